@@ -1,0 +1,42 @@
+"""What every resolver offers. Mentions are named by their row in the table, in text order."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.document import IntArray
+
+if TYPE_CHECKING:
+    from core.language.attributes import MentionTable
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    antecedent: int | None  # the entity's nearest earlier mention; None for "new entity"
+    confidence: float
+    reason: str  # a few words
+
+
+class Ranking(Protocol):
+    """A resolver at work on one table. It keeps nothing that depends on the annotation."""
+
+    def rank(self, row: int, chains: IntArray, barred: Collection[int] = ()) -> list[Suggestion]:
+        """Entities for a mention, likeliest first, with "new entity" always among them.
+
+        `chains` holds a chain number for each row, -1 for a non-referring mention. Only the rows
+        before `row` count. Chains in `barred` are never offered.
+        """
+
+    def link_confidence(self, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
+        """How likely each link is to be coreferent, whatever has been annotated."""
+
+    def resolve(self) -> IntArray:
+        """A chain number for each row, with no annotator."""
+
+
+class Resolver(Protocol):
+    def prepare(self, table: "MentionTable") -> Ranking:
+        """Cheap at any size, since it runs again whenever a mention is added or removed."""

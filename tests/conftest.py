@@ -1,0 +1,38 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tui.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora; tests that need it are skipped without it."""
+    if "COREFMAP_DATA" not in os.environ:
+        pytest.skip("COREFMAP_DATA does not name the corpora")
+    return Path(os.environ["COREFMAP_DATA"])
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def corefmap(capsys):
+    """Run a command in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Result(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,72 @@
+"""The `corefmap` command. Only the subcommand that is asked for gets imported."""
+
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from tui.cli import commands
+from tui.cli.report import warn
+
+_DEFAULT = "open"
+_OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"corefmap {version('corefmap')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Annotate and review coreference in the terminal.
+
+    `corefmap story.txt` opens a file or a folder, and `corefmap` alone the tutorial.
+    """
+
+
+def _application(names: Sequence[str]) -> typer.Typer:
+    application = typer.Typer(
+        callback=_root,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in names:
+        command = import_module(f"{commands.__name__}.{name}").command
+        if isinstance(command, typer.Typer):
+            application.add_typer(command, name=name)
+        else:
+            application.command(name)(command)
+    return application
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Always ends in `SystemExit`."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    first = words[0] if words else ""
+    if first in names:
+        names = [first]
+    elif first not in _OWN_OPTIONS and "_COREFMAP_COMPLETE" not in os.environ:
+        words, names = [_DEFAULT, *words], [_DEFAULT]
+    try:
+        _application(names)(words, prog_name="corefmap")
+    except CorefmapError as error:
+        warn(error)
+        sys.exit(2)
+    except OSError as error:
+        path = f"{error.filename}: " if error.filename else ""
+        warn(f"{path}{error.strerror or error}; check the path, its permissions and the free space")
+        sys.exit(2)

@@ -1,0 +1,30 @@
+"""What commands print besides their results."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import msgspec
+
+from tui.printable import printable
+
+T = TypeVar("T")
+
+
+def warn(message: object) -> None:
+    print(printable(str(message)), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(value)).decode())
+
+
+def with_progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    """Pass items through, with a bar on standard error if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import track
+
+    yield from track(items, label, total, console=Console(stderr=True), transient=True)
