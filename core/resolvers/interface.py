@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -11,6 +12,18 @@ from core.document import IntArray
 
 if TYPE_CHECKING:
     from core.language.attributes import MentionTable
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a user may say about suggestions. Each resolver reads the fields that concern it."""
+
+    name: str = "default"
+    lang: str | None = None
+    scheme: str = "gum"
+    model: Path | None = None  # weights from `corefmap train`, in place of the bundled ones
+    suggest_from: Path | None = None  # another system's output, in place of any resolver
+    passes_off: tuple[str, ...] = ()  # of the sieve
 
 
 @dataclass(frozen=True)

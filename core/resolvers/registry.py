@@ -1,0 +1,52 @@
+"""Resolvers by name. A resolver's module is imported only when it is asked for."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+from core.errors import CorefmapError
+from core.resolvers.interface import Resolver, Settings
+
+_MODULES = {
+    "default": "rules.plain",
+    "nearest": "rules.nearest",
+    "names": "rules.names",
+    "salience": "rules.salience",
+    "sieve": "rules.sieve",
+    "pairs": "pairs",
+    "ranker": "ranker",
+}
+NAMES = tuple(_MODULES)
+LEARNED = ("default", "pairs", "ranker")
+
+
+def load(
+    name: str = "default",
+    lang: str | None = None,
+    scheme: str = "gum",
+    model: Path | None = None,
+    suggest_from: Path | None = None,
+    passes_off: Iterable[str] | None = None,
+) -> Resolver:
+    settings = Settings(name, lang, scheme, model, suggest_from, tuple(passes_off or ()))
+    check(settings)
+    module = "outside" if suggest_from else _MODULES[name]
+    return import_module(f"core.resolvers.{module}").load(settings)
+
+
+def check(settings: Settings) -> None:
+    """Refuse an option that the chosen resolver would ignore. Loads nothing."""
+    name = settings.name
+    if name not in NAMES:
+        raise CorefmapError(f"there is no resolver {name!r}", f"choose from {', '.join(NAMES)}")
+    if settings.suggest_from and (name != "default" or settings.model):
+        raise CorefmapError(
+            "--suggest-from takes the place of a resolver", "leave out --resolver and --model"
+        )
+    if settings.model and name not in LEARNED:
+        raise CorefmapError(
+            f"the resolver {name} is made of rules and has no model",
+            f"leave out --model, or choose from {', '.join(LEARNED)}",
+        )
+    if settings.passes_off and name != "sieve":
+        raise CorefmapError("only the sieve has passes to switch off", "add --resolver sieve")
