@@ -1,0 +1,160 @@
+"""Reading CorefUD's `Entity`, `Bridge` and `SplitAnte` attributes."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+from urllib.parse import unquote
+
+from core.document import Tokens
+from core.formats.conllu.nodes import MISC, Nodes
+from core.formats.draft import Draft, Found
+
+DEFAULT_FIELDS = "eid-etype-head-other"
+KINDS: dict[str, Literal["split", "bridge"]] = {
+    "Bridge": "bridge",
+    "SplitAnte": "split",
+    "Split": "split",
+}
+ATTRIBUTE = re.compile(r"(?:^|\|)(Entity|Bridge|SplitAnte|Split)=([^|]*)")
+_BRACKET = re.compile(r"(\(?)([^()]+)(\)?)")
+_PART = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
+_NAME = re.compile(r"(?:^|,)name:([^,]*)")
+
+
+class Fields:
+    """The parts of an opening bracket, in the order that `# global.Entity` declares."""
+
+    def __init__(self, declared: str) -> None:
+        older = {"GRP": "eid", "entity": "etype"}
+        self.declared = declared
+        self.names = [older.get(name, name) for name in declared.split("-")]
+        self.id = self.names.index("eid") if "eid" in self.names else 0
+
+    def values(self, label: str) -> dict[str, str]:
+        return dict(zip(self.names, label.split("-", len(self.names) - 1), strict=False))
+
+
+def entity_name(values: dict[str, str]) -> str:
+    if identity := values.get("identity"):
+        return unquote(identity).replace("_", " ")
+    named = _NAME.search(values["other"]) if values.get("other") else None
+    return unquote(named[1]) if named else ""
+
+
+def head_lines(nodes: Nodes, parts: Sequence[tuple[int, int]]) -> list[int]:
+    """The lines of a mention's nodes, among which `head` counts. Parts end inclusively."""
+    lines = []
+    for first, last in parts:
+        top, bottom = (bisect_left(nodes.hidden, nodes.lines[n]) for n in (first, last))
+        lines += sorted(nodes.lines[first : last + 1] + nodes.hidden[top:bottom])
+    return lines
+
+
+@dataclass
+class _Opened:
+    values: dict[str, str]
+    label: str
+    first: int
+    parts: list[tuple[int, int]] = field(default_factory=list)
+
+
+class EntityReader:
+    def __init__(self, nodes: Nodes, tokens: Tokens, fields: Fields, draft: Draft, line: int):
+        self._nodes, self._fields, self._draft, self._first_line = nodes, fields, draft, line
+        self._starts, self._ends = tokens.starts.tolist(), tokens.ends.tolist()
+        self._opened: dict[str, list[_Opened]] = {}
+        self._unfinished: dict[tuple[str, int, int], list[_Opened]] = {}  # by the part awaited
+
+    def read(self) -> None:
+        links = []
+        for token, row in enumerate(self._nodes.rows):
+            misc = row[MISC]
+            if "Entity=" in misc or "<" in misc:
+                for attribute, value in ATTRIBUTE.findall(misc):
+                    if attribute == "Entity":
+                        self._brackets(value, token)
+                    else:
+                        links += [(token, attribute, link) for link in value.split(",")]
+        for stacks, fault in (
+            (self._opened, "is never closed"),
+            (self._unfinished, "lacks a part"),
+        ):
+            for opened in (each for stack in stacks.values() for each in stack):
+                self._report(f"'({opened.label}' {fault}; left out", opened.first)
+        if links:
+            self._relate(links)
+
+    def _line(self, token: int) -> int:
+        return self._first_line + self._nodes.lines[token]
+
+    def _report(self, message: str, token: int) -> None:
+        self._draft.report(message, self._line(token))
+
+    def _brackets(self, value: str, token: int) -> None:
+        for opens, label, closes in _BRACKET.findall(value):
+            key = label
+            if opens or label not in self._opened:
+                values = self._fields.values(label)
+                key = values.get("eid") or label.partition("-")[0]
+                if opens:
+                    self._opened.setdefault(key, []).append(_Opened(values, label, token))
+            if closes and self._opened.get(key):
+                self._close(key, self._opened[key].pop(), token)
+            elif not opens:
+                self._report(f"'{label}{closes}' is in no open mention; left out", token)
+
+    def _close(self, key: str, opened: _Opened, token: int) -> None:
+        part = (opened.first, token)
+        if key.endswith("]") and (numbered := _PART.fullmatch(key)):
+            key, index, total = numbered[1], int(numbered[2]), int(numbered[3])
+            if index > 1:
+                waiting = self._unfinished.get((key, index, total), [])
+                before = (
+                    n for n in reversed(range(len(waiting))) if waiting[n].parts[-1][1] < part[0]
+                )
+                if (position := next(before, None)) is None:
+                    self._report(f"'({opened.label}' follows no earlier part; left out", part[0])
+                    return
+                opened = waiting.pop(position)
+            if index < total:
+                opened.parts.append(part)
+                self._unfinished.setdefault((key, index + 1, total), []).append(opened)
+                return
+        opened.parts.append(part)
+        spans = tuple([(self._starts[first], self._ends[last]) for first, last in opened.parts])
+        values = opened.values
+        found = Found(spans, key, self._line(opened.first), label=opened.label)
+        found.type, found.name = unquote(values.get("etype", "")), entity_name(values)
+        if values.get("head"):
+            found.head = self._head(values["head"], opened)
+        self._draft.found.append(found)
+
+    def _head(self, index: str, opened: _Opened) -> int | None:
+        lines = head_lines(self._nodes, opened.parts)
+        if not (index.isdecimal() and len(index) < 10 and 1 <= int(index) <= len(lines)):
+            self._report(f"head '{index}' is no word of its mention; ignored", opened.first)
+            return None
+        return self._starts[bisect_left(self._nodes.lines, lines[int(index) - 1])]
+
+    def _relate(self, links: list[tuple[int, str, str]]) -> None:
+        """A link names entities. It is tied to the mention on its line, and the nearest before."""
+        chains: dict[object, list[Found]] = {}
+        for found in sorted(self._draft.found, key=lambda found: found.spans[0][0]):
+            chains.setdefault(found.chain, []).append(found)
+        for token, attribute, link in links:
+            antecedent, _, rest = link.partition("<")
+            anaphor, _, label = rest.partition(":")
+            if anaphor not in chains or antecedent not in chains:
+                self._report(f"{attribute}={link} names an unknown entity; left out", token)
+                continue
+            ends = []
+            for members, offset in ((chains[anaphor], 1), (chains[antecedent], 0)):
+                before = bisect_left(members, self._starts[token] + offset, key=_start)
+                ends.append(members[max(before - 1, 0)])
+            self._draft.relations.append((KINDS[attribute], ends[0], ends[1], unquote(label)))
+
+
+def _start(found: Found) -> int:
+    return found.spans[0][0]

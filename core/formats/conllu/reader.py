@@ -1,0 +1,100 @@
+"""Reading CoNLL-U."""
+
+import re
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from core.annotation.snapshot import Snapshot
+from core.document import Document
+from core.errors import CorefmapError
+from core.formats.conllu.entities import DEFAULT_FIELDS, EntityReader, Fields
+from core.formats.conllu.nodes import Nodes, columns, scan, trees
+from core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from core.formats.files import read_encoded
+
+NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*")
+DECLARATION = re.compile(r"(?m)^#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
+MACHINE_MADE = "# coreference = machine-made"
+_WORD = re.compile(r"(?m)^\d")
+_LANGUAGE = re.compile(r"(?m)^#[ \t]*(?:meta::)?lang(?:uage)?[ \t]*=[ \t]*([a-z]{2,3})\s")
+_TREEBANK = re.compile(r"([a-z]{2,3})_\w+-(?:coref)?ud-")
+
+
+@dataclass
+class Parsed:
+    draft: Draft
+    document: Document  # without trees
+    nodes: Nodes
+    found: list[Found]  # by mention id, once the draft is finished
+
+
+def preamble(content: str) -> str:
+    """The comments before the first word."""
+    word = _WORD.search(content)
+    return content[: word.start()] if word else content
+
+
+def read(path: Path) -> list[Snapshot]:
+    content, encoding = read_encoded(path)
+    # Entity ids are unique in a file, so the writer must know which documents shared one.
+    shared = {"encoding": encoding, "file": zlib.crc32(content.encode())}
+    treebank = _TREEBANK.match(path.name)
+    snapshots, line, fields = [], 1, DEFAULT_FIELDS
+    for part in _documents(content):
+        top = preamble(part)
+        if declared := DECLARATION.search(top) or ("Entity" in part and DECLARATION.search(part)):
+            fields = declared[1]
+        parsed = parse({"content": part, "fields": fields, **shared}, path, line)
+        given = trees(parsed.nodes, parsed.draft, line)
+        newdoc, language = NEWDOC.search(top), _LANGUAGE.search(top) or treebank
+        document = replace(
+            parsed.document,
+            name=(newdoc and (newdoc[1] or "").strip()) or path.stem,
+            trees=given,
+            analysed=len(parsed.document.text) if len(given) and parsed.found else 0,
+            lang=language[1] if language else None,
+        )
+        snapshots.append(parsed.draft.finish(document))
+        line += part.count("\n")
+    return snapshots
+
+
+def _documents(content: str) -> list[str]:
+    """A document starts with the block of comments that holds `# newdoc`."""
+    starts = [0]
+    for newdoc in re.finditer(r"\n#[ \t]*newdoc\b", content):
+        start = newdoc.start() + 1
+        while start > starts[-1] and content[above := content.rfind("\n", 0, start - 1) + 1] == "#":
+            start = above
+        before = content[starts[-1] : start]
+        if _WORD.search(before) or NEWDOC.search(before):
+            starts.append(start)
+    return [content[a:b] for a, b in zip(starts, [*starts[1:], len(content)], strict=True)]
+
+
+def parse(source: dict[str, Any], path: Path | None = None, first_line: int = 1) -> Parsed:
+    content = source["content"]
+    lines = content.split("\n")
+    refuse_too_many(len(lines) - content.count("\n#") - content.count("\n\n"), path, first_line)
+    nodes = scan(lines)
+    if len(nodes.stray) > len(nodes.rows):
+        count = len(columns(lines[nodes.stray[0]]))
+        cause = (
+            f"this is not CoNLL-U: a word has a number and 10 columns, and this line has {count}"
+        )
+        remedy = "name its format with --from, or change its extension"
+        raise CorefmapError(cause, remedy, path, first_line + nodes.stray[0])
+    draft = Draft(path, machine_made=MACHINE_MADE in preamble(content))
+    for number in nodes.stray:
+        message = f"not a word with 10 columns, so left out: {lines[number].strip()[:60]}"
+        draft.report(message, first_line + number)
+    words = nodes.words()
+    text, tokens = lay_out(words, nodes.sentences, nodes.gaps(words))
+    EntityReader(nodes, tokens, Fields(source["fields"]), draft, first_line).read()
+    speakers = nodes.speakers if any(nodes.speakers) else ()
+    document = Document(
+        "", text, tokens, speakers=speakers, zeros=nodes.zeros, format="conllu", source=source
+    )
+    return Parsed(draft, document, nodes, draft.found)

@@ -1,0 +1,108 @@
+"""What every reader does with what it finds: words become a text, and mentions a snapshot."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from core.annotation.snapshot import Entity, Relation, Snapshot
+from core.document import Document, Mention, Span, Tokens
+from core.errors import CorefmapError, Problem
+
+MAX_TOKENS = 2_000_000
+MAX_CHARACTERS = 20 * MAX_TOKENS
+
+
+def refuse_too_many(tokens: int, path: Path | None, line: int | None = None) -> None:
+    if tokens > MAX_TOKENS:
+        cause = f"the document is past the limit of {MAX_TOKENS:,} tokens"
+        raise CorefmapError(cause, "split it into shorter documents", path, line)
+
+
+def refuse_oversize(text: str, path: Path) -> None:
+    if len(text) > MAX_TOKENS:
+        too_long = len(text) > MAX_CHARACTERS
+        refuse_too_many(len(text) if too_long else len(text.split(maxsplit=MAX_TOKENS)), path)
+
+
+def lay_out(
+    words: Sequence[str], sentences: Sequence[int], gaps: dict[int, str] | None = None
+) -> tuple[str, Tokens]:
+    """Spell words out, a sentence a line. `gaps` overrides what follows single words."""
+    after = [" "] * len(words)
+    for first in sentences:
+        after[first - 1] = "\n"
+    for token, gap in (gaps or {}).items():
+        after[token] = gap
+    pieces = list(chain.from_iterable(zip(words, after, strict=True)))
+    lengths = np.fromiter(map(len, pieces), np.int32, len(pieces))
+    ends = lengths.cumsum(dtype=np.int32)[::2].copy()
+    return "".join(pieces), Tokens(ends - lengths[::2], ends, np.array(sentences, np.int32))
+
+
+def repeated_span(wording: str) -> str:
+    return f'repeated span: "{wording}" is marked more than once'
+
+
+class Found(Struct, eq=False, gc=False):
+    """A mention as a file gives it. It gets its id when all are known."""
+
+    spans: tuple[Span, ...]
+    chain: Hashable  # None if it is non-referring
+    line: int | None = None
+    head: int | None = None
+    type: str = ""
+    name: str = ""
+    note: str | None = None
+    label: str = ""  # how the file writes it, for the writer of the same format
+    id: int = -1
+
+
+@dataclass
+class Draft:
+    path: Path | None
+    found: list[Found] = field(default_factory=list)
+    relations: list[tuple[Literal["split", "bridge"], Found, Found, str]] = field(
+        default_factory=list
+    )
+    different: list[tuple[Found, Found]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    machine_made: bool = False
+
+    def report(self, message: str, line: int | None) -> None:
+        self.problems.append(Problem(message, self.path, line))
+
+    def finish(self, document: Document) -> Snapshot:
+        """Ids count from 0 in text order, so reading a source again gives the same ids."""
+        self.found.sort(key=lambda found: (found.spans[0][0], -found.spans[-1][1], found.spans))
+        mentions: list[Mention] = []
+        chains: dict[Hashable, list[Found]] = {}
+        for number, found in enumerate(self.found):
+            found.id = number
+            if mentions and mentions[-1].spans == found.spans:
+                self.report(repeated_span(document.wording(mentions[-1])), found.line)
+            mentions.append(Mention(number, found.spans, found.head))
+            chains.setdefault(found.chain, []).append(found)
+        non_referring = [found.id for found in chains.pop(None, [])]
+        return Snapshot(
+            document,
+            mentions,
+            [self._entity(members) for members in chains.values()],
+            different=[(a.id, b.id) for a, b in self.different],
+            non_referring=non_referring,
+            relations=[Relation(kind, a.id, b.id, label) for kind, a, b, label in self.relations],
+            unsure={found.id: found.note for found in self.found if found.note is not None},
+            machine_made=self.machine_made,
+            lines={found.id: found.line for found in self.found if found.line},
+            problems=sorted(self.problems, key=lambda problem: problem.line or 0),
+        )
+
+    def _entity(self, members: list[Found]) -> Entity:
+        name = kind = ""
+        for found in members:
+            name, kind = name or found.name, kind or found.type
+        return Entity(tuple([found.id for found in members]), not self.machine_made, name, kind)

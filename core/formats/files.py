@@ -1,0 +1,98 @@
+"""Reading text as people save it, and writing so that no half-written file is ever left."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.errors import CorefmapError
+
+MAX_BYTES = 1 << 30
+
+# In order of trust: any bytes at all would pass for Windows-1252.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_BINARY = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip or Word file", b"\x1f\x8b": "compressed"}
+
+
+def read_bytes(path: Path) -> bytes:
+    if path.is_dir():
+        raise CorefmapError("this is a folder", "name a file in it", path)
+    if not path.exists():
+        raise CorefmapError("no such file", "check the path", path)
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size > MAX_BYTES:
+            raise CorefmapError("the file is larger than 1 GB", "split it", path)
+        return file.read(MAX_BYTES)
+
+
+def read_encoded(path: Path) -> tuple[str, str]:
+    """The text, without a BOM and with its line ends as they are, and the codec that saved it."""
+    from charset_normalizer import from_bytes
+
+    data = read_bytes(path)
+    for magic, kind in _BINARY.items():
+        if data.startswith(magic):
+            raise CorefmapError(f"this is {kind}, not text", "save its text as UTF-8", path)
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1e9)
+    match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
+    if match is None or "\0" in str(match):
+        cause = "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte order mark"
+        raise CorefmapError(cause, "save it as UTF-8", path)
+    signed = match.bom and match.encoding == "utf_8"
+    return str(match), "utf_8_sig" if signed else match.encoding
+
+
+def read_text(path: Path) -> str:
+    return read_encoded(path)[0]
+
+
+def refuse_existing(path: Path, overwrite: bool) -> None:
+    """Call this before long work too. An empty folder is not worth protecting."""
+    if os.path.lexists(path) and not overwrite and (not path.is_dir() or any(path.iterdir())):
+        raise CorefmapError("this already exists", "choose another name, or add --force", path)
+
+
+@contextmanager
+def atomic(path: Path, overwrite: bool = False, like: Path | None = None) -> Iterator[Path]:
+    """Yield a path at which to make a file or a folder, which then becomes `path` in one step.
+
+    A folder made for an existing folder is merged into it, so files that were not written stay.
+    No file ends up more readable than `like`, or than the file that it replaces.
+    """
+    refuse_existing(path, overwrite)
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        workshop = Path(tempfile.mkdtemp(prefix=".corefmap-", dir=target.parent))
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    try:
+        draft = workshop / target.name
+        yield draft
+        if target.exists() and target.is_dir() != draft.is_dir():
+            kind = "folder" if target.is_dir() else "file"
+            raise CorefmapError(f"a {kind} has this name", "choose another name", path)
+        files = [f for f in draft.rglob("*") if f.is_file()] if draft.is_dir() else [draft]
+        moves = {file: target / file.relative_to(draft) for file in files}
+        for file, final in moves.items():
+            _seal(file, [model for model in (like, final) if model and model.is_file()])
+        refuse_existing(path, overwrite)
+        for made, final in (moves if target.is_dir() else {draft: target}).items():
+            final.parent.mkdir(parents=True, exist_ok=True)
+            made.replace(final)
+    finally:
+        shutil.rmtree(workshop, ignore_errors=True)
+
+
+def _seal(file: Path, models: list[Path]) -> None:
+    with file.open("rb") as handle:
+        os.fsync(handle.fileno())
+    for model in models:
+        file.chmod(file.stat().st_mode & (model.stat().st_mode | 0o600))
+
+
+def write_bytes(path: Path, data: bytes, overwrite: bool = False, like: Path | None = None) -> None:
+    with atomic(path, overwrite, like) as draft:
+        draft.write_bytes(data)

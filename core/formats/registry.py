@@ -1,0 +1,74 @@
+"""The formats, and which of them a file is in."""
+
+import re
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from core.errors import CorefmapError
+from core.formats.files import read_text
+
+
+@dataclass(frozen=True)
+class Format:
+    """Its module has `read(path) -> list[Snapshot]` and, if it can be written,
+    `write(snapshots, losses) -> dict[str, bytes]`, the content of each file by its extension.
+    """
+
+    name: str
+    extensions: tuple[str, ...]  # the first is the one that we write
+    signature: str = ""  # a pattern that only a file in this format has near its start
+    many: bool = False  # one file holds any number of documents
+    writable: bool = True
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"core.formats.{self.name}")
+
+
+FORMATS = {
+    each.name: each
+    for each in (
+        Format("journal", (".coref.jsonl",)),
+        Format("text", (".txt",)),
+        Format("webanno", (".tsv",), r"\A\s*#FORMAT=WebAnno"),
+        Format("conll", (".conll", "_conll"), r"(?mi)^#\s*begin document", many=True),
+        Format("conllu", (".conllu",), r"(?m)^1(\t[^\t\n]+){5}\t(\d+|_)(\t.+){3}$", many=True),
+        Format("jsonlines", (".jsonlines",), r'\A[\s\[]*\{\s*"', many=True),
+        Format("brat", (".ann",)),
+        Format("mmax", (".mmax",), writable=False),
+    )
+}
+_ALIASES = {"txt": "text", "corefud": "conllu", "conll2012": "conll", "ann": "brat"}
+_ALIASES |= {"tsv": "webanno", "mmax2": "mmax", "jsonl": "jsonlines", "coref.jsonl": "journal"}
+
+
+def named(name: str) -> Format:
+    key = name.lower().replace("-", "").removeprefix(".")
+    if found := FORMATS.get(_ALIASES.get(key, key)):
+        return found
+    raise CorefmapError(f"there is no format '{name}'", f"choose from {', '.join(FORMATS)}")
+
+
+def by_extension(path: Path) -> Format | None:
+    name = path.name.lower()
+    return next((each for each in FORMATS.values() if name.endswith(each.extensions)), None)
+
+
+def stem(path: Path) -> str:
+    """The file's name without the extension of its format."""
+    found = by_extension(path)
+    if found and found.name == "journal":
+        return path.name[: -len(found.extensions[0])]
+    return path.stem
+
+
+def format_of(path: Path) -> Format:
+    """By extension, or else by content. People name CoNLL-U files `.conll` too."""
+    found = by_extension(path)
+    if found and found.name != "conll":
+        return found
+    start = "\n".join(line[:500] for line in read_text(path)[:50_000].splitlines())
+    signed = (f for f in FORMATS.values() if f.signature and re.search(f.signature, start))
+    return next(signed, found or FORMATS["text"])
