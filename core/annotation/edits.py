@@ -1,0 +1,105 @@
+"""The smallest changes to an annotation, and the actions that group them.
+
+These classes are also the journal's vocabulary: their tags and field order are a file format.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from core.annotation.snapshot import Relation
+from core.document import Mention, Span
+
+How = Literal["typed", "sweep", "suggestion", "import", "adjudication"]
+FlagName = Literal["mark", "non_referring"]
+NoteName = Literal["unsure", "name", "type"]
+
+
+class Stamp(Struct, frozen=True, gc=False):
+    by: str
+    at: str  # ISO 8601, UTC
+    how: How
+
+
+class _Edit(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Place(_Edit, frozen=True, tag="place"):
+    """Add a mention, or replace the one with its id."""
+
+    mention: Mention
+
+
+class Remove(_Edit, frozen=True, tag="remove"):
+    """Remove a mention to which nothing refers any more."""
+
+    id: int
+
+
+class Judge(_Edit, frozen=True, tag="judge"):
+    a: int
+    b: int
+    same: bool | None  # None retracts
+    stamp: Stamp | None = None  # set only by undo, which brings back an older judgement
+
+
+class Flag(_Edit, frozen=True, tag="flag"):
+    id: int
+    name: FlagName
+    on: bool
+
+
+class Note(_Edit, frozen=True, tag="note"):
+    """A name or a type belongs to the whole chain of the mention that carries it."""
+
+    id: int
+    name: NoteName
+    value: str | None
+
+
+class Relate(_Edit, frozen=True, tag="relate"):
+    relation: Relation
+    on: bool
+
+
+class Finish(_Edit, frozen=True, tag="finish"):
+    finished: bool
+
+
+Edit = Place | Remove | Judge | Flag | Note | Relate | Finish
+
+
+class Event(Struct, frozen=True, omit_defaults=True, tag_field="is", gc=False):
+    """One line of a journal."""
+
+
+class Action(Event, frozen=True, tag="action"):
+    """One undo step."""
+
+    number: int  # counts up, so that an undo names its action
+    what: str  # for people: 'link "her" to "Ada Lind"'
+    stamp: Stamp
+    edits: list[Edit]
+    mention: int | None = None  # where it happened
+
+
+class Undo(Event, frozen=True, tag="undo"):
+    number: int
+    stamp: Stamp
+
+
+class Redo(Event, frozen=True, tag="redo"):
+    number: int
+    stamp: Stamp
+
+
+class Proposals(Event, frozen=True, tag="proposals"):
+    """Mentions that the app found, with consecutive ids. They are no undo step."""
+
+    first_id: int
+    spans: list[Span]
+
+    def mentions(self) -> list[Mention]:
+        numbered = enumerate(self.spans, self.first_id)
+        return [Mention(id, (span,), proposed=True) for id, span in numbered]

@@ -1,0 +1,177 @@
+"""The ways to change which mentions corefer. Each is called inside an action, with mention ids."""
+
+from collections.abc import Collection, Iterable
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from core.annotation.annotation import Annotation
+from core.annotation.edits import Flag, FlagName, Judge, Note, NoteName, Relate
+from core.annotation.snapshot import Relation
+
+_ENTITY_NOTES: tuple[NoteName, ...] = ("name", "type")
+
+
+def set_flag(annotation: Annotation, id: int, name: FlagName, on: bool) -> None:
+    if (id in annotation.facts.flags[name]) != on:
+        annotation.edit(Flag(id, name, on))
+
+
+def set_note(annotation: Annotation, id: int, name: NoteName, value: str | None) -> None:
+    if annotation.facts.notes[name].get(id) != value:
+        annotation.edit(Note(id, name, value))
+
+
+def judge(annotation: Annotation, a: int, b: int, same: bool | None) -> None:
+    """Replace a pair's judgement; None retracts it. It is kept even if it makes a conflict."""
+    if a == b or annotation.facts.judgement(a, b)[0] is same:
+        return
+    if same:
+        set_flag(annotation, a, "non_referring", False)
+        set_flag(annotation, b, "non_referring", False)
+    annotation.edit(Judge(a, b, same))
+
+
+def settle(annotation: Annotation, id: int) -> None:
+    """Mark a mention's chain, unless it holds a mark."""
+    set_flag(annotation, id, "non_referring", False)
+    if not annotation.chains.settled(id):
+        first = min(annotation.chains.chain(id), key=lambda m: annotation.facts.mentions[m].order)
+        set_flag(annotation, first, "mark", True)
+
+
+def pick(annotation: Annotation, id: int, entity: int) -> None:
+    """Give a mention to the chain of `entity`.
+
+    A settled mention moves alone. An unsettled one brings its fragment along, and is settled by
+    picking that fragment.
+    """
+    chains = annotation.chains
+    if chains.of[id] == chains.of[entity]:
+        settle(annotation, id)
+        return
+    members = annotation.rows.members(annotation.order.row_of[entity])
+    earlier = int(members.searchsorted(annotation.order.row_of[id]))
+    nearest = int(annotation.order.ids[members[max(earlier - 1, 0)]])
+    if chains.settled(id):
+        detach(annotation, id)
+    judge(annotation, nearest, id, True)
+
+
+def new_entity(annotation: Annotation, id: int) -> None:
+    """Settle a chain at its first mention; detach a later mention and settle it alone."""
+    row = annotation.order.row_of[id]
+    if 0 <= annotation.rows.chain[row] < row:
+        detach(annotation, id)
+    settle(annotation, id)
+
+
+def detach(annotation: Annotation, id: int) -> None:
+    """Leave a mention alone and unsettled, and the rest of its chain as it was."""
+    separate(annotation, {id})
+    set_flag(annotation, id, "mark", False)
+    for name in _ENTITY_NOTES:
+        set_note(annotation, id, name, None)
+
+
+def separate(annotation: Annotation, group: set[int]) -> None:
+    """Make a chain of its own from some mentions of a chain.
+
+    The rest stays connected, and keeps the mark, the name, the type and the relations.
+    """
+    facts, chains = annotation.facts, annotation.chains
+    cuts = [(a, b) for a in sorted(group) for b in facts.same[a] if b not in group]
+    if not cuts:
+        return
+    outside = annotation.in_text_order({b for _, b in cuts})
+    heir = outside[0]
+    was_settled = chains.settled(heir)
+    notes = {name: annotation.entity_note(heir, name) for name in _ENTITY_NOTES}
+    if len(group) == 1:
+        # With the gap bridged first, a long chain never falls in two, which would cost time.
+        for a, b in pairwise(outside):
+            if b not in facts.different[a]:
+                judge(annotation, a, b, True)
+    for a, b in cuts:
+        judge(annotation, a, b, None)
+    _reconnect(annotation, outside)
+    _reconnect(annotation, annotation.in_text_order({a for a, _ in cuts}))
+    for id in sorted(group):
+        set_flag(annotation, id, "mark", False)
+        for name in _ENTITY_NOTES:
+            set_note(annotation, id, name, None)
+    if was_settled:
+        settle(annotation, heir)
+    for name, value in notes.items():
+        if value != annotation.entity_note(heir, name):
+            set_entity_note(annotation, heir, name, value)
+    _hand_over_relations(annotation, group, heir)
+
+
+def split(annotation: Annotation, id: int) -> None:
+    """Start another entity with a mention and all later ones of its chain."""
+    row, was_settled = annotation.order.row_of[id], annotation.chains.settled(id)
+    members = annotation.rows.members(row)
+    if members[0] < row:
+        separate(annotation, set(annotation.order.ids[members[members >= row]].tolist()))
+        if was_settled:
+            settle(annotation, id)
+
+
+def dissolve(annotation: Annotation, id: int) -> None:
+    """Leave every mention of a chain alone and unsettled."""
+    members = annotation.in_text_order(annotation.chains.chain(id))
+    drop_relations(annotation, set(members))
+    for member in reversed(members):
+        for other in list(annotation.facts.same[member]):
+            judge(annotation, other, member, None)
+    for member in members:
+        detach(annotation, member)
+
+
+def set_non_referring(annotation: Annotation, id: int, on: bool) -> None:
+    if on:
+        detach(annotation, id)
+        drop_relations(annotation, {id})
+    set_flag(annotation, id, "non_referring", on)
+
+
+def set_entity_note(annotation: Annotation, id: int, name: NoteName, value: str) -> None:
+    """Name or type a chain; an empty value clears it."""
+    members = annotation.in_text_order(annotation.chains.chain(id))
+    for member in members:
+        set_note(annotation, member, name, value if value and member == members[0] else None)
+
+
+def relate(annotation: Annotation, relation: Relation, on: bool) -> None:
+    if (relation in annotation.facts.relations) != on:
+        annotation.edit(Relate(relation, on))
+
+
+def drop_relations(annotation: Annotation, ids: Collection[int]) -> None:
+    for relation in list(annotation.facts.relations):
+        if relation.anaphor in ids or relation.antecedent in ids:
+            relate(annotation, relation, False)
+
+
+def _hand_over_relations(annotation: Annotation, group: set[int], heir: int) -> None:
+    """Relations tie entities, and stay with the entity. Only a bridge's anaphor is one mention."""
+    for old in list(annotation.facts.relations):
+        new = old
+        if old.antecedent in group:
+            new = replace(new, antecedent=heir)
+        if old.anaphor in group and old.kind == "split":
+            new = replace(new, anaphor=heir)
+        if new != old:
+            relate(annotation, old, False)
+            relate(annotation, new, new.anaphor != new.antecedent)
+
+
+def _reconnect(annotation: Annotation, ends: Iterable[int]) -> None:
+    """Join the fragments at these ends, sparing a *different* judgement if another pair will do."""
+    facts, chains = annotation.facts, annotation.chains
+    for a, b in pairwise(ends):
+        if chains.of[a] != chains.of[b]:
+            pairs = ((x, y) for x in (a, *chains.chain(a)) for y in (b, *chains.chain(b)))
+            free = next(((x, y) for x, y in pairs if y not in facts.different[x]), (a, b))
+            judge(annotation, *free, True)

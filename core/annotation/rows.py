@@ -1,0 +1,73 @@
+"""The annotation as arrays with one row a mention, in text order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.document import IntArray, Mention
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """The same object for as long as no mention is added, removed or resized."""
+
+    mentions: list[Mention]
+    ids: IntArray
+    starts: IntArray
+    ends: IntArray
+    reach: IntArray  # the furthest end of this mention or any before it
+    row_of: IntArray  # by id; -1 for an id that is not in use
+
+    @classmethod
+    def of(cls, mentions: dict[int, Mention], columns: IntArray) -> "Order":
+        starts, ends, chains, _ = columns
+        ids = np.flatnonzero(chains >= 0).astype(np.int32)
+        key = (starts[ids].astype(np.int64) << 32) - ends[ids]
+        ids = ids[np.argsort(key, kind="stable")]
+        row_of = np.full(len(chains), -1, np.int32)
+        row_of[ids] = np.arange(len(ids))
+        in_order = list(map(mentions.__getitem__, ids.tolist()))
+        return cls(in_order, ids, starts[ids], ends[ids], np.maximum.accumulate(ends[ids]), row_of)
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+    def starting_from(self, offset: int) -> int:
+        """The first row that starts at or after an offset."""
+        return int(self.starts.searchsorted(np.int32(offset)))
+
+    def overlapping(self, start: int, end: int) -> IntArray:
+        first = int(self.reach.searchsorted(np.int32(start), "right"))
+        return np.flatnonzero(self.ends[first : self.starting_from(end)] > start) + first  # type: ignore[return-value]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """True until the next edit."""
+
+    chain: IntArray  # the row of the chain's first mention; -1 if non-referring
+    size: IntArray  # mentions in the chain
+    settled: NDArray[np.bool_]
+    number: IntArray  # the chain's number in `Chains`
+
+    @classmethod
+    def of(cls, order: Order, columns: IntArray) -> "Rows":
+        number, standing = columns[2].take(order.ids), columns[3].take(order.ids)
+        index = number.astype(np.intp)
+        sizes = np.bincount(index).astype(np.int32)
+        first = np.empty(len(sizes), np.int32)
+        first[index[::-1]] = np.arange(
+            len(index) - 1, -1, -1, dtype=np.int32
+        )  # the last write wins
+        chain = first.take(index)
+        chain[standing == 2] = -1
+        return cls(chain, sizes.take(index), standing > 0, number)
+
+    def members(self, row: int) -> NDArray[np.intp]:
+        """The rows of a mention's chain."""
+        return np.flatnonzero(self.number == self.number[row])
+
+    def firsts(self) -> NDArray[np.intp]:
+        """The first row of each chain."""
+        return np.flatnonzero(self.chain == np.arange(len(self.chain), dtype=np.int32))

@@ -1,0 +1,19 @@
+"""The append-only JSON-lines file in which a document is annotated. See docs/journal.md."""
+
+from pathlib import Path
+
+from core.annotation.snapshot import Snapshot
+from core.formats.journal.lines import Header, opening
+from core.formats.journal.naming import SUFFIX, journal_path, read_header
+from core.formats.journal.replay import has_edits, load
+
+__all__ = ["SUFFIX", "dumps", "has_edits", "journal_path", "load", "read", "read_header"]
+
+
+def read(path: Path) -> list[Snapshot]:
+    return [load(path).snapshot()]
+
+
+def dumps(snapshot: Snapshot) -> bytes:
+    """A new journal that starts from a snapshot."""
+    return opening(Header.of(snapshot), snapshot)

@@ -1,0 +1,157 @@
+"""Rebuild a document, its annotation and its undo history from a journal's lines."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import msgspec
+
+from core.annotation import Annotation
+from core.annotation.edits import Action, Judge, Place, Proposals, Redo, Stamp, Undo
+from core.annotation.facts import Facts
+from core.annotation.history import History, perform
+from core.annotation.snapshot import Snapshot
+from core.document import Chunk, Document, Mention
+from core.errors import CorefmapError, Problem
+from core.formats.files import read_bytes
+from core.formats.journal.lines import Analysis, Header, Import, Line, Sitting, Text, decode
+from core.formats.journal.naming import parse_header
+
+_MOST_IDS = 50_000_000
+
+
+@dataclass
+class Loaded:
+    path: Path
+    header: Header
+    document: Document
+    annotation: Annotation = field(init=False)
+    sittings: list[Sitting] = field(default_factory=list)
+    stamps: list[Stamp] = field(default_factory=list)  # of every action, undo and redo
+    lines: dict[int, int] = field(default_factory=dict)  # where each mention was last acted on
+    readable: bytes = b""  # the file without its damaged lines and its torn end
+    torn: bytes = b""  # a last line that was cut short
+    damage: list[Problem] = field(default_factory=list)
+
+    def snapshot(self) -> Snapshot:
+        problems = list(self.damage)
+        if self.torn:
+            line = self.readable.count(b"\n") + len(self.damage) + 1
+            problems.append(
+                Problem("the last line is cut short, and was left out", self.path, line)
+            )
+        snapshot = self.annotation.snapshot(self.document, self.header.machine_made)
+        return replace(snapshot, lines=self.lines, problems=problems)
+
+
+def has_edits(path: Path) -> bool:
+    with path.open("rb") as file:
+        return any(line.startswith(b'{"is":"action"') for line in file)
+
+
+def load(path: Path, data: bytes | None = None) -> Loaded:
+    """Never changes the file. A line that cannot be used is left out and named in `damage`."""
+    data = read_bytes(path) if data is None else data
+    lines = data.split(b"\n")
+    header = parse_header(lines[0], path)
+    replay = _Replay(Loaded(path, header, _document(header, lines, path)))
+    loaded, last = replay.loaded, len(lines)
+    unusable: set[int] = set()
+    for number, raw in enumerate(lines[2:], 3):
+        try:
+            if raw and not raw.isspace():
+                replay.follow(decode(raw), number)
+        except (msgspec.DecodeError, UnicodeDecodeError, LookupError) as error:
+            unusable.add(number)
+            if number == last:
+                loaded.torn = raw
+            else:
+                cause = "rests on a lost line" if isinstance(error, LookupError) else "is damaged"
+                loaded.damage.append(Problem(f"this line {cause}, and was left out", path, number))
+    if unusable:
+        data = b"\n".join(raw for number, raw in enumerate(lines, 1) if number not in unusable)
+    loaded.readable = data if data.endswith(b"\n") else data + b"\n"
+    return replay.finish()
+
+
+def _document(header: Header, lines: list[bytes], path: Path) -> Document:
+    try:
+        text = msgspec.json.decode(lines[1], type=Text)
+    except (msgspec.DecodeError, UnicodeDecodeError, IndexError):
+        cause = "the line that holds the text is damaged"
+        raise CorefmapError(cause, "restore the journal from a backup", path, 2) from None
+    return Document(
+        header.name,
+        text.text,
+        lang=text.lang,
+        speakers=text.speakers,
+        zeros=text.zeros,
+        format=header.format,
+        source=text.source,
+    )
+
+
+class _Replay:
+    """Works on bare facts; chains are derived once, at the end."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        self.loaded = loaded
+        self._facts = Facts()
+        self._history = History()
+        self._chunks: list[Chunk] = []
+        self._lang = loaded.document.lang
+
+    def follow(self, line: Line, number: int) -> None:
+        """A `LookupError` says that the line does not fit what came before, and changed nothing."""
+        loaded, history, apply = self.loaded, self._history, self._facts.apply
+        match line:
+            case Action():
+                for edit in line.edits:
+                    if isinstance(edit, Place):
+                        self._check([edit.mention])
+                    elif isinstance(edit, Judge) and edit.a == edit.b:
+                        raise KeyError(edit.a)
+                history.add(perform(line, apply))
+                loaded.stamps.append(line.stamp)
+                if line.mention is not None:
+                    loaded.lines[line.mention] = number
+            case Undo():
+                # Where another undo's line was lost, this one takes that action back too.
+                if not any(step.action.number == line.number for step in reversed(history.done)):
+                    raise KeyError(line.number)
+                while history.undo(apply).number != line.number:
+                    pass
+                loaded.stamps.append(line.stamp)
+            case Redo():
+                if history.undone[-1].number != line.number:
+                    raise KeyError(line.number)
+                history.redo(apply)
+                loaded.stamps.append(line.stamp)
+            case Proposals() if line.first_id >= self._facts.next_id:
+                for mention in self._check(line.mentions()):
+                    self._facts.place(mention)
+                    loaded.lines[mention.id] = number
+            case Analysis() if line.start == (self._chunks[-1].end if self._chunks else 0):
+                self._chunks.append(line.chunk)
+                self._lang = line.lang or self._lang
+            case Import() if not self._facts.next_id:
+                given = self._check(line.mentions), line.entities, line.different
+                rest = line.non_referring, line.relations, line.unsure
+                self._facts = Facts.imported(Snapshot(loaded.document, *given, *rest), line.stamp)
+                loaded.lines.update(dict.fromkeys(self._facts.mentions, number))
+            case Sitting():
+                loaded.sittings.append(line)
+            case _:
+                raise KeyError(number)
+
+    def finish(self) -> Loaded:
+        loaded = self.loaded
+        loaded.document = replace(loaded.document.with_analysis(self._chunks), lang=self._lang)
+        loaded.annotation = Annotation(self._facts, self._history)
+        return loaded
+
+    def _check(self, mentions: list[Mention]) -> list[Mention]:
+        length = len(self.loaded.document.text)
+        for mention in mentions:
+            if not (0 <= mention.start < mention.end <= length and 0 <= mention.id < _MOST_IDS):
+                raise KeyError(mention.id)
+        return mentions
