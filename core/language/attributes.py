@@ -1,0 +1,172 @@
+"""The mention table: what resolvers and link features know of each mention, as columns."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from functools import cached_property
+from itertools import compress, count
+from operator import ne
+
+import numpy as np
+
+from core.document import Document, IntArray, Mention, Tokens
+from core.language.lexicon import lexicon
+from core.language.phrases import NONE, WORDS, Codes, Phrase, phrase_row
+from core.language.setting import Setting
+from core.language.tree import Tree
+
+_FIELDS = len(fields(Phrase))
+_WORD = re.compile(r"\w+|\S")
+
+
+class MentionTable(Phrase[IntArray]):
+    """One row a mention, in text order. `Phrase` lists the columns of a mention's own words.
+
+    The columns below are worked out on first use. Those that name a row hold NONE where there is
+    none. Codes compare only within a table and those that were described from it.
+    """
+
+    def __init__(
+        self, document: Document, mentions: list[Mention], values: IntArray, setting: Setting
+    ) -> None:
+        super().__init__(*values[:_FIELDS])
+        self.document, self.mentions, self.values, self.setting = (
+            document,
+            mentions,
+            values,
+            setting,
+        )
+        self.words = values[_FIELDS:].T  # [row, WORDS] codes of content lemmas, then zeros
+        self.strings = setting.codes.strings  # by code
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+    @cached_property
+    def sentence(self) -> IntArray:
+        return _last_at_or_before(self.document.tokens.sentences, self.head)
+
+    @cached_property
+    def paragraph(self) -> IntArray:
+        return _last_at_or_before(self.setting.paragraphs, self.start)
+
+    @cached_property
+    def enclosing(self) -> IntArray:
+        """The row of the smallest mention around it."""
+        parents = np.arange(-1, len(self) - 1, dtype=np.int32)
+        rows = np.arange(1, len(self))
+        while len(
+            rows := rows[(parents[rows] != NONE) & (self.end[parents[rows]] < self.end[rows])]
+        ):
+            parents[rows] = parents[parents[rows]]
+        return parents
+
+    @cached_property
+    def apposition(self) -> IntArray:
+        """The row that it stands in apposition to; for a relative pronoun, that of its noun."""
+        return self.rows_headed_by(self.apposed_head)
+
+    @cached_property
+    def subject(self) -> IntArray:
+        """The row that it is predicated of: "Ada" for "a miller" in "Ada is a miller"."""
+        return self.rows_headed_by(self.subject_head)
+
+    @cached_property
+    def quotation(self) -> IntArray:
+        """The number of the quotation that it lies in, from 1; 0 in narration."""
+        starts, ends = self.setting.columns.starts, self.setting.columns.ends
+        number = _last_at_or_before(starts, self.start)
+        return np.where(self.end < ends[number], number, 0).astype(np.int32)
+
+    @cached_property
+    def speaker(self) -> IntArray:
+        """A code, equal for one speaker: a name where there is one, and 0 for the narrator."""
+        given = self.setting.given_speakers[0][self.sentence]
+        return np.where(self.quotation > 0, self.setting.columns.voices[self.quotation], given)
+
+    @cached_property
+    def addressee(self) -> IntArray:
+        """The code of whoever spoke before, in a conversation; else 0."""
+        given = self.setting.given_speakers[1][self.sentence]
+        columns = self.setting.columns
+        return np.where(self.quotation > 0, columns.voices[columns.answers[self.quotation]], given)
+
+    @cached_property
+    def speaker_row(self) -> IntArray:
+        """The mention that says its quotation: "Ada" in "said Ada". It may be a later row."""
+        return self.rows_headed_by(self.setting.columns.speakers[self.quotation])
+
+    @cached_property
+    def addressee_row(self) -> IntArray:
+        columns = self.setting.columns
+        return self.rows_headed_by(columns.speakers[columns.answers[self.quotation]])
+
+    def rows_headed_by(self, tokens: IntArray) -> IntArray:
+        """The longest mention with each head, though "Ada" goes before "Ada and Bo"."""
+        return self._row_of_head[tokens]
+
+    @cached_property
+    def _row_of_head(self) -> IntArray:
+        rows = np.full(len(self.document.tokens) + 1, NONE, np.int32)  # the last is for NONE
+        for chosen in (np.flatnonzero(self.coordinated), np.flatnonzero(self.coordinated == 0)):
+            rows[self.head[chosen[::-1]]] = chosen[::-1]
+        return rows
+
+
+def describe(
+    document: Document, mentions: Sequence[Mention], previous: MentionTable | None = None
+) -> MentionTable:
+    """`mentions` are in text order. Rows are taken from `previous` wherever they still hold."""
+    mentions = list(mentions)
+    if mentions and not len(document.tokens):
+        spans = [match.span() for match in _WORD.finditer(document.text)] or [(0, 1)]
+        document = replace(document, tokens=Tokens.of(*zip(*spans, strict=True), [0]))
+    if previous is None or not previous.setting.holds_for(document):
+        setting = Setting.of(document)
+        return MentionTable(document, mentions, _described(mentions, setting), setting)
+
+    setting = previous.setting.extended(document)
+    old, values = previous.mentions, previous.values
+    if len(document.trees) != len(previous.document.trees):
+        unparsed = np.flatnonzero(previous.stop > len(previous.document.trees))
+        old = old[: unparsed[0]] if len(unparsed) else old
+    before = _shared(old, mentions)
+    after = min(_shared(reversed(old), reversed(mentions)), min(len(old), len(mentions)) - before)
+    known = dict(zip(old[before : len(old) - after], count(before)))
+    changed = mentions[before : len(mentions) - after]
+    rows = np.array([known.get(mention, NONE) for mention in changed], np.int32)
+    middle = np.empty((len(values), len(changed)), np.int32)
+    middle[:, rows != NONE] = values[:, rows[rows != NONE]]
+    middle[:, rows == NONE] = _described(list(compress(changed, rows == NONE)), setting)
+    values = np.hstack([values[:, :before], middle, values[:, len(old) - after : len(old)]])
+    return MentionTable(document, mentions, values, setting)
+
+
+def _shared(a: Iterable[Mention], b: Iterable[Mention]) -> int:
+    """How many mentions two sequences start with in common."""
+    a, b = list(a), list(b)
+    return next(compress(count(), map(ne, a, b)), min(len(a), len(b)))
+
+
+def _described(mentions: Sequence[Mention], setting: Setting) -> IntArray:
+    document, tokens = setting.document, setting.document.tokens
+    words = lexicon(setting.lang)
+    starts = np.array([mention.start for mention in mentions], np.int32)
+    ends = np.array([mention.end for mention in mentions], np.int32)
+    firsts = np.minimum(tokens.ends.searchsorted(starts, "right"), len(tokens) - 1)
+    stops = np.maximum(tokens.starts.searchsorted(ends), firsts + 1)
+    edges = np.append(tokens.sentences, len(tokens))
+    lows = edges[edges.searchsorted(firsts, "right") - 1]
+    highs = edges[edges.searchsorted(stops)]
+    rows = []
+    tree = Tree(document, range(0))
+    columns = (column.tolist() for column in (firsts, stops, lows, highs))
+    for mention, first, stop, low, high in zip(mentions, *columns, strict=True):
+        if low != tree.offset or high != low + len(tree):
+            tree = Tree(document, range(low, high))
+        rows.append(phrase_row(tree, mention, range(first, stop), words, setting.codes))
+    return np.array(rows, np.int32).reshape(-1, _FIELDS + WORDS).T.copy()
+
+
+def _last_at_or_before(edges: IntArray, places: IntArray) -> IntArray:
+    return (edges.searchsorted(places, "right") - 1).astype(np.int32)

@@ -1,0 +1,36 @@
+"""Which language a text is in, and which languages have bundled models."""
+
+import re
+from pathlib import Path
+
+from core.document import Document
+
+MODELS = Path(__file__).parents[1] / "models"
+_SAMPLE = 4000  # code points
+_WORD = re.compile(r"[^\W\d_]+")
+_HEAD_START = 15  # in log odds: it decides a line or two of text, and nothing longer
+
+
+def detect_language(text: str) -> str:
+    """An ISO 639 code. A text too short to tell gets a bundled language, most often English."""
+    import py3langid
+
+    middle = max(0, (len(text) - _SAMPLE) // 2)  # front matter is often in another language
+    words = dict.fromkeys(_WORD.findall(text[middle : middle + _SAMPLE]))  # names recur
+    bundled = bundled_languages()
+    scores = dict(py3langid.rank(" ".join(words)))
+    return max(scores, key=lambda lang: scores[lang] + _HEAD_START * (lang in bundled))
+
+
+def primary_code(tag: str) -> str:
+    """The "de" of "de-AT" or "DE_at"."""
+    return re.split("[-_]", tag.strip().lower())[0]
+
+
+def language_of(document: Document, asked: str | None = None) -> str:
+    """From the option, else from the file, else from the text."""
+    return primary_code(asked or document.lang or detect_language(document.text))
+
+
+def bundled_languages() -> list[str]:
+    return sorted(path.parent.name for path in MODELS.glob("*/pipeline"))

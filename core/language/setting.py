@@ -1,0 +1,84 @@
+"""What surrounds a document's mentions and outlives any edit to them: paragraphs and speakers."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from core.document import Document, IntArray, Span
+from core.language.languages import language_of
+from core.language.lexicon import lexicon
+from core.language.phrases import NONE, Codes
+from core.language.speech import Quotation, attributed, quotation_spans
+from core.language.tokenising import PARAGRAPH_BREAK
+
+
+class QuotationColumns(NamedTuple):
+    """Entry 0 stands for narration."""
+
+    starts: IntArray
+    ends: IntArray
+    voices: IntArray  # codes
+    speakers: IntArray  # tokens, or NONE
+    answers: IntArray  # entries
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    document: Document
+    lang: str
+    codes: Codes
+    paragraphs: IntArray  # where each starts, in code points
+    quoted: list[Span]
+    known: list[Quotation]  # attributed in an earlier, less analysed state of the document
+
+    @classmethod
+    def of(cls, document: Document) -> "Setting":
+        breaks = [0, *(match.end() for match in PARAGRAPH_BREAK.finditer(document.text))]
+        quoted = quotation_spans(document.text)
+        return cls(document, language_of(document), Codes(), np.array(breaks, np.int32), quoted, [])
+
+    def holds_for(self, document: Document) -> bool:
+        """Whether that is the same document, perhaps further analysed."""
+        own = self.document
+        return own is document or (
+            own.text == document.text
+            and document.lang in (self.lang, own.lang)
+            and np.array_equal(own.tokens.ends, document.tokens.ends[: len(own.tokens)])
+        )
+
+    def extended(self, document: Document) -> "Setting":
+        if document is self.document:
+            return self
+        parsed = len(self.document.trees) == len(self.document.tokens)
+        known = vars(self).get("quotations", self.known) if parsed else []
+        return replace(self, document=document, known=known)
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        return attributed(self.document, self.quoted, lexicon(self.lang), self.known)
+
+    @cached_property
+    def columns(self) -> QuotationColumns:
+        rows = [
+            (
+                *each.span,
+                self.codes[each.name or f"voice {each.voice}"],
+                each.speaker,
+                each.answers + 1,
+            )
+            for each in self.quotations
+        ]
+        return QuotationColumns(*np.array([(-1, -1, 0, NONE, 0), *rows], np.int32).T.copy())
+
+    @cached_property
+    def given_speakers(self) -> IntArray:
+        """The codes of each sentence's speaker, and of the other speaker before that."""
+        codes = np.zeros((2, len(self.document.tokens.sentences)), np.int32)
+        current = before = 0
+        for sentence, name in enumerate(self.document.speakers[: codes.shape[1]]):
+            if code := self.codes[name.lstrip("#").replace("_", " ").lower()]:
+                current, before = code, before if code == current else current
+                codes[:, sentence] = current, before
+        return codes

@@ -1,0 +1,92 @@
+"""A stretch of whole sentences as plain lists, which Python walks faster than arrays."""
+
+from functools import cache, cached_property
+
+from core.document import Document
+from core.language.spelling import plain
+
+NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
+
+Extent = tuple[int, int]
+"""Tokens of a tree; the end is exclusive."""
+
+
+@cache
+def features_of(morph: str) -> dict[str, str]:
+    return dict(feature.partition("=")[::2] for feature in morph.split("|"))
+
+
+@cache
+def _base(label: str) -> str:
+    return label.partition(":")[0]
+
+
+class Tree:
+    """Tokens count from `offset`. Where the document has no trees, every token is an untagged root."""
+
+    def __init__(self, document: Document, tokens: range) -> None:
+        part, size = slice(tokens.start, tokens.stop), len(tokens)
+        self.offset = tokens.start
+        self.starts: list[int] = document.tokens.starts[part].tolist()
+        self.ends: list[int] = document.tokens.ends[part].tolist()
+        spans = zip(self.starts, self.ends, strict=True)
+        self.words = [plain(document.text[start:end]) for start, end in spans]
+        self.lower = [word.lower() for word in self.words]
+        trees = document.trees
+        self.parsed = len(trees) >= tokens.stop
+        self.lemmas = trees.lemmas[part] if self.parsed else self.lower
+        self.pos = trees.pos[part] if self.parsed else [""] * size
+        self.morph = trees.morph[part] if self.parsed else self.pos
+        self.labels = trees.deps[part] if self.parsed else self.pos  # "nmod:poss"
+        self.deps = list(map(_base, self.labels))  # "nmod"
+        self.heads = list(range(size))  # a root names itself
+        self.children: list[list[int]] = [[] for _ in tokens]
+        for token, distance in enumerate(trees.heads[part] if self.parsed else ()):
+            if distance and 0 <= token + distance < size:
+                self.heads[token] += distance
+                self.children[token + distance].append(token)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def lemma(self, token: int) -> str:
+        """In lower case; the word itself where a treebank gives none."""
+        lemma = self.lemmas[token]
+        return self.lower[token] if lemma in ("", "_") else lemma.lower()
+
+    def child(self, token: int, *deps: str) -> int | None:
+        for child in self.children[token]:
+            if self.deps[child] in deps:
+                return child
+        return None
+
+    def head_of(self, first: int, stop: int) -> int:
+        """The token that governs most of a stretch; a nominal where the parser has split it."""
+        tops = [
+            t for t in range(first, stop) if self.heads[t] == t or not first <= self.heads[t] < stop
+        ]
+        if len(tops) == 1:
+            return tops[0]
+
+        def weight(token: int) -> tuple[bool, bool, bool, int]:
+            pos = self.pos[token]
+            modifies = self.deps[token] in ("det", "amod", "compound", "case", "nummod")
+            return pos != "PUNCT", pos in NOMINAL, not modifies, token if modifies else -token
+
+        return max(tops or range(first, stop), key=weight)
+
+    @cached_property
+    def reach(self) -> tuple[list[int], list[int]]:
+        """The first and last token under each token, leaving out punctuation at the edges."""
+        left, right = list(range(len(self))), list(range(len(self)))
+        order = [token for token, head in enumerate(self.heads) if head == token]
+        for token in order:
+            order += self.children[token]
+        for token in reversed(order):
+            if self.deps[token] != "punct":
+                head = self.heads[token]
+                if left[token] < left[head]:
+                    left[head] = left[token]
+                if right[token] > right[head]:
+                    right[head] = right[token]
+        return left, right
