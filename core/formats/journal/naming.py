@@ -63,6 +63,10 @@ def journal_path(source: Path, annotator: str | None = None, part: str | None = 
     return free
 
 
+def recovered_path(damaged: Path) -> Path:
+    return damaged.with_name(f"{damaged.name.removesuffix(SUFFIX)}.recovered{SUFFIX}")
+
+
 def _belongs(header: Header, source: Path, annotator: str) -> bool:
     """Only endings are compared, so that a source and its journal can be renamed together."""
     if not header.source:

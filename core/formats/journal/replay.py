@@ -25,6 +25,7 @@ class Loaded:
     header: Header
     document: Document
     annotation: Annotation = field(init=False)
+    imported: bool = False  # the source came with mentions
     sittings: list[Sitting] = field(default_factory=list)
     stamps: list[Stamp] = field(default_factory=list)  # of every action, undo and redo
     lines: dict[int, int] = field(default_factory=dict)  # where each mention was last acted on
@@ -137,6 +138,7 @@ class _Replay:
                 given = self._check(line.mentions), line.entities, line.different
                 rest = line.non_referring, line.relations, line.unsure
                 self._facts = Facts.imported(Snapshot(loaded.document, *given, *rest), line.stamp)
+                loaded.imported = True
                 loaded.lines.update(dict.fromkeys(self._facts.mentions, number))
             case Sitting():
                 loaded.sittings.append(line)

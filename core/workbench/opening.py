@@ -1,0 +1,144 @@
+"""Open a source or a journal for work: resume, repair, lock, or fall back to reading only."""
+
+import getpass
+import hashlib
+import os
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from core import formats
+from core.annotation import Annotation
+from core.annotation.snapshot import Snapshot
+from core.errors import CorefmapError
+from core.formats import journal
+from core.formats.files import read_bytes, write_bytes
+from core.formats.journal import naming, writer
+from core.formats.journal.lines import Header, opening
+from core.formats.journal.replay import Loaded
+from core.formats.registry import format_of, stem
+from core.workbench.workbench import Options, Workbench
+
+
+@dataclass(frozen=True)
+class Part:
+    """One document of a file that holds many."""
+
+    name: str  # unique in that file, and safe as a file name
+    snapshot: Snapshot
+
+
+class ManyDocuments(CorefmapError):
+    def __init__(self, path: Path) -> None:
+        super().__init__("this file holds many documents", "choose one of them", path)
+
+
+def open_workbench(path: Path, options: Options, part: Part | None = None) -> Workbench:
+    if not path.is_file():
+        raise CorefmapError("no such file", "check the path, or see corefmap --help", path)
+    if format_of(path).name == "journal":
+        bench = _resume(path, options)
+    else:
+        own = journal.journal_path(path, options.annotator, part.name if part else None)
+        bench = (
+            _resume(own, options, path) if naming.exists(own) else _begin(path, own, options, part)
+        )
+    bench.title = f"{path.name} › {part.name}" if part else path.name
+    bench.annotation.annotator = options.annotator or _user()
+    return bench
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return str(os.getuid())
+
+
+def _digest(source: Path) -> str:
+    return hashlib.sha256(read_bytes(source)).hexdigest()
+
+
+def _begin(source: Path, path: Path, options: Options, part: Part | None) -> Workbench:
+    snapshots = [part.snapshot] if part else formats.read(source)
+    if len(snapshots) > 1:
+        raise ManyDocuments(source)
+    snapshot = snapshots[0]
+    if not snapshot.document.text.strip():
+        raise CorefmapError("there is no text in this file", "open one that has some", source)
+    header = Header.of(snapshot, source.name, _digest(source), options.annotator or "")
+    file = None
+    if not options.read_only:
+        file = writer.Writer(path, cache(lambda: opening(header, snapshot)), source.stat())
+        if not snapshot.mentions:
+            file.want()  # analysis is worth keeping, but a mere look at a corpus leaves no trace
+    annotation = Annotation.imported(snapshot)
+    bench = Workbench(snapshot.document, annotation, options, file, snapshot.machine_made)
+    bench.proposes = not snapshot.mentions
+    bench.problems = list(snapshot.problems)
+    if snapshot.problems:
+        bench.notices.append(
+            f"{len(snapshot.problems)} problems in this file are among the findings"
+        )
+    if part is None and path.name.startswith(f"{source.name}."):
+        bench.notices.append(f"{stem(source)}{journal.SUFFIX} is another file's: using {path.name}")
+    return bench
+
+
+def _resume(path: Path, options: Options, source: Path | None = None) -> Workbench:
+    file, locked = None, ""
+    with ExitStack() as on_error:
+        try:
+            file = None if options.read_only else on_error.enter_context(writer.lock(path))
+        except writer.InUse as error:
+            locked = error.cause
+        except OSError as error:
+            locked = f"{path.name} cannot be written: {(error.strerror or '').lower()}"
+        loaded = journal.load(path)
+        if file and loaded.damage:
+            return _recover(loaded, options, source)
+        bench = Workbench(
+            loaded.document, loaded.annotation, options, None, loaded.header.machine_made
+        )
+        bench.proposes = not loaded.imported
+        bench.notices += map(str, loaded.damage[:1])
+        if locked:
+            bench.locked = locked
+            bench.notices.append(f"read-only: {locked}")
+        if file:
+            if loaded.torn:
+                bench.notices.append(
+                    f"the last line was cut short: set aside in {_set_aside(loaded)}"
+                )
+            file.truncate(min(len(loaded.readable), path.stat().st_size))
+            file.write(loaded.readable[path.stat().st_size :])  # a line end, if only that was lost
+            bench.journal = writer.Writer(path, lambda: loaded.readable, path.stat(), file)
+        if source and loaded.header.digest not in ("", _digest(source)):
+            bench.notices.append(
+                f"{source.name} has changed since annotation began: this is the text as it was; "
+                f"move {path.name} away to start afresh"
+            )
+        on_error.pop_all()
+    return bench
+
+
+def _set_aside(loaded: Loaded) -> str:
+    aside = loaded.path.with_name(f"{loaded.path.name}.torn")
+    earlier = aside.read_bytes() if aside.exists() else b""
+    write_bytes(aside, earlier + loaded.torn + b"\n", overwrite=True, like=loaded.path)
+    return aside.name
+
+
+def _recover(loaded: Loaded, options: Options, source: Path | None) -> Workbench:
+    """The damaged journal stays as it is, and work goes on in a copy of what could be read."""
+    copy = naming.recovered_path(loaded.path)
+    if not copy.exists():
+        write_bytes(copy, loaded.readable, like=loaded.path)
+    bench = _resume(copy, options, source)
+    first, more = loaded.damage[0], len(loaded.damage) - 1
+    others = f" (and {more} that rest on it)" if more else ""
+    bench.notices.insert(
+        0, f"{loaded.path.name}: line {first.line} is damaged{others}; the rest is in {copy.name}"
+    )
+    return bench

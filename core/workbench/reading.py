@@ -1,0 +1,168 @@
+"""The reading pass: for each mention in turn, pick its entity from a ranked list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.annotation import linking
+from core.annotation.edits import How
+from core.document import IntArray
+from core.resolvers.interface import Suggestion
+from core.workbench import entities
+from core.workbench.workbench import Advice, Workbench
+
+CHOICES = 9
+DOUBTFUL = 0.6  # a provisional entity under this confidence is marked
+_AHEAD = 16  # mentions that one key may accept: as many as a small screen can explain
+_LINKS_AHEAD = 8
+_REMEMBERED = 512
+
+
+@dataclass(frozen=True)
+class Choice:
+    row: (
+        int | None
+    )  # a mention of the entity, the nearest earlier one if any; None for a new entity
+    confidence: float | None = None
+    reason: str = ""
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence is not None and self.confidence < DOUBTFUL
+
+
+class Reading:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._advice: Advice | None = None
+        self._ranked: dict[tuple[int, int, frozenset[int]], list[Suggestion]] = {}
+
+    def next_unsettled(self, after: int = -1) -> int | None:
+        """The first one after a row. In a text that is all analysed, the search wraps around."""
+        unsettled = np.flatnonzero(~self._bench.annotation.rows.settled)
+        index = int(unsettled.searchsorted(after, "right"))
+        if index < len(unsettled):
+            return int(unsettled[index])
+        return int(unsettled[0]) if len(unsettled) and not self.more_to_come else None
+
+    @property
+    def more_to_come(self) -> bool:
+        return self._bench.proposes and not self._bench.document.fully_analysed
+
+    def ready(self, row: int) -> bool:
+        """Whether the advice at hand holds for a mention and the rest of its sentence."""
+        bench = self._bench
+        advice, order = bench.advice, bench.annotation.order
+        if bench.options.blind:
+            return True
+        if advice is None or advice.document.analysed < order.ends[row]:
+            return False
+        count = len(advice.order)
+        return advice.order is order or (
+            row < count and advice.order.mentions == order.mentions[:count]
+        )
+
+    def choices(self, row: int) -> list[Choice]:
+        """At most nine, with "new entity" among them and the mention's own entity first."""
+        rows = self._bench.annotation.rows
+        ranked = self._rank(row, rows.chain)
+        members = rows.members(row)
+        earlier = members[members < row]
+        if len(earlier) or (rows.settled[row] and rows.chain[row] >= 0):
+            chain = rows.chain[row] if len(earlier) else None
+            own = next((c for c in ranked if self._chain_of(c) == chain), Choice(None))
+            ranked = [choice for choice in ranked if choice is not own]
+            ranked.insert(
+                0,
+                Choice(int(earlier[-1]) if len(earlier) else None, own.confidence, "as annotated"),
+            )
+        new = next(index for index, choice in enumerate(ranked) if choice.row is None)
+        return ranked[:CHOICES] if new < CHOICES else [*ranked[: CHOICES - 1], ranked[new]]
+
+    def take(self, row: int, choice: Choice, how: How = "typed") -> None:
+        bench = self._bench
+        if choice.row is None:
+            what = f"{bench.quoted(row)} is a new entity"
+        else:
+            what = f"{bench.quoted(row)} is {entities.quoted(bench, choice.row)}"
+        with bench.act(what, row, how):
+            self._apply(row, choice)
+
+    def take_ranked(self, row: int, index: int) -> bool:
+        """Take a choice by its place in the list; False if the list is shorter."""
+        choices = self.choices(row)
+        if index < len(choices):
+            suggested = index == 0 and not self._bench.options.blind
+            self.take(row, choices[index], "suggestion" if suggested else "typed")
+        return index < len(choices)
+
+    def provisional(self, row: int) -> dict[int, Choice]:
+        """The first choice for each unsettled mention from a row to the end of its sentence.
+
+        Each assumes that those before it are accepted.
+        """
+        return {} if self._bench.options.blind else dict(self._ahead(row))
+
+    def accept_sentence(self, row: int) -> int:
+        """Take the provisional entities in one action. Returns the last row that was taken."""
+        plan = self.provisional(row)
+        what = f"accept {len(plan)} mention{'s' * (len(plan) != 1)} from {self._bench.quoted(row)}"
+        with self._bench.act(what, row, "suggestion"):
+            for each, choice in plan.items():
+                self._apply(each, choice)
+        return max(plan, default=row)
+
+    def _apply(self, row: int, choice: Choice) -> None:
+        bench = self._bench
+        if choice.row is None:
+            linking.new_entity(bench.annotation, bench.id(row))
+        else:
+            linking.pick(bench.annotation, bench.id(row), bench.id(choice.row))
+
+    def _chain_of(self, choice: Choice) -> int | None:
+        return None if choice.row is None else int(self._bench.annotation.rows.chain[choice.row])
+
+    def _ahead(self, row: int) -> Iterator[tuple[int, Choice]]:
+        annotation, tokens = self._bench.annotation, self._bench.document.tokens
+        order, rows = annotation.order, annotation.rows
+        token = min(tokens.covering(order.mentions[row].spans[0]).start, len(tokens) - 1)
+        end = order.starting_from(tokens.span(tokens.sentence(tokens.sentence_of(token)))[1])
+        chains, links = rows.chain.copy(), 0
+        decided: set[int] = set()  # fragments, which follow their first mention
+        for each in (row + np.flatnonzero(~rows.settled[row:end])[:_AHEAD]).tolist():
+            fragment = int(rows.chain[each])
+            if fragment in decided:
+                continue
+            if links == _LINKS_AHEAD:
+                return
+            decided.add(fragment)
+            choice = self.choices(each)[0] if fragment < each else self._rank(each, chains)[0]
+            if choice.row is not None:
+                links += 1
+                chains[rows.members(each) if rows.size[each] > 1 else each] = chains[choice.row]
+            yield each, choice
+
+    def _rank(self, row: int, chains: IntArray) -> list[Choice]:
+        bench = self._bench
+        barred = self._barred(row, chains)
+        if bench.options.blind:
+            recent = entities.nearest(chains[:row], CHOICES + len(barred))
+            return [*(Choice(r) for r in recent if chains[r] not in barred), Choice(None)]
+        assert bench.advice, "see `ready`"
+        if self._advice is not bench.advice or len(self._ranked) > _REMEMBERED:
+            self._advice, self._ranked = bench.advice, {}
+        key = row, hash(chains[:row].tobytes()), barred
+        if key not in self._ranked:
+            known = chains[: len(bench.advice.order)]
+            self._ranked[key] = bench.advice.ranking.rank(row, known, barred)
+        return [Choice(s.antecedent, s.confidence, s.reason) for s in self._ranked[key]]
+
+    def _barred(self, row: int, chains: IntArray) -> frozenset[int]:
+        """Chains that a judgement keeps from whatever a pick would move."""
+        annotation, id = self._bench.annotation, self._bench.id(row)
+        moving = [id] if annotation.chains.settled(id) else annotation.chains.chain(id)
+        others = [other for each in moving for other in annotation.facts.different[each]]
+        return (
+            frozenset(chains[annotation.order.row_of[others]].tolist()) if others else frozenset()
+        )

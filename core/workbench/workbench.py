@@ -1,0 +1,168 @@
+"""A document with its annotation, its journal and its suggestions."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from core.annotation import Annotation
+from core.annotation.annotation import stamp_now
+from core.annotation.edits import Action, Event, How
+from core.annotation.rows import Order
+from core.annotation.snapshot import Snapshot
+from core.document import Chunk, Document
+from core.errors import CorefmapError, Problem
+from core.formats.journal.lines import Analysis, Sitting
+from core.resolvers.interface import Ranking, Resolver, Settings
+
+if TYPE_CHECKING:
+    from core.formats.journal.writer import Writer
+    from core.language.attributes import MentionTable
+
+_QUOTED = 32  # characters of a mention in a message
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a person asked to work."""
+
+    annotator: str | None = None
+    read_only: bool = False
+    blind: bool = False
+    pipeline: str | None = None
+    resolver: Settings = field(default_factory=Settings)  # holds the language and the scheme too
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    """What features and suggestions are drawn from. Its rows are those of `order`."""
+
+    order: Order
+    table: "MentionTable"
+    ranking: Ranking
+    document: Document
+
+
+class Workbench:
+    def __init__(
+        self,
+        document: Document,
+        annotation: Annotation,
+        options: Options | None = None,
+        journal: "Writer | None" = None,
+        machine_made: bool = False,
+        resolver: Resolver | None = None,
+    ) -> None:
+        self.options = options or Options()
+        self.document = replace(document, lang=self.options.resolver.lang or document.lang)
+        self.annotation = annotation
+        self.journal = journal
+        self.machine_made = machine_made
+        self.title = document.name
+        self.locked = "it was opened with --read-only" if self.options.read_only else ""
+        self.notices: list[str] = []  # what the person should be told on opening
+        self.problems: list[Problem] = []  # what the reader found wrong in the source
+        self.proposes = True  # whether analysis adds mentions: not to a file that has its own
+        self.advice: Advice | None = None  # the latest, which may be behind the document
+        self._resolver = resolver
+        self._sitting_recorded = False
+        annotation.record = self._record
+
+    def __len__(self) -> int:
+        return len(self.annotation.order)
+
+    def id(self, row: int) -> int:
+        return self.annotation.order.mentions[row].id
+
+    def row(self, id: int | None) -> int | None:
+        """None for a mention that does not exist (any more)."""
+        known = id is not None and id in self.annotation.facts.mentions
+        return int(self.annotation.order.row_of[id]) if known else None
+
+    def wording(self, row: int) -> str:
+        return self.document.wording(self.annotation.order.mentions[row])
+
+    def quoted(self, row: int) -> str:
+        return quote(self.wording(row))
+
+    def snapshot(self) -> Snapshot:
+        return self.annotation.snapshot(self.document, self.machine_made)
+
+    @contextmanager
+    def act(self, what: str, row: int | None = None, how: How = "typed") -> Iterator[Annotation]:
+        """One undo step, which is in the journal by the time the block ends."""
+        self._require_writable()
+        with self.annotation.action(what, how, None if row is None else self.id(row)):
+            yield self.annotation
+
+    def undo(self) -> Action | None:
+        self._require_writable()
+        return self.annotation.undo()
+
+    def redo(self) -> Action | None:
+        self._require_writable()
+        return self.annotation.redo()
+
+    def extend(self, chunk: Chunk, lang: str) -> None:
+        """Take in the next chunk of analysis."""
+        # Proposals go first: if the program dies in between, the chunk is simply analysed again.
+        if self.proposes:
+            self.annotation.propose(chunk.proposals)
+        kept = Chunk(chunk.end, chunk.starts, chunk.ends, chunk.sentences, chunk.trees)
+        self._record(Analysis(self.document.analysed, kept, lang))
+        self.document = replace(self.document.with_analysis([kept]), lang=lang)
+
+    @property
+    def advised(self) -> bool:
+        """Whether the advice is up to date."""
+        advice = self.advice
+        return bool(
+            advice and advice.order is self.annotation.order and advice.document is self.document
+        )
+
+    def advising(self) -> Callable[[], Advice]:
+        """The work of bringing `advice` up to date, which may be done in another thread."""
+        document, order, previous = self.document, self.annotation.order, self.advice
+
+        def work() -> Advice:
+            from core import resolvers
+            from core.language.attributes import describe
+            from core.language.languages import language_of
+
+            known = document if document.lang else replace(document, lang=language_of(document))
+            if self._resolver is None:
+                settings = replace(self.options.resolver, lang=known.lang)
+                self._resolver = resolvers.load(**asdict(settings))
+            table = describe(known, order.mentions, previous.table if previous else None)
+            return Advice(order, table, self._resolver.prepare(table), document)
+
+        return work
+
+    def advise(self) -> Advice:
+        if self.advice is None or not self.advised:
+            self.advice = self.advising()()
+        return self.advice
+
+    def close(self) -> None:
+        if self.journal:
+            self.journal.close()
+
+    def _require_writable(self) -> None:
+        if self.locked:
+            raise CorefmapError("this document is read-only", self.locked)
+
+    def _record(self, event: Event) -> None:
+        if self.journal is None:
+            return
+        if isinstance(event, Action):
+            self.journal.want()
+        if hasattr(event, "stamp") and not self._sitting_recorded:
+            self._sitting_recorded = True
+            self.journal.append(
+                Sitting(stamp_now(self.annotation.annotator, "typed"), self.options.blind)
+            )
+        self.journal.append(event)
+
+
+def quote(words: str) -> str:
+    return f"“{words if len(words) <= _QUOTED else words[: _QUOTED - 1].rstrip() + '…'}”"
