@@ -1,0 +1,70 @@
+"""The earlier mentions worth comparing with a mention: a bounded number, so work grows linearly."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from core.document import IntArray
+from core.language.attributes import MentionTable
+from core.language.categories import Animacy, Kind, Number
+
+_WINDOW = 40  # rows
+_BLOCK = 1024  # rows at a time, which bounds memory
+
+
+def last_alike(offered: IntArray, sought: IntArray, rows: range, count: int) -> IntArray:
+    """For each row, the `count` nearest earlier rows that offer the code it seeks; else -1.
+
+    The code 0 matches nothing.
+    """
+    wanted = sought[rows.start : rows.stop].astype(np.int64)
+    holders = np.flatnonzero(np.isin(offered[: rows.stop], wanted[wanted != 0]))
+    keys = np.append(np.sort(offered[holders].astype(np.int64) << 32 | holders), 0)
+    places = keys[:-1].searchsorted(wanted << 32 | np.arange(rows.start, rows.stop))
+    found = keys[np.maximum(places[:, None] - np.arange(1, count + 1), -1)]
+    alike = (found >> 32 == wanted[:, None]) & (found != 0)
+    return np.where(alike, found & 0xFFFFFFFF, -1).astype(np.int32)
+
+
+class Antecedents:
+    """The rows just before a mention, and the last few with its words, head, initials or speaker."""
+
+    def __init__(self, table: MentionTable) -> None:
+        self.table = table
+
+    @cached_property
+    def _searches(self) -> list[tuple[IntArray, IntArray, int]]:
+        table = self.table
+        letters = np.where(table.acronym > 0, table.acronym, table.initials)
+        # "I" finds the speaker's last "I" or name, and "you" those of whoever is spoken to.
+        meant = np.where(table.person == 1, table.speaker, table.addressee) * 4 + 1
+        voice = np.where(table.person < 3, meant + (table.number == Number.PLURAL), 0)
+        named = np.where(table.kind == Kind.NAME, table.string * 4 + 1, voice)
+        people = (table.kind != Kind.PRONOUN) & (table.animacy == Animacy.ANIMATE)
+        return [
+            (table.string, table.string, 3),
+            (table.lemma, table.lemma, 8),
+            (letters, letters, 2),
+            (named, voice, 3),
+            (people.astype(np.int32), (table.animacy & Animacy.ANIMATE), 8),
+        ]
+
+    def of(self, row: int) -> IntArray:
+        """Nearest first."""
+        return self.links(range(row, row + 1))[0]
+
+    def links(self, rows: range) -> tuple[IntArray, IntArray]:
+        """Earlier and later rows, ordered by the later and then nearest first."""
+        later = np.arange(rows.start, rows.stop, dtype=np.int32)[:, None]
+        window = later - np.arange(1, _WINDOW + 1, dtype=np.int32)
+        alike = [last_alike(offered, sought, rows, n) for offered, sought, n in self._searches]
+        earlier = np.sort(np.hstack([window, *alike]))[:, ::-1]
+        kept = earlier >= 0
+        kept[:, 1:] &= earlier[:, 1:] != earlier[:, :-1]
+        return earlier[kept], np.broadcast_to(later, kept.shape)[kept]
+
+    def blocks(self) -> Iterator[tuple[IntArray, IntArray]]:
+        """The links of the whole table. All those of one later row are in one block."""
+        rows = range(len(self.table))
+        return (self.links(rows[start : start + _BLOCK]) for start in rows[::_BLOCK])

@@ -1,0 +1,1 @@
+"""Resolvers made of rules, written once for all languages."""

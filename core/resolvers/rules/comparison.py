@@ -1,0 +1,118 @@
+"""The comparisons between mentions that rules are made of, for any number of links at once."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.document import IntArray
+from core.language.attributes import MentionTable
+from core.language.categories import Definiteness, Kind, Number, Pronoun, Role
+from core.language.features import Links
+from core.language.schemes import Scheme
+
+Mask = NDArray[np.bool_]
+
+
+def among(values: IntArray, *members: int) -> Mask:
+    """As `np.isin` for small categories, at a tenth of its cost on short arrays."""
+    return (sum(1 << member for member in members) >> values & 1).astype(np.bool_)
+
+
+class Comparison(Links):
+    def __init__(
+        self, table: MentionTable, scheme: Scheme, earlier: IntArray, later: IntArray
+    ) -> None:
+        super().__init__(table, earlier, later)
+        self.scheme = scheme
+
+    @cached_property
+    def sentences_apart(self) -> IntArray:
+        return self.distance(self.table.sentence)
+
+    @cached_property
+    def apart(self) -> Mask:
+        """Neither lies inside the other."""
+        return self.table.end[self.earlier] <= self.table.start[self.later]
+
+    @cached_property
+    def numbers(self) -> IntArray:
+        return np.bitwise_and(*self.ends(self.table.number))
+
+    @cached_property
+    def agree(self) -> Mask:
+        """In person, number, animacy and, for the singular, gender."""
+        table = self.table
+        gender = np.bitwise_and(*self.ends(table.gender)) > 0
+        fits = (self.numbers >= int(Number.PLURAL)) | (gender & (self.numbers > 0))
+        return fits & self.same(table.person) & (np.bitwise_and(*self.ends(table.animacy)) > 0)
+
+    @cached_property
+    def pronouns(self) -> IntArray:
+        """The type of each later mention as a pronoun."""
+        return self.table.pronoun[self.later]
+
+    @cached_property
+    def third_person(self) -> Mask:
+        """The later is he, she, it or they in some form, and not the "it" of "it rains"."""
+        table = self.table
+        personal = among(self.pronouns, Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE)
+        refers = table.role[self.later] != int(Role.EXPLETIVE)
+        return personal & refers & (table.person[self.later] == 3)
+
+    @cached_property
+    def indefinite(self) -> Mask:
+        """The later is "a mill", "mills" or "some mills"."""
+        kinds = Definiteness.BARE, Definiteness.INDEFINITE, Definiteness.QUANTIFIED
+        return among(self.table.definiteness[self.later], *kinds)
+
+    @cached_property
+    def comparable(self) -> Mask:
+        """Two noun phrases that the scheme lets words alone link."""
+        found = self.nominal & self.apart
+        if not self.scheme.links_indefinites:
+            found &= ~self.indefinite | (self.kinds[1] != int(Kind.NOUN))
+        return found
+
+    @cached_property
+    def same_words(self) -> Mask:
+        return self.comparable & self.same(self.table.string)
+
+    @cached_property
+    def same_head(self) -> Mask:
+        return self.comparable & self.same(self.table.lemma) & (self.numbers > 0)
+
+    @cached_property
+    def relative(self) -> Mask:
+        attached = self.table.apposition[self.later] == self.earlier
+        return attached & (self.pronouns == int(Pronoun.RELATIVE))
+
+    @cached_property
+    def apposition(self) -> Mask:
+        attached = self.either_names(self.table.apposition)
+        return attached & ~self.relative & self.scheme.links_appositions
+
+    @cached_property
+    def predicate(self) -> Mask:
+        return self.either_names(self.table.subject) & self.scheme.links_predicates
+
+    @cached_property
+    def salience(self) -> NDArray[np.float64]:
+        """How well the earlier would serve the later as a pronoun's antecedent; about 0 at best."""
+        table = self.table
+        roles = self.ends(table.role)
+        pronoun = self.kinds[0] == int(Kind.PRONOUN)
+        score = _PROMINENCE[roles[0]] + 1.0 * pronoun + 0.3 * (roles[0] == roles[1])
+        score += 0.7 * (self.same(table.gender) & self.same(table.animacy))
+        score -= 0.8 * np.log1p(self.sentences_apart) + 0.8 * np.log(self.later - self.earlier + 1)
+        score -= 0.8 * ~self.same(table.speaker) + 1.0 * (self.kinds[0] == int(Kind.OTHER))
+        # "Ada saw her" is somebody else, and "Ada saw herself" nobody else.
+        fellows = self.same(table.governor) & (roles[0] != roles[1])
+        reflexive = self.pronouns == int(Pronoun.REFLEXIVE)
+        personal = self.pronouns == int(Pronoun.PERSONAL)
+        return score + 2.0 * (fellows & reflexive) - 3.0 * (fellows & personal) - 3.0 * ~self.apart
+
+
+_PROMINENCE = np.full(len(Role), -1.3)
+_PROMINENCE[[Role.SUBJECT, Role.POSSESSOR, Role.OBJECT, Role.INDIRECT_OBJECT]] = 0, -0.4, -0.7, -0.7
+_PROMINENCE[[Role.COMPOUND, Role.EXPLETIVE]] = -2.5

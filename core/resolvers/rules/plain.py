@@ -1,0 +1,75 @@
+"""A plain ranking by match, agreement and recency. It orders what no rule speaks of."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.document import IntArray
+from core.language.attributes import MentionTable
+from core.language.schemes import Scheme, scheme_named
+from core.resolvers.antecedents import Antecedents
+from core.resolvers.interface import Settings, Suggestion
+from core.resolvers.ranking import Weights, best_links, chains_of, suggestions
+from core.resolvers.rules.comparison import Comparison
+
+REASONS = (
+    *("mentioned before", "agrees", "fits the speaker", "same words"),
+    *("same head", "short form", "apposition", "X is Y"),
+)
+
+
+def evidence(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
+    """Each link's log odds against "new entity", and the index of its reason."""
+    distance = 0.4 * np.log1p(links.sentences_apart)
+    recency = -3.5 + 1.5 * links.agree - 0.8 * np.log(links.later - links.earlier + 1)
+    definite = 1.5 * ~links.indefinite - distance
+    found = (
+        (links.third_person & links.agree, links.salience + 4),
+        (links.speech(), 4 - distance),
+        (links.same_words, 2 + definite),
+        (links.same_head, 2 * links.adds_no_words() - 1 + definite),
+        (links.comparable & links.alias(), 1 - distance),
+        (links.apposition | links.relative, 1.5),
+        (links.predicate, 0.5),
+    )
+    scores = np.array([recency, *(np.where(holds, score, -np.inf) for holds, score in found)])
+    return scores.max(axis=0), scores.argmax(axis=0)
+
+
+class PlainRanking:
+    def __init__(self, table: MentionTable, scheme: Scheme) -> None:
+        self.table, self.scheme, self.antecedents = table, scheme, Antecedents(table)
+
+    def rank(self, row: int, chains: IntArray, barred: Collection[int] = ()) -> list[Suggestion]:
+        earlier, later = self.antecedents.links(range(row, row + 1))
+        scores, reasons = self._evidence(earlier, later)
+
+        def reason(place: int | None) -> str:
+            return "no match" if place is None else REASONS[reasons[place]]
+
+        return suggestions(row, chains, barred, earlier, np.exp(scores), 1, reason)
+
+    def link_confidence(self, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
+        return (1 / (1 + np.exp(-self._evidence(earlier, later)[0]))).astype(np.float32)
+
+    def resolve(self) -> IntArray:
+        blocks = self.antecedents.blocks()
+        best = (best_links(*block, self._evidence(*block)[0], 0) for block in blocks)
+        return chains_of(len(self.table), best)
+
+    def _evidence(self, earlier: IntArray, later: IntArray) -> tuple[Weights, NDArray[np.intp]]:
+        return evidence(Comparison(self.table, self.scheme, earlier, later))
+
+
+@dataclass(frozen=True)
+class Plain:
+    scheme: Scheme
+
+    def prepare(self, table: MentionTable) -> PlainRanking:
+        return PlainRanking(table, self.scheme)
+
+
+def load(settings: Settings) -> Plain:
+    return Plain(scheme_named(settings.scheme))
