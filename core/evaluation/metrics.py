@@ -84,11 +84,7 @@ class Scores:
         return (self.muc.f1 + self.bcub.f1 + self.ceafe.f1) / 3
 
     def as_json(self) -> dict[str, Any]:
-        metrics = {name: getattr(self, name) for name in METRICS}
-        return {
-            name: {"recall": metric.recall, "precision": metric.precision, "f1": metric.f1}
-            for name, metric in metrics.items()
-        } | {"conll": self.conll}
+        return {name: figures(getattr(self, name)) for name in METRICS} | {"conll": self.conll}
 
 
 METRICS = {
@@ -101,6 +97,10 @@ METRICS = {
     "mentions": "mentions",
 }
 """The attribute of `Scores` and the name in print."""
+
+
+def figures(metric: Counts | Score) -> dict[str, float]:
+    return {"recall": metric.recall, "precision": metric.precision, "f1": metric.f1}
 
 
 def score_chains(key: Chains, response: Chains) -> Scores:

@@ -1,21 +1,67 @@
 """Score one annotation of a document against another."""
 
+from dataclasses import dataclass
+
 from core.annotation.snapshot import Snapshot
-from core.document import Span
+from core.evaluation.lining_up import line_up
+from core.evaluation.matching import Match, Zeros, match_mentions
 from core.evaluation.metrics import Scores, score_chains
+from core.evaluation.version import Version
 
 
-def _chains(snapshot: Snapshot, singletons: bool) -> list[list[tuple[Span, ...]]]:
-    spans = {mention.id: mention.spans for mention in snapshot.mentions}
-    seen: set[tuple[Span, ...]] = set()
-    chains = []
-    for entity in snapshot.entities:
-        chain = list(dict.fromkeys(spans[m] for m in entity.mentions if spans[m] not in seen))
-        seen.update(chain)
-        if len(chain) > (0 if singletons else 1):
-            chains.append(chain)
-    return chains
+@dataclass(frozen=True)
+class Comparison:
+    """Both sides' chains in the key's ids. An unmatched response mention is `~id`."""
+
+    key: Version
+    response: Version
+    key_chains: list[list[int]]
+    response_chains: list[list[int]]
+
+    @classmethod
+    def of(
+        cls,
+        key: Version,
+        response: Version,
+        singletons: bool = True,
+        match: Match = "exact",
+        zeros: Zeros = "dependent",
+    ) -> "Comparison":
+        sides = [
+            side.chains(singletons, side.zeros if zeros == "ignore" else ())
+            for side in (key, response)
+        ]
+        ours, theirs = ([id for chain in chains for id in chain] for chains in sides)
+        matched = match_mentions(key, response, ours, theirs, match, zeros)
+        renamed = [[matched.get(id, ~id) for id in chain] for chain in sides[1]]
+        return cls(key, response, sides[0], renamed)
+
+    def scores(self) -> Scores:
+        return score_chains(self.key_chains, self.response_chains)
+
+    def among_shared(self) -> "Comparison":
+        """Without the mentions that only one side has."""
+        shared = {id for chain in self.response_chains for id in chain if id >= 0}
+        ours, theirs = (
+            [kept for chain in chains if (kept := [id for id in chain if id in shared])]
+            for chains in (self.key_chains, self.response_chains)
+        )
+        return Comparison(self.key, self.response, ours, theirs)
 
 
-def score(key: Snapshot, response: Snapshot, singletons: bool = True) -> Scores:
-    return score_chains(_chains(key, singletons), _chains(response, singletons))
+def compare(
+    key: Snapshot,
+    response: Snapshot,
+    singletons: bool = True,
+    match: Match = "exact",
+    zeros: Zeros = "dependent",
+) -> Comparison:
+    """Texts that do not line up are an error."""
+    theirs = Version(response, line_up(key.document, response.document))
+    return Comparison.of(Version(key), theirs, singletons, match, zeros)
+
+
+def score(
+    key: Snapshot, response: Snapshot, singletons: bool = True, match: Match = "exact"
+) -> Scores:
+    return compare(key, response, singletons, match).scores()

@@ -1,0 +1,188 @@
+"""What is left to decide between annotators, and the deciding.
+
+A dispute is simply an unsettled chain of the new annotation, so the journal holds all the state:
+undo, a restart and the app's ordinary keys need nothing more.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.annotation import Annotation, linking, marking
+from core.annotation.edits import Place
+from core.annotation.rows import Order
+from core.annotation.snapshot import Snapshot
+from core.document import IntArray
+from core.evaluation.adjudication.merging import mention_of, merged
+from core.evaluation.alignment import Spans
+from core.evaluation.opinions import ABSENT, NON_REFERRING, Item, Opinions, groups
+
+
+def common_ground(opinions: Opinions) -> Snapshot:
+    """Everybody's mentions, linked where all link them and settled where all keep them apart.
+
+    Of the groups that somebody merges, the largest is settled and each other is one dispute. So is
+    each mention that not all mark alike.
+    """
+    settled: list[list[Item]] = []
+    unsettled: list[list[Item]] = []
+    idle, referring = [], []
+    for item in opinions.items:
+        if item.unanimous and min(item.chains) >= 0:
+            referring.append(item)
+        elif item.unanimous and max(item.chains) == NON_REFERRING:
+            idle.append(item)
+        else:
+            unsettled.append([item])
+    taken: set[tuple[int, int]] = set()
+    for group in groups(referring):
+        chains = set(enumerate(group[0].chains))
+        if taken.isdisjoint(chains):
+            taken |= chains
+            settled.append(group)
+        else:
+            unsettled.append(group)
+    return merged(opinions, settled, unsettled, idle)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What one annotator would do with a mention, given what is settled by now."""
+
+    kind: Literal["entity", "new", "non_referring", "no_mention"]
+    spans: Spans = ()
+    entity: int | None = None  # the row of that entity's first mention
+
+
+class Disputes:
+    """Mentions are rows of the annotation as it is now."""
+
+    def __init__(self, opinions: Opinions, annotation: Annotation) -> None:
+        self.opinions, self.annotation = opinions, annotation
+        self._known: tuple[Order, IntArray] | None = None
+
+    @property
+    def chains(self) -> IntArray:
+        """For each annotator and row: their chain, `ABSENT` or `NON_REFERRING`."""
+        order = self.annotation.order
+        if self._known is None or self._known[0] is not order:
+            unmarked = (ABSENT,) * len(self.opinions.annotators)
+            items = (self.opinions.at.get(mention.spans) for mention in order.mentions)
+            table = np.array([item.chains if item else unmarked for item in items], np.int32)
+            self._known = order, table.reshape(len(order), len(unmarked)).T.copy()
+        return self._known[1]
+
+    def remaining(self) -> NDArray[np.intp]:
+        """The first row of each dispute: the large ones first, since the small refer to them."""
+        rows = self.annotation.rows
+        firsts = rows.firsts()
+        firsts = firsts[~rows.settled[firsts]]
+        return firsts[np.argsort(-rows.size[firsts], kind="stable")]
+
+    def after(self, row: int, step: int = 1) -> int | None:
+        """The next or previous dispute, going round. From anywhere else, the nearest in turn."""
+        remaining, rows = self.remaining(), self.annotation.rows
+        if not len(remaining):
+            return None
+        if not rows.settled[row]:
+            at = int(np.flatnonzero(remaining == rows.chain[row])[0])
+            return int(remaining[(at + step) % len(remaining)])
+        if step > 0 and rows.size[remaining[0]] > 1:
+            return int(remaining[0])
+        in_text = np.sort(remaining)
+        return int(in_text[(in_text.searchsorted(row) - (step < 0)) % len(in_text)])
+
+    def group(self, row: int) -> NDArray[np.intp]:
+        """The rows that a choice at this one moves."""
+        members = self.annotation.rows.members(row)
+        if not self.annotation.rows.settled[row]:
+            return members
+        if self.chains[:, row].min() < 0:
+            return np.array([row])
+        return members[(self.chains[:, members] == self.chains[:, [row]]).all(axis=0)]
+
+    def choices(self, row: int) -> list[Choice]:
+        """One for each annotator."""
+        rows, item = self.annotation.rows, self._item(row)
+        elsewhere = rows.settled & (rows.chain >= 0)
+        elsewhere[self.group(row)] = False
+        choices = []
+        for who, chains in enumerate(self.chains):
+            if item is None or chains[row] == ABSENT:
+                choices.append(Choice("no_mention"))
+            elif chains[row] == NON_REFERRING:
+                choices.append(Choice("non_referring", item.opinions[who].spans))
+            else:
+                entity = self._entity(row, chains, elsewhere)
+                kind: Literal["entity", "new"] = "new" if entity is None else "entity"
+                choices.append(Choice(kind, item.opinions[who].spans, entity))
+        return choices
+
+    def take(self, row: int, who: int) -> None:
+        """Side with an annotator, in one undo step."""
+        annotation, item, choice = self.annotation, self._item(row), self.choices(row)[who]
+        mention, ids = annotation.order.mentions[row], annotation.order.ids
+        group = set(ids[self.group(row)].tolist())
+        others = annotation.rows.chain == choice.entity
+        others[self.group(row)] = False
+        wording = self.opinions.document.wording(mention)
+        what = f'side with {self.opinions.annotators[who]} on "{wording}"'
+        with annotation.action(what, "adjudication", mention.id):
+            if item is None or choice.kind == "no_mention":
+                marking.delete(annotation, mention.id)
+                return
+            if choice.kind == "non_referring":
+                linking.set_non_referring(annotation, mention.id, True)
+            else:
+                self._move(mention.id, group, int(ids[others][0]) if others.any() else None)
+            if choice.kind == "new":
+                self._copy_notes(mention.id, who, item)
+            if choice.spans != mention.spans:
+                marking.resize(annotation, mention.id, choice.spans)
+                annotation.edit(Place(mention_of(self.opinions, item, who, mention.id)))
+
+    def disputed(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """The links that some annotators make and others do not."""
+        down, across = self.chains[:, rows, None], self.chains[:, None, columns]
+        same = (down == across) & (down >= 0)
+        return same.any(axis=0) & ~same.all(axis=0)
+
+    def _item(self, row: int) -> Item | None:
+        return self.opinions.at.get(self.annotation.order.mentions[row].spans)
+
+    def _entity(self, row: int, chains: IntArray, among: NDArray[np.bool_]) -> int | None:
+        """The settled entity that holds most of an annotator's chain for a mention.
+
+        A like mention that was decided against the annotator does not make its entity theirs.
+        """
+        entity_of = self.annotation.rows.chain
+        mates = np.flatnonzero(among & (chains == chains[row]))
+        if not len(mates):
+            return None
+        held = np.bincount(entity_of[mates], minlength=len(chains))
+        marked = np.bincount(entity_of[among & (chains >= 0)], minlength=len(chains))
+        theirs = 2 * held > marked
+        unlike = (self.chains[:, mates] != self.chains[:, [row]]).any(axis=0)
+        theirs[entity_of[mates[unlike]]] = True
+        return int((held * theirs).argmax()) if theirs.any() else None
+
+    def _move(self, id: int, group: set[int], entity: int | None) -> None:
+        annotation = self.annotation
+        if entity is not None and entity in annotation.chains.chain(id):
+            return
+        linking.separate(annotation, group)
+        if entity is None:
+            linking.settle(annotation, id)
+            return
+        for member in group:
+            linking.set_flag(annotation, member, "mark", False)
+            linking.set_note(annotation, member, "type", None)
+        linking.set_flag(annotation, id, "non_referring", False)
+        linking.pick(annotation, id, entity)
+
+    def _copy_notes(self, id: int, who: int, item: Item) -> None:
+        theirs = self.opinions.versions[who].snapshot.entities[item.opinions[who].chain]
+        linking.set_entity_note(self.annotation, id, "name", theirs.name)
+        linking.set_entity_note(self.annotation, id, "type", theirs.type)

@@ -1,0 +1,101 @@
+"""How far annotators agree: on spans, on links between the mentions they share, and overall."""
+
+from dataclasses import dataclass, field, fields
+from itertools import combinations
+
+from core.annotation import Annotation
+from core.annotation.snapshot import Snapshot
+from core.evaluation.adjudication.disputes import Disputes, common_ground
+from core.evaluation.adjudication.wording import describe_choice
+from core.evaluation.alpha import Alpha
+from core.evaluation.metrics import Counts, Scores
+from core.evaluation.opinions import Opinions
+from core.evaluation.scoring import Comparison
+from core.evaluation.version import Version
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    """Adds up over documents. The first annotator stands as the key."""
+
+    documents: int = 0
+    scores: Scores = field(default_factory=Scores)  # as `corefmap score` gives them
+    heads: Counts = field(default_factory=Counts)  # mentions matched by their head
+    links: Scores = field(default_factory=Scores)  # among those mentions
+    alpha: Alpha = field(default_factory=Alpha)  # among those mentions
+
+    @classmethod
+    def of(cls, one: Version, other: Version) -> "PairAgreement":
+        by_head = Comparison.of(one, other, match="head")
+        shared = by_head.among_shared()
+        labels = [
+            [chain for _, chain in sorted((id, n) for n, ids in enumerate(side) for id in ids)]
+            for side in (shared.key_chains, shared.response_chains)
+        ]
+        exact = Comparison.of(one, other).scores()
+        return cls(1, exact, by_head.scores().mentions, shared.scores(), Alpha.of(labels))
+
+    def __add__(self, other: "PairAgreement") -> "PairAgreement":
+        return PairAgreement(
+            *(getattr(self, f.name) + getattr(other, f.name) for f in fields(self))
+        )
+
+
+@dataclass(frozen=True)
+class DisputedMention:
+    document: str
+    offset: int
+    wording: str
+    mentions: int  # this one and those that go with it
+    choices: dict[str, str]  # by annotator
+
+
+@dataclass(frozen=True)
+class DocumentAgreement:
+    name: str
+    annotators: list[str]
+    mentions: int  # that anybody marks
+    disputed: int  # of those
+    decisions: int  # that adjudication would take
+    alpha: Alpha
+    pairs: dict[tuple[str, str], PairAgreement]
+    most_disputed: list[DisputedMention]
+
+    @classmethod
+    def of(cls, opinions: Opinions, listed: int) -> "DocumentAgreement":
+        ground = common_ground(opinions)
+        unsettled = [len(entity.mentions) for entity in ground.entities if not entity.settled]
+        shared = [chains for item in opinions.items if min(chains := item.chains) >= 0]
+        versions = zip(opinions.annotators, opinions.versions, strict=True)
+        return cls(
+            opinions.document.name,
+            opinions.annotators,
+            len(opinions.items),
+            sum(unsettled),
+            len(unsettled),
+            Alpha.of(list(zip(*shared, strict=True))),
+            {(a, b): PairAgreement.of(x, y) for (a, x), (b, y) in combinations(versions, 2)},
+            _most_disputed(opinions, ground, listed) if unsettled else [],
+        )
+
+
+def _most_disputed(opinions: Opinions, ground: Snapshot, listed: int) -> list[DisputedMention]:
+    """The largest disputes; among equals, those about a link before those about a span."""
+    annotation = Annotation.imported(ground)
+    disputes, size = Disputes(opinions, annotation), annotation.rows.size
+    marked_by = (disputes.chains >= 0).sum(axis=0)
+    rows = sorted(disputes.remaining().tolist(), key=lambda row: (-size[row], -marked_by[row]))
+    found = []
+    for row in rows[:listed]:
+        mention = annotation.order.mentions[row]
+        choices = [describe_choice(disputes, row, choice) for choice in disputes.choices(row)]
+        found.append(
+            DisputedMention(
+                opinions.document.name,
+                mention.start,
+                opinions.document.wording(mention),
+                int(size[row]),
+                dict(zip(opinions.annotators, choices, strict=True)),
+            )
+        )
+    return found

@@ -1,0 +1,53 @@
+"""Precision and recall of antecedents, by the class of the anaphor (Bontcheva et al. 2002).
+
+An anaphor is any mention of a chain but the first. The response's antecedent for it is the mention
+before it in its chain, which is right if the key has both in one chain.
+"""
+
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+
+from core.evaluation.metrics import Counts
+from core.evaluation.scoring import Comparison
+from core.evaluation.version import Version
+from core.language.attributes import describe
+from core.language.categories import Gender, Kind, Number, Pronoun
+
+CLASSES = ("names", "nominals", "he/she", "it", "I/you", "they", "other")
+
+
+def antecedents_by_class(comparison: Comparison) -> dict[str, Counts]:
+    """A mention that both sides have takes its class from the key."""
+    theirs = {~id: name for id, name in _classes(comparison.response).items()}
+    class_of = _classes(comparison.key) | theirs
+    chain_of = {id: n for n, chain in enumerate(comparison.key_chains) for id in chain}
+    anaphors = {id for chain in comparison.key_chains for id in chain[1:]}
+    links = [link for chain in comparison.response_chains for link in pairwise(chain)]
+    in_key = Counter(class_of[id] for id in anaphors)
+    in_response = Counter(class_of[id] for _, id in links)
+    right = Counter(
+        class_of[id]
+        for antecedent, id in links
+        if id in anaphors and chain_of.get(antecedent) == chain_of[id]
+    )
+    return {
+        name: Counts(right[name], in_key[name], right[name], in_response[name]) for name in CLASSES
+    }
+
+
+def _classes(version: Version) -> dict[int, str]:
+    mentions = list(version.mentions.values())
+    table = describe(version.snapshot.document, mentions)
+    personal = np.isin(table.pronoun, (Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE))
+    tests = {
+        "names": table.kind == Kind.NAME,
+        "nominals": table.kind == Kind.NOUN,
+        "I/you": personal & np.isin(table.person, (1, 2)),
+        "they": personal & (table.number == Number.PLURAL),
+        "it": personal & (table.gender == Gender.NEUTER),
+        "he/she": personal,
+    }
+    names = np.select(list(tests.values()), list(tests), "other").tolist()
+    return {mention.id: name for mention, name in zip(mentions, names, strict=True)}

@@ -1,0 +1,51 @@
+"""Compare a response with a key, document by document."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.annotation.snapshot import Snapshot
+from core.errors import CorefmapError, Problem
+from core.evaluation.lining_up import first_difference
+from core.evaluation.matching import Match, Zeros
+from core.evaluation.pairing import pair_documents
+from core.evaluation.scoring import Comparison, compare
+from core.formats.losses import counted
+
+Corpus = Sequence[tuple[Path, Snapshot]]
+"""Each document with the file that it came from."""
+
+
+def compare_corpora(
+    keys: Corpus, responses: Corpus, singletons: bool, match: Match, zeros: Zeros
+) -> list[Comparison]:
+    """In the key's order. A document that one side lacks is an error, not a low score."""
+    pairs = pair_documents(*([s.document for _, s in side] for side in (keys, responses)))
+    missing = [n for n in range(len(keys)) if n not in pairs]
+    extra = sorted(set(range(len(responses))) - set(pairs.values()))
+    if len(missing) != len(extra):
+        lacking, corpus, left = (
+            ("response", keys, missing) if len(missing) > len(extra) else ("key", responses, extra)
+        )
+        file, snapshot = corpus[left[0]]
+        more = f" and {counted(len(left) - 1, 'other')}" if len(left) > 1 else ""
+        cause = f'the {lacking} lacks the document "{snapshot.document.name}"{more}'
+        raise CorefmapError(cause, "give both sides the same documents", file)
+
+    comparisons = []
+    for ours, theirs in sorted((pairs | dict(zip(missing, extra, strict=True))).items()):
+        file, response = responses[theirs]
+        try:
+            comparisons.append(compare(keys[ours][1], response, singletons, match, zeros))
+        except CorefmapError as error:
+            raise CorefmapError(error.cause, error.remedy, file) from None
+    return comparisons
+
+
+def respellings(comparisons: Sequence[Comparison]) -> list[Problem]:
+    """One notice for all the tokens that were matched by position though their words differ."""
+    changed = [c.response.alignment for c in comparisons if c.response.alignment.differences]
+    if not changed:
+        return []
+    tokens = counted(sum(len(alignment.differences) for alignment in changed), "token")
+    first = first_difference(changed[0], "the key", "the response")
+    return [Problem(f"matched {tokens} by position, though spelled differently: {first}")]

@@ -1,0 +1,99 @@
+"""`corefmap score`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from tui.cli.inputs import Json, read_documents
+from tui.cli.report import print_json, warn
+
+if TYPE_CHECKING:
+    from core.evaluation.metrics import Counts, Scores
+    from core.evaluation.scoring import Comparison
+
+
+def command(
+    key: Annotated[Path, typer.Argument(metavar="KEY", help="The right answers: file or folder.")],
+    response: Annotated[Path, typer.Argument(metavar="RESPONSE", help="What is to be scored.")],
+    singletons: Annotated[
+        bool, typer.Option(help="Count entities of one mention, on both sides.")
+    ] = True,
+    match: Annotated[
+        Literal["exact", "partial", "head"],
+        typer.Option(help="Mentions match with the same words, a part with the head, or the head."),
+    ] = "exact",
+    zeros: Annotated[
+        Literal["dependent", "linear", "ignore"],
+        typer.Option(help="Match mentions on empty nodes by dependency, by position, or not."),
+    ] = "dependent",
+    per_document: Annotated[
+        bool, typer.Option("--per-document", help="Also score each document.")
+    ] = False,
+    by_class: Annotated[
+        bool, typer.Option("--by-class", help="Also score antecedents by the class of anaphor.")
+    ] = False,
+    response_format: Annotated[
+        str | None, typer.Option("--from", metavar="FORMAT", help="The response's format.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Score a response against a key: MUC, B³, CEAF, LEA, BLANC and the CoNLL average.
+
+    The two may be in different formats.
+
+    Example: corefmap score gold.conllu system.conllu --no-singletons --match head
+    """
+    from core.evaluation.corpora import compare_corpora, respellings
+    from core.evaluation.metrics import Scores
+
+    keys, responses = read_documents([key]), read_documents([response], response_format)
+    comparisons = compare_corpora(list(keys), list(responses), singletons, match, zeros)
+    for problem in respellings(comparisons):
+        warn(problem)
+    each = [(c.key.base.name, c.scores()) for c in comparisons]
+    total = sum((scores for _, scores in each), Scores())
+    classes = _by_class(comparisons) if by_class else {}
+    if as_json:
+        report: dict[str, Any] = total.as_json()
+        if per_document:
+            report["documents"] = [{"name": name, **scores.as_json()} for name, scores in each]
+        if by_class:
+            report["antecedents"] = {name: _class_json(counts) for name, counts in classes.items()}
+        print_json(report)
+    else:
+        _print(total, each if per_document else [], classes)
+
+
+def _by_class(comparisons: list["Comparison"]) -> dict[str, "Counts"]:
+    from core.evaluation.antecedents import CLASSES, antecedents_by_class
+    from core.evaluation.metrics import Counts
+
+    each = [antecedents_by_class(comparison) for comparison in comparisons]
+    return {name: sum((counts[name] for counts in each), Counts()) for name in CLASSES}
+
+
+def _class_json(counts: "Counts") -> dict[str, float]:
+    from core.evaluation.metrics import figures
+
+    return figures(counts) | {"anaphors": counts.in_key}
+
+
+def _print(total: "Scores", each: list[tuple[str, "Scores"]], classes: dict[str, "Counts"]) -> None:
+    from core.evaluation.metrics import METRICS, figures
+    from tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
+
+    if each:
+        print_table(["F1", *F1_HEADER], [[name, *f1_cells(scores)] for name, scores in each])
+        print()
+    rows = [
+        [name, *map(percent, figures(getattr(total, metric)).values())]
+        for metric, name in METRICS.items()
+    ]
+    print_table(["", "recall", "precision", "F1"], [*rows, ["CoNLL", "", "", percent(total.conll)]])
+    if classes:
+        print()
+        print_table(
+            ["antecedents of", "anaphors", "recall", "precision", "F1"],
+            [[name, c.in_key, *map(percent, figures(c).values())] for name, c in classes.items()],
+        )
