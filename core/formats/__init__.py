@@ -1,11 +1,12 @@
 """The journal and every outside format. A format's module is imported when it is first used."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from core.annotation.snapshot import Snapshot
+from core.errors import Problem
 from core.formats.registry import format_of, named
 
 
@@ -25,3 +26,23 @@ def read(path: Path, format: str | None = None) -> list[Snapshot]:
     """The documents of one file, in order: at least one."""
     with _without_collection():
         return (named(format) if format else format_of(path)).module.read(path)
+
+
+def write(
+    snapshots: Sequence[Snapshot],
+    path: Path,
+    format: str | None = None,
+    overwrite: bool = False,
+    stems: Sequence[str] | None = None,
+    like: Path | None = None,
+) -> list[Problem]:
+    """Write all of it or nothing, and return what was left out or changed, with counts.
+
+    `path` is a folder if it is one already, if the format takes a file for each of several
+    documents, or if `stems` gives each document's place in it. Nothing written is more readable
+    than the file `like`.
+    """
+    from core.formats.export import export, target_format
+
+    with _without_collection():
+        return export(snapshots, path, target_format(path, format), overwrite, stems, like)

@@ -63,13 +63,16 @@ def atomic(path: Path, overwrite: bool = False, like: Path | None = None) -> Ite
     """
     refuse_existing(path, overwrite)
     target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise CorefmapError("this is a device or a pipe", "name a file", path)
+    nearby = target if target.is_dir() else target.parent
     try:
-        workshop = Path(tempfile.mkdtemp(prefix=".corefmap-", dir=target.parent))
+        nearby.mkdir(parents=True, exist_ok=True)
+        workshop = Path(tempfile.mkdtemp(prefix=".corefmap-", dir=nearby))
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     try:
-        draft = workshop / target.name
+        draft = workshop / (target.name or "root")
         yield draft
         if target.exists() and target.is_dir() != draft.is_dir():
             kind = "folder" if target.is_dir() else "file"
@@ -78,7 +81,7 @@ def atomic(path: Path, overwrite: bool = False, like: Path | None = None) -> Ite
         moves = {file: target / file.relative_to(draft) for file in files}
         for file, final in moves.items():
             _seal(file, [model for model in (like, final) if model and model.is_file()])
-        refuse_existing(path, overwrite)
+        refuse_existing(path, overwrite or nearby == target)
         for made, final in (moves if target.is_dir() else {draft: target}).items():
             final.parent.mkdir(parents=True, exist_ok=True)
             made.replace(final)

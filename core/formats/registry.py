@@ -17,6 +17,7 @@ class Format:
     """
 
     name: str
+    title: str
     extensions: tuple[str, ...]  # the first is the one that we write
     signature: str = ""  # a pattern that only a file in this format has near its start
     many: bool = False  # one file holds any number of documents
@@ -30,14 +31,21 @@ class Format:
 FORMATS = {
     each.name: each
     for each in (
-        Format("journal", (".coref.jsonl",)),
-        Format("text", (".txt",)),
-        Format("webanno", (".tsv",), r"\A\s*#FORMAT=WebAnno"),
-        Format("conll", (".conll", "_conll"), r"(?mi)^#\s*begin document", many=True),
-        Format("conllu", (".conllu",), r"(?m)^1(\t[^\t\n]+){5}\t(\d+|_)(\t.+){3}$", many=True),
-        Format("jsonlines", (".jsonlines",), r'\A[\s\[]*\{\s*"', many=True),
-        Format("brat", (".ann",)),
-        Format("mmax", (".mmax",), writable=False),
+        Format("journal", "a journal", (".coref.jsonl",)),
+        Format("text", "plain text", (".txt",)),
+        Format("webanno", "WebAnno TSV", (".tsv",), r"\A\s*#FORMAT=WebAnno"),
+        Format("conll", "CoNLL-2012", (".conll", "_conll"), r"(?mi)^#\s*begin document", many=True),
+        Format(
+            "conllu",
+            "CoNLL-U",
+            (".conllu",),
+            r"(?m)^1(\t[^\t\n]+){5}\t(\d+|_)(\t.+){3}$",
+            many=True,
+        ),
+        Format("jsonlines", "jsonlines", (".jsonlines",), r'\A[\s\[]*\{\s*"', many=True),
+        Format("brat", "brat", (".ann",)),
+        Format("predicted", "predicted_clusters", (), writable=False),
+        Format("mmax", "MMAX2", (".mmax",), writable=False),
     )
 }
 _ALIASES = {"txt": "text", "corefud": "conllu", "conll2012": "conll", "ann": "brat"}

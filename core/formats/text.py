@@ -1,14 +1,22 @@
 """Plain text. Tokens and mentions come later, from analysis."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from core.annotation.snapshot import Snapshot
 from core.document import Document
 from core.formats.draft import refuse_oversize
 from core.formats.files import read_text
+from core.formats.losses import Losses, without_proposals
 
 
 def read(path: Path) -> list[Snapshot]:
     text = read_text(path)
     refuse_oversize(text, path)
     return [Snapshot(Document(path.stem, text))]
+
+
+def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
+    (snapshot,) = snapshots
+    losses.drop(len(without_proposals(snapshot).mentions), "mention")
+    return {".txt": snapshot.document.text.encode()}

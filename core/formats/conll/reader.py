@@ -79,6 +79,12 @@ def _name(header: str) -> str:
     return f"{name}_{int(part[1])}" if part and int(part[1]) else name
 
 
+def described(chain: str) -> tuple[str, str]:
+    """The type and the name that an entity's id spells, if any."""
+    typed = _TYPED.fullmatch(chain)
+    return (typed[1], unquote((typed[2] or "").replace("_", " "))) if typed else ("", "")
+
+
 def _find_mentions(table: Table, tokens: Tokens, draft: Draft, first_line: int) -> None:
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
     opened: dict[str, list[int]] = {}
@@ -100,8 +106,7 @@ def _find_mentions(table: Table, tokens: Tokens, draft: Draft, first_line: int) 
                 found = Found(
                     ((starts[first], ends[token]),), chain, first_line + table.lines[first]
                 )
-                if typed := _TYPED.fullmatch(chain):
-                    found.type, found.name = typed[1], unquote(typed[2] or "").replace("_", " ")
+                found.type, found.name = described(chain)
                 draft.found.append(found)
     for chain, unclosed in opened.items():
         for token in unclosed:

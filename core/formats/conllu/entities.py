@@ -18,7 +18,7 @@ KINDS: dict[str, Literal["split", "bridge"]] = {
     "Split": "split",
 }
 ATTRIBUTE = re.compile(r"(?:^|\|)(Entity|Bridge|SplitAnte|Split)=([^|]*)")
-_BRACKET = re.compile(r"(\(?)([^()]+)(\)?)")
+BRACKET = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
 _NAME = re.compile(r"(?:^|,)name:([^,]*)")
 
@@ -28,9 +28,10 @@ class Fields:
 
     def __init__(self, declared: str) -> None:
         older = {"GRP": "eid", "entity": "etype"}
-        self.declared = declared
-        self.names = [older.get(name, name) for name in declared.split("-")]
-        self.id = self.names.index("eid") if "eid" in self.names else 0
+        self.names = [older.get(name, name) for name in (declared or DEFAULT_FIELDS).split("-")]
+        if "eid" not in self.names:
+            self.names[0] = "eid"
+        self.id = self.names.index("eid")
 
     def values(self, label: str) -> dict[str, str]:
         return dict(zip(self.names, label.split("-", len(self.names) - 1), strict=False))
@@ -38,7 +39,7 @@ class Fields:
 
 def entity_name(values: dict[str, str]) -> str:
     if identity := values.get("identity"):
-        return unquote(identity).replace("_", " ")
+        return unquote(identity.replace("_", " "))
     named = _NAME.search(values["other"]) if values.get("other") else None
     return unquote(named[1]) if named else ""
 
@@ -93,7 +94,7 @@ class EntityReader:
         self._draft.report(message, self._line(token))
 
     def _brackets(self, value: str, token: int) -> None:
-        for opens, label, closes in _BRACKET.findall(value):
+        for opens, label, closes in BRACKET.findall(value):
             key = label
             if opens or label not in self._opened:
                 values = self._fields.values(label)

@@ -107,6 +107,21 @@ def _is_token(row: Row, number: int, nodes: Nodes) -> bool:
     return False
 
 
+def node_lines(lines: Sequence[str], nodes: Nodes) -> list[range]:
+    """The lines of each sentence, from its first comment to its last node."""
+    stops = []
+    for following in (*nodes.sentences[1:], len(nodes.rows)) if nodes.rows else ():
+        stop = nodes.lines[following - 1] + 1
+        while stop < len(lines) and _EMPTY.match(lines[stop]) and "Entity=" not in lines[stop]:
+            stop += 1
+        stops.append(stop)
+    bounds = []
+    for start, stop in zip([0, *stops], stops, strict=False):
+        filled = next(number for number in range(start, stop) if lines[number].strip())
+        bounds.append(range(filled, stop))
+    return bounds
+
+
 def trees(nodes: Nodes, draft: Draft, first_line: int) -> Trees:
     """None at all if the file has no relations. A faulty head makes its word a root."""
     rows = nodes.rows

@@ -9,8 +9,8 @@ from typing import Any
 from core.annotation.snapshot import Snapshot
 from core.document import Document
 from core.errors import CorefmapError
-from core.formats.conllu.entities import DEFAULT_FIELDS, EntityReader, Fields
-from core.formats.conllu.nodes import Nodes, columns, scan, trees
+from core.formats.conllu.entities import EntityReader, Fields
+from core.formats.conllu.nodes import DEPS, ID, Nodes, columns, scan, trees
 from core.formats.draft import Draft, Found, lay_out, refuse_too_many
 from core.formats.files import read_encoded
 
@@ -41,7 +41,7 @@ def read(path: Path) -> list[Snapshot]:
     # Entity ids are unique in a file, so the writer must know which documents shared one.
     shared = {"encoding": encoding, "file": zlib.crc32(content.encode())}
     treebank = _TREEBANK.match(path.name)
-    snapshots, line, fields = [], 1, DEFAULT_FIELDS
+    snapshots, line, fields = [], 1, ""
     for part in _documents(content):
         top = preamble(part)
         if declared := DECLARATION.search(top) or ("Entity" in part and DECLARATION.search(part)):
@@ -98,3 +98,17 @@ def parse(source: dict[str, Any], path: Path | None = None, first_line: int = 1)
         "", text, tokens, speakers=speakers, zeros=nodes.zeros, format="conllu", source=source
     )
     return Parsed(draft, document, nodes, draft.found)
+
+
+def zero_dependencies(document: Document) -> dict[int, set[tuple[int, str]]]:
+    """For each zero, its enhanced dependencies as (parent token, relation). The root is -1."""
+    if not document.zeros:
+        return {}
+    rows = scan(document.source["content"].split("\n")).rows
+    result = {}
+    for zero in document.zeros:
+        sentence = document.tokens.sentence(document.tokens.sentence_of(zero))
+        position = {"0": -1} | {rows[token][ID]: token for token in sentence}
+        edges = (edge.partition(":") for edge in rows[zero][DEPS].split("|"))
+        result[zero] = {(position[head], dep) for head, _, dep in edges if head in position}
+    return result

@@ -1,0 +1,126 @@
+"""The documents of a file or a folder, in order. In a folder, a journal stands for its source."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from core import formats
+from core.annotation.snapshot import Snapshot
+from core.errors import CorefmapError
+from core.formats.export import file_names
+from core.formats.journal import SUFFIX, has_edits, journal_path, naming
+from core.formats.registry import FORMATS, by_extension, named
+
+_ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|changelog)\b|source\.txt$", re.IGNORECASE)
+_PARTS = ".coref"  # after a file's name: the folder of journals for its many documents
+_RECOVERED = f".recovered{SUFFIX}"
+
+
+def sources(folder: Path, format: str | None = None) -> list[Path]:
+    """The files that hold documents, at any depth. A journal is one only if its source is gone."""
+    found = sorted(_walk(folder), key=lambda path: path.parts)
+    if format:
+        wanted = named(format)
+        if matching := [path for path in found if by_extension(path) in (wanted, None)]:
+            exact = [path for path in matching if by_extension(path)]
+            return exact or [path for path in matching if not _ABOUT.match(path.name)]
+    return [path for path in found if _is_source(path)]
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for parent, folders, files in os.walk(folder, onerror=fail):
+        folders[:] = [
+            name
+            for name in folders
+            if name[0] != "." and name != "__MACOSX" and name.removesuffix(_PARTS) not in files
+        ]
+        paths = (Path(parent, name) for name in files if name[0] != ".")
+        yield from filter(Path.is_file, paths)
+
+
+def _is_source(path: Path) -> bool:
+    format = by_extension(path)
+    if format is FORMATS["text"]:
+        annotated = path.with_suffix(".ann").exists() and not _edited(path)
+        return not annotated and not _ABOUT.match(path.name)
+    if format is FORMATS["webanno"]:
+        with path.open("rb") as file:
+            return b"#FORMAT=WebAnno" in file.read(200).replace(b"\0", b"")
+    if format is FORMATS["journal"]:
+        return naming.exists(path) and not _has_source(path)
+    return format is not None
+
+
+def _edited(source: Path) -> bool:
+    return (journal := journal_of(source)) is not None and has_edits(journal)
+
+
+def _has_source(journal: Path) -> bool:
+    if journal.name.endswith(_RECOVERED):
+        return journal.with_name(journal.name.removesuffix(_RECOVERED) + SUFFIX).exists()
+    header = naming.read_header(journal)
+    base = journal.name.removesuffix(SUFFIX).removesuffix(f".{header.annotator}")
+    endings = FORMATS[header.format].extensions if header.format in FORMATS else ()
+    names = (base, *(base + ending for ending in endings), Path(header.source).name)
+    return any(name and (journal.parent / name).is_file() for name in names)
+
+
+def part_names(snapshots: Sequence[Snapshot]) -> list[str]:
+    """For a file of many documents, the `part` by which each finds its journal."""
+    return file_names(snapshots, numbered=True)
+
+
+def journal_of(source: Path, annotator: str | None = None, part: str | None = None) -> Path | None:
+    """The journal in which work on a source goes on, if any has begun."""
+    is_journal = by_extension(source) is FORMATS["journal"]
+    path = source if is_journal else journal_path(source, annotator, part)
+    if not naming.exists(path):
+        return None
+    while naming.exists(recovered := naming.recovered_path(path)):
+        path = recovered
+    return path
+
+
+def edited_journal(source: Path) -> Path | None:
+    """The journal, or folder of journals, with edits that reading the source itself would miss."""
+    parts = source.with_name(source.name + _PARTS)
+    if parts.is_dir() and any(map(has_edits, parts.glob(f"*{SUFFIX}"))):
+        return parts
+    journal = journal_of(source)
+    return journal if journal and journal != source and has_edits(journal) else None
+
+
+def current(
+    source: Path, format: str | None = None, annotator: str | None = None
+) -> list[Snapshot]:
+    """The documents of a source, each from its journal if it has one."""
+    if journal := journal_of(source, annotator):
+        return formats.read(journal)
+    snapshots = formats.read(source, format)
+    if len(snapshots) == 1:
+        return snapshots
+    journals = (journal_of(source, annotator, part) for part in part_names(snapshots))
+    return [
+        formats.read(journal)[0] if journal else snapshot
+        for snapshot, journal in zip(snapshots, journals, strict=True)
+    ]
+
+
+def documents(
+    path: Path, format: str | None = None, annotator: str | None = None
+) -> Iterator[tuple[Path, Snapshot]]:
+    """Each document with its source file. A file that is named is read as it is."""
+    if not path.is_dir():
+        yield from ((path, snapshot) for snapshot in formats.read(path, format))
+        return
+    if path.suffix == _PARTS and path.with_suffix("").is_file():
+        files = [path.with_suffix("")]
+    elif not (files := sources(path, format)):
+        known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
+        raise CorefmapError("this folder holds no documents", f"their names end in {known}", path)
+    for file in files:
+        yield from ((file, snapshot) for snapshot in current(file, format, annotator))

@@ -1,0 +1,142 @@
+"""Writing documents to a file or a folder, by the rules that every export shares."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.annotation.snapshot import Pair, Snapshot
+from core.errors import CorefmapError, Problem
+from core.formats.files import atomic, read_text, refuse_existing, write_bytes
+from core.formats.losses import Losses, counted, without_proposals
+from core.formats.origin import distinct
+from core.formats.registry import FORMATS, Format, by_extension, named
+
+_NAMED_CONFLICTS = 10
+_NAME_BYTES = 180
+
+
+def target_format(path: Path, format: str | None = None) -> Format:
+    """Call this before long work too."""
+    found = named(format) if format else by_extension(path)
+    if found is None or not found.writable:
+        known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.writable)
+        cause = f"{found.title} can only be read" if found else "the name does not say which format"
+        raise CorefmapError(cause, f"end it in one of {known}, or add --to", path)
+    return found
+
+
+def conflicts(snapshot: Snapshot) -> list[Pair]:
+    """The 'different' judgements inside one entity."""
+    if not snapshot.different:
+        return []
+    entity = {id: n for n, each in enumerate(snapshot.entities) for id in each.mentions}
+    return [(a, b) for a, b in snapshot.different if entity.get(a, -1) == entity.get(b, -2)]
+
+
+def refuse_conflicts(snapshot: Snapshot) -> None:
+    if found := conflicts(snapshot):
+        document, mentions = snapshot.document, {m.id: m for m in snapshot.mentions}
+        pairs = [
+            " ≠ ".join(f'"{document.wording(mentions[id])[:40]}"' for id in pair)
+            for pair in found[:_NAMED_CONFLICTS]
+        ]
+        more = ", …" * (len(found) > _NAMED_CONFLICTS)
+        cause = f"{document.name} has {counted(len(found), 'conflict')}: {', '.join(pairs)}{more}"
+        raise CorefmapError(cause, "open it and press c to go to each one, then export again")
+
+
+def render(snapshots: Sequence[Snapshot], format: Format, losses: Losses) -> dict[str, bytes]:
+    """The content of one file, or of a pair of them, by extension."""
+    if format.name == "journal":
+        return {format.extensions[0]: format.module.dumps(snapshots[0])}
+    if format.name != "text":
+        snapshots = [_as_chains(snapshot, losses) for snapshot in snapshots]
+    return format.module.write(snapshots, losses)
+
+
+def _as_chains(snapshot: Snapshot, losses: Losses) -> Snapshot:
+    refuse_conflicts(snapshot)
+    if snapshot.machine_made:
+        return snapshot
+    kept = without_proposals(snapshot)
+    untouched = len(snapshot.mentions) - len(kept.mentions)
+    losses.note(untouched, "proposed mention", "left out {} that nobody touched")
+    losses.note(sum(not entity.settled for entity in kept.entities), "unsettled chain", "wrote {}")
+    return kept
+
+
+def file_names(snapshots: Sequence[Snapshot], numbered: bool = False) -> list[str]:
+    """Documents' names as distinct file names that lead nowhere else. Numbers keep their order."""
+    plain = (re.sub(r"[^\w.,+()-]+", "_", each.document.name).lstrip("._-") for each in snapshots)
+    names = [name.encode()[:_NAME_BYTES].decode(errors="ignore") or "document" for name in plain]
+    if numbered:
+        return [f"{n:0{len(str(len(names)))}}-{name}" for n, name in enumerate(names, 1)]
+    return distinct(names)
+
+
+def export(
+    snapshots: Sequence[Snapshot],
+    path: Path,
+    format: Format,
+    overwrite: bool,
+    stems: Sequence[str] | None,
+    like: Path | None,
+) -> list[Problem]:
+    losses = Losses(format.title)
+    if stems is None and not path.is_dir() and (format.many or len(snapshots) == 1):
+        files = render(snapshots, format, losses)
+        content = files.pop(format.extensions[0])
+        beside = {path.with_suffix(extension).name: data for extension, data in files.items()}
+        if path.name in beside:
+            raise CorefmapError(
+                "the text needs this name", f"end it in {format.extensions[0]}", path
+            )
+        if beside:
+            _write_folder(path.parent, beside | {path.name: content}, overwrite, like)
+        else:
+            write_bytes(path, content, overwrite, like)
+    else:
+        files = {
+            stem + extension: data
+            for stem, group in _by_file(snapshots, format, stems).items()
+            for extension, data in render(group, format, losses).items()
+        }
+        _write_folder(path, files, overwrite, like)
+        if by_extension(path):
+            losses.note(len(snapshots), "document", "made this a folder, for its {}")
+    return [Problem(message, path) for message in losses.messages()]
+
+
+def _by_file(
+    snapshots: Sequence[Snapshot], format: Format, stems: Sequence[str] | None
+) -> dict[str, list[Snapshot]]:
+    """Documents that share a stem share a file, or a folder if a file holds only one."""
+    groups: dict[str, list[Snapshot]] = {}
+    for stem, snapshot in zip(stems or [""] * len(snapshots), snapshots, strict=True):
+        groups.setdefault(stem, []).append(snapshot)
+    files = {}
+    for stem, group in groups.items():
+        if stem and (format.many or len(group) == 1):
+            files[stem] = group
+            continue
+        names = file_names(group, numbered=format.name == "journal" and len(group) > 1)
+        files |= {str(Path(stem, name)): [each] for name, each in zip(names, group, strict=True)}
+    return files
+
+
+def _write_folder(
+    folder: Path, files: dict[str, bytes], overwrite: bool, like: Path | None
+) -> None:
+    """Other files in the folder stay, and so does a source text that is right as it is."""
+    for name in list(files):
+        path = folder / name
+        annotated = path.suffix == ".txt" and name.removesuffix(".txt") + ".ann" in files
+        if annotated and path.is_file() and read_text(path).encode() == files[name]:
+            del files[name]
+        else:
+            refuse_existing(path, overwrite)
+    with atomic(folder, overwrite or folder.is_dir(), like) as draft:
+        draft.mkdir()
+        for name, data in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(data)

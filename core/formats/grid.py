@@ -1,0 +1,131 @@
+"""Mentions as runs of whole tokens, which is how most formats want them."""
+
+from collections.abc import Iterator
+from itertools import chain, groupby
+
+import numpy as np
+
+from core.annotation.snapshot import Snapshot
+from core.document import Document, Tokens
+from core.formats.losses import Losses, without
+from core.formats.splitting import split_text, split_tokens
+
+Run = tuple[int, int]
+"""A first and a last token, both included."""
+
+
+def all_tokens(document: Document) -> Tokens:
+    """The document's tokens, and plain ones for text that analysis has not reached."""
+    tokens = document.tokens
+    reached = int(tokens.ends[-1]) if len(tokens) else 0
+    if document.format != "text" or not document.text[reached:].strip():
+        return tokens
+    rest = split_text(document.text, reached)
+    return Tokens(
+        np.append(tokens.starts, rest.starts),
+        np.append(tokens.ends, rest.ends),
+        np.append(tokens.sentences, rest.sentences + len(tokens)),
+    )
+
+
+class Grid:
+    """A document's tokens, cut wherever a mention starts or ends inside one."""
+
+    def __init__(self, snapshot: Snapshot, losses: Losses, zeros: bool = True) -> None:
+        self.document = document = snapshot.document
+        given = all_tokens(document)
+        if not zeros and document.zeros:
+            given = _without_tokens(given, list(document.zeros))
+        spans = [span for mention in snapshot.mentions for span in mention.spans]
+        self.tokens, self.origins = split_tokens(document.text, given, chain.from_iterable(spans))
+        self.cut: list[int] = np.flatnonzero(np.bincount(self.origins) > 1).tolist()
+        losses.note(len(self.cut), "token", "split {} at the edge of a mention")
+        edges = np.array(spans, np.int32).reshape(-1, 2)
+        firsts = self.tokens.ends.searchsorted(edges[:, 0], "right").tolist()
+        lasts = (self.tokens.starts.searchsorted(edges[:, 1]) - 1).tolist()
+        runs = zip(firsts, lasts, strict=True)
+        self.runs: dict[int, list[Run]] = {
+            mention.id: [run for run in [next(runs) for _ in mention.spans] if run[0] <= run[1]]
+            for mention in snapshot.mentions
+        }
+        wordless = [id for id, runs in self.runs.items() if not runs]
+        losses.drop(len(wordless), "zero mention")
+        self.snapshot = without(snapshot, [*wordless, *snapshot.non_referring])
+
+    def words(self) -> list[str]:
+        spans = zip(self.tokens.starts.tolist(), self.tokens.ends.tolist(), strict=True)
+        return [self.document.text[start:end] for start, end in spans]
+
+    def pieces(self, given: int) -> range:
+        """What became of a token."""
+        return range(*self.origins.searchsorted(np.array([given, given + 1], np.int32)).tolist())
+
+    def sentences(self) -> Iterator[tuple[range, str]]:
+        """The tokens and the speaker of each sentence."""
+        speakers, given = self.document.speakers, self.document.tokens
+        for index in range(len(self.tokens.sentences)):
+            tokens = self.tokens.sentence(index)
+            if len(speakers) == len(self.tokens.sentences):
+                yield tokens, speakers[index]
+            elif speakers:  # a sentence of nothing but zeros has gone
+                token = given.covering(self.tokens.span(tokens)).start
+                yield tokens, speakers[given.sentence_of(token)]
+            else:
+                yield tokens, ""
+
+    def keep_continuous(self, losses: Losses) -> None:
+        """Afterwards each mention is one run."""
+        broken = []
+        for mention in self.snapshot.mentions:
+            runs = self.runs[mention.id]
+            if len(runs) > 1:
+                if sum(last + 1 - first for first, last in runs) <= runs[-1][1] - runs[0][0]:
+                    broken.append(mention.id)
+                self.runs[mention.id] = [(runs[0][0], runs[-1][1])]
+        losses.drop(len(broken), "discontinuous mention")
+        self.snapshot = without(self.snapshot, broken)
+
+    def keep_nested(self, losses: Losses) -> None:
+        """Brackets pair up by entity, so two mentions of one entity must not cross."""
+        crossing: set[int] = set()
+        for entity in self.snapshot.entities:
+            if len(entity.mentions) > 1:
+                crossing.update(self._crossing(entity.mentions))
+        losses.note(len(crossing), "mention", "dropped {} crossing another of the same entity")
+        self.snapshot = without(self.snapshot, crossing)
+
+    def _crossing(self, ids: tuple[int, ...]) -> Iterator[int]:
+        around: list[int] = []
+        for first, back, id in sorted((a, -b, id) for id in ids for a, b in self.runs[id]):
+            while around and around[-1] <= first:
+                around.pop()
+            if around and around[-1] < -back:
+                yield id
+            else:
+                around.append(-back)
+        reached = -1
+        for id in ids:
+            if len(runs := self.runs[id]) > 1:
+                if runs[0][0] <= reached:
+                    yield id
+                reached = max(reached, runs[-1][1])
+
+
+def _without_tokens(tokens: Tokens, unwanted: list[int]) -> Tokens:
+    kept = np.delete(np.arange(len(tokens)), unwanted)
+    sentences = np.unique(kept.searchsorted(tokens.sentences)).astype(np.int32)
+    return Tokens(tokens.starts[kept], tokens.ends[kept], sentences[sentences < len(kept)])
+
+
+def brackets(runs: list[tuple[Run, str, str]]) -> dict[int, list[str]]:
+    """For each token its brackets, in CorefUD's order. A run has its opening and closing label."""
+    marks = []
+    ordered = sorted(runs, key=lambda item: (item[0][0], -item[0][1]))
+    opening = {first for (first, last), _, _ in runs if first < last}
+    for number, ((first, last), opens, closes) in enumerate(ordered):
+        if first == last:
+            marks.append((first, 3 if first in opening else 0, number, f"({opens})"))
+        else:
+            marks += [(first, 2, number, f"({opens}"), (last, 1, -number, f"{closes})")]
+    by_token = groupby(sorted(marks), lambda mark: mark[0])
+    return {token: [mark[3] for mark in group] for token, group in by_token}

@@ -1,0 +1,133 @@
+"""One JSON object a document, as neural trainers take them. Token ranges include their ends."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from core.annotation.snapshot import Snapshot
+from core.document import Document
+from core.errors import CorefmapError
+from core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from core.formats.files import read_text
+from core.formats.grid import Grid
+from core.formats.losses import Losses
+from core.formats.origin import distinct, unedited
+
+PREDICTED = "predicted_clusters"
+_REMEDY = "each line needs an object with 'sentences' (lists of words) and 'clusters'"
+
+
+class _Record(msgspec.Struct):
+    sentences: list[list[str]]
+    doc_key: str | int | None = None
+    speakers: list[list[str | int | None] | str] | None = None
+    clusters: list[list[tuple[int, int]]] | None = None
+    predicted_clusters: list[list[tuple[int, int]]] | None = None
+    machine_made: bool = False
+    lang: str | None = None
+
+
+def read(path: Path, predicted: bool = False) -> list[Snapshot]:
+    snapshots = [_parse(text, predicted, path, line) for line, text in _objects(read_text(path))]
+    if not snapshots:
+        raise CorefmapError("the file holds no document", _REMEDY, path)
+    return snapshots
+
+
+def _objects(content: str) -> Iterator[tuple[int, str]]:
+    """A formatter may have spread one object, or a list of them, over many lines."""
+    try:
+        whole = msgspec.json.decode(content, type=list[Any] | dict[str, Any])
+    except (msgspec.DecodeError, RecursionError):
+        whole = None
+    if isinstance(whole, list) or (whole and "\n" in content.strip()):
+        for each in whole if isinstance(whole, list) else [whole]:
+            yield 1, msgspec.json.encode(each).decode()
+    else:
+        yield from (
+            (n, line.strip()) for n, line in enumerate(content.split("\n"), 1) if line.strip()
+        )
+
+
+def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
+    try:
+        record = msgspec.json.decode(content, type=_Record)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise CorefmapError(f"this is not jsonlines: {error}", _REMEDY, path, line) from error
+    words = [word.strip() or "_" for word in chain.from_iterable(record.sentences)]
+    refuse_too_many(len(words), path, line)
+    filled = [number for number, sentence in enumerate(record.sentences) if sentence]
+    firsts = [0, *accumulate(map(len, record.sentences))]
+    text, tokens = lay_out(words, [firsts[number] for number in filled])
+    if predicted and record.predicted_clusters is None:
+        raise CorefmapError(
+            f"the document has no '{PREDICTED}'", "read it as jsonlines", path, line
+        )
+    predicted = predicted or (record.clusters is None and record.predicted_clusters is not None)
+    draft = Draft(path, machine_made=record.machine_made or predicted)
+    if record.predicted_clusters and not predicted:
+        draft.report(f"read 'clusters'; --from predicted reads '{PREDICTED}' instead", line)
+    starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
+    for number, cluster in enumerate(
+        (record.predicted_clusters if predicted else record.clusters) or []
+    ):
+        for first, last in cluster:
+            if 0 <= first <= last < len(words):
+                draft.found.append(Found(((starts[first], ends[last]),), number, line))
+            else:
+                fault = (
+                    f"[{first}, {last}] is no range of the {len(words)} tokens (ends are included)"
+                )
+                draft.report(f"{fault}; left out", line)
+    speakers = [_speaker(record.speakers or [], number) for number in filled]
+    document = Document(
+        path.stem if record.doc_key in (None, "") else str(record.doc_key),
+        text,
+        tokens,
+        lang=record.lang,
+        speakers=speakers if any(speakers) else (),
+        format="jsonlines",
+        source={"content": content, "predicted": predicted},
+    )
+    return draft.finish(document)
+
+
+def _speaker(speakers: list[list[str | int | None] | str], sentence: int) -> str:
+    given = speakers[sentence] if sentence < len(speakers) else ""
+    speaker = given[0] if given and isinstance(given, list) else given
+    return "" if speaker in (None, [], "-", "_") else str(speaker)
+
+
+def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
+    names = distinct([each.document.name for each in snapshots])
+    lines = (_line(snapshot, name, losses) for snapshot, name in zip(snapshots, names, strict=True))
+    return {".jsonlines": b"".join(line + b"\n" for line in lines)}
+
+
+def _line(snapshot: Snapshot, name: str, losses: Losses) -> bytes:
+    document, source = snapshot.document, snapshot.document.source
+    record: dict[str, Any] = {"doc_key": name}
+    if document.format == "jsonlines":
+        original = _parse(source["content"], source["predicted"], Path(), 1)
+        if unedited(snapshot, original) and not source["predicted"]:
+            return source["content"].encode()
+        record |= msgspec.json.decode(source["content"])
+    losses.drop_extras(snapshot)
+    grid = Grid(snapshot, losses, zeros=False)
+    grid.keep_continuous(losses)
+    if grid.cut or "sentences" not in record:
+        own = ("sentences", "speakers", "clusters")
+        stale = [key for key, value in record.items() if isinstance(value, list) and key not in own]
+        losses.note(len(stale), "other list", "dropped {} that may count the tokens of before")
+        record = {key: value for key, value in record.items() if key not in stale}
+        words, sentences = grid.words(), list(grid.sentences())
+        record["sentences"] = [words[tokens.start : tokens.stop] for tokens, _ in sentences]
+        record["speakers"] = [[speaker or "-"] * len(tokens) for tokens, speaker in sentences]
+    record["clusters"] = [[grid.runs[id][0] for id in e.mentions] for e in grid.snapshot.entities]
+    record.pop("machine_made", None)
+    if snapshot.machine_made:
+        record["machine_made"] = True
+    return msgspec.json.encode(record)

@@ -1,0 +1,73 @@
+"""What an export leaves out or changes, counted over all of its documents."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from msgspec import structs
+
+from core.annotation.snapshot import Snapshot
+
+_EXTRAS: dict[str, Callable[[Snapshot], int]] = {
+    "'different' judgement": lambda snapshot: len(snapshot.different),
+    "non-referring mention": lambda snapshot: len(snapshot.non_referring),
+    "unsure note": lambda snapshot: len(snapshot.unsure),
+    "bridging link": lambda snapshot: sum(r.kind == "bridge" for r in snapshot.relations),
+    "split antecedent": lambda snapshot: sum(r.kind == "split" for r in snapshot.relations),
+    "entity name": lambda snapshot: sum(bool(entity.name) for entity in snapshot.entities),
+    "entity type": lambda snapshot: sum(bool(entity.type) for entity in snapshot.entities),
+}
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+class Losses:
+    def __init__(self, format: str) -> None:
+        self._format = format
+        self._counts: Counter[tuple[str, str]] = Counter()
+
+    def note(self, count: int, noun: str, sentence: str) -> None:
+        """`sentence` has `{}` where the counted noun goes."""
+        self._counts[noun, sentence] += count
+
+    def drop(self, count: int, noun: str) -> None:
+        self.note(count, noun, f"dropped {{}}, which {self._format} cannot hold")
+
+    def drop_extras(self, snapshot: Snapshot, held: Collection[str] = ()) -> None:
+        """Count all that a snapshot has besides its chains, but for the kinds in `held`."""
+        for noun, count in _EXTRAS.items():
+            if noun not in held:
+                self.drop(count(snapshot), noun)
+
+    def messages(self) -> list[str]:
+        return [text.format(counted(n, noun)) for (noun, text), n in self._counts.items() if n]
+
+
+def without(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:
+    """A snapshot less some mentions, with nothing left that names them."""
+    if not ids:
+        return snapshot
+    gone = set(ids)
+    position = {mention.id: number for number, mention in enumerate(snapshot.mentions)}
+    entities = [
+        structs.replace(entity, mentions=kept)
+        for entity in snapshot.entities
+        if (kept := tuple(id for id in entity.mentions if id not in gone))
+    ]
+    return replace(
+        snapshot,
+        mentions=[mention for mention in snapshot.mentions if mention.id not in gone],
+        entities=sorted(entities, key=lambda entity: position[entity.mentions[0]]),
+        different=[pair for pair in snapshot.different if gone.isdisjoint(pair)],
+        non_referring=[id for id in snapshot.non_referring if id not in gone],
+        relations=[r for r in snapshot.relations if gone.isdisjoint((r.anaphor, r.antecedent))],
+        unsure={id: note for id, note in snapshot.unsure.items() if id not in gone},
+    )
+
+
+def without_proposals(snapshot: Snapshot) -> Snapshot:
+    """What the app proposed and nobody touched is not yet an annotation."""
+    return without(snapshot, [mention.id for mention in snapshot.mentions if mention.proposed])

@@ -1,0 +1,71 @@
+"""Comparing a snapshot with the file that it came from, so that only edits are written."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from core.annotation.snapshot import Snapshot
+from core.formats.draft import Found
+
+
+def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
+    def said(each: Snapshot) -> list[object]:
+        return [
+            each.machine_made,
+            {mention.id: (mention.spans, mention.head) for mention in each.mentions},
+            {(frozenset(entity.mentions), entity.name, entity.type) for entity in each.entities},
+            set(each.relations),
+            set(map(frozenset, each.different)),
+            set(each.non_referring),
+            dict(each.unsure),
+        ]
+
+    return said(snapshot) == said(original)
+
+
+def inherited(snapshot: Snapshot, found: Sequence[Found]) -> dict[int, str]:
+    """The file's chain ids by entity index. Each goes to the entity with most of its mentions."""
+    shares = Counter(
+        (index, chain)
+        for index, entity in enumerate(snapshot.entities)
+        for id in entity.mentions
+        if id < len(found) and isinstance(chain := found[id].chain, str)
+    )
+    ids: dict[int, str] = {}
+    given = set()
+    for (index, chain), _ in shares.most_common():
+        if index not in ids and chain not in given:
+            ids[index] = chain
+            given.add(chain)
+    return ids
+
+
+def fresh_ids(prefix: str, taken: set[str], first: int = 1) -> Iterator[str]:
+    return (id for number in count(first) if (id := f"{prefix}{number}") not in taken)
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Names that differ even where case is ignored: a second `story` becomes `story-2`."""
+    taken = {name.casefold() for name in names}
+    suffixes: dict[str, Iterator[str]] = {}
+    result = []
+    for name in names:
+        key = name.casefold()
+        if key in suffixes:
+            name += next(suffixes[key]).removeprefix(key)
+        else:
+            suffixes[key] = fresh_ids(f"{key}-", taken, 2)
+        result.append(name)
+    return result
+
+
+def encoded(content: str, snapshots: Sequence[Snapshot], format: str) -> bytes:
+    """In the encoding of the source, if all documents are written back to one and it suffices."""
+    codecs = {
+        each.document.source["encoding"] if each.document.format == format else "utf_8"
+        for each in snapshots
+    }
+    try:
+        return content.encode(codecs.pop() if len(codecs) == 1 else "utf_8")
+    except UnicodeEncodeError:
+        return content.encode()

@@ -1,0 +1,10 @@
+"""The chains that a resolver added to a jsonlines file, beside the gold ones."""
+
+from pathlib import Path
+
+from core.annotation.snapshot import Snapshot
+from core.formats import jsonlines
+
+
+def read(path: Path) -> list[Snapshot]:
+    return jsonlines.read(path, predicted=True)
