@@ -1,0 +1,32 @@
+"""What the simulated annotator knows: the right mentions and entities, and nothing else."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from core.annotation.snapshot import Snapshot
+from core.document import IntArray, Mention
+from core.evaluation.alignment import Spans
+from core.evaluation.version import Version
+from core.workbench import Workbench
+
+
+class Oracle:
+    def __init__(self, gold: Snapshot) -> None:
+        version = Version(gold)
+        referring = {id: number for number, chain in enumerate(version.chains()) for id in chain}
+        self.mentions: list[Mention] = list(version.mentions.values())
+        self.entities: dict[Spans, int | None] = {
+            mention.spans: referring.get(mention.id) for mention in self.mentions
+        }
+        """None for a non-referring mention."""
+
+    def entity(self, bench: Workbench, row: int) -> Hashable:
+        """A mention that the gold lacks is an entity of its own."""
+        spans = bench.annotation.order.mentions[row].spans
+        return self.entities.get(spans, spans)
+
+    def chains(self, bench: Workbench) -> IntArray:
+        """A number for each row, shared by the rows that corefer."""
+        found = (self.entities.get(mention.spans) for mention in bench.annotation.order.mentions)
+        return np.array([~row if n is None else n for row, n in enumerate(found)], np.int32)

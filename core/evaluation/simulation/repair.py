@@ -1,0 +1,83 @@
+"""Mend detected mentions as the reading pass reaches them: delete, resize or add."""
+
+from collections import deque
+
+from core.annotation import marking
+from core.document import Mention
+from core.evaluation.alignment import Spans
+from core.evaluation.assignment import best_matching
+from core.evaluation.simulation.effort import Effort
+from core.evaluation.simulation.oracle import Oracle
+from core.language.schemes import scheme_named
+from core.workbench import Workbench
+
+_DELETE = 1  # d
+_SELECT = 5  # f and a label of two letters, v, and Enter at the end
+
+
+class Repair:
+    """A wrong mention is resized where that takes fewer keys than deleting it and adding one."""
+
+    def __init__(self, bench: Workbench, oracle: Oracle, effort: Effort) -> None:
+        self._bench, self._keys = bench, effort.keys
+        order = bench.annotation.order
+        found = {mention.spans for mention in order.mentions}
+        missing = [mention for mention in oracle.mentions if mention.spans not in found]
+        wrong = {m.id: m for m in order.mentions if m.spans not in oracle.entities}
+        # A scheme without singletons drops a stray mention that is simply left alone.
+        self._harmless = not scheme_named(bench.options.resolver.scheme).singletons
+        savings = {
+            (id, number): self._keys_to_add(m.spans) + _DELETE - self._keys_to_resize(wrong[id], m)
+            for number, m in enumerate(missing)
+            for id in order.ids[order.overlapping(m.start, m.end)].tolist()
+            if id in wrong and len(m.spans) == 1
+        }
+        pairs = best_matching({pair: saved for pair, saved in savings.items() if saved > 0})
+        self._resized = {id: missing[number] for id, number in pairs.items()}
+        self._deleted = set() if self._harmless else wrong.keys() - pairs.keys()
+        taken = set(pairs.values())
+        self._added = deque(m for number, m in enumerate(missing) if number not in taken)
+
+    def sound(self, rows: list[int]) -> bool:
+        """Whether there is nothing to mend at these rows, or before the last of them."""
+        ids = map(self._bench.id, rows)
+        faulty = any(id in self._resized or id in self._deleted for id in ids)
+        return not faulty and not self._missing_before(rows[-1])
+
+    def mend(self, row: int | None) -> bool:
+        """Make one repair at or before a row (None: the end of the text), if there is any."""
+        bench = self._bench
+        if self._missing_before(row):
+            spans = self._added.popleft().spans
+            with bench.act("add a mention") as annotation:
+                marking.add(annotation, spans)
+            self._keys["add"] += self._keys_to_add(spans)
+        elif row is not None and (right := self._resized.pop(bench.id(row), None)):
+            self._keys["resize"] += self._keys_to_resize(
+                bench.annotation.order.mentions[row], right
+            )
+            with bench.act("resize a mention", row) as annotation:
+                marking.resize(annotation, bench.id(row), right.spans)
+        elif row is not None and bench.id(row) in self._deleted:
+            with bench.act("delete a mention", row) as annotation:
+                marking.delete(annotation, bench.id(row))
+            self._keys["delete"] += _DELETE
+        else:
+            return False
+        return True
+
+    def _missing_before(self, row: int | None) -> bool:
+        if not self._added or row is None:
+            return bool(self._added)
+        return self._added[0].order < self._bench.annotation.order.mentions[row].order
+
+    def _keys_to_add(self, spans: Spans) -> int:
+        """One key for each word after the first."""
+        tokens = self._bench.document.tokens
+        return sum(_SELECT + len(tokens.covering(span)) - 1 for span in spans)
+
+    def _keys_to_resize(self, mention: Mention, right: Mention) -> int:
+        """One key for each word by which an edge moves."""
+        tokens = self._bench.document.tokens
+        old, new = (tokens.covering((m.start, m.end)) for m in (mention, right))
+        return max(abs(old.start - new.start) + abs(old.stop - new.stop), 1)

@@ -1,0 +1,96 @@
+"""`corefmap simulate`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from tui.cli.inputs import From, Json, read_documents
+from tui.cli.language_options import Lang, Pipeline, SchemeName
+from tui.cli.report import print_json, with_progress
+from tui.cli.resolver_options import Model, PassesOff, ResolverName, SuggestFrom
+
+if TYPE_CHECKING:
+    from core.evaluation.simulation.playing import Simulation
+
+
+class Strategy(StrEnum):
+    rows = "rows"
+    chains = "chains"
+    reading = "reading"
+
+
+_TITLES = {
+    "rows": "row scan",
+    "chains": "chain following",
+    "sweeps": "map sweeps, then reading",
+    "reading": "reading pass",
+}
+
+
+def command(
+    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="An annotated file or folder.")],
+    strategy: Annotated[
+        list[Strategy] | None,
+        typer.Option(help="Play only this, besides the reading pass; may be repeated."),
+    ] = None,
+    detect: Annotated[
+        bool,
+        typer.Option(
+            "--detected-mentions/--given-mentions",
+            help="Start the reading pass from detected mentions, and count their repair too.",
+        ),
+    ] = False,
+    reparse: Annotated[
+        bool, typer.Option("--reparse", help="Ignore the gold trees and heads, and parse anew.")
+    ] = False,
+    resolver: ResolverName = "default",
+    model: Model = None,
+    suggest_from: SuggestFrom = None,
+    passes_off: PassesOff = None,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    scheme: SchemeName = "gum",
+    format: From = None,
+    as_json: Json = False,
+) -> None:
+    """Count the keys that a perfect annotator needs, in each way of working.
+
+    Example: corefmap simulate gold/ --reparse --strategy reading
+    """
+    from core.evaluation.simulation.playing import Simulation
+    from core.resolvers.interface import Settings
+    from core.workbench import Options
+
+    snapshots = [snapshot for _, snapshot in read_documents([gold], format) if snapshot.mentions]
+    if not snapshots:
+        raise CorefmapError("there are no mentions to annotate", "name an annotated file", gold)
+    settings = Settings(resolver, lang, scheme, model, suggest_from, tuple(passes_off or ()))
+    played = [s.value for s in Strategy if not strategy or s in (*strategy, Strategy.reading)]
+    simulation = Simulation(Options(pipeline=pipeline, resolver=settings), played, detect, reparse)
+    for snapshot in with_progress(snapshots, "Annotating"):
+        simulation.play(snapshot)
+    if as_json:
+        efforts = {name: effort.as_json() for name, effort in simulation.efforts.items()}
+        print_json({"documents": len(snapshots), **efforts["reading"], "strategies": efforts})
+    else:
+        _print(simulation)
+
+
+def _print(simulation: "Simulation") -> None:
+    from tui.cli.tables import print_table
+
+    print_table(
+        ["", "mentions", "keys", "keys a mention"],
+        [
+            [_TITLES[name], f"{e.mentions:,}", f"{e.keys.total():,}", f"{e.keys_per_mention:.2f}"]
+            for name, e in simulation.efforts.items()
+        ],
+    )
+    reading = simulation.efforts["reading"]
+    keys = ", ".join(f"{name} {count:,}" for name, count in reading.keys.most_common())
+    print(f"\nKeys of the reading pass: {keys}")
+    print(f"Right choice first: {reading.top1:.1%}; among the nine: {reading.top9:.1%}")
+    print(f"Expected calibration error: {reading.calibration_error:.3f}")
