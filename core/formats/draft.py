@@ -77,7 +77,10 @@ class Draft:
         self.problems.append(Problem(message, self.path, line))
 
     def finish(self, document: Document) -> Snapshot:
-        """Ids count from 0 in text order, so reading a source again gives the same ids."""
+        """Ids count from 0 in text order, so reading a source again gives the same ids.
+
+        Mentions that repeat a span keep the order in which they were found.
+        """
         self.found.sort(key=lambda found: (found.spans[0][0], -found.spans[-1][1], found.spans))
         mentions: list[Mention] = []
         chains: dict[Hashable, list[Found]] = {}

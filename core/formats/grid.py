@@ -96,7 +96,8 @@ class Grid:
 
     def _crossing(self, ids: tuple[int, ...]) -> Iterator[int]:
         around: list[int] = []
-        for first, back, id in sorted((a, -b, id) for id in ids for a, b in self.runs[id]):
+        ordered = sorted((first, -last, id) for id in ids for first, last in self.runs[id])
+        for first, back, id in ordered:
             while around and around[-1] <= first:
                 around.pop()
             if around and around[-1] < -back:

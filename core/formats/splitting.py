@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.document import IntArray, Tokens
+from core.document import IntArray, Span, Tokens
 
 _STOP = r"[.!?…。！？][ \t]?[\"'”’»)\]]*"
 _FULL_LINE = re.compile(rf"{_STOP}[ \t\r]*$", re.MULTILINE)
@@ -47,8 +47,21 @@ def split_tokens(text: str, tokens: Tokens, edges: Iterable[int]) -> tuple[Token
     return Tokens(starts, ends, origins.searchsorted(tokens.sentences).astype(np.int32)), origins
 
 
-def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+def trimmed(text: str, start: int, end: int) -> Span:
     """A span without the white space at its edges, which may leave it empty."""
     covered = text[start:end]
     start += len(covered) - len(covered.lstrip())
     return start, start + len(covered.strip())
+
+
+def joined_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
+    """In order and trimmed, with those made one that only white space keeps apart."""
+    result: list[Span] = []
+    for start, end in sorted(trimmed(text, *span) for span in spans):
+        if start == end:
+            continue
+        if result and not text[result[-1][1] : start].strip():
+            result[-1] = result[-1][0], max(end, result[-1][1])
+        else:
+            result.append((start, end))
+    return tuple(result)

@@ -28,7 +28,7 @@ _MOST_PROBLEMS = 20
 def read_documents(
     paths: Iterable[Path], format: str | None = None, problems: bool = True
 ) -> Iterator[tuple[Path, "Snapshot"]]:
-    """Each document with its source. Says what readers repaired, and when a journal is passed by."""
+    """Each document with its source. Warns of what readers repaired."""
     from core.corpus.files import documents, edited_journal
 
     for path in paths:

@@ -87,7 +87,7 @@ def described(chain: str) -> tuple[str, str]:
 
 def _find_mentions(table: Table, tokens: Tokens, draft: Draft, first_line: int) -> None:
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
-    opened: dict[str, list[int]] = {}
+    opened: dict[str, list[Found]] = {}
     for token, cell in enumerate(table.cells):
         if cell in NO_MENTION:
             continue
@@ -97,17 +97,16 @@ def _find_mentions(table: Table, tokens: Tokens, draft: Draft, first_line: int) 
             draft.report(f"'{cell}' in the last column names no entity; left out", line)
         for opens, chain, closes in brackets:
             if opens:
-                opened.setdefault(chain, []).append(token)
+                found = Found(((starts[token], -1),), chain, line, None, *described(chain))
+                opened.setdefault(chain, []).append(found)
+                draft.found.append(found)
             if not opened.get(chain):
                 if chain not in NO_MENTION:
                     draft.report(f"'{chain}{closes}' is in no open mention; left out", line)
             elif closes:
-                first = opened[chain].pop()
-                found = Found(
-                    ((starts[first], ends[token]),), chain, first_line + table.lines[first]
-                )
-                found.type, found.name = described(chain)
-                draft.found.append(found)
+                found = opened[chain].pop()
+                found.spans = ((found.spans[0][0], ends[token]),)
     for chain, unclosed in opened.items():
-        for token in unclosed:
-            draft.report(f"'({chain}' is never closed; left out", first_line + table.lines[token])
+        for found in unclosed:
+            draft.report(f"'({chain}' is never closed; left out", found.line)
+    draft.found = [found for found in draft.found if found.spans[0][1] >= 0]

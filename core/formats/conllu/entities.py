@@ -59,12 +59,14 @@ class _Opened:
     label: str
     first: int
     parts: list[tuple[int, int]] = field(default_factory=list)
+    found: Found | None = None
 
 
 class EntityReader:
     def __init__(self, nodes: Nodes, tokens: Tokens, fields: Fields, draft: Draft, line: int):
         self._nodes, self._fields, self._draft, self._first_line = nodes, fields, draft, line
         self._starts, self._ends = tokens.starts.tolist(), tokens.ends.tolist()
+        self._brackets_in_order: list[_Opened] = []
         self._opened: dict[str, list[_Opened]] = {}
         self._unfinished: dict[tuple[str, int, int], list[_Opened]] = {}  # by the part awaited
 
@@ -84,6 +86,7 @@ class EntityReader:
         ):
             for opened in (each for stack in stacks.values() for each in stack):
                 self._report(f"'({opened.label}' {fault}; left out", opened.first)
+        self._draft.found = [each.found for each in self._brackets_in_order if each.found]
         if links:
             self._relate(links)
 
@@ -100,7 +103,8 @@ class EntityReader:
                 values = self._fields.values(label)
                 key = values.get("eid") or label.partition("-")[0]
                 if opens:
-                    self._opened.setdefault(key, []).append(_Opened(values, label, token))
+                    self._brackets_in_order.append(opened := _Opened(values, label, token))
+                    self._opened.setdefault(key, []).append(opened)
             if closes and self._opened.get(key):
                 self._close(key, self._opened[key].pop(), token)
             elif not opens:
@@ -130,7 +134,7 @@ class EntityReader:
         found.type, found.name = unquote(values.get("etype", "")), entity_name(values)
         if values.get("head"):
             found.head = self._head(values["head"], opened)
-        self._draft.found.append(found)
+        opened.found = found
 
     def _head(self, index: str, opened: _Opened) -> int | None:
         lines = head_lines(self._nodes, opened.parts)

@@ -1,0 +1,169 @@
+"""Reading brat. Chains may be relations, equivalence sets or the types of the spans."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from core.annotation.snapshot import Snapshot
+from core.document import Document, Span, Tokens
+from core.errors import CorefmapError
+from core.formats.brat.records import (
+    CHAIN_TYPE,
+    MACHINE_MADE,
+    NON_REFERRING,
+    UNSURE,
+    UNTYPED,
+    Record,
+    records,
+)
+from core.formats.draft import Draft, Found, refuse_oversize
+from core.formats.files import read_text
+from core.formats.links import Kind, add_links, kind_of
+from core.formats.splitting import joined_spans, split_text, split_tokens
+
+
+@dataclass
+class Parsed:
+    snapshot: Snapshot
+    records: list[Record]
+    found: dict[str, Found]  # by the id of a span or of an event
+    by_type: bool  # whether the types of the spans name the chains
+
+
+def read(path: Path) -> list[Snapshot]:
+    content, beside = read_text(path), path.with_suffix(".txt")
+    if not beside.is_file():
+        raise CorefmapError(f"its text, {beside.name}, is missing", "put it beside this file", path)
+    text = read_text(beside)
+    refuse_oversize(text, beside)
+    text, shift = _as_annotated(text, records(content)[0], path)
+    snapshot = parse(text, {"content": content, "shift": shift}, path).snapshot
+    document = replace(snapshot.document, tokens=_tokens(snapshot))
+    return [replace(snapshot, document=document)]
+
+
+def _fits(record: Record, text: str, shift: int) -> bool:
+    inside = all(shift <= start <= end <= len(text) + shift for start, end in record.spans)
+    covered = " ".join(text[start - shift : end - shift] for start, end in record.spans)
+    return inside and (not record.tail.strip() or covered.split() == record.tail.split())
+
+
+def _as_annotated(text: str, all_records: list[Record], path: Path) -> tuple[str, int]:
+    """The text with the line ends that the offsets count, and 1 if they count a BOM before it."""
+    spans = [record for record in all_records if record.spans]
+    if all(_fits(record, text, 0) for record in spans):
+        return text, 0
+    unix = text.replace("\r\n", "\n")
+    forms = [(form, shift) for shift in (0, 1) for form in (text, unix, unix.replace("\n", "\r\n"))]
+    best = max(forms, key=lambda form: sum(_fits(record, *form) for record in spans))
+    misfits = [record for record in spans if not _fits(record, *best)]
+    if len(misfits) > len(spans) / 2:
+        cause = (
+            f"{len(misfits)} of {len(spans)} spans do not match {path.stem}.txt at their offsets"
+        )
+        remedy = "restore the text as it was when it was annotated"
+        raise CorefmapError(cause, remedy, path, misfits[0].line + 1)
+    return best
+
+
+def _tokens(snapshot: Snapshot) -> Tokens:
+    """No sentence starts inside a mention."""
+    text = snapshot.document.text
+    edges = chain.from_iterable(chain.from_iterable(m.spans for m in snapshot.mentions))
+    tokens, _ = split_tokens(text, split_text(text), edges)
+    starts = [mention.start for mention in snapshot.mentions]
+    reach = np.maximum.accumulate([0, *(mention.end for mention in snapshot.mentions)])
+    breaks = tokens.starts[tokens.sentences].tolist()
+    free = [reach[bisect_right(starts, offset - 1)] <= offset for offset in breaks]
+    return replace(tokens, sentences=tokens.sentences[np.array(free, bool)])
+
+
+def parse(text: str, source: dict[str, str | int], path: Path) -> Parsed:
+    content, shift = str(source["content"]), int(source["shift"])
+    good, stray = records(content)
+    draft, lines = Draft(path), content.split("\n")
+    if len(stray) > len(good):
+        cause, remedy = "this is not brat standoff", "name its format with --from"
+        raise CorefmapError(cause, remedy, path, stray[0] + 1)
+    for number in stray:
+        draft.report(f"stray line left out: {lines[number].strip()[:60]}", number + 1)
+    linked = any(_kind(record) == "same" for record in good)
+    by_type = not linked and any(r.spans and CHAIN_TYPE.fullmatch(r.type) for r in good)
+    found = _spans(good, text, shift, by_type, draft)
+    events = (record for record in good if record.kind == "E" and record.arguments[0] in found)
+    found |= {event.id: found[event.arguments[0]] for event in events}
+    _describe(good, found, draft)
+    add_links(draft, list(_links(good, found, draft)))
+    if not linked and not by_type:
+        others = Counter(r.type for r in good if r.kind == "R" and _kind(r) is None)
+        for name, count in others.most_common(3):
+            draft.report(f"no chains: {count} '{name}' relations are not read as coreference", None)
+    document = Document(path.stem, text, format="brat", source=source)
+    return Parsed(draft.finish(document), good, found, by_type)
+
+
+def _kind(record: Record) -> Kind | None:
+    return "same" if record.kind == "*" else kind_of(record.type) if record.kind == "R" else None
+
+
+def _spans(
+    good: list[Record], text: str, shift: int, by_type: bool, draft: Draft
+) -> dict[str, Found]:
+    """Where types name chains, a second span on the same words gives the type of the entity."""
+    found: dict[str, Found] = {}
+    halves: dict[tuple[tuple[Span, ...], bool], Found] = {}
+    for record in (record for record in good if record.spans):
+        spans = joined_spans(text, [(start - shift, end - shift) for start, end in record.spans])
+        if record.id in found or not spans or not _fits(record, text, shift):
+            fault = "has an id that is taken" if record.id in found else "does not match the text"
+            draft.report(f"{record.id} {fault}; left out", record.line + 1)
+            continue
+        named = CHAIN_TYPE.fullmatch(record.type) if by_type else None
+        mention = halves.pop((spans, not named), None)
+        if mention is None:
+            mention = halves[spans, bool(named)] = Found(spans, record.line, record.line + 1)
+            draft.found.append(mention)
+        if named:
+            mention.chain, mention.name = record.type, chain_name(record.type)
+        elif record.type != UNTYPED:
+            mention.type = record.type
+        found[record.id] = mention
+    return found
+
+
+def chain_name(type: str) -> str:
+    named = CHAIN_TYPE.fullmatch(type)
+    return " ".join(named[1].replace("_", " ").split()) if named and named[1] != UNTYPED else ""
+
+
+def _describe(good: list[Record], found: dict[str, Found], draft: Draft) -> None:
+    about = [
+        (r, found[r.arguments[0]]) for r in good if r.kind in "AMN#" and r.arguments[0] in found
+    ]
+    for record, mention in about:
+        if record.kind == "N":
+            mention.name = record.tail
+        elif record.type == NON_REFERRING:
+            mention.chain = None
+        elif record.type == UNSURE:
+            mention.note = ""
+        draft.machine_made |= record.type == MACHINE_MADE
+    for record, mention in about:
+        if record.kind == "#" and mention.note is not None:
+            mention.note = record.tail
+
+
+def _links(
+    good: list[Record], found: dict[str, Found], draft: Draft
+) -> Iterator[tuple[Kind, Found, Found, str]]:
+    for record in good:
+        if kind := _kind(record):
+            ends = [found[id] for id in record.arguments if id in found]
+            for id in (id for id in record.arguments if id not in found):
+                draft.report(f"{record.type} names {id}, which is no mention", record.line + 1)
+            yield from ((kind, ends[0], end, record.type) for end in ends[1:])

@@ -1,0 +1,61 @@
+"""The lines of an `.ann` file."""
+
+import re
+from dataclasses import dataclass, field
+
+from core.document import Span
+
+NON_REFERRING, UNSURE, MACHINE_MADE = "NonReferring", "Unsure", "MachineMade"
+UNTYPED = "Mention"
+CHAIN_TYPE = re.compile(r"(.+)-\d+")  # as in LitBank, where a span's type names its chain
+
+_LINE = re.compile(r"([TRENAM#][^\s]*|\*)[ \t]+([^\s]+)[ \t]+(.*)", re.DOTALL)
+_OFFSETS = re.compile(r"(\d{1,9} \d{1,9}(?:; ?\d{1,9} \d{1,9})*)(?:\s(.*)|$)", re.DOTALL)
+
+
+@dataclass
+class Record:
+    line: int  # counted from 0
+    id: str
+    type: str
+    arguments: list[str] = field(default_factory=list)  # the ids that it names
+    spans: list[Span] = field(default_factory=list)
+    tail: str = ""  # a span's text, a note or a name
+
+    @property
+    def kind(self) -> str:
+        return self.id[0]
+
+
+def record(line: str, number: int) -> Record | None:
+    """None if the line is no annotation."""
+    found = _LINE.fullmatch(line.strip(" \r"))
+    if not found:
+        return None
+    id, type, rest = found.groups()
+    if id[0] == "T":
+        offsets = _OFFSETS.match(rest)
+        if not offsets:
+            return None
+        edges = [int(edge) for edge in re.split("; ?| ", offsets[1])]
+        spans = list(zip(edges[::2], edges[1::2], strict=True))
+        return Record(number, id, type, spans=spans, tail=offsets[2] or "")
+    named, _, tail = rest.partition("\t")
+    arguments = [word.rpartition(":")[2] for word in named.split()]
+    if not arguments or (id[0] == "R" and len(arguments) != 2):
+        return None
+    return Record(number, id, type, arguments[: None if id[0] in "RE*" else 1], tail=tail.strip())
+
+
+def records(content: str) -> tuple[list[Record], list[int]]:
+    """Also the numbers of the lines that are none."""
+    good, stray = [], []
+    for number, line in enumerate(content.split("\n")):
+        if line.startswith("E") and len(words := line.split()) > 1 and ":" in words[1]:
+            arguments = [word.rpartition(":")[2] for word in words[1:]]
+            good.append(Record(number, words[0], words[1].partition(":")[0], arguments))
+        elif found := record(line, number):
+            good.append(found)
+        elif line.strip():
+            stray.append(number)
+    return good, stray

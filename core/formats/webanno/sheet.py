@@ -1,0 +1,159 @@
+"""The layers, the text and the rows of a WebAnno TSV file. Its offsets count UTF-16 units."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field
+
+from core.document import Tokens
+from core.errors import CorefmapError
+from core.formats.draft import MAX_CHARACTERS, Draft, refuse_too_many
+
+_ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t")
+_LAYER = re.compile(r"#T_(SP|CH|RL)=(.*)")
+_ITEM = re.compile(r"(?:\\.|[^\\|])+")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_LETTERS = {"\t": "t", "\n": "n", "\r": "r", "\f": "f", "\b": "b"}
+_CONTROLS = {letter: control for control, letter in _LETTERS.items()}
+FIRST_COLUMN = 3  # after the address, the offsets and the word
+
+
+def escaped_value(value: str) -> str:
+    return re.sub(r"[\\\[\]|_;*\t\n\r]|->", lambda m: "\\" + _LETTERS.get(m[0], m[0]), value)
+
+
+def escaped_text(text: str) -> str:
+    return re.sub(r"[\\\x00-\x0a\x0c-\x1f]", lambda m: "\\" + _LETTERS.get(m[0], m[0]), text)
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda m: _CONTROLS.get(m[1], m[1]), text) if "\\" in text else text
+
+
+def items(cell: str) -> list[str]:
+    """The annotations stacked in a cell."""
+    return [] if cell == "_" else _ITEM.findall(cell) if "\\" in cell else cell.split("|")
+
+
+class Offsets:
+    """Converts between code points and UTF-16 units."""
+
+    def __init__(self, text: str) -> None:
+        self._points = [found.start() for found in _ASTRAL.finditer(text)]
+        self._units = [point + count for count, point in enumerate(self._points)]
+
+    def units(self, point: int) -> int:
+        return point + bisect_left(self._points, point)
+
+    def point(self, units: int) -> int:
+        return units - bisect_left(self._units, units)
+
+
+@dataclass
+class Layer:
+    kind: str  # SP for spans, CH for chains, RL for relations
+    name: str
+    features: list[str]
+    columns: range
+
+
+@dataclass
+class Row:
+    line: int  # counted from 0
+    cells: list[str]
+    start: int  # in code points
+    end: int
+    token: int  # its own, or the one that it is part of
+
+    @property
+    def address(self) -> str:
+        return self.cells[0]
+
+    @property
+    def whole(self) -> bool:
+        return "." not in self.cells[0]
+
+
+@dataclass
+class Sheet:
+    lines: list[str]
+    layers: list[Layer] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    text: str = ""
+    tokens: Tokens = field(default_factory=Tokens.of)
+
+    @property
+    def width(self) -> int:
+        return self.layers[-1].columns.stop if self.layers else FIRST_COLUMN
+
+
+def load(content: str, draft: Draft) -> Sheet:
+    if not re.match(r"\s*#FORMAT=WebAnno TSV 3", content):
+        cause = "this is not WebAnno TSV 3, which starts with '#FORMAT=WebAnno TSV 3'"
+        raise CorefmapError(
+            cause, "export it as that, or name its format with --from", draft.path, 1
+        )
+    sheet = Sheet([line.removesuffix("\r") for line in content.split("\n")])
+    sentences: list[tuple[list[str], list[Row]]] = []
+    for number, line in enumerate(sheet.lines):
+        if line.startswith("#Text="):
+            if not sentences or sentences[-1][1]:
+                sentences.append(([], []))
+            sentences[-1][0].append(unescaped(line[6:].rstrip("\t")))
+        elif (found := _ROW.match(line)) and sentences:
+            cells = line.rstrip().split("\t")
+            if len(cells) < sheet.width:
+                draft.report(f"this row has {len(cells)} of {sheet.width} columns", number + 1)
+                cells += ["_"] * (sheet.width - len(cells))
+            sentences[-1][1].append(Row(number, cells, int(found[2]), int(found[3]), 0))
+        elif (found := _LAYER.match(line)) and not sentences:
+            name, *features = (
+                filter(None, found[2].strip().split("|")) if found[2].strip(" \t|") else [""]
+            )
+            columns = range(sheet.width, sheet.width + max(len(features), 1))
+            sheet.layers.append(Layer(found[1], name, features, columns))
+        elif line.strip() and line[0] != "#":
+            draft.report(f"stray line left out: {line.strip()[:60]}", number + 1)
+    refuse_too_many(sum(len(rows) for _, rows in sentences), draft.path)
+    _place(sheet, [(lines, rows) for lines, rows in sentences if rows], draft)
+    return sheet
+
+
+def _place(sheet: Sheet, sentences: list[tuple[list[str], list[Row]]], draft: Draft) -> None:
+    """Put each sentence at its offset. The file does not say what lay between two of them."""
+    pieces, reached = [], 0
+    for lines, rows in sentences:
+        gap, text = rows[0].start - reached, "\n".join(lines).strip()
+        if gap < 0 or rows[0].start > MAX_CHARACTERS:
+            cause = f"the offset {rows[0].start} does not follow the sentence before"
+            raise CorefmapError(cause, "export the file again", draft.path, rows[0].line + 1)
+        pieces += [" " * (gap - 2), "\n" * min(gap, 2), text]
+        reached = rows[0].start + len(text) + len(_ASTRAL.findall(text))
+    sheet.text = "".join(pieces)
+    offsets = Offsets(sheet.text)
+    starts: list[int] = []
+    ends: list[int] = []
+    firsts = []
+    for _, rows in sentences:
+        firsts.append(len(starts))
+        for row in rows:
+            row.start, row.end = offsets.point(row.start), offsets.point(row.end)
+            if row.whole or len(starts) == firsts[-1]:
+                _check(row, sheet.text, ends[-1] if ends else 0, draft)
+                starts.append(row.start)
+                ends.append(row.end)
+            elif not starts[-1] <= row.start <= row.end <= len(sheet.text):
+                draft.report(f"{row.address} lies outside its token; left out", row.line + 1)
+                continue
+            row.token = len(starts) - 1
+            sheet.rows.append(row)
+    sheet.tokens = Tokens.of(starts, ends, firsts)
+
+
+def _check(row: Row, text: str, reached: int, draft: Draft) -> None:
+    covered, word = text[row.start : row.end], row.cells[2]
+    inside = reached <= row.start < row.end <= len(text)
+    if not inside or not covered.strip() or covered not in (word, unescaped(word)):
+        cause = f"the offsets of '{word}' point at '{covered[:40]}' in the #Text line"
+        raise CorefmapError(
+            cause, "export the file again, or mend the two", draft.path, row.line + 1
+        )
