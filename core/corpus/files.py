@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from core import formats
 from core.annotation.snapshot import Snapshot
 from core.errors import CorefmapError
 from core.formats.export import file_names
 from core.formats.journal import SUFFIX, has_edits, journal_path, naming
-from core.formats.registry import FORMATS, by_extension, named
+from core.formats.registry import FORMATS, by_extension, format_of, named
 
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|changelog)\b|source\.txt$", re.IGNORECASE)
 _PARTS = ".coref"  # after a file's name: the folder of journals for its many documents
@@ -94,33 +95,57 @@ def edited_journal(source: Path) -> Path | None:
     return journal if journal and journal != source and has_edits(journal) else None
 
 
+class Opened(NamedTuple):
+    source: Path
+    file: Path  # what was read: the source, or its journal
+    snapshot: Snapshot
+    is_journal: bool
+
+
+def opened(
+    source: Path, format: str | None = None, annotator: str | None = None, journals: bool = True
+) -> list[Opened]:
+    """The documents of a source; with `journals`, each from its journal if it has one."""
+
+    def from_journal(part: str | None) -> Opened | None:
+        journal = journal_of(source, annotator, part) if journals else None
+        return (
+            Opened(source, journal, formats.read(journal, "journal")[0], True) if journal else None
+        )
+
+    if whole := from_journal(None):
+        return [whole]
+    found = named(format) if format else format_of(source)
+    snapshots = formats.read(source, found.name)
+    given = [Opened(source, source, each, found.name == "journal") for each in snapshots]
+    if len(given) == 1:
+        return given
+    parts = zip(part_names(snapshots), given, strict=True)
+    return [from_journal(part) or each for part, each in parts]
+
+
 def current(
     source: Path, format: str | None = None, annotator: str | None = None
 ) -> list[Snapshot]:
-    """The documents of a source, each from its journal if it has one."""
-    if journal := journal_of(source, annotator):
-        return formats.read(journal)
-    snapshots = formats.read(source, format)
-    if len(snapshots) == 1:
-        return snapshots
-    journals = (journal_of(source, annotator, part) for part in part_names(snapshots))
-    return [
-        formats.read(journal)[0] if journal else snapshot
-        for snapshot, journal in zip(snapshots, journals, strict=True)
-    ]
+    return [each.snapshot for each in opened(source, format, annotator)]
+
+
+def sources_in(path: Path, format: str | None = None) -> list[Path]:
+    """Of a file, of a folder that has some, or of the folder of journals beside a source."""
+    if not path.is_dir():
+        return [path]
+    if path.suffix == _PARTS and path.with_suffix("").is_file():
+        return [path.with_suffix("")]
+    if files := sources(path, format):
+        return files
+    known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
+    raise CorefmapError("this folder holds no documents", f"their names end in {known}", path)
 
 
 def documents(
     path: Path, format: str | None = None, annotator: str | None = None
 ) -> Iterator[tuple[Path, Snapshot]]:
     """Each document with its source file. A file that is named is read as it is."""
-    if not path.is_dir():
-        yield from ((path, snapshot) for snapshot in formats.read(path, format))
-        return
-    if path.suffix == _PARTS and path.with_suffix("").is_file():
-        files = [path.with_suffix("")]
-    elif not (files := sources(path, format)):
-        known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
-        raise CorefmapError("this folder holds no documents", f"their names end in {known}", path)
-    for file in files:
-        yield from ((file, snapshot) for snapshot in current(file, format, annotator))
+    for source in sources_in(path, format):
+        for each in opened(source, format, annotator, journals=path.is_dir()):
+            yield source, each.snapshot

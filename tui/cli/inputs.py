@@ -10,6 +10,7 @@ from tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
     from core.annotation.snapshot import Snapshot
+    from core.corpus.files import Opened
 
 From = Annotated[
     str | None,
@@ -25,22 +26,33 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _MOST_PROBLEMS = 20
 
 
-def read_documents(
-    paths: Iterable[Path], format: str | None = None, problems: bool = True
-) -> Iterator[tuple[Path, "Snapshot"]]:
-    """Each document with its source. Warns of what readers repaired."""
-    from core.corpus.files import documents, edited_journal
+def mention_journal(file: Path) -> None:
+    """A command reads the very file that it is given, which may surprise its annotator."""
+    from core.corpus.files import edited_journal
+
+    if file.is_file() and (journal := edited_journal(file)):
+        warn(f"{file}: read as it is; name its journal, {journal}, to include the edits")
+
+
+def read_opened(paths: Iterable[Path], format: str | None = None) -> Iterator["Opened"]:
+    """Warns of what readers repaired."""
+    from core.corpus.files import opened, sources_in
 
     for path in paths:
-        found = documents(path, format)
-        if path.is_dir():
-            found = with_progress(found, "Reading")
-        elif path.is_file() and (journal := edited_journal(path)):
-            warn(f"{path}: read as it is; name {journal} to include the edits made there")
-        for file, snapshot in found:
-            if problems:
-                for problem in snapshot.problems[:_MOST_PROBLEMS]:
+        files = sources_in(path, format)
+        mention_journal(path)
+        for file in with_progress(files, "Reading") if len(files) > 1 else files:
+            for each in opened(file, format, journals=path.is_dir()):
+                problems = each.snapshot.problems
+                for problem in problems[:_MOST_PROBLEMS]:
                     warn(problem)
-                if (more := len(snapshot.problems) - _MOST_PROBLEMS) > 0:
-                    warn(f"{file}: and {more:,} more problems, which corefmap check lists")
-            yield file, snapshot
+                if (more := len(problems) - _MOST_PROBLEMS) > 0:
+                    warn(f"{each.file}: and {more:,} more problems, which corefmap check lists")
+                yield each
+
+
+def read_documents(
+    paths: Iterable[Path], format: str | None = None
+) -> Iterator[tuple[Path, "Snapshot"]]:
+    """Each document with its source."""
+    return ((each.source, each.snapshot) for each in read_opened(paths, format))

@@ -66,6 +66,7 @@ class EntityReader:
     def __init__(self, nodes: Nodes, tokens: Tokens, fields: Fields, draft: Draft, line: int):
         self._nodes, self._fields, self._draft, self._first_line = nodes, fields, draft, line
         self._starts, self._ends = tokens.starts.tolist(), tokens.ends.tolist()
+        self.hidden_heads: set[int] = set()  # places in `Nodes.hidden`
         self._brackets_in_order: list[_Opened] = []
         self._opened: dict[str, list[_Opened]] = {}
         self._unfinished: dict[tuple[str, int, int], list[_Opened]] = {}  # by the part awaited
@@ -141,7 +142,11 @@ class EntityReader:
         if not (index.isdecimal() and len(index) < 10 and 1 <= int(index) <= len(lines)):
             self._report(f"head '{index}' is no word of its mention; ignored", opened.first)
             return None
-        return self._starts[bisect_left(self._nodes.lines, lines[int(index) - 1])]
+        line = lines[int(index) - 1]
+        token = bisect_left(self._nodes.lines, line)
+        if self._nodes.lines[token] != line:
+            self.hidden_heads.add(bisect_left(self._nodes.hidden, line))
+        return self._starts[token]
 
     def _relate(self, links: list[tuple[int, str, str]]) -> None:
         """A link names entities. It is tied to the mention on its line, and the nearest before."""

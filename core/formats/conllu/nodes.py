@@ -1,7 +1,7 @@
 """The lines of one CoNLL-U document, as words, sentences and trees."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,8 +25,10 @@ def columns(line: str) -> Row:
 
 @dataclass
 class Nodes:
-    """Tokens are the words, and those empty nodes at which a mention starts or ends."""
+    """Tokens are the words, and those empty nodes that start, end or head a mention."""
 
+    heading: Collection[int] = ()  # which of the empty nodes without brackets are heads
+    bare_count: int = 0  # of the empty nodes without brackets
     rows: list[Row] = field(default_factory=list)  # one a token
     lines: list[int] = field(default_factory=list)  # one a token, counted from 0
     hidden: list[int] = field(default_factory=list)  # the lines of the other empty nodes
@@ -62,8 +64,8 @@ class Nodes:
         return gaps | {first - 1: "\n\n" for first in self.paragraphs if 0 < first < len(words)}
 
 
-def scan(lines: Sequence[str]) -> Nodes:
-    nodes = Nodes()
+def scan(lines: Sequence[str], heading: Collection[int] = ()) -> Nodes:
+    nodes = Nodes(heading)
     rows, speaker, inside = nodes.rows, "", False
     for number, line in enumerate(lines):
         row = line.rstrip().split("\t")
@@ -99,10 +101,12 @@ def _is_token(row: Row, number: int, nodes: Nodes) -> bool:
         nodes.multiwords.append((len(nodes.rows), row))
     elif not _EMPTY.fullmatch(row[ID]):
         nodes.stray.append(number)
-    elif "Entity=" in row[MISC]:
-        nodes.zeros.append(len(nodes.rows))
-        return True
     else:
+        bare = "Entity=" not in row[MISC]
+        nodes.bare_count += bare
+        if not bare or nodes.bare_count - 1 in nodes.heading:
+            nodes.zeros.append(len(nodes.rows))
+            return True
         nodes.hidden.append(number)
     return False
 

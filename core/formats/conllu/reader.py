@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -74,11 +75,16 @@ def _documents(content: str) -> list[str]:
     return [content[a:b] for a, b in zip(starts, [*starts[1:], len(content)], strict=True)]
 
 
-def parse(source: dict[str, Any], path: Path | None = None, first_line: int = 1) -> Parsed:
+def parse(
+    source: dict[str, Any],
+    path: Path | None = None,
+    first_line: int = 1,
+    heading: Collection[int] = (),
+) -> Parsed:
     content = source["content"]
     lines = content.split("\n")
     refuse_too_many(len(lines) - content.count("\n#") - content.count("\n\n"), path, first_line)
-    nodes = scan(lines)
+    nodes = scan(lines, heading)
     if len(nodes.stray) > len(nodes.rows):
         count = len(columns(lines[nodes.stray[0]]))
         cause = (
@@ -92,7 +98,10 @@ def parse(source: dict[str, Any], path: Path | None = None, first_line: int = 1)
         draft.report(message, first_line + number)
     words = nodes.words()
     text, tokens = lay_out(words, nodes.sentences, nodes.gaps(words))
-    EntityReader(nodes, tokens, Fields(source["fields"]), draft, first_line).read()
+    entities = EntityReader(nodes, tokens, Fields(source["fields"]), draft, first_line)
+    entities.read()
+    if entities.hidden_heads and not heading:
+        return parse(source, path, first_line, entities.hidden_heads)
     speakers = nodes.speakers if any(nodes.speakers) else ()
     document = Document(
         "", text, tokens, speakers=speakers, zeros=nodes.zeros, format="conllu", source=source
@@ -104,7 +113,7 @@ def zero_dependencies(document: Document) -> dict[int, set[tuple[int, str]]]:
     """For each zero, its enhanced dependencies as (parent token, relation). The root is -1."""
     if not document.zeros:
         return {}
-    rows = scan(document.source["content"].split("\n")).rows
+    rows = parse(document.source).nodes.rows
     result = {}
     for zero in document.zeros:
         sentence = document.tokens.sentence(document.tokens.sentence_of(zero))

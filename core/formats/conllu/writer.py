@@ -110,7 +110,7 @@ def _edited(
     losses.note(len(joins), "sentence break", "removed {} inside a mention")
     if joins or grid.cut:
         lines = reshaped(lines, nodes, grid, joins)
-        nodes = scan(lines)
+        nodes = scan(lines, nodes.heading)
     kept = inherited(grid.snapshot, job.parsed.found)
     ids = [
         kept[index] if index in kept and kept[index] not in clashing else next(fresh)

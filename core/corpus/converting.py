@@ -1,0 +1,56 @@
+"""Getting documents ready for another format."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.annotation import Annotation
+from core.annotation.snapshot import Snapshot
+from core.document import Chunk
+from core.formats.origin import distinct
+from core.formats.registry import stem
+
+
+@dataclass(frozen=True)
+class Preparation:
+    target: str  # the name of a format, or "pairs"
+    lang: str | None
+    pipeline: str | None
+    scheme: str
+    analyse: bool  # add trees to documents that have their tokens
+
+    def ready(
+        self, snapshot: Snapshot, watched: Callable[[Iterable[Chunk]], Iterable[Chunk]] = iter
+    ) -> Snapshot:
+        """Raw text is analysed for its tokens. Only a journal keeps the proposals."""
+        document = snapshot.document
+        raw = document.format == "text" and self.target not in ("text", "brat")
+        wanted = raw or (self.analyse and not len(document.trees))
+        analyses = wanted and not document.fully_analysed
+        if not (analyses or self.lang or self.target == "pairs"):
+            return snapshot
+        from core.language.languages import language_of
+
+        document = replace(document, lang=(lang := language_of(document, self.lang)))
+        if not analyses:
+            return replace(snapshot, document=document)
+        from core.language.analysis import Analyser
+
+        proposes = self.target == "journal" and (raw or not snapshot.mentions)
+        analyser = Analyser(lang, self.pipeline, self.scheme, proposes)
+        chunks = list(watched(analyser.chunks(document)))
+        document = document.with_analysis(chunks)
+        if not proposes:
+            return replace(snapshot, document=document)
+        annotation = Annotation.imported(snapshot)
+        annotation.propose(span for chunk in chunks for span in chunk.proposals)
+        return annotation.snapshot(document, snapshot.machine_made)
+
+
+def stems(sources: Sequence[Path], folder: Path) -> list[str]:
+    """For each document, the place of its source in a folder, so that a copy keeps the layout."""
+    files = list(dict.fromkeys(sources))
+    places = [f.with_name(stem(f)) for f in files]
+    names = [str(p.relative_to(folder) if p.is_relative_to(folder) else p.name) for p in places]
+    unique = dict(zip(files, distinct(names), strict=True))
+    return [unique[source] for source in sources]

@@ -1,0 +1,72 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.errors import CorefmapError, Problem
+from tui.cli.inputs import From, Json, mention_journal
+from tui.cli.report import print_json, warn, with_progress
+from tui.printable import printable
+
+if TYPE_CHECKING:
+    from core.corpus.files import Opened
+
+
+def command(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    format: From = None,
+    json: Json = False,
+) -> None:
+    """List conflicts, unsettled mentions, faulty lines, odd spans and suspicious chains.
+
+    Exits with 1 if there are any, and with 2 if a file cannot be read.
+
+    Example: corefmap check corpus/
+    """
+    from core.corpus.files import opened, sources_in
+    from core.formats.losses import counted
+
+    found, documents, unreadable = [], 0, False
+    files = [(file, path.is_dir()) for path in paths for file in sources_in(path, format)]
+    for file, in_folder in with_progress(files, "Checking") if len(files) > 1 else files:
+        try:
+            if not in_folder:
+                mention_journal(file)
+            for each in opened(file, format, journals=in_folder):
+                found += sorted(_findings(each), key=lambda finding: finding["line"])
+                documents += 1
+        except CorefmapError as error:
+            warn(error)
+            unreadable = True
+    if json:
+        print_json({"documents": documents, "findings": found})
+    else:
+        for finding in found:
+            print(printable(str(Problem(finding["message"], finding["file"], finding["line"]))))
+        if documents:
+            warn(f"{counted(len(found), 'finding')} in {counted(documents, 'document')}")
+    raise typer.Exit(2 if unreadable else 1 if found else 0)
+
+
+def _findings(opened: "Opened") -> Iterator[dict[str, Any]]:
+    from core.workbench.findings import findings
+
+    snapshot = opened.snapshot
+    document, mentions = snapshot.document, {mention.id: mention for mention in snapshot.mentions}
+    file = next(
+        (p.path for p in snapshot.problems if p.path and document.format == "mmax"), opened.file
+    )
+    where = {"file": str(file), "document": document.name}
+    said = set()
+    for finding in findings(snapshot):
+        line, message = snapshot.lines.get(finding.mentions[0], 1), finding.message
+        said.add((line, message))
+        if len(document.tokens.sentences) > 1:
+            token = document.tokens.covering(mentions[finding.mentions[0]].spans[0]).start
+            message += f", in sentence {document.tokens.sentence_of(token) + 1}"
+        spans = [mentions[id].spans for id in finding.mentions]
+        yield where | {"line": line, "kind": finding.kind, "message": message, "spans": spans}
+    for problem in snapshot.problems:
+        if (problem.line, problem.message) not in said:
+            yield where | {"line": problem.line or 1, "kind": "file", "message": problem.message}
