@@ -1,0 +1,92 @@
+"""The links that a map holds, by mention id, each with its feature vector."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.document import IntArray, Mention
+from core.language.attributes import MentionTable
+from core.language.features import FEATURES, link_features
+from core.resolvers.antecedents import Antecedents
+from core.som.som import Vectors, distinct
+
+SHORT = 400  # up to this many mentions, a document's own map holds every link
+
+_Part = tuple[IntArray, IntArray, IntArray, Vectors]
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """A deleted mention keeps its links here, so that they are back as soon as it is."""
+
+    earlier: IntArray
+    later: IntArray
+    vector: IntArray  # each link's row in `vectors`
+    vectors: Vectors  # distinct
+    known: dict[int, Mention]  # the mentions as they were when their links were described
+    complete: bool  # all links, and not only the candidates
+
+    def __len__(self) -> int:
+        return len(self.earlier)
+
+    def counts(self) -> NDArray[np.intp]:
+        """How many links have each vector."""
+        return np.bincount(self.vector, minlength=len(self.vectors))
+
+
+def gather(table: MentionTable, complete: bool) -> Pool:
+    """All links, or for each mention the candidates that the resolvers weigh."""
+    ids = _ids(table)
+    parts = [_described(table, ids, *block) for block in _links(table, complete)]
+    return _joined(parts, {mention.id: mention for mention in table.mentions}, complete)
+
+
+def extend(pool: Pool, table: MentionTable) -> tuple[Pool, NDArray[np.bool_]]:
+    """Take in new and resized mentions. The links that the mask keeps come first, in order."""
+    fresh = np.array([_differs(m, pool.known.get(m.id)) for m in table.mentions], np.bool_)
+    if not fresh.any():
+        return pool, np.ones(len(pool), np.bool_)
+    ids = _ids(table)
+    kept = ~(np.isin(pool.earlier, ids[fresh]) | np.isin(pool.later, ids[fresh]))
+    parts = [(pool.earlier[kept], pool.later[kept], pool.vector[kept], pool.vectors)]
+    for earlier, later in _links(table, pool.complete):
+        if (new := fresh[earlier] | fresh[later]).any():
+            parts.append(_described(table, ids, earlier[new], later[new]))
+    known = pool.known | {mention.id: mention for mention in table.mentions}
+    return _joined(parts, known, pool.complete), kept
+
+
+def _differs(mention: Mention, old: Mention | None) -> bool:
+    return mention is not old and (
+        not old or (mention.spans, mention.head) != (old.spans, old.head)
+    )
+
+
+def _ids(table: MentionTable) -> IntArray:
+    return np.array([mention.id for mention in table.mentions], np.int32)
+
+
+def _links(table: MentionTable, complete: bool) -> Iterable[tuple[IntArray, IntArray]]:
+    if not complete:
+        return Antecedents(table).blocks()
+    later, earlier = np.tril_indices(len(table), -1)
+    return [(earlier.astype(np.int32), later.astype(np.int32))]
+
+
+def _described(table: MentionTable, ids: IntArray, earlier: IntArray, later: IntArray) -> _Part:
+    vectors = link_features(table, earlier, later)
+    rows, place = distinct(vectors)
+    return ids[earlier], ids[later], place.astype(np.int32), vectors[rows]
+
+
+def _joined(parts: list[_Part], known: dict[int, Mention], complete: bool) -> Pool:
+    none = np.empty(0, np.int32)
+    parts = parts or [(none, none, none, np.empty((0, len(FEATURES)), np.float32))]
+    earlier, later, places, palettes = zip(*parts, strict=True)
+    vectors = np.vstack(palettes)
+    rows, place = distinct(vectors)
+    moved = np.split(place.astype(np.int32), np.cumsum([len(each) for each in palettes[:-1]]))
+    vector = np.hstack([new.take(old) for new, old in zip(moved, places, strict=True)])
+    return Pool(np.hstack(earlier), np.hstack(later), vector, vectors[rows], known, complete)

@@ -1,0 +1,174 @@
+"""The map of one open document, in step with its annotation, its mentions and its analysis."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.som.census import CONFIDENCE, Census, Values, feature_means
+from core.som.pool import SHORT, Pool, extend, gather
+from core.som.recipe import OFF_MAP, Layout, Recipe
+from core.som.som import NODES, Nodes
+from core.workbench.links import Link, LinkSet
+from core.workbench.tallies import GONE, Incidence, Tallies
+from core.workbench.workbench import Advice, Workbench
+
+_ASKED = 32  # links of each node on which the resolver's confidence is asked
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A document's links, placed on a map."""
+
+    advice: Advice  # what they were described from
+    analysed: int  # how far the analysis had come when all of them were
+    pool: Pool
+    incidence: Incidence
+    layout: Layout
+    nodes: Nodes  # of each link
+    means: Values
+    kept: NDArray[np.bool_] | None  # which links of the chart before this one it starts with
+    extras: dict[str, Values] = field(default_factory=dict)
+
+
+class Mapping:
+    """Slow work is handed out as functions for another thread; `draw` does it all at once.
+
+    This is the one reader of `chains.take_touched`, so a workbench has a single `Mapping`.
+    """
+
+    def __init__(self, bench: Workbench) -> None:
+        self.bench = bench
+        self.recipe = Recipe()
+        self.shared: Layout | None = None  # a folder's map, in place of the document's own
+        self.chart: Chart | None = None
+        self._tallies: Tallies | None = None
+        self._census: Census | None = None
+        self._order = bench.annotation.order
+
+    def draw(self) -> Census:
+        """Bring the map up to date, here and now."""
+        self.bench.advise()
+        if work := self.charting():
+            self.adopt(work())
+        while not self.count_more():
+            pass
+        census = self.census()
+        assert census
+        return census
+
+    def charting(self, hold_still: bool = False) -> Callable[[], Chart] | None:
+        """The work that is due, if any. With `hold_still`, more analysis moves no node."""
+        advice, old, recipe, shared = self.bench.advice, self.chart, self.recipe, self.shared
+        if advice is None:
+            return None
+        document = advice.document
+        complete = len(advice.order) <= SHORT and not shared
+        # Starting afresh whenever the analysis has doubled keeps the work on a novel linear.
+        afresh = old is None or (bool(shared) and old.pool.complete)
+        if old and old.analysed < document.analysed:
+            afresh |= document.fully_analysed or document.analysed >= 2 * old.analysed
+        layout = shared
+        if old and not shared and old.layout.recipe is recipe:
+            outgrown = 4 * len(old.pool.known) < len(advice.order)
+            layout = None if outgrown or (afresh and not hold_still) else old.layout
+        if old and not afresh and layout is old.layout:
+            waits = old.advice.document.analysed < document.analysed
+            if waits or advice.order is old.advice.order:
+                return None
+
+        def work() -> Chart:
+            if old is None or afresh or layout not in (None, old.layout) or not len(old.pool):
+                pool, kept, analysed = gather(advice.table, complete), None, document.analysed
+            else:
+                (pool, kept), analysed = extend(old.pool, advice.table), old.analysed
+            incidence = old.incidence if old and pool is old.pool else Incidence(pool)
+            counts = pool.counts()
+            used = layout or Layout.trained(recipe, pool.vectors, counts)
+            nodes = used.nodes_of(pool.vectors)
+            means = feature_means(nodes, pool.vectors, counts)
+            placed = nodes.take(pool.vector)
+            return Chart(advice, analysed, pool, incidence, used, placed, means, kept)
+
+        return work
+
+    def adopt(self, chart: Chart) -> None:
+        """Take the result of the latest `charting`. `census` is the old one until it is counted."""
+        self._follow()
+        known = np.empty(0, np.uint8)
+        if chart.kept is not None and self._tallies and self._tallies.counted:
+            known = self._tallies.states if chart.kept.all() else self._tallies.states[chart.kept]
+        self.chart = chart
+        self._tallies = Tallies(self.bench.annotation, chart.pool, chart.nodes, known)
+
+    def count_more(self) -> bool:
+        """A few milliseconds of counting. True once every link is counted."""
+        if self._tallies and not self._tallies.counted:
+            self._follow()
+            self._tallies.count_more()
+        return self.ready
+
+    @property
+    def ready(self) -> bool:
+        return self._tallies is not None and self._tallies.counted
+
+    def census(self) -> Census | None:
+        """The same object for as long as no count changes."""
+        if self.ready:
+            assert self.chart and self._tallies
+            self._follow()
+            chart, counts = self.chart, self._tallies.counts
+            if self._census is None or self._census.tallies is not counts:
+                self._census = Census(chart.layout, chart.means, counts, chart.extras)
+        return self._census
+
+    def links(self, nodes: Collection[int]) -> LinkSet:
+        """The links of some nodes. The map must be ready."""
+        assert self.chart and self._tallies
+        self._follow()
+        wanted = np.zeros(OFF_MAP + 1, np.bool_)
+        wanted[list(nodes)] = True
+        found = np.flatnonzero(wanted.take(self.chart.nodes))
+        found = found[self._tallies.states.take(found) != GONE]
+        order, pool = self.bench.annotation.order, self.chart.pool
+        one, other = (order.row_of.take(ids.take(found)) for ids in (pool.earlier, pool.later))
+        return LinkSet(order, np.minimum(one, other), np.maximum(one, other))
+
+    def node_of(self, link: Link) -> int | None:
+        """None for a link that is not on the map."""
+        if self.chart is None or link[0] == link[1]:
+            return None
+        one, other = map(self.bench.id, link)
+        pool, links = self.chart.pool, self.chart.incidence.links_at([other])
+        found = self.chart.nodes[links[(pool.earlier[links] == one) | (pool.later[links] == one)]]
+        return int(found[0]) if len(found) and found[0] != OFF_MAP else None
+
+    def weighing(self) -> Callable[[], None]:
+        """The work of adding the resolver's confidence to the planes, from a sample of each node."""
+        chart = self.chart
+        assert chart
+
+        def work() -> None:
+            sizes = np.bincount(chart.nodes, minlength=NODES)[:NODES]
+            steps = sizes[:, None] * np.arange(_ASKED) // _ASKED + (sizes.cumsum() - sizes)[:, None]
+            links = np.argsort(chart.nodes, kind="stable")[np.unique(steps[sizes > 0])]
+            row_of, pool = chart.advice.order.row_of, chart.pool
+            earlier, later = row_of[pool.earlier[links]], row_of[pool.later[links]]
+            there = (earlier >= 0) & (earlier < later)
+            confidence = chart.advice.ranking.link_confidence(earlier[there], later[there])
+            nodes = chart.nodes[links[there]]
+            with np.errstate(invalid="ignore"):
+                means = np.bincount(nodes, confidence, NODES) / np.bincount(nodes, None, NODES)
+            chart.extras[CONFIDENCE] = means
+
+        return work
+
+    def _follow(self) -> None:
+        annotation = self.bench.annotation
+        touched = annotation.chains.take_touched()
+        if annotation.order is not self._order:
+            before, self._order = self._order.ids, annotation.order
+            touched.update(before[self._order.row_of.take(before) < 0].tolist())
+        if touched and self.chart and self._tallies:
+            self._tallies.recount(self.chart.incidence.links_at(touched))

@@ -1,0 +1,124 @@
+"""Label many links at once. A sweep never overrides what is judged or deduced."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.annotation import Annotation, cells, linking
+from core.annotation.cells import Cell
+from core.annotation.edits import Judge
+from core.annotation.snapshot import Pair
+from core.errors import CorefmapError
+from core.workbench.links import LinkSet
+from core.workbench.workbench import Workbench
+
+MOST_OPEN = 100_000  # links in one sweep of one document
+
+Places = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Outcomes = NDArray[np.uint8]
+
+
+class Outcome(IntEnum):
+    JUDGED = 0  # open at its turn: the sweep labels it
+    FOLLOWS = 1  # deduced from those
+    LEFT_OUT = 2  # by the annotator, or because it would settle a link that was
+    OTHERWISE = 3  # it says the opposite, already or by its turn
+    ALREADY = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """What labelling some links would do. It holds until the annotation changes."""
+
+    links: LinkSet
+    same: bool
+    outcomes: Outcomes  # one a link
+    judgements: list[Pair]  # mention ids, in turn
+    longest: int = 0  # mentions in the longest chain that it makes
+    conflicts: int = 0  # new ones
+
+    @property
+    def merges(self) -> int:
+        """Each *same* judgement on an open link makes one chain of two."""
+        return len(self.judgements) if self.same else 0
+
+    def count(self, *outcomes: Outcome) -> int:
+        return int(np.isin(self.outcomes, outcomes).sum())
+
+
+def preview(bench: Workbench, links: LinkSet, same: bool, left_out: Collection[int] = ()) -> Sweep:
+    """`left_out` holds places in `links`. Those links stay open, even against deduction."""
+    before = cells.verdicts(bench.annotation, links.earlier, links.later)
+    turns = np.flatnonzero(before == Cell.OPEN)
+    if len(turns) > MOST_OPEN:
+        cause = f"a sweep takes up to {MOST_OPEN:,} open links, and these are {len(turns):,}"
+        raise CorefmapError(cause, "select fewer nodes")
+    # Near links go first: they are likelier right, and a wrong one then meets what they settled.
+    later = links.later[turns]
+    turns = turns[np.lexsort((later, later - links.earlier[turns]))]
+    outcomes = np.full(len(links), Outcome.OTHERWISE, np.uint8)
+    outcomes[before == (Cell.SAME if same else Cell.DIFFERENT)] = Outcome.ALREADY
+    spared = np.isin(turns, list(left_out))
+    return (_joining if same else _parting)(bench.annotation, links, turns, spared, outcomes)
+
+
+def apply(bench: Workbench, sweep: Sweep, what: str | None = None) -> None:
+    """One undo step."""
+    count = sweep.count(Outcome.JUDGED, Outcome.FOLLOWS)
+    label = "same" if sweep.same else "different"
+    what = what or f"sweep {count:,} link{'s' * (count != 1)} as {label}"
+    with bench.act(what, how="sweep") as annotation:
+        for a, b in sweep.judgements:
+            annotation.edit(Judge(a, b, sweep.same))
+
+
+def _pairs(links: LinkSet, places: Places) -> list[Pair]:
+    ids = links.order.ids
+    ends = ids[links.earlier[places]].tolist(), ids[links.later[places]].tolist()
+    return list(zip(*ends, strict=True))
+
+
+def _joining(
+    annotation: Annotation, links: LinkSet, turns: Places, spared: Mask, outcomes: Outcomes
+) -> Sweep:
+    chains, pairs, kept_apart = (
+        annotation.chains,
+        _pairs(links, turns),
+        _pairs(links, turns[spared]),
+    )
+    judged, conflicts = [], len(chains.conflicts)
+    with annotation.trial():
+        # For the time being the spared links count as different, so that no other link fuses them.
+        for pair in kept_apart:
+            linking.judge(annotation, *pair, False)
+        for turn, (a, b) in enumerate(pairs):
+            if chains.verdict(a, b) is None:
+                annotation.edit(Judge(a, b, True))
+                judged.append(turn)
+        for pair in kept_apart:
+            linking.judge(annotation, *pair, None)
+        after = cells.verdicts(annotation, links.earlier[turns], links.later[turns])
+        longest = int(annotation.rows.size[links.later[turns[judged]]].max(initial=0))
+        conflicts = len(chains.conflicts) - conflicts
+    outcomes[turns[after == Cell.OPEN]] = Outcome.LEFT_OUT
+    outcomes[turns[after == Cell.SAME]] = Outcome.FOLLOWS
+    outcomes[turns[judged]] = Outcome.JUDGED
+    return Sweep(links, True, outcomes, [pairs[turn] for turn in judged], longest, conflicts)
+
+
+def _parting(
+    annotation: Annotation, links: LinkSet, turns: Places, spared: Mask, outcomes: Outcomes
+) -> Sweep:
+    """No chain changes, so no trial is needed: the first link between two chains parts them."""
+    number = annotation.rows.number.astype(np.int64)
+    one, other = number[links.earlier[turns]], number[links.later[turns]]
+    between = np.minimum(one, other) << 32 | np.maximum(one, other)
+    spared = np.isin(between, between[spared])
+    outcomes[turns] = np.where(spared, Outcome.LEFT_OUT, Outcome.FOLLOWS)
+    judged = turns[~spared][np.sort(np.unique(between[~spared], return_index=True)[1])]
+    outcomes[judged] = Outcome.JUDGED
+    return Sweep(links, False, outcomes, _pairs(links, judged))

@@ -1,0 +1,111 @@
+"""The map against stock MiniSom, and the cost of following edits and of sweeps on a long text."""
+
+import os
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from minisom import MiniSom
+
+from core.annotation import Annotation, linking
+from core.annotation.snapshot import Snapshot
+from core.corpus.files import documents
+from core.document import Document, Mention, Tokens, Trees
+from core.language.attributes import describe
+from core.language.features import link_features
+from core.resolvers.interface import Settings
+from core.som.som import COLUMNS, NODES, ROWS, distinct, train
+from core.workbench import Options, Workbench, sweeping
+from core.workbench.links import LinkSet
+from core.workbench.mapping import Mapping
+
+LINKS = 50_000
+
+
+def timed(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def ours(vectors):
+    rows, place = distinct(vectors)
+    som = train(vectors[rows], np.bincount(place).astype(float))
+    return som, som.nodes_of(vectors[rows])[place]
+
+
+def stock(vectors):
+    som = MiniSom(ROWS, COLUMNS, vectors.shape[1], random_seed=0)
+    som.pca_weights_init(vectors)
+    som.train(vectors, len(vectors), random_order=True)
+    return som, [som.winner(vector) for vector in vectors]
+
+
+def against_minisom(snapshots):
+    print(f"{LINKS:,} links at equal weighting; errors are quantisation / topographic")
+    for snapshot in sorted(snapshots, key=lambda each: -len(each.mentions))[:3]:
+        table = describe(replace(snapshot.document, lang="en"), snapshot.mentions)
+        later, earlier = (np.resize(rows, LINKS) for rows in np.tril_indices(len(table), -1))
+        vectors = link_features(table, earlier, later)
+        fast, (som, _) = min(
+            (timed(lambda v=vectors: ours(v)) for _ in range(3)), key=lambda t: t[0]
+        )
+        slow, (peer, _) = timed(lambda v=vectors: stock(v))
+        print(
+            f"  {snapshot.document.name:26} ours {fast * 1000:3.0f} ms, %.3f / %.2f;"
+            % som.errors(vectors),
+            f"MiniSom {slow * 1000:.0f} ms, {peer.quantization_error(vectors):.3f} /",
+            f"{peer.topographic_error(vectors):.2f}; {slow / fast:.0f} times faster",
+        )
+
+
+def one_long_text(snapshots, mentions=30_000):
+    """The documents end to end, as often as it takes, with their trees and no links."""
+    text, starts, ends, sentences, trees, marked = "", [], [], [], [], []
+    while len(marked) < mentions:
+        snapshot = snapshots[len(trees) % len(snapshots)]
+        tokens, at = snapshot.document.tokens, len(text)
+        sentences += (tokens.sentences + len(starts)).tolist()
+        starts += (tokens.starts + at).tolist()
+        ends += (tokens.ends + at).tolist()
+        for mention in snapshot.mentions:
+            marked.append(Mention(len(marked), ((mention.start + at, mention.end + at),)))
+        trees.append(snapshot.document.trees)
+        text += snapshot.document.text + "\n"
+    tokens = Tokens.of(starts, ends, sentences)
+    return Snapshot(Document("long", text, tokens, Trees.joined(trees), len(text), "en"), marked)
+
+
+def on_a_long_text(snapshot):
+    options = Options(resolver=Settings("nearest"))
+    bench = Workbench(snapshot.document, Annotation.imported(snapshot), options)
+    bench.advise()
+    mapping = Mapping(bench)
+    seconds, census = timed(mapping.draw)
+    print(f"{len(bench):,} mentions: {census.sizes.sum():,} links mapped in {seconds:.2f} s")
+    times = []
+    for row in range(1, len(bench), 60):
+        with bench.act("link") as annotation:
+            linking.judge(annotation, bench.id(row - 1), bench.id(row), True)
+        _ = annotation.rows  # the other panes need these too
+        times.append(timed(mapping.census)[0])
+    print(f"  tallies after an edit, 95th percentile: {np.percentile(times, 95) * 1000:.2f} ms")
+    everything = mapping.links(range(NODES))
+    chosen = np.random.default_rng(0).choice(len(everything), 10_000, replace=False)
+    links = LinkSet(everything.order, everything.earlier[chosen], everything.later[chosen])
+    for same in (True, False):
+        looking, sweep = timed(lambda s=same: sweeping.preview(bench, links, s))
+        doing, _ = timed(lambda s=sweep: (sweeping.apply(bench, s), mapping.census()))
+        print(
+            f"  sweep of 10,000 links as {'same' if same else 'different'}:",
+            f"preview {looking * 1000:.0f} ms, labelling and tallies {doing * 1000:.0f} ms",
+        )
+        bench.undo()
+
+
+if __name__ == "__main__":
+    gum = Path(os.environ["COREFMAP_DATA"], "coref", "en", "gum")
+    found = [snapshot for _, snapshot in documents(gum / "dev")]
+    against_minisom(found)
+    on_a_long_text(one_long_text(found))
