@@ -12,6 +12,7 @@ from core.evaluation.metrics import Counts, Scores
 from core.evaluation.opinions import Opinions
 from core.evaluation.scoring import Comparison
 from core.evaluation.version import Version
+from core.workbench import Workbench
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class PairAgreement:
 @dataclass(frozen=True)
 class DisputedMention:
     document: str
+    sentence: int  # from 1
     offset: int
     wording: str
     mentions: int  # this one and those that go with it
@@ -81,17 +83,19 @@ class DocumentAgreement:
 
 def _most_disputed(opinions: Opinions, ground: Snapshot, listed: int) -> list[DisputedMention]:
     """The largest disputes; among equals, those about a link before those about a span."""
-    annotation = Annotation.imported(ground)
+    annotation, tokens = Annotation.imported(ground), opinions.document.tokens
+    bench = Workbench(opinions.document, annotation)
     disputes, size = Disputes(opinions, annotation), annotation.rows.size
     marked_by = (disputes.chains >= 0).sum(axis=0)
     rows = sorted(disputes.remaining().tolist(), key=lambda row: (-size[row], -marked_by[row]))
     found = []
     for row in rows[:listed]:
         mention = annotation.order.mentions[row]
-        choices = [describe_choice(disputes, row, choice) for choice in disputes.choices(row)]
+        choices = [describe_choice(bench, row, choice) for choice in disputes.choices(row)]
         found.append(
             DisputedMention(
                 opinions.document.name,
+                tokens.sentence_of(tokens.covering(mention.spans[0]).start) + 1,
                 mention.start,
                 opinions.document.wording(mention),
                 int(size[row]),

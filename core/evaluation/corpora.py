@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.annotation.snapshot import Snapshot
+from core.document.lining_up import first_difference
+from core.document.pairing import pair_documents
 from core.errors import CorefmapError, Problem
-from core.evaluation.lining_up import first_difference
 from core.evaluation.matching import Match, Zeros
-from core.evaluation.pairing import pair_documents
 from core.evaluation.scoring import Comparison, compare
 from core.formats.losses import counted
 
@@ -19,7 +19,8 @@ def compare_corpora(
     keys: Corpus, responses: Corpus, singletons: bool, match: Match, zeros: Zeros
 ) -> list[Comparison]:
     """In the key's order. A document that one side lacks is an error, not a low score."""
-    pairs = pair_documents(*([s.document for _, s in side] for side in (keys, responses)))
+    documents = ([snapshot.document for _, snapshot in side] for side in (keys, responses))
+    pairs = pair_documents(*documents) if len(keys) + len(responses) > 2 else {}
     missing = [n for n in range(len(keys)) if n not in pairs]
     extra = sorted(set(range(len(responses))) - set(pairs.values()))
     if len(missing) != len(extra):

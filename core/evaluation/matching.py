@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import Literal
 
-from core.evaluation.alignment import Spans
+from core.document.alignment import Spans
 from core.evaluation.assignment import best_matching
 from core.evaluation.version import Version
 

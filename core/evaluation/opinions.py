@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.annotation.snapshot import Snapshot
-from core.evaluation.alignment import Spans
-from core.evaluation.lining_up import line_up_loosely
+from core.document.alignment import Spans
+from core.document.lining_up import line_up_loosely
 from core.evaluation.version import Version
 
 ABSENT, NON_REFERRING = -1, -2
@@ -48,19 +48,41 @@ class Item:
 class Opinions:
     """Offsets are those of the first annotator's copy of the text."""
 
-    def __init__(self, snapshots: Mapping[str, Snapshot]) -> None:
+    def __init__(self, snapshots: Mapping[str, Snapshot], common_part: bool = False) -> None:
+        """With `common_part`, only as far into the text as everybody has read."""
         self.annotators = list(snapshots)
         first = self.annotators[0]
-        self.document = snapshots[first].document
+        text, format = snapshots[first].document.text, snapshots[first].document.format
+        copies = (s.document for s in snapshots.values())
+        self.document = max(
+            (copy for copy in copies if (copy.text, copy.format) == (text, format)),
+            key=lambda copy: copy.analysed,
+        )
         self.versions = [
             Version(snapshot, line_up_loosely(self.document, snapshot.document, (first, name)))
             for name, snapshot in snapshots.items()
         ]
+        self.reaches = [version.reach for version in self.versions]
+        if common_part:
+            self.versions = [version.before(min(self.reaches)) for version in self.versions]
         self.at: dict[Spans, Item] = {}
         for who, version in enumerate(self.versions):
             self._hear(who, version)
         self._join_variants()
         self.items = sorted(dict.fromkeys(self.at.values()), key=_text_order)
+
+    def unfinished(self) -> dict[str, float]:
+        """The annotators who stopped before the end, with the share of the text that they read."""
+        length = len(self.document.text)
+        reaches = zip(self.annotators, self.reaches, strict=True)
+        return {name: reach / length for name, reach in reaches if reach < length}
+
+    def voters(self, item: Item) -> int:
+        """How many annotators have read as far as an item."""
+        start = item.spans[0][0]
+        return sum(
+            bool(o.spans) or start < r for o, r in zip(item.opinions, self.reaches, strict=True)
+        )
 
     def _hear(self, who: int, version: Version) -> None:
         entities = enumerate(version.snapshot.entities)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.annotation.snapshot import Snapshot
-from core.evaluation.lining_up import line_up
+from core.document.lining_up import line_up
 from core.evaluation.matching import Match, Zeros, match_mentions
 from core.evaluation.metrics import Scores, score_chains
 from core.evaluation.version import Version

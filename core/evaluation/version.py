@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from core.annotation.snapshot import Snapshot
 from core.document import Document, Mention
-from core.evaluation.alignment import Alignment, Spans
-from core.formats.losses import without_proposals
+from core.document.alignment import Alignment, Spans
+from core.formats.losses import without, without_proposals
 
 
 class Version:
@@ -16,15 +17,23 @@ class Version:
     """
 
     def __init__(self, snapshot: Snapshot, alignment: Alignment | None = None) -> None:
-        self.snapshot = snapshot = (
-            snapshot if snapshot.machine_made else without_proposals(snapshot)
-        )
         self.alignment = alignment or Alignment(snapshot.document, snapshot.document)
         self.base = self.alignment.base
+        self.reach = len(self.base.text)  # the offset up to which the annotator has read
+        if not snapshot.machine_made:
+            unread = list(takewhile(lambda mention: mention.proposed, reversed(snapshot.mentions)))
+            if unread and (spans := self.alignment.spans(unread[-1].spans)):
+                self.reach = spans[0][0]
+            snapshot = without_proposals(snapshot)
+        self.snapshot = snapshot
         self.mentions = {mention.id: mention for mention in _without_repeats(snapshot)}
         self.spans: dict[int, Spans] = {
             id: self.alignment.spans(mention.spans) for id, mention in self.mentions.items()
         }
+
+    def before(self, offset: int) -> "Version":
+        later = [id for id, spans in self.spans.items() if spans and spans[0][0] >= offset]
+        return Version(without(self.snapshot, later), self.alignment) if later else self
 
     def chains(self, singletons: bool = True, without: Collection[int] = ()) -> list[list[int]]:
         counted = self.mentions.keys() - without

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 
 from core.annotation import Annotation, linking
 from core.annotation.snapshot import Relation
@@ -27,10 +28,15 @@ def result(disputes):
     return disputes.annotation.snapshot(disputes.opinions.document)
 
 
+def take(disputes, row, who):
+    with disputes.annotation.action("decide"):
+        disputes.take(row, who)
+
+
 def side_with(disputes, who):
     """Returns the number of decisions."""
     while len(remaining := disputes.remaining()):
-        disputes.take(int(remaining[0]), who)
+        take(disputes, int(remaining[0]), who)
     return len(disputes.annotation.history.done)
 
 
@@ -39,7 +45,7 @@ def test_always_siding_with_one_annotator_gives_exactly_their_annotation(snapsho
     who = data.draw(st.integers(0, len(snapshots) - 1))
     disputes = disputes_of(*snapshots)
     while len(remaining := disputes.remaining()):
-        disputes.take(data.draw(st.sampled_from(remaining.tolist())), who)
+        take(disputes, data.draw(st.sampled_from(remaining.tolist())), who)
     found = result(disputes)
     assert chains(found) == chains(snapshots[who])
     assert len(found.non_referring) == len(snapshots[who].non_referring)
@@ -50,7 +56,7 @@ def test_each_choice_settles_one_dispute_and_undo_brings_it_back(snapshots, data
     disputes = disputes_of(*snapshots)
     start, count = chains(result(disputes)), len(disputes.remaining())
     for left in reversed(range(count)):
-        disputes.take(disputes.after(0), data.draw(st.integers(0, len(snapshots) - 1)))
+        take(disputes, disputes.after(0), data.draw(st.integers(0, len(snapshots) - 1)))
         assert len(disputes.remaining()) == left
     assert not disputes.annotation.chains.conflicts
     while disputes.annotation.undo():
@@ -69,7 +75,7 @@ def test_what_all_agree_on_is_settled_and_a_wrong_merge_is_one_decision():
 def test_a_decision_can_be_changed_later():
     disputes = disputes_of(annotated(SISTERS.format("a")), annotated(SISTERS.format("e")))
     for who, entities in ((0, 1), (1, 2), (1, 2), (0, 1), (0, 1)):
-        disputes.take(4, who)
+        take(disputes, 4, who)
         assert [entity.settled for entity in result(disputes).entities] == [True] * entities
 
 
@@ -77,8 +83,8 @@ def test_a_disputed_group_can_be_taken_apart_and_decided_mention_by_mention():
     disputes = disputes_of(annotated(SISTERS.format("a")), annotated(SISTERS.format("e")))
     with disputes.annotation.action("dissolve"):
         linking.dissolve(disputes.annotation, 3)
-    disputes.take(4, 0)
-    disputes.take(3, 1)
+    take(disputes, 4, 0)
+    take(disputes, 3, 1)
     assert wordings(result(disputes)) == [["Ada", "She", "She", "She"], ["Eve"]]
 
 
@@ -93,7 +99,7 @@ def test_two_spans_with_one_head_are_one_decision():
 
 def test_only_links_that_some_make_and_others_do_not_are_disputed():
     disputes = disputes_of(annotated(SISTERS.format("a")), annotated(SISTERS.format("e")))
-    marks = disputes.disputed(np.array([0, 3]), np.array([1, 4]))
+    marks = disputes.disputed(np.array([[0], [3]]), np.array([[1, 4]]))
     assert marks.tolist() == [[False, True], [True, False]]
 
 
@@ -140,3 +146,18 @@ def test_relations_come_along_by_majority_and_the_rest_are_counted():
     found = majority(opinions_of(one, replace(plain, relations=[Relation("bridge", 2, 1)])))
     assert found.relations == [Relation("bridge", 2, 0)]
     assert str(found.problems[0]).endswith("majority: 1")
+
+
+def test_mentions_are_alike_only_with_the_same_words_and_the_same_opinions():
+    disputes = disputes_of(
+        annotated("[ADA]a [I]a go . [ADA]a [I]a stay . [ADA]b [Ada]a ."),
+        annotated("ADA [I]a go . ADA [I]a stay . ADA Ada ."),
+    )
+    assert disputes.alike(2) == [2, 0]
+
+
+def test_an_annotator_who_stopped_early_has_no_vote_on_the_rest():
+    whole = annotated("[Ada]a met [Bo]b . [She]a waved .")
+    unread = [structs.replace(m, proposed=m.id > 0) for m in whole.mentions]
+    begun = replace(annotated("[Ada]a met [Bo]b . [She]c waved ."), mentions=unread)
+    assert chains(majority(opinions_of(begun, whole))) == chains(whole)

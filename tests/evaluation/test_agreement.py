@@ -75,7 +75,7 @@ def test_the_most_disputed_mentions_come_with_each_choice():
     text = "[Ada]a [Ada]a [Ada]a met [Eve]{0} . [She]{0} left [town]{1}"
     found = agreement(ana=text.format("a", "t"), bo=text.format("e", "_"))
     assert [(m.wording, m.mentions, m.choices) for m in found.most_disputed] == [
-        ("Eve", 2, {"ana": 'with "Ada"', "bo": "new entity"}),
+        ("Eve", 2, {"ana": "“Ada”", "bo": "new entity"}),
         ("town", 1, {"ana": "new entity", "bo": "non-referring"}),
     ]
     assert (found.mentions, found.disputed, found.decisions) == (6, 3, 2)

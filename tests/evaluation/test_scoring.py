@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
+from core.document.pairing import pair_documents
 from core.errors import CorefmapError
 from core.evaluation.antecedents import antecedents_by_class
-from core.evaluation.pairing import pair_documents
 from core.evaluation.scoring import compare, score
 from tests.evaluation.bracketed import annotated
 

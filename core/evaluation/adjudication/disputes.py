@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.annotation import Annotation, linking, marking
+from core.annotation.cells import RowArray
 from core.annotation.edits import Place
 from core.annotation.rows import Order
 from core.annotation.snapshot import Snapshot
-from core.document import IntArray
+from core.document import IntArray, Mention
+from core.document.alignment import Spans
 from core.evaluation.adjudication.merging import mention_of, merged
-from core.evaluation.alignment import Spans
 from core.evaluation.opinions import ABSENT, NON_REFERRING, Item, Opinions, groups
 
 
@@ -77,7 +78,7 @@ class Disputes:
     def remaining(self) -> NDArray[np.intp]:
         """The first row of each dispute: the large ones first, since the small refer to them."""
         rows = self.annotation.rows
-        firsts = rows.firsts()
+        firsts = rows.firsts
         firsts = firsts[~rows.settled[firsts]]
         return firsts[np.argsort(-rows.size[firsts], kind="stable")]
 
@@ -120,34 +121,44 @@ class Disputes:
                 choices.append(Choice(kind, item.opinions[who].spans, entity))
         return choices
 
-    def take(self, row: int, who: int) -> None:
-        """Side with an annotator, in one undo step."""
-        annotation, item, choice = self.annotation, self._item(row), self.choices(row)[who]
-        mention, ids = annotation.order.mentions[row], annotation.order.ids
-        group = set(ids[self.group(row)].tolist())
-        others = annotation.rows.chain == choice.entity
-        others[self.group(row)] = False
-        wording = self.opinions.document.wording(mention)
-        what = f'side with {self.opinions.annotators[who]} on "{wording}"'
-        with annotation.action(what, "adjudication", mention.id):
-            if item is None or choice.kind == "no_mention":
-                marking.delete(annotation, mention.id)
-                return
-            if choice.kind == "non_referring":
-                linking.set_non_referring(annotation, mention.id, True)
-            else:
-                self._move(mention.id, group, int(ids[others][0]) if others.any() else None)
-            if choice.kind == "new":
-                self._copy_notes(mention.id, who, item)
-            if choice.spans != mention.spans:
-                marking.resize(annotation, mention.id, choice.spans)
-                annotation.edit(Place(mention_of(self.opinions, item, who, mention.id)))
+    def alike(self, row: int) -> list[int]:
+        """This mention, and the other lone disputes with its words and its opinions."""
+        rows, mentions = self.annotation.rows, self.annotation.order.mentions
+        same = (self.chains == self.chains[:, [row]]).all(axis=0) & ~rows.settled & (rows.size == 1)
+        same[row] = False
 
-    def disputed(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.bool_]:
-        """The links that some annotators make and others do not."""
-        down, across = self.chains[:, rows, None], self.chains[:, None, columns]
-        same = (down == across) & (down >= 0)
-        return same.any(axis=0) & ~same.all(axis=0)
+        def wordings(row: int) -> list[str]:
+            item = self._item(row)
+            spans = [o.spans for o in item.opinions if o.spans] if item else [mentions[row].spans]
+            return [self.opinions.document.wording(Mention(0, each)) for each in spans]
+
+        own = wordings(row)
+        return [row, *(other for other in np.flatnonzero(same).tolist() if wordings(other) == own)]
+
+    def take(self, row: int, who: int) -> None:
+        """Side with an annotator. Called inside an action."""
+        annotation, item, choice = self.annotation, self._item(row), self.choices(row)[who]
+        mention, ids, group = annotation.order.mentions[row], annotation.order.ids, self.group(row)
+        if item is None or choice.kind == "no_mention":
+            marking.delete(annotation, mention.id)
+            return
+        if choice.kind == "non_referring":
+            linking.set_non_referring(annotation, mention.id, True)
+        elif choice.entity is None:
+            linking.separate(annotation, set(ids[group].tolist()))
+            linking.settle(annotation, mention.id)
+            self._copy_notes(mention.id, who, item)
+        elif choice.entity != annotation.rows.chain[row]:
+            self._join(mention.id, set(ids[group].tolist()), int(ids[choice.entity]))
+        if choice.spans != mention.spans:
+            marking.resize(annotation, mention.id, choice.spans)
+            annotation.edit(Place(mention_of(self.opinions, item, who, mention.id)))
+
+    def disputed(self, earlier: RowArray, later: RowArray) -> NDArray[np.bool_]:
+        """The undecided links that some annotators make and others do not. Rows broadcast."""
+        one, other = self.chains[:, earlier], self.chains[:, later]
+        same, settled = (one == other) & (one >= 0), self.annotation.rows.settled
+        return same.any(axis=0) & ~same.all(axis=0) & ~(settled[earlier] & settled[later])
 
     def _item(self, row: int) -> Item | None:
         return self.opinions.at.get(self.annotation.order.mentions[row].spans)
@@ -168,16 +179,12 @@ class Disputes:
         theirs[entity_of[mates[unlike]]] = True
         return int((held * theirs).argmax()) if theirs.any() else None
 
-    def _move(self, id: int, group: set[int], entity: int | None) -> None:
+    def _join(self, id: int, group: set[int], entity: int) -> None:
         annotation = self.annotation
-        if entity is not None and entity in annotation.chains.chain(id):
-            return
         linking.separate(annotation, group)
-        if entity is None:
-            linking.settle(annotation, id)
-            return
         for member in group:
             linking.set_flag(annotation, member, "mark", False)
+            linking.set_note(annotation, member, "name", None)
             linking.set_note(annotation, member, "type", None)
         linking.set_flag(annotation, id, "non_referring", False)
         linking.pick(annotation, id, entity)

@@ -24,7 +24,7 @@ def majority(opinions: Opinions) -> Snapshot:
 
     Each group, the largest first, joins the chain for which it has the widest margin of votes.
     """
-    kept = [i for i in opinions.items if 2 * len(i.marked_by) > len(opinions.annotators)]
+    kept = [i for i in opinions.items if 2 * len(i.marked_by) > opinions.voters(i)]
     idle = {i: None for i in kept if 2 * i.chains.count(NON_REFERRING) > len(i.marked_by)}
     chains: list[_Chain] = []
     holding: dict[tuple[int, int], dict[_Chain, None]] = defaultdict(dict)

@@ -27,7 +27,7 @@ def merged(
     The first annotator's mentions keep their ids, by which a writer finds their other attributes.
     """
     kept = {item for chain in (*settled, *unsettled, non_referring) for item in chain}
-    unused = max((m.id for m in opinions.versions[0].snapshot.mentions), default=-1) + 1
+    unused = max((m.id for v in opinions.versions for m in v.snapshot.mentions), default=-1) + 1
     mentions: dict[Item, Mention] = {}
     for number, item in enumerate(opinions.items, unused):
         if item in kept:

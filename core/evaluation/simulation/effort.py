@@ -9,18 +9,42 @@ import numpy as np
 _BINS = 10
 
 
+@dataclass(frozen=True)
+class Purity:
+    """Counts of links on the map, which add up over documents."""
+
+    links: int = 0
+    same: int = 0
+    in_majority: int = 0  # with the label that most of their node has
+    same_in_pure: int = 0  # coreferent, in a node where nine in ten are
+
+    def __add__(self, other: "Purity") -> "Purity":
+        return Purity(*(count + vars(other)[name] for name, count in vars(self).items()))
+
+    def as_json(self) -> dict[str, float]:
+        """The baseline is the purity of a map of one node."""
+        links = max(self.links, 1)
+        return {
+            "purity": self.in_majority / links,
+            "baseline": max(self.same, self.links - self.same) / links,
+            "same_in_pure_nodes": self.same_in_pure / max(self.same, 1),
+        }
+
+
 @dataclass
 class Effort:
     mentions: int = 0
     keys: Counter[str] = field(default_factory=Counter)  # by what they were pressed for
     places: Counter[int | None] = field(default_factory=Counter)  # of the right choice, from 0
     firsts: list[tuple[float, bool]] = field(default_factory=list)  # confidence, and whether right
+    purity: Purity = Purity()
 
     def __iadd__(self, other: "Effort") -> "Effort":
         self.mentions += other.mentions
         self.keys += other.keys
         self.places += other.places
         self.firsts += other.firsts
+        self.purity += other.purity
         return self
 
     def saw(self, place: int | None, confidence: float | None) -> None:
@@ -56,4 +80,6 @@ class Effort:
         }
         if self.places:
             figures |= {"top1": self.top1, "top9": self.top9, "ece": self.calibration_error}
+        if self.purity.links:
+            figures["map"] = self.purity.as_json()
         return figures

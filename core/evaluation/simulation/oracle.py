@@ -1,12 +1,13 @@
 """What the simulated annotator knows: the right mentions and entities, and nothing else."""
 
 from collections.abc import Hashable
+from copy import copy
 
 import numpy as np
 
 from core.annotation.snapshot import Snapshot
 from core.document import IntArray, Mention
-from core.evaluation.alignment import Spans
+from core.document.alignment import Spans
 from core.evaluation.version import Version
 from core.workbench import Workbench
 
@@ -20,6 +21,12 @@ class Oracle:
             mention.spans: referring.get(mention.id) for mention in self.mentions
         }
         """None for a non-referring mention."""
+
+    def first(self, count: int) -> "Oracle":
+        """Of a text that ends after so many mentions."""
+        shorter = copy(self)
+        shorter.mentions = self.mentions[:count]
+        return shorter
 
     def entity(self, bench: Workbench, row: int) -> Hashable:
         """A mention that the gold lacks is an entity of its own."""

@@ -12,6 +12,7 @@ from core.evaluation.simulation.effort import Effort
 from core.evaluation.simulation.oracle import Oracle
 from core.evaluation.simulation.reading import Reader
 from core.evaluation.simulation.scanning import follow_chains, scan_rows
+from core.evaluation.simulation.sweeping import sweep_then_read
 from core.language.analysis import Analyser
 from core.language.languages import language_of
 from core.resolvers.interface import Resolver
@@ -28,6 +29,7 @@ def _read(bench: Workbench, oracle: Oracle, effort: Effort) -> None:
 STRATEGIES: dict[str, Callable[[Workbench, Oracle, Effort], None]] = {
     "rows": scan_rows,
     "chains": follow_chains,
+    "sweeps": sweep_then_read,
     "reading": _read,
 }
 
@@ -43,22 +45,18 @@ class Simulation:
     efforts: dict[str, Effort] = field(default_factory=lambda: defaultdict(Effort))
     _resolvers: dict[str | None, Resolver] = field(default_factory=dict)
 
-    def play(self, gold: Snapshot) -> dict[str, Workbench]:
-        """Returns the finished work of each strategy."""
+    def play(self, gold: Snapshot) -> None:
         oracle = Oracle(gold)
         document, detected = self._analysed(gold.document)
         given = [Mention(m.id, m.spans, None if self.reparse else m.head) for m in oracle.mentions]
-        finished = {}
         for strategy in self.strategies:
             if strategy == "reading":
-                mentions, effort = detected if self.detect else given, Effort(len(given))
+                wanted, mentions = oracle, detected if self.detect else given
             else:
-                mentions = given[:MATRIX_MENTIONS]
-                effort = Effort(len(mentions))
-            finished[strategy] = bench = self._opened(document, mentions)
-            STRATEGIES[strategy](bench, oracle, effort)
+                wanted, mentions = oracle.first(MATRIX_MENTIONS), given[:MATRIX_MENTIONS]
+            effort = Effort(len(wanted.mentions))
+            STRATEGIES[strategy](self._opened(document, mentions), wanted, effort)
             self.efforts[strategy] += effort
-        return finished
 
     def _analysed(self, document: Document) -> tuple[Document, list[Mention]]:
         settings = self.options.resolver

@@ -21,7 +21,7 @@ class Reader:
 
     def read(self) -> None:
         bench, rows = self._bench, self._bench.annotation.rows
-        for row in rows.firsts().tolist():
+        for row in rows.firsts.tolist():
             if rows.settled[row]:
                 self._known[self._oracle.entity(bench, row)] = bench.id(row)
         while True:

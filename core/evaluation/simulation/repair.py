@@ -3,16 +3,17 @@
 from collections import deque
 
 from core.annotation import marking
-from core.document import Mention
-from core.evaluation.alignment import Spans
+from core.document import Mention, Span
+from core.document.alignment import Spans
 from core.evaluation.assignment import best_matching
 from core.evaluation.simulation.effort import Effort
 from core.evaluation.simulation.oracle import Oracle
 from core.language.schemes import scheme_named
-from core.workbench import Workbench
+from core.workbench import Workbench, words
 
 _DELETE = 1  # d
 _SELECT = 5  # f and a label of two letters, v, and Enter at the end
+_PHRASE_KEYS = 3  # presses of + or - that a person tries
 
 
 class Repair:
@@ -72,12 +73,34 @@ class Repair:
         return self._added[0].order < self._bench.annotation.order.mentions[row].order
 
     def _keys_to_add(self, spans: Spans) -> int:
-        """One key for each word after the first."""
-        tokens = self._bench.document.tokens
-        return sum(_SELECT + len(tokens.covering(span)) - 1 for span in spans)
+        return sum(_SELECT + self._keys_to_extend(span) for span in spans)
+
+    def _keys_to_extend(self, span: Span) -> int:
+        """From its first word, word by word; or from its head by phrase, and then by word."""
+        document = self._bench.document
+        grown = self._phrases(words.head(document, span), larger=True)
+        by_phrase = (
+            keys + self._words_between(phrase, span)
+            for keys, phrase in enumerate(grown)
+            if phrase[0] == span[0]
+        )
+        return min([len(document.tokens.covering(span)) - 1, *by_phrase])
 
     def _keys_to_resize(self, mention: Mention, right: Mention) -> int:
-        """One key for each word by which an edge moves."""
-        tokens = self._bench.document.tokens
-        old, new = (tokens.covering((m.start, m.end)) for m in (mention, right))
-        return max(abs(old.start - new.start) + abs(old.stop - new.stop), 1)
+        """By phrase, and then one key for each word by which an edge moves."""
+        return min(
+            max(keys + self._words_between(phrase, right.spans[0]), 1)
+            for larger in (True, False)
+            for keys, phrase in enumerate(self._phrases((mention.start, mention.end), larger))
+        )
+
+    def _phrases(self, span: Span, larger: bool) -> list[Span]:
+        """A span, and what it becomes with each of the first few presses of + or -."""
+        document, found = self._bench.document, [span]
+        while len(document.trees) and len(found) <= _PHRASE_KEYS:
+            found.append(words.phrase(document, found[-1], larger))
+        return found
+
+    def _words_between(self, one: Span, other: Span) -> int:
+        old, new = map(self._bench.document.tokens.covering, (one, other))
+        return abs(old.start - new.start) + abs(old.stop - new.stop)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Strategy(StrEnum):
     rows = "rows"
     chains = "chains"
+    sweeps = "sweeps"
     reading = "reading"
 
 
@@ -94,3 +95,9 @@ def _print(simulation: "Simulation") -> None:
     print(f"\nKeys of the reading pass: {keys}")
     print(f"Right choice first: {reading.top1:.1%}; among the nine: {reading.top9:.1%}")
     print(f"Expected calibration error: {reading.calibration_error:.3f}")
+    if "sweeps" in simulation.efforts:
+        purity = simulation.efforts["sweeps"].purity.as_json()
+        print(
+            "Purity of the map's nodes: {purity:.1%}, against {baseline:.1%} for a single node; "
+            "{same_in_pure_nodes:.1%} of coreferent links lie in pure nodes".format(**purity)
+        )

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 
 from core.document import Document
-from core.evaluation.alignment import letters
+from core.document.alignment import letters
 
 _OPENING = 40  # letters by which a slightly different copy is recognised
 
@@ -14,8 +14,6 @@ def pair_documents(ours: Sequence[Document], theirs: Sequence[Document]) -> dict
 
     Formats name documents differently, and some corpora give every document the same name.
     """
-    if len(ours) == len(theirs) == 1:
-        return {0: 0}
     text = {document: letters(document) for document in (*ours, *theirs)}
     marks: list[Callable[[Document], Hashable]] = [
         lambda document: (document.name, text[document]),

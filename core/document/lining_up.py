@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from core.document import Document, Span
+from core.document.alignment import Alignment, Difference, differences, letters
 from core.errors import CorefmapError
-from core.evaluation.alignment import Alignment, Difference, differences, letters
 
 _MOST_CHANGED = 1 / 3  # of the words or letters; beyond it, the text is another one
 _CONTEXT = 24  # code points

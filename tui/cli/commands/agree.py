@@ -1,0 +1,36 @@
+"""`corefmap agree`"""
+
+from typing import Annotated
+
+import typer
+
+from tui.cli.inputs import Json
+from tui.cli.report import print_json, warn, with_progress
+from tui.cli.team import Annotations, read_team
+
+
+def command(
+    paths: Annotations,
+    top: Annotated[
+        int,
+        typer.Option(min=0, metavar="N", help="How many disputed documents and mentions to list."),
+    ] = 10,
+    as_json: Json = False,
+) -> None:
+    """Measure how far annotators agree, and list what they dispute most.
+
+    Example: corefmap agree ana.conll bo.conll
+    """
+    from core.corpus.agreeing import TeamAgreement
+    from tui.cli.agreement_report import print_agreement
+
+    names, documents = read_team(paths)
+    agreement = TeamAgreement(names, top)
+    for shared in with_progress(documents, "Comparing"):
+        agreement.add(shared)
+    for notice in agreement.notices():
+        warn(notice)
+    if as_json:
+        print_json(agreement.as_json())
+    else:
+        print_agreement(agreement)

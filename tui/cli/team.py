@@ -1,0 +1,79 @@
+"""Reading the annotators' files that `agree` and `adjudicate` are given."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from tui.cli.inputs import read_documents
+from tui.cli.report import warn, with_progress
+
+if TYPE_CHECKING:
+    from core.corpus.team import Shared, Work
+
+Annotations = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="A B...",
+        help="A file or a folder for each annotator, or one folder with journals made with --as.",
+    ),
+]
+
+
+def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["Shared"]]:
+    """Each annotator's short name with the name that the user gave, and all their documents."""
+    from core.corpus import team
+
+    if len(paths) > 1:
+        names = dict(zip(team.short_names(paths), map(str, paths), strict=True))
+        documents = team.match_up({name: _works(Path(path)) for name, path in names.items()})
+    elif paths[0].is_dir():
+        journals = [own for own in team.journals_in(paths[0]) if own.keys() != {team.UNNAMED}]
+        names = {name: name for name in sorted({name for own in journals for name in own})}
+        documents = [
+            {name: _journal(own[name]) for name in sorted(own)}
+            for own in with_progress(journals, "Reading")
+        ]
+    else:
+        names, documents = {}, []
+    if not any(len(shared) > 1 for shared in documents):
+        raise CorefmapError(
+            "no document has two annotations",
+            "name a file or folder for each annotator, or one folder annotated with --as NAME",
+            paths[0],
+        )
+    return names, documents
+
+
+def _journal(path: Path) -> "Work":
+    from core.corpus.team import Work
+
+    work = Work.of_journal(path)
+    for problem in work.snapshot.problems:
+        warn(problem)
+    return work
+
+
+def _works(path: Path) -> list["Work"]:
+    """In a folder, a document that nobody has begun is left out."""
+    from core.corpus.team import Work, journals_in
+    from core.formats.journal import SUFFIX
+    from core.formats.journal.naming import exists
+
+    if not path.is_dir():
+        if path.name.endswith(SUFFIX) and exists(path):
+            return [_journal(path)]
+        return [Work(file, snapshot) for file, snapshot in read_documents([path])]
+    journals = journals_in(path)
+    if crowded := next((own for own in journals if len(own) > 1), None):
+        cause = f"this folder holds the journals of {' and '.join(crowded)}"
+        raise CorefmapError(cause, "name it alone to compare them", path)
+    begun = [_journal(file) for own in journals for file in own.values()]
+    texts = {work.snapshot.document.text for work in begun}
+    return begun + [
+        Work(file, snapshot)
+        for file, snapshot in read_documents([path])
+        if snapshot.document.text not in texts and any(not m.proposed for m in snapshot.mentions)
+    ]
