@@ -19,6 +19,14 @@ def data():
     return Path(os.environ["COREFMAP_DATA"])
 
 
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's configuration, cache or state."""
+    home = tmp_path_factory.mktemp("home")
+    for kind in ("CONFIG", "CACHE", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+
+
 @dataclass
 class Result:
     status: int

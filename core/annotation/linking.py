@@ -1,6 +1,6 @@
 """The ways to change which mentions corefer. Each is called inside an action, with mention ids."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -56,6 +56,18 @@ def pick(annotation: Annotation, id: int, entity: int) -> None:
     if chains.settled(id):
         detach(annotation, id)
     judge(annotation, nearest, id, True)
+
+
+def gather(annotation: Annotation, ids: Sequence[int], entity: int | None = None) -> None:
+    """Pick one entity, or that of the first mention, for many mentions in turn, and settle it."""
+    chains, last = annotation.chains, ids[0] if entity is None else entity
+    for id in ids:
+        if chains.of[id] != chains.of[last]:
+            if chains.settled(id):
+                detach(annotation, id)
+            judge(annotation, last, id, True)
+        last = id
+    settle(annotation, last)
 
 
 def new_entity(annotation: Annotation, id: int) -> None:

@@ -1,6 +1,7 @@
 """The annotation as arrays with one row a mention, in text order."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,6 +69,12 @@ class Rows:
         """The rows of a mention's chain."""
         return np.flatnonzero(self.number == self.number[row])
 
+    @cached_property
     def firsts(self) -> NDArray[np.intp]:
         """The first row of each chain."""
         return np.flatnonzero(self.chain == np.arange(len(self.chain), dtype=np.int32))
+
+    @cached_property
+    def entities(self) -> int:
+        """How many chains are settled or hold a link."""
+        return int(np.count_nonzero(self.settled[self.firsts] | (self.size[self.firsts] > 1)))

@@ -79,7 +79,12 @@ def _serve() -> None:
     document, pipeline, settings, proposes = pickle.load(sys.stdin.buffer)
     try:
         lang = language_of(document)
-        for chunk in Analyser(lang, pipeline, settings.scheme, proposes).chunks(document):
+        chunks = Analyser(lang, pipeline, settings.scheme, proposes).chunks(document)
+        if settings.suggest_from:
+            from core.resolvers.outside import with_outside_mentions
+
+            chunks = with_outside_mentions(chunks, document, settings.suggest_from)
+        for chunk in chunks:
             send(_Message(lang, chunk))
             os.nice(1)  # the first page is urgent; the rest gives way to whoever is typing
     except CorefmapError as error:

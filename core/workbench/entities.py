@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from core.annotation.snapshot import Relation
 from core.document import IntArray
 from core.workbench.workbench import Workbench, quote
 
@@ -32,10 +33,27 @@ def _telling(bench: Workbench, row: int) -> int:
     tokens = document.tokens.covering(mention.spans[0])
     tags = document.trees.pos[tokens.start : tokens.stop]
     if not tags:
-        return int(mention.end - mention.start > _PRONOUN_LENGTH)
+        words = bench.wording(row).split()
+        is_name = words[-1][0].isupper() and mention.end - mention.start > _PRONOUN_LENGTH
+        return 2 if is_name and len(words) < 4 else int(len(words) > 1)
     if tags[0] == tags[-1] == "PROPN":
         return 2
     return int(tags not in (["PRON"], ["DET"]))
+
+
+def relations(bench: Workbench, row: int) -> list[Relation]:
+    """Those that start from a mention's entity; of bridges, those from the mention itself."""
+    id, chain = bench.id(row), bench.annotation.chains.chain(bench.id(row))
+    return [
+        each
+        for each in bench.annotation.facts.relations
+        if each.anaphor == id or (each.kind == "split" and each.anaphor in chain)
+    ]
+
+
+def relation_in_words(bench: Workbench, relation: Relation) -> str:
+    other = quoted(bench, int(bench.annotation.order.row_of[relation.antecedent]))
+    return f"includes {other}" if relation.kind == "split" else f"bridges to {other}"
 
 
 def nearest(chains: IntArray, count: int) -> list[int]:

@@ -8,6 +8,7 @@ import numpy as np
 from core.annotation import linking
 from core.annotation.edits import How
 from core.document import IntArray
+from core.formats.losses import counted
 from core.resolvers.interface import Suggestion
 from core.workbench import entities
 from core.workbench.workbench import Advice, Workbench
@@ -48,13 +49,18 @@ class Reading:
 
     @property
     def more_to_come(self) -> bool:
-        return self._bench.proposes and not self._bench.document.fully_analysed
+        bench = self._bench
+        return bench.proposes and not bench.document.fully_analysed and not bench.unadvised
+
+    @property
+    def by_recency(self) -> bool:
+        return self._bench.options.blind or self._bench.unadvised
 
     def ready(self, row: int) -> bool:
         """Whether the advice at hand holds for a mention and the rest of its sentence."""
         bench = self._bench
         advice, order = bench.advice, bench.annotation.order
-        if bench.options.blind:
+        if self.by_recency:
             return True
         if advice is None or advice.document.analysed < order.ends[row]:
             return False
@@ -93,7 +99,7 @@ class Reading:
         """Take a choice by its place in the list; False if the list is shorter."""
         choices = self.choices(row)
         if index < len(choices):
-            suggested = index == 0 and not self._bench.options.blind
+            suggested = index == 0 and not self.by_recency
             self.take(row, choices[index], "suggestion" if suggested else "typed")
         return index < len(choices)
 
@@ -102,12 +108,12 @@ class Reading:
 
         Each assumes that those before it are accepted.
         """
-        return {} if self._bench.options.blind else dict(self._ahead(row))
+        return {} if self.by_recency else dict(self._ahead(row))
 
     def accept_sentence(self, row: int) -> int:
         """Take the provisional entities in one action. Returns the last row that was taken."""
         plan = self.provisional(row)
-        what = f"accept {len(plan)} mention{'s' * (len(plan) != 1)} from {self._bench.quoted(row)}"
+        what = f"accept {counted(len(plan), 'mention')} from {self._bench.quoted(row)}"
         with self._bench.act(what, row, "suggestion"):
             for each, choice in plan.items():
                 self._apply(each, choice)
@@ -146,7 +152,7 @@ class Reading:
     def _rank(self, row: int, chains: IntArray) -> list[Choice]:
         bench = self._bench
         barred = self._barred(row, chains)
-        if bench.options.blind:
+        if self.by_recency:
             recent = entities.nearest(chains[:row], CHOICES + len(barred))
             return [*(Choice(r) for r in recent if chains[r] not in barred), Choice(None)]
         assert bench.advice, "see `ready`"

@@ -27,10 +27,16 @@ def link_after_scan(bench: Workbench, link: Link, since: int) -> None:
 
 
 def close_row(bench: Workbench, row: int) -> None:
-    """Nothing further corefers with this mention: settle its chain."""
+    """Nothing further corefers with this mention: settle its chain.
+
+    The last mention has no row, so it is settled along with the last row that was open.
+    """
     with bench.act(f"settle {entities.quoted(bench, row)}", row) as annotation:
         if not annotation.chains.settled(bench.id(row)):
             linking.settle(annotation, bench.id(row))
+        unsettled = np.flatnonzero(~annotation.rows.settled).tolist()
+        if unsettled == [len(bench) - 1] and bench.document.fully_analysed:
+            linking.settle(annotation, bench.id(unsettled[0]))
 
 
 def open_in_row(bench: Workbench, row: int, after: int) -> int | None:

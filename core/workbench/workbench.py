@@ -10,10 +10,11 @@ from core.annotation.annotation import stamp_now
 from core.annotation.edits import Action, Event, How
 from core.annotation.rows import Order
 from core.annotation.snapshot import Snapshot
-from core.document import Chunk, Document
+from core.document import Chunk, Document, Span
 from core.errors import CorefmapError, Problem
 from core.formats.journal.lines import Analysis, Sitting
 from core.resolvers.interface import Ranking, Resolver, Settings
+from core.workbench import words
 
 if TYPE_CHECKING:
     from core.formats.journal.writer import Writer
@@ -64,6 +65,7 @@ class Workbench:
         self.problems: list[Problem] = []  # what the reader found wrong in the source
         self.proposes = True  # whether analysis adds mentions: not to a file that has its own
         self.advice: Advice | None = None  # the latest, which may be behind the document
+        self.unadvised = False  # analysis or the resolver failed: work goes on without them
         self._resolver = resolver
         self._sitting_recorded = False
         annotation.record = self._record
@@ -84,6 +86,16 @@ class Workbench:
 
     def quoted(self, row: int) -> str:
         return quote(self.wording(row))
+
+    def head(self, row: int) -> Span:
+        """The head word that a file or a person named, or else the tree's."""
+        mention = self.annotation.order.mentions[row]
+        if mention.head is None:
+            return words.head(self.document, mention.spans[0])
+        return words.at(self.document, mention.head)
+
+    def head_word(self, row: int) -> str:
+        return self.document.text[slice(*self.head(row))]
 
     def snapshot(self) -> Snapshot:
         return self.annotation.snapshot(self.document, self.machine_made)
@@ -164,5 +176,5 @@ class Workbench:
         self.journal.append(event)
 
 
-def quote(words: str) -> str:
-    return f"“{words if len(words) <= _QUOTED else words[: _QUOTED - 1].rstrip() + '…'}”"
+def quote(text: str) -> str:
+    return f"“{text if len(text) <= _QUOTED else text[: _QUOTED - 1].rstrip() + '…'}”"

@@ -1,0 +1,105 @@
+"""Drive the app as a person does: press keys, then look at the screen and the annotation."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+
+from core.workbench import Options
+from tui.app import CorefmapApp
+from tui.cli.commands.open import view_of
+from tui.config import Config
+
+
+class StrictApp(CorefmapApp):
+    def fault(self, error):
+        raise error
+
+
+class Person:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def desk(self):
+        return self.app.view
+
+    @property
+    def bench(self):
+        return self.desk.bench
+
+    async def press(self, keys=""):
+        """Keys are parted by spaces: "n enter 2". Returns once all background work is done."""
+        self.app.press(*keys.split())
+        await self.rest()
+
+    async def type(self, text):
+        await self.press(" ".join("space" if key == " " else key for key in text))
+
+    async def rest(self):
+        async with asyncio.timeout(120):
+            while True:
+                drawn = asyncio.Event()
+                self.app.call_later(self.app.call_later, drawn.set)
+                while not drawn.is_set() and self.app.is_running and self.app.return_code is None:
+                    await asyncio.sleep(0)
+                if self.app.return_code is not None or not (self.app.jobs or self.app.waiting):
+                    return
+                await asyncio.sleep(0.005)
+
+    @property
+    def lines(self):
+        return [str(line) for line in self.app.stage.frame]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+    def inked(self, role):
+        """Each run of cells that is drawn in a role of the theme."""
+        masked = (
+            "".join(
+                cell if role in ink.split() else "\0"
+                for cell, ink in zip(line.cells, line.inks, strict=True)
+            )
+            for line in self.app.stage.frame
+        )
+        return [run for line in masked for run in re.findall("[^\0]+", line)]
+
+    @property
+    def current(self):
+        return self.bench.wording(self.desk.cursor.row)
+
+    @property
+    def link(self):
+        return tuple(map(self.bench.wording, self.desk.cursor.link))
+
+    @property
+    def chains(self):
+        """The words of each chain of two or more mentions."""
+        return [chain for chain in chains_of(self.bench.snapshot()) if len(chain) > 1]
+
+    @property
+    def mentions(self):
+        return [self.bench.wording(row) for row in range(len(self.bench))]
+
+
+def chains_of(snapshot):
+    wording = {m.id: snapshot.document.wording(m) for m in snapshot.mentions}
+    return [[wording[id] for id in entity.mentions] for entity in snapshot.entities]
+
+
+@asynccontextmanager
+async def showing(view, size=(100, 36), config=None, app_class=StrictApp):
+    app = app_class(view, config or Config(theme="dark", ascii=False))
+    async with app.run_test(size=size) as pilot:
+        person = Person(app, pilot)
+        try:
+            await pilot.pause(0)
+            await person.rest()
+            yield person
+        finally:
+            app.leave()
+
+
+def opened(path, size=(100, 36), config=None, **options):
+    return showing(view_of(path, Options(**options)), size, config)

@@ -1,0 +1,133 @@
+"""`corefmap PATH`: the app."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from tui.cli.language_options import Lang, Pipeline
+from tui.cli.report import warn
+from tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, SuggestFrom
+
+if TYPE_CHECKING:
+    from core.workbench import Options
+    from tui.config import Config
+    from tui.view import View
+
+Theme = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="dark, light, colour-blind, 16-colour or mono."),
+]
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="FILE", envvar="COREFMAP_CONFIG", help="Keys, theme and defaults."
+    ),
+]
+
+
+def command(
+    path: Annotated[
+        Path | None, typer.Argument(help="A file or a folder.", show_default=False)
+    ] = None,
+    annotator: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Work in a journal of your own.")
+    ] = None,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Look, and write nothing.")
+    ] = False,
+    blind: Annotated[
+        bool | None,
+        typer.Option(help="No suggestions: entities are listed by recency.", show_default=False),
+    ] = None,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    scheme: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="What counts as a mention: gum, litbank or ontonotes."),
+    ] = None,
+    resolver: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where suggestions come from.")
+    ] = None,
+    model: Model = None,
+    suggest_from: SuggestFrom = None,
+    passes_off: PassesOff = None,
+    name_lists: NameLists = None,
+    knowledge: Knowledge = None,
+    theme: Theme = None,
+    config_file: ConfigFile = None,
+) -> None:
+    """Annotate or review a file or a folder; with no path, the tutorial.
+
+    The word `open` can be left out.
+
+    Example: corefmap story.txt --as ana
+    """
+    from core.language.languages import primary_code
+    from core.language.schemes import scheme_named
+    from core.resolvers.interface import Settings
+    from core.resolvers.registry import check
+    from core.workbench import Options
+
+    config = configuration(config_file, theme)
+    defaults, lang = config.defaults, lang or config.defaults.lang
+    settings = Settings(
+        resolver or ("default" if suggest_from else defaults.resolver),
+        lang and primary_code(lang),
+        scheme_named(scheme or defaults.scheme).name,
+        model,
+        suggest_from,
+        tuple(passes_off or ()),
+        name_lists,
+        knowledge,
+    )
+    check(settings)
+    blind = defaults.blind if blind is None else blind
+    options = Options(
+        annotator or defaults.annotator, read_only, blind, pipeline or defaults.pipeline, settings
+    )
+    run(view_of(path, options), config)
+
+
+def configuration(path: Path | None, theme: str | None) -> "Config":
+    from msgspec.structs import replace
+
+    from tui import config
+    from tui.drawing.theme import theme_names
+
+    if theme and theme not in theme_names():
+        raise CorefmapError(
+            f"there is no theme {theme!r}", f"choose from {', '.join(theme_names())}"
+        )
+    loaded = config.load(path)
+    return replace(loaded, theme=theme or loaded.theme)
+
+
+def view_of(path: Path | None, options: "Options") -> "View":
+    from core.workbench.opening import open_workbench
+    from tui.desk import Desk
+
+    assert path
+    return Desk(open_workbench(path, options))
+
+
+def run(view: "View", config: "Config") -> None:
+    """Show a view until the person leaves."""
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        view.close()
+        raise CorefmapError("the app needs a terminal", "use ssh -t, or corefmap show for a pipe")
+    # With the kitty protocol, a bare Shift would count as a key.
+    os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
+    from tui.app import CorefmapApp
+
+    app = CorefmapApp(view, config)
+    gc.freeze()  # a long document's objects would make each collection a pause that one can feel
+    sys.setswitchinterval(0.0005)  # background threads hand over to a key at once
+    app.run(mouse=config.mouse)
+    for words in app.last_words:
+        warn(words)
+    raise typer.Exit(app.return_code or 0)

@@ -1,0 +1,117 @@
+"""The one command table: keys, palette, footer, help and the key reference come from it."""
+
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+Run = TypeVar("Run", bound=Callable[..., None])
+
+_KEY_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
+_KEY_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
+
+
+class NotYet(Exception):
+    """The command needs background work that is under way. Its key, and those after it, wait."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """A place where some commands hold. Its keys must differ from those of the ones `within`."""
+
+    name: str
+    title: str
+    within: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str  # "context.name": stable, since configuration files use it
+    keys: tuple[str, ...]
+    help: str
+    run: Callable[..., None]  # takes the view, and for a `series` the place of the key in it
+    hint: str = ""  # puts it in the footer
+    series: bool = False  # its keys are not alternatives, but count from the first
+
+    @property
+    def context(self) -> str:
+        return self.id.partition(".")[0]
+
+
+_CONTEXTS: dict[str, Context] = {}
+_COMMANDS: dict[str, Command] = {}
+
+
+def context(name: str, title: str, within: Sequence[str] = ()) -> None:
+    _CONTEXTS[name] = Context(name, title, tuple(within))
+
+
+def command(
+    id: str, keys: str, help: str, hint: str = "", series: bool = False
+) -> Callable[[Run], Run]:
+    """Enter a function in the table. `keys` are parted by spaces: "j down"."""
+
+    def enter(run: Run) -> Run:
+        assert id not in _COMMANDS, id
+        _COMMANDS[id] = Command(id, tuple(keys.split()), help, run, hint, series)
+        return run
+
+    return enter
+
+
+@cache
+def table() -> tuple[dict[str, Context], dict[str, Command]]:
+    """Every module in `tui.actions` enters its own commands. They keep the order of its source."""
+    package = import_module("tui.actions")
+    found = [module.name for module in pkgutil.iter_modules(package.__path__)]
+    modules = [f"{package.__name__}.{name}" for name in dict.fromkeys([*package.FIRST, *found])]
+    for module in modules:
+        import_module(module)
+    commands = sorted(_COMMANDS.values(), key=lambda each: modules.index(each.run.__module__))
+    return _CONTEXTS, {each.id: each for each in commands}
+
+
+def key_name(key: str) -> str:
+    return _KEY_NAMES.get(key) or (key if len(key) == 1 or "+" in key else key.capitalize())
+
+
+class Keymap:
+    def __init__(self, own_keys: Mapping[str, Sequence[str]] | None = None) -> None:
+        self.contexts, self.commands = table()
+        self._keys = {id: each.keys for id, each in self.commands.items()}
+        self._keys |= {id: tuple(keys) for id, keys in (own_keys or {}).items()}
+        self._by_context: dict[str, list[Command]] = {}
+        for each in self.commands.values():
+            self._by_context.setdefault(each.context, []).append(each)
+        self._by_key = {
+            (each.context, key): each for each in self.commands.values() for key in self.keys(each)
+        }
+
+    def keys(self, command: Command) -> tuple[str, ...]:
+        return self._keys[command.id]
+
+    def label(self, id: str, every: bool = False) -> str:
+        """How a command's first key, or every key, is written."""
+        names = [key_name(key) for key in self._keys[id]]
+        if self.commands[id].series and len(names) > 1:
+            return f"{names[0]}-{names[-1]}"
+        return " ".join(names if every else names[:1])
+
+    def find(self, contexts: Iterable[str], key: str) -> Command | None:
+        return next((self._by_key[c, key] for c in contexts if (c, key) in self._by_key), None)
+
+    def offered(self, contexts: Iterable[str]) -> list[Command]:
+        return [each for name in contexts for each in self._by_context.get(name, ())]
+
+    def clashes(self) -> list[tuple[str, Command, Command]]:
+        """Keys that would mean two things in one place."""
+        found: dict[Any, tuple[str, Command, Command]] = {}
+        for place in self.contexts.values():
+            seen: dict[str, Command] = {}
+            for each in self.offered([place.name, *place.within]):
+                for key in self.keys(each):
+                    if (other := seen.setdefault(key, each)) is not each:
+                        found[key, each.id, other.id] = key, other, each
+        return list(found.values())

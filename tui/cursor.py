@@ -1,0 +1,76 @@
+"""The one cursor that the three panes share. It holds mention ids, which outlive edits."""
+
+from dataclasses import dataclass
+
+from core.document import Span
+from core.workbench import Workbench, scanning, words
+from core.workbench.links import Link
+
+
+@dataclass(frozen=True)
+class Place:
+    mention: int | None = None
+    partner: int | None = None  # the link's other end, where someone chose one
+    caret: Span | None = None  # a word, where someone moved away from the mention's first
+    offset: int = 0  # where to look for a neighbour, should the mention be deleted
+    scanned_from: int | None = None  # the mention at which stepping along a matrix row began
+
+
+class Cursor:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self.place = Place()
+
+    @property
+    def row(self) -> int | None:
+        """The current mention."""
+        return self._bench.row(self.place.mention)
+
+    @property
+    def partner(self) -> int | None:
+        """The chosen other end, or else the mention before in the chain."""
+        row, chosen = self.row, self._bench.row(self.place.partner)
+        if row is None or chosen is not None:
+            return chosen
+        return scanning.along_chain(self._bench, row, -1)
+
+    @property
+    def link(self) -> Link | None:
+        """The current cell. There is none with fewer than two mentions."""
+        row, partner = self.row, self.partner
+        if row is None or len(self._bench) < 2:
+            return None
+        if partner is None:
+            partner = row - 1 if row else 1
+        return min(row, partner), max(row, partner)
+
+    @property
+    def word(self) -> Span:
+        """The current word."""
+        return self.place.caret or words.at(self._bench.document, self.place.offset)
+
+    def go(self, row: int, partner: int | None = None) -> None:
+        bench = self._bench
+        other = None if partner is None or partner == row else bench.id(partner)
+        self.place = Place(bench.id(row), other, None, bench.annotation.order.mentions[row].start)
+
+    def go_to_link(self, link: Link, scanned_from: int | None = None) -> None:
+        self.go(link[1], link[0])
+        place = self.place
+        self.place = Place(place.mention, place.partner, None, place.offset, scanned_from)
+
+    def go_to_word(self, word: Span) -> None:
+        """The current mention becomes the smallest one around the word, or else the next one."""
+        order = self._bench.annotation.order
+        around = order.overlapping(*word)
+        row = int(around[-1]) if len(around) else min(order.starting_from(word[0]), len(order) - 1)
+        self.place = Place(self._bench.id(row) if row >= 0 else None, None, word, word[0])
+
+    def catch_up(self) -> None:
+        """Step off a mention that is gone."""
+        order = self._bench.annotation.order
+        if self.row is None and len(order):
+            if self.place.caret:
+                self.go_to_word(self.place.caret)
+            else:
+                self.go(min(order.starting_from(self.place.offset), len(order) - 1))

@@ -1,0 +1,157 @@
+"""The view of one open document: three panes around one cursor."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.annotation.cells import RowArray
+from core.errors import CorefmapError
+from core.formats.journal import SUFFIX
+from core.workbench import Workbench
+from core.workbench.entities import Letters
+from core.workbench.links import Link, LinkSet
+from core.workbench.reading import Reading
+from core.workbench.words import Selection
+from tui import crash
+from tui.commands import Command, NotYet
+from tui.cursor import Cursor
+from tui.drawing.line import Ink, Line
+from tui.layout import arrange
+from tui.panes.choices import ChoicesPane
+from tui.panes.map import MapPane
+from tui.panes.matrix import MatrixPane
+from tui.panes.status import status_line
+from tui.panes.text import TextPane
+from tui.supply import Supply
+from tui.view import View
+
+PANES = ("text", "matrix", "map")
+
+
+class Desk(View):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self.bench = bench
+        self.supply = Supply(bench)
+        self.reading, self.letters, self.cursor = Reading(bench), Letters(bench), Cursor(bench)
+        self.focus = "text"
+        self.maximised = False
+        self.selection: Selection | None = None  # words that are being made a mention
+        self.spotlight: set[int] = set()  # ids of mentions whose chains alone are shown
+        self.selected: LinkSet | None = None  # by the map: blue in the matrix
+        self.disputed: Callable[[RowArray, RowArray], NDArray[np.bool_]] | None = None
+        self.last_search = ""
+        self._awaiting_after: int | None = None  # the next unsettled mention is not analysed yet
+        self._warned_unsaved = False
+        self._trouble: str | None = None
+        self.text, self.choices = TextPane(self), ChoicesPane(self)
+        self.matrix, self.map = MatrixPane(self), MapPane(self)
+        self.go_on(-1)
+        self.cursor.catch_up()
+        if bench.notices:
+            self.say(". ".join(bench.notices), "warning")
+
+    @property
+    def row(self) -> int:
+        """The current mention, for a command that needs one."""
+        if (row := self.cursor.row) is None:
+            key = self.app.keymap.label("text.select")
+            raise CorefmapError("there is no mention yet", f"select one in the text with {key}")
+        return row
+
+    @property
+    def link(self) -> Link:
+        """The current cell, for a command that needs one."""
+        if (link := self.cursor.link) is None:
+            raise CorefmapError("a link needs two mentions", "mark some in the text")
+        return link
+
+    def ranked_row(self) -> int:
+        """The current mention, once its choices are known."""
+        if not self.reading.ready(self.row):
+            raise NotYet
+        return self.row
+
+    def go_on(self, after: int) -> None:
+        """To the next unsettled mention."""
+        row = self.reading.next_unsettled(after)
+        self._awaiting_after = after if row is None and self.reading.more_to_come else None
+        if row is not None:
+            self.cursor.go(row)
+
+    def ink(self, row: int) -> Ink:
+        return self.app.colours.chain(self.letters.number(row))
+
+    def in_spotlight(self) -> NDArray[np.bool_] | None:
+        """For each mention, whether its chain is among the chosen ones; None if none is chosen."""
+        rows = [row for id in self.spotlight if (row := self.bench.row(id)) is not None]
+        number = self.bench.annotation.rows.number
+        return np.isin(number, number[rows]) if rows else None
+
+    def start(self) -> None:
+        self.supply.start(self.app)
+
+    def changed_outside(self) -> bool:
+        journal = self.bench.journal
+        if journal is None:
+            return False
+        journal.flush()
+        before, self._trouble = self._trouble, journal.trouble
+        return before != journal.trouble
+
+    def catch_up(self) -> None:
+        if self._awaiting_after is not None and not self.cursor.place.caret:
+            self.go_on(self._awaiting_after)
+        self.cursor.catch_up()
+        if self.selected and self.selected.order is not self.bench.annotation.order:
+            self.selected = None
+        self.supply.catch_up()
+        self.map.catch_up()
+        super().catch_up()
+
+    def quit(self) -> None:
+        if self.unsaved() and not self._warned_unsaved:
+            self._warned_unsaved = True
+            key = self.app.keymap.label("document.save_as")
+            raise CorefmapError(
+                "your work is NOT SAVED", f"save it elsewhere with {key}, or quit again"
+            )
+        super().quit()
+
+    def unsaved(self) -> bool:
+        self.changed_outside()
+        history = self.bench.annotation.history
+        return bool(self._trouble and history.last_number)
+
+    def close(self) -> list[str]:
+        self.supply.close()
+        journal, told = self.bench.journal, []
+        if journal and self.unsaved():
+            try:
+                name = f"{time.strftime('%Y%m%d-%H%M%S')}-{journal.path.name.removesuffix(SUFFIX)}"
+                journal.save_as(crash.state_folder() / f"{name}{SUFFIX}")
+                told.append(f"{self._trouble}: your work is saved in {journal.path}")
+            except (OSError, CorefmapError):
+                told.append(f"{journal.path}: {self._trouble}: your latest work is NOT SAVED")
+        self.bench.close()
+        return told
+
+    def own_contexts(self) -> list[str]:
+        return ["selection"] if self.selection else [self.focus, "entity", "document"]
+
+    def press(self, key: str) -> None:
+        if not self.text.jump.takes(key):
+            super().press(key)
+
+    def run(self, command: Command, place: int = 0) -> None:
+        if self._awaiting_after is not None and command.context != "everywhere":
+            raise NotYet
+        super().run(command, place)
+
+    def status(self, width: int) -> Line:
+        return status_line(self, width)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        return arrange(self, width, height)

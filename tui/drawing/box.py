@@ -1,0 +1,36 @@
+"""Frames around panes, and panes side by side."""
+
+from collections.abc import Sequence
+
+from tui.drawing.line import Line, joined
+
+MARGIN = 4  # columns that a frame and its padding take; it takes two rows
+
+
+def boxed(
+    content: Sequence[Line],
+    width: int,
+    height: int,
+    title: str,
+    detail: str = "",
+    focused: bool = False,
+    note: Line | None = None,
+) -> list[Line]:
+    """`detail` follows the title, and `note` sits in the bottom edge. Content is never changed."""
+    edge, inner = "focus" if focused else "border", width - MARGIN
+    heading = Line(f" {title} ", "title focused" if focused else "title")
+    if detail:
+        heading.add(" " * focused + detail, "dim").clip(inner - 1).add(" ")
+    top = Line("╭─", edge).extend(heading.clip(inner))
+    lines = [top.add("─" * (width - 1 - len(top)) + "╮", edge)]
+    left, right, blank = Line("│ ", edge), Line(" │", edge), Line()
+    for y in range(height - 2):
+        line = Line().extend(left).extend(content[y] if y < len(content) else blank)
+        lines.append(line.fit(width - 2).extend(right))
+    ending = Line(" ").extend(note).clip(inner - 1).add(" ") if note else Line()
+    lines.append(Line("╰" + "─" * (width - 3 - len(ending)), edge).extend(ending).add("─╯", edge))
+    return lines
+
+
+def beside(*columns: Sequence[Line]) -> list[Line]:
+    return [joined(row) for row in zip(*columns, strict=True)]

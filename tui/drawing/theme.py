@@ -1,0 +1,67 @@
+"""From roles to styles, and from glyphs to ASCII where the terminal has nothing else."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rich.style import Style
+
+from tui.drawing.line import Ink
+
+_ASCII_FOR = {
+    "+": "╭╮╰╯├┤└┬┴┼",
+    "-": "─┄–—━▁▂",
+    "|": "│┃▏▌▐",
+    "<": "‹←◂",
+    ">": "›→▸",
+    "^": "↑▲",
+    "v": "↓▼",
+    "#": "■█▓",
+    "o": "▪•○",
+    "O": "●◉",
+    "x": "×✗",
+    ".": "·∙",
+    ":": "░▃▄",
+    "%": "▒▅▆▇",
+    "!": "≠",
+    "*": "◆✓",
+    "\\": "╲",
+    "~": "…",
+    '"': "“”„",
+    "'": "‘’",
+    "0": "∅",
+}
+ASCII = {ord(glyph): plain for plain, glyphs in _ASCII_FOR.items() for glyph in glyphs}
+
+
+@cache
+def _definitions() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("themes.toml").read_text(encoding="utf-8"))
+
+
+def theme_names() -> list[str]:
+    return list(_definitions())
+
+
+class Theme:
+    def __init__(self, name: str, ascii: bool = False) -> None:
+        self.name, self.ascii = name, ascii
+        own = _definitions()[name]
+        self._roles = _definitions().get(own.get("like", ""), {}) | own
+        self._styles: dict[Ink, Style] = {}
+
+    def chain(self, number: int | None) -> Ink:
+        """The ink of the chain with these letters, or of a mention that is alone."""
+        return "alone" if number is None else f"chain{number % len(self._roles['chains'])}"
+
+    def style(self, ink: Ink) -> Style:
+        if ink not in self._styles:
+            self._styles[ink] = Style.combine(map(self._role, ["base", *ink.split()]))
+        return self._styles[ink]
+
+    def _role(self, role: str) -> Style:
+        number = role.removeprefix("chain")
+        words = self._roles["chains"][int(number)] if number.isdigit() else self._roles[role]
+        return Style.parse(re.sub(r"\d+", r"color(\g<0>)", words))

@@ -1,0 +1,1 @@
+"""The parts of the screen. They draw state, and never change an annotation."""

@@ -1,0 +1,117 @@
+"""Beside the text: who the current mention may be, or is."""
+
+from typing import TYPE_CHECKING
+
+from core.formats.losses import counted
+from core.workbench import entities
+from core.workbench.reading import Choice
+from tui.commands import key_name
+from tui.drawing.box import MARGIN, boxed
+from tui.drawing.line import Line, flowed, paragraph
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+_WITH_REASONS = 56  # columns from which each choice has its reason beside it
+
+
+def entity_line(desk: "Desk", row: int) -> Line:
+    """An entity's letters and title, then this mention of it if that reads otherwise."""
+    bench, ink = desk.bench, desk.ink(row)
+    title, wording = entities.title(bench, row), bench.wording(row)
+    line = Line(f"{desk.letters.of(row):<2} ", f"{ink}").add(title, ink if ink != "alone" else "")
+    return line if wording.casefold() == title.casefold() else line.add(f", {wording}", "dim")
+
+
+class ChoicesPane:
+    def __init__(self, desk: "Desk") -> None:
+        self._desk, self._bench = desk, desk.bench
+        self._last: tuple[object, list[Line]] = None, []
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        desk, bench = self._desk, self._bench
+        row = desk.cursor.row
+        ready = row is not None and desk.reading.ready(row)
+        state = (
+            row,
+            ready,
+            bench.advice,
+            bench.annotation.version,
+            desk.app.colours,
+            desk.focus,
+            width,
+            height,
+        )
+        if state != self._last[0]:
+            self._last = state, self._paint(row, ready, width, height)
+        return self._last[1]
+
+    def _paint(self, row: int | None, ready: bool, width: int, height: int) -> list[Line]:
+        desk, bench, inner = self._desk, self._bench, width - MARGIN
+        if row is None:
+            key = desk.app.keymap.label("text.select")
+            waiting = desk.reading.more_to_come
+            advice = (
+                "Looking for mentions…" if waiting else f"No mentions. Select words with {key}."
+            )
+            return boxed(paragraph(advice, inner, "dim"), width, height, "Entities")
+        about = self._about(row, inner)
+        if ready:
+            choices = desk.reading.choices(row)
+            lines = [
+                self._choice(row, index, choice, inner) for index, choice in enumerate(choices)
+            ]
+            if (
+                inner < _WITH_REASONS
+                and choices[0].reason
+                and not bench.annotation.rows.settled[row]
+            ):
+                about = [*paragraph(choices[0].reason, inner, "dim"), *about]
+        else:
+            lines = [Line("Ranking…", "dim")]
+        about = about[: max(0, height - 2 - len(lines))]
+        lines += [Line()] * (height - 2 - len(lines) - len(about)) + about
+        wording = str(Line(bench.wording(row)).clip(inner - 12))
+        return boxed(lines, width, height, f"Who is “{wording}”?")
+
+    def _choice(self, row: int, index: int, choice: Choice, width: int) -> Line:
+        desk, rows = self._desk, self._bench.annotation.rows
+        keymap = desk.app.keymap
+        keys = keymap.keys(keymap.commands["text.take"])
+        key = key_name(keys[index]) if index < len(keys) else ""
+        if choice.row is not None:
+            name = entity_line(desk, choice.row)
+        elif index == 0 and rows.size[row] > 1:
+            name = entity_line(desk, row)
+        else:
+            key, name = keymap.label("text.new"), Line("   new entity", "" if index else "strong")
+        line = Line(f"{key} ", "key" if desk.focus == "text" else "faint").extend(name)
+        own = choice.reason == "as annotated"
+        share = "" if choice.confidence is None else f"{min(choice.confidence, 0.99):.0%}"
+        right = Line(
+            f" {'✓' if own else share:>3}",
+            "good" if own else "dim" if index else "warning" if choice.doubtful else "strong",
+        )
+        if width >= _WITH_REASONS:
+            right = Line(f" {choice.reason}", "dim").fit(width * 2 // 5).extend(right)
+        line.between(right, width)
+        return line if index else line.tint("field")
+
+    def _about(self, row: int, width: int) -> list[Line]:
+        """What has been said of the mention, besides its chain."""
+        bench, id = self._bench, self._bench.id(row)
+        annotation, parts = bench.annotation, []
+        if id in annotation.facts.flags["non_referring"]:
+            parts.append(Line("non-referring", "warning"))
+        elif (size := int(annotation.rows.size[row])) > 1:
+            place = int(annotation.rows.members(row).searchsorted(row)) + 1
+            parts.append(Line(f"{place:,} of {counted(size, 'mention')}", "dim"))
+        if kind := annotation.entity_note(id, "type"):
+            parts.append(Line(kind, "dim"))
+        if annotation.facts.mentions[id].head is not None and " " in bench.wording(row):
+            parts.append(Line(f"head: {bench.head_word(row)}", "dim"))
+        for relation in entities.relations(bench, row):
+            parts.append(Line(entities.relation_in_words(bench, relation), "dim"))
+        if (note := annotation.facts.notes["unsure"].get(id)) is not None:
+            parts.insert(0, Line(f"unsure: {note}" if note else "unsure", "warning"))
+        return flowed(parts, width, " · ")

@@ -1,0 +1,175 @@
+"""The matrix close up: one link a cell, with the mentions named along both edges."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.annotation import cells
+from core.annotation.cells import Cell, RowArray
+from core.workbench.links import Link
+from tui.drawing.line import Ink, Line
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+_GLYPHS: list[tuple[str, Ink]] = [  # by `Cell`, and then as below
+    (" ", "field"),
+    ("▪", "field same_deduced"),
+    ("·", "field different_deduced"),
+    ("■", "field same"),
+    ("×", "field different"),
+    ("≠", "conflict"),
+    ("◆", "conflict"),
+    (" ", ""),
+    ("╲", "faint"),
+    ("░", "field likely"),
+    ("▒", "field likely"),
+    ("▓", "field likely"),
+]
+_BELOW, _DIAGONAL, _LIKELY = 7, 8, 9
+_GRADES = 0.15, 0.4, 0.7  # confidence from which an open cell has each shade
+_SELECTED, _DISPUTED = 16, 32  # added to a cell's code
+
+
+def _cell(code: int, size: int) -> Line:
+    glyph, ink = _GLYPHS[code % _SELECTED]
+    sides = "  "
+    if code & _SELECTED:
+        sides, ink = "()", ink if ink == "conflict" else f"{ink} selected"
+        glyph = "○" if glyph == " " and size == 1 else glyph
+    if code & _DISPUTED:
+        sides, ink, glyph = "??", "disputed", "?" if glyph == " " or size == 1 else glyph
+    return Line(glyph if size == 1 else sides[0] + glyph + sides[1], ink)
+
+
+class CellGrid:
+    """Scrolls in jumps, so that most keys change only a few cells."""
+
+    def __init__(self, desk: "Desk") -> None:
+        self._desk, self._bench = desk, desk.bench
+        self._top = self._left = 0  # among the shown mentions
+        self._state: object = None
+        self._bodies: dict[int, Line] = {}  # by row, for the columns in view
+        self._names: dict[int, Line] = {}
+        self._heads: list[Line] = []
+        self._cells: dict[tuple[int, int], Line] = {}
+        self._rated: object = None
+        self._confidence: dict[int, NDArray[np.float32]] = {}
+        self._columns: RowArray = np.arange(0)
+
+    def confidence(self, link: Link) -> float | None:
+        """Of a link that was just drawn."""
+        known = self._confidence.get(link[0])
+        return None if known is None else float(known[self._columns.searchsorted(link[1])])
+
+    def lines(self, shown: RowArray, link: Link, size: int, width: int, height: int) -> list[Line]:
+        desk, annotation = self._desk, self._bench.annotation
+        side = max(9, min(26, width // 3)) if size > 1 else max(9, min(16, width // 5))
+        tiers = 1 if size == 1 else 2 if height < 11 else 3 if height < 20 else 4
+        rows, columns = self._window(
+            shown, link, max(1, height - tiers), max(1, (width - side) // size)
+        )
+        view = columns.tobytes(), annotation.order, self._bench.advice
+        if view != self._rated:
+            self._rated, self._confidence, self._columns = view, {}, columns
+        state = (
+            view,
+            annotation.version,
+            desk.selected,
+            desk.disputed,
+            desk.app.colours,
+            size,
+            side,
+            tiers,
+        )
+        if state != self._state or len(self._bodies) > 500:
+            self._state, self._bodies, self._names = state, {}, {}
+            self._heads = [self._head(column, size, tiers) for column in columns.tolist()]
+        if missing := [row for row in rows if row not in self._bodies]:
+            self._draw(np.array(missing), columns, size, side)
+        at = int(columns.searchsorted(link[1]))
+        lines = self._header(at, size, tiers, side, width)
+        for row in rows:
+            line = Line().extend(self._names[row])
+            if row != link[0]:
+                lines.append(line.extend(self._bodies[row]))
+                continue
+            line.tint("partner").extend(self._bodies[row])
+            x = side + at * size
+            line.inks[x : x + size] = ["cursor"] * size
+            if size > 1:
+                line.cells[x], line.cells[x + 2] = "[", "]"
+            lines.append(line)
+        return lines
+
+    def _window(
+        self, shown: RowArray, link: Link, down: int, across: int
+    ) -> tuple[list[int], RowArray]:
+        """While another pane leads, this stays at the diagonal and pins a far row on top."""
+        row, column = (int(shown.searchsorted(end)) for end in link)
+        leads = self._desk.focus == "matrix"
+        if not self._left <= column < self._left + across:
+            self._left = column - (across // 4 if column > self._left else across // 2)
+        self._left = max(0, min(self._left, len(shown) - across))
+        anchor = row if leads else column - 1
+        if not self._top + (self._top > 0 and not leads) <= anchor < self._top + down:
+            self._top = anchor - (max(1, down // 3) if anchor > self._top else down // 2)
+        self._top = max(0, min(self._top, len(shown) - down, anchor))
+        rows = shown[self._top : self._top + down].tolist()
+        if link[0] not in rows:
+            rows[0] = link[0]
+        return rows, shown[self._left : self._left + across]
+
+    def _draw(self, rows: RowArray, columns: RowArray, size: int, side: int) -> None:
+        desk, bench = self._desk, self._bench
+        codes = cells.block(bench.annotation, rows, columns)
+        down, across = rows[:, None], columns[None, :]
+        codes[down > across] = _BELOW
+        codes[down == across] = _DIAGONAL
+        is_open = codes == Cell.OPEN
+        self._rate(rows[is_open.any(axis=1)], columns)
+        for index, row in enumerate(rows.tolist()):
+            if row in self._confidence:
+                grades = np.searchsorted(_GRADES, self._confidence[row])
+                likely = is_open[index] & (grades > 0)
+                codes[index, likely] = _LIKELY - 1 + grades[likely]
+        if desk.selected:
+            codes[desk.selected.holds(down, across)] += _SELECTED
+        if desk.disputed:
+            codes[desk.disputed(down, across) & (down < across)] += _DISPUTED
+        for row, row_codes in zip(rows.tolist(), codes.tolist(), strict=True):
+            body = self._bodies[row] = Line()
+            for code in row_codes:
+                if (code, size) not in self._cells:
+                    self._cells[code, size] = _cell(code, size)
+                body.extend(self._cells[code, size])
+            name = Line(f"{desk.letters.of(row):<2} {bench.wording(row)[:side]}", desk.ink(row))
+            self._names[row] = name.fit(side - 1).add(" ")
+
+    def _rate(self, rows: RowArray, columns: RowArray) -> None:
+        bench = self._bench
+        rows = np.array([row for row in rows.tolist() if row not in self._confidence], np.int32)
+        if len(rows) and bench.advice and bench.advised and not bench.options.blind:
+            down, across = np.nonzero(rows[:, None] < columns[None, :])
+            found = np.zeros((len(rows), len(columns)), np.float32)
+            later = columns[across].astype(np.int32)
+            found[down, across] = bench.advice.ranking.link_confidence(rows[down], later)
+            self._confidence.update(zip(rows.tolist(), found, strict=True))
+
+    def _head(self, column: int, size: int, tiers: int) -> Line:
+        desk, bench = self._desk, self._bench
+        if size == 1:
+            return Line(desk.letters.of(column)[-1:] or "·", desk.ink(column))
+        room, wording = size * tiers - 1, bench.wording(column)
+        return Line(
+            wording if len(wording) <= room else bench.head_word(column), desk.ink(column)
+        ).clip(room)
+
+    def _header(self, at: int, size: int, tiers: int, side: int, width: int) -> list[Line]:
+        """Names are staggered over several lines; each begins above its column."""
+        lines = [Line() for _ in range(tiers)]
+        for index, head in enumerate(self._heads):
+            line = lines[(self._left + index) % tiers].fit(side + index * size + size // 2)
+            line.extend(Line().extend(head).tint("cursor") if index == at else head)
+        return [line.clip(width) for line in lines]

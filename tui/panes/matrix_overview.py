@@ -1,0 +1,75 @@
+"""The matrix from afar: each character sums up a block of links, and any conflict in it shows."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from core.annotation import cells
+from core.annotation.cells import RowArray
+from core.workbench.links import Link
+from tui.drawing.line import Line
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+_GLYPHS = [
+    (" ", ""),  # below the diagonal
+    (" ", "field"),  # mostly open
+    ("·", "field different_deduced"),
+    ("░", "field same_deduced"),
+    ("▒", "field same_deduced"),
+    ("▓", "field same"),
+    ("■", "field same"),
+    ("≠", "conflict"),
+]
+_SHARES = 0, 0.15, 0.4, 0.8  # of the densest block's same links, above which each shade begins
+
+
+def overview_lines(
+    desk: "Desk", shown: RowArray, link: Link, steps: tuple[int, int], width: int, height: int
+) -> list[Line]:
+    y, x = (int(shown.searchsorted(end)) // step for end, step in zip(link, steps, strict=True))
+    top, left = y - y % height, x - x % width
+    state = desk.bench.annotation.version, desk.selected, len(shown), frozenset(desk.spotlight)
+    lines = list(_window(desk, state, steps, (top, left), (height, width)))
+    marked = lines[y - top] = Line().extend(lines[y - top])
+    marked.inks[x - left] = f"{marked.inks[x - left]} cursor"
+    return lines
+
+
+@lru_cache(1)
+def _window(
+    desk: "Desk",
+    state: object,
+    steps: tuple[int, int],
+    corner: tuple[int, int],
+    size: tuple[int, int],
+) -> list[Line]:
+    shown, blocks = desk.matrix.shown(), []
+    for step, first, count in zip(steps, corner, size, strict=True):
+        block = np.full(len(desk.bench), -1)
+        block[shown] = np.arange(len(shown)) // step - first
+        blocks.append(np.where((block >= 0) & (block < count), block, -1))
+    counts = cells.overview(desk.bench.annotation, *blocks)
+    first_row = (np.arange(counts.links.shape[0])[:, None] + corner[0]) * steps[0]
+    last_column = (np.arange(counts.links.shape[1])[None, :] + corner[1] + 1) * steps[1] - 1
+    above = (first_row < last_column) & (counts.links > 0)
+    share = np.where(above, counts.same / np.maximum(counts.links, 1), 0)
+    shade = np.searchsorted(_SHARES, share / max(share.max(), 1e-9))
+    codes = np.where(shade > 0, 2 + shade, 1 + (2 * counts.different >= counts.links)) * above
+    codes[counts.conflict] = len(_GLYPHS) - 1
+    blue = np.zeros(codes.shape, np.bool_)
+    if desk.selected:
+        down, across = blocks[0][desk.selected.earlier], blocks[1][desk.selected.later]
+        inside = (down >= 0) & (across >= 0)
+        blue[down[inside], across[inside]] = True
+    lines = []
+    for row_codes, row_blue in zip(codes.tolist(), (blue & ~counts.conflict).tolist(), strict=True):
+        lines.append(line := Line())
+        line.cells = [_GLYPHS[code][0] for code in row_codes]
+        line.inks = [
+            _GLYPHS[code][1] + " selected" * on
+            for code, on in zip(row_codes, row_blue, strict=True)
+        ]
+    return lines

@@ -1,0 +1,230 @@
+"""The text pane: the words around the cursor, and those around the other end of its link."""
+
+from typing import TYPE_CHECKING
+
+from core.document import Span
+from core.formats.losses import counted
+from core.workbench import entities, words
+from core.workbench.reading import Choice
+from tui.drawing.box import MARGIN, boxed
+from tui.drawing.line import Line, flowed
+from tui.panes.jump import Jump
+from tui.panes.marked_text import Look, Patch, marked
+from tui.panes.wrapping import Position, Wrapped, Wrapping
+
+if TYPE_CHECKING:
+    from tui.desk import Desk
+
+_LONGEST_LINE = 140  # columns; longer ones are hard to read
+
+
+class TextPane:
+    def __init__(self, desk: "Desk") -> None:
+        self._desk, self._bench = desk, desk.bench
+        self.jump = Jump()
+        self._wrapping = Wrapping(desk.bench.document)
+        self._wrapping.prepare(desk.bench.annotation.order, 76)
+        self._top: Position = 0, 0
+        self._size = 80, 12
+        self._shown: list[Wrapped] = []
+        self._state: object = None
+        self._looks: dict[int, Look] = {}
+        self._rows: dict[Wrapped, list[int]] = {}
+        self._drawn: dict[object, Line] = {}
+
+    def words_on_screen(self) -> list[Span]:
+        self.paint(*self._size)  # keys may have come faster than frames
+        document = self._bench.document
+        return [
+            word for line in self._shown for word in words.within(document, line.start, line.end)
+        ]
+
+    def word_below(self, word: Span, lines: int) -> Span:
+        """About as far along a line that is so many further down, or up."""
+        wrapping = self._wrapping
+        wrapping.prepare(self._bench.annotation.order, min(self._size[0] - MARGIN, _LONGEST_LINE))
+        line = wrapping.line_at(word[0])
+        target = wrapping.moved(line.position, lines)
+        offset = min(target.start + word[0] - line.start, max(target.start, target.end - 1))
+        return words.at(self._bench.document, offset)
+
+    def turn_page(self, step: int) -> Span:
+        """Scroll, and return a word for the cursor."""
+        lines = step * max(1, self._size[1] - 4)
+        word = self.word_below(self._desk.cursor.word, lines)
+        self._top = self._wrapping.moved(self._top, lines).position
+        return word
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        desk, self._size = self._desk, (width, height)
+        inner, room = min(width - MARGIN, _LONGEST_LINE), height - 2
+        self._prepare(inner)
+        row, partner, plan = self._subject()
+        special = {each: self._provisional(each, choice) for each, choice in plan.items()}
+        for each, role in ((partner, "partner"), (row, "cursor")):
+            if each is not None and not desk.selection:
+                special[each] = (special.get(each) or self._look(each))._replace(highlight=role)
+        patches = self._patches()
+        below = self._preview(plan, inner)[: room // 3]
+        page, context, context_first = self._page(
+            row, partner, max(plan, default=row), room - len(below)
+        )
+        self._shown = context + page
+        lines, quoted = (
+            [self._line(w, special, patches, inner) for w in part] for part in (page, context)
+        )
+        if context and partner is not None and row is not None:
+            distance = counted(abs(row - partner), "mention")
+            rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ", "faint")
+            rule.add("┄" * (inner - len(rule)), "faint")
+            lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
+        lines += [Line()] * (room - len(lines) - len(below)) + below
+        focused = desk.focus == "text" and not desk.sheets
+        where = Line(f"{desk.cursor.place.offset / len(self._bench.document.text):.0%}", "dim")
+        return boxed(lines, width, height, "Text", self._detail(), focused, where)
+
+    def _prepare(self, width: int) -> None:
+        desk, annotation = self._desk, self._bench.annotation
+        self._wrapping.prepare(annotation.order, width)
+        state = annotation.version, frozenset(desk.spotlight), desk.app.colours, width
+        if state != self._state or len(self._looks) > 2000:
+            self._state, self._looks, self._rows = state, {}, {}
+            self._lit = desk.in_spotlight()
+            self._in_conflict = {id for pair in annotation.chains.conflicts for id in pair}
+        if len(self._drawn) > 500:
+            self._drawn = {}
+
+    def _subject(self) -> tuple[int | None, int | None, dict[int, Choice]]:
+        """The current mention, the other end of its link, and what Space would accept."""
+        desk, cursor = self._desk, self._desk.cursor
+        row, partner = cursor.row, cursor.partner
+        if desk.focus != "text" and not desk.sheets and cursor.link:
+            return cursor.link[1], cursor.link[0], {}
+        if row is None or desk.selection or cursor.place.caret:
+            return row, None, {}
+        if desk.sheets or not desk.reading.ready(row) or self._bench.locked:
+            return row, partner, {}
+        plan = desk.reading.provisional(row)
+        return row, plan[row].row if partner is None and row in plan else partner, plan
+
+    def _page(
+        self, row: int | None, partner: int | None, last: int | None, room: int
+    ) -> tuple[list[Wrapped], list[Wrapped], bool]:
+        """The lines around the cursor; those around the partner, if it is off the page; and whether
+        those come first. They cover the page's edge, so that it need not move for them.
+        """
+        desk, wrapping, order = self._desk, self._wrapping, self._bench.annotation.order
+        if desk.selection:
+            spot = desk.selection.free[0]
+        else:
+            spot = (
+                desk.cursor.word[0] if row is None or desk.cursor.place.caret else order.starts[row]
+            )
+        here = wrapping.line_at(int(spot))
+        ahead = here if last is None or last == row else wrapping.line_at(int(order.starts[last]))
+        there = None if partner is None else wrapping.line_at(int(order.starts[partner]))
+        quoted = 1 if room < 6 else 2 if room < 15 else 3
+        first = there is not None and there.position < here.position
+
+        def split() -> tuple[list[Wrapped], bool]:
+            page = wrapping.lines(self._top, room)
+            if there is None or there in page or room < 3:
+                return page, False
+            return page[quoted + 1 :] if first else page[: room - quoted - 1], True
+
+        page, covered = split()
+        if here not in page or (ahead not in page and here not in page[:2]):
+            forwards = here.position > self._top and not (
+                covered and first and here.position < (page or [here])[0].position
+            )
+            lead = min(room - 1, quoted + 1 + (room > 8)) if forwards or first else room // 2 - 1
+            self._top = wrapping.moved(here.position, -lead if first or room > 8 else -1).position
+            page, covered = split()
+        if not covered or there is None:
+            return page, [], first
+        return (
+            page,
+            wrapping.lines(wrapping.moved(there.position, -(quoted // 3)).position, quoted),
+            first,
+        )
+
+    def _line(
+        self, line: Wrapped, special: dict[int, Look], patches: list[Patch], width: int
+    ) -> Line:
+        if line not in self._rows:
+            self._rows[line] = self._bench.annotation.order.overlapping(
+                line.start, line.end
+            ).tolist()
+        looks = tuple([special.get(row) or self._look(row) for row in self._rows[line]])
+        own = tuple([p for p in patches if p.span[0] < line.end and line.start < p.span[1]])
+        plain = "" if self._lit is None else "faint"
+        key = line, looks, own, plain, width
+        if key not in self._drawn:
+            self._drawn[key] = marked(self._bench.document.text, line, looks, own, plain, width)
+        return self._drawn[key]
+
+    def _look(self, row: int) -> Look:
+        if row not in self._looks:
+            desk, annotation = self._desk, self._bench.annotation
+            mention, rows = annotation.order.mentions[row], annotation.rows
+            look = Look(mention.spans, "[]", desk.ink(row), desk.letters.of(row))
+            if rows.chain[row] < 0:
+                look = Look(mention.spans, "{}", "dim")
+            elif not rows.settled[row]:
+                look = look._replace(brackets="‹›", ink=look.ink if look.label else "unsettled")
+            if mention.id in self._in_conflict:
+                look = look._replace(label=f"{look.label}≠", label_ink="conflict")
+            elif mention.id in annotation.facts.notes["unsure"]:
+                look = look._replace(label=f"{look.label}~", label_ink="warning")
+            if self._lit is not None and not self._lit[row]:
+                look = Look(mention.spans, look.brackets, "faint")
+            self._looks[row] = look
+        return self._looks[row]
+
+    def _provisional(self, row: int, choice: Choice) -> Look:
+        look, doubt = self._look(row), "?" * choice.doubtful
+        if choice.row is None:
+            return look._replace(label=f"+{doubt}", label_ink="warning" if doubt else "dim")
+        letters, ink = self._desk.letters.of(choice.row), self._desk.ink(choice.row)
+        label = (letters or "=") + doubt
+        return look._replace(
+            ink=ink if letters else look.ink, label=label, label_ink="warning" if doubt else ""
+        )
+
+    def _patches(self) -> list[Patch]:
+        desk = self._desk
+        patches = self.jump.patches()
+        if desk.selection:
+            patches[:0] = [Patch(span, "selection") for span in desk.selection.spans]
+        elif caret := desk.cursor.place.caret:
+            patches.insert(0, Patch(caret, "caret"))
+        return patches
+
+    def _preview(self, plan: dict[int, Choice], width: int) -> list[Line]:
+        """What Space would do, in words, since an entity's other mentions may be off the page."""
+        if len(plan) < 2:
+            return []
+        bench, parts = self._bench, []
+        links = {row: choice for row, choice in plan.items() if choice.row is not None}
+        longest = max(8, min(24, 3 * width // (2 * len(links) + 3) - 2))
+        for row, choice in links.items():
+            entity = choice.row
+            while entity in links:
+                entity = links[entity].row
+            assert entity is not None
+            part = Line(bench.wording(row), "dim").clip(longest).add("→", "faint")
+            part.extend(Line(entities.title(bench, entity), self._desk.ink(entity)).clip(longest))
+            parts.append(part.add("?" * choice.doubtful, "warning"))
+        if new := len(plan) - len(links):
+            parts.append(Line(f"{new} new", "dim"))
+        return flowed(
+            [Line(self._desk.app.keymap.label("text.accept"), "key"), *parts], width, "  "
+        )
+
+    def _detail(self) -> str:
+        desk = self._desk
+        if self.jump:
+            return "type a word's label"
+        if desk.selection:
+            return "selecting by character" if desk.selection.by_character else "selecting"
+        return "" if self._lit is None else "chosen chains"

@@ -1,0 +1,130 @@
+"""Break a text into screen lines, a few paragraphs at a time.
+
+Room is kept for every mention's letters, so that lines break at the same words whatever is linked.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.annotation.rows import Order
+from core.document import Document
+from tui.drawing.line import width_of
+
+_LONGEST_BLOCK = 4000  # code points, which bounds the work of one key
+_HARD_WRAP = 120  # lines longer than this were not wrapped by an editor
+_SHORT_TEXT = 1500  # code points that will not need a second letter
+_BLANK_LINE = r"\n[^\S\n]*\n\s*|[\f\u2029]\s*"
+_WORD = re.compile(r"\S+")
+INDENT = "  "
+
+Position = tuple[int, int]
+"""A block, and a line of it."""
+
+
+class Wrapped(NamedTuple):
+    position: Position
+    start: int
+    end: int
+    prefix: str  # an indent, or who speaks
+
+
+def _blocks(document: Document) -> dict[int, str]:
+    """The offset at which each paragraph or turn starts, with its prefix."""
+    text, pattern = document.text, _BLANK_LINE
+    if document.format in ("text", "brat"):
+        if re.search(f"(?m)^.{{{_HARD_WRAP}}}", text):
+            pattern = r"\n\s*"
+        elif not re.search(_BLANK_LINE, text):
+            pattern = r"(?<=[.!?\"”’:])\r?\n\s*"
+    blocks = {0: ""} | {found.end(): INDENT for found in re.finditer(pattern, text.rstrip())}
+    starts, before = document.tokens.starts[document.tokens.sentences].tolist(), ""
+    for start, speaker in zip(starts, document.speakers, strict=False):
+        if speaker != before:
+            blocks[start], before = f"{speaker[:16]}: " if speaker else INDENT, speaker
+    edges = sorted(blocks)
+    for start, end in zip(edges, [*edges[1:], len(text)], strict=True):
+        while end - start > _LONGEST_BLOCK:
+            low, high = start + _LONGEST_BLOCK // 2, start + _LONGEST_BLOCK
+            cuts = (text.rfind(mark, low, high) + len(mark) for mark in (". ", "\n", " "))
+            start = next((cut for cut in cuts if cut > low), high)
+            blocks[start] = ""
+    return dict(sorted(blocks.items()))
+
+
+class Wrapping:
+    def __init__(self, document: Document) -> None:
+        self._text = document.text
+        blocks = _blocks(document)
+        self._starts, self._prefixes = [*blocks, len(document.text)], list(blocks.values())
+        self._letters = 1 if len(document.text) < _SHORT_TEXT else 2
+        self._order: Order | None = None
+        self._width = 0
+        self._lines: dict[int, list[Wrapped]] = {}
+
+    def prepare(self, order: Order, width: int) -> None:
+        if order is not self._order or width != self._width or len(self._lines) > 500:
+            self._order, self._width, self._lines = order, width, {}
+
+    def line_at(self, offset: int) -> Wrapped:
+        lines = self._block(min(bisect_right(self._starts, offset), len(self._prefixes)) - 1)
+        return lines[max(0, bisect_right(lines, offset, key=lambda line: line.start) - 1)]
+
+    def lines(self, first: Position, count: int) -> list[Wrapped]:
+        block, line = first
+        found = self._block(block)[line:]
+        while len(found) < count and (block := block + 1) < len(self._prefixes):
+            found += self._block(block)
+        return found[:count]
+
+    def moved(self, position: Position, lines: int) -> Wrapped:
+        """So many lines further on, or back, but not past either end."""
+        block, line = position[0], position[1] + lines
+        while line < 0 and block > 0:
+            block -= 1
+            line += len(self._block(block))
+        while line >= len(self._block(block)) and block + 1 < len(self._prefixes):
+            line -= len(self._block(block))
+            block += 1
+        return self._block(block)[max(0, min(line, len(self._block(block)) - 1))]
+
+    def _block(self, block: int) -> list[Wrapped]:
+        if block not in self._lines:
+            self._lines[block] = list(self._wrap(block))
+        return self._lines[block]
+
+    def _wrap(self, block: int) -> Iterator[Wrapped]:
+        prefix, count = self._prefixes[block][: self._width // 2], 0
+        start = end = self._starts[block]
+        used = None  # until the line has a word
+        for first, last, size in self._words(start, self._starts[block + 1]):
+            if used is not None and used + (first > end) + size > self._width:
+                yield Wrapped((block, count), start, end, prefix)
+                prefix, count, used = "", count + 1, None
+            if used is None:
+                start, used = first, width_of(prefix) + size
+            else:
+                used += (first > end) + size
+            end = last
+        yield Wrapped((block, count), start, end, prefix)
+
+    def _words(self, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """With the width that each needs. One too wide for a line comes in single characters."""
+        assert self._order is not None
+        marks: Counter[int] = Counter()
+        for row in self._order.overlapping(start, end).tolist():
+            for first, last in self._order.mentions[row].spans:
+                marks[first] += 1
+                marks[last - 1] += 1 + self._letters
+        offsets = sorted((offset for offset in marks if offset >= start), reverse=True)
+        for word in _WORD.finditer(self._text, start, end):
+            size = width_of(word[0])
+            while offsets and offsets[-1] < word.end():
+                size += marks[offsets.pop()]
+            if size <= self._width * 2 // 3:
+                yield *word.span(), size
+            else:
+                for offset in range(*word.span()):
+                    yield offset, offset + 1, width_of(self._text[offset]) + marks[offset]

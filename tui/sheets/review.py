@@ -1,0 +1,129 @@
+"""Lists of what deserves a second look."""
+
+from collections.abc import Sequence
+
+from core.errors import Problem
+from core.workbench import doubts, entities
+from core.workbench.doubts import Doubt
+from core.workbench.findings import Finding, findings
+from tui.desk import Desk
+from tui.drawing.line import Line
+from tui.sheets.document import DeskListing
+
+
+class Findings(DeskListing):
+    """What `corefmap check` would report."""
+
+    title = "Findings"
+    empty = "Nothing to report."
+
+    def everything(self) -> Sequence[Finding | Problem]:
+        problems = (p for p in self.bench.problems if "repeated span" not in p.message)
+        return [*findings(self.bench.snapshot()), *problems]
+
+    def begin(self) -> None:
+        """At the first finding past the cursor, so that opening it again steps on."""
+        self.items, self._state = self.find(), self.state()
+        row = self.desk.cursor.row or 0
+        rows = (self.bench.row(f.mentions[0]) or 0 for f in self.items if isinstance(f, Finding))
+        self.move(next((index for index, at in enumerate(rows) if at > row), 0))
+
+    def draw(self, item: Finding | Problem, width: int) -> Line:
+        if isinstance(item, Problem):
+            return Line(f"line {item.line}: " if item.line else "", "warning").add(item.message)
+        kind, _, rest = item.message.partition(":")
+        return Line(kind, "conflict" if item.kind == "conflict" else "warning").add(f":{rest}")
+
+    def preview(self, item: Finding | Problem) -> None:
+        if isinstance(item, Finding):
+            self.visit(*item.mentions[: 1 if item.kind == "unsettled" else 2])
+
+
+class Finishing(Findings):
+    """What is still open, before the document is marked finished."""
+
+    title = "Finish the document?"
+    empty = "Nothing is open: every mention is settled, and none is in conflict or unsure."
+    own_contexts = ("finishing",)
+
+    def everything(self) -> Sequence[Finding | Problem]:
+        bench, notes = self.bench, self.bench.annotation.facts.notes["unsure"]
+        unsure = [
+            Finding("unsettled", f"unsure: {self.named(id)}  {notes[id]}", (id,))
+            for id in bench.annotation.in_text_order(notes)
+        ]
+        unread = [
+            Problem("the rest of the text is not analysed yet")
+        ] * self.desk.reading.more_to_come
+        return [*findings(bench.snapshot()), *unsure, *unread]
+
+    def begin(self) -> None:
+        self.reload()
+
+    def detail(self) -> str:
+        return f"{len(self.items):,} still open" if self.items else ""
+
+
+class Unsure(DeskListing):
+    title = "Unsure"
+    empty = "No mention is marked unsure."
+
+    def everything(self) -> Sequence[int]:
+        return self.bench.annotation.in_text_order(self.bench.annotation.facts.notes["unsure"])
+
+    def draw(self, item: int, width: int) -> Line:
+        note = Line(self.bench.annotation.facts.notes["unsure"][item], "warning").fit(width // 3)
+        row = int(self.bench.annotation.order.row_of[item])
+        return note.add(" ").extend(self.mention_in_context(row, width - len(note)))
+
+    def preview(self, item: int) -> None:
+        self.visit(item)
+
+
+class Doubts(DeskListing):
+    title = "Doubts"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._found: list[Doubt] | None = None
+        self._share, self._wanted = 0.0, True
+        desk.app.spawn(doubts.doubting(self.bench, self._go_on), self._take)
+
+    @property
+    def empty(self) -> str:  # type: ignore[override]
+        if self._found is None:
+            return f"Comparing the annotation with the resolver: {self._share:.0%}"
+        return "The resolver agrees with every settled mention."
+
+    def detail(self) -> str:
+        return "where the resolver disagrees most"
+
+    def everything(self) -> Sequence[Doubt]:
+        known = {None, *self.bench.annotation.facts.mentions}
+        return [each for each in self._found or () if {each.mention, each.rather} <= known]
+
+    def draw(self, item: Doubt, width: int) -> Line:
+        row, rather = self.bench.annotation.order.row_of[item.mention], self.bench.row(item.rather)
+        is_first = self.bench.annotation.rows.chain[row] == row
+        line = Line(f"{item.margin:>4.0%}  ", "warning").extend(self.named(item.mention, 24))
+        line.add(f" is {'new' if is_first else entities.quoted(self.bench, row)}", "dim")
+        line.add(f", but may be {'new' if rather is None else entities.quoted(self.bench, rather)}")
+        return line.add(f"  {item.reason}", "dim")
+
+    def preview(self, item: Doubt) -> None:
+        self.visit(item.mention, item.rather)
+
+    def cancel(self) -> None:
+        self._wanted = False
+        super().cancel()
+
+    def _go_on(self, share: float) -> bool:
+        if int(share * 50) > int(self._share * 50):
+            self.desk.app.post(lambda: None)
+        self._share = share
+        return self._wanted
+
+    def _take(self, found: list[Doubt]) -> None:
+        self._found = found
+        if self._wanted:
+            self.reload()
