@@ -17,6 +17,7 @@ from thinc.api import (
     HashEmbed,
     Maxout,
     Model,
+    Ragged,
     chain,
     concatenate,
     list2ragged,
@@ -24,7 +25,7 @@ from thinc.api import (
     with_array,
 )
 
-from core.language.vectors import DIMENSIONS, embed
+from core.language.vectors import DIMENSIONS, FORM_DIMENSIONS, bundled, key
 
 # Rows of the hash tables: the word, its shape, its first two letters and its last one to four.
 _ROWS = (5000, 300, 500, 100, 600, 2000, 3000)
@@ -38,7 +39,7 @@ Backward = Callable[[Any], list[Doc]]
 
 @lru_cache(1 << 16)
 def _spelling(word: str) -> tuple[int, ...]:
-    lower = word.lower()
+    lower = key(word)
     endings = (lower[-length:] for length in (1, 2, 3, 4))
     return tuple(map(hash_string, (lower, word_shape(word), lower[:2], *endings)))
 
@@ -55,7 +56,9 @@ def _spellings(_: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[Any
 
 
 def _vectors(_: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[Any, Backward]:
-    return [_SCALE * embed([token.text for token in doc]) for doc in docs], lambda _: []
+    words = [token.text for doc in docs for token in doc]
+    vectors = _SCALE * np.hstack([bundled().meanings(words), bundled().forms(words)])
+    return Ragged(vectors, np.array([len(doc) for doc in docs], np.int32)), lambda _: []
 
 
 @registry.architectures("corefmap.SpellingAndVectors.v1")
@@ -67,6 +70,11 @@ def spelling_and_vectors(width: int) -> Model[Any, Any]:
     spelling = chain(
         Model("spellings", _spellings), list2ragged(), with_array(concatenate(*tables))
     )
-    meaning = chain(Model("vectors", _vectors), list2ragged())
-    mix = Maxout(width, len(_ROWS) * _COLUMNS + DIMENSIONS, nP=3, dropout=0.0, normalize=True)
-    return chain(concatenate(spelling, meaning), with_array(mix), ragged2list())
+    mix = Maxout(
+        width,
+        len(_ROWS) * _COLUMNS + DIMENSIONS + FORM_DIMENSIONS,
+        nP=3,
+        dropout=0.0,
+        normalize=True,
+    )
+    return chain(concatenate(spelling, Model("vectors", _vectors)), with_array(mix), ragged2list())

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-DIMENSIONS = 96
-BUNDLED = Path(__file__).parents[1] / "models" / "vectors"
-WORDS_FILE, ROWS_FILE = "words.txt", "rows.npy"
+DIMENSIONS, FORM_DIMENSIONS = 96, 32
+_FOLDER = Path(__file__).parents[1] / "models" / "vectors"
+WORDS_FILE, ROWS_FILE, FORMS_FILE = "words.txt", "rows.npy", "forms.npy"
 
 _SHORTEST_PART, _LONGEST_PART = 3, 24
 _LONGEST_WORD = 64  # of a longer string only the end counts, where a compound has its head
@@ -30,26 +30,33 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 class VectorTable:
-    """Rows of small integers, of which only the direction counts."""
+    """Two rows of small integers for each word, of which only the directions count.
 
-    def __init__(self, words: Sequence[str], rows: NDArray[np.int8]) -> None:
+    One stands for its meaning. The other, its form, tells more of its word class and inflection.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        words = (folder / WORDS_FILE).read_text(encoding="utf-8").split()
         self._index = dict(zip(words, range(len(words)), strict=True))
-        self._rows = rows
+        self._meanings, self._forms = (
+            np.asarray(np.load(folder / name, mmap_mode="r")) for name in (ROWS_FILE, FORMS_FILE)
+        )
         self._composed = lru_cache(_REMEMBERED_WORDS)(self._compose)
 
-    @classmethod
-    def read(cls, folder: Path) -> "VectorTable":
-        words = (folder / WORDS_FILE).read_text(encoding="utf-8").split()
-        return cls(words, np.asarray(np.load(folder / ROWS_FILE, mmap_mode="r")))
+    def meanings(self, words: Sequence[str]) -> Vectors:
+        return self._look_up(words, self._meanings, 0)
 
-    def embed(self, words: Sequence[str]) -> Vectors:
+    def forms(self, words: Sequence[str]) -> Vectors:
+        return self._look_up(words, self._forms, 1)
+
+    def _look_up(self, words: Sequence[str], table: NDArray[np.int8], which: int) -> Vectors:
         distinct: dict[str, int] = {}
         places = [distinct.setdefault(word, len(distinct)) for word in words]
         keys = [key(word) for word in distinct]
         rows = np.array([self._index.get(each, -1) for each in keys], np.intp)
-        vectors = self._rows[rows].astype(np.float32)
+        vectors = table[rows].astype(np.float32)
         for place in np.flatnonzero(rows < 0):
-            vectors[place] = self._composed(keys[place][-_LONGEST_WORD:])
+            vectors[place] = self._composed(keys[place][-_LONGEST_WORD:])[which]
         return unit(vectors)[places]
 
     def parts(self, word: str) -> list[str]:
@@ -65,17 +72,23 @@ class VectorTable:
             best.append(top)
         return list(best[-1][1])
 
-    def _compose(self, word: str) -> Vectors:
+    def _compose(self, word: str) -> tuple[Vectors, Vectors]:
+        """A compound means what its parts do, and has the form of the last."""
         parts = self.parts(word)
-        rows = self._rows[[self._index[part] for part in parts]].astype(np.float32)
-        return np.array([len(part) for part in parts], np.float32) @ unit(rows)
+        rows = [self._index[part] for part in parts]
+        lengths = np.array([len(part) for part in parts], np.float32)
+        meaning = lengths @ unit(self._meanings[rows].astype(np.float32))
+        return meaning, self._forms[rows[-1:]].sum(0, np.float32)
 
 
 @cache
-def _bundled() -> VectorTable:
-    return VectorTable.read(BUNDLED)
+def bundled() -> VectorTable:
+    return VectorTable(_FOLDER)
 
 
 def embed(words: Sequence[str]) -> Vectors:
-    """One row of length one a word, whatever its case; zeros where no part of it is known."""
-    return _bundled().embed(words)
+    """One row of length one a word, whatever its case; zeros where no part of it is known.
+
+    Columns are in falling order of variance, so the first few make a smaller table.
+    """
+    return bundled().meanings(words)

@@ -1,0 +1,46 @@
+"""`corefmap train vectors`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from tui.cli.inputs import Force
+from tui.cli.report import with_progress
+
+_TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+def command(
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A folder for the table.")],
+    teacher: Annotated[
+        str, typer.Option(metavar="MODEL", help="A Hugging Face encoder, or its folder.")
+    ] = _TEACHER,
+    words: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Default: the commonest of English, German and Dutch."),
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Distil the table of word vectors from a sentence encoder.
+
+    Needs the extra `vectors`. Pipelines and resolvers must be trained again on a new table.
+
+    Example: corefmap train vectors core/models/vectors --force
+    """
+    if missing := [name for name in ("torch", "transformers", "wordfreq") if not find_spec(name)]:
+        raise CorefmapError(
+            f"this needs {', '.join(missing)}", 'in a clone, run: pip install ".[vectors]"'
+        )
+    from core.formats.files import atomic
+    from core.language.training import vectors
+
+    keys = vectors.vocabulary(words)
+    with atomic(out, force) as draft:
+        batches = with_progress(
+            vectors.encode(keys, teacher), "Encoding", len(keys) // vectors.BATCH
+        )
+        vectors.save(keys, batches, draft)
+    print(f"Distilled vectors for {len(keys):,} words.")
