@@ -1,0 +1,111 @@
+"""Harvest a knowledge file from parsed text (Bouma 2009)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from core.document import Document, Mention
+from core.language.attributes import MentionTable, describe
+from core.language.categories import Role
+from core.language.knowledge import CLUSTER, IS_A, SCHEMA, SIMILAR, argument_slots
+from core.language.phrases import NONE
+
+_KEY = ["lang", "relation", "word", "other"]
+_MERGED_AT = 200  # documents whose counts are held apart
+_NOUNS_PER_VERB = 300  # compared with each other; bounds the work for "have" and "make"
+_PAIRS_AT_ONCE = 20_000
+
+
+def counted(document: Document) -> pl.DataFrame:
+    """How often each noun is a subject or object of each verb, and each name is called what."""
+    table = describe(document, _nouns_and_names(document))
+    pos = np.array([*document.trees.pos, ""])  # the last is for NONE
+    found = {
+        slot: (table.lemma[rows], table.governor_lemma[rows])
+        for slot, filled in argument_slots(table).items()
+        for rows in [filled & (pos[table.governor] == "VERB")]
+    }
+    names, nouns = _appositions(table, pos[table.head] == "PROPN")
+    found[IS_A] = table.lemma[names], table.lemma[nouns]
+    strings = pl.Series(table.strings)
+    return _summed(
+        pl.DataFrame({"word": strings[words], "other": strings[others]}).with_columns(
+            lang=pl.lit(document.lang, pl.String), relation=pl.lit(relation), count=pl.lit(1.0)
+        )
+        for relation, (words, others) in found.items()
+    )
+
+
+def _nouns_and_names(document: Document) -> list[Mention]:
+    """Each common noun, and each run of proper nouns within a sentence."""
+    runs: list[range] = []
+    pos, firsts = document.trees.pos, set(document.tokens.sentences.tolist())
+    for token, tag in enumerate(pos):
+        if tag == "PROPN" and token not in firsts and pos[token - 1] == "PROPN":
+            runs[-1] = range(runs[-1].start, token + 1)
+        elif tag in ("NOUN", "PROPN"):
+            runs.append(range(token, token + 1))
+    return [Mention(id, (document.tokens.span(run),)) for id, run in enumerate(runs)]
+
+
+def _appositions(table: MentionTable, is_name: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of names and their nouns, in "Ada, the miller" and in "miller Ada"."""
+    above = table.rows_headed_by(table.governor)
+    rows = np.flatnonzero((above != NONE) & (is_name != is_name[above]))
+    names = np.where(is_name[rows], rows, above[rows])
+    nouns = np.where(is_name[rows], above[rows], rows)
+    in_front = table.stop[nouns] == table.first[names]
+    argument = table.role[rows] <= Role.OBLIQUE
+    apposed = (table.role[rows] == Role.APPOSITION) | (in_front & ~argument)
+    return names[apposed], nouns[apposed]
+
+
+def _summed(counts: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(counts).group_by(_KEY).agg(pl.col("count").sum())
+
+
+def harvest(counts: Iterable[pl.DataFrame], least: int) -> pl.DataFrame:
+    """The facts in the counts of one or more documents. A verb's noun must occur `least` times."""
+    held: list[pl.DataFrame] = []
+    for each in counts:
+        held = [*held, each] if len(held) < _MERGED_AT else [_summed([*held, each])]
+    total = _summed(held)
+    associated = _associated(total.filter(pl.col("relation") != IS_A), least)
+    kinds = total.filter(relation=IS_A).with_columns(value=pl.col("count"))
+    parts = [associated, *_similar(associated), kinds]
+    return pl.concat(part.select(SCHEMA.names()).cast(SCHEMA) for part in parts).sort(_KEY)
+
+
+def _associated(arguments: pl.DataFrame, least: int) -> pl.DataFrame:
+    """Positive PMI, for subjects and objects apart."""
+
+    def total(*columns: str) -> pl.Expr:
+        return pl.col("count").sum().over("lang", "relation", *columns)
+
+    information = (pl.col("count") * total() / (total("word") * total("other"))).log()
+    return arguments.with_columns(value=information).filter(
+        pl.col("count") >= least, pl.col("value") > 0
+    )
+
+
+def _similar(associated: pl.DataFrame) -> Iterable[pl.DataFrame]:
+    """Dice between two nouns' PMI vectors: twice their summed minima, over their summed values."""
+    verb, noun = ["lang", "relation", "other"], ["lang", "word"]
+    nouns = associated.with_columns(mass=pl.col("value").sum().over(noun)).sort(noun)
+    commonest = pl.col("count").rank("ordinal", descending=True).over(verb) <= _NOUNS_PER_VERB
+    rivals = nouns.filter(commonest)
+    shared = pl.min_horizontal("value", "value_right").sum()
+    dice = 2 * shared / (pl.col("mass").first() + pl.col("mass_right").first())
+    batch = pl.int_range(pl.len()).first().over(noun) // _PAIRS_AT_ONCE
+    for _, some in nouns.group_by(batch):
+        yield (
+            some.join(rivals, on=verb)
+            .filter(pl.col("word") != pl.col("word_right"))
+            .group_by(*noun, other="word_right")
+            .agg(value=dice.cast(pl.Float32))
+            .sort("value", "other", descending=[True, False])
+            .group_by(noun)
+            .head(CLUSTER)
+            .with_columns(relation=pl.lit(SIMILAR))
+        )

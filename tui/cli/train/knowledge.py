@@ -1,0 +1,71 @@
+"""`corefmap train knowledge`."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from tui.cli.inputs import Force, From, Json, read_documents
+from tui.cli.language_options import Lang, Pipeline
+from tui.cli.report import print_json, warn
+
+if TYPE_CHECKING:
+    from core.document import Document
+
+
+def _parsed(
+    folder: Path, format: str | None, lang: str | None, pipeline: str | None
+) -> Iterator["Document"]:
+    from core.language.analysis import Analyser
+    from core.language.languages import language_of
+
+    any_trees = False
+    for file, snapshot in read_documents([folder], format):
+        analyser = Analyser(language_of(snapshot.document, lang), pipeline, proposes=False)
+        document, _ = analyser.analyse(snapshot.document, os.cpu_count() or 1)
+        if len(document.trees):
+            any_trees = True
+            yield document
+        elif len(document.tokens):
+            warn(f"{file}: left out, since there is no pipeline for its language, {document.lang}")
+    if not any_trees:
+        raise CorefmapError("no text here could be parsed", "give --lang or --pipeline", folder)
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Texts; the more the better.")],
+    out: Annotated[Path, typer.Argument(metavar="[OUT]", help="A file, for --knowledge.")] = Path(
+        "knowledge.parquet"
+    ),
+    min_count: Annotated[
+        int, typer.Option(min=1, help="Leave out a noun and verb that meet less often.")
+    ] = 2,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    source_format: From = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Harvest which nouns go with which verbs, similar nouns and "is a" pairs from raw text.
+
+    Example: corefmap train knowledge news/ news.knowledge
+    """
+    from core.formats.files import atomic
+    from core.language.knowledge import RELATIONS
+    from core.language.training.knowledge import counted, harvest
+    from tui.cli.tables import print_table
+
+    with atomic(out, force) as draft:
+        facts = harvest(map(counted, _parsed(folder, source_format, lang, pipeline)), min_count)
+        if facts.is_empty():
+            raise CorefmapError("too little text to learn from", "give more documents", folder)
+        facts.write_parquet(draft)
+    found = {relation: facts.filter(relation=relation).height for relation in RELATIONS}
+    if json:
+        print_json({"file": str(out), **found})
+    else:
+        print_table(["relation", "pairs"], [[name, f"{count:,}"] for name, count in found.items()])
+        warn(f"wrote {out}; use it with --resolver ranker --knowledge {out}")
