@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from pathlib import Path
 
 import numpy as np
 
 from core.document import Chunk, Document, Mention, Trees
+from core.language.languages import MODELS
+from core.language.mentions.detector import detector_in
 from core.language.mentions.proposing import propose
 from core.language.pieces import Piece, pieces
 from core.language.schemes import DEFAULT_SCHEME, scheme_named
@@ -22,7 +25,7 @@ class Analyser:
     """Cheap to make and to send to another process: models load on first use, once a process."""
 
     lang: str
-    pipeline: str | None = None
+    pipeline: str | None = None  # spaCy's name or folder, or a detector's, which names its own
     scheme: str = DEFAULT_SCHEME
     proposes: bool = True  # False where the mentions are given
 
@@ -67,11 +70,16 @@ class Analyser:
     def _chunk(self, piece: Piece) -> Chunk:
         """Its sentences count tokens from the start of the piece."""
         given = done = piece.document
+        own = detector_in(Path(self.pipeline)) if self.pipeline else None
         if not len(given.trees) and given.text.strip():
             from core.language import parsing
 
-            done = parsing.parsed(parsing.load(self.lang, self.pipeline), given)
-        spans = propose(done, scheme_named(self.scheme)) if self.proposes else []
+            pipeline = own.index.pipeline if own else self.pipeline
+            done = parsing.parsed(parsing.load(self.lang, pipeline), given)
+        spans = []
+        if self.proposes:
+            detector = own or detector_in(MODELS / self.lang / "mentions")
+            spans = propose(done, scheme_named(self.scheme), detector, piece.surroundings)
         new = given.tokens.of() if len(given.tokens) else done.tokens
         return Chunk(
             piece.start + len(given.text),

@@ -11,7 +11,7 @@ import numpy as np
 
 from core.document import Document, IntArray, Mention, Tokens
 from core.language.lexicon import lexicon
-from core.language.phrases import NONE, WORDS, Codes, Phrase, phrase_row
+from core.language.phrases import NONE, WORDS, Phrase, phrase_row
 from core.language.setting import Setting
 from core.language.tree import Tree
 
@@ -44,7 +44,7 @@ class MentionTable(Phrase[IntArray]):
 
     @cached_property
     def sentence(self) -> IntArray:
-        return _last_at_or_before(self.document.tokens.sentences, self.head)
+        return _last_at_or_before(self.setting.divided.tokens.sentences, self.head)
 
     @cached_property
     def paragraph(self) -> IntArray:
@@ -81,13 +81,13 @@ class MentionTable(Phrase[IntArray]):
     @cached_property
     def speaker(self) -> IntArray:
         """A code, equal for one speaker: a name where there is one, and 0 for the narrator."""
-        given = self.setting.given_speakers[0][self.sentence]
+        given = self._given_speakers[0]
         return np.where(self.quotation > 0, self.setting.columns.voices[self.quotation], given)
 
     @cached_property
     def addressee(self) -> IntArray:
         """The code of whoever spoke before, in a conversation; else 0."""
-        given = self.setting.given_speakers[1][self.sentence]
+        given = self._given_speakers[1]
         columns = self.setting.columns
         return np.where(self.quotation > 0, columns.voices[columns.answers[self.quotation]], given)
 
@@ -104,6 +104,11 @@ class MentionTable(Phrase[IntArray]):
     def rows_headed_by(self, tokens: IntArray) -> IntArray:
         """The longest mention with each head, though "Ada" goes before "Ada and Bo"."""
         return self._row_of_head[tokens]
+
+    @cached_property
+    def _given_speakers(self) -> IntArray:
+        sentences = _last_at_or_before(self.document.tokens.sentences, self.head)
+        return self.setting.given_speakers[:, sentences]
 
     @cached_property
     def _row_of_head(self) -> IntArray:
@@ -149,7 +154,7 @@ def _shared(a: Iterable[Mention], b: Iterable[Mention]) -> int:
 
 
 def _described(mentions: Sequence[Mention], setting: Setting) -> IntArray:
-    document, tokens = setting.document, setting.document.tokens
+    document, tokens = setting.divided, setting.divided.tokens
     words = lexicon(setting.lang)
     starts = np.array([mention.start for mention in mentions], np.int32)
     ends = np.array([mention.end for mention in mentions], np.int32)

@@ -10,6 +10,8 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import use_ops
+from threadpoolctl import threadpool_limits
 
 import core.language.embedding  # noqa: F401  (registers a layer of the German and Dutch pipelines)
 from core.document import Document, IntArray, Tokens, Trees
@@ -32,6 +34,13 @@ _TOKENS_PER_RUN = 250
 @cache
 def load(lang: str, pipeline: str | None) -> Language:
     """The named pipeline, else the bundled one, else a tokeniser alone."""
+    # The matrices are small: numpy's own BLAS, on one thread, is twice as fast as spaCy's default.
+    threadpool_limits(1, "blas")
+    with use_ops("numpy", use_blis=False):
+        return _loaded(lang, pipeline)
+
+
+def _loaded(lang: str, pipeline: str | None) -> Language:
     if pipeline is not None:
         try:
             nlp = spacy.load(pipeline, exclude=["ner"])

@@ -27,6 +27,7 @@ _ROLES = {
     "expl": Role.EXPLETIVE,
 }
 _CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB", "X", "SYM", ""})
+_CLAUSES = frozenset({"ccomp", "advcl", "acl", "csubj", "parataxis"})
 _DEFINITENESS = {"Def": Definiteness.DEFINITE, "Ind": Definiteness.INDEFINITE}
 _OF_PRONOUNS = {
     Pronoun.DEMONSTRATIVE: Definiteness.DEMONSTRATIVE,
@@ -90,7 +91,7 @@ class Phrase(Generic[T]):
 def phrase_row(
     tree: Tree, mention: Mention, tokens: range, words: Lexicon, codes: Codes
 ) -> list[int]:
-    """The fields of a `Phrase`, and then the codes of `WORDS` content words, nearest the head first."""
+    """The fields of a `Phrase`, then the codes of `WORDS` content words, the head first."""
     offset = tree.offset
     first, stop = tokens.start - offset, tokens.stop - offset
     head = _head(tree, mention, first, stop, words)
@@ -169,6 +170,9 @@ def _head(tree: Tree, mention: Mention, first: int, stop: int, words: Lexicon) -
     if mention.head is not None:
         return next((t for t in range(first, stop) if tree.ends[t] > mention.head), stop - 1)
     if len(mention.spans) > 1:
+        head = tree.head_of(first, stop)
+        if tree.parsed and any(start <= tree.starts[head] < end for start, end in mention.spans):
+            return head
         stop = next(
             (t for t in range(first + 1, stop) if tree.starts[t] >= mention.spans[0][1]), stop
         )
@@ -185,7 +189,7 @@ def _head(tree: Tree, mention: Mention, first: int, stop: int, words: Lexicon) -
 
 
 def _written(tree: Tree, mention: Mention, first: int, stop: int) -> list[str]:
-    """Each token's part inside the mention, whose edges may cut a token and whose gaps skip some."""
+    """Each token's part inside the mention, whose edges may cut one and whose gaps skip some."""
     whole = tree.starts[first] >= mention.start and tree.ends[stop - 1] <= mention.end
     if whole and len(mention.spans) == 1:
         return tree.lower[first:stop]
@@ -222,12 +226,16 @@ def _definiteness(
             return _DEFINITENESS.get(morph.get("Definite", ""), Definiteness.QUANTIFIED)
     if tree.lower[first] in words.determiners:
         return words.determiners[tree.lower[first]]
+    if first and tree.deps[first - 1] == "case" and tree.lower[first - 1] in words.determiners:
+        return words.determiners[tree.lower[first - 1]]  # "im Garten"
     if tree.lower[first] in words.pronouns and kind == Kind.NOUN:
         return Definiteness.POSSESSED
     return Definiteness.DEFINITE if kind == Kind.NAME else Definiteness.BARE
 
 
 def _role(tree: Tree, token: int) -> int:
+    if tree.deps[token] == "nmod" and "Case=Gen" in tree.morph[token]:
+        return Role.POSSESSOR
     role = _ROLES.get(tree.labels[token])
     return _ROLES.get(tree.deps[token], Role.OTHER) if role is None else role
 
@@ -237,9 +245,8 @@ def _clause(tree: Tree, token: int) -> tuple[int, int]:
     predicates = []
     for _ in range(20):  # bounds the walk in an endless list, or a faulty tree's cycle
         above = tree.heads[token]
-        if above == token or tree.deps[token] in ("ccomp", "advcl", "acl", "csubj", "parataxis"):
-            predicates.append(token)
-        elif not predicates and tree.child(token, "nsubj") is not None:
+        innermost = not predicates and tree.child(token, "nsubj") is not None
+        if innermost or above == token or tree.deps[token] in _CLAUSES:
             predicates.append(token)
         if above == token:
             break
@@ -257,7 +264,7 @@ def _apposed(tree: Tree, head: int, pronoun: int) -> int:
 
 
 def _subject(tree: Tree, head: int, first: int, stop: int) -> int:
-    """ "Ada" for "a miller" in "Ada is a miller", "Ada became a miller", "they call Ada a miller"."""
+    """Of a predicate, as in "Ada is a miller", "Ada became a miller", "we call Ada a miller"."""
     subject = None
     if tree.deps[head] == "xcomp" and tree.pos[head] != "VERB":
         subject = tree.child(tree.heads[head], "obj")

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.document import Document, Tokens, Trees
-from core.language.tokenising import PARAGRAPH_BREAK
+from core.language.tokenising import PARAGRAPH_BREAK, with_sentences
 
+REACH = 3000  # code points around a word in which the detector looks for it again
 _FIRST_SIZE = 1500  # code points: about a screen, so that the app can show something at once
 _FULL_SIZE = 12_000
 _LONGEST_SENTENCE = 100_000
@@ -20,18 +21,24 @@ _SPACE = re.compile(r"\s+")
 class Piece:
     start: int  # of its text in the whole
     document: Document
+    surroundings: tuple[str, str] = ("", "")  # the text before and after, up to REACH of each
 
 
-def pieces(document: Document) -> Iterator[Piece]:
+def pieces(
+    document: Document, size: int = _FIRST_SIZE, full_size: int = _FULL_SIZE
+) -> Iterator[Piece]:
     """From `document.analysed` on, in whole sentences, growing from a screenful."""
-    start, size = document.analysed, _FIRST_SIZE
+    start = document.analysed
     tokenised = len(document.tokens) > 0 and document.tokens.ends[-1] > start
+    if tokenised:
+        document = with_sentences(document)
     cuts = np.append(document.tokens.starts[document.tokens.sentences[1:]], len(document.text))
     while start < len(document.text):
         target = min(start + size, len(document.text))
         end = int(cuts[cuts.searchsorted(target)]) if tokenised else _cut(document.text, target)
-        yield Piece(start, _part(document, start, end))
-        start, size = end, min(2 * size, _FULL_SIZE)
+        around = document.text[max(0, start - REACH) : start], document.text[end : end + REACH]
+        yield Piece(start, _part(document, start, end), around)
+        start, size = end, min(2 * size, full_size)
 
 
 def _cut(text: str, target: int) -> int:

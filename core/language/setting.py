@@ -10,8 +10,9 @@ from core.document import Document, IntArray, Span
 from core.language.languages import language_of
 from core.language.lexicon import lexicon
 from core.language.phrases import NONE, Codes
-from core.language.speech import Quotation, attributed, quotation_spans
-from core.language.tokenising import PARAGRAPH_BREAK
+from core.language.quotations import quotation_spans
+from core.language.speech import Turn, turns_of, voices_of
+from core.language.tokenising import PARAGRAPH_BREAK, with_sentences
 
 
 class QuotationColumns(NamedTuple):
@@ -31,7 +32,7 @@ class Setting:
     codes: Codes
     paragraphs: IntArray  # where each starts, in code points
     quoted: list[Span]
-    known: list[Quotation]  # attributed in an earlier, less analysed state of the document
+    known: list[Turn]  # found in an earlier, less analysed state of the document
 
     @classmethod
     def of(cls, document: Document) -> "Setting":
@@ -52,25 +53,25 @@ class Setting:
         if document is self.document:
             return self
         parsed = len(self.document.trees) == len(self.document.tokens)
-        known = vars(self).get("quotations", self.known) if parsed else []
+        known = vars(self).get("turns", self.known) if parsed else []
         return replace(self, document=document, known=known)
 
     @cached_property
-    def quotations(self) -> list[Quotation]:
-        return attributed(self.document, self.quoted, lexicon(self.lang), self.known)
+    def divided(self) -> Document:
+        """The document with sentences, even if its file marks none."""
+        return with_sentences(replace(self.document, lang=self.lang))
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return turns_of(self.divided, self.quoted, lexicon(self.lang), self.known)
 
     @cached_property
     def columns(self) -> QuotationColumns:
-        rows = [
-            (
-                *each.span,
-                self.codes[each.name or f"voice {each.voice}"],
-                each.speaker,
-                each.answers + 1,
-            )
-            for each in self.quotations
-        ]
-        return QuotationColumns(*np.array([(-1, -1, 0, NONE, 0), *rows], np.int32).T.copy())
+        rows = [(-1, -1, 0, NONE, 0)]
+        for turn, voice in zip(self.turns, voices_of(self.turns), strict=True):
+            answers = len(rows) - 1 if turn.answers else 0
+            rows += [(*span, self.codes[voice.name], voice.token, answers) for span in turn.spans]
+        return QuotationColumns(*np.array(rows, np.int32).T.copy())
 
     @cached_property
     def given_speakers(self) -> IntArray:

@@ -1,135 +1,122 @@
 """Who says each quotation in prose, and to whom."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.document import Document, Span
-from core.language.categories import Animacy
+from core.language.categories import Animacy, Gender, Kind
 from core.language.lexicon import Lexicon
 from core.language.tokenising import PARAGRAPH_BREAK
 from core.language.traits import name_tokens, traits_of
 from core.language.tree import NOMINAL, Tree
 
 NOBODY = -1
-
-# A single quote counts only where it cannot be an apostrophe.
-_MARK = re.compile(
-    r"""(?P<double>["“”„«»]|``|'')"""
-    r"""|(?P<opens>(?<![^\s(—-])(?:[‘‚`]|(?<!s )')(?!(?i:s|ll|d|m|re|ve|em|n|k|t|tis|twas|\d+s?)\b))"""
-    r"""|(?P<closes>(?<![sS])[’'‘](?!\w))"""
-    rf"|(?P<paragraph>{PARAGRAPH_BREAK.pattern})"
-)
-_LONGEST = 6000  # code points; a longer quotation has lost its closing mark
-_TAG_LENGTH = 12  # tokens beside a quotation in which "said Ada" is looked for
+NARRATOR = ""
+_TAG_LENGTH = 12  # tokens after a quotation in which "said Ada" is looked for
 _TURN_GAP = 400  # code points of narration that end a conversation
 
 
 @dataclass(frozen=True)
-class Quotation:
-    span: Span
-    voice: int  # quotations by one speaker share it: the number of the first of them
-    speaker: int = NOBODY  # the head token of the words that name the speaker
-    answers: int = NOBODY  # the last quotation of the turn before, in a conversation
-    opens_turn: bool = True
-    name: str = ""  # the speaker's, in lower case, where a tag gives one
+class Tag:
+    """The "Ada" of "said Ada"."""
+
+    token: int
+    name: str | None  # in lower case; None for "she", and NARRATOR for "I"
+    gender: int
 
 
-def quotation_spans(text: str) -> list[Span]:
-    """Outermost quotations with their marks. One that is left open ends with its paragraph."""
-    return [(start, end) for start, end in _marked(text) if end - start <= _LONGEST]
+@dataclass(frozen=True)
+class Turn:
+    """One speaker's quotations in a row."""
+
+    spans: tuple[Span, ...]
+    tag: Tag | None
+    answers: bool  # it follows the turn before in one conversation
 
 
-def _marked(text: str) -> Iterator[Span]:
-    start, opener = 0, ""
-    for match in _MARK.finditer(text):
-        mark, kind = match[0], match.lastgroup
-        single = opener in ("‘", "‚", "`", "'")
-        if kind == "paragraph":
-            if opener and not single:
-                yield start, match.start()
-            opener = ""
-        elif kind != "double":
-            if single and (kind == "closes" or (mark == "'" and not _opens(text, match))):
-                yield start, match.end()
-                opener = ""
-            elif kind == "opens" and (single or not opener):
-                start, opener = match.start(), mark
-        elif not opener or (single and match.start() - start > _TURN_GAP):
-            if mark not in ("”", "''") and _opens(text, match) is not False:
-                start, opener = match.start(), mark
-        elif not single:
-            reopens = mark == opener and (mark != '"' or _opens(text, match))
-            yield start, match.start() if reopens else match.end()
-            start, opener = match.start(), mark if reopens else ""
-    if opener and opener not in ("‘", "‚", "`", "'"):
-        yield start, len(text)
+@dataclass(frozen=True)
+class Voice:
+    name: str  # the same for one speaker
+    token: int  # the head of the nearest words that name the speaker, or NOBODY
 
 
-def _opens(text: str, mark: re.Match[str]) -> bool | None:
-    """By the spaces around a mark; None where they do not tell, as in tokenised text."""
-    before, after = text[mark.start() - 1 : mark.start()], text[mark.end() : mark.end() + 1]
-    if after.isalnum() and not before.isalnum() and before not in (",", ".", "!", "?"):
-        return True
-    if not after.strip() and (before.strip() or after != " "):
-        return False
-    return True if before in ("", "\n") else None
-
-
-def attributed(
-    document: Document, spans: Sequence[Span], words: Lexicon, known: Sequence[Quotation] = ()
-) -> list[Quotation]:
-    """Those of `spans` that have tokens so far, going on from the quotations that are `known`."""
-    found = list(known)
+def turns_of(
+    document: Document, spans: Sequence[Span], words: Lexicon, known: Sequence[Turn] = ()
+) -> list[Turn]:
+    """Of the quotations that have tokens so far, going on from the turns that are `known`."""
+    turns = list(known)
     limit = int(document.tokens.ends[-1]) if len(document.tokens) else 0
-    has_paragraphs = bool(PARAGRAPH_BREAK.search(document.text, 0, len(document.text) - 2))
-    for number in range(len(found), len(spans)):
-        start, end = spans[number]
-        if start >= limit:
+    has_paragraphs = bool(PARAGRAPH_BREAK.search(document.text.strip()))
+    for number in range(sum(len(turn.spans) for turn in turns), len(spans)):
+        span = spans[number]
+        if span[0] >= limit:
             break
         gap_start = spans[number - 1][1] if number else 0
         gap_end = spans[number + 1][0] if number + 1 < len(spans) else len(document.text)
-        gap = document.text[gap_start:start]
-        goes_on = bool(number) and _same_turn(gap, has_paragraphs)
-        speaker = _tag_after(document, spans[number], gap_end, words)
-        if speaker == NOBODY and not (goes_on and found[-1].speaker != NOBODY):
-            speaker = _tag_before(document, gap_start, start, words)
-        if goes_on:
-            found.append(replace(found[-1], span=(start, end), opens_turn=False))
-            if speaker != NOBODY:
-                _name_turn(found, speaker, _name(document, speaker))
-            continue
-        answers = number - 1 if number and len(gap) < _TURN_GAP else NOBODY
-        quotation = Quotation((start, end), number, speaker, answers, name=_name(document, speaker))
-        if speaker == NOBODY and answers != NOBODY and found[answers].answers != NOBODY:
-            earlier = found[found[answers].answers]  # two people take turns
-            quotation = replace(earlier, span=(start, end), answers=answers, opens_turn=True)
-        found.append(quotation)
-    return found
+        gap = document.text[gap_start : span[0]]
+        tag = _tag(document, _tag_after(document, span, gap_end, words), words)
+        last = turns[-1] if turns and _same_turn(gap, has_paragraphs) else None
+        if not tag and not (last and last.tag):
+            tag = _tag(document, _tag_before(document, gap_start, span[0], words), words)
+        if last and _may_be_one(last.tag, tag):
+            turns[-1] = replace(last, spans=(*last.spans, span), tag=last.tag or tag)
+        else:
+            turns.append(Turn((span,), tag, bool(turns) and len(gap) < _TURN_GAP))
+    return turns
+
+
+def voices_of(turns: Sequence[Turn]) -> list[Voice]:
+    """In a conversation two people take turns, for as long as the tags do not say otherwise."""
+    runs: list[list[int]] = []  # for each turn, the turns of its speaker
+    tags: list[Tag | None] = []  # and the most telling tag of those so far
+    for number, turn in enumerate(turns):
+        alternates = turn.answers and turns[number - 1].answers
+        repeats = turn.tag and turn.answers and _same_name(tags[-1], turn.tag)
+        if alternates and not repeats and _may_be_one(tags[-2], turn.tag):
+            runs.append(runs[-2])
+            own = turn.tag and (turn.tag.name is not None or not tags[-2])
+            tags.append(turn.tag if own else tags[-2])
+        else:
+            runs.append([])
+            tags.append(turn.tag)
+        runs[-1].append(number)
+    voices, nearest = [], {}
+    for turn, run in zip(turns, runs, strict=True):
+        best = tags[run[-1]]
+        nearest[run[0]] = tag = turn.tag or nearest.get(run[0]) or best
+        name = best.name if best and best.name is not None else f"voice {run[0]}"
+        voices.append(Voice(name, tag.token if tag else NOBODY))
+    return voices
+
+
+def _same_name(a: Tag | None, b: Tag) -> bool:
+    return a is not None and a.name is not None and a.name == b.name
+
+
+def _may_be_one(a: Tag | None, b: Tag | None) -> bool:
+    if a is None or b is None or _same_name(a, b):
+        return True
+    names = a.name, b.name
+    return None in names and NARRATOR not in names and bool(a.gender & b.gender)
 
 
 def _same_turn(gap: str, has_paragraphs: bool) -> bool:
+    """A file without paragraphs has a sentence a line."""
     if has_paragraphs:
         return len(gap) < _TURN_GAP and not PARAGRAPH_BREAK.search(gap)
-    return gap.strip()[:1].isalpha() and "\n" not in gap.rstrip()
+    return gap.strip()[:1].isalpha() and "\n" not in gap.strip()
 
 
-def _name_turn(found: list[Quotation], speaker: int, name: str) -> None:
-    """A tag names the speaker of its own quotation, and of those before it that had a guess."""
-    last = found[-1]
-    opening = next(n for n in reversed(range(len(found))) if found[n].opens_turn)
-    guessed = last.speaker == NOBODY or last.voice < opening
-    first = opening if guessed else len(found) - 1
-    found[first:] = [
-        replace(each, voice=first, speaker=speaker, name=name) for each in found[first:]
-    ]
-
-
-def _name(document: Document, speaker: int) -> str:
-    if speaker == NOBODY or document.trees.pos[speaker] != "PROPN":
-        return ""
-    tree = _sentence_around(document, speaker)
-    return " ".join(tree.lower[t] for t in name_tokens(tree, speaker - tree.offset, 0, len(tree)))
+def _tag(document: Document, token: int, words: Lexicon) -> Tag | None:
+    if token == NOBODY:
+        return None
+    tree = _sentence_around(document, token)
+    head = token - tree.offset
+    traits = traits_of(tree, head, 0, len(tree), words)
+    if traits.kind == Kind.PRONOUN:
+        return Tag(token, NARRATOR if traits.person == 1 else None, traits.gender)
+    name = " ".join(tree.lower[each] for each in name_tokens(tree, head, 0, len(tree)))
+    return Tag(token, name, traits.sex if traits.sex != Gender.ANY else traits.gender)
 
 
 def _sentence_around(document: Document, token: int) -> Tree:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from core.document import IntArray
+from core.document import Document, IntArray
+from core.language.lexicon import lexicon
 
 MUST, MAY, NEVER = 1, 0, -1  # spaCy's values for the start of a sentence
 
@@ -25,6 +27,7 @@ _ENDING = re.compile(
 _LETTER = re.compile(r"\w(?<!_)")
 _HEADING_SHARE = 0.6  # of the paragraph's longest line
 _WIDEST_WRAP = 130
+_IMPLAUSIBLE_MEAN = 100  # tokens a sentence
 
 
 def token_spans(text: str, lengths: Callable[[str], IntArray]) -> tuple[IntArray, IntArray]:
@@ -63,6 +66,17 @@ def sentence_marks(
         marks[starts.searchsorted(np.int32(ending.end()))] = mark
     marks[paragraph_starts(text, starts)] = MUST
     return marks[:-1]
+
+
+def with_sentences(document: Document) -> Document:
+    """For use within this package, where a file gives tokens but no sentence breaks."""
+    tokens = document.tokens
+    if len(tokens) <= _IMPLAUSIBLE_MEAN * len(tokens.sentences):
+        return document
+    text, titles = document.text[: tokens.ends[-1]], lexicon(document.lang).titles
+    marks = sentence_marks(text, tokens.starts, document.words, titles, parsed=False)
+    sentences = np.union1d(tokens.sentences, np.flatnonzero(marks == MUST)).astype(np.int32)
+    return replace(document, tokens=replace(tokens, sentences=sentences))
 
 
 def _mark(words: Sequence[str], token: int, sign: str, letter: str, titles: Collection[str]) -> int:

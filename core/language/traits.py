@@ -49,7 +49,10 @@ def traits_of(tree: Tree, head: int, first: int, stop: int, words: Lexicon) -> T
     listed = cased if cased in words.pronouns else word
     alone = stop - first == 1 and pos not in ("PROPN", "NOUN") and not _acronym(tree.words[head])
     if pos == "PRON" or (alone and (listed in words.pronouns or pos == "DET")):
-        return _pronoun(listed, tree.morph[head], tree.labels[head], words)
+        relative = "Rel" in tree.morph[head] and _in_relative_clause(tree, head)
+        traits = _pronoun(listed, tree.morph[head], tree.labels[head], relative, words)
+        undecided = traits.number == Number.ANY and traits.person == 3 and words.grammatical_gender
+        return traits._replace(number=_verb_number(tree, head)) if undecided else traits
     capital = tree.words[head][0].isupper()
     if pos == "PROPN" or (
         pos in ("", "X") and capital and tree.lower[first] not in words.determiners
@@ -61,6 +64,20 @@ def traits_of(tree: Tree, head: int, first: int, stop: int, words: Lexicon) -> T
     if pos in ("NOUN", ""):
         return _noun(tree.lemma(head), word, tree.morph[head], words)
     return _other(pos, word, tree.morph[head])
+
+
+def _in_relative_clause(tree: Tree, token: int) -> bool:
+    governor = tree.heads[token]
+    return token < governor and "acl" in (tree.deps[governor], tree.deps[tree.heads[governor]])
+
+
+def _verb_number(tree: Tree, token: int) -> int:
+    """Only the verb tells "sie singt" from "sie singen"."""
+    if tree.deps[token] != "nsubj":
+        return Number.ANY
+    verb = tree.child(tree.heads[token], "aux", "cop")
+    morph = tree.morph[tree.heads[token] if verb is None else verb]
+    return _number(morph) if "VerbForm=Fin" in morph else Number.ANY
 
 
 def _acronym(word: str) -> bool:
@@ -92,7 +109,7 @@ def _gender(morph: str, feature: str = "Gender") -> int:
 
 
 @lru_cache(4096)
-def _pronoun(word: str, morph: str, label: str, words: Lexicon) -> Traits:
+def _pronoun(word: str, morph: str, label: str, relative: bool, words: Lexicon) -> Traits:
     given = features_of(morph)
     possessive = given.get("Poss") == "Yes" or label.endswith(":poss")
     types = given.get("PronType", "Prs").split(",")
@@ -110,7 +127,7 @@ def _pronoun(word: str, morph: str, label: str, words: Lexicon) -> Traits:
             Animacy.ANIMATE if person < 3 else Animacy.ANY,
         )
     pronoun = entry.type
-    if types == ["Rel"] and pronoun in (Pronoun.DEMONSTRATIVE, Pronoun.INDEFINITE):
+    if (relative or types == ["Rel"]) and pronoun in (Pronoun.DEMONSTRATIVE, Pronoun.INDEFINITE):
         pronoun = Pronoun.RELATIVE
         if not words.grammatical_gender:  # "that" is then neither singular nor a thing
             entry = PronounEntry(pronoun, 3, Number.ANY, Gender.ANY, Animacy.ANY)
@@ -173,9 +190,10 @@ def _name(name: tuple[str, ...], morph: str, words: Lexicon) -> Traits:
             semantic = int(wordnet().classes[sense]) if sense else Semantic.UNKNOWN
     sex = sex if semantic == Semantic.PERSON else Gender.ANY
     traits = _nominal(Kind.NAME, morph, semantic, sex, sense, words)
-    # Anybody may be called Hill or Lincoln.
-    unsure = semantic not in (Semantic.PERSON, Semantic.TIME) and name[-1] not in words.designators
-    return traits._replace(gender=Gender.ANY, animacy=Animacy.ANY) if unsure else traits
+    # Anybody may be called Hill, and anything Lincoln.
+    person = semantic == Semantic.PERSON and (len(name) > 1 or sex != Gender.ANY)
+    sure = person or semantic == Semantic.TIME or name[-1] in words.designators
+    return traits if sure else traits._replace(gender=Gender.ANY, animacy=Animacy.ANY)
 
 
 def _nominal(kind: int, morph: str, semantic: int, sex: int, sense: int, words: Lexicon) -> Traits:

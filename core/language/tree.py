@@ -22,7 +22,7 @@ def _base(label: str) -> str:
 
 
 class Tree:
-    """Tokens count from `offset`. Where the document has no trees, every token is an untagged root."""
+    """Tokens count from `offset`. Without trees, every token is an untagged root."""
 
     def __init__(self, document: Document, tokens: range) -> None:
         part, size = slice(tokens.start, tokens.stop), len(tokens)
@@ -76,13 +76,17 @@ class Tree:
         return max(tops or range(first, stop), key=weight)
 
     @cached_property
-    def reach(self) -> tuple[list[int], list[int]]:
-        """The first and last token under each token, leaving out punctuation at the edges."""
-        left, right = list(range(len(self))), list(range(len(self)))
+    def top_down(self) -> list[int]:
         order = [token for token, head in enumerate(self.heads) if head == token]
         for token in order:
             order += self.children[token]
-        for token in reversed(order):
+        return order
+
+    @cached_property
+    def reach(self) -> tuple[list[int], list[int]]:
+        """The first and last token under each token, leaving out punctuation at the edges."""
+        left, right = list(range(len(self))), list(range(len(self)))
+        for token in reversed(self.top_down):
             if self.deps[token] != "punct":
                 head = self.heads[token]
                 if left[token] < left[head]:

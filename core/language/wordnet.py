@@ -30,7 +30,7 @@ class WordNet:
         low, high = np.minimum(a, b), np.maximum(a, b)
         apart = np.flatnonzero((low != high) & (low != NO_SENSE))
         ancestors = high.copy()
-        # In pre-order, the first ancestor of the later sense that is not after the earlier is common.
+        # In pre-order, the later sense's first ancestor that is not after the earlier is common.
         while len(apart):
             ancestors[apart] = self.parents[ancestors[apart]]
             apart = apart[ancestors[apart] > low[apart]]

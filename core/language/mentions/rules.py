@@ -1,47 +1,92 @@
 """Mentions read off the tree: nested noun phrases, names, pronouns and possessives."""
 
-from core.document import Document
+from core.language.categories import Animacy, Kind, Semantic
+from core.language.lexicon import Lexicon
 from core.language.schemes import Scheme
+from core.language.traits import traits_of
+from core.language.tree import NOMINAL, Extent, Tree, features_of
 
-Extent = tuple[int, int]
-"""Tokens; the end is exclusive."""
+_PARTS = frozenset({"flat", "fixed", "goeswith", "expl", "nmod:desc", "compound:prt", "expl:pv"})
+_INSIDE = frozenset({"det", "amod", "nummod", "compound", "flat", "nmod", "acl", "clf", "goeswith"})
+_CLOSERS = {"(": ")", "[": "]", '"': '"'}
+_OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
+_STORY_CLASSES = (
+    Semantic.PERSON,
+    Semantic.GROUP,
+    Semantic.PLACE,
+    Semantic.FACILITY,
+    Semantic.VEHICLE,
+)
 
-_NOMINAL = {"NOUN", "PROPN", "PRON"}
-_PARTS = {"flat", "fixed", "goeswith", "expl"}
-_OUTSIDE = {
-    *("case", "cc", "conj", "mark", "cop", "aux", "nsubj", "csubj", "advcl", "obl", "punct"),
-    *("parataxis", "discourse", "appos", "advmod", "expl", "vocative", "dep", "list"),
-}
 
-
-def by_rule(document: Document, scheme: Scheme) -> set[Extent]:
-    trees = document.trees
-    deps = [dep.partition(":")[0] for dep in trees.deps]
-    left, right = list(range(len(trees))), list(range(len(trees)))
-    children: list[list[int]] = [[] for _ in deps]
-    for token, offset in enumerate(trees.heads):
-        if offset:
-            children[token + offset].append(token)
-    order = [token for token, offset in enumerate(trees.heads) if not offset]
-    for token in order:
-        order += children[token]
-    for token in reversed(order):
-        if deps[token] != "punct":
-            head = token + trees.heads[token]
-            left[head], right[head] = min(left[head], left[token]), max(right[head], right[token])
+def by_rule(tree: Tree, scheme: Scheme, words: Lexicon) -> set[Extent]:
     found = set()
-    for token, pos in enumerate(trees.pos):
-        possessive = "Poss=Yes" in trees.morph[token]
-        if (pos not in _NOMINAL and not possessive) or deps[token] in _PARTS:
-            continue
-        if trees.deps[token] in ("compound", "nmod:desc") or "PronType=Rel" in trees.morph[token]:
-            continue
-        kept = [
-            child
-            for child in children[token]
-            if deps[child] not in _OUTSIDE
-            or (deps[child] == "case" and child > token and scheme.possessive_in_span)
-        ]
-        first = min([token, *(left[child] for child in kept)])
-        found.add((first, max([token, *(right[child] for child in kept)]) + 1))
+    for head in range(len(tree)):
+        if is_head(tree, head, scheme):
+            first, stop = phrase(tree, head, scheme)
+            if scheme.all_classes or in_story_classes(tree, head, (first, stop), words):
+                found.add((first, stop))
+                conjuncts = [child for child in tree.children[head] if tree.deps[child] == "conj"]
+                if conjuncts and tree.pos[conjuncts[-1]] in NOMINAL and not _predicate(tree, head):
+                    found.add((first, max(stop, tree.reach[1][conjuncts[-1]] + 1)))
     return found
+
+
+def is_head(tree: Tree, token: int, scheme: Scheme) -> bool:
+    pos, dep, morph = tree.pos[token], tree.deps[token], features_of(tree.morph[token])
+    if dep in _PARTS or tree.labels[token] in _PARTS or morph.get("PronType") in ("Rel", "Int"):
+        return False
+    if dep == "compound":
+        return pos == "PROPN" and tree.pos[tree.heads[token]] == "NOUN"
+    if dep == "appos" and scheme.appositions_in_span:
+        return False
+    argument = dep in ("nsubj", "obj", "obl", "nmod") and pos in ("NUM", "DET")
+    return pos in NOMINAL or argument or morph.get("Poss") == "Yes"
+
+
+def in_story_classes(tree: Tree, head: int, extent: Extent, words: Lexicon) -> bool:
+    """Whether it may be a person, place, organisation or vehicle."""
+    traits = traits_of(tree, head, *extent, words)
+    if traits.kind == Kind.PRONOUN:
+        return traits.animacy != Animacy.INANIMATE
+    return traits.semantic in _STORY_CLASSES or (traits.kind == Kind.NAME and not traits.semantic)
+
+
+def _predicate(tree: Tree, head: int) -> bool:
+    return tree.child(head, "cop", "nsubj") is not None
+
+
+def phrase(tree: Tree, head: int, scheme: Scheme) -> Extent:
+    """A head with its modifiers, but without its preposition, conjuncts or, if any, its clause."""
+    left, right = tree.reach
+    first = last = head
+    children, deps = tree.children[head], tree.deps
+    for child in reversed([child for child in children if child < head]):
+        if deps[child] in _INSIDE:
+            first = min(first, left[child])
+        elif deps[child] not in ("punct", "advmod"):
+            break
+    for child in (child for child in children if child > head):
+        dep = deps[child]
+        if (
+            dep in _INSIDE
+            or (dep == "case" and scheme.possessive_in_span)
+            or (dep == "appos" and scheme.appositions_in_span)
+        ):
+            last = max(last, right[child])
+        elif dep not in ("punct", "advmod", "appos", "dep"):
+            break
+    return balanced(tree, first, last + 1)
+
+
+def balanced(tree: Tree, first: int, stop: int) -> Extent:
+    """With the bracket or quotation mark at either edge whose partner is inside."""
+    words = tree.words
+    if stop < len(words) and words[stop] in _OPENERS and _unpaired(words[first:stop], words[stop]):
+        stop += 1
+    closer = _CLOSERS.get(words[first - 1]) if first else None
+    return first - bool(closer and _unpaired(words[first:stop], closer)), stop
+
+
+def _unpaired(words: list[str], closer: str) -> bool:
+    return sum(map(words.count, {closer, _OPENERS[closer]})) % 2 == 1

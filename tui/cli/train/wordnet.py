@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(help="The folder with data.noun and index.noun.")],
+    out: Annotated[Path, typer.Argument(help="The table to write.")],
+    force: Annotated[bool, typer.Option("--force", help="Overwrite OUT.")] = False,
+) -> None:
+    """Derive the table of English nouns from WordNet 3.0.
+
+    Example: corefmap train wordnet /usr/share/wordnet wordnet.npz
+    """
+    from core.formats.files import refuse_existing, write_bytes
+    from core.language.training.wordnet import derive
+
+    refuse_existing(out, force)
+    write_bytes(out, derive(folder), force)
