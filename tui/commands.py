@@ -24,6 +24,7 @@ class Context:
     name: str
     title: str
     within: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()  # ids of their commands whose keys it takes over
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,10 @@ _CONTEXTS: dict[str, Context] = {}
 _COMMANDS: dict[str, Command] = {}
 
 
-def context(name: str, title: str, within: Sequence[str] = ()) -> None:
-    _CONTEXTS[name] = Context(name, title, tuple(within))
+def context(
+    name: str, title: str, within: Sequence[str] = (), replaces: Sequence[str] = ()
+) -> None:
+    _CONTEXTS[name] = Context(name, title, tuple(within), tuple(replaces))
 
 
 def command(
@@ -102,8 +105,10 @@ class Keymap:
     def find(self, contexts: Iterable[str], key: str) -> Command | None:
         return next((self._by_key[c, key] for c in contexts if (c, key) in self._by_key), None)
 
-    def offered(self, contexts: Iterable[str]) -> list[Command]:
-        return [each for name in contexts for each in self._by_context.get(name, ())]
+    def offered(self, contexts: Sequence[str]) -> list[Command]:
+        replaced = {id for name in contexts for id in self.contexts[name].replaces}
+        held = (each for name in contexts for each in self._by_context.get(name, ()))
+        return [each for each in held if each.id not in replaced]
 
     def clashes(self) -> list[tuple[str, Command, Command]]:
         """Keys that would mean two things in one place."""

@@ -18,7 +18,7 @@ from tui import crash
 from tui.commands import Command, NotYet
 from tui.cursor import Cursor
 from tui.drawing.line import Ink, Line
-from tui.layout import arrange
+from tui.layout import arrange, text_and_choices
 from tui.panes.choices import ChoicesPane
 from tui.panes.map import MapPane
 from tui.panes.matrix import MatrixPane
@@ -155,3 +155,6 @@ class Desk(View):
 
     def body(self, width: int, height: int) -> list[Line]:
         return arrange(self, width, height)
+
+    def reading_panes(self, width: int, height: int) -> list[Line]:
+        return text_and_choices(self, width, height)

@@ -23,7 +23,7 @@ def arrange(desk: "Desk", width: int, height: int) -> list[Line]:
         return [*desk.text.paint(width, upper), *sheet.paint(width, height - upper)]
     if desk.maximised or height < 2 * _LEAST:
         if desk.focus == "text":
-            return _reading(desk, width, height)
+            return desk.reading_panes(width, height)
         return (desk.matrix if desk.focus == "matrix" else desk.map).paint(width, height)
     if height >= _ROOMY:
         upper = height // 2
@@ -31,10 +31,10 @@ def arrange(desk: "Desk", width: int, height: int) -> list[Line]:
         upper = height - max(_LEAST, height // 3)
     else:
         upper = max(_LEAST, height // 3)
-    return [*_reading(desk, width, upper), *_links(desk, width, height - upper)]
+    return [*desk.reading_panes(width, upper), *_links(desk, width, height - upper)]
 
 
-def _reading(desk: "Desk", width: int, height: int) -> list[Line]:
+def text_and_choices(desk: "Desk", width: int, height: int) -> list[Line]:
     side = max(min(28, width * 2 // 5), min(width * 7 // 20, 72))
     return beside(desk.text.paint(width - side, height), desk.choices.paint(side, height))
 

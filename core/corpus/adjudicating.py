@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core import formats
+from core.annotation.snapshot import Snapshot
 from core.corpus.team import Shared
 from core.errors import CorefmapError, Problem
 from core.evaluation.adjudication.disputes import common_ground
@@ -27,18 +28,19 @@ class Case:
     def opinions(self) -> Opinions:
         return _opinions(self.works)
 
-    def begin(self) -> list[Problem]:
-        """Write the journal with what all agree on, unless adjudication has begun in it."""
+    def begun(self) -> Snapshot:
+        """The adjudication so far. A new journal starts with what all agree on."""
         first = next(iter(self.works.values()))
-        if naming.exists(self.journal):
-            if journal.load(self.journal).document.text != first.snapshot.document.text:
-                cause = f"this journal holds another text than {first.file}"
-                remedy = "name the annotators in the same order as before, or choose another --out"
-                raise CorefmapError(cause, remedy, self.journal)
-            return []
-        ground = common_ground(self.opinions())
-        write_bytes(self.journal, journal.dumps(ground), overwrite=True, like=first.file)
-        return list(ground.problems)
+        if not naming.exists(self.journal):
+            ground = common_ground(self.opinions())
+            write_bytes(self.journal, journal.dumps(ground), overwrite=True, like=first.file)
+            return ground
+        loaded = journal.load(self.journal)
+        if loaded.header.source or loaded.document.text != first.snapshot.document.text:
+            cause = f"this journal is no adjudication of {first.file}"
+            remedy = "name the same annotator first as before, or choose another --out"
+            raise CorefmapError(cause, remedy, self.journal)
+        return loaded.snapshot()
 
 
 def _opinions(works: Shared) -> Opinions:

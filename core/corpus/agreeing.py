@@ -44,13 +44,9 @@ class TeamAgreement:
         self.habits: dict[str, Habits] = defaultdict(Habits)
         self.alpha = Alpha()
         self._documents: list[DocumentAgreement] = []
-        self._alone: list[Work] = []
-        self._notices: list[Problem] = []
+        self.notices: list[Problem] = []
 
     def add(self, shared: Shared) -> None:
-        if len(shared) < 2:
-            self._alone += shared.values()
-            return
         opinions = Opinions(
             {name: work.snapshot for name, work in shared.items()}, common_part=True
         )
@@ -64,16 +60,10 @@ class TeamAgreement:
             if differences := version.alignment.differences:
                 first = first_difference(version.alignment, opinions.annotators[0], name)
                 message = f"aligned across {counted(len(differences), 'difference')}: {first}"
-                self._notices.append(Problem(message, work.file))
+                self.notices.append(Problem(message, work.file))
         for name, share in opinions.unfinished().items():
             message = f"{name} has read {share:.0%} of it, so the rest is not compared"
-            self._notices.append(Problem(message, shared[name].file))
-
-    def notices(self) -> list[Problem]:
-        if not self._alone:
-            return self._notices
-        message = f"left out {counted(len(self._alone), 'document')} that only one person annotated"
-        return [*self._notices, Problem(f"{message}, such as {self._alone[0].file}")]
+            self.notices.append(Problem(message, shared[name].file))
 
     @property
     def disputed_documents(self) -> list[DocumentAgreement]:

@@ -11,9 +11,10 @@ from core.annotation.edits import Flag, How, Judge
 from core.annotation.snapshot import Snapshot
 from core.corpus.files import journal_of
 from core.document.pairing import pair_documents
+from core.errors import Problem
 from core.formats import journal
 from core.formats.journal import naming
-from core.formats.losses import without_proposals
+from core.formats.losses import counted, without_proposals
 from core.formats.registry import stem
 
 UNNAMED = "unnamed"  # whoever worked without --as
@@ -106,3 +107,9 @@ def match_up(works: Mapping[str, Sequence[Work]]) -> list[Shared]:
             else:
                 documents.append({name: work})
     return documents
+
+
+def lone_documents(documents: Sequence[Shared]) -> list[Problem]:
+    lone = [work.file for shared in documents if len(shared) == 1 for work in shared.values()]
+    message = f"left out {counted(len(lone), 'document')} that only one person annotated"
+    return [Problem(f"{message}, such as {lone[0]}")] if lone else []

@@ -56,7 +56,7 @@ def test_each_choice_settles_one_dispute_and_undo_brings_it_back(snapshots, data
     disputes = disputes_of(*snapshots)
     start, count = chains(result(disputes)), len(disputes.remaining())
     for left in reversed(range(count)):
-        take(disputes, disputes.after(0), data.draw(st.integers(0, len(snapshots) - 1)))
+        take(disputes, disputes.next(1, 0), data.draw(st.integers(0, len(snapshots) - 1)))
         assert len(disputes.remaining()) == left
     assert not disputes.annotation.chains.conflicts
     while disputes.annotation.undo():
@@ -106,11 +106,11 @@ def test_only_links_that_some_make_and_others_do_not_are_disputed():
 def test_going_round_visits_every_dispute_once_with_the_largest_first():
     text = "[a]a [b]{} [c]a [d]a [e]{} [f]{} [g]{}"
     disputes = disputes_of(annotated(text.format(*"aaaa")), annotated(text.format(*"xyyz")))
-    visited = [disputes.after(0)]
+    visited = [disputes.next(7, -1)]
     for _ in range(3):
-        visited.append(disputes.after(visited[-1]))
+        visited.append(disputes.next(disputes.annotation.rows.size[visited[-1]], visited[-1]))
     assert visited == [4, 1, 6, 4]
-    assert disputes.after(1, -1) == 4
+    assert disputes.next(1, 1, -1) == 4
 
 
 @given(annotations(), annotations(), st.permutations([0, 0, 1]))
@@ -153,7 +153,7 @@ def test_mentions_are_alike_only_with_the_same_words_and_the_same_opinions():
         annotated("[ADA]a [I]a go . [ADA]a [I]a stay . [ADA]b [Ada]a ."),
         annotated("ADA [I]a go . ADA [I]a stay . ADA Ada ."),
     )
-    assert disputes.alike(2) == [2, 0]
+    assert disputes.alike(2) == [0]
 
 
 def test_an_annotator_who_stopped_early_has_no_vote_on_the_rest():

@@ -23,7 +23,7 @@ Annotations = Annotated[
 
 
 def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["Shared"]]:
-    """Each annotator's short name with the name that the user gave, and all their documents."""
+    """Each annotator's short name with the name that the user gave, and the shared documents."""
     from core.corpus import team
 
     if len(paths) > 1:
@@ -44,7 +44,9 @@ def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["Shared"]]:
             "name a file or folder for each annotator, or one folder annotated with --as NAME",
             paths[0],
         )
-    return names, documents
+    for problem in team.lone_documents(documents):
+        warn(problem)
+    return names, [shared for shared in documents if len(shared) > 1]
 
 
 def _journal(path: Path) -> "Work":

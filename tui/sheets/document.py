@@ -32,22 +32,25 @@ class DeskListing(Listing):
             return Line("a deleted mention", "dim")
         return Line(self.bench.wording(row), self.desk.ink(row)).clip(width)
 
-    def in_context(self, span: Span, ink: Ink, width: int) -> Line:
-        """Words in a fixed column, with the text before and after them."""
-        text, (start, end) = self.bench.document.text, span
-
-        def flat(first: int, last: int) -> str:
-            return " ".join(f".{text[max(0, first) : last]}.".split())[1:-1]
-
-        line = Line(flat(start - width, start), "dim").tail(width * 2 // 5)
-        line.add(
-            f"[{flat(start, min(end, start + width))}]", f"{ink} strong" if ink == "alone" else ink
-        )
-        return line.add(flat(end, end + width), "dim").fit(width)
-
     def mention_in_context(self, row: int, width: int) -> Line:
         mention = self.bench.annotation.order.mentions[row]
-        return self.in_context((mention.start, mention.end), self.desk.ink(row), width)
+        return in_context(
+            self.bench.document.text, (mention.start, mention.end), self.desk.ink(row), width
+        )
+
+
+def in_context(text: str, span: Span, ink: Ink, width: int) -> Line:
+    """Words in a fixed column, with the text before and after them."""
+    start, end = span
+
+    def flat(first: int, last: int) -> str:
+        return " ".join(f".{text[max(0, first) : last]}.".split())[1:-1]
+
+    line = Line(flat(start - width, start), "dim").tail(width * 2 // 5)
+    line.add(
+        f"[{flat(start, min(end, start + width))}]", f"{ink} strong" if ink == "alone" else ink
+    )
+    return line.add(flat(end, end + width), "dim").fit(width)
 
 
 def stamped(stamp: Stamp) -> Line:

@@ -7,7 +7,7 @@ from core.errors import CorefmapError
 from core.workbench import search
 from tui.desk import Desk
 from tui.drawing.line import Line
-from tui.sheets.document import DeskListing
+from tui.sheets.document import DeskListing, in_context
 
 
 class Hits(DeskListing):
@@ -44,8 +44,10 @@ class Hits(DeskListing):
         around = self.bench.annotation.order.overlapping(*item)
         ink = self.desk.ink(int(around[-1])) if len(around) else "strong"
         if item in self.left_out:
-            return Line("× ", "different").extend(self.in_context(item, "faint", width - 2))
-        return Line("  ").extend(self.in_context(item, ink, width - 2))
+            return Line("× ", "different").extend(
+                in_context(self.bench.document.text, item, "faint", width - 2)
+            )
+        return Line("  ").extend(in_context(self.bench.document.text, item, ink, width - 2))
 
     def preview(self, item: Span) -> None:
         self.desk.cursor.go_to_word(item)

@@ -4,6 +4,7 @@ A dispute is simply an unsettled chain of the new annotation, so the journal hol
 undo, a restart and the app's ordinary keys need nothing more.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -82,18 +83,29 @@ class Disputes:
         firsts = firsts[~rows.settled[firsts]]
         return firsts[np.argsort(-rows.size[firsts], kind="stable")]
 
-    def after(self, row: int, step: int = 1) -> int | None:
-        """The next or previous dispute, going round. From anywhere else, the nearest in turn."""
-        remaining, rows = self.remaining(), self.annotation.rows
+    def next(self, size: int, row: int, step: int = 1) -> int | None:
+        """The dispute whose turn follows (1) or precedes (-1) one of this size at this row."""
+        remaining, sizes = self.remaining(), self.annotation.rows.size
         if not len(remaining):
             return None
-        if not rows.settled[row]:
-            at = int(np.flatnonzero(remaining == rows.chain[row])[0])
-            return int(remaining[(at + step) % len(remaining)])
-        if step > 0 and rows.size[remaining[0]] > 1:
-            return int(remaining[0])
-        in_text = np.sort(remaining)
-        return int(in_text[(in_text.searchsorted(row) - (step < 0)) % len(in_text)])
+        before = (sizes[remaining] > size) | (sizes[remaining] == size) & (
+            remaining < row + (step > 0)
+        )
+        return int(remaining[(before.sum() - (step < 0)) % len(remaining)])
+
+    def partner(self, row: int) -> int | None:
+        """The other end of a mention's nearest disputed link, an earlier one if there is any."""
+        others = np.arange(len(self.annotation.order))
+        ends = np.flatnonzero(self.disputed(np.array([row]), others) & (others != row))
+        return int(ends[max(ends.searchsorted(row) - 1, 0)]) if len(ends) else None
+
+    def neighbours(self, row: int, who: int, count: int) -> list[int]:
+        """Mentions of an annotator's chain near this one: first those that a choice links it to."""
+        chains = self.chains[who]
+        mates = np.flatnonzero((chains == chains[row]) & (chains >= 0))
+        mates = mates[mates != row]
+        moved = np.isin(mates, self.group(row)) & ~self.annotation.rows.settled[row]
+        return sorted(mates[np.lexsort((abs(mates - row), mates > row, moved))[:count]].tolist())
 
     def group(self, row: int) -> NDArray[np.intp]:
         """The rows that a choice at this one moves."""
@@ -121,8 +133,17 @@ class Disputes:
                 choices.append(Choice(kind, item.opinions[who].spans, entity))
         return choices
 
+    def holds(self, row: int, choice: Choice) -> bool:
+        """Whether a settled mention is as a choice would have it."""
+        rows = self.annotation.rows
+        if choice.spans != self.annotation.order.mentions[row].spans:
+            return False
+        if choice.kind == "new":
+            return bool(rows.chain[row] >= 0 and rows.size[row] == len(self.group(row)))
+        return bool(rows.chain[row] == (-1 if choice.entity is None else choice.entity))
+
     def alike(self, row: int) -> list[int]:
-        """This mention, and the other lone disputes with its words and its opinions."""
+        """The other disputes over a lone mention with the same words and the same opinions."""
         rows, mentions = self.annotation.rows, self.annotation.order.mentions
         same = (self.chains == self.chains[:, [row]]).all(axis=0) & ~rows.settled & (rows.size == 1)
         same[row] = False
@@ -133,7 +154,11 @@ class Disputes:
             return [self.opinions.document.wording(Mention(0, each)) for each in spans]
 
         own = wordings(row)
-        return [row, *(other for other in np.flatnonzero(same).tolist() if wordings(other) == own)]
+        return [other for other in np.flatnonzero(same).tolist() if wordings(other) == own]
+
+    def take_each(self, ids: Iterable[int], who: int) -> None:
+        for id in ids:
+            self.take(int(self.annotation.order.row_of[id]), who)
 
     def take(self, row: int, who: int) -> None:
         """Side with an annotator. Called inside an action."""

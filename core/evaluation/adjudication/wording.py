@@ -5,7 +5,7 @@ from core.evaluation.adjudication.disputes import Choice
 from core.workbench import Workbench, entities
 from core.workbench.workbench import quote
 
-_WITHOUT_ENTITY = {
+WITHOUT_ENTITY = {
     "new": "new entity",
     "non_referring": "non-referring",
     "no_mention": "no mention",
@@ -15,7 +15,7 @@ _WITHOUT_ENTITY = {
 def describe_choice(bench: Workbench, row: int, choice: Choice) -> str:
     """The words of the mention are given only where they are not those on show."""
     if choice.entity is None:
-        said = _WITHOUT_ENTITY[choice.kind]
+        said = WITHOUT_ENTITY[choice.kind]
     else:
         said = entities.quoted(bench, choice.entity)
     if choice.spans and choice.spans != bench.annotation.order.mentions[row].spans:

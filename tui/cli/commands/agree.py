@@ -28,7 +28,7 @@ def command(
     agreement = TeamAgreement(names, top)
     for shared in with_progress(documents, "Comparing"):
         agreement.add(shared)
-    for notice in agreement.notices():
+    for notice in agreement.notices:
         warn(notice)
     if as_json:
         print_json(agreement.as_json())

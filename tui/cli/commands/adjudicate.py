@@ -1,0 +1,82 @@
+"""`corefmap adjudicate`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from tui.cli.commands.open import ConfigFile, Theme, configuration, run
+from tui.cli.inputs import Force, To
+from tui.cli.language_options import Lang, Pipeline
+from tui.cli.report import warn, with_progress
+from tui.cli.team import Annotations, read_team
+
+if TYPE_CHECKING:
+    from core.corpus.team import Shared
+    from core.workbench import Options
+    from tui.view import View
+
+
+def command(
+    paths: Annotations,
+    out: Annotated[
+        Path,
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="PATH",
+            help="A folder for the new journals, or one journal. With --majority, any format.",
+        ),
+    ] = Path("adjudicated"),
+    majority: Annotated[
+        bool, typer.Option("--majority", help="Decide by vote, with no interface.")
+    ] = False,
+    to: To = None,
+    force: Force = False,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    theme: Theme = None,
+    config_file: ConfigFile = None,
+) -> None:
+    """Decide where annotators disagree. Their files are never changed.
+
+    The same command goes on where you stopped.
+
+    Example: corefmap adjudicate ana.conll bo.conll --out gold.coref.jsonl
+    """
+    from core.corpus.adjudicating import write_majority
+    from core.language.languages import primary_code
+    from core.resolvers.interface import Settings
+    from core.workbench import Options
+
+    if (to or force) and not majority:
+        raise CorefmapError("--to and --force go with --majority", "export with corefmap convert")
+    _, documents = read_team(paths)
+    if majority:
+        for problem in write_majority(documents, out, to, force):
+            warn(problem)
+        return
+    config = configuration(config_file, theme)
+    lang = lang or config.defaults.lang
+    options = Options(
+        config.defaults.annotator,
+        pipeline=pipeline or config.defaults.pipeline,
+        resolver=Settings(lang=lang and primary_code(lang)),
+    )
+    run(view_of(documents, out, options), config)
+
+
+def view_of(documents: list["Shared"], out: Path, options: "Options") -> "View":
+    """Of the first document with a dispute left."""
+    from core.corpus.adjudicating import cases
+    from tui.adjudication.desk import AdjudicationDesk
+
+    docket, undecided = cases(documents, out), []
+    for index, case in enumerate(with_progress(docket, "Comparing")):
+        so_far = case.begun()
+        for problem in so_far.problems:
+            warn(problem)
+        if not all(entity.settled for entity in so_far.entities):
+            undecided.append(index)
+    return AdjudicationDesk(docket, min(undecided, default=0), options)
