@@ -28,7 +28,7 @@ def last_alike(offered: IntArray, sought: IntArray, rows: range, count: int) -> 
 
 
 class Antecedents:
-    """The rows just before a mention, and the last few with its words, head, initials or speaker."""
+    """The rows just before a mention, and the last few with its words, initials or speaker."""
 
     def __init__(self, table: MentionTable) -> None:
         self.table = table
@@ -66,5 +66,8 @@ class Antecedents:
 
     def blocks(self) -> Iterator[tuple[IntArray, IntArray]]:
         """The links of the whole table. All those of one later row are in one block."""
+        return map(self.links, self.row_blocks())
+
+    def row_blocks(self) -> list[range]:
         rows = range(len(self.table))
-        return (self.links(rows[start : start + _BLOCK]) for start in rows[::_BLOCK])
+        return [rows[start : start + _BLOCK] for start in rows[::_BLOCK]]

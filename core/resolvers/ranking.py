@@ -1,6 +1,7 @@
 """From scored antecedents to ranked entities, and to the chains of a whole table."""
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +52,16 @@ def suggestions(
     ]
     found.append(Suggestion(None, float(new / total) if total else 1.0, reason(None)))
     return sorted(found, key=lambda suggestion: -suggestion.confidence)
+
+
+def led_by(choice: Suggestion, ranked: list[Suggestion]) -> list[Suggestion]:
+    """A choice with a confidence of its own; the other entities share the rest."""
+    others = [each for each in ranked if each.antecedent != choice.antecedent]
+    if not others:
+        return [replace(choice, confidence=1.0)]
+    share = (1 - choice.confidence) / sum(each.confidence for each in others)
+    scaled = (Suggestion(each.antecedent, each.confidence * share, each.reason) for each in others)
+    return sorted([choice, *scaled], key=lambda suggestion: -suggestion.confidence)
 
 
 def _nearest(row: int, chains: IntArray, entities: IntArray) -> list[int]:

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from core.document import IntArray
 from core.language.attributes import MentionTable
-from core.language.categories import Definiteness, Kind, Number, Pronoun, Role
+from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role
 from core.language.features import Links
 from core.language.schemes import Scheme
+from core.resolvers.rules.pleonastic import is_pleonastic
 
 Mask = NDArray[np.bool_]
 
@@ -57,8 +58,21 @@ class Comparison(Links):
         """The later is he, she, it or they in some form, and not the "it" of "it rains"."""
         table = self.table
         personal = among(self.pronouns, Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE)
-        refers = table.role[self.later] != int(Role.EXPLETIVE)
-        return personal & refers & (table.person[self.later] == 3)
+        found = personal & (table.person[self.later] == 3)
+        neuter = set(self.later[found & (table.gender[self.later] == int(Gender.NEUTER))].tolist())
+        empty = [row for row in neuter if is_pleonastic(table, row)]
+        return found & ~np.isin(self.later, empty) if empty else found
+
+    @cached_property
+    def persons(self) -> IntArray:
+        """13 from a first person to a third, and so on."""
+        earlier, later = self.ends(self.table.person)
+        return 10 * earlier + later
+
+    @cached_property
+    def speaking(self) -> Mask:
+        """An "I" or a "you" fits the other by who speaks, and to whom."""
+        return self.speech().astype(np.bool_) & (self.numbers > 0)
 
     @cached_property
     def indefinite(self) -> Mask:
@@ -89,8 +103,14 @@ class Comparison(Links):
 
     @cached_property
     def apposition(self) -> Mask:
-        attached = self.either_names(self.table.apposition)
-        return attached & ~self.relative & self.scheme.links_appositions
+        """Side by side, and not an address or a list such as "Lund, Sweden"."""
+        table = self.table
+        attached = self.either_names(table.apposition) & self.scheme.links_appositions
+        if not attached.any():
+            return attached
+        beside = table.first[self.later] - table.stop[self.earlier] <= 2
+        names = np.equal(self.kinds, int(Kind.NAME)).all(axis=0)
+        return attached & ~self.relative & beside & (self.numbers > 0) & ~names
 
     @cached_property
     def predicate(self) -> Mask:

@@ -1,6 +1,6 @@
 """A plain ranking by match, agreement and recency. It orders what no rule speaks of."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,15 +19,17 @@ REASONS = (
     *("same head", "short form", "apposition", "X is Y"),
 )
 
+Evidence = Callable[[Comparison], tuple[Weights, NDArray[np.intp]]]
+"""Each link's log odds against "new entity", and the index of its reason."""
+
 
 def evidence(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
-    """Each link's log odds against "new entity", and the index of its reason."""
     distance = 0.4 * np.log1p(links.sentences_apart)
     recency = -3.5 + 1.5 * links.agree - 0.8 * np.log(links.later - links.earlier + 1)
     definite = 1.5 * ~links.indefinite - distance
     found = (
         (links.third_person & links.agree, links.salience + 4),
-        (links.speech(), 4 - distance),
+        (links.speaking, 4 - distance),
         (links.same_words, 2 + definite),
         (links.same_head, 2 * links.adds_no_words() - 1 + definite),
         (links.comparable & links.alias(), 1 - distance),
@@ -38,29 +40,41 @@ def evidence(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
     return scores.max(axis=0), scores.argmax(axis=0)
 
 
+def likelihood(scores: Weights) -> NDArray[np.float32]:
+    """Of a link taken alone, which has no rivals to share its odds with."""
+    return (1 / (1 + np.exp(1 - 0.8 * scores))).astype(np.float32)
+
+
+def ranked(
+    row: int, chains: IntArray, barred: Collection[int], links: Comparison, weigh: Evidence
+) -> list[Suggestion]:
+    scores, reasons = weigh(links)
+
+    def reason(place: int | None) -> str:
+        return "no match" if place is None else REASONS[reasons[place]]
+
+    antecedents = links.earlier.astype(np.int32)
+    return suggestions(row, chains, barred, antecedents, np.exp(scores), 1, reason)
+
+
 class PlainRanking:
     def __init__(self, table: MentionTable, scheme: Scheme) -> None:
         self.table, self.scheme, self.antecedents = table, scheme, Antecedents(table)
 
     def rank(self, row: int, chains: IntArray, barred: Collection[int] = ()) -> list[Suggestion]:
-        earlier, later = self.antecedents.links(range(row, row + 1))
-        scores, reasons = self._evidence(earlier, later)
-
-        def reason(place: int | None) -> str:
-            return "no match" if place is None else REASONS[reasons[place]]
-
-        return suggestions(row, chains, barred, earlier, np.exp(scores), 1, reason)
+        links = self._compared(*self.antecedents.links(range(row, row + 1)))
+        return ranked(row, chains, barred, links, evidence)
 
     def link_confidence(self, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
-        return (1 / (1 + np.exp(-self._evidence(earlier, later)[0]))).astype(np.float32)
+        return likelihood(evidence(self._compared(earlier, later))[0])
 
     def resolve(self) -> IntArray:
         blocks = self.antecedents.blocks()
-        best = (best_links(*block, self._evidence(*block)[0], 0) for block in blocks)
+        best = (best_links(*block, evidence(self._compared(*block))[0], 0) for block in blocks)
         return chains_of(len(self.table), best)
 
-    def _evidence(self, earlier: IntArray, later: IntArray) -> tuple[Weights, NDArray[np.intp]]:
-        return evidence(Comparison(self.table, self.scheme, earlier, later))
+    def _compared(self, earlier: IntArray, later: IntArray) -> Comparison:
+        return Comparison(self.table, self.scheme, earlier, later)
 
 
 @dataclass(frozen=True)

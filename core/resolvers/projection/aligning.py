@@ -1,0 +1,54 @@
+"""Align two texts with no outside help, and tell whether one translates the other at all."""
+
+import numpy as np
+
+from core.document import Document, IntArray
+from core.errors import CorefmapError
+from core.resolvers.projection.sentences import Passage, align_sentences
+from core.resolvers.projection.vocabulary import Vocabulary
+from core.resolvers.projection.words import align_words
+
+_SHORTEST_WORD = 4  # letters; shorter words find a partner in any text
+_ALIKE = 0.7
+_LEAST_SHARED = 0.2
+_FEWEST_SENTENCES, _LEAST_IN_STEP, _LEAST_CORRELATION = 8, 0.6, 0.85
+
+
+def shared_words(source: Vocabulary, target: Vocabulary, links: IntArray) -> float:
+    """The share of longer words whose partner is alike, in whichever text it is higher."""
+    ours, theirs = source.entries[links[:, 0]], target.entries[links[:, 1]]
+    meaning = np.einsum("ij,ij->i", source.meaning[ours], target.meaning[theirs])
+    spelling = np.einsum("ij,ij->i", source.spelling[ours], target.spelling[theirs])
+    alike = links[np.maximum(meaning, spelling) > _ALIKE]
+    shares = []
+    for side, tokens in enumerate((source.document.tokens, target.document.tokens)):
+        long = tokens.ends - tokens.starts >= _SHORTEST_WORD
+        shares.append(long[np.unique(alike[:, side])].sum() / long.sum() if long.any() else 1.0)
+    return float(max(shares))
+
+
+def in_step(source: Document, target: Document, passages: list[Passage]) -> bool:
+    """Whether most sentences have one partner, long for long and short for short."""
+    sentences = max(len(source.tokens.sentences), len(target.tokens.sentences))
+    if len(passages) < max(_FEWEST_SENTENCES, _LEAST_IN_STEP * sentences):
+        return False
+    lengths = np.diff(
+        [(source.tokens.span(each.source), target.tokens.span(each.target)) for each in passages]
+    )[..., 0]
+    return bool(lengths.std(axis=0).all() and np.corrcoef(lengths.T)[0, 1] > _LEAST_CORRELATION)
+
+
+def align(source: Document, target: Document) -> IntArray:
+    """Rows of a source token and a target token."""
+    sides = Vocabulary.of(source), Vocabulary.of(target)
+    passages = align_sentences(*sides)
+    links = align_words(*sides, passages) if passages else np.empty((0, 2), np.int32)
+    shared = shared_words(*sides, links)
+    understood = all(side.understood for side in sides)
+    if shared < _LEAST_SHARED and (understood or not in_step(source, target, passages)):
+        raise CorefmapError(
+            f"{target.name!r} does not look like a translation of {source.name!r}: "
+            f"only {shared:.0%} of the words have a counterpart",
+            "check the two files, or give word alignments with --alignments",
+        )
+    return links

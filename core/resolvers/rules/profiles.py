@@ -1,0 +1,60 @@
+"""What is known of a whole chain, against which a rule's choice is checked."""
+
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from core.document import IntArray
+from core.language.attributes import MentionTable
+from core.language.categories import Animacy, Gender, Number
+from core.resolvers.rules.name_index import NameIndex
+
+# One group of bits each for sex, number and animacy. No bit of a group is set while it is unknown.
+_NUMBER_SHIFT, _ANIMACY_SHIFT = 3, 5
+_GROUPS = int(Gender.ANY), Number.ANY << _NUMBER_SHIFT, Animacy.ANY << _ANIMACY_SHIFT
+_MOST_NAMES = 12  # spellings of one chain that are checked
+
+
+class Profile(NamedTuple):
+    traits: int
+    names: frozenset[int]
+
+    def joined(self, other: "Profile") -> "Profile":
+        return Profile(self.traits | other.traits, self.names | other.names)
+
+
+class Profiles:
+    def __init__(self, table: MentionTable, names: NameIndex) -> None:
+        self._table, self._names = table, names
+
+    @cached_property
+    def _traits(self) -> IntArray:
+        table = self._table
+        return (
+            table.sex * (table.sex != Gender.ANY)
+            | table.number * (table.number != Number.ANY) << _NUMBER_SHIFT
+            | table.animacy * (table.animacy != Animacy.ANY) << _ANIMACY_SHIFT
+        )
+
+    def of_row(self, row: int) -> Profile:
+        code = self._names.codes.item(row)
+        return Profile(self._traits.item(row), frozenset([code] if code else []))
+
+    def of_rows(self, rows: np.ndarray) -> Profile:
+        names = frozenset(self._names.codes[rows].tolist()) - {0}
+        return Profile(int(np.bitwise_or.reduce(self._traits[rows])), names)
+
+    def disagree(self, ours: Profile, theirs: Profile) -> bool:
+        a, b = ours.traits, theirs.traits
+        return any(a & group and b & group and not a & b & group for group in _GROUPS)
+
+    def admit(self, row: int, antecedent: int, chain: Profile) -> bool:
+        """Whether a name may join the antecedent's chain, given all the names in it."""
+        spellings, codes = self._names.spellings, self._names.codes
+        code, matched = codes.item(row), codes.item(antecedent)
+        if not code or not matched or code in chain.names:
+            return True
+        others = [spellings.names[each] for each in islice(sorted(chain.names), _MOST_NAMES)]
+        return spellings.matcher.admits(spellings.names[code], spellings.names[matched], others)

@@ -1,0 +1,96 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from core.language.schemes import DEFAULT_SCHEME
+from tui.cli.inputs import Force, To, read_opened
+from tui.cli.language_options import Lang, Pipeline, SchemeName
+from tui.cli.report import warn, with_progress
+from tui.cli.resolver_options import Model, ResolverName
+
+
+def command(
+    source: Annotated[Path, typer.Argument(help="A file or a folder, annotated or not.")],
+    target: Annotated[Path, typer.Argument(help="Its translation.")],
+    out: Annotated[Path, typer.Argument(help="A file, or a folder with --to.")],
+    alignments: Annotated[
+        Path | None,
+        typer.Option(
+            "--alignments",
+            "--alignment",
+            metavar="FILE",
+            help="Word alignments in Pharaoh format. Default: align the texts here.",
+        ),
+    ] = None,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    source_lang: Annotated[
+        str | None, typer.Option(metavar="CODE", help="As --lang, for the source.")
+    ] = None,
+    source_pipeline: Annotated[
+        str | None, typer.Option(metavar="NAME", help="As --pipeline, for the source.")
+    ] = None,
+    resolver: ResolverName = "default",
+    model: Model = None,
+    scheme: SchemeName = DEFAULT_SCHEME,
+    to: To = None,
+    force: Force = False,
+) -> None:
+    """Carry chains from a text onto its translation, and mark them as machine-made.
+
+    A source without chains is resolved first. Spans snap to the target's own mentions, or to
+    detected ones if it has none. --lang and --pipeline are those of the target.
+
+    Example: corefmap project story.conllu geschichte.txt geschichte.conllu
+    """
+    from core import formats
+    from core.corpus.converting import stems
+    from core.corpus.projecting import Projection, paired, projected
+    from core.formats.export import target_format
+    from core.formats.files import refuse_existing
+    from core.formats.losses import counted
+    from core.formats.registry import by_extension
+    from core.parallel import cores
+    from core.resolvers.interface import Settings
+    from core.resolvers.projection import pharaoh
+    from core.resolvers.registry import check
+    from core.resolvers.resolving import Resolving
+
+    check(settings := Settings(resolver, source_lang, scheme, model))
+    target_format(out, to)
+    if not out.is_dir():
+        refuse_existing(out, force)
+    if any(out.resolve() == path.resolve() for path in (source, target, alignments) if path):
+        raise CorefmapError("a source is never changed", "choose another output", out)
+    targets = list(read_opened([target]))
+    sources = paired(list(read_opened([source])), targets, target)
+
+    projection = Projection(Resolving(settings, source_pipeline), lang, pipeline, cores())
+    pairs = [
+        (projection.source(ours.snapshot), projection.target(theirs.snapshot))
+        for ours, theirs in with_progress(
+            zip(sources, targets, strict=True), "Analysing", len(targets)
+        )
+    ]
+    documents = [(ours.document, theirs.document) for ours, theirs in pairs]
+    given = pharaoh.read(alignments, documents) if alignments else None
+    results, lost = [], 0
+    for number, pair in enumerate(with_progress(pairs, "Projecting")):
+        try:
+            result, missed = projected(*pair, given[number] if given else None)
+        except CorefmapError as error:
+            raise CorefmapError(error.cause, error.remedy, targets[number].file) from None
+        results.append(result)
+        lost += missed
+
+    places = None
+    if out.is_dir() or (target.is_dir() and not by_extension(out)):
+        places = stems([e.source for e in targets], target if target.is_dir() else target.parent)
+    most_private = min({each.file for each in targets}, key=lambda f: f.stat().st_mode & 0o77)
+    for note in formats.write(results, out, to, force, places, most_private):
+        warn(note)
+    if lost:
+        total = counted(sum(len(ours.mentions) for ours, _ in pairs), "mention")
+        warn(f"{source}: {lost:,} of {total} found no counterpart in the translation")

@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.language.schemes import DEFAULT_SCHEME
+from tui.cli.inputs import Force
+from tui.cli.language_options import Lang, Pipeline, SchemeName
+
+
+def command(
+    corpus: Annotated[Path, typer.Argument(help="An annotated file or folder.")],
+    out: Annotated[Path, typer.Argument(help="The table to write, as JSON.")],
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    scheme: SchemeName = DEFAULT_SCHEME,
+    force: Force = False,
+) -> None:
+    """Measure how often each rule of the rule resolvers is right: their confidences.
+
+    Example: corefmap train rules gum/train en-gum.json
+    """
+    import msgspec
+
+    from core.formats.files import refuse_existing, write_bytes
+    from core.resolvers.rules.measuring import measure
+    from core.resolvers.training.examples import given
+    from tui.cli.training import parsed_documents
+
+    refuse_existing(out, force)
+    examples = (given(snapshot, scheme) for snapshot in parsed_documents([corpus], lang, pipeline))
+    measured = measure(((each.table, each.chains) for each in examples), scheme)
+    write_bytes(out, msgspec.json.format(msgspec.json.encode(measured)) + b"\n", force)
