@@ -19,8 +19,11 @@ def title(bench: Workbench, row: int) -> str:
         return name
     if annotation.rows.size[row] == 1:
         return bench.wording(row)
-    early = annotation.rows.members(row)[:_LOOKED_AT].tolist()
-    return bench.wording(max(early, key=lambda each: _telling(bench, each)))
+    return most_telling(bench, annotation.rows.members(row)[:_LOOKED_AT].tolist())
+
+
+def most_telling(bench: Workbench, rows: list[int]) -> str:
+    return bench.wording(max(rows, key=lambda each: _telling(bench, each)))
 
 
 def quoted(bench: Workbench, row: int) -> str:
