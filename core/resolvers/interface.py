@@ -24,6 +24,8 @@ class Settings:
     model: Path | None = None  # weights from `corefmap train`, in place of the bundled ones
     suggest_from: Path | None = None  # another system's output, in place of any resolver
     passes_off: tuple[str, ...] = ()  # of the sieve
+    name_lists: Path | None = None  # more synonyms and spurious pairs, for matching names
+    knowledge: Path | None = None  # from `corefmap train knowledge`, for the ranker
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from core.errors import CorefmapError
 from core.resolvers.interface import Resolver, Settings
 
 _MODULES = {
-    "default": "rules.plain",
+    "default": "entities.resolver",
     "nearest": "rules.nearest",
     "names": "rules.names",
     "salience": "rules.salience",
@@ -27,8 +27,11 @@ def load(
     model: Path | None = None,
     suggest_from: Path | None = None,
     passes_off: Iterable[str] | None = None,
+    name_lists: Path | None = None,
+    knowledge: Path | None = None,
 ) -> Resolver:
-    settings = Settings(name, lang, scheme, model, suggest_from, tuple(passes_off or ()))
+    off = tuple(passes_off or ())
+    settings = Settings(name, lang, scheme, model, suggest_from, off, name_lists, knowledge)
     check(settings)
     module = "outside" if suggest_from else _MODULES[name]
     return import_module(f"core.resolvers.{module}").load(settings)
@@ -50,3 +53,7 @@ def check(settings: Settings) -> None:
         )
     if settings.passes_off and name != "sieve":
         raise CorefmapError("only the sieve has passes to switch off", "add --resolver sieve")
+    if settings.name_lists and name not in ("names", "sieve"):
+        raise CorefmapError(f"the resolver {name} reads no name lists", "add --resolver sieve")
+    if settings.knowledge and name != "ranker":
+        raise CorefmapError(f"the resolver {name} uses no knowledge", "add --resolver ranker")

@@ -33,3 +33,23 @@ PassesOff = Annotated[
     list[str] | None,
     typer.Option("--skip-pass", metavar="PASS", help="Switch a sieve pass off; may be repeated."),
 ]
+NameLists = Annotated[
+    Path | None,
+    typer.Option(
+        "--name-lists",
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        help="More synonyms and spurious pairs of names, in TOML, for names and sieve.",
+    ),
+]
+Knowledge = Annotated[
+    Path | None,
+    typer.Option(
+        "--knowledge",
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        help="What `corefmap train knowledge` harvested, for the ranker.",
+    ),
+]

@@ -1,0 +1,1 @@
+"""The default resolver: a small network that ranks whole entities."""

@@ -1,0 +1,75 @@
+"""From a document to machine-made chains: analysis, mentions, and a resolver's own choices."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+
+from core import resolvers
+from core.annotation.snapshot import Entity, Snapshot
+from core.document import Chunk, Document, Mention
+from core.language.analysis import Analyser
+from core.language.attributes import describe
+from core.language.languages import language_of
+from core.language.schemes import scheme_named
+from core.resolvers.interface import Resolver, Settings
+
+Watcher = Callable[[Iterable[Chunk]], Iterable[Chunk]]
+
+
+@cache
+def _resolver(settings: Settings) -> Resolver:
+    return resolvers.load(**asdict(settings))
+
+
+def analysed(
+    document: Document, analyser: Analyser, jobs: int = 1, watched: Watcher = iter
+) -> tuple[Document, list[Mention]]:
+    """With proposals for the whole text, however much of it had been analysed before."""
+    if 0 < document.analysed < len(document.text):
+        document, _ = replace(analyser, proposes=False).analyse(document, jobs)
+    document = replace(document, analysed=0, lang=analyser.lang)
+    chunks = list(watched(analyser.chunks(document, jobs)))
+    spans = (span for chunk in chunks for span in chunk.proposals)
+    proposals = [Mention(id, (span,), proposed=True) for id, span in enumerate(spans)]
+    return document.with_analysis(chunks), proposals
+
+
+@dataclass(frozen=True)
+class Resolving:
+    settings: Settings
+    pipeline: str | None = None
+    given_mentions: bool = False
+
+    def of(self, snapshot: Snapshot, jobs: int = 1, watched: Watcher = iter) -> Snapshot:
+        """Nothing of the snapshot's chains is used or kept."""
+        settings = replace(self.settings, lang=language_of(snapshot.document, self.settings.lang))
+        assert settings.lang
+        resolver = _resolver(settings)
+        analyser = Analyser(settings.lang, self.pipeline, settings.scheme, not self.given_mentions)
+        document, mentions = analysed(snapshot.document, analyser, jobs, watched)
+        if self.given_mentions:
+            apart = set(snapshot.non_referring)
+            mentions = [mention for mention in snapshot.mentions if mention.id not in apart]
+        else:
+            # Writers take a mention with one of the source's ids for that very mention.
+            first = max((mention.id + 1 for mention in snapshot.mentions), default=0)
+            mentions = [Mention(first + each.id, each.spans, proposed=True) for each in mentions]
+        entities = _entities(resolver, document, mentions)
+        if self.given_mentions:
+            return Snapshot(
+                document, snapshot.mentions, entities, (), snapshot.non_referring, machine_made=True
+            )
+        if not scheme_named(settings.scheme).singletons:
+            entities = [entity for entity in entities if len(entity.mentions) > 1]
+            kept = {id for entity in entities for id in entity.mentions}
+            mentions = [mention for mention in mentions if mention.id in kept]
+        return Snapshot(document, mentions, entities, machine_made=True)
+
+
+def _entities(resolver: Resolver, document: Document, mentions: Sequence[Mention]) -> list[Entity]:
+    chains: dict[int, list[int]] = {}
+    if mentions:
+        found = resolver.prepare(describe(document, mentions)).resolve()
+        for mention, chain in zip(mentions, found.tolist(), strict=True):
+            chains.setdefault(chain, []).append(mention.id)
+    return [Entity(tuple(ids), settled=False) for ids in chains.values()]

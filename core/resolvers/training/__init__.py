@@ -1,0 +1,1 @@
+"""Fitting the learned resolvers to annotated documents."""

@@ -1,0 +1,50 @@
+"""Annotated documents as a resolver will meet them: a table, and the right chain for each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.annotation.snapshot import Snapshot
+from core.document import IntArray, Mention
+from core.language.attributes import MentionTable, describe
+from core.language.phrases import NONE
+
+UNKNOWN_LANGUAGE = "und"
+
+
+@dataclass(frozen=True)
+class Example:
+    table: MentionTable
+    chains: IntArray  # NONE for a non-referring mention
+    scheme: str
+
+
+def given(snapshot: Snapshot, scheme: str, singletons: bool = True) -> Example:
+    """With its own mentions. Those that nobody has settled teach nothing, and are left out."""
+    chains = dict.fromkeys(snapshot.non_referring if singletons else (), NONE)
+    for number, entity in enumerate(snapshot.entities):
+        if entity.settled and (singletons or len(entity.mentions) > 1):
+            chains.update(dict.fromkeys(entity.mentions, number))
+    mentions = [mention for mention in snapshot.mentions if mention.id in chains]
+    right = np.array([chains[mention.id] for mention in mentions], np.int32)
+    return Example(describe(snapshot.document, mentions), right, scheme)
+
+
+def detected(example: Example, proposals: Sequence[Mention]) -> Example:
+    """With the app's proposals. Each takes the chain of the mention with its span, or its head."""
+    known = example.table
+    table = describe(known.document, proposals)
+    spans = {mention.spans: row for row, mention in enumerate(known.mentions)}
+    rows = np.array([spans.get(mention.spans, NONE) for mention in proposals], np.int32)
+    by_head = known.rows_headed_by(table.head)
+    rows = np.where((rows == NONE) & ~np.isin(by_head, rows), by_head, rows)
+    alone = np.arange(len(table), dtype=np.int32) + example.chains.max(initial=0) + 1
+    chains = np.where(rows == NONE, alone, np.append(example.chains, NONE)[rows])
+    return Example(table, chains.astype(np.int32), example.scheme)
+
+
+def foreign(example: Example) -> Example:
+    """As if in a language with no word lists, no vectors and no word that the model knows."""
+    document = replace(example.table.document, lang=UNKNOWN_LANGUAGE)
+    return replace(example, table=describe(document, example.table.mentions))

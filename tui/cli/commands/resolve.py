@@ -1,0 +1,88 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from core.language.schemes import DEFAULT_SCHEME
+from tui.cli.inputs import Force, From, To, read_opened
+from tui.cli.language_options import Lang, Pipeline, SchemeName
+from tui.cli.report import warn, with_progress
+from tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, ResolverName
+
+
+def command(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A file or a folder.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A file, or a folder with --to.")],
+    given_mentions: Annotated[
+        bool, typer.Option("--given-mentions", help="Keep the input's mentions; find only chains.")
+    ] = False,
+    resolver: ResolverName = "default",
+    model: Model = None,
+    passes_off: PassesOff = None,
+    name_lists: NameLists = None,
+    knowledge: Knowledge = None,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    scheme: SchemeName = DEFAULT_SCHEME,
+    from_: From = None,
+    to: To = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one a core.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Find mentions and chains with no annotator, and mark them as machine-made.
+
+    Tokens, sentences and trees that the input has are kept; its chains are ignored. After an
+    interruption, the same command goes on where it stopped. `--to resolved` writes the text with
+    each anaphor replaced by its entity's best name.
+
+    Example: corefmap resolve texts/ resolved/ --to conllu
+    """
+    from core import formats
+    from core.corpus.batch import Batch
+    from core.corpus.converting import stems
+    from core.formats.export import target_format
+    from core.formats.files import refuse_existing
+    from core.formats.registry import by_extension
+    from core.parallel import cores
+    from core.resolvers.interface import Settings
+    from core.resolvers.registry import check
+    from core.resolvers.resolving import Resolving
+
+    off = tuple(passes_off or ())
+    check(settings := Settings(resolver, lang, scheme, model, None, off, name_lists, knowledge))
+    target = target_format(out, to)
+    if not out.is_dir():
+        refuse_existing(out, force)
+    opened = list(read_opened([source], from_))
+    snapshots = [each.snapshot for each in opened]
+    if given_mentions and not any(snapshot.mentions for snapshot in snapshots):
+        raise CorefmapError("this has no mentions to keep", "leave out --given-mentions", source)
+    places = None
+    if out.is_dir() or (source.is_dir() and not by_extension(out)):
+        places = stems([e.source for e in opened], source if source.is_dir() else source.parent)
+    sources = {path.resolve() for each in opened for path in (each.source, each.file)}
+    for path in [out / (place + target.extensions[0]) for place in places] if places else [out]:
+        if path.resolve() in sources:
+            raise CorefmapError("a source is never changed", "choose another output", path)
+        refuse_existing(path, force)
+
+    resolving, batch = Resolving(settings, pipeline, given_mentions), None
+    if len(snapshots) == 1:
+        results = [
+            resolving.of(snapshots[0], jobs or cores(), lambda c: with_progress(c, "Analysing"))
+        ]
+    else:
+        batch = Batch(resolving, snapshots, out)
+        if done := len(snapshots) - len(batch.waiting):
+            warn(f"going on after {done:,} of {len(snapshots):,} documents")
+        for _ in with_progress(batch.run(jobs or cores()), "Resolving", len(batch.waiting)):
+            pass
+        results = batch.results()
+    most_private = min({each.file for each in opened}, key=lambda file: file.stat().st_mode & 0o77)
+    for note in formats.write(results, out, to, force, places, most_private):
+        warn(note)
+    if batch:
+        batch.discard()

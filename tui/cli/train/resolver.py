@@ -1,0 +1,72 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from core.language.schemes import DEFAULT_SCHEME
+from core.resolvers.registry import LEARNED
+from tui.cli.corpora import Corpora, scheme_and_path
+from tui.cli.inputs import Force, From, read_opened
+from tui.cli.language_options import Lang, Pipeline, SchemeName
+from tui.cli.report import warn, with_progress
+from tui.cli.resolver_options import Knowledge
+
+
+def command(
+    corpora: Corpora,
+    out: Annotated[Path, typer.Argument(help="The file to write, for use with --model.")],
+    resolver: Annotated[
+        str, typer.Option("--resolver", metavar="|".join(LEARNED), help="Which one to train.")
+    ] = "default",
+    from_scratch: Annotated[
+        bool,
+        typer.Option("--from-scratch", help="Do not start from the default's bundled weights."),
+    ] = False,
+    reparse: Annotated[
+        bool, typer.Option("--reparse", help="Use the pipeline's trees, not those of the files.")
+    ] = False,
+    knowledge: Knowledge = None,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    scheme: SchemeName = DEFAULT_SCHEME,
+    from_: From = None,
+    force: Force = False,
+) -> None:
+    """Train a resolver on annotated documents.
+
+    Only settled chains count. The default resolver is adapted from the bundled one, so that a few
+    documents are enough; pairs and ranker are trained anew.
+
+    Example: corefmap train resolver finished/ team.model
+    """
+    from core.formats.files import refuse_existing, write_bytes
+    from core.formats.losses import counted
+    from core.resolvers.interface import Settings
+    from core.resolvers.registry import check
+    from core.resolvers.training import fitting
+
+    if resolver not in LEARNED:
+        raise CorefmapError(f"{resolver!r} cannot be trained", f"choose from {', '.join(LEARNED)}")
+    check(Settings(resolver, knowledge=knowledge))
+    refuse_existing(out, force)
+    named = [scheme_and_path(argument, scheme) for argument in corpora]
+    opened = [list(read_opened([path], from_)) for _, path in named]
+    files = {each.file for corpus in opened for each in corpus}
+    if out.resolve() in {file.resolve() for file in files}:
+        raise CorefmapError("a source is never changed", "choose another name for the model", out)
+    everything = [each.snapshot for corpus in opened for each in corpus]
+    texts = []
+    for (its_scheme, path), corpus in zip(named, opened, strict=True):
+        useful = [each.snapshot for each in corpus if fitting.teaches(each.snapshot)]
+        if idle := len(corpus) - len(useful):
+            warn(f"{path}: left out {counted(idle, 'document')} with no settled chain")
+        snapshots = with_progress(fitting.with_sentences(useful, everything), "Analysing")
+        texts.append([fitting.text(s, its_scheme, lang, pipeline, reparse) for s in snapshots])
+    model = fitting.train(texts, resolver, from_scratch, knowledge, with_progress)
+    # The model lists words of the documents.
+    most_private = min(files, key=lambda file: file.stat().st_mode & 0o77)
+    write_bytes(out, model.dumps(), force, most_private)
+    every = [each.snapshot for corpus in texts for each in corpus]
+    mentions = sum(len(e.mentions) for each in every for e in each.entities if e.settled)
+    print(f"Trained on {counted(mentions, 'mention')} in {counted(len(every), 'document')}.")
