@@ -8,7 +8,7 @@ from core import formats
 from core.annotation.snapshot import Snapshot
 from core.corpus.team import Shared
 from core.errors import CorefmapError, Problem
-from core.evaluation.adjudication.disputes import common_ground
+from core.evaluation.adjudication.ground import common_ground
 from core.evaluation.adjudication.majority import majority
 from core.evaluation.opinions import Opinions
 from core.formats import journal

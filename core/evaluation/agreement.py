@@ -5,8 +5,9 @@ from itertools import combinations
 
 from core.annotation import Annotation
 from core.annotation.snapshot import Snapshot
-from core.evaluation.adjudication.disputes import Disputes, common_ground
-from core.evaluation.adjudication.wording import describe_choice
+from core.evaluation.adjudication.disputes import Disputes
+from core.evaluation.adjudication.ground import common_ground
+from core.evaluation.adjudication.wording import describe_choices
 from core.evaluation.alpha import Alpha
 from core.evaluation.metrics import Counts, Scores
 from core.evaluation.opinions import Opinions
@@ -91,7 +92,7 @@ def _most_disputed(opinions: Opinions, ground: Snapshot, listed: int) -> list[Di
     found = []
     for row in rows[:listed]:
         mention = annotation.order.mentions[row]
-        choices = [describe_choice(bench, row, choice) for choice in disputes.choices(row)]
+        choices = describe_choices(bench, disputes, row)
         found.append(
             DisputedMention(
                 opinions.document.name,

@@ -17,7 +17,7 @@ def test_the_report_is_of_the_reading_pass_and_compares_the_other_ways(corefmap,
     report = json.loads(corefmap("simulate", gold, "--json").out)
     assert (report["mentions"], report["top9"]) == (5, 1)
     assert report["keys_per_mention"] == sum(report["keys"].values()) / 5 <= 1
-    assert report["strategies"]["rows"]["keys"] == {"y": 2, "n": 4}
+    assert report["strategies"]["rows"]["keys"] == {"y": 2, "n": 4, "o": 6}
     assert "chain following" in corefmap("simulate", gold).out
 
 

@@ -25,7 +25,7 @@ def annotated(bracketed, name="story"):
     firsts = [n for n in range(len(words)) if n == 0 or words[n - 1][0] == "."]
     tokens = Tokens.of((w.start() for w in words), (w.end() for w in words), firsts)
     zeros = [n for n, word in enumerate(words) if word[0] == "∅"]
-    return draft.finish(Document(name, text, tokens, zeros=zeros, lang="en"))
+    return draft.finish(Document(name, text, tokens, analysed=len(text), lang="en", zeros=zeros))
 
 
 def chains(snapshot):

@@ -7,7 +7,8 @@ from msgspec import structs
 
 from core.annotation import Annotation, linking
 from core.annotation.snapshot import Relation
-from core.evaluation.adjudication.disputes import Disputes, common_ground
+from core.evaluation.adjudication.disputes import Disputes
+from core.evaluation.adjudication.ground import common_ground
 from core.evaluation.adjudication.majority import majority
 from core.evaluation.opinions import Opinions
 from tests.evaluation.bracketed import annotated, annotations, chains, wordings

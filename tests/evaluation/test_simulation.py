@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -38,7 +36,7 @@ class Recency:
 def played(strategy, gold, start=None, new_first=True):
     """The effort, once it is known to have led to the gold chains."""
     mentions = (start or gold).mentions
-    document = replace(gold.document, analysed=len(gold.document.text))
+    document = gold.document
     unsettled = Snapshot(document, mentions, [Entity((m.id,), settled=False) for m in mentions])
     bench = Workbench(document, Annotation.imported(unsettled), resolver=Recency(new_first))
     effort = Effort(len(gold.mentions))
@@ -69,11 +67,11 @@ def test_sweeps_label_only_right_links_and_spare_the_reading_pass_those_mentions
 
 
 def test_the_row_scan_is_spared_what_can_be_deduced():
-    assert played("rows", annotated(MET)).keys == {"y": 2, "n": 2}
+    assert played("rows", annotated(MET)).keys == {"y": 2, "n": 2, "o": 4}
 
 
 def test_chain_following_pays_for_each_open_cell_that_it_steps_over():
-    assert played("chains", annotated(MET)).keys == {"step": 1, "Enter": 2, ".": 2}
+    assert played("chains", annotated(MET)).keys == {"o": 1, "Enter": 2, ".": 2}
 
 
 def test_space_takes_a_sentence_only_if_all_of_it_is_right():

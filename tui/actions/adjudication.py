@@ -43,7 +43,7 @@ def take(desk: "AdjudicationDesk", who: int) -> None:
 
 @command("dispute.take_favourite", "enter", "take the majority's choice and go on", hint="majority")
 def take_favourite(desk: "AdjudicationDesk") -> None:
-    who = desk.favourite(desk.disputes.choices(desk.row))
+    who = desk.favourite
     if who is None:
         key = desk.app.keymap.label("dispute.take")
         raise CorefmapError("no choice has a majority", f"side with an annotator by {key}")
@@ -60,6 +60,15 @@ def again(desk: "AdjudicationDesk") -> None:
     desk.say(desk.bench.annotation.history.done[-1].action.what)
     if here.mention in ids:
         _go_on(desk, desk.bench.annotation.order.starting_from(here.offset) - 1)
+
+
+@command("adjudication.vote", "V", "take the majority's choice in every dispute that has one")
+def vote(desk: "AdjudicationDesk") -> None:
+    before = len(desk.disputes.remaining())
+    with desk.bench.act("take the majority's choices", how="adjudication"):
+        desk.disputes.take_favourites()
+    desk.say(f"the majority decided {counted(before - len(desk.disputes.remaining()), 'dispute')}")
+    _go_on(desk, -1)
 
 
 def _go_on(desk: "AdjudicationDesk", after: int) -> None:

@@ -1,12 +1,11 @@
 """The view of one document under adjudication."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from core.corpus.adjudicating import Case
 from core.errors import CorefmapError
-from core.evaluation.adjudication.disputes import Choice, Disputes
+from core.evaluation.adjudication.disputes import Disputes, favourite
 from core.formats.losses import counted
 from core.workbench import Options
 from core.workbench.opening import open_workbench
@@ -45,13 +44,13 @@ class AdjudicationDesk(Desk):
         bench, row = self.bench, self.bench.annotation.order.row_of[ids[0]]
         times = f", {len(ids)} times" if len(ids) > 1 else ""
         what = f"side with {self.disputes.opinions.annotators[who]} on {bench.quoted(row)}{times}"
-        with bench.act(what, row, "adjudication"):
-            self.disputes.take_each(ids, who)
+        with bench.act(what, row, "adjudication") as annotation:
+            for id in ids:
+                self.disputes.take(annotation.order.row_of[id], who)
 
-    def favourite(self, choices: Sequence[Choice]) -> int | None:
-        """The first annotator with a choice that more make than any other."""
-        (choice, most), *others = Counter(choices).most_common(2)
-        return None if others and others[0][1] == most else choices.index(choice)
+    @property
+    def favourite(self) -> int | None:
+        return favourite(self.disputes.choices(self.row))
 
     def turn_to(self, step: int) -> None:
         index = self.index + step

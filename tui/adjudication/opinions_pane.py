@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.document import Mention
-from core.evaluation.adjudication.disputes import Choice
-from core.evaluation.adjudication.wording import WITHOUT_ENTITY
+from core.evaluation.adjudication.disputes import Choice, favourite
+from core.evaluation.adjudication.wording import verdict
 from core.formats.losses import counted
-from core.workbench import entities
 from tui.commands import key_name
 from tui.drawing.box import MARGIN, beside, boxed
 from tui.drawing.line import Line
@@ -27,7 +26,15 @@ class OpinionsPane:
         desk, row = self._desk, self._desk.cursor.row
         if row is None:
             return boxed([Line("Nobody marked a mention.", "dim")], width, height, "Annotators")
-        state = row, self._bench.annotation.version, self._bench.document, desk.focus, width, height
+        state = (
+            row,
+            self._bench.annotation.version,
+            self._bench.document,
+            desk.app.colours,
+            desk.focus,
+            width,
+            height,
+        )
         if state != self._last[0]:
             choices = self._disputes.choices(row)
             edges = np.linspace(0, width, len(choices) + 1).astype(int)
@@ -46,23 +53,22 @@ class OpinionsPane:
         keys = keymap.keys(keymap.commands["dispute.take"])
         key = key_name(keys[who]) if who < len(keys) else ""
         head = Line(f"{key} ", "key" if desk.focus == "text" else "faint")
-        lines = [head.extend(self._verdict(choice)).fit(inner).tint("field")]
+        lines = [head.extend(self._verdict(row, who, choice)).fit(inner).tint("field")]
         if choice.spans and len({each.spans for each in choices if each.spans}) > 1:
             lines.append(self._span(choice, inner))
-        for other in self._disputes.neighbours(row, who, height - 2 - len(lines)):
+        chain = self._disputes.chain_of(row, who)
+        for other in self._disputes.closest(row, chain, height - 2 - len(lines)):
             mention = self._bench.annotation.order.mentions[other]
             span = mention.start, mention.end
             lines.append(in_context(self._bench.document.text, span, desk.ink(other), inner))
         name = self._disputes.opinions.annotators[who]
         return boxed(lines, width, height, name, note=self._note(row, who, choices))
 
-    def _verdict(self, choice: Choice) -> Line:
-        desk, row = self._desk, choice.entity
-        if row is None:
-            ink = "strong" if choice.kind == "new" else "warning"
-            return Line(WITHOUT_ENTITY[choice.kind], ink)
-        named = f"{desk.letters.of(row)} {entities.title(self._bench, row)}".lstrip()
-        return Line(named, f"{desk.ink(row)} strong" if desk.ink(row) == "alone" else desk.ink(row))
+    def _verdict(self, row: int, who: int, choice: Choice) -> Line:
+        desk, said = self._desk, verdict(self._bench, self._disputes, row, who, choice)
+        if choice.entity is None:
+            return Line(said, "strong" if choice.kind == "new" else "warning")
+        return Line(f"{desk.letters.of(choice.entity)} {said}".lstrip(), desk.ink(choice.entity))
 
     def _span(self, choice: Choice, width: int) -> Line:
         """Long spans differ at their edges, so it is the middle that gives way."""
@@ -76,7 +82,7 @@ class OpinionsPane:
         if rows.settled[row]:
             return Line("✓ as settled", "good") if self._disputes.holds(row, choices[who]) else None
         note = Line()
-        if who == self._desk.favourite(choices):
+        if who == favourite(choices):
             note.add(self._desk.app.keymap.label("dispute.take_favourite"), "key")
         if rows.size[row] > 1:
             note.add(" " * bool(note) + counted(int(rows.size[row]), "mention"), "warning")

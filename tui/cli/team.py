@@ -60,6 +60,7 @@ def _journal(path: Path) -> "Work":
 
 def _works(path: Path) -> list["Work"]:
     """In a folder, a document that nobody has begun is left out."""
+    from core.corpus.files import sources
     from core.corpus.team import Work, journals_in
     from core.formats.journal import SUFFIX
     from core.formats.journal.naming import exists
@@ -73,6 +74,8 @@ def _works(path: Path) -> list["Work"]:
         cause = f"this folder holds the journals of {' and '.join(crowded)}"
         raise CorefmapError(cause, "name it alone to compare them", path)
     begun = [_journal(file) for own in journals for file in own.values()]
+    if begun and all(source.name.endswith(SUFFIX) for source in sources(path)):
+        return begun
     texts = {work.snapshot.document.text for work in begun}
     return begun + [
         Work(file, snapshot)

@@ -4,7 +4,8 @@ A dispute is simply an unsettled chain of the new annotation, so the journal hol
 undo, a restart and the app's ordinary keys need nothing more.
 """
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,38 +16,12 @@ from core.annotation import Annotation, linking, marking
 from core.annotation.cells import RowArray
 from core.annotation.edits import Place
 from core.annotation.rows import Order
-from core.annotation.snapshot import Snapshot
 from core.document import IntArray, Mention
 from core.document.alignment import Spans
-from core.evaluation.adjudication.merging import mention_of, merged
-from core.evaluation.opinions import ABSENT, NON_REFERRING, Item, Opinions, groups
+from core.evaluation.adjudication.merging import mention_of
+from core.evaluation.opinions import ABSENT, NON_REFERRING, Item, Opinions
 
-
-def common_ground(opinions: Opinions) -> Snapshot:
-    """Everybody's mentions, linked where all link them and settled where all keep them apart.
-
-    Of the groups that somebody merges, the largest is settled and each other is one dispute. So is
-    each mention that not all mark alike.
-    """
-    settled: list[list[Item]] = []
-    unsettled: list[list[Item]] = []
-    idle, referring = [], []
-    for item in opinions.items:
-        if item.unanimous and min(item.chains) >= 0:
-            referring.append(item)
-        elif item.unanimous and max(item.chains) == NON_REFERRING:
-            idle.append(item)
-        else:
-            unsettled.append([item])
-    taken: set[tuple[int, int]] = set()
-    for group in groups(referring):
-        chains = set(enumerate(group[0].chains))
-        if taken.isdisjoint(chains):
-            taken |= chains
-            settled.append(group)
-        else:
-            unsettled.append(group)
-    return merged(opinions, settled, unsettled, idle)
+_AHEAD_COUNTS = 4  # times as far as the same distance back
 
 
 @dataclass(frozen=True)
@@ -58,23 +33,33 @@ class Choice:
     entity: int | None = None  # the row of that entity's first mention
 
 
+def favourite(choices: Sequence[Choice]) -> int | None:
+    """The first annotator with a choice that more make than any other."""
+    (choice, most), *others = Counter(choices).most_common(2)
+    return None if others and others[0][1] == most else choices.index(choice)
+
+
 class Disputes:
     """Mentions are rows of the annotation as it is now."""
 
     def __init__(self, opinions: Opinions, annotation: Annotation) -> None:
         self.opinions, self.annotation = opinions, annotation
-        self._known: tuple[Order, IntArray] | None = None
+        self._order: Order | None = None
+        self._looked_up: dict[int, Mention] = {}
+        self._by_id = self._by_row = np.zeros((len(opinions.annotators), 0), np.int32)
 
     @property
     def chains(self) -> IntArray:
         """For each annotator and row: their chain, `ABSENT` or `NON_REFERRING`."""
-        order = self.annotation.order
-        if self._known is None or self._known[0] is not order:
-            unmarked = (ABSENT,) * len(self.opinions.annotators)
-            items = (self.opinions.at.get(mention.spans) for mention in order.mentions)
-            table = np.array([item.chains if item else unmarked for item in items], np.int32)
-            self._known = order, table.reshape(len(order), len(unmarked)).T.copy()
-        return self._known[1]
+        order, known = self.annotation.order, self._looked_up
+        if order is not self._order:
+            more = len(order.row_of) - self._by_id.shape[1]
+            self._by_id = np.pad(self._by_id, ((0, 0), (0, more)))
+            for mention in [m for m in order.mentions if known.get(m.id) is not m]:
+                known[mention.id], item = mention, self.opinions.at.get(mention.spans)
+                self._by_id[:, mention.id] = item.chains if item else ABSENT
+            self._order, self._by_row = order, self._by_id[:, order.ids]
+        return self._by_row
 
     def remaining(self) -> NDArray[np.intp]:
         """The first row of each dispute: the large ones first, since the small refer to them."""
@@ -94,18 +79,21 @@ class Disputes:
         return int(remaining[(before.sum() - (step < 0)) % len(remaining)])
 
     def partner(self, row: int) -> int | None:
-        """The other end of a mention's nearest disputed link, an earlier one if there is any."""
-        others = np.arange(len(self.annotation.order))
-        ends = np.flatnonzero(self.disputed(np.array([row]), others) & (others != row))
-        return int(ends[max(ends.searchsorted(row) - 1, 0)]) if len(ends) else None
+        """The other end of one of a mention's disputed links."""
+        ends = np.flatnonzero(self.disputed(np.array([row]), np.arange(len(self.annotation.order))))
+        return next(iter(self.closest(row, ends, 1)), None)
 
-    def neighbours(self, row: int, who: int, count: int) -> list[int]:
-        """Mentions of an annotator's chain near this one: first those that a choice links it to."""
+    def chain_of(self, row: int, who: int) -> NDArray[np.intp]:
+        """The rows that an annotator links with this one."""
         chains = self.chains[who]
-        mates = np.flatnonzero((chains == chains[row]) & (chains >= 0))
-        mates = mates[mates != row]
-        moved = np.isin(mates, self.group(row)) & ~self.annotation.rows.settled[row]
-        return sorted(mates[np.lexsort((abs(mates - row), mates > row, moved))[:count]].tolist())
+        return np.flatnonzero((chains == chains[row]) & (chains >= 0))
+
+    def closest(self, row: int, others: NDArray[np.intp], count: int) -> list[int]:
+        """Some mentions to read beside this one, in text order: settled, near, and better earlier."""
+        others = others[others != row]
+        distance = np.where(others < row, row - others, _AHEAD_COUNTS * (others - row))
+        best = np.lexsort((distance, ~self.annotation.rows.settled[others]))[:count]
+        return sorted(others[best].tolist())
 
     def group(self, row: int) -> NDArray[np.intp]:
         """The rows that a choice at this one moves."""
@@ -156,9 +144,12 @@ class Disputes:
         own = wordings(row)
         return [other for other in np.flatnonzero(same).tolist() if wordings(other) == own]
 
-    def take_each(self, ids: Iterable[int], who: int) -> None:
-        for id in ids:
-            self.take(int(self.annotation.order.row_of[id]), who)
+    def take_favourites(self) -> None:
+        """Decide every dispute in which one choice leads. Called inside an action."""
+        for id in self.annotation.order.ids[self.remaining()].tolist():
+            row = int(self.annotation.order.row_of[id])
+            if (who := favourite(self.choices(row))) is not None:
+                self.take(row, who)
 
     def take(self, row: int, who: int) -> None:
         """Side with an annotator. Called inside an action."""

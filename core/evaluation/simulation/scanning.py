@@ -10,7 +10,7 @@ from core.workbench import Workbench, scanning
 
 
 def scan_rows(bench: Workbench, oracle: Oracle, effort: Effort) -> None:
-    """Burkovski and Heidemann's scan: `y` or `n` in each cell that deduction has left open."""
+    """Burkovski and Heidemann's scan: `o` to each cell that is still open, and `y` or `n`."""
     gold, ids = oracle.chains(bench).tolist(), bench.annotation.order.ids.tolist()
     for row, id in enumerate(ids):
         with bench.act("scan a row", row) as annotation:
@@ -19,6 +19,7 @@ def scan_rows(bench: Workbench, oracle: Oracle, effort: Effort) -> None:
                     same = gold[row] == gold[column]
                     linking.judge(annotation, id, ids[column], same)
                     effort.keys["y" if same else "n"] += 1
+                    effort.keys["o"] += 1
 
 
 def follow_chains(bench: Workbench, oracle: Oracle, effort: Effort) -> None:
@@ -31,7 +32,7 @@ def follow_chains(bench: Workbench, oracle: Oracle, effort: Effort) -> None:
         for column in np.flatnonzero(gold == gold[first])[1:].tolist():
             passed = np.arange(row + 1, column)
             states = cells.verdicts(bench.annotation, np.full(len(passed), row), passed)
-            effort.keys["step"] += int((states == Cell.OPEN).sum())
+            effort.keys["o"] += int((states == Cell.OPEN).sum())
             scanning.link_after_scan(bench, (row, column), row + 1)
             effort.keys["Enter"] += 1
             row = column

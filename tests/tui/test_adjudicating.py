@@ -1,0 +1,111 @@
+import pytest
+
+from core import formats
+from core.workbench import Options
+from tests.evaluation.bracketed import annotated, chains
+from tests.tui.driving import showing
+from tui.cli.commands.adjudicate import view_of
+from tui.cli.team import read_team
+
+ANA = "[Ada Lind]a came . [She]a sat . [She]a ate . [Eve]a came . [She]a left [the old mill]m ."
+BO = "[Ada Lind]a came . [She]a sat . [She]a ate . [Eve]e came . [She]e left the [old mill]m ."
+CY = "[Ada Lind]a came . [She]a sat . [She]a ate . [Eve]e came . [She]e left the old mill ."
+SPEAKERS = "{0} [I]a go . {0} [I]a stay . {0} [I]a wait ."
+
+
+@pytest.fixture
+def adjudicating(tmp_path):
+    def start(size=(80, 24), **texts):
+        """Each annotator has a text, or a list of them. Their files are written once."""
+        paths = [tmp_path / name for name in texts]
+        for path, own in zip(paths, texts.values(), strict=True):
+            acts = enumerate([own] if isinstance(own, str) else own)
+            if not path.exists():
+                path.mkdir()
+                formats.write([annotated(text, f"act{n}") for n, text in acts], path, "journal")
+        return showing(view_of(read_team(paths)[1], tmp_path / "out", Options()), size)
+
+    return start
+
+
+async def test_it_opens_on_the_first_disagreement_with_the_choices_side_by_side(adjudicating):
+    async with adjudicating(ana=ANA, bo=BO, cy=CY) as person:
+        assert person.current == "Eve"
+        assert "2 disputes" in person.lines[0] and "mentions" in person.lines[0]
+        names = next(n for n, line in enumerate(person.lines) if "─ ana ─" in line)
+        assert "─ bo ─" in person.lines[names] and "─ cy ─" in person.lines[names]
+        columns = [cell.strip(" │") for cell in person.lines[names + 1].split("││")]
+        assert columns == ["1 A Ada Lind", "2 new entity", "3 new entity"]
+        assert "Matrix" in person.screen and "Map" in person.screen
+
+
+async def test_disputed_cells_are_marked_until_they_are_decided(adjudicating):
+    async with adjudicating((120, 40), ana=ANA, bo=BO) as person:
+        assert person.inked("disputed")
+        await person.press("2")
+        assert not person.inked("disputed")
+
+
+@pytest.mark.parametrize("key", "123")
+async def test_one_key_a_dispute_ends_with_that_annotators_chains(adjudicating, tmp_path, key):
+    async with adjudicating(ana=ANA, bo=BO, cy=CY) as person:
+        before = {path: path.read_bytes() for path in tmp_path.glob("[abc]*/*")}
+        await person.press(f"{key} {key}")
+        assert "adjudicated" in person.lines[0] and "no dispute is left" in person.screen
+    result = formats.read(tmp_path / "out/act0.coref.jsonl")[0]
+    assert chains(result) == chains(annotated((ANA, BO, CY)[int(key) - 1]))
+    assert before == {path: path.read_bytes() for path in tmp_path.glob("[abc]*/*")}
+
+
+async def test_enter_follows_the_majority_and_stops_where_there_is_none(adjudicating):
+    async with adjudicating(ana=ANA, bo=BO, cy=CY) as person:
+        await person.press("enter enter")
+        assert person.chains == [["Ada Lind", "She", "She"], ["Eve", "She"]]
+        assert "no choice has a majority" in person.screen
+        assert "[the old mill]" in person.screen and "[old mill]" in person.screen
+
+
+async def test_the_majority_can_decide_all_that_it_can_in_one_undo_step(adjudicating):
+    async with adjudicating(ana=ANA, bo=BO, cy=CY) as person:
+        await person.press("V")
+        assert "1 dispute " in person.lines[0] and person.current == "the old mill"
+        await person.press("u")
+        assert "2 disputes" in person.lines[0]
+
+
+async def test_a_dispute_can_be_skipped_and_work_goes_on_after_a_restart(adjudicating):
+    async with adjudicating(ana=ANA, bo=BO) as person:
+        await person.press("J")
+        assert person.current == "the old mill"
+        await person.press("2")
+        assert person.current == "Eve"
+    async with adjudicating(ana=ANA, bo=BO) as person:
+        assert "1 dispute " in person.lines[0] and "old mill" in person.mentions
+        await person.press("u")
+        assert "the old mill" in person.mentions
+
+
+async def test_the_adjudicator_may_side_with_nobody(adjudicating):
+    async with adjudicating(ana=ANA, bo=BO) as person:
+        await person.press("n e enter")
+        assert person.chains[1] == ["Eve", "She", "the old mill"]
+        assert "adjudicated" in person.lines[0]
+
+
+async def test_one_key_repeats_a_choice_for_mentions_that_are_alike(adjudicating):
+    async with adjudicating(ana=SPEAKERS.format("[ADA]a"), bo=SPEAKERS.format("ADA")) as person:
+        await person.press("2")
+        assert "2 more like “ADA”" in person.screen
+        await person.press("a")
+        assert person.mentions == ["I", "I", "I"]
+
+
+async def test_the_next_disagreement_may_be_in_the_next_document(adjudicating):
+    agreed, both = SPEAKERS.format("EVE"), SPEAKERS.format("[ADA]a")
+    texts = {"ana": [agreed, ANA, both], "bo": [agreed, BO, SPEAKERS.format("ADA")]}
+    async with adjudicating(**texts) as person:
+        assert "2/3" in person.lines[0]
+        await person.press("1 1 J")
+        assert "3/3" in person.lines[0] and person.current == "ADA"
+        await person.press("(")
+        assert "adjudicated" in person.lines[0] and "✓ as settled" in person.screen
