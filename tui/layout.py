@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from tui.drawing.box import beside
 from tui.drawing.line import Line
+from tui.panes.map_view import LABELLED_WIDTH
 
 if TYPE_CHECKING:
     from tui.desk import Desk
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 _ROOMY = 34  # rows from which both halves are large enough, wherever the focus is
 _LEAST = 8  # rows of the half that has to give way
 _SIDE_BY_SIDE = 70  # columns that two panes need
+_LEAST_MATRIX = 28  # columns; with fewer to spare, the focused map takes them all
 
 
 def arrange(desk: "Desk", width: int, height: int) -> list[Line]:
@@ -43,6 +45,10 @@ def _links(desk: "Desk", width: int, height: int) -> list[Line]:
     if width < _SIDE_BY_SIDE:
         return (desk.map if desk.focus == "map" else desk.matrix).paint(width, height)
     left = width // 2
-    if width < 110 and desk.focus != "text":
-        left = width * (13 if desk.focus == "matrix" else 7) // 20
+    if desk.focus == "map":
+        left = min(left, width - LABELLED_WIDTH)
+        if left < _LEAST_MATRIX:
+            return desk.map.paint(width, height)
+    elif width < 110 and desk.focus == "matrix":
+        left = width * 13 // 20
     return beside(desk.matrix.paint(left, height), desk.map.paint(width - left, height))

@@ -51,6 +51,10 @@ class Census:
         return self.tallies.sum(axis=1)
 
     @property
+    def opens(self) -> NDArray[np.intp]:
+        return self.tallies[:, Cell.OPEN]
+
+    @property
     def share_of_same(self) -> Values:
         """Among the links that are no longer open."""
         same, different = self.tallies[:, Cell.SAME], self.tallies[:, Cell.DIFFERENT]
@@ -71,6 +75,11 @@ class Census:
     def high(self, plane: Plane) -> set[int]:
         values = np.nan_to_num(self.values(plane))
         return set(np.flatnonzero((values > 0) & (values >= _HIGH * values.max())).tolist())
+
+    def by_height(self, plane: Plane) -> list[int]:
+        """All nodes, highest first; without a plane, in reading order."""
+        values = np.nan_to_num(self.values(plane)) if plane else np.zeros(NODES)
+        return np.argsort(-values, kind="stable").tolist()
 
     def words(self, node: int) -> list[str]:
         """What nearly all of a node's links have in common, the most telling first."""

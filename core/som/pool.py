@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.document import IntArray, Mention
-from core.language.attributes import MentionTable
 from core.language.features import FEATURES, link_features
-from core.resolvers.antecedents import Antecedents
 from core.som.som import Vectors, distinct
+
+if TYPE_CHECKING:
+    from core.language.attributes import MentionTable
 
 SHORT = 400  # up to this many mentions, a document's own map holds every link
 
@@ -36,14 +38,14 @@ class Pool:
         return np.bincount(self.vector, minlength=len(self.vectors))
 
 
-def gather(table: MentionTable, complete: bool) -> Pool:
+def gather(table: "MentionTable", complete: bool) -> Pool:
     """All links, or for each mention the candidates that the resolvers weigh."""
     ids = _ids(table)
     parts = [_described(table, ids, *block) for block in _links(table, complete)]
     return _joined(parts, {mention.id: mention for mention in table.mentions}, complete)
 
 
-def extend(pool: Pool, table: MentionTable) -> tuple[Pool, NDArray[np.bool_]]:
+def extend(pool: Pool, table: "MentionTable") -> tuple[Pool, NDArray[np.bool_]]:
     """Take in new and resized mentions. The links that the mask keeps come first, in order."""
     fresh = np.array([_differs(m, pool.known.get(m.id)) for m in table.mentions], np.bool_)
     if not fresh.any():
@@ -64,18 +66,20 @@ def _differs(mention: Mention, old: Mention | None) -> bool:
     )
 
 
-def _ids(table: MentionTable) -> IntArray:
+def _ids(table: "MentionTable") -> IntArray:
     return np.array([mention.id for mention in table.mentions], np.int32)
 
 
-def _links(table: MentionTable, complete: bool) -> Iterable[tuple[IntArray, IntArray]]:
+def _links(table: "MentionTable", complete: bool) -> Iterable[tuple[IntArray, IntArray]]:
+    from core.resolvers.antecedents import Antecedents  # not needed for the first paint
+
     if not complete:
         return Antecedents(table).blocks()
     later, earlier = np.tril_indices(len(table), -1)
     return [(earlier.astype(np.int32), later.astype(np.int32))]
 
 
-def _described(table: MentionTable, ids: IntArray, earlier: IntArray, later: IntArray) -> _Part:
+def _described(table: "MentionTable", ids: IntArray, earlier: IntArray, later: IntArray) -> _Part:
     vectors = link_features(table, earlier, later)
     rows, place = distinct(vectors)
     return ids[earlier], ids[later], place.astype(np.int32), vectors[rows]

@@ -64,6 +64,7 @@ def _columns(vectors: Vectors, names: tuple[str, ...]) -> Vectors:
 def _rebalanced(vectors: Vectors, counts: NDArray[np.intp]) -> NDArray[np.float64]:
     pull = np.sqrt(counts)
     cued = (_columns(vectors, _CUES) == 1).any(axis=1)
+    cued &= vectors[:, NAMES.index("nesting")] == 0  # a part shares the words of its whole
     if 0 < (share := pull[cued].sum() / max(pull.sum(), 1)) < _SHARE_OF_CUES:
         pull[cued] *= _SHARE_OF_CUES / share * (1 - share) / (1 - _SHARE_OF_CUES)
     return pull

@@ -96,7 +96,7 @@ def _neighbourhood(sigma: float) -> Vectors:
 
 
 def _sample(
-    vectors: Vectors, pull: NDArray[np.float64], size: int, random: np.random.Generator
+    vectors: Vectors, pull: NDArray[np.float64], size: int, random: "np.random.Generator"
 ) -> tuple[Vectors, Vectors]:
     """At most `size` of the vectors, drawn at even steps through their pull, with their pull."""
     if len(vectors) <= size:

@@ -1,20 +1,24 @@
 """The map of one open document, in step with its annotation, its mentions and its analysis."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.annotation.cells import Cell
+from core.document import IntArray
 from core.som.census import CONFIDENCE, Census, Values, feature_means
 from core.som.pool import SHORT, Pool, extend, gather
 from core.som.recipe import OFF_MAP, Layout, Recipe
 from core.som.som import NODES, Nodes
 from core.workbench.links import Link, LinkSet
-from core.workbench.tallies import GONE, Incidence, Tallies
+from core.workbench.tallies import GONE, Incidence, States, Tallies
 from core.workbench.workbench import Advice, Workbench
 
 _ASKED = 32  # links of each node on which the resolver's confidence is asked
+_AROUND = 100  # links of a node on either side of a place, among which the nearest is sought
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +31,10 @@ class Chart:
     incidence: Incidence
     layout: Layout
     nodes: Nodes  # of each link
+    members: list[IntArray]  # the links of each node, roughly in the order of their later ends
     means: Values
     kept: NDArray[np.bool_] | None  # which links of the chart before this one it starts with
-    extras: dict[str, Values] = field(default_factory=dict)
+    extras: dict[str, Values]  # planes that are not features
 
 
 class Mapping:
@@ -42,6 +47,7 @@ class Mapping:
         self.bench = bench
         self.recipe = Recipe()
         self.shared: Layout | None = None  # a folder's map, in place of the document's own
+        self.planes: dict[str, Values] = {}  # that come with the shared map
         self.chart: Chart | None = None
         self._tallies: Tallies | None = None
         self._census: Census | None = None
@@ -61,6 +67,7 @@ class Mapping:
     def charting(self, hold_still: bool = False) -> Callable[[], Chart] | None:
         """The work that is due, if any. With `hold_still`, more analysis moves no node."""
         advice, old, recipe, shared = self.bench.advice, self.chart, self.recipe, self.shared
+        planes = dict(self.planes)
         if advice is None:
             return None
         document = advice.document
@@ -89,7 +96,11 @@ class Mapping:
             nodes = used.nodes_of(pool.vectors)
             means = feature_means(nodes, pool.vectors, counts)
             placed = nodes.take(pool.vector)
-            return Chart(advice, analysed, pool, incidence, used, placed, means, kept)
+            bounds = np.bincount(nodes, counts, NODES).cumsum().astype(np.intp)[:NODES]
+            members = np.split(np.argsort(placed, kind="stable").astype(np.int32), bounds)[:NODES]
+            return Chart(
+                advice, analysed, pool, incidence, used, placed, members, means, kept, planes
+            )
 
         return work
 
@@ -125,15 +136,21 @@ class Mapping:
 
     def links(self, nodes: Collection[int]) -> LinkSet:
         """The links of some nodes. The map must be ready."""
-        assert self.chart and self._tallies
-        self._follow()
-        wanted = np.zeros(OFF_MAP + 1, np.bool_)
-        wanted[list(nodes)] = True
-        found = np.flatnonzero(wanted.take(self.chart.nodes))
-        found = found[self._tallies.states.take(found) != GONE]
-        order, pool = self.bench.annotation.order, self.chart.pool
-        one, other = (order.row_of.take(ids.take(found)) for ids in (pool.earlier, pool.later))
-        return LinkSet(order, np.minimum(one, other), np.maximum(one, other))
+        assert self.chart
+        members = (self.chart.members[node] for node in sorted(nodes))
+        return self._rows(np.hstack([np.empty(0, np.int32), *members]))[0]
+
+    def link_near(self, node: int, row: int) -> Link | None:
+        """A link of a node that shows with the least scrolling from a row; an open one if near."""
+        assert self.chart
+        members, later = self.chart.members[node], self.chart.pool.later
+        row_of = self.bench.annotation.order.row_of
+        at = bisect_left(members, row, key=lambda link: row_of[later[link]])
+        links, states = self._rows(members[max(0, at - _AROUND) : at + _AROUND])
+        if not len(links):
+            return None
+        cost = 2 * abs(links.later - row) + abs(links.earlier - row) + 40 * (states != Cell.OPEN)
+        return int(links.earlier[cost.argmin()]), int(links.later[cost.argmin()])
 
     def node_of(self, link: Link) -> int | None:
         """None for a link that is not on the map."""
@@ -145,14 +162,12 @@ class Mapping:
         return int(found[0]) if len(found) and found[0] != OFF_MAP else None
 
     def weighing(self) -> Callable[[], None]:
-        """The work of adding the resolver's confidence to the planes, from a sample of each node."""
+        """The work of adding the resolver's confidence as a plane, from a sample of each node."""
         chart = self.chart
         assert chart
 
         def work() -> None:
-            sizes = np.bincount(chart.nodes, minlength=NODES)[:NODES]
-            steps = sizes[:, None] * np.arange(_ASKED) // _ASKED + (sizes.cumsum() - sizes)[:, None]
-            links = np.argsort(chart.nodes, kind="stable")[np.unique(steps[sizes > 0])]
+            links = np.hstack([own[:: len(own) // _ASKED + 1] for own in chart.members])
             row_of, pool = chart.advice.order.row_of, chart.pool
             earlier, later = row_of[pool.earlier[links]], row_of[pool.later[links]]
             there = (earlier >= 0) & (earlier < later)
@@ -163,6 +178,16 @@ class Mapping:
             chart.extras[CONFIDENCE] = means
 
         return work
+
+    def _rows(self, links: IntArray) -> tuple[LinkSet, States]:
+        """Those of the links whose mentions exist."""
+        assert self.chart and self._tallies
+        self._follow()
+        states = self._tallies.states.take(links)
+        links, states = links[states != GONE], states[states != GONE]
+        order, pool = self.bench.annotation.order, self.chart.pool
+        one, other = (order.row_of.take(ids.take(links)) for ids in (pool.earlier, pool.later))
+        return LinkSet(order, np.minimum(one, other), np.maximum(one, other)), states
 
     def _follow(self) -> None:
         annotation = self.bench.annotation

@@ -1,8 +1,9 @@
 """Label many links at once. A sweep never overrides what is judged or deduced."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import IntEnum
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from core.workbench.links import LinkSet
 from core.workbench.workbench import Workbench
 
 MOST_OPEN = 100_000  # links in one sweep of one document
+_RATED = 5_000  # judgements up to which the resolver is asked which of them it doubts
 
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -30,6 +32,23 @@ class Outcome(IntEnum):
     ALREADY = 4
 
 
+@dataclass(frozen=True)
+class Effect:
+    """A sweep in numbers. Those of several documents add up."""
+
+    labelled: int = 0  # links that are open now, and would not be
+    left_out: int = 0
+    otherwise: int = 0
+    already: int = 0
+    merges: int = 0  # each makes one chain of two
+    conflicts: int = 0  # new ones
+    longest: int = 0  # mentions in the longest chain that it makes
+
+    def __add__(self, other: "Effect") -> "Effect":
+        sums = map(add, astuple(self)[:-1], astuple(other))
+        return Effect(*sums, max(self.longest, other.longest))
+
+
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """What labelling some links would do. It holds until the annotation changes."""
@@ -38,16 +57,13 @@ class Sweep:
     same: bool
     outcomes: Outcomes  # one a link
     judgements: list[Pair]  # mention ids, in turn
-    longest: int = 0  # mentions in the longest chain that it makes
-    conflicts: int = 0  # new ones
+    longest: int = 0
+    conflicts: int = 0
 
     @property
-    def merges(self) -> int:
-        """Each *same* judgement on an open link makes one chain of two."""
-        return len(self.judgements) if self.same else 0
-
-    def count(self, *outcomes: Outcome) -> int:
-        return int(np.isin(self.outcomes, outcomes).sum())
+    def effect(self) -> Effect:
+        judged, follows, *others = np.bincount(self.outcomes, minlength=len(Outcome)).tolist()
+        return Effect(judged + follows, *others, judged * self.same, self.conflicts, self.longest)
 
 
 def preview(bench: Workbench, links: LinkSet, same: bool, left_out: Collection[int] = ()) -> Sweep:
@@ -68,12 +84,25 @@ def preview(bench: Workbench, links: LinkSet, same: bool, left_out: Collection[i
 
 def apply(bench: Workbench, sweep: Sweep, what: str | None = None) -> None:
     """One undo step."""
-    count = sweep.count(Outcome.JUDGED, Outcome.FOLLOWS)
+    count = sweep.effect.labelled
     label = "same" if sweep.same else "different"
     what = what or f"sweep {count:,} link{'s' * (count != 1)} as {label}"
     with bench.act(what, how="sweep") as annotation:
         for a, b in sweep.judgements:
             annotation.edit(Judge(a, b, sweep.same))
+
+
+def doubtful_first(bench: Workbench, sweep: Sweep) -> Places:
+    """The links that an annotator should see: by outcome, and the judged ones by their risk."""
+    links, outcomes = sweep.links, sweep.outcomes
+    risk = np.zeros(len(links), np.float32)
+    judged = np.flatnonzero(outcomes == Outcome.JUDGED)
+    if bench.advice and bench.advised and not bench.options.blind and 0 < len(judged) <= _RATED:
+        ends = links.earlier[judged].astype(np.int32), links.later[judged].astype(np.int32)
+        confidence = bench.advice.ranking.link_confidence(*ends)
+        risk[judged] = 1 - confidence if sweep.same else confidence
+    shown = np.flatnonzero(outcomes != Outcome.ALREADY)
+    return shown[np.lexsort((links.later[shown], -risk[shown], outcomes[shown]))]
 
 
 def _pairs(links: LinkSet, places: Places) -> list[Pair]:

@@ -1,20 +1,127 @@
-"""The map of links."""
+"""The map of one open document: kept up to date in the background, and tied to the one cursor."""
 
 from typing import TYPE_CHECKING
 
-from tui.drawing.box import boxed
-from tui.drawing.line import Line
+from core.errors import CorefmapError
+from core.som.census import CONFIDENCE, Census
+from core.som.recipe import Recipe
+from core.workbench.mapping import Chart, Mapping
+from tui.commands import NotYet
+from tui.panes.map_view import MapView
 
 if TYPE_CHECKING:
     from tui.desk import Desk
 
 
-class MapPane:
+class MapPane(MapView):
     def __init__(self, desk: "Desk") -> None:
-        self._desk = desk
+        super().__init__(desk)
+        self._desk, self._bench = desk, desk.bench
+        self.mapping = Mapping(desk.bench)
+        self._busy = self._failed = False
+        self._recharting = False  # the nodes are about to be others
+        self._followed: object = None  # the cursor and the chart that `node` is in step with
+        self._anchor = 0  # the offset at which the cursor was before the map began to move it
+        self._published: object = None
+
+    @property
+    def focused(self) -> bool:
+        return self._desk.focus == "map"
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.mapping.shared.recipe if self.mapping.shared else self.mapping.recipe
+
+    def census(self) -> Census | None:
+        return self.mapping.census()
+
+    def require(self) -> Census:
+        bench = self._bench
+        if self._busy or (self._expected() and not (self.mapping.chart and bench.advice)):
+            raise NotYet
+        if (census := self.census()) is None or self._failed:
+            raise CorefmapError("there is no map", self.activity())
+        return census
+
+    def scope(self) -> str:
+        chart, kind = self.mapping.chart, self.recipe.kind
+        links = "links" if chart and chart.pool.complete else "candidate links"
+        own = f"{kind} {links}" if kind != "all" or links == "links" else links
+        return f"folder's map, {own}" if self.mapping.shared else own
+
+    def activity(self) -> str:
+        if self._failed or (self._bench.unadvised and not self.mapping.chart):
+            return "The text could not be analysed; reopen it to try again."
+        if len(self._bench) < 2:
+            return "Links appear with the second mention."
+        return "mapping…" if self._busy or not self.mapping.ready else ""
+
+    def extra_planes(self) -> list[str]:
+        return [*[CONFIDENCE] * (not self._bench.options.blind), *self.mapping.planes]
+
+    def retrain(self, recipe: Recipe) -> None:
+        self.mapping.recipe, self.mapping.shared, self.mapping.planes = recipe, None, {}
+
+    def list_links(self) -> None:
+        from tui.sheets.links import NodeLinks
+
+        self._desk.open(NodeLinks(self._desk, self.mapping.links(self.chosen())))
+
+    def sweep(self, same: bool) -> None:
+        from tui.sheets.links import Sweeping
+
+        self._desk.open(Sweeping(self._desk, self.mapping.links(self.chosen()), same))
+
+    def visit(self, node: int) -> None:
+        if not self.mapping.ready or self._recharting:
+            self.require()
+        super().visit(node)
+        near = self._bench.annotation.order.starting_from(self._anchor)
+        if link := self.mapping.link_near(node, near):
+            self._desk.cursor.go_to_link(link)
+        self._followed = self._desk.cursor.place, self.mapping.chart
 
     def catch_up(self) -> None:
         """Called after each key and each piece of background work."""
+        self._keep_working()
+        super().catch_up()
+        if not self.mapping.ready:
+            return
+        desk, chart = self._desk, self.mapping.chart
+        if self._followed != (desk.cursor.place, chart):
+            self._followed, self._anchor = (desk.cursor.place, chart), desk.cursor.place.offset
+            node = self.mapping.node_of(link) if (link := desk.cursor.link) else None
+            self.node, self.on_node = self.node if node is None else node, node is not None
+        if self._published != (state := (self.selected, chart, self._bench.annotation.order)):
+            self._published = state
+            desk.selected = self.mapping.links(self.selected) if self.selected else None
 
-    def paint(self, width: int, height: int) -> list[Line]:
-        return boxed([], width, height, "Map", focused=self._desk.focus == "map")
+    def _expected(self) -> bool:
+        bench = self._bench
+        return not bench.unadvised and (len(bench) > 0 or self._desk.reading.more_to_come)
+
+    def _keep_working(self) -> None:
+        if self._busy or self._failed:
+            return
+        chart = self.mapping.chart
+        if work := self.mapping.charting(hold_still=self.focused or bool(self.selected)):
+            self._busy = True
+            self._recharting = chart is None or chart.layout.recipe is not self.recipe
+            self.view.app.spawn(work, self._adopt, self._give_up)
+        elif chart and CONFIDENCE in dict(self.plane) and CONFIDENCE not in chart.extras:
+            self._busy = True
+            self.view.app.spawn(self.mapping.weighing(), lambda _: self._count(), self._give_up)
+
+    def _adopt(self, chart: Chart) -> None:
+        self.mapping.adopt(chart)
+        self._count()
+
+    def _count(self) -> None:
+        """One slice at a time, so that keys get their turn in between."""
+        if self.mapping.count_more():
+            self._busy = self._recharting = False
+        else:
+            self.view.app.post(self._count)
+
+    def _give_up(self) -> None:
+        self._busy, self._failed = False, True

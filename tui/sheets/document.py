@@ -14,9 +14,18 @@ class DeskListing(Listing):
         super().__init__(desk)
         self.desk, self.bench = desk, desk.bench
         self.origin = desk.cursor.place
+        self.subjects: list[int] = []  # ids of the mentions that it is about
 
     def state(self) -> object:
         return self.bench.annotation.version
+
+    def catch_up(self) -> None:
+        """A list about a mention closes when an undo takes that mention away."""
+        if all(id in self.bench.annotation.facts.mentions for id in self.subjects):
+            super().catch_up()
+        else:
+            self.close()
+            self.desk.catch_up()
 
     def cancel(self) -> None:
         self.desk.cursor.place = self.origin
@@ -39,14 +48,14 @@ class DeskListing(Listing):
         )
 
 
-def in_context(text: str, span: Span, ink: Ink, width: int) -> Line:
-    """Words in a fixed column, with the text before and after them."""
+def in_context(text: str, span: Span, ink: Ink, width: int, lead: float = 0.4) -> Line:
+    """Words that start `lead` of the way along, with the text before and after them."""
     start, end = span
 
     def flat(first: int, last: int) -> str:
         return " ".join(f".{text[max(0, first) : last]}.".split())[1:-1]
 
-    line = Line(flat(start - width, start), "dim").tail(width * 2 // 5)
+    line = Line(flat(start - width, start), "dim").tail(int(width * lead))
     line.add(
         f"[{flat(start, min(end, start + width))}]", f"{ink} strong" if ink == "alone" else ink
     )

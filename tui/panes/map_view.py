@@ -1,0 +1,158 @@
+"""A map on the screen, with its cursor, selection and plane: a document's or a folder's."""
+
+from core.annotation.cells import Cell
+from core.som.census import Census, Plane
+from core.som.recipe import NAMES, Layout, Recipe
+from core.som.som import COLUMNS, ROWS
+from tui.drawing.box import MARGIN, boxed
+from tui.drawing.line import Line, flowed, joined, paragraph
+from tui.panes.map_nodes import LABELS, Look, NodeGrid
+from tui.panes.status import counted
+from tui.view import View
+
+LABELLED_WIDTH = 7 * COLUMNS + MARGIN  # of a pane in which nearly every label fits
+_PHRASES = 7
+
+
+def _name(node: int) -> str:
+    return f"node {node % COLUMNS + 1},{node // COLUMNS + 1}"
+
+
+class MapView:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.node = 0
+        self.on_node = True  # False while the shared cursor's link is not on the map
+        self.selected: frozenset[int] = frozenset()
+        self.plane: Plane = ()
+        self.labels = LABELS[0]
+        self._layout: Layout | None = None  # to which the selection refers
+        self._top = 0
+        self._grid: tuple[object, NodeGrid] | None = None
+        self._frame: tuple[object, list[Line]] = None, []
+
+    @property
+    def focused(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def recipe(self) -> Recipe:
+        raise NotImplementedError
+
+    def census(self) -> Census | None:
+        """What there is to draw, which may be behind the background work."""
+        raise NotImplementedError
+
+    def require(self) -> Census:
+        """The census once it is up to date. Until then this raises `NotYet`."""
+        raise NotImplementedError
+
+    def scope(self) -> str:
+        """Which links the map holds, in a few words."""
+        raise NotImplementedError
+
+    def activity(self) -> str:
+        """What is going on in the background or, without a census, why there is none."""
+        raise NotImplementedError
+
+    def extra_planes(self) -> list[str]:
+        return []
+
+    def retrain(self, recipe: Recipe) -> None:
+        raise NotImplementedError
+
+    def list_links(self) -> None:
+        raise NotImplementedError
+
+    def sweep(self, same: bool) -> None:
+        raise NotImplementedError
+
+    def visit(self, node: int) -> None:
+        self.node, self.on_node = node, True
+
+    def naming(self) -> str:
+        """The chosen nodes, for the title of a list of their links."""
+        census, (first, *others) = self.census(), self.chosen()
+        if others or census is None:
+            return counted(len(others) + 1, "node")
+        return f"{_name(first)}: {', '.join(census.words(first)[:4])}"
+
+    def chosen(self) -> frozenset[int]:
+        """The selection, or else the node under the cursor."""
+        return self.selected or frozenset([self.node])
+
+    def catch_up(self) -> None:
+        if (census := self.census()) and census.layout is not self._layout:
+            self._layout, self.selected = census.layout, frozenset()
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        census, focused, activity = self.census(), self.focused, self.activity()
+        if census is None or not census.tallies.any():
+            words = activity or "No link is of the kind that this map was trained on."
+            lines = paragraph(words, width - MARGIN, "dim")
+            return boxed(lines, width, height, "Map", focused=focused)
+        inner, room = width - MARGIN, height - 2
+        size = max(1, min(inner // COLUMNS, 13)), max(1, min((room - 3) // ROWS, 4))
+        look = Look(self.plane, self.labels, self.selected, self.view.app.colours, *size)
+        drawn = census, len(census.extras), look
+        state = drawn, self.node, self.on_node, focused, activity, width, height
+        if state != self._frame[0]:
+            if self._grid is None or self._grid[0] != drawn:
+                self._grid = drawn, NodeGrid(census, look)
+            self._frame = state, self._framed(census, self._grid[1], look, width, height)
+        return self._frame[1]
+
+    def _framed(
+        self, census: Census, grid: NodeGrid, look: Look, width: int, height: int
+    ) -> list[Line]:
+        inner, room, focused = width - MARGIN, height - 2, self.focused
+        cursor = self.node if focused or self.on_node else None
+        indent = " " * ((inner - look.width * COLUMNS) // 2)
+        lines = grid.lines(cursor, "cursor" if focused else "strong chosen")
+        lines = [Line(indent).extend(line) for line in lines] if indent else lines
+        note = self._note(census)
+        if room < ROWS:
+            row = self.node // COLUMNS
+            self._top = self._top if self._top <= row < self._top + room else row - room // 2
+            self._top = max(0, min(self._top, ROWS - room))
+            lines = lines[self._top :]
+        elif spare := room - len(lines):
+            about = self._about(census, inner, spare > 4) if cursor is not None else []
+            legend = flowed(grid.legend(), inner, "   ")[: max(0, spare - 2)][:1]
+            gap = [Line()] * (spare > 3)
+            lines += [*gap, *about, *[Line()] * spare][: spare - len(legend)] + legend
+        if room <= ROWS and cursor is not None:
+            note = note or Line(", ".join(census.words(self.node)[:3]), "dim")
+        if self.plane and room - look.height * ROWS < 3:
+            note = self._note(census) or grid.legend()[0]
+        return boxed(lines, width, height, "Map", self._detail(look), focused, note)
+
+    def _detail(self, look: Look) -> str:
+        plane = " and ".join(map(str, self.plane))
+        subset = len(self.recipe.features) < len(NAMES)
+        features = counted(len(self.recipe.features), "feature") * subset
+        labels = self.labels * (look.width > 4)
+        return " · ".join(filter(None, [plane, labels, self.scope(), features]))
+
+    def _note(self, census: Census) -> Line | None:
+        parts = [Line(activity, "warning")] if (activity := self.activity()) else []
+        if self.selected:
+            links = counted(int(census.sizes[list(self.selected)].sum()), "link")
+            parts.append(Line(f" {counted(len(self.selected), 'node')}, {links} ", "picked"))
+        return joined(parts, " ") if parts else None
+
+    def _about(self, census: Census, width: int, roomy: bool) -> list[Line]:
+        """The node under the cursor, in words and then in numbers."""
+        tally = census.tallies[self.node]
+        parts = [Line(f"{_name(self.node)}: ", "dim").add(counted(tally.sum(), "link"))]
+        if tally.any():
+            parts += [
+                Line(f"{tally[Cell.SAME]:,} same", "same_deduced"),
+                Line(f"{tally[Cell.DIFFERENT]:,} different", "node_different"),
+                Line(f"{tally[Cell.OPEN]:,} open"),
+            ]
+        if self.plane and (value := census.values(self.plane)[self.node]) >= 0:
+            parts.append(Line(f"plane {value:.2f}"))
+        phrases = (Line(words, "strong") for words in census.words(self.node)[:_PHRASES])
+        words = flowed(phrases, width, ", ") or [Line("nothing in common" * int(tally.any()))]
+        return [joined(parts, " · "), *words[: 1 + roomy]]

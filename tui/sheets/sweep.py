@@ -1,0 +1,92 @@
+"""What the lists of links share, within a document and across a folder."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from core.document import Span
+from core.errors import CorefmapError
+from core.workbench.sweeping import Effect, Outcome
+from tui.drawing.line import Ink, Line, flowed, joined
+from tui.panes.status import counted
+from tui.sheets.document import in_context
+from tui.sheets.listing import Listing
+
+STATES = [("○ ", "dim"), ("▪ ", "same"), ("· ", "different")]  # by `Cell`
+_TAG = 11  # columns
+
+
+def link_line(lead: Line, text: str, ends: Iterable[tuple[Span, Ink]], width: int) -> Line:
+    """Both mentions of a link in their contexts."""
+    half = (width - len(lead) - 3) // 2
+    before = 0.35 if half > 40 else 0.2
+    return lead.extend(joined((in_context(text, *end, half, before) for end in ends), " │ "))
+
+
+class SweepPreview(Listing):
+    """Nothing is labelled before Enter. Each item is a link that can be left out."""
+
+    own_contexts = ("sweep",)
+    empty = "Every link says so already."
+    same: bool
+    effect: Effect
+
+    def outcome(self, item: Any) -> Outcome:
+        raise NotImplementedError
+
+    def leave_out(self, item: Any) -> None:
+        """Or take it in again."""
+        raise NotImplementedError
+
+    def label(self) -> None:
+        raise NotImplementedError
+
+    def toggle(self) -> None:
+        if self.item is not None:
+            self.leave_out(self.item)
+            self.move(1)
+
+    def next_group(self) -> None:
+        """To the next link that has another outcome, wrapping around."""
+        count = len(self.items)
+        others = (
+            index % count
+            for index in range(self.index, self.index + count)
+            if self.outcome(self.items[index % count]) != self.outcome(self.item)
+        )
+        self.move(next(others, self.index) - self.index)
+
+    def submit(self) -> None:
+        if self.typing:
+            self.typing = False
+        elif not self.effect.labelled:
+            raise CorefmapError("this sweep would label no link", "Esc closes it")
+        else:
+            self.label()
+            self.close()
+
+    def tag(self, item: Any) -> Line:
+        words, ink = {
+            Outcome.JUDGED: ("■ same", "same") if self.same else ("× different", "different"),
+            Outcome.FOLLOWS: ("▪ follows", "same_deduced") if self.same else ("· follows", "dim"),
+            Outcome.LEFT_OUT: ("○ left out", "strong"),
+            Outcome.OTHERWISE: ("! otherwise", "warning"),
+            Outcome.ALREADY: ("", ""),
+        }[self.outcome(item)]
+        return Line(words, ink).fit(_TAG).add(" ")
+
+    def header(self, width: int) -> list[Line]:
+        effect, (word, ink) = self.effect, ("same", "same") if self.same else ("different",) * 2
+        key = self.view.app.keymap.label("list.choose")
+        parts = [
+            Line(key, "key").add(f" labels {counted(effect.labelled, 'link')} ").add(word, ink)
+        ]
+        longest = f", up to {effect.longest:,} mentions" * bool(effect.merges)
+        parts.append(Line(f"{counted(effect.merges, 'chain')} merged{longest}"))
+        parts.append(Line(counted(effect.conflicts, "conflict"), "error" * bool(effect.conflicts)))
+        for count, words, ink in (
+            (effect.otherwise, "say otherwise, and stay so", "warning"),
+            (effect.left_out, "left out", "strong"),
+            (effect.already, "say so already", "dim"),
+        ):
+            parts += [Line(f"{count:,} {words}", ink)] * bool(count)
+        return flowed(parts, width, " · ")
