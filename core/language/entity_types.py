@@ -22,7 +22,7 @@ TYPES = (
 )
 UNKNOWN = ""
 BUNDLED = MODELS / "types.npz"
-_SURE = 0.7  # a likelier type than this is named; otherwise the type is unknown
+_SURE = 0.8  # a likelier type than this is named; otherwise the type is unknown
 
 
 def type_features(table: MentionTable, rows: IntArray) -> Vectors:

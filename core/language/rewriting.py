@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from core.annotation.snapshot import Snapshot
 from core.document import Document
+from core.language.analysis import Analyser
 from core.language.attributes import describe
-from core.language.categories import Definiteness, Kind, Number, Pronoun, Role
+from core.language.categories import Definiteness, Kind, Number, Pronoun, Role, Semantic
 from core.language.inflection import inflection
+from core.language.languages import language_of
 from core.language.lexicon import lexicon
 from core.language.phrases import NONE
 from core.language.tree import Tree, features_of
@@ -45,7 +48,7 @@ class _Rewriter:
         rows = {mention.id: row for row, mention in enumerate(snapshot.mentions)}
         for entity in snapshot.entities:
             members = [rows[id] for id in entity.mentions]
-            usable = [row for row in members if table.kind[row] in (Kind.NAME, Kind.NOUN)]
+            usable = [row for row in members if self._can_name(row)]
             best = max(usable, key=self._merit) if len(usable) > 1 else (usable or members)[0]
             if entity.name and self.document.format != "conllu":  # there it is a Wikipedia title
                 self.given[best] = entity.name
@@ -54,6 +57,23 @@ class _Rewriter:
 
     def rewritten(self) -> str:
         return self._spliced(0, len(self.text), self._edits(NONE, 0))
+
+    def _can_name(self, row: int) -> bool:
+        """Neither a pronoun nor a clause. An article shows a noun that the tagger has missed."""
+        table = self.table
+        if table.kind[row] == Kind.OTHER:
+            opening = table.strings[table.opening[row]]
+            return opening in self.words.determiners and table.semantic[row] != Semantic.EVENT
+        return bool(table.kind[row] != Kind.PRONOUN)
+
+    def _is_possessive(self, row: int) -> bool:
+        """By its form, or by opening a longer mention, as "her" does in "her mill"."""
+        table, outer = self.table, self.table.enclosing[row]
+        opens = outer != NONE and table.first[outer] == table.first[row] != table.head[outer]
+        return bool(
+            table.pronoun[row] == Pronoun.POSSESSIVE
+            or (opens and table.kind[row] == Kind.PRONOUN and table.kind[outer] == Kind.NOUN)
+        )
 
     def _merit(self, row: int) -> tuple[bool, bool, int, int]:
         """The fullest name; failing that, the first short description that is no predicate."""
@@ -114,7 +134,7 @@ class _Rewriter:
     def _is_pronoun(self, row: int) -> bool:
         """One that a name can stand for. "I" and "you" stay, since their verbs agree with them."""
         table, best = self.table, self.best[row]
-        if table.pronoun[row] == Pronoun.POSSESSIVE:
+        if self._is_possessive(row):
             bare = (
                 self._is_named(best)
                 and table.strings[table.opening[best]] not in self.words.determiners
@@ -171,7 +191,7 @@ class _Rewriter:
         name = self._name(self.best[row], self._features(row).get("Case", ""), depth)
         written = self.text[start:end]
         joined = after < len(words) and self.document.tokens.starts[after] == end
-        if table.pronoun[row] == Pronoun.POSSESSIVE or _MARKER.search(written):
+        if self._is_possessive(row) or _MARKER.search(written):
             name = (
                 self.grammar.possessive(name, self.apostrophe) if self.grammar.possessives else name
             )
@@ -204,4 +224,10 @@ class _Rewriter:
 
 def resolved(snapshot: Snapshot) -> Snapshot:
     """A document with the rewritten text and nothing else."""
-    return Snapshot(Document(snapshot.document.name, _Rewriter(snapshot).rewritten()))
+    document = snapshot.document
+    if snapshot.mentions and not (len(document.trees) and document.fully_analysed):
+        # Only a tree tells the "her" of "her mill" from that of "saw her".
+        unparsed = document if len(document.trees) else replace(document, analysed=0)
+        document, _ = Analyser(language_of(document), proposes=False).analyse(unparsed)
+    text = _Rewriter(replace(snapshot, document=document)).rewritten()
+    return Snapshot(Document(document.name, text))

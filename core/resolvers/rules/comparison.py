@@ -130,7 +130,9 @@ class Comparison(Links):
         fellows = self.same(table.governor) & (roles[0] != roles[1])
         reflexive = self.pronouns == int(Pronoun.REFLEXIVE)
         personal = self.pronouns == int(Pronoun.PERSONAL)
-        return score + 2.0 * (fellows & reflexive) - 3.0 * (fellows & personal) - 3.0 * ~self.apart
+        subject = (roles[0] == int(Role.SUBJECT)) & (self.sentences_apart == 0)
+        score += reflexive * (1.0 * fellows + 2.0 * subject)
+        return score - 3.0 * (fellows & personal) - 3.0 * ~self.apart
 
 
 _PROMINENCE = np.full(len(Role), -1.3)

@@ -11,6 +11,7 @@ from core.document import IntArray
 from core.language.attributes import MentionTable
 from core.language.categories import Kind, Role
 from core.language.entity_types import types_of
+from core.language.inflection import inflection
 from core.language.lexicon import lexicon
 from core.language.phrases import NONE
 from core.resolvers.rules.name_lists import NameLists
@@ -47,6 +48,7 @@ class Spellings:
     def __init__(self, table: MentionTable, lists: NameLists) -> None:
         self.codes = table.setting.codes
         self.matcher = Orthomatcher(lexicon(table.setting.lang), lists)
+        self.letters = np.frombuffer(table.document.text.encode("utf-32-le", "replace"), "<U1")
         self.names: dict[int, Name] = {}
         self._by_key: dict[object, list[int]] = defaultdict(list)
         self._matches: dict[int, dict[int, int]] = {}
@@ -93,7 +95,14 @@ class NameIndex:
     def codes(self) -> IntArray:
         """The spelling of each row that is a name; else 0."""
         table = self._table
-        named = (table.kind == Kind.NAME) & (table.coordinated == 0)
+        named = table.kind == Kind.NAME
+        if not inflection(table.setting.lang).capitalises_nouns:
+            # Taggers often take the "News" of "BBC News" for a common noun.
+            tokens = table.document.tokens
+            capital = np.strings.isupper(self.spellings.letters[tokens.starts[table.head]])
+            inside = table.head != tokens.sentences[table.sentence]
+            named |= capital & inside & (table.kind == Kind.NOUN)
+        named &= table.coordinated == 0
         self.spellings.learn(table, np.flatnonzero(named).astype(np.int32))
         return table.string * named
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from core.language.categories import Gender
@@ -38,31 +39,23 @@ def _initials(words: Iterable[str]) -> str:
     return "".join(word[0] for word in words)
 
 
-def _exact(short: Name, long: Name) -> bool:
-    return _titled(short, long) and (short.titles, short.possessive) == (
-        long.titles,
-        long.possessive,
-    )
-
-
 def _titled(short: Name, long: Name) -> bool:
     return short.words == long.words
 
 
 def _possessive(short: Name, long: Name) -> bool:
-    """German and Dutch add a bare "s"."""
-    same_start = short.words[:-1] == long.words[:-1] and short.titles == long.titles
-    return same_start and long.words[-1] in (
-        short.words[-1],
-        short.words[-1] + "s" * long.possessive,
-    )
+    return _titled(short, long) and short.titles == long.titles
+
+
+def _exact(short: Name, long: Name) -> bool:
+    return _possessive(short, long) and short.possessive == long.possessive
 
 
 def _same_words(short: Name, long: Name) -> bool:
     return short.words != long.words and sorted(short.words) == sorted(long.words)
 
 
-def is_acronym(short: Name, long: Name) -> bool:
+def _acronym(short: Name, long: Name) -> bool:
     spelled = _initials(long.core), _initials(long.words)
     return short.capitals and len(long.core) > 1 and short.words[0] in spelled
 
@@ -72,13 +65,13 @@ def _prepositional(short: Name, long: Name) -> bool:
 
 
 def _abbreviation(short: Name, long: Name) -> bool:
-    pairs = list(zip(short.core, long.core, strict=False))
-    begins = len(short.core) == len(long.core) > 1 and all(b.startswith(a) for a, b in pairs)
-    return (
-        begins
-        and any(a == b for a, b in pairs)
-        and not any(b.isdigit() for a, b in pairs if a != b)
-    )
+    """Some words cut short, but no number and no surname."""
+    if len(short.core) != len(long.core) or (
+        long.type == PERSON and short.core[-1] != long.core[-1]
+    ):
+        return False
+    cut = [(a, b) for a, b in zip(short.core, long.core, strict=True) if a != b]
+    return 0 < len(cut) < len(long.core) and all(b.startswith(a) and b.isalpha() for a, b in cut)
 
 
 def _multi_word(short: Name, long: Name) -> bool:
@@ -106,7 +99,7 @@ RULES = (
     SYNONYM,
     Rule("possessive of the name", _possessive, transitive=True),
     Rule("same words", _same_words, _BOTH, transitive=True),
-    Rule("acronym", is_acronym, (ORGANIZATION,)),
+    Rule("acronym", _acronym, (ORGANIZATION,)),
     Rule("name with a preposition", _prepositional, (ORGANIZATION,), transitive=True),
     Rule("name with a title", _titled),
     Rule("abbreviation", _abbreviation, _BOTH),
@@ -170,13 +163,15 @@ class Orthomatcher:
         """The first rule that joins two names. An unknown name takes the other's type."""
         if _typed_apart(a, b) or self.spurious(a, b):
             return None
-        type = a.type or b.type
-        short, long = sorted((a, b), key=_size)
-        if short.words != long.words and self._are_synonyms(a, b):
+        if a.words != b.words and self._are_synonyms(a, b):
             return SYNONYM
+        type = a.type or b.type
+        readings = [
+            sorted(pair, key=_size) for pair in product(_readings(a, type), _readings(b, type))
+        ]
         for rule in RULES:
             applies = not rule.types or not type or type in rule.types
-            if applies and rule.matches(short._replace(type=type), long._replace(type=type)):
+            if applies and any(rule.matches(short, long) for short, long in readings):
                 return rule
         return None
 
@@ -201,6 +196,13 @@ class Orthomatcher:
 
     def _are_synonyms(self, a: Name, b: Name) -> bool:
         return not self._synonyms.get(a.words, set()).isdisjoint(self._synonyms.get(b.words, ()))
+
+
+def _readings(name: Name, type: str) -> Iterator[Name]:
+    """The "s" that ends a German or Dutch possessor may be its genitive, or its own as in Hans."""
+    yield (name := name._replace(type=type))
+    if name.possessive and len(last := name.words[-1]) > 2 and last.endswith("s"):
+        yield name._replace(words=(*name.words[:-1], last[:-1]), core=(*name.core[:-1], last[:-1]))
 
 
 def _typed_apart(a: Name, b: Name) -> bool:

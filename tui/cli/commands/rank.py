@@ -1,0 +1,94 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import CorefmapError
+from core.language.schemes import DEFAULT_SCHEME
+from tui.cli.inputs import Json
+from tui.cli.language_options import Lang, Pipeline, SchemeName
+from tui.cli.report import print_json, warn, with_progress
+from tui.cli.resolver_options import Model
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(exists=True, help="The documents to choose from.")],
+    annotator: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Go by this annotator's journals.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Rank finished documents too, as if none were begun.")
+    ] = False,
+    model: Model = None,
+    lang: Lang = None,
+    pipeline: Pipeline = None,
+    scheme: SchemeName = DEFAULT_SCHEME,
+    json: Json = False,
+) -> None:
+    """List the unfinished documents, first those that the resolvers disagree on most.
+
+    The score is disagreement per mention left to settle. Results are kept until a document
+    changes, and the folder view can sort by them.
+
+    Example: corefmap rank texts/ --as ana
+    """
+    from core.corpus.files import sources_in
+    from core.corpus.ranking import Worth, known_worths, worths
+    from core.corpus.voting import Committee
+    from core.formats.losses import counted
+    from core.parallel import cores, spread
+    from core.resolvers.interface import Settings
+    from tui.cli.tables import print_table
+
+    committee = Committee(Settings(lang=lang, scheme=scheme, model=model), pipeline, everything)
+    known = {file: known_worths(file, annotator, committee) for file in sources_in(folder)}
+    waiting = [file for file, found in known.items() if found is None]
+
+    def work(file: Path) -> list[Worth] | CorefmapError:
+        try:
+            return worths(file, committee, annotator)
+        except CorefmapError as error:
+            return error
+        except OSError as error:
+            return CorefmapError(error.strerror or str(error), "check its permissions", file)
+
+    results = with_progress(spread(work, waiting, cores()), "Voting", len(waiting))
+    failures: dict[str, CorefmapError] = {}
+    for file, result in zip(waiting, results, strict=True):
+        if isinstance(result, CorefmapError):
+            failures[str(result)] = result
+        else:
+            known[file] = result
+    if failures and not any(known.values()):
+        raise next(iter(failures.values()))
+    for failure in failures:
+        warn(f"left out: {failure}")
+
+    documents = [(file, worth) for file, found in known.items() for worth in found or ()]
+    unfinished = sorted(
+        (each for each in documents if each[1].unsettled), key=lambda e: -e[1].score
+    )
+    finished = len(documents) - len(unfinished)
+    if json:
+        rows = [
+            {"file": str(file), "document": worth.name, "score": worth.score}
+            | {"unsettled": worth.unsettled, "disputed": worth.disputed}
+            for file, worth in unfinished
+        ]
+        print_json({"documents": rows, "finished": finished})
+        return
+
+    def title(file: Path, worth: Worth) -> str:
+        name = str(file.relative_to(folder)) if folder in file.parents else file.name
+        return f"{name} › {worth.name}" if len(known[file] or ()) > 1 else name
+
+    if unfinished:
+        print_table(
+            ["document", "score", "unsettled", "disputed"],
+            [
+                [title(file, worth), f"{worth.score:.3f}", worth.unsettled, round(worth.disputed)]
+                for file, worth in unfinished
+            ],
+        )
+    if finished:
+        warn(f"left out {counted(finished, 'finished document')}; --all ranks them too")
