@@ -50,6 +50,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
             loop.add_signal_handler(signal.SIGHUP, self._hang_up)
             for number in (signal.SIGTERM, signal.SIGINT):
                 loop.add_signal_handler(number, self.leave, 128 + number)
+        self.app_resume_signal.subscribe(self, lambda _: self.stage.refresh())
         self.view.app = self
         self.redraw()
         self.jobs += 1
@@ -119,6 +120,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
         def call() -> None:
             if not self._leaving:
                 self._guarded(function, *arguments)
+                self._guarded(self.view.catch_up)
                 self._proceed()
 
         self.call_later(call)
@@ -150,6 +152,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
             except NotYet:
                 break
             self.waiting.popleft()
+            self._guarded(self.view.catch_up)
         # Keys that have already arrived go first, so a burst of them is drawn once.
         if not self._redraw_due:
             self._redraw_due = True
@@ -166,7 +169,6 @@ class CorefmapApp(App[None], inherit_bindings=False):
             self.view.say(f"{error.filename or 'a file'}: {error.strerror}", "error")
         except Exception as error:
             self.fault(error)
-        self.view.catch_up()
 
     def _hang_up(self) -> None:
         """There is no terminal left to restore, and writing to it could block."""

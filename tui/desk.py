@@ -45,7 +45,6 @@ class Desk(View):
         self.last_search = ""
         self._awaiting_after: int | None = None  # the next unsettled mention is not analysed yet
         self._warned_unsaved = False
-        self._trouble: str | None = None
         self.text, self.choices = TextPane(self), ChoicesPane(self)
         self.matrix, self.map = MatrixPane(self), MapPane(self)
         self.go_on(-1)
@@ -97,8 +96,8 @@ class Desk(View):
         journal = self.bench.journal
         if journal is None:
             return False
+        before = journal.trouble
         journal.flush()
-        before, self._trouble = self._trouble, journal.trouble
         return before != journal.trouble
 
     def catch_up(self) -> None:
@@ -122,19 +121,20 @@ class Desk(View):
 
     def unsaved(self) -> bool:
         self.changed_outside()
-        history = self.bench.annotation.history
-        return bool(self._trouble and history.last_number)
+        journal, history = self.bench.journal, self.bench.annotation.history
+        return bool(journal and journal.trouble and history.last_number)
 
     def close(self) -> list[str]:
         self.supply.close()
         journal, told = self.bench.journal, []
         if journal and self.unsaved():
+            trouble = f"{journal.path}: {journal.trouble}"
             try:
                 name = f"{time.strftime('%Y%m%d-%H%M%S')}-{journal.path.name.removesuffix(SUFFIX)}"
                 journal.save_as(crash.state_folder() / f"{name}{SUFFIX}")
-                told.append(f"{self._trouble}: your work is saved in {journal.path}")
+                told.append(f"{trouble}: your work is saved in {journal.path}")
             except (OSError, CorefmapError):
-                told.append(f"{journal.path}: {self._trouble}: your latest work is NOT SAVED")
+                told.append(f"{trouble}: your latest work is NOT SAVED")
         self.bench.close()
         return told
 

@@ -89,17 +89,16 @@ def chains_of(snapshot):
 
 
 @asynccontextmanager
-async def showing(view, size=(100, 36), config=None, app_class=StrictApp):
+async def showing(view, size=(100, 36), config=None, app_class=StrictApp, keys=""):
     app = app_class(view, config or Config(theme="dark", ascii=False))
     async with app.run_test(size=size) as pilot:
         person = Person(app, pilot)
         try:
-            await pilot.pause(0)
-            await person.rest()
+            await person.press(keys)
             yield person
         finally:
             app.leave()
 
 
-def opened(path, size=(100, 36), config=None, **options):
-    return showing(view_of(path, Options(**options)), size, config)
+def opened(path, size=(100, 36), config=None, keys="", **options):
+    return showing(view_of(path, Options(**options)), size, config, keys=keys)

@@ -2,7 +2,7 @@
 
 from tui.commands import context
 
-FIRST = ("reading", "matrix", "document")  # modules whose commands lead the help
+FIRST = ("reading", "mentions", "matrix", "document")  # modules whose commands lead the help
 PANE = ("entity", "document", "everywhere")
 LIST = ("list", "everywhere")
 

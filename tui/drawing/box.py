@@ -20,7 +20,7 @@ def boxed(
     edge, inner = "focus" if focused else "border", width - MARGIN
     heading = Line(f" {title} ", "title focused" if focused else "title")
     if detail:
-        heading.add(" " * focused + detail, "dim").clip(inner - 1).add(" ")
+        heading.add(" " if focused else "· ", "faint").add(detail, "dim").clip(inner - 1).add(" ")
     top = Line("╭─", edge).extend(heading.clip(inner))
     lines = [top.add("─" * (width - 1 - len(top)) + "╮", edge)]
     left, right, blank = Line("│ ", edge), Line(" │", edge), Line()

@@ -85,6 +85,8 @@ class ChoicesPane:
             name = entity_line(desk, row)
         else:
             key, name = keymap.label("text.new"), Line("   new entity", "" if index else "strong")
+        if index == 0 and "enter" in keymap.keys(keymap.commands["text.take_first"]):
+            key = "↵"
         line = Line(f"{key} ", "key" if desk.focus == "text" else "faint").extend(name)
         own = choice.reason == "as annotated"
         share = "" if choice.confidence is None else f"{min(choice.confidence, 0.99):.0%}"

@@ -65,7 +65,7 @@ class CellGrid:
 
     def lines(self, shown: RowArray, link: Link, size: int, width: int, height: int) -> list[Line]:
         desk, annotation = self._desk, self._bench.annotation
-        side = max(9, min(26, width // 3)) if size > 1 else max(9, min(16, width // 5))
+        side = max(9, min(26, width * 2 // 5)) if size > 1 else max(9, min(16, width // 5))
         tiers = 1 if size == 1 else 2 if height < 11 else 3 if height < 20 else 4
         rows, columns = self._window(
             shown, link, max(1, height - tiers), max(1, (width - side) // size)

@@ -45,10 +45,10 @@ class Why(Judgements):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._ends = [self.bench.id(row) for row in desk.link]
+        self.subjects = [self.bench.id(row) for row in desk.link]
 
     def detail(self) -> str:
-        a, b = self._ends
+        a, b = self.subjects
         chains = self.bench.annotation.chains
         verdict = {True: "the same", False: "different", None: "open"}[chains.verdict(a, b)]
         if (min(a, b), max(a, b)) in chains.conflicts:
@@ -57,7 +57,7 @@ class Why(Judgements):
 
     def everything(self) -> Sequence[Pair]:
         annotation = self.bench.annotation
-        reasons = cells.why(annotation, *annotation.order.row_of[self._ends].tolist())
+        reasons = cells.why(annotation, *annotation.order.row_of[self.subjects].tolist())
         return [(self.bench.id(reason.a), self.bench.id(reason.b)) for reason in reasons]
 
 
@@ -66,13 +66,13 @@ class Tree(Judgements):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._id = self.bench.id(int(self.bench.annotation.rows.members(desk.row)[0]))
+        self.subjects = [self.bench.id(int(self.bench.annotation.rows.members(desk.row)[0]))]
 
     def detail(self) -> str:
-        return entities.title(self.bench, int(self.bench.annotation.order.row_of[self._id]))
+        return entities.title(self.bench, int(self.bench.annotation.order.row_of[self.subjects[0]]))
 
     def everything(self) -> Sequence[Branch]:
-        return graph.tree(self.bench.annotation, self._id)
+        return graph.tree(self.bench.annotation, self.subjects[0])
 
     def begin(self) -> None:
         self.index = [each.mention for each in self.everything()].index(self.origin.mention)

@@ -111,7 +111,10 @@ def view_of(path: Path | None, options: "Options") -> "View":
     from core.workbench.opening import open_workbench
     from tui.desk import Desk
 
-    assert path
+    if path is None:
+        from tui.tutorial import Tutorial
+
+        return Tutorial()
     return Desk(open_workbench(path, options))
 
 

@@ -1,0 +1,108 @@
+from core.formats import journal
+from tests.tui.driving import opened
+from tests.tui.texts import write
+
+TREE = """\
+1\tThe\tthe\tDET\t_\t_\t3\tdet\t_\t_
+2\told\told\tADJ\t_\t_\t3\tamod\t_\t_
+3\tmill\tmill\tNOUN\t_\t_\t7\tnsubj\t_\tEntity=(e1)
+4\tby\tby\tADP\t_\t_\t6\tcase\t_\t_
+5\tthe\tthe\tDET\t_\t_\t6\tdet\t_\t_
+6\triver\triver\tNOUN\t_\t_\t3\tnmod\t_\t_
+7\tburned\tburn\tVERB\t_\t_\t0\troot\t_\t_
+
+"""
+
+
+async def test_words_are_selected_and_marked(tmp_path):
+    async with opened(write(tmp_path, "[Ada]1 saw the old mill .")) as person:
+        await person.press("l l v l l")
+        assert person.inked("selection") == ["the old mill"]
+        await person.press("enter")
+        assert person.mentions == ["Ada", "the old mill"]
+        assert person.current == "the old mill"
+
+
+async def test_any_word_on_the_screen_is_three_keys_away(tmp_path):
+    text = "[Ada]1 " + " ".join(f"word{n}" for n in range(60))
+    async with opened(write(tmp_path, text)) as person:
+        await person.press("f")
+        label = person.inked("label")[48]
+        await person.press(f"{' '.join(label)} v enter")
+        assert len(label) == 2 and person.mentions == ["Ada", "word47"]
+
+
+async def test_a_discontinuous_mention_is_undone_to_the_same_screen(tmp_path):
+    async with opened(write(tmp_path, "[A parcel]1 arrived for Mia . [It]1 was wet .")) as person:
+        before = person.lines[:16], person.bench.snapshot().mentions
+        await person.press("r space l l space l enter")
+        assert person.chains == [["A parcel … for Mia", "It"]]
+        assert "[A parcel]… arrived [for Mia]A" in person.screen
+        await person.press("u")
+        assert (person.lines[:16], person.bench.snapshot().mentions) == before
+
+
+async def test_two_mentions_never_get_one_span(tmp_path):
+    async with opened(write(tmp_path, "[the old [mill]2]1 burned .")) as person:
+        await person.press("j < <")
+        assert "another mention has exactly those words" in person.screen
+        assert person.mentions == ["the old mill", "old mill"]
+        await person.press("g v l l enter")
+        assert person.mentions == ["the old mill", "old mill"]
+
+
+async def test_edges_move_by_word(tmp_path):
+    async with opened(write(tmp_path, "see the [old] mill there .")) as person:
+        await person.press("< L L H")
+        assert person.mentions == ["the old mill"]
+        await person.press("> > >")
+        assert person.mentions == ["mill"] and "no further" in person.screen
+
+
+async def test_a_mention_grows_and_shrinks_by_phrase(tmp_path):
+    path = tmp_path / "mill.conllu"
+    path.write_text("# global.Entity = eid\n" + TREE)
+    async with opened(path) as person:
+        sizes = []
+        for key in "++--":
+            await person.press(key)
+            sizes += person.mentions
+        assert sizes == ["The old mill", "The old mill by the river", "The old mill", "mill"]
+
+
+async def test_part_of_a_wrong_token_can_be_marked_and_exported(tmp_path, corefmap):
+    path = write(tmp_path, "[A firm]1 , Paris-based . [Paris]2 is far .")
+    async with opened(path) as person:
+        await person.press("l l l v c h h h h h h enter e enter")
+        assert person.mentions == ["A firm", "Paris", "Paris"]
+    assert corefmap("convert", path, tmp_path / "out.jsonlines").status == 0
+    assert '"Paris"' in (tmp_path / "out.jsonlines").read_text().split('"."')[0]
+
+
+async def test_a_name_can_be_marked_across_a_wrong_sentence_break(tmp_path):
+    async with opened(write(tmp_path, "St . John spoke to [her] .")) as person:
+        await person.press("h h h h h v l l enter")
+        assert person.mentions == ["St . John", "her"]
+
+
+async def test_deleting_the_middle_of_a_chain_keeps_its_ends_together(tmp_path):
+    path = write(tmp_path, "[Ada]1 said [she]1 sold [her]1 mill .")
+    async with opened(path) as person:
+        await person.press("j d")
+        assert person.chains == [["Ada", "her"]]
+    async with opened(path) as person:
+        assert person.chains == [["Ada", "her"]] and "2 of 2 mentions settled" in person.lines[0]
+
+
+async def test_non_referring_unsure_and_head_are_shown_and_kept(tmp_path):
+    path = write(tmp_path, "[It] rained on [the old mill] .")
+    async with opened(path) as person:
+        await person.press("0 ~")
+        await person.type("which [/b] mill?")
+        await person.press("enter l ^ g Q")
+        assert "{It}" in person.screen and "which [/b] mill?" in person.screen
+        await person.press("enter")
+        assert person.current == "the old mill" and "head: old" in person.screen
+    snapshot = journal.read(path)[0]
+    assert (snapshot.non_referring, snapshot.unsure) == ([0], {1: "which [/b] mill?"})
+    assert snapshot.mentions[1].head == snapshot.document.text.index("old")

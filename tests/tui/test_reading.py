@@ -1,0 +1,131 @@
+from textual import events
+
+from core.formats import journal
+from tests.tui.driving import chains_of, opened
+from tests.tui.texts import MILL, write
+
+MET = "[Ada]1 met [Bo]2 . [She]1 waved . [He]2 left ."
+
+
+async def pick(person, entity):
+    await person.press("e")
+    await person.type(entity)
+    await person.press("enter")
+
+
+async def test_the_reading_pass_settles_one_mention_a_key(tmp_path):
+    path = write(tmp_path, MILL)
+    async with opened(path, (80, 24)) as person:
+        assert "0 of 7 mentions settled" in person.lines[0]
+        await person.press("n n")
+        assert "Who is “She”?" in person.screen
+        assert person.inked("cursor")[0] == "‹She›"
+        await person.press("enter n")
+        await pick(person, "mill")
+        await person.press("n enter")
+        assert person.chains == [["Ada Lind", "She", "her"], ["the old mill", "its"]]
+        assert "[Ada Lind]A bought [the old mill]B" in person.screen
+        assert "7 of 7 mentions settled · 4 entities" in person.lines[0]
+    assert ["Ada Lind", "She", "her"] in chains_of(journal.read(path)[0])
+
+
+async def test_a_digit_takes_the_choice_that_is_shown_with_it(tmp_path):
+    async with opened(write(tmp_path, "[Ada]1 met [Bo]2 and [Cy]3 . [Ada] left .")) as person:
+        number = next(line for line in person.lines if "   Cy " in line.split("││")[-1]).split(
+            "││ "
+        )[1][0]
+        await person.press(number)
+        assert person.chains == [["Cy", "Ada"]]
+
+
+async def test_space_accepts_the_sentence_as_shown_in_one_undo_step(tmp_path):
+    text = (
+        "[Ada Lind]1 met [Tom Reed]2 . [Tom Reed] thanked [Ada Lind] for [a book] . [Rain] fell ."
+    )
+    async with opened(write(tmp_path, text)) as person:
+        assert "Tom Reed→Tom Reed" in person.screen and "1 new" in person.screen
+        await person.press("space")
+        assert person.chains == [["Ada Lind", "Ada Lind"], ["Tom Reed", "Tom Reed"]]
+        assert person.current == "Rain"
+        await person.press("u")
+        assert person.chains == [] and "2 of 6 mentions" in person.lines[0]
+
+
+async def test_picking_for_a_settled_mention_moves_it_alone(tmp_path):
+    async with opened(
+        write(tmp_path, "[Ada]1 met [Bo]2 . [She]1 saw [her]1 car . [She]1 left .")
+    ) as person:
+        await person.press("j j j")
+        assert "✓" in person.lines[2]
+        await pick(person, "bo")
+        assert person.chains == [["Ada", "She", "She"], ["Bo", "her"]]
+
+
+async def test_new_entity_detaches_a_later_mention(tmp_path):
+    async with opened(write(tmp_path, MET)) as person:
+        await person.press("j j n")
+        assert person.chains == [["Bo", "He"]]
+        assert "4 of 4 mentions settled · 3 entities" in person.lines[0]
+
+
+async def test_a_file_reopens_at_its_first_unsettled_mention_with_its_undo_history(tmp_path):
+    path = write(tmp_path, MILL)
+    async with opened(path) as person:
+        await person.press("n n enter n u")
+    async with opened(path) as person:
+        assert person.current == "its wheel"
+        await person.press("U")
+        assert "4 of 7 mentions" in person.lines[0]
+        await person.press("u u")
+        assert person.chains == []
+
+
+async def test_pasted_keys_each_act_on_the_state_that_the_last_one_left(tmp_path):
+    text = " ".join(f"[word{n}] ." for n in range(300))
+    async with opened(write(tmp_path, text)) as person:
+        person.app.post_message(events.Paste("nnu" * 150 + "\r" * 50))
+        await person.rest()
+        assert "200 of 300 mentions settled" in person.lines[0]
+        assert person.current == "word200"
+
+
+async def test_real_key_events_reach_the_commands(tmp_path):
+    async with opened(write(tmp_path, MILL)) as person:
+        await person.pilot.press("n", "G", "question_mark")
+        await person.rest()
+        assert "Help" in person.screen
+        await person.pilot.press("alt+k", "tab")  # Escape with a letter hard on its heels
+        await person.rest()
+        assert (person.current, person.desk.focus) == ("her brother", "matrix")
+
+
+async def test_both_ends_of_a_far_link_are_shown(tmp_path):
+    text = (
+        "[Dr Vance]1 scrubbed in .\n\n"
+        + "Time passed slowly .\n\n" * 200
+        + "Then [the surgeon]1 smiled ."
+    )
+    async with opened(write(tmp_path, text), (80, 24)) as person:
+        await person.press("G")
+        assert "[Dr Vance]A scrubbed in" in person.screen
+        assert "[the surgeon]A smiled" in person.screen
+
+
+async def test_blind_work_lists_by_recency_and_says_so_in_the_journal(tmp_path):
+    path = write(tmp_path, "[Ada]1 met [Bo]2 . [Ada] left [town] .")
+    async with opened(path, blind=True) as person:
+        assert "%" not in "".join(line.split("││")[-1] for line in person.lines[2:8])
+        await person.press("space")
+        assert "2 of 4" in person.lines[0]
+        await person.press("enter")
+        assert person.chains == [["Bo", "Ada"]]
+    assert [sitting.blind for sitting in journal.load(path).sittings] == [True]
+
+
+async def test_keys_typed_ahead_wait_for_the_analysis_of_raw_text(tmp_path):
+    source = tmp_path / "story.txt"
+    source.write_text("Maria Lind bought a mill. She loved the mill.\n")
+    async with opened(source, keys="n n enter enter") as person:
+        assert person.chains == [["Maria Lind", "She"], ["a mill", "the mill"]]
+        assert " en " in person.lines[0] and "saved" in person.lines[0]
+    assert journal.load(tmp_path / "story.coref.jsonl").document.fully_analysed

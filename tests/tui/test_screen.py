@@ -1,0 +1,147 @@
+import random
+
+import pyte
+import pytest
+from rich.cells import cell_len
+
+from core.formats import journal
+from tests.tui.driving import opened
+from tests.tui.texts import MILL, write
+from tui.commands import Keymap
+from tui.config import Config
+from tui.drawing.line import Line
+from tui.drawing.stage import Stage
+from tui.drawing.theme import Theme, theme_names
+
+HOSTILE = "🦊 [Mia]1 hid ⟦sic⟧ ⟦/b⟧ \x1b⟦31m\u202e . [東京の友達]2 met [Re\u0301my]3 .\tو [سارة]4 \u00a0\f\u2028 [she]1 👩\u200d👧 ran ."
+
+
+async def test_any_text_is_shown_as_text_and_keeps_the_panes_aligned(tmp_path):
+    path = write(tmp_path, HOSTILE, name="[red]\x1b[2J")
+    async with opened(path, (80, 24)) as person:
+        assert "[sic] [/b] \ufffd[31m\ufffd" in person.screen
+        assert "[red]\ufffd[2J" in person.lines[0]
+        for keys in ("j", "j m", "z", "E", "escape t f"):
+            await person.press(keys)
+            assert {cell_len(line) for line in person.lines} == {80}
+            assert "\x1b" not in person.screen
+        assert person.bench.snapshot().mentions[0].spans == ((2, 5),)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no mention here .",
+        "[one] mention .",
+        "[a] " + "word " * 5000 + "[b]",
+        "[" + "長" * 300 + "]",
+    ],
+)
+async def test_odd_documents_open_and_answer_every_key(tmp_path, text):
+    keymap = Keymap()
+    async with opened(write(tmp_path, text), (80, 24)) as person:
+        assert "mentions" in person.lines[0]
+        for pane, context in (("t", "text"), ("m", "matrix"), ("s", "map")):
+            for command in keymap.offered([context, "entity", "document"]):
+                await person.press(f"{pane} {command.keys[0]}")
+                await person.press("escape escape")
+        assert "mentions" in person.lines[0]
+
+
+async def test_every_word_is_on_the_screen_at_any_width(tmp_path):
+    text = " ".join(
+        f"[[w{n}]{n % 30 + 1}]{n % 31 + 40}".replace("]", " x]", 2)[:] for n in range(60)
+    )
+    async with opened(write(tmp_path, text), (60, 70)) as person:
+        await person.press("F")
+        for width in (47, 60, 83):
+            await person.pilot.resize_terminal(width, 70)
+            await person.rest()
+            assert all(f"w{n}" in person.screen for n in range(60))
+            assert {len(line) for line in person.lines} == {width}
+
+
+async def test_a_tiny_terminal_says_so_and_recovers(tmp_path):
+    async with opened(write(tmp_path, MILL), (30, 8)) as person:
+        assert "needs" in person.screen
+        await person.press("n")
+        await person.pilot.resize_terminal(40, 12)
+        await person.rest()
+        assert "mentions" in person.lines[0] and person.current == "the old mill"
+
+
+async def test_a_pane_is_maximised_and_given_back(tmp_path):
+    async with opened(write(tmp_path, MILL)) as person:
+        await person.press("m F")
+        assert "Matrix" in person.screen and "Text" not in person.screen
+        await person.press("F")
+        assert all(title in person.screen for title in ("Text", "Matrix", "Map"))
+
+
+async def test_help_and_palette_run_the_commands_of_the_focused_pane(tmp_path):
+    async with opened(write(tmp_path, MILL)) as person:
+        await person.press("m ?")
+        assert "next open cell" in person.screen and "delete the mention" not in person.screen
+        await person.press("? t :")
+        await person.type("delete mention")
+        await person.press("enter")
+        assert "Ada Lind" not in person.mentions
+
+
+@pytest.mark.parametrize("theme", theme_names())
+async def test_every_theme_draws_every_pane_in_ascii(tmp_path, theme):
+    config = Config(theme=theme, ascii=True)
+    async with opened(write(tmp_path, MILL), config=config) as person:
+        for keys in ("n n enter", "m y n", "z z", "s space", "p", "X", "escape ?"):
+            await person.press(keys)
+            stage = person.app.stage
+            drawn = "".join(strip.text for strip in stage.render_lines(stage.size.region))
+            assert drawn.isascii(), sorted(set(drawn))[-5:]
+
+
+def test_patches_turn_one_frame_into_the_next():
+    chance, stage, terminal = random.Random(0), Stage(Theme("dark")), pyte.Screen(30, 4)
+    stage.show([Line(" " * 30, "field") for _ in range(4)], print)
+    for _ in range(60):
+        frame = [Line().extend(line) for line in stage.frame]
+        line = frame[chance.randrange(4)].fit(chance.randrange(1, 30))
+        for _ in range(3):
+            line.add(chance.choice(["ab", "    ", "東", "■"]), chance.choice(["", "cursor", "key"]))
+        line.fit(30)
+        stage.show(frame, pyte.Stream(terminal).feed)
+        for y, line in enumerate(frame):
+            cells = [terminal.buffer[y][x] for x in range(30)]
+            assert [cell.data for cell in cells] == line.cells
+            assert all(
+                c.bold == (ink in ("cursor", "key"))
+                for c, ink in zip(cells, line.inks, strict=True)
+                if c.data
+            )
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
+    tmp_path, seed, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    chance = random.Random(seed)
+    path = write(tmp_path, f"{MILL}\n\n[Bo]1 saw [them] . [He]1 left [the town] .\n\n" * 4)
+    async with opened(path, chance.choice([(80, 24), (44, 14), (160, 50)])) as person:
+        avoided = ("everywhere.quit", "everywhere.suspend", "document.save_as")
+        for _ in range(400):
+            offered = [
+                c for c in person.app.keymap.offered(person.desk.contexts()) if c.id not in avoided
+            ]
+            key = chance.choice(chance.choice(offered).keys)
+            sheets = person.desk.sheets
+            if sheets and getattr(getattr(sheets[-1], "item", None), "id", None) in avoided:
+                key = "escape"
+            await person.press(chance.choice("ae/(") if chance.random() < 0.05 else key)
+            assert {len(line) for line in person.app.stage.frame} == {person.app.size.width}
+        live = person.bench.annotation
+    again = journal.load(path).annotation
+    assert vars(again.facts) | {"ever_marked": 0, "next_id": 0} == vars(live.facts) | {
+        "ever_marked": 0,
+        "next_id": 0,
+    }
+    assert again.history.done == live.history.done

@@ -1,0 +1,16 @@
+"""The tutorial's own key."""
+
+from typing import TYPE_CHECKING
+
+from tui.actions import PANE
+from tui.commands import command, context
+
+if TYPE_CHECKING:
+    from tui.tutorial import Tutorial
+
+context("tutorial", "Tutorial", PANE)
+
+
+@command("tutorial.skip", "I", "skip this lesson")
+def skip(tutorial: "Tutorial") -> None:
+    tutorial.next_lesson()
