@@ -69,7 +69,7 @@ def cases(documents: Sequence[Shared], out: Path) -> list[Case]:
 def write_majority(
     documents: Sequence[Shared], out: Path, format: str | None, overwrite: bool
 ) -> list[Problem]:
-    """A name without a format's extension is a folder: of journals, unless `format` says otherwise."""
+    """A name with no format's extension is a folder: of journals, unless `format` is given."""
     _refuse_annotators_files(documents, [out])
     results = [majority(_opinions(works)) for works in documents]
     stems = None if by_extension(out) else _names(documents)

@@ -101,7 +101,7 @@ def _edits_until_agreement(
     """Runs of words from `i` and `j` on: whether they are equal, and their two lengths."""
     for window in _WINDOWS:
         matcher = SequenceMatcher(None, ours[i : i + window], theirs[j : j + window], False)
-        edits = []
+        edits: list[tuple[bool, int, int]] = []
         for tag, start, end, other_start, other_end in matcher.get_opcodes():
             if tag == "equal" and end - start >= _AGREEING_RUN and edits:
                 return edits

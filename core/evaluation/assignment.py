@@ -3,17 +3,23 @@
 SciPy solves this too, but importing it takes longer than scoring a whole corpus.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from heapq import heappop, heappush
 from math import inf
+from operator import itemgetter
 
 
 def best_matching(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:
-    """Map rows to columns, both numbered from 0. A row may stay unmatched.
+    """Map rows to columns, both numbered from 0. A row may stay unmatched."""
+    rows, columns = Counter(map(itemgetter(0), weights)), Counter(map(itemgetter(1), weights))
+    uncontested = {row: column for row, column in weights if rows[row] == columns[column] == 1}
+    rest = {pair: weight for pair, weight in weights.items() if pair[0] not in uncontested}
+    return uncontested | _hungarian(rest)
 
-    The Hungarian method by shortest augmenting paths: each search sees only the edges near its row.
-    """
+
+def _hungarian(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:
+    """By shortest augmenting paths, so that each search sees only the edges near its row."""
     edges: dict[int, list[tuple[int, float]]] = defaultdict(list)
     for (row, column), weight in weights.items():
         edges[row].append((column, weight))

@@ -44,8 +44,7 @@ def match_mentions(
 def _one_to_one(fits: _Weights) -> dict[int, int]:
     weights = {(their, our): weight for their, our, weight in fits if weight > 0}
     pairs = dict(weights.keys())
-    uncontested = len(set(pairs.values())) == len(weights)
-    return pairs if uncontested else best_matching(weights)
+    return pairs if len(set(pairs.values())) == len(weights) else best_matching(weights)
 
 
 def _same_spans(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Weights:

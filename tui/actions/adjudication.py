@@ -79,9 +79,9 @@ def _go_on(desk: "AdjudicationDesk", after: int) -> None:
 
 def _nothing_left(desk: "AdjudicationDesk") -> str:
     key = desk.app.keymap.label
-    if later := len(desk.cases) - desk.index - 1:
-        return f"no dispute is left here; {key('adjudication.next')} goes on to {counted(later, 'more document')}"
-    return f"no dispute is left; {key('everywhere.quit')} quits, and corefmap convert exports the result"
+    if desk.index + 1 < len(desk.cases):
+        return f"no dispute is left here; {key('adjudication.next')} goes to the next document"
+    return f"no dispute is left; the result is in {desk.cases[desk.index].journal}"
 
 
 @command("adjudication.next", "J", "next disagreement, here or in the next document", hint="next")

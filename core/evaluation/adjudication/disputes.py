@@ -89,7 +89,7 @@ class Disputes:
         return np.flatnonzero((chains == chains[row]) & (chains >= 0))
 
     def closest(self, row: int, others: NDArray[np.intp], count: int) -> list[int]:
-        """Some mentions to read beside this one, in text order: settled, near, and better earlier."""
+        """Mentions to read beside this one, in text order: settled, near, and better earlier."""
         others = others[others != row]
         distance = np.where(others < row, row - others, _AHEAD_COUNTS * (others - row))
         best = np.lexsort((distance, ~self.annotation.rows.settled[others]))[:count]

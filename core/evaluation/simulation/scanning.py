@@ -23,7 +23,7 @@ def scan_rows(bench: Workbench, oracle: Oracle, effort: Effort) -> None:
 
 
 def follow_chains(bench: Workbench, oracle: Oracle, effort: Effort) -> None:
-    """Step over a row's open cells to the next mention of the entity, Enter, and `.` at its last."""
+    """`o` along a row to the next mention of the entity, Enter there, and `.` after its last."""
     gold = oracle.chains(bench)
     for first in range(len(bench)):
         if bench.annotation.rows.settled[first]:

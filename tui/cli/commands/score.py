@@ -1,5 +1,6 @@
 """`corefmap score`"""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -47,8 +48,11 @@ def command(
     from core.evaluation.corpora import compare_corpora, respellings
     from core.evaluation.metrics import Scores
 
-    keys, responses = read_documents([key]), read_documents([response], response_format)
-    comparisons = compare_corpora(list(keys), list(responses), singletons, match, zeros)
+    keys = list(read_documents([key]))
+    gc.freeze()  # or each collection would scan every row that was read
+    responses = list(read_documents([response], response_format))
+    gc.freeze()
+    comparisons = compare_corpora(keys, responses, singletons, match, zeros)
     for problem in respellings(comparisons):
         warn(problem)
     each = [(c.key.base.name, c.scores()) for c in comparisons]

@@ -10,7 +10,14 @@ from core.errors import CorefmapError
 from tui.cli.inputs import From, Json, read_documents
 from tui.cli.language_options import Lang, Pipeline, SchemeName
 from tui.cli.report import print_json, with_progress
-from tui.cli.resolver_options import Model, PassesOff, ResolverName, SuggestFrom
+from tui.cli.resolver_options import (
+    Knowledge,
+    Model,
+    NameLists,
+    PassesOff,
+    ResolverName,
+    SuggestFrom,
+)
 
 if TYPE_CHECKING:
     from core.evaluation.simulation.playing import Simulation
@@ -51,6 +58,8 @@ def command(
     model: Model = None,
     suggest_from: SuggestFrom = None,
     passes_off: PassesOff = None,
+    name_lists: NameLists = None,
+    knowledge: Knowledge = None,
     lang: Lang = None,
     pipeline: Pipeline = None,
     scheme: SchemeName = "gum",
@@ -63,12 +72,15 @@ def command(
     """
     from core.evaluation.simulation.playing import Simulation
     from core.resolvers.interface import Settings
+    from core.resolvers.registry import check
     from core.workbench import Options
 
+    off = tuple(passes_off or ())
+    settings = Settings(resolver, lang, scheme, model, suggest_from, off, name_lists, knowledge)
+    check(settings)
     snapshots = [snapshot for _, snapshot in read_documents([gold], format) if snapshot.mentions]
     if not snapshots:
         raise CorefmapError("there are no mentions to annotate", "name an annotated file", gold)
-    settings = Settings(resolver, lang, scheme, model, suggest_from, tuple(passes_off or ()))
     played = [s.value for s in Strategy if not strategy or s in (*strategy, Strategy.reading)]
     simulation = Simulation(Options(pipeline=pipeline, resolver=settings), played, detect, reparse)
     for snapshot in with_progress(snapshots, "Annotating"):
