@@ -10,8 +10,8 @@ from core.resolvers.projection.words import align_words
 
 _SHORTEST_WORD = 4  # letters; shorter words find a partner in any text
 _ALIKE = 0.7
-_LEAST_SHARED = 0.2
-_FEWEST_SENTENCES, _LEAST_IN_STEP, _LEAST_CORRELATION = 8, 0.6, 0.85
+_LEAST_SHARED, _LEAST_SHARED_BY_SPELLING = 0.15, 0.06
+_FEWEST_SENTENCES, _LEAST_IN_STEP, _LEAST_CORRELATION = 8, 0.75, 0.85
 
 
 def shared_words(source: Vocabulary, target: Vocabulary, links: IntArray) -> float:
@@ -27,9 +27,16 @@ def shared_words(source: Vocabulary, target: Vocabulary, links: IntArray) -> flo
     return float(max(shares))
 
 
+def _single(document: Document, tokens: range) -> bool:
+    return document.tokens.sentence_of(tokens[0]) == document.tokens.sentence_of(tokens[-1])
+
+
 def in_step(source: Document, target: Document, passages: list[Passage]) -> bool:
     """Whether most sentences have one partner, long for long and short for short."""
     sentences = max(len(source.tokens.sentences), len(target.tokens.sentences))
+    passages = [
+        each for each in passages if _single(source, each.source) and _single(target, each.target)
+    ]
     if len(passages) < max(_FEWEST_SENTENCES, _LEAST_IN_STEP * sentences):
         return False
     lengths = np.diff(
@@ -44,8 +51,11 @@ def align(source: Document, target: Document) -> IntArray:
     passages = align_sentences(*sides)
     links = align_words(*sides, passages) if passages else np.empty((0, 2), np.int32)
     shared = shared_words(*sides, links)
-    understood = all(side.understood for side in sides)
-    if shared < _LEAST_SHARED and (understood or not in_step(source, target, passages)):
+    if all(side.understood for side in sides):
+        translates = shared >= _LEAST_SHARED
+    else:
+        translates = shared >= _LEAST_SHARED_BY_SPELLING or in_step(source, target, passages)
+    if not translates:
         raise CorefmapError(
             f"{target.name!r} does not look like a translation of {source.name!r}: "
             f"only {shared:.0%} of the words have a counterpart",

@@ -16,7 +16,8 @@ def project(
     Mentions that the target's file gave are all kept, and no others are made. Of proposals, only
     those that a source mention snaps to are kept.
     """
-    table, partners = describe(source.document, source.mentions), Partners(links)
+    table = describe(source.document, source.mentions)
+    partners = Partners(table, links)
     given = any(not mention.proposed for mention in mentions)
     if not given:
         spans = possible_spans(table, target, partners) - {each.spans[0] for each in mentions}
