@@ -79,3 +79,8 @@ def test_projection_from_gold_english_is_well_above_the_paper_s(corefmap, data):
     corefmap("project", english, german, "out.conllu")
     scores = json.loads(corefmap("score", german, "out.conllu", "--json").out)
     assert min(scores["muc"]["f1"], scores["bcub"]["f1"]) > 0.5
+
+
+def test_the_translation_can_be_written_with_its_anaphors_resolved(corefmap, tmp_path):
+    corefmap("project", "en.conllu", "de.txt", "out.txt", "--to", "resolved")
+    assert "Anna reparierte die Mühle mit Annas Bruder." in (tmp_path / "out.txt").read_text()

@@ -21,6 +21,7 @@ def command(
             "--alignments",
             "--alignment",
             metavar="FILE",
+            exists=True,
             help="Word alignments in Pharaoh format. Default: align the texts here.",
         ),
     ] = None,
@@ -45,27 +46,21 @@ def command(
 
     Example: corefmap project story.conllu geschichte.txt geschichte.conllu
     """
-    from core import formats
-    from core.corpus.converting import stems
     from core.corpus.projecting import Projection, paired, projected
-    from core.formats.export import target_format
-    from core.formats.files import refuse_existing
     from core.formats.losses import counted
-    from core.formats.registry import by_extension
     from core.parallel import cores
     from core.resolvers.interface import Settings
     from core.resolvers.projection import pharaoh
     from core.resolvers.registry import check
     from core.resolvers.resolving import Resolving
+    from tui.cli.outputs import Output
 
     check(settings := Settings(resolver, source_lang, scheme, model))
-    target_format(out, to)
-    if not out.is_dir():
-        refuse_existing(out, force)
-    if any(out.resolve() == path.resolve() for path in (source, target, alignments) if path):
-        raise CorefmapError("a source is never changed", "choose another output", out)
-    targets = list(read_opened([target]))
-    sources = paired(list(read_opened([source])), targets, target)
+    output = Output(out, to, force)
+    originals, targets = list(read_opened([source])), list(read_opened([target]))
+    sources = paired(originals, targets, target)
+    read = [path for each in originals for path in (each.source, each.file)]
+    output.plan(target, targets, [*read, alignments] if alignments else read)
 
     projection = Projection(Resolving(settings, source_pipeline), lang, pipeline, cores())
     pairs = [
@@ -84,13 +79,7 @@ def command(
             raise CorefmapError(error.cause, error.remedy, targets[number].file) from None
         results.append(result)
         lost += missed
-
-    places = None
-    if out.is_dir() or (target.is_dir() and not by_extension(out)):
-        places = stems([e.source for e in targets], target if target.is_dir() else target.parent)
-    most_private = min({each.file for each in targets}, key=lambda f: f.stat().st_mode & 0o77)
-    for note in formats.write(results, out, to, force, places, most_private):
-        warn(note)
+    output.write(results)
     if lost:
         total = counted(sum(len(ours.mentions) for ours, _ in pairs), "mention")
         warn(f"{source}: {lost:,} of {total} found no counterpart in the translation")
