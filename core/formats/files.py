@@ -27,7 +27,7 @@ def read_bytes(path: Path) -> bytes:
         return file.read(MAX_BYTES)
 
 
-def read_encoded(path: Path) -> tuple[str, str]:
+def _decoded(path: Path) -> tuple[str, str]:
     """The text, without a BOM and with its line ends as they are, and the codec that saved it."""
     from charset_normalizer import from_bytes
 
@@ -45,7 +45,13 @@ def read_encoded(path: Path) -> tuple[str, str]:
 
 
 def read_text(path: Path) -> str:
-    return read_encoded(path)[0]
+    return _decoded(path)[0]
+
+
+def read_encoded(path: Path) -> tuple[str, str]:
+    """The content and codec of a file made of lines, each of which ends in LF or CRLF."""
+    content, encoding = _decoded(path)
+    return content if "\n" in content else content.replace("\r", "\n"), encoding
 
 
 def refuse_existing(path: Path, overwrite: bool) -> None:

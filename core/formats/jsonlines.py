@@ -11,7 +11,7 @@ from core.annotation.snapshot import Snapshot
 from core.document import Document
 from core.errors import CorefmapError
 from core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from core.formats.files import read_text
+from core.formats.files import read_encoded
 from core.formats.grid import Grid
 from core.formats.losses import Losses
 from core.formats.origin import distinct, unedited
@@ -31,7 +31,9 @@ class _Record(msgspec.Struct):
 
 
 def read(path: Path, predicted: bool = False) -> list[Snapshot]:
-    snapshots = [_parse(text, predicted, path, line) for line, text in _objects(read_text(path))]
+    snapshots = [
+        _parse(text, predicted, path, line) for line, text in _objects(read_encoded(path)[0])
+    ]
     if not snapshots:
         raise CorefmapError("the file holds no document", _REMEDY, path)
     return snapshots

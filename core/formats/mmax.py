@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.parsers import expat
 
+from core.annotation.marking import tidy
 from core.annotation.snapshot import Snapshot
 from core.document import Document
 from core.errors import CorefmapError
@@ -13,7 +14,7 @@ from core.formats.draft import Draft, Found, lay_out, refuse_too_many
 from core.formats.files import read_bytes
 from core.formats.grid import Run
 from core.formats.links import Kind, add_links, kind_of
-from core.formats.splitting import joined_spans, split_text
+from core.formats.splitting import split_text
 
 _CONFLICT_MARKER = re.compile(rb"(?m)^(<{7} |>{7} )")
 _SET = re.compile(r"(?i)coref|member|chain|set$|entity_?id")
@@ -140,7 +141,7 @@ def read(path: Path) -> list[Snapshot]:
     found: list[tuple[_Element, Found]] = []
     for markable in _markables(level):
         if runs := _runs(markable, position):
-            spans = joined_spans(text, [tokens.span(range(a, b + 1)) for a, b in runs])
+            spans = tidy(text, [tokens.span(range(a, b + 1)) for a, b in runs])
             found.append((markable, Found(spans, _chain(markable, len(found)), markable.line)))
         else:
             span = markable.attributes.get("span", "")

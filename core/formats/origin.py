@@ -40,6 +40,22 @@ def inherited(snapshot: Snapshot, found: Sequence[Found]) -> dict[int, str]:
     return ids
 
 
+def retyped(snapshot: Snapshot, original: Snapshot, found: Sequence[Found]) -> set[int]:
+    """The mentions that must be written with the type of their entity.
+
+    Where a file's types differ within chains, as "name" and "pronoun" do, a mention takes its own
+    type along to another chain.
+    """
+    uniform = all(found[id].type == e.type for e in original.entities for id in e.mentions)
+    was = {id: entity.type for entity in original.entities for id in entity.mentions}
+    result = set()
+    for entity in snapshot.entities:
+        changed = [id for id in entity.mentions if was.get(id) != entity.type]
+        chosen = entity.type and len(changed) == len(entity.mentions)
+        result.update(changed if uniform or chosen else (id for id in changed if id not in was))
+    return result
+
+
 def fresh_ids(prefix: str, taken: set[str], first: int = 1) -> Iterator[str]:
     return (id for number in count(first) if (id := f"{prefix}{number}") not in taken)
 

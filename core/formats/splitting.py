@@ -41,27 +41,14 @@ def split_tokens(text: str, tokens: Tokens, edges: Iterable[int]) -> tuple[Token
         return tokens, np.arange(len(tokens), dtype=np.int32)
     starts, ends = np.union1d(tokens.starts, cuts), np.union1d(tokens.ends, cuts)
     for piece in np.flatnonzero(np.isin(starts, cuts) | np.isin(ends, cuts)).tolist():
-        starts[piece], ends[piece] = trimmed(text, starts[piece], ends[piece])
+        starts[piece], ends[piece] = _trimmed(text, starts[piece], ends[piece])
     starts, ends = starts[starts < ends], ends[starts < ends]
     origins = (tokens.starts.searchsorted(starts, "right") - 1).astype(np.int32)
     return Tokens(starts, ends, origins.searchsorted(tokens.sentences).astype(np.int32)), origins
 
 
-def trimmed(text: str, start: int, end: int) -> Span:
+def _trimmed(text: str, start: int, end: int) -> Span:
     """A span without the white space at its edges, which may leave it empty."""
     covered = text[start:end]
     start += len(covered) - len(covered.lstrip())
     return start, start + len(covered.strip())
-
-
-def joined_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
-    """In order and trimmed, with those made one that only white space keeps apart."""
-    result: list[Span] = []
-    for start, end in sorted(trimmed(text, *span) for span in spans):
-        if start == end:
-            continue
-        if result and not text[result[-1][1] : start].strip():
-            result[-1] = result[-1][0], max(end, result[-1][1])
-        else:
-            result.append((start, end))
-    return tuple(result)

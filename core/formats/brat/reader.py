@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from core.annotation.marking import tidy
 from core.annotation.snapshot import Snapshot
 from core.document import Document, Span, Tokens
 from core.errors import CorefmapError
@@ -22,9 +23,9 @@ from core.formats.brat.records import (
     records,
 )
 from core.formats.draft import Draft, Found, refuse_oversize
-from core.formats.files import read_text
+from core.formats.files import read_encoded, read_text
 from core.formats.links import Kind, add_links, kind_of
-from core.formats.splitting import joined_spans, split_text, split_tokens
+from core.formats.splitting import split_text, split_tokens
 
 
 @dataclass
@@ -32,11 +33,12 @@ class Parsed:
     snapshot: Snapshot
     records: list[Record]
     found: dict[str, Found]  # by the id of a span or of an event
+    in_order: list[Found]  # by mention id
     by_type: bool  # whether the types of the spans name the chains
 
 
 def read(path: Path) -> list[Snapshot]:
-    content, beside = read_text(path), path.with_suffix(".txt")
+    content, beside = read_encoded(path)[0], path.with_suffix(".txt")
     if not beside.is_file():
         raise CorefmapError(f"its text, {beside.name}, is missing", "put it beside this file", path)
     text = read_text(beside)
@@ -50,7 +52,7 @@ def read(path: Path) -> list[Snapshot]:
 def _fits(record: Record, text: str, shift: int) -> bool:
     inside = all(shift <= start <= end <= len(text) + shift for start, end in record.spans)
     covered = " ".join(text[start - shift : end - shift] for start, end in record.spans)
-    return inside and (not record.tail.strip() or covered.split() == record.tail.split())
+    return inside and bool(covered.strip()) and record.tail.split() in ([], covered.split())
 
 
 def _as_annotated(text: str, all_records: list[Record], path: Path) -> tuple[str, int]:
@@ -101,10 +103,10 @@ def parse(text: str, source: dict[str, str | int], path: Path) -> Parsed:
     add_links(draft, list(_links(good, found, draft)))
     if not linked and not by_type:
         others = Counter(r.type for r in good if r.kind == "R" and _kind(r) is None)
-        for name, count in others.most_common(3):
-            draft.report(f"no chains: {count} '{name}' relations are not read as coreference", None)
+        for name in (name for name, count in others.most_common(3) if count > 1):
+            draft.report(f"no chains: name the '{name}' relations Coreference if they are", None)
     document = Document(path.stem, text, format="brat", source=source)
-    return Parsed(draft.finish(document), good, found, by_type)
+    return Parsed(draft.finish(document), good, found, draft.found, by_type)
 
 
 def _kind(record: Record) -> Kind | None:
@@ -118,11 +120,11 @@ def _spans(
     found: dict[str, Found] = {}
     halves: dict[tuple[tuple[Span, ...], bool], Found] = {}
     for record in (record for record in good if record.spans):
-        spans = joined_spans(text, [(start - shift, end - shift) for start, end in record.spans])
-        if record.id in found or not spans or not _fits(record, text, shift):
+        if record.id in found or not _fits(record, text, shift):
             fault = "has an id that is taken" if record.id in found else "does not match the text"
             draft.report(f"{record.id} {fault}; left out", record.line + 1)
             continue
+        spans = tidy(text, [(start - shift, end - shift) for start, end in record.spans])
         named = CHAIN_TYPE.fullmatch(record.type) if by_type else None
         mention = halves.pop((spans, not named), None)
         if mention is None:

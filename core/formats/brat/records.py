@@ -9,7 +9,7 @@ NON_REFERRING, UNSURE, MACHINE_MADE = "NonReferring", "Unsure", "MachineMade"
 UNTYPED = "Mention"
 CHAIN_TYPE = re.compile(r"(.+)-\d+")  # as in LitBank, where a span's type names its chain
 
-_LINE = re.compile(r"([TRENAM#][^\s]*|\*)[ \t]+([^\s]+)[ \t]+(.*)", re.DOTALL)
+_LINE = re.compile(r"([TRNAM#]\d\S*|\*)[ \t]+([^\s]+)[ \t]+(.*)", re.DOTALL)
 _OFFSETS = re.compile(r"(\d{1,9} \d{1,9}(?:; ?\d{1,9} \d{1,9})*)(?:\s(.*)|$)", re.DOTALL)
 
 
@@ -44,14 +44,14 @@ def record(line: str, number: int) -> Record | None:
     arguments = [word.rpartition(":")[2] for word in named.split()]
     if not arguments or (id[0] == "R" and len(arguments) != 2):
         return None
-    return Record(number, id, type, arguments[: None if id[0] in "RE*" else 1], tail=tail.strip())
+    return Record(number, id, type, arguments[: None if id[0] in "R*" else 1], tail=tail.strip())
 
 
 def records(content: str) -> tuple[list[Record], list[int]]:
     """Also the numbers of the lines that are none."""
     good, stray = [], []
     for number, line in enumerate(content.split("\n")):
-        if line.startswith("E") and len(words := line.split()) > 1 and ":" in words[1]:
+        if re.match(r"E\d", line) and len(words := line.split()) > 1 and ":" in words[1]:
             arguments = [word.rpartition(":")[2] for word in words[1:]]
             good.append(Record(number, words[0], words[1].partition(":")[0], arguments))
         elif found := record(line, number):

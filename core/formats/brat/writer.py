@@ -18,7 +18,7 @@ from core.formats.brat.records import (
 )
 from core.formats.links import Components, bridge_label, kind_of, missing_links
 from core.formats.losses import Losses
-from core.formats.origin import fresh_ids, inherited, unedited
+from core.formats.origin import fresh_ids, inherited, retyped, unedited
 
 _LINE = re.compile(r"\S(?:[^\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
@@ -107,6 +107,7 @@ class _Standoff:
 
     def _spans(self) -> None:
         self._chain_types = self._types_of_chains() if self.original.by_type else {}
+        changed = retyped(self.snapshot, self.original.snapshot, self.original.in_order)
         own: dict[int, list[Record]] = {}
         for record in self.original.records:
             found = self.original.found.get(record.id)
@@ -114,23 +115,22 @@ class _Standoff:
                 own.setdefault(found.id, []).append(record)
         for mention in self.snapshot.mentions:
             entity = self._entity.get(mention.id, Entity(()))
-            was = self._was.get(mention.id, Entity(()))
             type = re.sub(r"-(?=\d+$)", "_", _identifier(entity.type)) or UNTYPED
             chain = self._chain_types.get(mention.id, "")
             needed = [chain] * bool(chain) + [type] * (not chain or type != UNTYPED)
             for record in own.get(mention.id, []):
                 if self.original.by_type and CHAIN_TYPE.fullmatch(record.type):
                     wanted, needed = chain or UNTYPED, [each for each in needed if each != chain]
-                    needed *= was.type != entity.type and bool(chain)
+                    needed *= mention.id in changed and bool(chain)
                 else:
-                    wanted = record.type if was.type == entity.type else type
+                    wanted = type if mention.id in changed else record.type
                     needed = [each for each in needed if each != type]
                 self.written[record.line] = self._span(record.id, wanted, mention)
             self.added += [self._span(next(self._fresh["T"]), each, mention) for each in needed]
 
     def _types_of_chains(self) -> dict[int, str]:
         """By mention. A singleton that had no such type needs none."""
-        found = sorted(set(self.original.found.values()), key=lambda each: each.id)
+        found = self.original.in_order
         kept, types = inherited(self.snapshot, found), {}
         numbers = fresh_ids("", {str(each.chain).rpartition("-")[2] for each in found})
         for index, entity in enumerate(self.snapshot.entities):

@@ -8,7 +8,8 @@ from itertools import islice, pairwise
 NO_MENTION = ("-", "_", "")
 _SAMPLE = 200
 _SPEAKER = 9
-_NUMBERED = re.compile(r"[^*]*(\([^*]*\d|\d[^*]*\))[^*]*")
+_HASH_WORD = re.compile(r"#\S*(\t|[\t ]+([-_]|\([^\s*]+|[^\s*]+\)))\s*")  # and not a comment
+_NUMBERED = re.compile(r"(?=[^*]*$)(?=.*\d).*[()]")  # a bracket and a digit, as no name has
 
 
 def split(line: str) -> list[str]:
@@ -37,7 +38,7 @@ def tabulate(lines: Sequence[str]) -> Table:
     rows: list[list[str]] = []
     for number, line in enumerate(lines):
         row = split(line)
-        if not row or (line[0] == "#" and not _is_hash_word(row, column)):
+        if not row or (line[0] == "#" and not (column == 0 and _HASH_WORD.fullmatch(line))):
             if not row and rows:
                 _add_sentence(table, rows)
                 rows = []
@@ -49,11 +50,6 @@ def tabulate(lines: Sequence[str]) -> Table:
     if rows:
         _add_sentence(table, rows)
     return table
-
-
-def _is_hash_word(row: list[str], column: int) -> bool:
-    bare = column == 0 and len(row) == 2
-    return bare and (row[1] in NO_MENTION or bool(_NUMBERED.fullmatch(row[1])))
 
 
 def _word_column(rows: list[list[str]]) -> tuple[int, bool]:
@@ -94,4 +90,4 @@ def _ragged_cell(row: list[str], column: int) -> str:
     cell = row[-1] or row[-2]
     if cell in NO_MENTION:
         return ""
-    return cell if any(row[column + 1 :]) and _NUMBERED.fullmatch(cell) else ""
+    return cell if any(row[column + 1 :]) and _NUMBERED.match(cell) else ""

@@ -128,7 +128,7 @@ def _renumber(rows: list[str], grid: Grid, column: int) -> None:
     shift, previous, origins = 0, -1, grid.origins.tolist()
     for token, line in enumerate(rows):
         row = split(line)
-        number = int(row[column])
+        number = int(row[column].strip()[:9])
         if token and origins[token] == origins[token - 1]:
             shift += 1
         elif number <= previous:

@@ -71,7 +71,9 @@ class Speller:
         if not same:
             values["minspan"] = values["head"] = self._head(mention, runs)
         elif not values.get("head") and "head" in self._fields.names:
-            values["head"] = self._head(mention, runs) if self._needs_head(values) else ""
+            values["head"] = (
+                self._head(mention, runs) if len(runs) > 1 or self._needs_head(values) else ""
+            )
         return values
 
     def _needs_head(self, values: dict[str, str]) -> bool:

@@ -62,7 +62,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
             c for c in job.chains if not by_document and owners.setdefault(c, job.file) != job.file
         }
         if clashing or fields != job.fields or not unedited(job.snapshot, job.original):
-            fields = _with_room(fields or common, job.snapshot)
+            fields = _with_room(fields or common, job)
             ids = fresh_ids("", job.chains) if by_document else fresh
             content = _edited(job, Fields(fields), clashing, ids, losses)
         declared = DECLARATION.search(content)
@@ -78,23 +78,33 @@ def _common_fields(jobs: list[_Job]) -> str:
     declared = list(dict.fromkeys(job.fields for job in jobs if job.fields))
     if len(declared) == 1:
         return declared[0]
-    if not declared and not any(_has_heads(job.snapshot) for job in jobs):
+    if not declared and not any(_has_heads(job) for job in jobs):
         return _HEADLESS_FIELDS
     names = [name for fields in (DEFAULT_FIELDS, *declared) for name in Fields(fields).names]
     return "-".join(dict.fromkeys(names))
 
 
-def _has_heads(snapshot: Snapshot) -> bool:
-    return len(snapshot.document.trees) > 0 or any(m.head is not None for m in snapshot.mentions)
+def _has_heads(job: _Job) -> bool:
+    snapshot = job.snapshot
+    named = any(mention.head is not None for mention in snapshot.mentions)
+    return named or len(snapshot.document.trees) > 0 or _needs_heads(job)
 
 
-def _with_room(fields: str, snapshot: Snapshot) -> str:
+def _needs_heads(job: _Job) -> bool:
+    """Udapi cannot load a discontinuous mention without its head."""
+    given = {mention.spans for mention in job.original.mentions}
+    return any(len(m.spans) > 1 and m.spans not in given for m in job.snapshot.mentions)
+
+
+def _with_room(fields: str, job: _Job) -> str:
     """Fields are added at the end, where the brackets that lack them stay valid."""
-    names = Fields(fields).names
+    names, snapshot = Fields(fields).names, job.snapshot
     if "etype" not in names and any(entity.type for entity in snapshot.entities):
         fields += "-etype"
     if not {"identity", "other"} & set(names) and any(entity.name for entity in snapshot.entities):
         fields += "-other"
+    if "head" not in names and _needs_heads(job):
+        fields += "-head"
     return fields
 
 

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core.annotation.marking import tidy
 from core.annotation.snapshot import Snapshot
 from core.document import Document
 from core.formats.draft import Draft, Found
-from core.formats.files import read_text
+from core.formats.files import read_encoded
 from core.formats.links import Kind, add_links, kind_of
-from core.formats.splitting import joined_spans
 from core.formats.webanno.sheet import Layer, Row, Sheet, items, load, unescaped
 
 MACHINE_MADE = "machine-made"  # the label of a link
@@ -48,10 +48,11 @@ class Parsed:
     relations: list[Layer]  # between its spans, with coreference first
     marked: dict[int, Marked]  # by mention id
     arcs: list[Arc]
+    found: list[Found]  # by mention id
 
 
 def read(path: Path) -> list[Snapshot]:
-    return [parse(read_text(path), path).snapshot]
+    return [parse(read_encoded(path)[0], path).snapshot]
 
 
 def parse(content: str, path: Path) -> Parsed:
@@ -74,7 +75,13 @@ def parse(content: str, path: Path) -> Parsed:
     )
     snapshot = draft.finish(document)
     return Parsed(
-        snapshot, sheet, layer, relations, {m.found.id: m for m in marked if m.found}, arcs
+        snapshot,
+        sheet,
+        layer,
+        relations,
+        {m.found.id: m for m in marked if m.found},
+        arcs,
+        draft.found,
     )
 
 
@@ -132,10 +139,10 @@ def _add(marked: Marked, chain: str | int, sheet: Sheet, draft: Draft) -> Found 
     start = next(
         (r.start for r in marked.rows if not r.whole and r.token == first.token), first.start
     )
-    spans = joined_spans(sheet.text, [(start, max(start, last.end))])
-    if not spans:
+    if not sheet.text[start : last.end].strip():
         draft.report(f"the mention at {first.address} covers no text; left out", first.line + 1)
         return None
+    spans = tidy(sheet.text, [(start, last.end)])
     marked.found = Found(spans, chain, first.line + 1, type=_plain(marked.values[0]))
     draft.found.append(marked.found)
     return marked.found
@@ -183,7 +190,7 @@ def _spans(sheet: Sheet, layer: Layer, draft: Draft) -> tuple[list[Marked], _Add
     named = name_feature(layer)
     for chain, marked in enumerate(spans.values()):
         if (found := _add(marked, chain, sheet, draft)) and named is not None:
-            found.name = _plain(marked.values[named]).replace("_", " ")
+            found.name = _plain(re.sub(r"(?<!\\)_", " ", marked.values[named]))
             found.type *= named != 0
     return list(spans.values()), at
 

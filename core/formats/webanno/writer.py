@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from core.annotation.marking import tidy
 from core.annotation.snapshot import Entity, Relation, Snapshot
 from core.document import Document, Mention
 from core.formats.grid import all_tokens
 from core.formats.links import Components, bridge_label, missing_links
 from core.formats.losses import Losses, without
-from core.formats.origin import fresh_ids, inherited, unedited
-from core.formats.splitting import joined_spans
+from core.formats.origin import fresh_ids, inherited, retyped, unedited
 from core.formats.webanno.reader import MACHINE_MADE, Parsed, chain_columns, name_feature, parse
 from core.formats.webanno.sheet import Layer, Offsets, Row, escaped_text, escaped_value, unescaped
 
@@ -62,7 +62,8 @@ def _with_chain_layer(original: Parsed) -> str:
     earlier = (
         n for n, line in enumerate(lines) if line.lstrip().startswith(("#FORMAT=", "#T_SP="))
     )
-    lines.insert(max(earlier) + 1, _CHAINS)
+    body = next((n for n, line in enumerate(lines) if line.startswith("#Text=")), len(lines))
+    lines.insert(max(n for n in earlier if n < body) + 1, _CHAINS)
     return "\n".join(lines)
 
 
@@ -78,15 +79,17 @@ class _Filler:
             self._by_token[row.token].append(row)
         self._cells: dict[tuple[str, int], list[str]] = defaultdict(list)  # by address and column
         self._was = {id: entity for entity in original.snapshot.entities for id in entity.mentions}
-        broken = [m.id for m in snapshot.mentions if len(joined_spans(self._text, m.spans)) > 1]
-        losses.drop(len(broken), "discontinuous mention")
         losses.drop_extras(snapshot, self._held())
-        snapshot = without(snapshot, [*broken, *snapshot.non_referring])
+        snapshot = without(snapshot, snapshot.non_referring)
+        broken = [m.id for m in snapshot.mentions if len(tidy(self._text, m.spans)) > 1]
+        losses.drop(len(broken), "discontinuous mention")
+        snapshot = without(snapshot, broken)
         self._rows = {mention.id: self._covered(mention) for mention in snapshot.mentions}
         wordless = [id for id, rows in self._rows.items() if not rows]
         losses.drop(len(wordless), "tokenless mention")
         self._snapshot = without(snapshot, wordless)
         self._entity = {id: e for e in self._snapshot.entities for id in e.mentions}
+        self._retyped = retyped(self._snapshot, original.snapshot, original.found)
         self._losses = losses
 
     def _held(self) -> list[str]:
@@ -140,16 +143,14 @@ class _Filler:
         marked = self._original.marked.get(id)
         values = list(marked.values) if marked else ["*"] * count
         entity, was = self._entity[id], self._was.get(id, Entity(()))
-        if entity.type != was.type and self._layer.features:
+        if id in self._retyped and self._layer.features:
             values[0] = escaped_value(entity.type) or "*"
         if entity.name != was.name and (named := name_feature(self._layer)) is not None:
             values[named] = escaped_value(entity.name) or "*"
         return values
 
     def _fill_chains(self) -> None:
-        found = [
-            marked.found for _, marked in sorted(self._original.marked.items()) if marked.found
-        ]
+        found = self._original.found
         kept = inherited(self._snapshot, found)
         fresh = fresh_ids("", {str(each.chain) for each in found})
         for index, entity in enumerate(self._snapshot.entities):

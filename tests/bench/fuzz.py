@@ -1,0 +1,111 @@
+"""Mutates a small file of each format until the time is up, and prints every unclean failure.
+
+Whatever is read must be a sound snapshot, and must go through every writer and the lint.
+
+    python -m tests.bench.fuzz [SECONDS_A_FORMAT] [SEED]
+"""
+
+import random
+import re
+import sys
+import tempfile
+import time
+import traceback
+from collections import Counter
+from pathlib import Path
+
+from core import formats
+from core.corpus.statistics import Statistics
+from core.errors import CorefmapError
+from core.formats.export import render
+from core.formats.losses import Losses, without
+from core.formats.registry import FORMATS
+from core.workbench.findings import findings
+from tests.formats.samples import STORIES, save
+from tests.formats.test_brat import BY_TYPE
+from tests.formats.test_conllu import RICH
+from tests.formats.test_round_trips import edited
+from tui.cli.chain_text import bracketed
+
+SEEDS = STORIES | {
+    "conllu-rich": {"a.conllu": RICH},
+    "brat-by-type": {"a.ann": BY_TYPE, "a.txt": STORIES["brat"]["mill.txt"]},
+}
+PIECES = [
+    *"\t\n\r ()[]|-_*#<>=/\\.,;:\"'0129%&",
+    "²",
+    "٣",
+    "🦊",
+    "\x1c",
+    "\u2028",
+    "9" * 5000,
+    "-1",
+    "..",
+    "",
+]
+WRITERS = [each for each in FORMATS.values() if each.writable]
+
+
+def mutated(text: str, chance: random.Random) -> str:
+    for _ in range(chance.choice([1, 1, 2, 3, 6])):
+        parts = re.findall(
+            chance.choice([r".", r"\w+|\W", r"[^\t\n]+|\s", r"[^\n]*\n"]), text, re.S
+        )
+        if not parts:
+            break
+        place, other = chance.randrange(len(parts)), chance.choice(parts)
+        own, piece = parts[place], chance.choice(PIECES)
+        parts[place] = chance.choice(["", piece, own + piece, other, own + other, own * 2])
+        text = "".join(parts[: place + 1] if chance.random() < 0.03 else parts)
+    return text
+
+
+def exercise(path: Path, chance: random.Random) -> None:
+    for snapshot in formats.read(path):
+        document, tokens = snapshot.document, snapshot.document.tokens
+        assert (tokens.starts < tokens.ends).all() and (tokens.ends[:-1] <= tokens.starts[1:]).all()
+        assert all(word.strip() for word in document.words)
+        assert all(map(len, map(tokens.sentence, range(len(tokens.sentences)))))
+        assert len(document.trees) in (0, len(tokens))
+        placed = [id for entity in snapshot.entities for id in entity.mentions]
+        assert sorted([*placed, *snapshot.non_referring]) == [m.id for m in snapshot.mentions]
+        for mention in snapshot.mentions:
+            assert all(0 <= start < end <= len(document.text) for start, end in mention.spans)
+        findings(snapshot), Statistics.of(snapshot), bracketed(snapshot, True)
+        render([snapshot], chance.choice(WRITERS), Losses(""))
+        if len(tokens) and document.format != "mmax":
+            edits = [
+                (chance.choice("apgdr"), *chance.choices(range(99), k=3), "") for _ in range(3)
+            ]
+            changed = without(edited(snapshot, edits), [0])
+            render([changed], FORMATS[document.format], Losses(""))
+
+
+def main(seconds: float = 10, seed: float = 0) -> None:
+    chance, seen = random.Random(seed), set()
+    for name, files in SEEDS.items():
+        outcomes, stop = Counter[str](), time.process_time() + seconds
+        with tempfile.TemporaryDirectory() as folder:
+            while time.process_time() < stop:
+                target = chance.choice(list(files))
+                path = save(
+                    Path(folder), files | {target: (text := mutated(files[target], chance))}
+                )
+                try:
+                    exercise(path, chance)
+                    outcomes["read"] += 1
+                except CorefmapError:
+                    outcomes["refused"] += 1
+                except Exception as error:
+                    outcomes["UNCLEAN"] += 1
+                    frames = traceback.extract_tb(error.__traceback__)
+                    place = next(f for f in reversed(frames) if "site-packages" not in f.filename)
+                    if (place.filename, place.lineno) not in seen:
+                        seen.add((place.filename, place.lineno))
+                        new = set(text.split("\n")) - set(files[target].split("\n"))
+                        print(f"{place.filename}:{place.lineno}: {error!r:.100} after {new!r:.400}")
+        print(name, dict(outcomes), flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(float, sys.argv[1:]))

@@ -1,0 +1,222 @@
+"""One small story in every format, and ways to look at what was read."""
+
+from pathlib import Path
+
+from core import formats
+from core.annotation import Annotation, linking, marking
+
+STORY_CHAINS = [["Zoë Lind", "She"], ["the mill", "its"], ["its wheel"]]
+
+
+def tabbed(text):
+    """Columns are easier to read here with spaces between them."""
+    lines = [line.strip() for line in text.strip().split("\n")]
+    return "".join((line if line[:1] == "#" else "\t".join(line.split())) + "\n" for line in lines)
+
+
+CONLL = tabbed("""
+    #begin document (mill); part 000
+    mill 0 0 Zoë NNP (S(NP* - - - Narrator (PERSON* (7
+    mill 0 1 Lind NNP *) - - - Narrator *) 7)
+    mill 0 2 bought VBD (VP* buy - - Narrator * -
+    mill 0 3 the DT (NP* - - - Narrator * (3
+    mill 0 4 mill NN *)) - - - Narrator * 3)
+    mill 0 5 . . *) - - - Narrator * -
+
+    mill 0 0 She PRP (S(NP*) - - - Bo * (7)
+    mill 0 1 mended VBD (VP* mend - - Bo * -
+    mill 0 2 its PRP$ (NP* - - - Bo * (5|(3)
+    mill 0 3 wheel NN *)) - - - Bo * 5)
+    mill 0 4 . . *) - - - Bo * -
+
+    #end document
+""")
+
+CONLLU = (
+    tabbed("""
+    # newdoc id = mill
+    # global.Entity = eid-etype-head-other
+    # sent_id = mill-1
+    # text = Zoë Lind bought the mill.
+    1 Zoë Zoë PROPN NNP Number=Sing 3 nsubj _ Entity=(e7-person-1-infstat:new
+    2 Lind Lind PROPN NNP Number=Sing 1 flat _ Entity=e7)
+    3 bought buy VERB VBD _ 0 root _ Gloss=acquired
+    4 the the DET DT _ 5 det _ Entity=(e3-place-2
+    5 mill mill NOUN NN Number=Sing 3 obj _ Entity=e3)|SpaceAfter=No
+    6 . . PUNCT . _ 3 punct _ _
+
+    # sent_id = mill-2
+    # speaker = Bo
+    # text = She mended its wheel.
+    1 She she PRON PRP _ 2 nsubj _ Entity=(e7-person-1)
+    2 mended mend VERB VBD _ 0 root _ _
+    3 its its PRON PRP$ Poss=Yes 4 nmod:poss _ Bridge=e3<e5:part|Entity=(e5-object-2(e3-place-1)
+    4 wheel wheel NOUN NN _ 2 obj _ Entity=e5)|SpaceAfter=No
+    5 . . PUNCT . _ 2 punct _ _
+""")
+    + "\n"
+)
+
+JSONLINES = (
+    '{"doc_key": "mill", "sentences": [["Zoë", "Lind", "bought", "the", "mill", "."], '
+    '["She", "mended", "its", "wheel", "."]], "genre": "nw", '
+    '"clusters": [[[0, 1], [6, 6]], [[3, 4], [8, 8]], [[8, 9]]]}\n'
+)
+
+TEXT = "Zoë Lind bought the mill.\nShe mended its wheel.\n"
+BRAT = """\
+T1\tPerson 0 8\tZoë Lind
+T2\tPlace 16 24\tthe mill
+T3\tPerson 26 29\tShe
+T4\tPlace 37 40\tits
+T5\tObject 37 46\tits wheel
+R1\tCoreference Arg1:T3 Arg2:T1
+*\tAlias T2 T4
+R2\tOwns Arg1:T3 Arg2:T5
+A1\tNumber T5 Singular
+#1\tAnnotatorNotes R2\tnot certain
+"""
+
+WEBANNO = tabbed("""
+    #FORMAT=WebAnno TSV 3.3
+    #T_SP=webanno.custom.Tag|value
+    #T_CH=webanno.custom.CoreferenceLink|referenceType|referenceRelation
+
+
+    #Text=Zoë Lind bought the mill.
+    1-1 0-3 Zoë NNP person[1] *->1-1
+    1-2 4-8 Lind NNP person[1] *->1-1
+    1-3 9-15 bought VBD _ _
+    1-4 16-19 the DT *[2] *->2-1
+    1-5 20-24 mill NN *[2] *->2-1
+    1-6 24-25 . . _ _
+
+    #Text=She mended its wheel.
+    2-1 26-29 She PRP person[1] *->1-2
+    2-2 30-36 mended VBD _ _
+    2-3 37-40 its PRP$ *[2]|*[3] *->2-2|*->3-1
+    2-4 41-46 wheel NN *[3] *->3-1
+    2-5 46-47 . . _ _
+""")
+
+WEBANNO_RELATIONS = tabbed("""
+    #FORMAT=WebAnno TSV 3.2
+    #T_SP=webanno.custom.Referent|entity|identity
+    #T_RL=webanno.custom.Coref|type|BT_webanno.custom.Referent
+
+
+    #Text=Zoë Lind bought the mill.
+    1-1 0-3 Zoë person[1] Zoë_Lind[1] ana 2-1[0_1]
+    1-2 4-8 Lind person[1] Zoë_Lind[1] _ _
+    1-3 9-15 bought _ _ _ _
+    1-4 16-19 the place[2] _ ana|bridge:part 2-3[4_2]|2-3[3_2]
+    1-5 20-24 mill place[2] _ _ _
+    1-6 24-25 . _ _ _ _
+
+    #Text=She mended its wheel.
+    2-1 26-29 She person Zoë_Lind _ _
+    2-2 30-36 mended _ _ _ _
+    2-3 37-40 its object[3]|place[4] _ _ _
+    2-4 41-46 wheel object[3] _ _ _
+    2-5 46-47 . _ _ _ _
+""")
+
+_WORDS = ["Zoë", "Lind", "bought", "the", "mill", ".", "She", "mended", "its", "wheel", "."]
+MMAX = {
+    "mill.mmax": "<mmax_project><words>mill_words.xml</words></mmax_project>\n",
+    "Basedata/mill_words.xml": '<?xml version="1.0"?>\n<!DOCTYPE words SYSTEM "words.dtd">\n<words>\n'
+    + "".join(f'<word id="word_{n}">{word}</word>\n' for n, word in enumerate(_WORDS, 1))
+    + "</words>\n",
+    "Markables/mill_coref_level.xml": """<markables>
+<markable id="markable_1" span="word_1..word_2" coref_class="set_1"/>
+<markable id="markable_2" span="word_4..word_5" coref_class="set_2"/>
+<markable id="markable_3" span="word_7" coref_class="set_1"/>
+<markable id="markable_4" span="word_9" coref_class="set_2"/>
+<markable id="markable_5" span="word_9..word_10" coref_class="empty"/>
+</markables>
+""",
+}
+
+STORIES = {
+    "conll": {"mill.conll": CONLL},
+    "conllu": {"mill.conllu": CONLLU},
+    "jsonlines": {"mill.jsonlines": JSONLINES},
+    "brat": {"mill.ann": BRAT, "mill.txt": TEXT},
+    "webanno": {"mill.tsv": WEBANNO},
+    "webanno-relations": {"mill.tsv": WEBANNO_RELATIONS},
+    "mmax": MMAX,
+}
+
+
+def save(folder: Path, files, encoding="utf-8") -> Path:
+    """Returns the path of the first."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode(encoding))
+    return folder / next(iter(files))
+
+
+def load(folder, files):
+    (snapshot,) = formats.read(save(folder, files))
+    return snapshot
+
+
+def chains(snapshot):
+    wording = {mention.id: snapshot.document.wording(mention) for mention in snapshot.mentions}
+    return [[wording[id] for id in entity.mentions] for entity in snapshot.entities]
+
+
+def problems(snapshot):
+    return [(problem.line, problem.message) for problem in snapshot.problems]
+
+
+class Editor:
+    """Edits a snapshot through the engine. Mentions are named by their words."""
+
+    def __init__(self, snapshot):
+        self._document, self.annotation = snapshot.document, Annotation.imported(snapshot)
+
+    def span(self, words):
+        start = self._document.text.index(words)
+        return start, start + len(words)
+
+    def id(self, words):
+        return next(m.id for m in self.snapshot.mentions if self._document.wording(m) == words)
+
+    def do(self, change, *arguments):
+        with self.annotation.action("edit"):
+            change(self.annotation, *arguments)
+        return self
+
+    def add(self, *parts, to=None):
+        self.do(marking.add, tuple(map(self.span, parts)))
+        words = " … ".join(" ".join(part.split()) for part in parts)
+        return self.move(words, to) if to else self.do(linking.new_entity, self.id(words))
+
+    def move(self, words, to):
+        return self.do(linking.pick, self.id(words), self.id(to))
+
+    def delete(self, words):
+        return self.do(marking.delete, self.id(words))
+
+    def resize(self, words, new):
+        return self.do(marking.resize, self.id(words), (self.span(new),))
+
+    def judge(self, a, b, same):
+        return self.do(linking.judge, self.id(a), self.id(b), same)
+
+    @property
+    def snapshot(self):
+        return self.annotation.snapshot(self._document)
+
+
+def exported(snapshot, path):
+    """The text of the file, and what the export had to say."""
+    notes = formats.write([snapshot], path, overwrite=True)
+    return path.read_bytes().decode(), [note.message for note in notes]
+
+
+def changed_lines(before, after):
+    """The lines that are new, with spaces for tabs."""
+    known = set(before.split("\n"))
+    return [" ".join(line.split()) for line in after.split("\n") if line not in known]

@@ -1,0 +1,75 @@
+import pytest
+
+from core import formats
+from core.errors import CorefmapError
+from tests.formats.samples import (
+    STORIES,
+    WEBANNO,
+    WEBANNO_RELATIONS,
+    Editor,
+    chains,
+    changed_lines,
+    exported,
+    load,
+    tabbed,
+)
+
+
+def test_relations_give_chains_bridges_types_and_names(tmp_path):
+    snapshot = load(tmp_path, STORIES["webanno-relations"])
+    assert (snapshot.entities[0].type, snapshot.entities[0].name) == ("person", "Zoë Lind")
+    assert [(r.kind, r.anaphor, r.antecedent, r.label) for r in snapshot.relations] == [
+        ("bridge", 3, 1, "part")
+    ]
+
+
+def test_offsets_count_utf16_units_and_parts_of_tokens_get_rows(tmp_path):
+    editor = (
+        Editor(load(tmp_path, {"a.txt": "🦊 Mia_s hid\nwindmills."}))
+        .add("Mia")
+        .add("mill", to="Mia")
+    )
+    text, _ = exported(editor.snapshot, tmp_path / "a.tsv")
+    assert text.replace("\t\n", "\n").partition("Relation\n\n\n")[2] == tabbed(r"""
+        #Text=🦊 Mia_s hid
+        #Text=windmills.
+        1-1 0-2 🦊 _ _
+        1-2 3-6 Mia *[1] *->1-1
+        1-3 6-7 \_ _ _
+        1-4 7-8 s _ _
+        1-5 9-12 hid _ _
+        1-6 13-22 windmills _ _
+        1-6.1 17-21 mill *[1] *->1-2
+        1-7 22-23 . _ _
+    """)
+    assert formats.read(tmp_path / "a.tsv")[0].mentions == editor.snapshot.mentions
+
+
+def test_other_layers_survive_an_edit(tmp_path):
+    snapshot = load(tmp_path, STORIES["webanno"])
+    assert exported(snapshot, tmp_path / "b.tsv") == (WEBANNO, [])
+    text, _ = exported(Editor(snapshot).move("its", "She").snapshot, tmp_path / "b.tsv")
+    assert changed_lines(WEBANNO, text) == ["2-3 37-40 its PRP$ person[1]|*[3] *->1-3|*->3-1"]
+
+
+def test_relations_are_written_back_as_relations(tmp_path):
+    editor = Editor(load(tmp_path, STORIES["webanno-relations"])).add("mended", to="She")
+    text, _ = exported(editor.snapshot, tmp_path / "b.tsv")
+    assert changed_lines(WEBANNO_RELATIONS, text) == [
+        "2-1 26-29 She person Zoë_Lind coref 2-2",
+        "2-2 30-36 mended person Zoë Lind _ _",
+    ]
+
+
+def test_a_file_without_mentions_gets_a_chain_layer(tmp_path):
+    content = tabbed("#FORMAT=WebAnno TSV 3.3\n#T_SP=a.Tag|value\n\n\n#Text=Ada\n1-1 0-3 Ada NNP")
+    text, _ = exported(
+        Editor(load(tmp_path, {"a.tsv": content})).add("Ada").snapshot, tmp_path / "b.tsv"
+    )
+    assert changed_lines(content, text)[1:] == ["1-1 0-3 Ada NNP *[1] *->1-1"]
+    assert chains(*formats.read(tmp_path / "b.tsv")) == [["Ada"]]
+
+
+def test_offsets_that_miss_their_word_are_refused(tmp_path):
+    with pytest.raises(CorefmapError, match=":8: the offsets of 'Lind' point at 'ind '"):
+        load(tmp_path, {"a.tsv": WEBANNO.replace("4-8", "5-9")})
