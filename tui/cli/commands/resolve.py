@@ -40,34 +40,21 @@ def command(
 
     Example: corefmap resolve texts/ resolved/ --to conllu
     """
-    from core import formats
     from core.corpus.batch import Batch
-    from core.corpus.converting import stems
-    from core.formats.export import target_format
-    from core.formats.files import refuse_existing
-    from core.formats.registry import by_extension
     from core.parallel import cores
     from core.resolvers.interface import Settings
     from core.resolvers.registry import check
     from core.resolvers.resolving import Resolving
+    from tui.cli.outputs import Output
 
     off = tuple(passes_off or ())
     check(settings := Settings(resolver, lang, scheme, model, None, off, name_lists, knowledge))
-    target = target_format(out, to)
-    if not out.is_dir():
-        refuse_existing(out, force)
+    output = Output(out, to, force)
     opened = list(read_opened([source], from_))
     snapshots = [each.snapshot for each in opened]
     if given_mentions and not any(snapshot.mentions for snapshot in snapshots):
         raise CorefmapError("this has no mentions to keep", "leave out --given-mentions", source)
-    places = None
-    if out.is_dir() or (source.is_dir() and not by_extension(out)):
-        places = stems([e.source for e in opened], source if source.is_dir() else source.parent)
-    sources = {path.resolve() for each in opened for path in (each.source, each.file)}
-    for path in [out / (place + target.extensions[0]) for place in places] if places else [out]:
-        if path.resolve() in sources:
-            raise CorefmapError("a source is never changed", "choose another output", path)
-        refuse_existing(path, force)
+    output.plan(source, opened)
 
     resolving, batch = Resolving(settings, pipeline, given_mentions), None
     if len(snapshots) == 1:
@@ -81,8 +68,6 @@ def command(
         for _ in with_progress(batch.run(jobs or cores()), "Resolving", len(batch.waiting)):
             pass
         results = batch.results()
-    most_private = min({each.file for each in opened}, key=lambda file: file.stat().st_mode & 0o77)
-    for note in formats.write(results, out, to, force, places, most_private):
-        warn(note)
+    output.write(results)
     if batch:
         batch.discard()
