@@ -28,14 +28,15 @@ class PairAgreement:
 
     @classmethod
     def of(cls, one: Version, other: Version) -> "PairAgreement":
-        by_head = Comparison.of(one, other, match="head")
-        shared = by_head.among_shared()
+        shared = Comparison.of(one, other, match="head").among_shared()
         labels = [
             [chain for _, chain in sorted((id, n) for n, ids in enumerate(side) for id in ids)]
             for side in (shared.key_chains, shared.response_chains)
         ]
         exact = Comparison.of(one, other).scores()
-        return cls(1, exact, by_head.scores().mentions, shared.scores(), Alpha.of(labels))
+        both, marked = len(labels[0]), exact.mentions
+        heads = Counts(both, marked.in_key, both, marked.in_response)
+        return cls(1, exact, heads, shared.scores(), Alpha.of(labels))
 
     def __add__(self, other: "PairAgreement") -> "PairAgreement":
         return PairAgreement(

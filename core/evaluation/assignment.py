@@ -1,6 +1,6 @@
 """The heaviest one-to-one matching in a sparse bipartite graph.
 
-SciPy solves this too, but importing it takes longer than scoring a whole corpus.
+Only a large one goes to SciPy, since importing that takes longer than scoring a whole corpus.
 """
 
 from collections import Counter, defaultdict
@@ -9,13 +9,28 @@ from heapq import heappop, heappush
 from math import inf
 from operator import itemgetter
 
+_FEW_EDGES = 5000
+
 
 def best_matching(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:
     """Map rows to columns, both numbered from 0. A row may stay unmatched."""
     rows, columns = Counter(map(itemgetter(0), weights)), Counter(map(itemgetter(1), weights))
     uncontested = {row: column for row, column in weights if rows[row] == columns[column] == 1}
     rest = {pair: weight for pair, weight in weights.items() if pair[0] not in uncontested}
-    return uncontested | _hungarian(rest)
+    return uncontested | (_hungarian if len(rest) <= _FEW_EDGES else _by_scipy)(rest)
+
+
+def _by_scipy(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:
+    from scipy.sparse import csr_array, eye_array, hstack
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    # Each row must get a column, so it is given one of its own, and every edge a weight above zero.
+    graph = csr_array(
+        ([1.0 + weight for weight in weights.values()], [*zip(*weights, strict=True)])
+    )
+    height, width = graph.shape
+    rows, columns = min_weight_full_bipartite_matching(hstack([graph, eye_array(height)]), True)
+    return {r: c for r, c in zip(rows.tolist(), columns.tolist(), strict=True) if c < width}
 
 
 def _hungarian(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """`score` against scorch, and `agree`, each as a whole process.
 
-Needs scorch (pip install scorch). It reads only its own JSON, which is made outside the timing.
+Needs scorch (pip install scorch). It scores only its own JSON, so it is timed with and
+without its converter for CoNLL.
 """
 
 import json
@@ -9,7 +10,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,19 +23,21 @@ from core.formats.losses import without
 DATA = Path(os.environ["COREFMAP_DATA"])
 COREFMAP, SCORCH = (Path(sys.executable).with_name(name) for name in ("corefmap", "scorch"))
 RUNS = 3
+TIMER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print([time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024])
+"""
 
 
 def run(*command, runs=RUNS):
-    """The best wall time in seconds, the processor time of that run, and the peak memory in MB."""
-    results = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, command
-        wall = time.perf_counter() - start
-        results.append((wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return min(results)
+    """The best wall time and processor time in seconds, and the peak memory in MB."""
+    # A small process starts the command, which would otherwise inherit this one's peak memory.
+    timed = [sys.executable, "-c", TIMER, *command]
+    results = [json.loads(subprocess.check_output(timed)) for _ in range(runs)]
+    return [min(column) for column in zip(*results, strict=True)]
 
 
 def shown(result):
@@ -87,9 +89,18 @@ def against_scorch(title, keys, folder, runs=RUNS):
     print(f"{title}: {tokens:,} tokens, {mentions:,} mentions")
     ours = run(COREFMAP, "score", folder / "key.conll", folder / "response.conll")
     print(f"  corefmap score  {shown(ours)}", flush=True)
-    if runs:
-        theirs = run(SCORCH, folder / "key", folder / "response", runs=runs)
-        print(f"  scorch          {shown(theirs)}: {theirs[0] / ours[0]:.1f} times as long")
+    if not runs:
+        return
+    alone = run(SCORCH, folder / "key", folder / "response", runs=runs)
+    print(f"  scorch on JSON  {shown(alone)}: {alone[1] / ours[1]:.1f} times the processor time")
+    steps = [alone]
+    for side in sides:
+        (folder / f"{side}.converted").mkdir()
+        files = folder / f"{side}.conll", folder / f"{side}.converted"
+        steps.append(run(sys.executable, "-m", "scorch.conll", *files, runs=runs))
+    walls, processors, peaks = zip(*steps, strict=True)
+    whole = sum(walls), sum(processors), max(peaks)
+    print(f"  with converting {shown(whole)}: {whole[1] / ours[1]:.1f} times the processor time")
 
 
 def main(folder):
@@ -103,7 +114,8 @@ def main(folder):
     against_scorch("A whole play", play, folder / "play", runs=1)
     against_scorch("One document", [joined(gum * 2, 110_000)], folder / "long", runs=0)
 
-    act = joined(read("coref/de/gerdracor/train")[::-1], 12_000)
+    acts = sorted(read("coref/de/gerdracor/train"), key=lambda act: len(act.document.tokens))
+    act = joined(acts, 12_000)
     files = [folder / f"{name}.conll" for name in ("ana", "bo", "cy")]
     for seed, file in enumerate(files):
         formats.write([disturbed(act, seed)], file)

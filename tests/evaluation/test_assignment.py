@@ -20,5 +20,13 @@ def test_the_matching_is_as_heavy_as_scipys(levels):
         assert sum(weights[pair] for pair in matching.items()) == pytest.approx(best)
 
 
+def test_a_large_tangled_graph_is_matched_as_well():
+    random = np.random.default_rng(0)
+    dense = random.random((400, 300)) * (random.random((400, 300)) < 0.05)
+    weights = {(int(r), int(c)): dense[r, c] for r, c in zip(*dense.nonzero(), strict=True)}
+    best = dense[linear_sum_assignment(dense, maximize=True)].sum()
+    assert sum(weights[pair] for pair in best_matching(weights).items()) == pytest.approx(best)
+
+
 def test_a_row_stays_unmatched_when_another_needs_its_column_more():
     assert best_matching({(0, 0): 1, (1, 0): 5, (1, 1): 1}) == {1: 0}
