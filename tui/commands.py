@@ -1,7 +1,7 @@
 """The one command table: keys, palette, footer, help and the key reference come from it."""
 
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -102,11 +102,13 @@ class Keymap:
             return f"{names[0]}-{names[-1]}"
         return " ".join(names if every else names[:1])
 
-    def find(self, contexts: Iterable[str], key: str) -> Command | None:
-        return next((self._by_key[c, key] for c in contexts if (c, key) in self._by_key), None)
+    def find(self, contexts: Sequence[str], key: str) -> Command | None:
+        replaced = self._replaced(contexts)
+        found = (self._by_key.get((name, key)) for name in contexts)
+        return next((each for each in found if each and each.id not in replaced), None)
 
     def offered(self, contexts: Sequence[str]) -> list[Command]:
-        replaced = {id for name in contexts for id in self.contexts[name].replaces}
+        replaced = self._replaced(contexts)
         held = (each for name in contexts for each in self._by_context.get(name, ()))
         return [each for each in held if each.id not in replaced]
 
@@ -120,3 +122,6 @@ class Keymap:
                     if (other := seen.setdefault(key, each)) is not each:
                         found[key, each.id, other.id] = key, other, each
         return list(found.values())
+
+    def _replaced(self, contexts: Sequence[str]) -> set[str]:
+        return {id for name in contexts for id in self.contexts[name].replaces}

@@ -111,18 +111,26 @@ class Desk(View):
         super().catch_up()
 
     def quit(self) -> None:
+        self.confirm_leaving()
+        super().quit()
+
+    def confirm_leaving(self) -> None:
+        """Refuses once while work is unsaved."""
         if self.unsaved() and not self._warned_unsaved:
             self._warned_unsaved = True
             key = self.app.keymap.label("document.save_as")
             raise CorefmapError(
                 "your work is NOT SAVED", f"save it elsewhere with {key}, or quit again"
             )
-        super().quit()
 
     def unsaved(self) -> bool:
         self.changed_outside()
         journal, history = self.bench.journal, self.bench.annotation.history
         return bool(journal and journal.trouble and history.last_number)
+
+    def look_ahead(self) -> None:
+        if (row := self.cursor.row) is not None:
+            self.reading.look_ahead(row)
 
     def close(self) -> list[str]:
         self.supply.close()

@@ -18,20 +18,27 @@ _PARTS = ".coref"  # after a file's name: the folder of journals for its many do
 _RECOVERED = f".recovered{SUFFIX}"
 
 
-def sources(folder: Path, format: str | None = None) -> list[Path]:
-    """The files that hold documents, at any depth. A journal is one only if its source is gone."""
-    found = sorted(_walk(folder), key=lambda path: path.parts)
+def sources(folder: Path, format: str | None = None, lenient: bool = False) -> list[Path]:
+    """The files that hold documents, at any depth. A journal is one only if its source is gone.
+
+    With `lenient`, a file or subfolder that cannot be read is listed too, for its reader to report.
+    """
+    found = sorted(_walk(folder, lenient), key=lambda path: path.parts)
     if format:
         wanted = named(format)
         if matching := [path for path in found if by_extension(path) in (wanted, None)]:
             exact = [path for path in matching if by_extension(path)]
             return exact or [path for path in matching if not _ABOUT.match(path.name)]
-    return [path for path in found if _is_source(path)]
+    return list(filter(_may_be_source if lenient else _is_source, found))
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, lenient: bool) -> Iterator[Path]:
+    closed: list[Path] = []
+
     def fail(error: OSError) -> None:
-        raise error
+        if not lenient or Path(error.filename) == folder:
+            raise error
+        closed.append(Path(error.filename))
 
     for parent, folders, files in os.walk(folder, onerror=fail):
         folders[:] = [
@@ -40,7 +47,20 @@ def _walk(folder: Path) -> Iterator[Path]:
             if name[0] != "." and name != "__MACOSX" and name.removesuffix(_PARTS) not in files
         ]
         paths = (Path(parent, name) for name in files if name[0] != ".")
-        yield from filter(Path.is_file, paths)
+        yield from filter(os.path.isfile, paths)
+    yield from closed
+
+
+def _may_be_source(path: Path) -> bool:
+    try:
+        return path.is_dir() or _is_source(path)
+    except (OSError, CorefmapError):
+        if not path.name.endswith(SUFFIX):
+            return True
+        bases = {path.name.removesuffix(SUFFIX), Path(path.name.removesuffix(SUFFIX)).stem}
+        endings = ("", *(ending for each in FORMATS.values() for ending in each.extensions))
+        beside = {path.with_name(base + ending) for base in bases for ending in endings} - {path}
+        return not any(other.is_file() and not other.name.endswith(SUFFIX) for other in beside)
 
 
 def _is_source(path: Path) -> bool:

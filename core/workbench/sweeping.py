@@ -13,6 +13,7 @@ from core.annotation.cells import Cell
 from core.annotation.edits import Judge
 from core.annotation.snapshot import Pair
 from core.errors import CorefmapError
+from core.formats.losses import counted
 from core.workbench.links import LinkSet
 from core.workbench.workbench import Workbench
 
@@ -82,14 +83,17 @@ def preview(bench: Workbench, links: LinkSet, same: bool, left_out: Collection[i
     return (_joining if same else _parting)(bench.annotation, links, turns, spared, outcomes)
 
 
-def apply(bench: Workbench, sweep: Sweep, what: str | None = None) -> None:
+def apply(bench: Workbench, sweep: Sweep) -> None:
+    links = counted(sweep.effect.labelled, "link")
+    what = f"sweep {links} as {'same' if sweep.same else 'different'}"
+    label(bench, sweep.judgements, sweep.same, what)
+
+
+def label(bench: Workbench, judgements: list[Pair], same: bool, what: str) -> None:
     """One undo step."""
-    count = sweep.effect.labelled
-    label = "same" if sweep.same else "different"
-    what = what or f"sweep {count:,} link{'s' * (count != 1)} as {label}"
     with bench.act(what, how="sweep") as annotation:
-        for a, b in sweep.judgements:
-            annotation.edit(Judge(a, b, sweep.same))
+        for a, b in judgements:
+            annotation.edit(Judge(a, b, same))
 
 
 def doubtful_first(bench: Workbench, sweep: Sweep) -> Places:

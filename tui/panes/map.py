@@ -1,9 +1,10 @@
 """The map of one open document: kept up to date in the background, and tied to the one cursor."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from core.errors import CorefmapError
-from core.som.census import CONFIDENCE, Census
+from core.som.census import CONFIDENCE, FOLDER_SHARE, Census
 from core.som.recipe import Recipe
 from core.workbench.mapping import Chart, Mapping
 from tui.commands import NotYet
@@ -11,6 +12,7 @@ from tui.panes.map_view import MapView
 
 if TYPE_CHECKING:
     from tui.desk import Desk
+    from tui.folder.map import FolderMapView
 
 
 class MapPane(MapView):
@@ -18,6 +20,7 @@ class MapPane(MapView):
         super().__init__(desk)
         self._desk, self._bench = desk, desk.bench
         self.mapping = Mapping(desk.bench)
+        self.folder: Callable[[], FolderMapView] | None = None  # whose map it can borrow
         self._busy = self._failed = False
         self._recharting = False  # the nodes are about to be others
         self._followed: object = None  # the cursor and the chart that `node` is in step with
@@ -61,6 +64,7 @@ class MapPane(MapView):
 
     def retrain(self, recipe: Recipe) -> None:
         self.mapping.recipe, self.mapping.shared, self.mapping.planes = recipe, None, {}
+        self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
 
     def list_links(self) -> None:
         from tui.sheets.links import NodeLinks

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.som.census import Census, Plane
+from core.som.census import Census, Plane, Values
 from core.som.som import COLUMNS, NODES
 from tui.drawing.line import Ink, Line, joined
 from tui.drawing.theme import Theme
@@ -14,7 +14,7 @@ LABELS = ("same,different", "open links", "share of same")
 _MARKS = "·•●◉"  # each stands for ten times the links of the one before
 _SHADES = 5
 _FILLS = {"ridge": "   ░░", "plane": " ░░▒▓"}  # for themes without background colours
-_LABELLED = 5  # columns from which a node has room for a label
+_LABELLED = 6  # columns from which a node has room for a label
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,10 @@ class Look:
     theme: Theme
     width: int  # of one node
     height: int
+
+    @property
+    def labelled(self) -> bool:
+        return self.width >= _LABELLED
 
     @property
     def ramp(self) -> str:
@@ -84,18 +88,17 @@ class NodeGrid:
         if size:
             tens = int(math.log10(max(1, size // self._unit)))
             mark.add("✓" if node in look.selected else _MARKS[tens], _mood(*tally))
-        if size and look.width >= _LABELLED - (look.height > 1):
-            label = _label(look.labels, *tally, room=look.width - (look.height > 1))
+        if size and look.labelled:
+            label = _label(look.labels, *tally, room=look.width - 1)
         if look.height > 1:
             parts = [*[Line()] * ((look.height - 2) // 2), mark, label]
             parts += [Line()] * (look.height - len(parts))
-        elif look.width < _LABELLED:
+        elif not look.labelled:
             parts = [mark]
         else:
-            spaced = mark.add(" " * (look.width > 7 and len(label) < look.width - 2))
-            parts = [label if len(label) == look.width else spaced.extend(label)]
+            parts = [mark.add(" " * (look.width > 7 and len(label) < look.width - 2)).extend(label)]
         fill, ink = (" ", "picked") if node in look.selected else look.shade(level)
-        centred = look.height > 1 or look.width < _LABELLED
+        centred = look.height > 1 or not look.labelled
         lines = []
         for part in parts:
             line = Line(fill * ((look.width - len(part)) // 2 if centred else 0), ink)
@@ -104,7 +107,7 @@ class NodeGrid:
         return lines
 
 
-def _stretched(ridges: np.ndarray) -> np.ndarray:
+def _stretched(ridges: Values) -> Values:
     """Neighbours always differ somewhat, so the shades are spread over the range that occurs."""
     low, high = np.percentile(ridges, (5, 95))
     return (ridges - low) / max(high - low, 1e-9)
@@ -119,7 +122,9 @@ def _mood(open_: int, same: int, different: int) -> Ink:
 
 
 def _short(number: int) -> str:
-    return str(number) if number < 1000 else f"{round(number / 1000)}k"
+    if number < 1000:
+        return str(number)
+    return f"{round(number / 1e3)}k" if number < 999_500 else f"{round(number / 1e6)}M"
 
 
 def _label(labels: str, open_: int, same: int, different: int, room: int) -> Line:
@@ -132,6 +137,7 @@ def _label(labels: str, open_: int, same: int, different: int, room: int) -> Lin
         share = min(max(round(100 * same / (same + different)), same > 0), 100 - (different > 0))
         return Line(f"{share:d}%", "same_deduced" if same > different else "dim")
     first, second = _short(same), _short(different)
-    second = second if len(first) + len(second) < room else "…"
+    if len(first) + len(second) >= room:  # the larger count says more
+        first, second = (first, "…") if same > different else ("…", second)
     line = Line(first, "same_deduced" if same else "dim").add(",", "dim")
     return line.add(second, "node_different" if different else "dim").clip(room)

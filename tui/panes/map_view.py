@@ -92,7 +92,7 @@ class MapView:
             lines = paragraph(words, width - MARGIN, "dim")
             return boxed(lines, width, height, "Map", focused=focused)
         inner, room = width - MARGIN, height - 2
-        size = max(1, min(inner // COLUMNS, 13)), max(1, min((room - 3) // ROWS, 4))
+        size = max(1, min(inner // COLUMNS, 16)), max(1, min((room - 3) // ROWS, 4))
         look = Look(self.plane, self.labels, self.selected, self.view.app.colours, *size)
         drawn = census, len(census.extras), look
         state = drawn, self.node, self.on_node, focused, activity, width, height
@@ -131,7 +131,7 @@ class MapView:
         plane = " and ".join(map(str, self.plane))
         subset = len(self.recipe.features) < len(NAMES)
         features = counted(len(self.recipe.features), "feature") * subset
-        labels = self.labels * (look.width > 4)
+        labels = self.labels * look.labelled
         return " · ".join(filter(None, [plane, labels, self.scope(), features]))
 
     def _note(self, census: Census) -> Line | None:

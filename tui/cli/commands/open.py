@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +17,7 @@ from tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, Sug
 if TYPE_CHECKING:
     from core.workbench import Options
     from tui.config import Config
+    from tui.folder.view import FolderView
     from tui.view import View
 
 Theme = Annotated[
@@ -108,14 +110,26 @@ def configuration(path: Path | None, theme: str | None) -> "Config":
 
 
 def view_of(path: Path | None, options: "Options") -> "View":
-    from core.workbench.opening import open_workbench
+    from core.workbench.opening import ManyDocuments, open_workbench
     from tui.desk import Desk
+
+    def folder_view(folder: Path) -> "FolderView":
+        from tui.folder.view import FolderView
+
+        return FolderView(folder, options)
 
     if path is None:
         from tui.tutorial import Tutorial
 
         return Tutorial()
-    return Desk(open_workbench(path, options))
+    if path.is_dir() or path.with_name(f"{path.name}.coref").is_dir():
+        return folder_view(path)
+    try:
+        desk = Desk(open_workbench(path, options))
+    except ManyDocuments:
+        return folder_view(path)
+    desk.map.folder = cache(lambda: folder_view(path.parent).map)
+    return desk
 
 
 def run(view: "View", config: "Config") -> None:

@@ -1,0 +1,100 @@
+"""Commands of a folder's view, and of a document that was opened from it."""
+
+from typing import TYPE_CHECKING
+
+from core.errors import CorefmapError
+from core.som.census import FOLDER_SHARE
+from tui.actions import LIST, PANE
+from tui.commands import command, context
+from tui.desk import Desk
+
+if TYPE_CHECKING:
+    from tui.folder.desk import FolderDesk
+    from tui.folder.view import FolderView
+
+context("folder", "Folder", ["everywhere"])
+context(
+    "documents", "Documents", ["folder", *LIST], ["everywhere.quit", "list.choose", "list.close"]
+)
+context("folder_map", "Map of a folder", ["map", "folder", "everywhere"], ["map.folder"])
+context("visit", "A document of a folder", PANE)
+
+
+@command("documents.open", "enter", "open the document", hint="open")
+def open_document(view: "FolderView") -> None:
+    view.documents.submit()
+
+
+@command("documents.sort", "o", "sort by the next column", hint="sort")
+def next_order(view: "FolderView") -> None:
+    view.documents.sort_by_next()
+
+
+@command("documents.reverse", "O", "reverse the order")
+def reverse(view: "FolderView") -> None:
+    view.documents.sort(view.documents.order, not view.documents.reverse)
+
+
+@command("documents.what_next", "w", "sort by what to annotate next", hint="what next")
+def what_next(view: "FolderView") -> None:
+    view.rank()
+
+
+@command("documents.map", "s tab", "one map over all documents", hint="map")
+def show_map(view: "FolderView") -> None:
+    view.show_list(False)
+
+
+@command("documents.unfilter", "escape", "list all documents again")
+def unfilter(view: "FolderView") -> None:
+    view.sheets.pop().cancel()
+
+
+@command("documents.quit", "q ctrl+c", "quit", hint="quit")
+def quit_(view: "FolderView") -> None:
+    view.quit()
+
+
+@command("folder_map.documents", "t tab", "back to the list of documents", hint="documents")
+def show_list(view: "FolderView") -> None:
+    view.show_list(True)
+
+
+@command("folder.refresh", "R", "look at the files again, for other people's work")
+def refresh(view: "FolderView") -> None:
+    view.shelf.refresh(view.app)
+
+
+@command("folder.undo", "u", "undo the last sweep of the folder, in all its documents")
+def undo(view: "FolderView") -> None:
+    view.writing.undo()
+
+
+@command("folder.redo", "U ctrl+r", "redo the sweep of the folder")
+def redo(view: "FolderView") -> None:
+    view.writing.redo()
+
+
+@command("visit.next", ")", "next document of the folder", hint="next document")
+def next_document(desk: "FolderDesk") -> None:
+    desk.home.turn(desk, 1)
+
+
+@command("visit.previous", "(", "previous document of the folder")
+def previous_document(desk: "FolderDesk") -> None:
+    desk.home.turn(desk, -1)
+
+
+@command("map.folder", "f", "use the folder's map in place of this document's own, or stop")
+def use_folder_map(desk: Desk) -> None:
+    pane = desk.map
+    if pane.mapping.shared:
+        pane.retrain(pane.mapping.recipe)
+        return
+    if pane.folder is None:
+        raise CorefmapError("this document lies in no folder", "open one that does")
+    shared = pane.folder()
+    shared.view.app = desk.app
+    census = shared.require_sample()
+    pane.mapping.shared, pane.mapping.planes = census.layout, {FOLDER_SHARE: census.share_of_same}
+    desk.say(f"the folder's map; the plane “{FOLDER_SHARE}” shows what its documents say")

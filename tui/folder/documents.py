@@ -1,0 +1,213 @@
+"""The table of a folder's documents."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from core.corpus.folder import Entry, Work
+from core.corpus.progress import Progress
+from tui.drawing.line import Line, width_of
+from tui.sheets.listing import Listing
+
+if TYPE_CHECKING:
+    from tui.folder.view import FolderView
+
+WHAT_NEXT = "what next"
+ORDERS = ("name", "progress", "conflicts", "time", "mentions", "annotators", "last edit")
+_BAR = 8
+
+
+def duration(seconds: int) -> str:
+    hours, minutes = divmod(round(seconds / 60), 60)
+    if hours:
+        return f"{hours}h {minutes:02}m"
+    return f"{minutes}m" if seconds >= 60 else f"{seconds}s" * bool(seconds)
+
+
+def percent(progress: Progress) -> str:
+    """100% only once nothing is left."""
+    return f"{int(progress.share * 100)}%"
+
+
+def _time(entry: Entry) -> int:
+    return sum(work.progress.seconds for work in entry.journals.values())
+
+
+def _edited(entry: Entry) -> str:
+    return max((work.progress.edited for work in entry.journals.values()), default="")
+
+
+def _conflicts(entry: Entry) -> int:
+    return sum(work.progress.conflicts for work in entry.journals.values() or [entry.source])
+
+
+def workers(entry: Entry) -> dict[str, Work]:
+    """Those who have edited a document, by the name they gave or else by their accounts."""
+    named = ((name or "+".join(work.progress.by), work) for name, work in entry.journals.items())
+    return {name: work for name, work in named if name and (work.progress.edited or work.error)}
+
+
+class Documents(Listing):
+    """It is the first sheet of a folder's view for as long as the map is not shown."""
+
+    title = "Documents"
+    own_contexts = ("documents", "folder")
+
+    def __init__(self, view: "FolderView") -> None:
+        super().__init__(view)
+        self._view, self._folder = view, view.shelf.folder
+        self.order, self.reverse = ORDERS[0], False
+        self.steered = False  # until the highlight is moved, it stays on top while rows are sorted
+        self._name_width = 0
+        self._rows: dict[tuple[object, int], Line] = {}
+
+    def sort(self, order: str, reverse: bool = False) -> None:
+        self.order, self.reverse, self.index, self.steered = order, reverse, 0, False
+        self.reload()
+
+    def sort_by_next(self) -> None:
+        now = ORDERS.index(self.order) if self.order in ORDERS else -1
+        self.sort(ORDERS[(now + 1) % len(ORDERS)])
+
+    def everything(self) -> Sequence[Entry]:
+        own, scores = self._folder.own, self._view.ranks.scores
+        keys: dict[str, Callable[[Entry], Any]] = {
+            "name": lambda entry: 0,
+            "progress": lambda entry: self.shown(entry).share,
+            "conflicts": _conflicts,
+            "time": _time,
+            "mentions": lambda entry: self.shown(entry).mentions,
+            "annotators": lambda entry: (len(workers(entry)), list(workers(entry))),
+            "last edit": _edited,
+            WHAT_NEXT: lambda e: -1 if own(e).progress.finished else scores.get(e.key, -0.5),
+        }
+        most_first = self.order not in ("name", "progress")
+        entries = sorted(self._view.shelf.entries, key=keys[self.order], reverse=most_first)
+        return entries[::-1] if self.reverse else entries
+
+    def state(self) -> object:
+        return self._view.shelf.entries, self._view.ranks.scores
+
+    def reload(self) -> None:
+        held = self.item if self.steered and self.index < len(self.items) else None
+        self.items, self._state, self._rows = self.find(), self.state(), {}
+        titles = map(self._folder.title, self._view.shelf.entries)
+        self._name_width = max(map(width_of, titles), default=0)
+        if held:
+            self.hold(held)
+        self.move(0)
+
+    def hold(self, entry: Entry) -> None:
+        """Put the highlight on a document, if it is listed."""
+        places = (index for index, each in enumerate(self.items) if each.key == entry.key)
+        self.index = next(places, self.index)
+
+    def move(self, step: int) -> None:
+        self.steered |= bool(step)
+        super().move(step)
+
+    def retype(self, query: str) -> None:
+        self.steered = False
+        super().retype(query)
+
+    def searched(self, item: Entry) -> str:
+        own = self._folder.own(item)
+        marks = {
+            "broken": own.error,
+            "conflict": _conflicts(item),
+            "finished": own.progress.finished,
+        }
+        found = [word for word, applies in marks.items() if applies]
+        return " ".join([self._folder.title(item), *workers(item), *found])
+
+    def detail(self) -> str:
+        return f"by {self.order}{', reversed' * self.reverse}"
+
+    def submit(self) -> None:
+        if self.typing:
+            self.typing = False
+        elif self.item:
+            self._view.enter(self.item)
+
+    def cancel(self) -> None:
+        """Escape clears the filter. The list itself stays."""
+        self.view.sheets.insert(0, self)
+        self.typing, self.query, self.steered = False, "", True
+        self.reload()
+
+    def header(self, width: int) -> list[Line]:
+        shelf = self._view.shelf
+        self.empty = "No document has those words." if shelf.entries else "Looking for documents…"
+        if shelf.checked and not shelf.entries:
+            self.empty = "No documents here. They are files such as .txt, .conllu and .conll."
+        cells = {name: Line(name, "dim") for name, _ in self._columns(width - 2)}
+        cells["name"] = Line("  document", "dim")
+        if self.order in cells:
+            cells[self.order].tint("key")
+        return [Line("  ").extend(self._laid_out(cells, width - 2))]
+
+    def draw(self, item: Entry, width: int) -> Line:
+        if (item.key, width) not in self._rows:
+            self._rows[item.key, width] = self._row(item, width)
+        return self._rows[item.key, width]
+
+    def shown(self, entry: Entry) -> Progress:
+        """For someone who oversees others and has not begun, that of whoever is furthest."""
+        own = self._folder.own(entry).progress
+        others = (work.progress for work in workers(entry).values())
+        return own if own.edited else max(others, key=lambda each: each.share, default=own)
+
+    def _row(self, entry: Entry, width: int) -> Line:
+        own, progress = self._folder.own(entry), self.shown(entry)
+        mark = ("! ", "error") if own.error else ("✓ " if progress.finished else "  ", "good")
+        name = Line(*mark).add(self._folder.title(entry), "" if entry.seen else "dim")
+        if own.error:
+            room = self._columns(width)[0][1]
+            return name.fit(room + 2).add(f"broken: {own.error}", "error").fit(width)
+        filled = round(progress.share * _BAR)
+        bar = Line("━" * filled, "good").add("┄" * (_BAR - filled), "faint")
+        score, conflicts, people = (
+            self._view.ranks.scores.get(entry.key),
+            _conflicts(entry),
+            workers(entry),
+        )
+        cells = {
+            "name": name,
+            "progress": bar.add(f"{percent(progress):>5}"),
+            "mentions": Line(f"{progress.mentions:,}"),
+            "conflicts": Line(f" {conflicts:,} " * bool(conflicts), "conflict"),
+            "time": Line(duration(_time(entry))),
+            WHAT_NEXT: Line("" if score is None else f"{score:.3f}", "likely"),
+            "last edit": Line(_edited(entry)[:16].replace("T", " "), "dim"),
+            "annotators": Line(", ".join(people)),
+        }
+        if not progress.mentions:
+            cells["mentions"] = Line()
+            cells["progress"] = Line("not begun" if entry.seen else "…", "dim")
+        return self._laid_out(cells, width)
+
+    def _columns(self, width: int) -> list[tuple[str, int]]:
+        """On a narrow screen the last of these go first, but never the one that is sorted by."""
+        sizes = {"progress": _BAR + 5, "conflicts": 9, "time": 7, "annotators": 12}
+        sizes |= {"mentions": 8, "last edit": 16} | (
+            {WHAT_NEXT: 9} if self.order == WHAT_NEXT else {}
+        )
+        wanted = max(10, self._name_width + 2)
+        for name in reversed(list(sizes)):
+            if (
+                name != self.order
+                and sum(sizes.values()) + 2 * len(sizes) + min(wanted, 22) > width
+            ):
+                del sizes[name]
+        spare = width - sum(sizes.values()) - 2 * len(sizes)
+        if "annotators" in sizes:
+            sizes["annotators"] += max(0, spare - wanted)
+        shown = ("progress", "mentions", "conflicts", "time", WHAT_NEXT, "last edit", "annotators")
+        return [("name", min(wanted, spare)), *((n, sizes[n]) for n in shown if n in sizes)]
+
+    def _laid_out(self, cells: dict[str, Line], width: int) -> Line:
+        line = Line()
+        for name, size in self._columns(width):
+            numeric = name in ("mentions", "conflicts", "time", WHAT_NEXT)
+            line.extend(cells[name].tail(size) if numeric else cells[name].fit(size))
+            line.add("  " * (len(line) < width))
+        return line.fit(width)

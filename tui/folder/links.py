@@ -1,0 +1,212 @@
+"""The links of a folder's map across documents: to look through, or as the preview of a sweep."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.annotation.cells import Cell
+from core.corpus import folder_sweep
+from core.corpus.folder import Folder
+from core.corpus.folder_map import Placed
+from core.corpus.folder_sweep import Share
+from core.errors import CorefmapError
+from core.workbench.sweeping import Effect, Outcome
+from tui.commands import NotYet
+from tui.drawing.line import Line
+from tui.folder.stream import Stream
+from tui.sheets.document import in_context
+from tui.sheets.listing import Listing
+from tui.sheets.sweep import STATES, SweepPreview, link_line
+
+if TYPE_CHECKING:
+    from tui.folder.map import FolderMapView
+
+_NAMED = 110  # columns from which each row has room for its document's name
+
+
+def _line(folder: Folder, lead: Line, placed: Placed, place: int, width: int) -> Line:
+    if width >= _NAMED:
+        lead.extend(Line(folder.title(placed.entry), "dim").fit(min(width // 6, 30))).add("  ")
+    return link_line(lead, placed.text, ((span, "strong") for span in placed.spans(place)), width)
+
+
+def examples(
+    folder: Folder, documents: list[Placed], node: int, width: int, count: int
+) -> list[Line]:
+    """From as many documents as possible."""
+    holding = list(islice((each for each in documents if each.tallies[node].any()), count))
+    lines = []
+    for placed in holding:
+        places, share = placed.places([node]), -(-count // len(holding))
+        for place in places[:: max(1, len(places) // share)][:share].tolist():
+            lines.append(_line(folder, Line(*STATES[placed.states[place]]), placed, place, width))
+    return lines
+
+
+class _Across(Listing):
+    """An item is a number that counts through the links of one document after another."""
+
+    def __init__(self, map: "FolderMapView") -> None:
+        super().__init__(map.view)
+        self.map, self.folder, self.nodes = map, map.folder, map.chosen()
+        self.documents: list[Placed] = []
+        self.firsts = [0]  # the number of each document's first link, and then of all
+
+    def locate(self, item: int) -> tuple[int, int]:
+        """Which document, and which of its listed links."""
+        document = bisect_right(self.firsts, item) - 1
+        return document, item - self.firsts[document]
+
+    def link(self, item: int) -> tuple[Placed, int]:
+        raise NotImplementedError
+
+    def everything(self) -> Sequence[int]:
+        return range(self.firsts[-1])
+
+    def detail(self) -> str:
+        return self.map.naming()
+
+    def searched(self, item: int) -> str:
+        placed, place = self.link(item)
+        words = (placed.text[start:end] for start, end in placed.spans(place))
+        return " ".join([self.folder.title(placed.entry), *words])
+
+    def header(self, width: int) -> list[Line]:
+        """The highlighted link at full width, since no text pane shows it."""
+        if self.item is None:
+            return []
+        placed, place = self.link(self.item)
+        ends = [in_context(placed.text, span, "strong", width) for span in placed.spans(place)]
+        title = Line(self.folder.title(placed.entry), "title")
+        return [title, *ends, Line("─" * width, "border")]
+
+
+class FolderLinks(_Across):
+    title = "Links"
+    empty = "There is no link here."
+
+    def __init__(self, map: "FolderMapView") -> None:
+        super().__init__(map)
+        self.documents = map.holding(self.nodes)
+        sizes = (int(each.tallies[list(self.nodes)].sum()) for each in self.documents)
+        self.firsts = list(accumulate(sizes, initial=0))
+        self._places: tuple[int, NDArray[np.intp]] = -1, np.empty(0, np.intp)
+
+    def link(self, item: int) -> tuple[Placed, int]:
+        document, index = self.locate(item)
+        if self._places[0] != document:
+            self._places = document, self.documents[document].places(self.nodes)
+        return self.documents[document], int(self._places[1][index])
+
+    def draw(self, item: int, width: int) -> Line:
+        placed, place = self.link(item)
+        return _line(self.folder, Line(*STATES[placed.states[place]]), placed, place, width)
+
+    def choose(self, item: int) -> None:
+        """Open the document at the link."""
+        placed, place = self.link(item)
+        desk = self.map.home.enter(placed.entry)
+        if (later := int(placed.later[place])) < len(desk.bench):
+            desk.cursor.go_to_link((int(placed.earlier[place]), later))
+            desk.focus = "matrix"
+
+
+class FolderSweeping(SweepPreview, _Across):
+    """Documents with no open link here are left unread: a sweep could change nothing in them."""
+
+    title = "Sweep"
+
+    def __init__(self, map: "FolderMapView", same: bool) -> None:
+        _Across.__init__(self, map)
+        self.same, chosen = same, list(self.nodes)
+        self._shares: list[Share] = []
+        self._listed: list[NDArray[np.intp]] = []  # for each share, indexes into its places
+        self._failures: list[str] = []
+        agrees, disagrees = (Cell.SAME, Cell.DIFFERENT) if same else (Cell.DIFFERENT, Cell.SAME)
+        self.effect, due = Effect(), []
+        for placed in map.holding(self.nodes):
+            tally = placed.tallies[chosen].sum(axis=0).tolist()
+            if tally[Cell.OPEN]:
+                due.append(placed)
+            else:
+                self.effect += Effect(otherwise=tally[disagrees], already=tally[agrees])
+        self._due, self._unread = len(due), self.effect
+        self._stream = Stream(map.view.app, self._previews(due), self._take)
+
+    def state(self) -> object:
+        return len(self._shares)
+
+    def detail(self) -> str:
+        if self._stream.running:
+            return f"{self._stream.count:,} of {self._due:,} documents read"
+        return super().detail()
+
+    def header(self, width: int) -> list[Line]:
+        self.empty = "" if self._stream.running else "No link here is open."
+        failures = [Line(f"left out: {each}", "warning") for each in self._failures[:1]]
+        return [*SweepPreview.header(self, width), *failures, *_Across.header(self, width)]
+
+    def link(self, item: int) -> tuple[Placed, int]:
+        share, index = self._in_share(item)
+        return share.placed, int(share.places[index])
+
+    def outcome(self, item: int) -> Outcome:
+        share, index = self._in_share(item)
+        return Outcome(share.outcomes[index])
+
+    def draw(self, item: int, width: int) -> Line:
+        return _line(self.folder, self.tag(item), *self.link(item), width)
+
+    def takes(self, key: str) -> bool:
+        """Keys that were typed ahead act on the whole preview; only closing does not wait."""
+        if self._stream.running and key not in ("escape", "q"):
+            raise NotYet
+        return super().takes(key)
+
+    def leave_out(self, item: int) -> None:
+        old, index = self._in_share(item)
+        new = folder_sweep.preview(
+            self.folder, old.placed, self.nodes, self.same, old.left_out ^ {index}
+        )
+        self._shares[self.locate(item)[0]] = new
+        self.effect = sum((share.effect for share in self._shares), self._unread)
+
+    def label(self) -> None:
+        shares = {share.placed.entry.key: share for share in self._shares if share.judgements}
+        what = folder_sweep.description(list(shares.values()), self.same)
+        self.map.selected = frozenset()
+        self.map.home.writing.start(
+            what,
+            [share.placed.entry for share in shares.values()],
+            lambda entry: folder_sweep.apply(self.folder, shares[entry.key], self.same, what),
+            self._failures,
+        )
+
+    def cancel(self) -> None:
+        self._stream.stop()
+
+    def _in_share(self, item: int) -> tuple[Share, int]:
+        document, index = self.locate(item)
+        return self._shares[document], int(self._listed[document][index])
+
+    def _previews(self, documents: list[Placed]) -> Iterator[Share | str]:
+        for placed in documents:
+            try:
+                yield folder_sweep.preview(self.folder, placed, self.nodes, self.same)
+            except (OSError, CorefmapError) as error:
+                yield folder_sweep.failure(self.folder, placed.entry, error)
+
+    def _take(self, results: list[Share | str]) -> None:
+        for share in results:
+            if isinstance(share, str):
+                self._failures.append(share)
+                continue
+            listed = np.argsort(share.outcomes, kind="stable")
+            self._listed.append(listed[share.outcomes[listed] != Outcome.ALREADY])
+            self._shares.append(share)
+            self.firsts.append(self.firsts[-1] + len(self._listed[-1]))
+            self.effect += share.effect

@@ -1,0 +1,172 @@
+"""The map of a folder on the screen, and the background work that fills it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from core.corpus import folder_map
+from core.corpus.folder import Entry, Key, Work
+from core.corpus.folder_map import MOST_LINKS, FolderMap, Placed
+from core.errors import CorefmapError
+from core.som.census import Census
+from core.som.recipe import Layout, Recipe
+from tui.commands import NotYet
+from tui.drawing.box import MARGIN, boxed
+from tui.drawing.line import Line
+from tui.folder.links import FolderLinks, FolderSweeping, examples
+from tui.folder.shelf import Shelf
+from tui.folder.stream import Stream, busy
+from tui.panes.map_nodes import LABELS
+from tui.panes.map_view import MapView
+from tui.panes.status import counted
+
+if TYPE_CHECKING:
+    from tui.folder.view import FolderView
+
+_Result = Layout | Placed | Entry  # the last is one that could not be placed
+_ENOUGH = 100  # documents
+
+
+class FolderMapView(MapView):
+    def __init__(self, view: "FolderView", shelf: Shelf) -> None:
+        super().__init__(view)
+        self.home, self.shelf, self.folder = view, shelf, shelf.folder
+        self.labels = LABELS[2]  # a folder's counts are long, and its shares say more
+        self.held: FolderMap | None = None
+        self._recipe = Recipe()
+        self._tried: dict[Key, Work] = {}  # the state in which each document was taken up
+        self._for: object = None  # the entries that `_tried` is complete for
+        self._placing: Stream[_Result] | None = None
+        self._due = 0  # documents in the work that is under way
+        self._examples: tuple[object, list[Line]] = None, []
+
+    @property
+    def focused(self) -> bool:
+        return True
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._recipe
+
+    def census(self) -> Census | None:
+        return self.held.census() if self.held else None
+
+    def require(self) -> Census:
+        """It serves while further documents are still being placed."""
+        self.keep_working()
+        current = self.held and self.held.layout.recipe is self._recipe and self.held.placed
+        if not current and (self.shelf.busy or busy(self._placing)):
+            raise NotYet
+        if not current or not self.held:
+            raise CorefmapError("the folder has no map yet", "open some of its documents first")
+        return self.held.census()
+
+    def require_sample(self) -> Census:
+        """With enough documents for its shares to mean something, if the folder has them."""
+        census = self.require()
+        if self.shelf.busy or (busy(self._placing) and len(self._tried) < _ENOUGH):
+            raise NotYet
+        return census
+
+    def scope(self) -> str:
+        kind = "" if self._recipe.kind == "all" else f"{self._recipe.kind} "
+        placed, listed = len(self.held.placed) if self.held else 0, len(self.shelf.entries)
+        documents = f"{placed:,} of " * (placed < listed) + counted(listed, "document")
+        return f"{kind}candidate links of {documents}"
+
+    def activity(self) -> str:
+        if self._placing and self._placing.running:
+            return f"mapping {min(self._placing.count, self._due):,} of {self._due:,}"
+        if self.held and self.held.placed:
+            return ""
+        if self.shelf.busy or not self.shelf.checked:
+            return "reading the documents…"
+        return "No document has mentions yet. Raw text gets them when it is first opened."
+
+    def retrain(self, recipe: Recipe) -> None:
+        self.close()
+        self._recipe, self._tried, self._for = recipe, {}, None
+
+    def list_links(self) -> None:
+        self.view.open(FolderLinks(self))
+
+    def sweep(self, same: bool) -> None:
+        self.home.writing.require_writable()
+        if busy(self._placing):
+            raise NotYet
+        self.view.open(FolderSweeping(self, same))
+
+    def holding(self, nodes: frozenset[int]) -> list[Placed]:
+        """The documents with links in some nodes, in the order of the folder."""
+        placed, chosen = self.held.placed if self.held else {}, list(nodes)
+        found = (placed.get(entry.key) for entry in self.shelf.entries)
+        return [each for each in found if each and each.tallies[chosen].any()]
+
+    def catch_up(self) -> None:
+        if not self.home.listing:
+            self.keep_working()
+        super().catch_up()
+
+    def keep_working(self) -> None:
+        """Place the documents that are new or changed. The map is trained once for each recipe."""
+        shelf, own = self.shelf, self.folder.own
+        self.home.start()
+        if (
+            shelf.busy
+            or busy(self._placing)
+            or self.home.writing.busy
+            or self._for is shelf.entries
+        ):
+            return
+        self._for, entries = shelf.entries, folder_map.mappable(self.folder, shelf.entries)
+        held = self.held if self.held and self.held.layout.recipe is self._recipe else None
+        for key in held.placed.keys() - {entry.key for entry in entries} if held else ():
+            held.remove(key)
+        if due := [entry for entry in entries if self._tried.get(entry.key) != own(entry)]:
+            self._due = len(due)
+            self._placing = Stream(self.view.app, self._place(due, held), self._take)
+
+    def close(self) -> None:
+        if self._placing:
+            self._placing.stop()
+
+    def paint_with_examples(self, width: int, height: int) -> list[Line]:
+        """Below the map, as many of the node's links as there is room for."""
+        upper = 14 if height < 34 else 23 if height < 46 else 31
+        if height - upper < 4:
+            return self.paint(width, height)
+        state = self.census(), self.node, width, height
+        if state != self._examples[0]:
+            placed = list(self.held.placed.values()) if self.held else []
+            lines = examples(self.folder, placed, self.node, width - MARGIN, height - upper - 2)
+            self._examples = state, boxed(lines, width, height - upper, "Some of its links")
+        return [*self.paint(width, upper), *self._examples[1]]
+
+    def _place(self, entries: list[Entry], held: FolderMap | None) -> Iterator[_Result]:
+        layout = held.layout if held else folder_map.train(self.folder, entries, self._recipe)
+        yield layout
+        links = int(held.census().sizes.sum()) if held else 0
+        for entry in entries:
+            try:
+                if links > MOST_LINKS and not (held and entry.key in held.placed):
+                    yield entry
+                    continue
+                placed = folder_map.place(self.folder, entry, layout)
+                links += len(placed.states)
+                yield placed
+            except (OSError, CorefmapError):
+                yield entry
+
+    def _take(self, results: list[_Result]) -> None:
+        for result in results:
+            if isinstance(result, Layout):
+                self.held = (
+                    self.held if self.held and self.held.layout is result else FolderMap(result)
+                )
+                continue
+            assert self.held
+            entry = result.entry if isinstance(result, Placed) else result
+            self._tried[entry.key] = self.folder.own(entry)
+            if isinstance(result, Placed):
+                self.held.put(result)
+            else:
+                self.held.remove(entry.key)

@@ -1,0 +1,99 @@
+"""The beginning of the highlighted document, and who has done how much of it."""
+
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from core.annotation import Annotation
+from core.corpus.folder import Entry, Folder
+from core.document import Document
+from core.errors import CorefmapError
+from tui.drawing.box import MARGIN, boxed
+from tui.drawing.line import Line, flowed, paragraph
+from tui.drawing.theme import Theme
+from tui.folder.documents import duration, percent, workers
+from tui.panes.status import counted
+
+if TYPE_CHECKING:
+    from tui.view import View
+
+_CHARACTERS = 4000
+
+
+class Preview:
+    """One document is read at a time, in the background; those scrolled past are never read."""
+
+    def __init__(self, view: "View", folder: Folder) -> None:
+        self._view, self._folder = view, folder
+        self._entry: Entry | None = None  # whose words these are
+        self._words: list[Line] = []
+        self._reading = False
+        self._frame: tuple[object, list[Line]] = None, []
+
+    def follow(self, entry: Entry | None) -> None:
+        if entry is None or entry == self._entry or self._reading:
+            return
+        theme = self._view.app.colours
+
+        def read() -> list[Line]:
+            try:
+                return _marked_words(*self._folder.load(entry), theme)
+            except (OSError, CorefmapError):
+                return []  # its row says what is wrong
+
+        def show(words: list[Line]) -> None:
+            self._entry, self._words, self._reading = entry, words, False
+
+        self._reading = True
+        self._view.app.spawn(read, show, lambda: show([]))
+
+    def paint(self, entry: Entry | None, width: int, height: int) -> list[Line]:
+        """While the next one is read the last one stays, so that nothing flickers."""
+        shown = entry and self._entry
+        if (shown, width, height) != self._frame[0]:
+            lines = self._lines(shown, width - MARGIN) if shown else []
+            title = self._folder.title(shown) if shown else ""
+            self._frame = (shown, width, height), boxed(lines, width, height, "Preview", title)
+        return self._frame[1]
+
+    def _lines(self, entry: Entry, width: int) -> list[Line]:
+        own = self._folder.own(entry)
+        lines = paragraph(own.error, width, "error")
+        if problems := own.progress.problems:
+            lines.append(Line(f"{counted(problems, 'problem')} in the file", "warning"))
+        for name, work in workers(entry).items():
+            progress = work.progress
+            parts = [
+                "finished" if progress.finished else percent(progress),
+                f"{progress.settled:,} of {counted(progress.mentions, 'mention')} settled",
+                counted(progress.conflicts, "conflict") * bool(progress.conflicts),
+                duration(progress.seconds),
+            ]
+            told = work.error or " · ".join(filter(None, parts))
+            lines.append(Line(f"{name}: ", "strong").add(told, "dim"))
+        return [*lines, *flowed(self._words, width)]
+
+
+def _marked_words(document: Document, annotation: Annotation, theme: Theme) -> list[Line]:
+    """Mentions that somebody has touched stand in brackets, coloured by chain."""
+    text, order, rows = document.text[:_CHARACTERS], annotation.order, annotation.rows
+    inks = ["dim"] * len(text)
+    opening: dict[int, Line] = defaultdict(Line)
+    closing: dict[int, Line] = defaultdict(Line)
+    numbers: dict[int, int] = {}
+    for row, mention in enumerate(order.mentions[: order.starting_from(len(text))]):
+        if not annotation.facts.untouched(mention.id):
+            chained = rows.size[row] > 1
+            ink = theme.chain(
+                numbers.setdefault(rows.chain[row], len(numbers)) if chained else None
+            )
+            for start, end in mention.spans:
+                inks[start:end] = [ink] * (end - start)
+                opening[start].add("[", ink)
+                closing[end - 1] = Line("]", ink).extend(closing[end - 1])
+    words = []
+    for match in re.finditer(r"\S{1,40}", text):
+        words.append(word := Line())
+        for at in range(*match.span()):
+            word.extend(opening[at]).add(text[at], inks[at]).extend(closing[at])
+    return words

@@ -1,0 +1,78 @@
+"""The scores of `corefmap rank`, which runs as a process of its own so that keys stay live."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from core.corpus.folder import Entry, Folder, Key
+from core.errors import CorefmapError
+from tui.folder.stream import Stream, busy
+
+if TYPE_CHECKING:
+    from tui.app import CorefmapApp
+
+_Score = tuple[Key, float]
+
+
+class Ranks:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self.scores: dict[Key, float] = {}  # a new one whenever a score comes
+        self._process: subprocess.Popen[str] | None = None
+        self._stream: Stream[_Score] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return busy(self._stream)
+
+    def refresh(self, app: "CorefmapApp", entries: list[Entry]) -> None:
+        self.close()
+        folder, options = self._folder, self._folder.options
+        settings = options.resolver
+        given = {"as": options.annotator, "pipeline": options.pipeline, "lang": settings.lang}
+        given |= {"scheme": settings.scheme, "model": settings.model and str(settings.model)}
+        self._process = subprocess.Popen(
+            [
+                *(sys.executable, "-P", "-c", "from tui.cli import main; main()"),
+                *("rank", str(folder.path.absolute())),
+                *(f"--{name}={value}" for name, value in given.items() if value),
+            ],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self._stream = Stream(app, self._watch(self._process, entries), self._take)
+
+    def close(self) -> None:
+        if self._stream and self._process:
+            self._stream.stop()
+            self._process.terminate()
+
+    def _watch(self, process: "subprocess.Popen[str]", entries: list[Entry]) -> Iterator[_Score]:
+        """The command keeps each result in its cache as soon as it has it."""
+        from core.corpus.ranking import known_worths
+
+        folder = self._folder
+        waiting = everything = [list(own) for _, own in groupby(entries, lambda entry: entry.file)]
+        errors = None
+        while errors is None:
+            with suppress(subprocess.TimeoutExpired):
+                errors = process.communicate(timeout=0.5)[1]
+            still = []
+            for own in waiting if errors is None else everything:  # older scores are replaced now
+                try:
+                    worths = known_worths(folder.source(own[0]), folder.options.annotator)
+                except CorefmapError:
+                    continue
+                still += [own] * (worths is None)
+                yield from ((e.key, w.score) for e, w in zip(own, worths or (), strict=False))
+            waiting = still
+        if process.returncode == 2:
+            raise CorefmapError("the documents could not be ranked", errors.splitlines()[-1])
+
+    def _take(self, batch: list[_Score]) -> None:
+        self.scores = self.scores | dict(batch)

@@ -1,0 +1,163 @@
+"""What fills the screen for a folder: the list of its documents with a preview, or its map."""
+
+from pathlib import Path
+
+from core.corpus.folder import Entry, Folder
+from core.errors import CorefmapError
+from core.workbench import Options
+from tui.commands import NotYet
+from tui.drawing.box import beside
+from tui.drawing.line import Line, joined
+from tui.folder.desk import FolderDesk
+from tui.folder.documents import WHAT_NEXT, Documents, duration
+from tui.folder.map import FolderMapView
+from tui.folder.preview import Preview
+from tui.folder.ranks import Ranks
+from tui.folder.shelf import Shelf
+from tui.folder.writing import Writing
+from tui.panes.status import counted
+from tui.view import View
+
+_SIDE_BY_SIDE = 150  # columns from which the preview is beside the list
+
+
+class FolderView(View):
+    def __init__(self, path: Path, options: Options) -> None:
+        super().__init__()
+        folder = Folder(path, options)
+        self.shelf, self.ranks = Shelf(folder), Ranks(folder)
+        self.writing = Writing(self, self.shelf)
+        self.map = FolderMapView(self, self.shelf)
+        self.documents, self._preview = Documents(self), Preview(self, folder)
+        self._totals: tuple[object, list[Line]] = None, []
+        self._round: list[Entry] = []  # the list as it stood when a document was opened
+        self.open(self.documents)
+
+    @property
+    def listing(self) -> bool:
+        """Whether the list is shown, and not the map."""
+        return self.documents in self.sheets
+
+    def show_list(self, shown: bool) -> None:
+        self.sheets = [self.documents] * shown
+
+    def enter(self, entry: Entry) -> FolderDesk:
+        desk = FolderDesk(self, entry)
+        self._round, self.documents.steered = list(self.documents.items), True
+        self.app.show(desk)
+        return desk
+
+    def come_back(self, desk: FolderDesk) -> None:
+        self._put_away(desk, self)
+        self.app.show(self)
+
+    def turn(self, desk: FolderDesk, step: int) -> None:
+        """To the next (1) or previous (-1) document of the list that opens."""
+        desk.confirm_leaving()
+        keys = [entry.key for entry in self._round]
+        at = keys.index(desk.entry.key) if desk.entry.key in keys else -1
+        passed = 0
+        for entry in self._round[at + 1 :] if step > 0 else self._round[: max(at, 0)][::-1]:
+            try:
+                following = FolderDesk(self, entry)
+            except (OSError, CorefmapError):
+                passed += 1
+                continue
+            place = f"document {keys.index(entry.key) + 1:,} of {len(keys):,}"
+            if not following.message:
+                following.say(place + f", past {counted(passed, 'broken one')}" * bool(passed))
+            following.focus = desk.focus
+            self._put_away(desk, following)
+            self.documents.hold(entry)
+            self.app.show(following)
+            return
+        raise CorefmapError(
+            f"this is the {'last' if step > 0 else 'first'} document", "q shows the list"
+        )
+
+    def rank(self) -> None:
+        if self.shelf.busy:
+            raise NotYet
+        self.ranks.refresh(self.app, self.shelf.entries)
+        self.documents.sort(WHAT_NEXT)
+
+    def start(self) -> None:
+        if not self.shelf.checked and not self.shelf.busy:
+            self.shelf.refresh(self.app)
+
+    def catch_up(self) -> None:
+        self.map.catch_up()
+        self.documents.catch_up()
+        super().catch_up()
+        if self.listing:
+            self._preview.follow(self.documents.item)
+
+    def close(self) -> list[str]:
+        self.ranks.close()
+        self.map.close()
+        self.shelf.close()
+        return self.writing.close()
+
+    def press(self, key: str) -> None:
+        if self.writing.busy:
+            raise NotYet
+        super().press(key)
+
+    def own_contexts(self) -> list[str]:
+        return ["folder_map", "map", "folder"]
+
+    def status(self, width: int) -> Line:
+        folder, entries = self.shelf.folder, self.shelf.entries
+        if self._totals[0] is not entries:
+            self._totals = entries, self._totals_of(entries)
+        parts = list(self._totals[1])
+        if self.shelf.busy and not self.shelf.checked:
+            unread = sum(not entry.seen for entry in entries)
+            parts.insert(1, Line(f"{unread:,} to read" if unread else "checking…", "warning"))
+        if self.ranks.busy and self.documents.order == WHAT_NEXT:
+            parts.insert(1, Line(f"ranking: {len(self.ranks.scores):,} done", "warning"))
+        if activity := self.writing.activity():
+            parts.insert(1, Line(activity, "warning"))
+        modes = folder.options.annotator, "read-only" * folder.options.read_only
+        parts[1:1] = [Line(word, "strong") for word in modes if word]
+        while len(parts) > 2 and len(joined(parts, " · ")) > width - 12:
+            del parts[-2]  # the last one counts the mentions
+        rest = joined(parts, " · ")
+        title = Line(folder.path.absolute().name, "strong").clip(max(1, width - len(rest) - 3))
+        return joined([title, rest], " · ")
+
+    def body(self, width: int, height: int) -> list[Line]:
+        sheet = self.sheets[-1] if self.sheets else None
+        if sheet is None:
+            return self.map.paint_with_examples(width, height)
+        if sheet is not self.documents or height < 18:
+            return sheet.paint(width, height)
+        entry = self.documents.item
+        if width >= _SIDE_BY_SIDE:
+            side = width * 2 // 5
+            return beside(
+                sheet.paint(width - side, height), self._preview.paint(entry, side, height)
+            )
+        lower = height // 3
+        return [*sheet.paint(width, height - lower), *self._preview.paint(entry, width, lower)]
+
+    def _put_away(self, desk: FolderDesk, next_view: View) -> None:
+        if told := desk.put_away():
+            self.app.last_words += told
+            next_view.say(". ".join(told), "error")
+        self.shelf.refresh(self.app, [desk.entry.file])
+
+    def _totals_of(self, entries: list[Entry]) -> list[Line]:
+        works = list(map(self.shelf.folder.own, entries))
+        shown = list(map(self.documents.shown, entries))
+        seconds = sum(w.progress.seconds for entry in entries for w in entry.journals.values())
+        finished, broken = sum(p.finished for p in shown), sum(bool(w.error) for w in works)
+        settled, mentions = sum(p.settled for p in shown), sum(p.mentions for p in shown)
+        parts = [
+            Line(counted(len(entries), "document")),
+            Line(f"{broken:,} broken" * bool(broken), "error"),
+            Line(f"{finished:,} finished" * bool(finished), "good"),
+            Line(duration(seconds)),
+            Line(f"{settled:,} of {mentions:,} mentions settled"),
+        ]
+        return list(filter(len, parts))

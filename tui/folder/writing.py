@@ -1,0 +1,90 @@
+"""Changing many journals in the background: a sweep of the folder, its undo and its redo."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from core.corpus import folder_sweep
+from core.corpus.folder import Entry
+from core.errors import CorefmapError
+from tui.commands import NotYet
+from tui.folder.shelf import Shelf
+from tui.folder.stream import Stream, busy
+from tui.panes.status import counted
+from tui.view import View
+
+
+class Writing:
+    def __init__(self, view: View, shelf: Shelf) -> None:
+        self._view, self._shelf, self._folder = view, shelf, shelf.folder
+        self._stream: Stream[str] | None = None
+        self._due = 0
+
+    @property
+    def busy(self) -> bool:
+        return busy(self._stream)
+
+    def activity(self) -> str:
+        return (
+            f"writing {self._stream.count:,} of {self._due:,}" if self._stream and self.busy else ""
+        )
+
+    def require_writable(self) -> None:
+        """And wait until the entries say what the journals hold."""
+        if self._folder.options.read_only:
+            raise CorefmapError("this folder is read-only", "it was opened with --read-only")
+        if self._shelf.busy:
+            raise NotYet
+
+    def undo(self) -> None:
+        self.require_writable()
+        what, entries, buried = folder_sweep.to_undo(self._folder, self._shelf.entries)
+        if not entries:
+            raise CorefmapError(
+                "no sweep of the folder can be undone", "open a document to undo there"
+            )
+        failures = [f"{self._folder.title(entry)}: it was edited since" for entry in buried]
+        self.start(
+            f"undone: {what}", entries, partial(folder_sweep.undo, self._folder, what), failures
+        )
+
+    def redo(self) -> None:
+        self.require_writable()
+        what, entries = folder_sweep.to_redo(self._folder, self._shelf.entries)
+        if not entries:
+            raise CorefmapError(
+                "no sweep of the folder can be redone", "open a document to redo there"
+            )
+        self.start(f"redone: {what}", entries, partial(folder_sweep.redo, self._folder, what), [])
+
+    def start(
+        self,
+        what: str,
+        entries: Sequence[Entry],
+        change: Callable[[Entry], None],
+        failures: list[str],
+    ) -> None:
+        """A document that cannot be changed is named afterwards, and stops nothing."""
+
+        def attempts() -> Iterator[str]:
+            for entry in entries:
+                try:
+                    change(entry)
+                    yield ""
+                except (OSError, CorefmapError) as error:
+                    yield folder_sweep.failure(self._folder, entry, error)
+
+        def take(told: list[str]) -> None:
+            failures.extend(filter(None, told))
+
+        def report() -> None:
+            self._shelf.refresh(self._view.app, {entry.file for entry in entries})
+            but = f"; but not in {counted(len(failures), 'document')}: {'; '.join(failures[:3])}"
+            self._view.say(what + but * bool(failures), "warning" * bool(failures))
+
+        self._due, self._stream = len(entries), Stream(self._view.app, attempts(), take, report)
+
+    def close(self) -> list[str]:
+        if not (self._stream and self.busy):
+            return []
+        self._stream.stop()
+        return ["not every document was reached: undo in the folder's view takes the sweep back"]
