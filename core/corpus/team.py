@@ -80,17 +80,18 @@ def _document_and_annotator(path: Path, source: Path = Path()) -> tuple[str, str
 
 def short_names(paths: Sequence[Path]) -> list[str]:
     """The parts in which paths differ: `ana` and `bo` for `ana/act1.conll` and `bo/act1.conll`."""
-    parts = [re.findall(r"[^\W_]+", str(path.with_name(stem(path)))) for path in map(_named, paths)]
-    common = set.intersection(*map(set, parts))
-    names = ["-".join(part for part in own if part not in common) for own in parts]
-    for distinct in (names, [str(path) for path in paths]):
-        if all(distinct) and len(set(distinct)) == len(paths):
-            return distinct
+    files = [path.resolve().name if path.is_dir() else stem(path) for path in paths]
+    folders = [str(path.absolute().parent) for path in paths]
+    for names in (_differing(files), files, _differing(folders), [str(path) for path in paths]):
+        if all(names) and len(set(names)) == len(paths):
+            return names
     return [f"{path} ({number})" for number, path in enumerate(paths, 1)]
 
 
-def _named(path: Path) -> Path:
-    return path.resolve() / "_" if path.is_dir() else path.absolute()
+def _differing(names: Sequence[str]) -> list[str]:
+    parts = [re.findall(r"[^\W_]+", name) for name in names]
+    common = set.intersection(*map(set, parts))
+    return ["-".join(part for part in own if part not in common) for own in parts]
 
 
 def match_up(works: Mapping[str, Sequence[Work]]) -> list[Shared]:

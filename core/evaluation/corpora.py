@@ -19,6 +19,8 @@ def compare_corpora(
     keys: Corpus, responses: Corpus, singletons: bool, match: Match, zeros: Zeros
 ) -> list[Comparison]:
     """In the key's order. A document that one side lacks is an error, not a low score."""
+    if not any(key.mentions for _, key in keys):
+        raise CorefmapError("the key has no mentions", "name an annotated file first", keys[0][0])
     documents = ([snapshot.document for _, snapshot in side] for side in (keys, responses))
     pairs = pair_documents(*documents) if len(keys) + len(responses) > 2 else {}
     missing = [n for n in range(len(keys)) if n not in pairs]

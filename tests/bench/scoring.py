@@ -76,7 +76,7 @@ def joined(snapshots, tokens):
     return Draft(None, found).finish(Document("long", text, spans))
 
 
-def against_scorch(title, keys, folder, runs=RUNS):
+def against_scorch(title, keys, folder, runs=RUNS, converts=True):
     sides = {"key": keys, "response": [disturbed(key, seed) for seed, key in enumerate(keys)]}
     for side, snapshots in sides.items():
         (folder / side).mkdir(parents=True)
@@ -93,6 +93,8 @@ def against_scorch(title, keys, folder, runs=RUNS):
         return
     alone = run(SCORCH, folder / "key", folder / "response", runs=runs)
     print(f"  scorch on JSON  {shown(alone)}: {alone[1] / ours[1]:.1f} times the processor time")
+    if not converts:
+        return
     steps = [alone]
     for side in sides:
         (folder / f"{side}.converted").mkdir()
@@ -111,7 +113,8 @@ def main(folder):
     against_scorch("GUM dev", read("coref/en/gum/dev"), folder / "dev")
     against_scorch("GUM train, 64 documents", gum[:64], folder / "train")
     against_scorch("LitBank dev", read("coref/en/litbank/dev"), folder / "litbank")
-    against_scorch("A whole play", play, folder / "play", runs=1)
+    # The converter of scorch fails on this file.
+    against_scorch("A whole play", play, folder / "play", runs=1, converts=False)
     against_scorch("One document", [joined(gum * 2, 110_000)], folder / "long", runs=0)
 
     acts = sorted(read("coref/de/gerdracor/train"), key=lambda act: len(act.document.tokens))

@@ -125,3 +125,8 @@ def test_the_cases_of_the_reference_scorers(corefmap, data, suite):
             if list(report[metric].values()) != pytest.approx(expected, abs=1e-4):
                 wrong.append((case["id"], metric, report[metric], expected))
     assert not wrong
+
+
+def test_a_key_without_mentions_is_an_error_and_not_a_score_of_zero(corefmap, saved):
+    result = corefmap("score", saved("raw.conll", a="Bo sang"), saved("out.conll", a="[Bo]a sang"))
+    assert result.status == 2 and "the key has no mentions" in result.err

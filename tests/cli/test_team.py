@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from msgspec import structs
@@ -7,6 +8,7 @@ from msgspec import structs
 from core import formats
 from core.annotation import Annotation
 from core.annotation.snapshot import Entity
+from core.corpus.team import short_names
 from core.evaluation.adjudication.disputes import Disputes
 from core.evaluation.adjudication.ground import common_ground
 from core.evaluation.opinions import Opinions
@@ -125,3 +127,16 @@ def test_siding_with_one_annotator_of_a_play_gives_exactly_their_chains(data, ac
                 disputes.take(int(remaining[0]), who)
         theirs = {frozenset(version.spans[id] for id in chain) for chain in version.chains()}
         assert chains(annotation.snapshot(opinions.document)) == theirs
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        ("Act1-AH.conll Act1-AK.conll", "AH AK"),
+        ("work/ana/act.conll work/bo/act.ann", "ana bo"),
+        ("act.conll act-2.conll", "act act-2"),
+        ("act.conll act.ann", "act.conll act.ann"),
+    ],
+)
+def test_short_names_are_always_distinct(paths, names):
+    assert short_names([Path(path) for path in paths.split()]) == names.split()

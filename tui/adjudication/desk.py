@@ -57,9 +57,7 @@ class AdjudicationDesk(Desk):
         if not 0 <= index < len(self.cases):
             end = "last" if step > 0 else "first"
             raise CorefmapError(f"this is the {end} document", "quit, or go the other way")
-        if self.unsaved():
-            key = self.app.keymap.label("document.save_as")
-            raise CorefmapError("your work is NOT SAVED", f"save it elsewhere with {key} first")
+        self.confirm_leaving()
         following = AdjudicationDesk(self.cases, index, self._options)
         self.app.last_words += self.close()
         self.app.show(following)

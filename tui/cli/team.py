@@ -68,7 +68,10 @@ def _works(path: Path) -> list["Work"]:
     if not path.is_dir():
         if path.name.endswith(SUFFIX) and exists(path):
             return [_journal(path)]
-        return [Work(file, snapshot) for file, snapshot in read_documents([path])]
+        works = [Work(file, snapshot) for file, snapshot in read_documents([path])]
+        if not any(work.snapshot.mentions for work in works):
+            raise CorefmapError("this file has no mentions", "name an annotator's journal", path)
+        return works
     journals = journals_in(path)
     if crowded := next((own for own in journals if len(own) > 1), None):
         cause = f"this folder holds the journals of {' and '.join(crowded)}"
