@@ -24,7 +24,7 @@ def treebank(tmp_path):
 def test_a_trained_pipeline_is_scored_and_serves_as_pipeline(corefmap, treebank, tmp_path):
     dev, related, out = tmp_path / "dev.conllu", tmp_path / "nl.conllu", tmp_path / "model"
     dev.write_text(conllu(clause("pond", "sees", "miller")), "utf-8-sig", newline="\r\n")
-    related.write_text(conllu("hij/PRON/nsubj/2 slaapt/VERB/root/0"))
+    related.write_text(conllu("hij/PRON/2/nsubj slaapt/VERB/0/root"))
     options = ("--dev", dev, "--related", related, "--epochs", 30, "--json")
     result = corefmap("train", "pipeline", tmp_path, out, "--lang", "en", *options)
     assert json.loads(result.out)["las"] == 1

@@ -19,10 +19,10 @@ CORPUS = [
     *[clause("parfait", "melts", "plate")] * 2,
     *[clause("knife", "cuts", "bread")] * 4,
     clause("spoon", "stirs", "tea"),
-    *["rope/NOUN/nsubj:pass/3 is/AUX/aux:pass/3 cuts/VERB/root/0"] * 2,
-    "Ivo/PROPN/root/0 Maes/PROPN/flat/1 ,/PUNCT/punct/5 a/DET/det/5 Belgian/NOUN/appos/1",
-    "coach/NOUN/root/0 Mia/PROPN/appos/1",
-    "the/DET/det/3 Ghent/PROPN/compound/3 factory/NOUN/root/0",
+    *["rope/NOUN/3/nsubj:pass is/AUX/3/aux:pass cuts/VERB/0/root"] * 2,
+    "Ivo/PROPN/0/root Maes/PROPN/1/flat ,/PUNCT/5/punct a/DET/5/det Belgian/NOUN/1/appos",
+    "coach/NOUN/0/root Mia/PROPN/1/appos",
+    "the/DET/3/det Ghent/PROPN/3/compound factory/NOUN/0/root",
 ]
 
 
@@ -83,7 +83,7 @@ def features(harvested, tmp_path, *sentences):
 
 def test_a_pronouns_verb_favours_its_usual_nouns_and_those_like_them(harvested, tmp_path):
     story = clause("knife", "hits", "parfait"), clause("cake", "hits", "moon")
-    assert features(harvested, tmp_path, *story, "It/PRON/nsubj/2 pleases/VERB/root/0") == {
+    assert features(harvested, tmp_path, *story, "It/PRON/2/nsubj pleases/VERB/0/root") == {
         "knife": set(),
         "parfait": {"like the subjects of this verb"},
         "cake": {"a likely subject of this verb", "like the subjects of this verb"},
@@ -92,7 +92,7 @@ def test_a_pronouns_verb_favours_its_usual_nouns_and_those_like_them(harvested, 
 
 
 def test_a_definite_noun_favours_the_name_that_it_is_known_to_describe(harvested, tmp_path):
-    match = "Maes/PROPN/nsubj/2 beat/VERB/root/0 Mia/PROPN/obj/2"
+    match = "Maes/PROPN/2/nsubj beat/VERB/0/root Mia/PROPN/2/obj"
     found = features(harvested, tmp_path, match, clause("Belgian", "won", "cup"))
     assert found == {"maes": {"known to be one"}, "mia": set()}
 
@@ -124,3 +124,12 @@ def test_a_folder_that_teaches_nothing_writes_nothing(corefmap, tmp_path, name, 
     assert result.status == 2
     assert cause in result.err
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_the_file_is_as_private_as_its_texts_and_never_replaces_one(corefmap, harvested):
+    text = harvested.with_name("texts") / "a.conllu"
+    text.chmod(0o600)
+    assert corefmap("train", "knowledge", text.parent, harvested).status == 2
+    assert corefmap("train", "knowledge", text.parent, text, "--force").status == 2
+    assert corefmap("train", "knowledge", text.parent, harvested, "--force").status == 0
+    assert harvested.stat().st_mode & 0o77 == 0

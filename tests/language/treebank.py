@@ -1,4 +1,4 @@
-"""Tiny treebanks, written as `word/TAG/label/head[/features]` with heads counted from 1."""
+"""Tiny treebanks, in the notation of `builders.parsed`."""
 
 
 def conllu(*sentences):
@@ -6,7 +6,7 @@ def conllu(*sentences):
     for sentence in sentences:
         rows = []
         for number, entry in enumerate(sentence.split(), 1):
-            word, tag, label, head, features, *_ = [*entry.split("/"), "_"]
+            word, tag, head, label, features, *_ = [*entry.split("/"), "_"]
             columns = (number, word, word.lower(), tag, "_", features, head, label, "_", "_")
             rows.append("\t".join(map(str, columns)) + "\n")
         blocks.append("".join(rows) + "\n")
@@ -15,6 +15,6 @@ def conllu(*sentences):
 
 def clause(subject, verb, thing):
     return (
-        f"the/DET/det/2 {subject}/NOUN/nsubj/3 {verb}/VERB/root/0 "
-        f"the/DET/det/5 {thing}/NOUN/obj/3 ./PUNCT/punct/3"
+        f"the/DET/2/det {subject}/NOUN/3/nsubj {verb}/VERB/0/root "
+        f"the/DET/5/det {thing}/NOUN/3/obj ./PUNCT/3/punct"
     )

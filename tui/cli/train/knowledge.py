@@ -1,6 +1,5 @@
 """`corefmap train knowledge`."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,11 +20,12 @@ def _parsed(
 ) -> Iterator["Document"]:
     from core.language.analysis import Analyser
     from core.language.languages import language_of
+    from core.parallel import cores
 
     any_trees = False
     for file, snapshot in read_documents([folder], format):
         analyser = Analyser(language_of(snapshot.document, lang), pipeline, proposes=False)
-        document, _ = analyser.analyse(snapshot.document, os.cpu_count() or 1)
+        document, _ = analyser.analyse(snapshot.document, cores())
         if len(document.trees):
             any_trees = True
             yield document
@@ -53,12 +53,17 @@ def command(
 
     Example: corefmap train knowledge news/ news.knowledge
     """
+    from core.corpus.files import sources_in
     from core.formats.files import atomic
     from core.language.knowledge import RELATIONS
     from core.language.training.knowledge import counted, harvest
     from tui.cli.tables import print_table
 
-    with atomic(out, force) as draft:
+    # The file tells who is called what, so it is no more readable than the texts.
+    modes = {file: file.stat().st_mode & 0o77 for file in sources_in(folder, source_format)}
+    if out.resolve() in map(Path.resolve, modes):
+        raise CorefmapError("a source is never changed", "choose another name", out)
+    with atomic(out, force, like=min(modes, key=modes.__getitem__)) as draft:
         facts = harvest(map(counted, _parsed(folder, source_format, lang, pipeline)), min_count)
         if facts.is_empty():
             raise CorefmapError("too little text to learn from", "give more documents", folder)
