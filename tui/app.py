@@ -22,6 +22,7 @@ from tui.view import View
 T = TypeVar("T")
 
 _PASTED = {"\r": "enter", "\n": "enter", "\t": "tab", " ": "space"}
+_PAUSE = 0.003  # seconds after a frame, in which it goes out undisturbed
 _WHEEL = {events.MouseScrollDown: "down", events.MouseScrollUp: "up"}
 
 
@@ -39,6 +40,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
         self.jobs = 0
         self.last_words: list[str] = []  # printed once the terminal is restored
         self._redraw_due = False
+        self._pause: asyncio.TimerHandle | None = None
         self._leaving = False
 
     def compose(self) -> ComposeResult:
@@ -131,6 +133,9 @@ class CorefmapApp(App[None], inherit_bindings=False):
             driver = self._driver
             assert driver
             self.stage.show(self.view.paint(*self.size), driver.write)
+            if self._pause:
+                self._pause.cancel()
+            self._pause = asyncio.get_running_loop().call_later(_PAUSE, self._use_pause)
 
     def leave(self, status: int = 0) -> None:
         if not self._leaving:
@@ -140,6 +145,10 @@ class CorefmapApp(App[None], inherit_bindings=False):
 
     def fault(self, error: Exception) -> None:
         self.view.say(crash.report(error), "error")
+
+    def _use_pause(self) -> None:
+        if not (self._leaving or self._redraw_due):
+            self._guarded(self.view.look_ahead)
 
     def _start(self) -> None:
         self.jobs -= 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from core.document import Span
 from core.workbench import Workbench, scanning, words
 from core.workbench.links import Link
+from core.workbench.reading import Reading
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,9 @@ class Place:
 
 
 class Cursor:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
+    def __init__(self, bench: Workbench, reading: Reading) -> None:
+        self._bench, self._reading = bench, reading
+        self._likely: tuple[object, int | None] = None, None
         self.place = Place()
 
     @property
@@ -28,11 +30,24 @@ class Cursor:
 
     @property
     def partner(self) -> int | None:
-        """The chosen other end, or else the mention before in the chain."""
+        """The chosen other end, or else the mention before in the chain, or the first choice."""
         row, chosen = self.row, self._bench.row(self.place.partner)
         if row is None or chosen is not None:
             return chosen
-        return scanning.along_chain(self._bench, row, -1)
+        state = row, self._bench.annotation.version, self._bench.advice
+        if state != self._likely[0]:
+            ranked = not self._bench.annotation.rows.settled[row] and self._reading.ready(row)
+            earlier = scanning.along_chain(self._bench, row, -1)
+            self._likely = state, self._reading.choices(row)[0].row if ranked else earlier
+        return self._likely[1]
+
+    @property
+    def link_known(self) -> bool:
+        """Whether `link` will stay as it is when suggestions arrive."""
+        row = self.row
+        if row is None or self.place.partner is not None:
+            return True
+        return bool(self._bench.annotation.rows.settled[row]) or self._reading.ready(row)
 
     @property
     def link(self) -> Link | None:

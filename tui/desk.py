@@ -18,6 +18,7 @@ from tui import crash
 from tui.commands import Command, NotYet
 from tui.cursor import Cursor
 from tui.drawing.line import Ink, Line
+from tui.drawing.theme import chain_ink
 from tui.layout import arrange, text_and_choices
 from tui.panes.choices import ChoicesPane
 from tui.panes.map import MapPane
@@ -35,7 +36,8 @@ class Desk(View):
         super().__init__()
         self.bench = bench
         self.supply = Supply(bench)
-        self.reading, self.letters, self.cursor = Reading(bench), Letters(bench), Cursor(bench)
+        self.reading, self.letters = Reading(bench), Letters(bench)
+        self.cursor = Cursor(bench, self.reading)
         self.focus = "text"
         self.maximised = False
         self.selection: Selection | None = None  # words that are being made a mention
@@ -63,6 +65,8 @@ class Desk(View):
     @property
     def link(self) -> Link:
         """The current cell, for a command that needs one."""
+        if not self.cursor.link_known:
+            raise NotYet
         if (link := self.cursor.link) is None:
             raise CorefmapError("a link needs two mentions", "mark some in the text")
         return link
@@ -81,7 +85,7 @@ class Desk(View):
             self.cursor.go(row)
 
     def ink(self, row: int) -> Ink:
-        return self.app.colours.chain(self.letters.number(row))
+        return chain_ink(self.letters.number(row))
 
     def in_spotlight(self) -> NDArray[np.bool_] | None:
         """For each mention, whether its chain is among the chosen ones; None if none is chosen."""
@@ -162,7 +166,7 @@ class Desk(View):
         return status_line(self, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        return arrange(self, width, height)
+        return self.map.within(width, height, lambda: arrange(self, width, height))
 
     def reading_panes(self, width: int, height: int) -> list[Line]:
         return text_and_choices(self, width, height)

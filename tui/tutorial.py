@@ -12,7 +12,7 @@ from tui.desk import Desk
 from tui.drawing.box import MARGIN, boxed
 from tui.drawing.line import Line, flowed
 
-# A digit names the entity. "the morning" is left for the learner to mark, and "It" refers to nothing.
+# A digit names the entity. "the morning" is left for the learner to mark.
 _TEXT = """\
 [Ada Lind]1 bought [an old mill]2 in 1921. [She]1 loved [the mill]2 at once. \
 [Tom Reed]3 heard of [it]2, and [he]3 wrote to [her]1.

@@ -34,6 +34,9 @@ class View:
         if self.sheets:
             self.sheets[-1].catch_up()
 
+    def look_ahead(self) -> None:
+        """Between two keys: work out what the next one is likely to need."""
+
     def close(self) -> list[str]:
         """Release everything, and return what the person must be told."""
         return []

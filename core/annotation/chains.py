@@ -4,7 +4,7 @@ Joining or splitting two chains costs time in proportion to the smaller one.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import count, pairwise
+from itertools import count, pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ class Chains:
             for b in others:
                 if a < b:
                     self._count_different(a, b, 1)
-        self._stale = set(facts.mentions)
+        self._placed, self._stale = set(facts.mentions), set(facts.mentions)  # in `_columns`
 
     def chain(self, id: int) -> set[int]:
         return self.members[self.of[id]]
@@ -85,7 +85,7 @@ class Chains:
     def take_touched(self) -> set[int]:
         """Each link whose verdict changed since the last call has an end among these ids."""
         touched, self._touched = self._touched, set()
-        return {id for id in touched if id in self.of}
+        return set(filter(self.of.__contains__, touched))
 
     def columns(self) -> NDArray[np.int32]:
         """Start, end, chain and standing (0 unsettled, 1 settled, 2 non-referring), by id.
@@ -94,10 +94,18 @@ class Chains:
         """
         if (missing := self._facts.next_id - self._columns.shape[1]) > 0:
             self._columns = np.pad(self._columns, ((0, 0), (0, missing)), constant_values=-1)
+        starts, ends, chains, standings = self._columns
+        if placed := [self._facts.mentions[id] for id in self._placed if id in self.of]:
+            ids = [mention.id for mention in placed]
+            starts[ids] = [mention.spans[0][0] for mention in placed]
+            ends[ids] = [mention.spans[-1][1] for mention in placed]
         if self._stale:
-            ids = list(self._stale)
-            self._columns[:, ids] = np.array([self._column(id) for id in ids], np.int32).T
-            self._stale = set()
+            stale = np.fromiter(self._stale, np.intp)
+            numbers = list(map(self.of.get, self._stale, repeat(-1)))
+            chains[stale] = numbers
+            standings[stale] = np.fromiter(map(self.marks.get, numbers, repeat(0)), np.bool_)
+            standings[list(self._stale & self._facts.flags["non_referring"])] = 2
+        self._placed, self._stale = set(), set()
         return self._columns
 
     def apply(self, edit: Edit, stamp: Stamp) -> Edit:
@@ -120,19 +128,13 @@ class Chains:
             case Place(), _:
                 if isinstance(reverse, Remove):
                     self._found({edit.mention.id})
+                self._placed.add(edit.mention.id)
                 self._touch([edit.mention.id])
             case Remove(), _:
                 chain = self.of.pop(edit.id)
                 del self.members[chain], self.marks[chain]
                 self._touch([edit.id])
         return reverse
-
-    def _column(self, id: int) -> tuple[int, int, int, int]:
-        if id not in self.of:
-            return -1, -1, -1, 0
-        spans, chain = self._facts.mentions[id].spans, self.of[id]
-        standing = 2 if id in self._facts.flags["non_referring"] else self.marks[chain] > 0
-        return spans[0][0], spans[-1][1], chain, standing
 
     def _touch(self, ids: Collection[int]) -> None:
         self._touched.update(ids)

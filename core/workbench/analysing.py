@@ -80,7 +80,7 @@ def _serve() -> None:
     try:
         lang = language_of(document)
         chunks = Analyser(lang, pipeline, settings.scheme, proposes).chunks(document)
-        if settings.suggest_from:
+        if settings.suggest_from and proposes:
             from core.resolvers.outside import with_outside_mentions
 
             chunks = with_outside_mentions(chunks, document, settings.suggest_from)

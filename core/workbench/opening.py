@@ -44,6 +44,10 @@ def open_workbench(path: Path, options: Options, part: Part | None = None) -> Wo
         bench = (
             _resume(own, options, path) if naming.exists(own) else _begin(path, own, options, part)
         )
+    if options.resolver.suggest_from:
+        from core.resolvers.outside import output_for
+
+        output_for(options.resolver.suggest_from, bench.document)  # a wrong file is refused now
     bench.title = f"{path.name} › {part.name}" if part else path.name
     bench.annotation.annotator = options.annotator or _user()
     return bench

@@ -9,7 +9,6 @@ from core.annotation import linking
 from core.annotation.edits import How
 from core.document import IntArray
 from core.formats.losses import counted
-from core.resolvers.interface import Suggestion
 from core.workbench import entities
 from core.workbench.workbench import Advice, Workbench
 
@@ -37,7 +36,7 @@ class Reading:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._advice: Advice | None = None
-        self._ranked: dict[tuple[int, int, frozenset[int]], list[Suggestion]] = {}
+        self._ranked: dict[tuple[int, int, frozenset[int]], list[Choice]] = {}
 
     def next_unsettled(self, after: int = -1) -> int | None:
         """The first one after a row. In a text that is all analysed, the search wraps around."""
@@ -108,7 +107,20 @@ class Reading:
 
         Each assumes that those before it are accepted.
         """
-        return {} if self.by_recency else dict(self._ahead(row))
+        return {} if self.by_recency else dict(self._ahead(row, self._chains()))
+
+    def look_ahead(self, row: int) -> None:
+        """Rank in advance what a step to either side, or accepting the sentence, will show."""
+        if self.by_recency or not self._bench.advised or not self.ready(row):
+            return
+        accepted = self._chains()
+        following = self.next_unsettled(max(dict(self._ahead(row, accepted)), default=row))
+        if following is not None and self.ready(following):
+            dict(self._ahead(following, accepted))
+        for near in (row + 1, row - 1):
+            if 0 <= near < len(self._bench) and self.ready(near):
+                self._rank(near, self._bench.annotation.rows.chain)
+                self.provisional(near)
 
     def accept_sentence(self, row: int) -> int:
         """Take the provisional entities in one action. Returns the last row that was taken."""
@@ -129,12 +141,16 @@ class Reading:
     def _chain_of(self, choice: Choice) -> int | None:
         return None if choice.row is None else int(self._bench.annotation.rows.chain[choice.row])
 
-    def _ahead(self, row: int) -> Iterator[tuple[int, Choice]]:
+    def _chains(self) -> IntArray:
+        return self._bench.annotation.rows.chain.copy()
+
+    def _ahead(self, row: int, chains: IntArray) -> Iterator[tuple[int, Choice]]:
+        """Enters each provisional entity in `chains`."""
         annotation, tokens = self._bench.annotation, self._bench.document.tokens
         order, rows = annotation.order, annotation.rows
         token = min(tokens.covering(order.mentions[row].spans[0]).start, len(tokens) - 1)
         end = order.starting_from(tokens.span(tokens.sentence(tokens.sentence_of(token)))[1])
-        chains, links = rows.chain.copy(), 0
+        links = 0
         decided: set[int] = set()  # fragments, which follow their first mention
         for each in (row + np.flatnonzero(~rows.settled[row:end])[:_AHEAD]).tolist():
             fragment = int(rows.chain[each])
@@ -161,8 +177,9 @@ class Reading:
         key = row, hash(chains[:row].tobytes()), barred
         if key not in self._ranked:
             known = chains[: len(bench.advice.order)]
-            self._ranked[key] = bench.advice.ranking.rank(row, known, barred)
-        return [Choice(s.antecedent, s.confidence, s.reason) for s in self._ranked[key]]
+            ranked = bench.advice.ranking.rank(row, known, barred)
+            self._ranked[key] = [Choice(s.antecedent, s.confidence, s.reason) for s in ranked]
+        return self._ranked[key]
 
     def _barred(self, row: int, chains: IntArray) -> frozenset[int]:
         """Chains that a judgement keeps from whatever a pick would move."""

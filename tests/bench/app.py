@@ -82,7 +82,9 @@ def keys(folder, tokens):
         until_idle(terminal)
         row("bare app", [terminal.answer("j") for _ in range(100)])
     if SLATE.exists():
-        source = novels.raw_text(folder, tokens)
+        source = folder / "slate.txt"  # a paragraph a line, so that it fills the screen as we do
+        paragraphs = novels.raw_text(folder, tokens).read_text("utf-8").split("\n\n")
+        source.write_text("".join(" ".join(each.split()) + "\n" for each in paragraphs), "utf-8")
         with Terminal(SLATE, source, "-t", "link", "-s", "token", "-r", cwd=folder) as terminal:
             terminal.wait_for("Chapter")
             until_idle(terminal)
@@ -123,9 +125,8 @@ def starts(folder, tokens):
         if answers:
             row("keys while it is analysed", answers)
         until_idle(terminal)
-        print(
-            f"analysed in {total:.1f} s; memory: {peak_megabytes(terminal.process.pid)} + {helper} MB"
-        )
+        memory = peak_megabytes(terminal.process.pid)
+        print(f"analysed in {total:.1f} s; memory: {memory} + {helper} MB")
 
 
 def commands(folder, tokens):

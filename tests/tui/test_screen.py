@@ -13,7 +13,8 @@ from tui.drawing.line import Line
 from tui.drawing.stage import Stage
 from tui.drawing.theme import Theme, theme_names
 
-HOSTILE = "🦊 [Mia]1 hid ⟦sic⟧ ⟦/b⟧ \x1b⟦31m\u202e . [東京の友達]2 met [Re\u0301my]3 .\tو [سارة]4 \u00a0\f\u2028 [she]1 👩\u200d👧 ran ."
+HOSTILE = "🦊 [Mia]1 hid ⟦sic⟧ ⟦/b⟧ \x1b⟦31m\u202e . "
+HOSTILE += "[東京の友達]2 met [Re\u0301my]3 .\tو [سارة]4 \u00a0\f\u2028 [she]1 👩\u200d👧 ran ."
 
 
 async def test_any_text_is_shown_as_text_and_keeps_the_panes_aligned(tmp_path):
@@ -115,7 +116,7 @@ def test_patches_turn_one_frame_into_the_next():
             assert all(
                 c.bold == (ink in ("cursor", "key"))
                 for c, ink in zip(cells, line.inks, strict=True)
-                if c.data
+                if c.data.strip()
             )
 
 

@@ -12,7 +12,8 @@ from core.workbench import Options
 from core.workbench.opening import open_workbench
 from tests.tui.texts import FOUR, write
 
-CONLL = "#begin document (story); part 0\nstory 0 0 Ada (1)\nstory 0 1 sang -\nstory 0 2 she (1)\n\n#end document\n"
+CONLL = "#begin document (story); part 0\n"
+CONLL += "story 0 0 Ada (1)\nstory 0 1 sang -\nstory 0 2 she (1)\n\n#end document\n"
 
 
 def link(bench, a, b):

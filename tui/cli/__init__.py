@@ -54,6 +54,8 @@ def _application(names: Sequence[str]) -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in `SystemExit`."""
+    # Our matrices are small: a pool of BLAS threads only takes time to start, and then spins.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if arguments is None else arguments)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     first = words[0] if words else ""

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from tui.drawing.line import Line, joined
+from tui.drawing.line import Line
 
 MARGIN = 4  # columns that a frame and its padding take; it takes two rows
+_BLANK = Line()
 
 
 def boxed(
@@ -23,14 +24,16 @@ def boxed(
         heading.add(" " if focused else "· ", "faint").add(detail, "dim").clip(inner - 1).add(" ")
     top = Line("╭─", edge).extend(heading.clip(inner))
     lines = [top.add("─" * (width - 1 - len(top)) + "╮", edge)]
-    left, right, blank = Line("│ ", edge), Line(" │", edge), Line()
     for y in range(height - 2):
-        line = Line().extend(left).extend(content[y] if y < len(content) else blank)
-        lines.append(line.fit(width - 2).extend(right))
+        line = content[y] if y < len(content) else _BLANK
+        if (missing := inner - len(line.cells)) < 0:
+            line = Line().extend(line).fit(inner)
+        cells = ["│", " ", *line.cells, *" " * missing, " ", "│"]
+        lines.append(Line.of(cells, [edge, "", *line.inks, *[""] * missing, "", edge]))
     ending = Line(" ").extend(note).clip(inner - 1).add(" ") if note else Line()
     lines.append(Line("╰" + "─" * (width - 3 - len(ending)), edge).extend(ending).add("─╯", edge))
     return lines
 
 
-def beside(*columns: Sequence[Line]) -> list[Line]:
-    return [joined(row) for row in zip(*columns, strict=True)]
+def beside(left: Sequence[Line], right: Sequence[Line]) -> list[Line]:
+    return [Line.of(a.cells + b.cells, a.inks + b.inks) for a, b in zip(left, right, strict=True)]

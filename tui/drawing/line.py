@@ -26,6 +26,12 @@ class Line:
         if text:
             self.add(text, ink)
 
+    @classmethod
+    def of(cls, cells: list[str], inks: list[Ink]) -> "Line":
+        line = cls.__new__(cls)
+        line.cells, line.inks = cells, inks
+        return line
+
     def __len__(self) -> int:
         return len(self.cells)
 

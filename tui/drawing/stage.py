@@ -5,6 +5,7 @@ which is several times the bytes that a slow line should carry for one key.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import compress, count, groupby
 from operator import ne, or_
 
@@ -17,19 +18,17 @@ from textual.widget import Widget
 from tui.drawing.line import Ink, Line
 from tui.drawing.theme import ASCII, Theme
 
-_GAP = 5  # unchanged cells that are cheaper to send again than to jump over
-_ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse": "7"}
+_GAP = 3  # cells
 
 
 class Stage(Widget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.frame: list[Line] = []
-        self._theme = theme
-        self._changes: dict[tuple[Ink | None, Ink], str] = {}
+        self._remember(theme)
 
     def restyle(self, theme: Theme) -> None:
-        self._theme, self._changes = theme, {}
+        self._remember(theme)
         self.refresh()
 
     def show(self, frame: list[Line], write: Callable[[str], None]) -> None:
@@ -56,14 +55,40 @@ class Stage(Widget):
         for y, (before, after) in enumerate(zip(old, new, strict=True), 1):
             if before.cells == after.cells and before.inks == after.inks:
                 continue
-            for start, end in _changed(before, after):
-                yield f"\x1b[{y};{start + 1}H"
+            x = None
+            for start, end in _stretches(self._changed(before, after), after):
+                yield f"\x1b[{y};{start + 1}H" if x is None else f"\x1b[{start - x}C"
+                # After a character of doubtful width, only an absolute position is safe.
+                x = end if max(after.cells[start:end]) < "\u0300" else None
                 for text, ink in _runs(after, start, end):
-                    if (current, ink) not in self._changes:
-                        was = None if current is None else self._theme.style(current)
-                        self._changes[current, ink] = _change(was, self._theme.style(ink))
-                    yield self._changes[current, ink] + text
-                    current = ink
+                    if (
+                        current is None
+                        or text.strip(" ")
+                        or self._blank(ink) != self._blank(current)
+                    ):
+                        yield self._change(current, ink)
+                        current = ink
+                    yield text
+
+    def _changed(self, before: Line, after: Line) -> list[int]:
+        """The columns that look different. A blank shows no colour but that of its background."""
+        differs = map(or_, map(ne, before.cells, after.cells), map(ne, before.inks, after.inks))
+        return [
+            x
+            for x in compress(count(), differs)
+            if not before.cells[x] == after.cells[x] == " "
+            or self._blank(before.inks[x]) != self._blank(after.inks[x])
+        ]
+
+    def _remember(self, theme: Theme) -> None:
+        def blank(ink: Ink) -> object:
+            style = theme.style(ink)
+            return str(style if style.underline or style.reverse else style.bgcolor)
+
+        def change(was: Ink | None, now: Ink) -> str:
+            return _change(None if was is None else theme.style(was), theme.style(now))
+
+        self._theme, self._blank, self._change = theme, cache(blank), cache(change)
 
 
 def _runs(line: Line, start: int, end: int) -> Iterator[tuple[str, Ink]]:
@@ -73,31 +98,30 @@ def _runs(line: Line, start: int, end: int) -> Iterator[tuple[str, Ink]]:
         start = stop
 
 
-def _changed(before: Line, after: Line) -> Iterator[tuple[int, int]]:
-    differs = map(or_, map(ne, before.cells, after.cells), map(ne, before.inks, after.inks))
-    columns = compress(count(), differs)
-    start = last = next(columns)
-    for x in (*columns, len(after) + _GAP + 1):
+def _stretches(columns: list[int], line: Line) -> Iterator[tuple[int, int]]:
+    """Changed columns, joined where sending the cells between is cheaper than a jump."""
+    start = last = columns[0] if columns else 0
+    for x in (*columns, len(line) + _GAP + 1) if columns else ():
         if x - last > _GAP:
-            yield (start if after.cells[start] else start - 1), last + 1
+            yield (start if line.cells[start] else start - 1), last + 1
             start = x
         last = x
 
 
 def _change(was: Style | None, now: Style) -> str:
     """The shortest escape sequence from one style to another."""
-
-    def codes(style: Style) -> tuple[list[str], tuple[str, ...], tuple[str, ...]]:
-        return (
-            [code for name, code in _ATTRIBUTES.items() if getattr(style, name)],
-            style.color.get_ansi_codes() if style.color else ("39",),
-            style.bgcolor.get_ansi_codes(foreground=False) if style.bgcolor else ("49",),
-        )
-
-    attributes, *colours = codes(now)
-    keeps = was is not None and set(codes(was)[0]) <= set(attributes)
-    old_attributes, *old_colours = codes(was if was is not None and keeps else Style())
-    needed = [] if keeps else ["0"]
-    needed += [code for code in attributes if code not in old_attributes]
-    needed += [";".join(new) for new, old in zip(colours, old_colours, strict=True) if new != old]
+    pairs = zip(_codes(was or Style()), _codes(now), strict=True)
+    needed = ["0"] * (was is None) + [new for old, new in pairs if new != old]
+    if was and ((was.bold and not now.bold and now.dim) or (was.dim and not now.dim and now.bold)):
+        needed.insert(0, "22")  # one code ends both bold and dim
     return f"\x1b[{';'.join(needed)}m" if needed else ""
+
+
+def _codes(style: Style) -> list[str]:
+    return [
+        ";".join(["1"] * bool(style.bold) + ["2"] * bool(style.dim)) or "22",
+        "4" if style.underline else "24",
+        "7" if style.reverse else "27",
+        ";".join(style.color.get_ansi_codes()) if style.color else "39",
+        ";".join(style.bgcolor.get_ansi_codes(foreground=False)) if style.bgcolor else "49",
+    ]

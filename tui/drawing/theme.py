@@ -10,6 +10,7 @@ from rich.style import Style
 
 from tui.drawing.line import Ink
 
+_CHAIN_INKS = 10
 _ASCII_FOR = {
     "+": "╭╮╰╯├┤└┬┴┼",
     "-": "─┄–—━▁▂",
@@ -45,6 +46,11 @@ def theme_names() -> list[str]:
     return list(_definitions())
 
 
+def chain_ink(number: int | None) -> Ink:
+    """For the chain with these letters, or for a mention that is alone."""
+    return "alone" if number is None else f"chain{number % _CHAIN_INKS}"
+
+
 class Theme:
     def __init__(self, name: str, ascii: bool = False) -> None:
         self.name, self.ascii = name, ascii
@@ -52,16 +58,12 @@ class Theme:
         self._roles = _definitions().get(own.get("like", ""), {}) | own
         self._styles: dict[Ink, Style] = {}
 
-    def chain(self, number: int | None) -> Ink:
-        """The ink of the chain with these letters, or of a mention that is alone."""
-        return "alone" if number is None else f"chain{number % len(self._roles['chains'])}"
-
     def style(self, ink: Ink) -> Style:
         if ink not in self._styles:
             self._styles[ink] = Style.combine(map(self._role, ["base", *ink.split()]))
         return self._styles[ink]
 
     def _role(self, role: str) -> Style:
-        number = role.removeprefix("chain")
-        words = self._roles["chains"][int(number)] if number.isdigit() else self._roles[role]
+        number, chains = role.removeprefix("chain"), self._roles["chains"]
+        words = chains[int(number) % len(chains)] if number.isdigit() else self._roles[role]
         return Style.parse(re.sub(r"\d+", r"color(\g<0>)", words))

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from core.formats.losses import counted
 from core.workbench import entities
-from core.workbench.reading import Choice
+from core.workbench.reading import CHOICES, Choice
 from tui.commands import key_name
 from tui.drawing.box import MARGIN, boxed
 from tui.drawing.line import Line, flowed, paragraph
@@ -12,21 +14,25 @@ from tui.drawing.line import Line, flowed, paragraph
 if TYPE_CHECKING:
     from tui.desk import Desk
 
+_ABOUT = 3  # rows between the choices and the cast
 _WITH_REASONS = 56  # columns from which each choice has its reason beside it
 
 
-def entity_line(desk: "Desk", row: int) -> Line:
-    """An entity's letters and title, then this mention of it if that reads otherwise."""
+def entity_line(desk: "Desk", row: int, alone: bool = False) -> Line:
+    """An entity's letters and title, then, unless `alone`, this mention if it reads otherwise."""
     bench, ink = desk.bench, desk.ink(row)
     title, wording = entities.title(bench, row), bench.wording(row)
     line = Line(f"{desk.letters.of(row):<2} ", f"{ink}").add(title, ink if ink != "alone" else "")
-    return line if wording.casefold() == title.casefold() else line.add(f", {wording}", "dim")
+    return (
+        line if alone or wording.casefold() == title.casefold() else line.add(f", {wording}", "dim")
+    )
 
 
 class ChoicesPane:
     def __init__(self, desk: "Desk") -> None:
         self._desk, self._bench = desk, desk.bench
         self._last: tuple[object, list[Line]] = None, []
+        self._last_cast: tuple[object, list[Line]] = None, []
 
     def paint(self, width: int, height: int) -> list[Line]:
         desk, bench = self._desk, self._bench
@@ -37,7 +43,6 @@ class ChoicesPane:
             ready,
             bench.advice,
             bench.annotation.version,
-            desk.app.colours,
             desk.focus,
             width,
             height,
@@ -70,9 +75,27 @@ class ChoicesPane:
         else:
             lines = [Line("Ranking…", "dim")]
         about = about[: max(0, height - 2 - len(lines))]
-        lines += [Line()] * (height - 2 - len(lines) - len(about)) + about
+        if (spare := height - 2 - CHOICES - _ABOUT) > 3:
+            lines += [Line()] * (CHOICES + 1 - len(lines)) + about[: _ABOUT - 1]
+            lines += [Line()] * (CHOICES + _ABOUT - len(lines)) + self._cast(inner, spare)
+        else:
+            lines += [Line()] * (height - 2 - len(lines) - len(about)) + about
         wording = str(Line(bench.wording(row)).clip(inner - 12))
         return boxed(lines, width, height, f"Who is “{wording}”?")
+
+    def _cast(self, width: int, height: int) -> list[Line]:
+        """The entities with the most mentions, as a key to their letters and colours."""
+        state = self._bench.annotation.version, width, height
+        if state != self._last_cast[0]:
+            rows = self._bench.annotation.rows
+            chains = rows.firsts[rows.size[rows.firsts] > 1]
+            largest = np.sort(chains[np.argsort(-rows.size[chains], kind="stable")[: height - 1]])
+            lines = [Line("┄┄ largest entities ".ljust(width, "┄"), "faint")] if len(chains) else []
+            for row in largest.tolist():
+                line = Line("  ").extend(entity_line(self._desk, row, alone=True))
+                lines.append(line.between(Line(f" {rows.size[row]:,}", "dim"), width))
+            self._last_cast = state, lines
+        return self._last_cast[1]
 
     def _choice(self, row: int, index: int, choice: Choice, width: int) -> Line:
         desk, rows = self._desk, self._bench.annotation.rows
@@ -95,7 +118,7 @@ class ChoicesPane:
             "good" if own else "dim" if index else "warning" if choice.doubtful else "strong",
         )
         if width >= _WITH_REASONS:
-            right = Line(f" {choice.reason}", "dim").fit(width * 2 // 5).extend(right)
+            right = Line(f" {choice.reason}", "dim").fit(width // 2 - 2).extend(right)
         line.between(right, width)
         return line if index else line.tint("field")
 

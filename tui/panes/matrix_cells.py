@@ -78,7 +78,6 @@ class CellGrid:
             annotation.version,
             desk.selected,
             desk.disputed,
-            desk.app.colours,
             size,
             side,
             tiers,
@@ -109,12 +108,16 @@ class CellGrid:
         """While another pane leads, this stays at the diagonal and pins a far row on top."""
         row, column = (int(shown.searchsorted(end)) for end in link)
         leads = self._desk.focus == "matrix"
-        if not self._left <= column < self._left + across:
-            self._left = column - (across // 4 if column > self._left else across // 2)
-        self._left = max(0, min(self._left, len(shown) - across))
         anchor = row if leads else column - 1
-        if not self._top + (self._top > 0 and not leads) <= anchor < self._top + down:
-            self._top = anchor - (max(1, down // 3) if anchor > self._top else down // 2)
+        sideways = not self._left <= column < self._left + across
+        upright = not self._top + (self._top > 0 and not leads) <= anchor < self._top + down
+        if not leads:
+            sideways = upright = sideways or upright
+        if sideways:
+            self._left = column - (across // 5 if column > self._left else across * 2 // 3)
+        if upright:
+            self._top = anchor - (max(1, down // 3) if anchor > self._top else down * 2 // 3)
+        self._left = max(0, min(self._left, len(shown) - across))
         self._top = max(0, min(self._top, len(shown) - down, anchor))
         rows = shown[self._top : self._top + down].tolist()
         if link[0] not in rows:

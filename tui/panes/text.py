@@ -76,7 +76,7 @@ class TextPane:
         if context and partner is not None and row is not None:
             distance = counted(abs(row - partner), "mention")
             rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ", "faint")
-            rule.add("┄" * (inner - len(rule)), "faint")
+            rule.add("┄┄", "faint")
             lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
         lines += [Line()] * (room - len(lines) - len(below)) + below
         focused = desk.focus == "text" and not desk.sheets
@@ -86,7 +86,7 @@ class TextPane:
     def _prepare(self, width: int) -> None:
         desk, annotation = self._desk, self._bench.annotation
         self._wrapping.prepare(annotation.order, width)
-        state = annotation.version, frozenset(desk.spotlight), desk.app.colours, width
+        state = annotation.version, frozenset(desk.spotlight), width
         if state != self._state or len(self._looks) > 2000:
             self._state, self._looks, self._rows = state, {}, {}
             self._lit = desk.in_spotlight()
@@ -104,8 +104,7 @@ class TextPane:
             return row, None, {}
         if desk.sheets or not desk.reading.ready(row) or self._bench.locked:
             return row, partner, {}
-        plan = desk.reading.provisional(row)
-        return row, plan[row].row if partner is None and row in plan else partner, plan
+        return row, partner, desk.reading.provisional(row)
 
     def _page(
         self, row: int | None, partner: int | None, last: int | None, room: int
@@ -123,7 +122,7 @@ class TextPane:
         here = wrapping.line_at(int(spot))
         ahead = here if last is None or last == row else wrapping.line_at(int(order.starts[last]))
         there = None if partner is None else wrapping.line_at(int(order.starts[partner]))
-        quoted = 1 if room < 6 else 2 if room < 15 else 3
+        quoted = 1 if room < 6 else 2 if room < 20 else 3
         first = there is not None and there.position < here.position
 
         def split() -> tuple[list[Wrapped], bool]:
@@ -186,7 +185,7 @@ class TextPane:
         if choice.row is None:
             return look._replace(label=f"+{doubt}", label_ink="warning" if doubt else "dim")
         letters, ink = self._desk.letters.of(choice.row), self._desk.ink(choice.row)
-        label = (letters or "=") + doubt
+        label = (letters or "←") + doubt
         return look._replace(
             ink=ink if letters else look.ink, label=label, label_ink="warning" if doubt else ""
         )
@@ -212,7 +211,7 @@ class TextPane:
             while entity in links:
                 entity = links[entity].row
             assert entity is not None
-            part = Line(bench.wording(row), "dim").clip(longest).add("→", "faint")
+            part = Line(bench.wording(row), "dim").clip(longest).add("→", "dim")
             part.extend(Line(entities.title(bench, entity), self._desk.ink(entity)).clip(longest))
             parts.append(part.add("?" * choice.doubtful, "warning"))
         if new := len(plan) - len(links):

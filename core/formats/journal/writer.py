@@ -36,7 +36,10 @@ def lock(path: Path, create: bool = False) -> BinaryIO:
 
 def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
     """A whole, locked journal or none. It is never more readable than the file `like` describes."""
-    path.parent.mkdir(exist_ok=True)
+    with suppress(FileExistsError):
+        path.parent.mkdir()
+        # Whoever may write beside the source may add a journal of their own to this folder.
+        path.parent.chmod(stat.S_IMODE(path.parent.parent.stat().st_mode))
     with lock(path, create=True) as claim:
         if os.fstat(claim.fileno()).st_size:
             raise InUse(path)

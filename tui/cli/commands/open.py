@@ -69,6 +69,7 @@ def command(
 
     Example: corefmap story.txt --as ana
     """
+    gc.disable()  # until `run`: nothing that is loaded on the way there is garbage
     from core.language.languages import primary_code
     from core.language.schemes import scheme_named
     from core.resolvers.interface import Settings
@@ -143,6 +144,7 @@ def run(view: "View", config: "Config") -> None:
 
     app = CorefmapApp(view, config)
     gc.freeze()  # a long document's objects would make each collection a pause that one can feel
+    gc.enable()
     sys.setswitchinterval(0.0005)  # background threads hand over to a key at once
     app.run(mouse=config.mouse)
     for words in app.last_words:
