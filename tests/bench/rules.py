@@ -35,7 +35,7 @@ def measure(document, mentions):
         rows = np.linspace(len(edited) - 1, 0, 200, dtype=int).tolist()
         first, *ranks = (timed(ranking.rank, row, chains[:-1])[1] for row in rows)
         print(
-            f"  {name}: resolve {whole:.0f} ms; after a mention is removed, {prepare + first:.1f} ms; "
+            f"  {name}: resolve {whole:.0f} ms; after an edit {prepare + first:.1f} ms; "
             f"rank {np.median(ranks):.2f} ms, 99th percentile {np.percentile(ranks, 99):.2f} ms"
         )
     members = {}

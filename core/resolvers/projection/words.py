@@ -53,7 +53,7 @@ def _dice(source: Vocabulary, target: Vocabulary, passages: list[Passage]) -> sp
 def _shares(scores: Matrix) -> Matrix:
     """Scale rows and columns in turn until each word has one partner in all, or none."""
     weights = np.exp(_SHARPNESS * (scores - _UNALIGNED))
-    columns = np.ones(weights.shape[1], np.float32)
+    columns: np.ndarray = np.ones(weights.shape[1], np.float32)
     for _ in range(6):
         rows = 1 / (weights @ columns + 1)
         columns = 1 / (rows @ weights + 1)
@@ -77,7 +77,7 @@ def _links(likeness: Matrix, source_arcs: Matrix, target_arcs: Matrix) -> NDArra
     beside[:-1] |= linked[1:]
     beside[:, 1:] |= linked[:, :-1]
     beside[:, :-1] |= linked[:, 1:]
-    left_over = ~linked.any(axis=1)[:, None] ^ ~linked.any(axis=0)
+    left_over = ~linked.any(axis=1, keepdims=True) ^ ~linked.any(axis=0)
     return linked | (beside & left_over & (likeness > _SURE_OF_PART))
 
 

@@ -14,6 +14,12 @@ from core.resolvers.rules.pleonastic import is_pleonastic
 
 Mask = NDArray[np.bool_]
 
+_PERSONAL = Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE
+_PROMINENCE = np.full(len(Role), -2.0)
+_PROMINENCE[[Role.SUBJECT, Role.POSSESSOR]] = -0.9
+_PROMINENCE[[Role.OBJECT, Role.INDIRECT_OBJECT]] = -1.6
+_PROMINENCE[[Role.COMPOUND, Role.EXPLETIVE]] = -2.5
+
 
 def among(values: IntArray, *members: int) -> Mask:
     """As `np.isin` for small categories, at a tenth of its cost on short arrays."""
@@ -57,8 +63,7 @@ class Comparison(Links):
     def third_person(self) -> Mask:
         """The later is he, she, it or they in some form, and not the "it" of "it rains"."""
         table = self.table
-        personal = among(self.pronouns, Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE)
-        found = personal & (table.person[self.later] == 3)
+        found = among(self.pronouns, *_PERSONAL) & (table.person[self.later] == 3)
         neuter = set(self.later[found & (table.gender[self.later] == int(Gender.NEUTER))].tolist())
         empty = [row for row in neuter if is_pleonastic(table, row)]
         return found & ~np.isin(self.later, empty) if empty else found
@@ -118,23 +123,23 @@ class Comparison(Links):
 
     @cached_property
     def salience(self) -> NDArray[np.float64]:
-        """How well the earlier would serve the later as a pronoun's antecedent; about 0 at best."""
+        """How well the earlier would serve the later as a pronoun's antecedent; about 1 at best."""
         table = self.table
-        roles = self.ends(table.role)
-        pronoun = self.kinds[0] == int(Kind.PRONOUN)
-        score = _PROMINENCE[roles[0]] + 1.0 * pronoun + 0.3 * (roles[0] == roles[1])
-        score += 0.7 * (self.same(table.gender) & self.same(table.animacy))
-        score -= 0.8 * np.log1p(self.sentences_apart) + 0.8 * np.log(self.later - self.earlier + 1)
-        score -= 0.8 * ~self.same(table.speaker) + 1.0 * (self.kinds[0] == int(Kind.OTHER))
-        # "Ada saw her" is somebody else, and "Ada saw herself" nobody else.
-        fellows = self.same(table.governor) & (roles[0] != roles[1])
-        reflexive = self.pronouns == int(Pronoun.REFLEXIVE)
-        personal = self.pronouns == int(Pronoun.PERSONAL)
-        subject = (roles[0] == int(Role.SUBJECT)) & (self.sentences_apart == 0)
-        score += reflexive * (1.0 * fellows + 2.0 * subject)
-        return score - 3.0 * (fellows & personal) - 3.0 * ~self.apart
+        role, own_role = self.ends(table.role)
+        in_focus = among(table.pronoun[self.earlier], *_PERSONAL)
+        score = _PROMINENCE[role] + 1.1 * in_focus + 0.5 * (role == own_role)
+        score += 1.0 * (self.same(table.gender) & self.same(table.animacy))
+        score += 0.4 * self.same(table.number)
+        score -= 1.6 * np.log1p(self.sentences_apart) + 0.8 * np.log(self.later - self.earlier + 1)
+        score -= 0.6 * ~self.same(table.speaker) + 0.9 * ~self.same(table.paragraph)
+        return score + self._binding - 3.0 * ~self.apart
 
-
-_PROMINENCE = np.full(len(Role), -1.3)
-_PROMINENCE[[Role.SUBJECT, Role.POSSESSOR, Role.OBJECT, Role.INDIRECT_OBJECT]] = 0, -0.4, -0.7, -0.7
-_PROMINENCE[[Role.COMPOUND, Role.EXPLETIVE]] = -2.5
+    @property
+    def _binding(self) -> NDArray[np.float64]:
+        """In "Ada saw her" it is somebody else, in "Ada saw herself" nobody else."""
+        table = self.table
+        fellows = self.same(table.governor) & ~self.same(table.role)
+        subject = (table.role[self.earlier] == int(Role.SUBJECT)) & (self.sentences_apart == 0)
+        personal, possessive, reflexive = (self.pronouns == int(each) for each in _PERSONAL)
+        score = reflexive * (2.0 * fellows + 1.5 * subject) - 3.0 * (personal & fellows)
+        return score + 0.8 * (possessive & self.same(table.clause))

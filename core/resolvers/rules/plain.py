@@ -32,7 +32,7 @@ def evidence(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
         (links.speaking, 4 - distance),
         (links.same_words, 2 + definite),
         (links.same_head, 2 * links.adds_no_words() - 1 + definite),
-        (links.comparable & links.alias(), 1 - distance),
+        (np.logical_and(links.comparable, links.alias()), 1 - distance),
         (links.apposition | links.relative, 1.5),
         (links.predicate, 0.5),
     )
@@ -42,7 +42,7 @@ def evidence(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
 
 def likelihood(scores: Weights) -> NDArray[np.float32]:
     """Of a link taken alone, which has no rivals to share its odds with."""
-    return (1 / (1 + np.exp(1 - 0.8 * scores))).astype(np.float32)
+    return (1 / (1 + np.exp(0.5 - 0.8 * scores))).astype(np.float32)
 
 
 def ranked(

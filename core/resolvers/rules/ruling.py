@@ -70,13 +70,12 @@ class RuleRanking:
         """Each rule in turn goes through the whole text, and sees what those before it found."""
         size = len(self._table)
         blocks = [self._proposals(self.case(rows)) for rows in self._antecedents.row_blocks()]
-        proposals = np.concatenate(blocks) if blocks else np.empty((0, 3), np.intp)
+        proposals = np.concatenate(blocks) if blocks else np.empty((0, 3), np.int32)
         chains, placed = list(range(size)), set()
         members = [[row] for row in chains]
         profiles = list(map(self._profiles.of_row, chains))
-        for index, antecedent, row in proposals[
-            np.argsort(proposals[:, 0], kind="stable")
-        ].tolist():
+        by_rule = proposals[np.argsort(proposals[:, 0], kind="stable")]
+        for index, antecedent, row in by_rule.tolist():
             rule = self._rules[index]
             anaphor = antecedent if rule.forward else row
             if anaphor in placed:
@@ -111,7 +110,7 @@ class RuleRanking:
     def _case(self, earlier: IntArray, later: IntArray) -> Case:
         return Case(self._table, self._resolver.scheme, self._names, earlier, later)
 
-    def _proposals(self, case: Case) -> NDArray[np.intp]:
+    def _proposals(self, case: Case) -> IntArray:
         """Rows of (rule, earlier, later), by the later and then in the order of preference."""
         first = self.first_rules(case)
         ruled = np.flatnonzero(first < len(self._rules))
@@ -120,7 +119,7 @@ class RuleRanking:
             if prefers := self._rules[index].preference:
                 preference = np.where(first == index, prefers(case), preference)
         ruled = ruled[np.lexsort((-preference[ruled], first[ruled], case.later[ruled]))]
-        return np.column_stack([first[ruled], case.earlier[ruled], case.later[ruled]])
+        return np.array([first[ruled], case.earlier[ruled], case.later[ruled]], np.int32).T
 
     def _allows(
         self, rule: Rule, row: int, ours: Profile, antecedent: int, theirs: Profile

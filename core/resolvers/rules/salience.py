@@ -8,7 +8,7 @@ from core.resolvers.rules.rule import Case, Rule
 from core.resolvers.rules.ruling import RuleResolver
 
 _CONTEXT, _THING_CONTEXT = 6, 2  # sentences
-_LEAST_SALIENCE = -6.0
+_LEAST_SALIENCE = -8.0
 
 
 def _salience(x: Case) -> Weights:
