@@ -13,21 +13,26 @@ from core.formats.registry import stem
 
 @dataclass(frozen=True)
 class Preparation:
-    target: str  # the name of a format, or "pairs"
+    target: str  # the name of a format, "pairs" or "resolved"
     lang: str | None
     pipeline: str | None
     scheme: str
     analyse: bool  # add trees to documents that have their tokens
 
-    def ready(
-        self, snapshot: Snapshot, watched: Callable[[Iterable[Chunk]], Iterable[Chunk]] = iter
-    ) -> Snapshot:
-        """Raw text is analysed for its tokens. Only a journal keeps the proposals."""
+    def analyses(self, snapshot: Snapshot) -> bool:
         document = snapshot.document
         raw = document.format == "text" and self.target not in ("text", "brat")
-        wanted = raw or (self.analyse and not len(document.trees))
-        analyses = wanted and not document.fully_analysed
-        if not (analyses or self.lang or self.target == "pairs"):
+        return (raw or (self.analyse and not len(document.trees))) and not document.fully_analysed
+
+    def ready(
+        self,
+        snapshot: Snapshot,
+        jobs: int = 1,
+        watched: Callable[[Iterable[Chunk]], Iterable[Chunk]] = iter,
+    ) -> Snapshot:
+        """Raw text is analysed for its tokens. Only a journal keeps the proposals."""
+        document, analyses = snapshot.document, self.analyses(snapshot)
+        if not (analyses or self.lang or self.target in ("pairs", "resolved")):
             return snapshot
         from core.language.languages import language_of
 
@@ -36,9 +41,9 @@ class Preparation:
             return replace(snapshot, document=document)
         from core.language.analysis import Analyser
 
-        proposes = self.target == "journal" and (raw or not snapshot.mentions)
+        proposes = self.target == "journal" and (document.format == "text" or not snapshot.mentions)
         analyser = Analyser(lang, self.pipeline, self.scheme, proposes)
-        chunks = list(watched(analyser.chunks(document)))
+        chunks = list(watched(analyser.chunks(document, jobs)))
         document = document.with_analysis(chunks)
         if not proposes:
             return replace(snapshot, document=document)

@@ -16,15 +16,16 @@ _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _BINARY = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip or Word file", b"\x1f\x8b": "compressed"}
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
     if path.is_dir():
         raise CorefmapError("this is a folder", "name a file in it", path)
     if not path.exists():
         raise CorefmapError("no such file", "check the path", path)
     with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_BYTES:
+        size = os.fstat(file.fileno()).st_size
+        if size > MAX_BYTES:
             raise CorefmapError("the file is larger than 1 GB", "split it", path)
-        return file.read(MAX_BYTES)
+        return file.read(min(size or most, most))  # a pipe has no size
 
 
 def _decoded(path: Path) -> tuple[str, str]:

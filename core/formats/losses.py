@@ -42,6 +42,9 @@ class Losses:
             if noun not in held:
                 self.drop(count(snapshot), noun)
 
+    def drop_speakers(self, snapshot: Snapshot) -> None:
+        self.drop(len({*snapshot.document.speakers} - {""}), "speaker")
+
     def messages(self) -> list[str]:
         return [text.format(counted(n, noun)) for (noun, text), n in self._counts.items() if n]
 

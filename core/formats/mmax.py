@@ -1,5 +1,6 @@
 """MMAX2, read only: a project file, its words, and a file of markables for each level."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -74,7 +75,7 @@ def _folders(project: Path, setting: str, usual: str) -> list[Path]:
     given = [e.text for e in _elements(settings) if e.tag == setting] if settings.is_file() else []
     inside = [Path(name.replace("\\", "/")) for name in given]
     inside = [name for name in inside if not name.is_absolute() and ".." not in name.parts]
-    folders = (home / name for name in (*inside, usual, usual.lower(), "."))
+    folders = (home / name for name in [*inside, *map(Path, (usual, usual.lower(), "."))])
     return [folder for folder in folders if folder.is_dir()]
 
 
@@ -90,17 +91,23 @@ def _words_file(project: Path) -> Path:
 
 
 def _levels(project: Path) -> dict[str, Path]:
-    pattern = re.compile(rf"{re.escape(project.stem)}_(.+)_level\.xml")
-    longer = [
-        p.stem + "_" for p in project.parent.glob("*.mmax") if p.stem.startswith(project.stem + "_")
-    ]
+    """By name. `a_b_coref_level.xml` is no level of `a` where there is a project `a_b`."""
+    prefix, suffix = f"{project.stem}_", "_level.xml"
     for folder in _folders(project, "markable_path", "Markables"):
-        files = (
-            path for path in sorted(folder.iterdir()) if not path.name.startswith(tuple(longer))
-        )
-        if levels := {m[1].lower(): path for path in files if (m := pattern.fullmatch(path.name))}:
+        names = (name for name in os.listdir(folder) if name.startswith(prefix))  # noqa: PTH208
+        levels = {
+            name[len(prefix) : -len(suffix)].lower(): folder / name
+            for name in sorted(names)
+            if name.endswith(suffix) and not _of_longer_name(project, name)
+        }
+        if levels:
             return levels
     return {}
+
+
+def _of_longer_name(project: Path, name: str) -> bool:
+    breaks = (n for n in range(len(project.stem) + 1, len(name)) if name[n] == "_")
+    return any(project.with_name(f"{name[:n]}.mmax").exists() for n in breaks)
 
 
 def _markables(path: Path | None) -> list[_Element]:
@@ -148,7 +155,17 @@ def read(path: Path) -> list[Snapshot]:
             draft.report(f"'{span}' is no span of {words_file.name}; left out", markable.line)
     draft.found = [mention for _, mention in found]
     add_links(draft, list(_pointers(found, draft)))
-    return [draft.finish(Document(path.stem, text, tokens, format="mmax"))]
+    return [
+        draft.finish(
+            Document(
+                path.stem,
+                text,
+                tokens,
+                format="mmax",
+                source={"lines_of": str((level or path).relative_to(path.parent))},
+            )
+        )
+    ]
 
 
 def _chain(markable: _Element, number: int) -> str | int | None:

@@ -48,7 +48,7 @@ def retyped(snapshot: Snapshot, original: Snapshot, found: Sequence[Found]) -> s
     """
     uniform = all(found[id].type == e.type for e in original.entities for id in e.mentions)
     was = {id: entity.type for entity in original.entities for id in entity.mentions}
-    result = set()
+    result: set[int] = set()
     for entity in snapshot.entities:
         changed = [id for id in entity.mentions if was.get(id) != entity.type]
         chosen = entity.type and len(changed) == len(entity.mentions)

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from core.errors import CorefmapError
-from core.formats.files import read_text
+from core.formats.files import read_bytes
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ FORMATS = {
             "conllu",
             "CoNLL-U",
             (".conllu",),
-            r"(?m)^1(\t[^\t\n]+){5}\t(\d+|_)(\t.+){3}$",
+            r"(?m)^1(\t[^\t\n]*){5}\t(\d+|_)(\t.+){3}$",
             many=True,
         ),
         Format("jsonlines", "jsonlines", (".jsonlines",), r'\A[\s\[]*\{\s*"', many=True),
@@ -48,6 +48,7 @@ FORMATS = {
         Format("mmax", "MMAX2", (".mmax",), writable=False),
     )
 }
+_START = 50_000  # bytes
 _ALIASES = {"txt": "text", "corefud": "conllu", "conll2012": "conll", "ann": "brat"}
 _ALIASES |= {"tsv": "webanno", "mmax2": "mmax", "jsonl": "jsonlines", "coref.jsonl": "journal"}
 
@@ -77,6 +78,8 @@ def format_of(path: Path) -> Format:
     found = by_extension(path)
     if found and found.name != "conll":
         return found
-    start = "\n".join(line[:500] for line in read_text(path)[:50_000].splitlines())
+    # Signatures are ASCII, so dropping the other bytes of any encoding leaves them whole.
+    letters = read_bytes(path, _START).replace(b"\0", b"").decode("ascii", "ignore")
+    start = "\n".join(line[:500] for line in letters.splitlines())
     signed = (f for f in FORMATS.values() if f.signature and re.search(f.signature, start))
     return next(signed, found or FORMATS["text"])

@@ -144,3 +144,14 @@ def test_training_pairs_know_how_a_link_was_judged(corefmap, tmp_path):
 def test_an_output_without_a_writer_is_refused(corefmap, tmp_path, out, cause):
     result = corefmap("convert", save(tmp_path, STORIES["conll"]), tmp_path / out)
     assert (result.status, cause in result.err) == (2, True)
+
+
+def test_resolved_text_has_names_for_pronouns(corefmap, tmp_path):
+    source, out = save(tmp_path, STORIES["conllu"]), tmp_path / "o.txt"
+    assert corefmap("convert", source, out, "--to", "resolved", "--lang", "en").status == 0
+    assert "Zoë Lind mended" in out.read_text()
+
+
+def test_a_damaged_journal_does_not_bar_its_source(corefmap, tmp_path):
+    source = save(tmp_path, {"a.conll": CONLL, "a.coref.jsonl": "oops"})
+    assert corefmap("convert", source, tmp_path / "o.conll").status == 0

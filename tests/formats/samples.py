@@ -124,7 +124,7 @@ WEBANNO_RELATIONS = tabbed("""
 _WORDS = ["Zoë", "Lind", "bought", "the", "mill", ".", "She", "mended", "its", "wheel", "."]
 MMAX = {
     "mill.mmax": "<mmax_project><words>mill_words.xml</words></mmax_project>\n",
-    "Basedata/mill_words.xml": '<?xml version="1.0"?>\n<!DOCTYPE words SYSTEM "words.dtd">\n<words>\n'
+    "Basedata/mill_words.xml": '<?xml version="1.0"?>\n<!DOCTYPE words SYSTEM "w.dtd">\n<words>\n'
     + "".join(f'<word id="word_{n}">{word}</word>\n' for n, word in enumerate(_WORDS, 1))
     + "</words>\n",
     "Markables/mill_coref_level.xml": """<markables>

@@ -92,7 +92,9 @@ def test_brat_holds_all_that_an_annotator_can_say(tmp_path):
     editor = Editor(load(tmp_path, STORIES["conllu"])).add("bought").judge("She", "its", False)
     editor.do(linking.set_non_referring, editor.id("bought"), True)
     snapshot = editor.do(linking.set_note, editor.id("She"), "unsure", "or Bo?").snapshot
-    assert formats.write([snapshot], tmp_path / "b.ann") == []
+    assert exported(snapshot, tmp_path / "b.ann")[1] == [
+        "dropped 1 speaker, which brat cannot hold"
+    ]
     (back,) = formats.read(tmp_path / "b.ann")
     assert (back.different, back.non_referring, back.unsure) == ([(3, 5)], [1], {3: "or Bo?"})
     assert [relation.label for relation in back.relations] == ["part"]

@@ -1,11 +1,13 @@
 """Reading the files and folders that a command is given."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from core.errors import CorefmapError
 from tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
@@ -30,7 +32,10 @@ def mention_journal(file: Path) -> None:
     """A command reads the very file that it is given, which may surprise its annotator."""
     from core.corpus.files import edited_journal
 
-    if file.is_file() and (journal := edited_journal(file)):
+    journal = None
+    with suppress(OSError, CorefmapError):  # a damaged or private journal does not bar its source
+        journal = edited_journal(file) if file.is_file() else None
+    if journal:
         warn(f"{file}: read as it is; name its journal, {journal}, to include the edits")
 
 

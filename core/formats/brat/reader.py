@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -85,8 +86,8 @@ def _tokens(snapshot: Snapshot) -> Tokens:
     return replace(tokens, sentences=tokens.sentences[np.array(free, bool)])
 
 
-def parse(text: str, source: dict[str, str | int], path: Path) -> Parsed:
-    content, shift = str(source["content"]), int(source["shift"])
+def parse(text: str, source: dict[str, Any], path: Path) -> Parsed:
+    content, shift = source["content"], source["shift"]
     good, stray = records(content)
     draft, lines = Draft(path), content.split("\n")
     if len(stray) > len(good):

@@ -32,6 +32,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     source = document.source if document.format == "brat" else {"content": "", "shift": 0}
     original = parse(document.text, source, Path())
     losses.note(len(document.zeros), "zero", "wrote {} into the text as ∅")
+    losses.drop_speakers(snapshot)
     content = str(source["content"])
     if source["shift"] or not unedited(snapshot, original.snapshot):
         newline = "\r\n" if "\r\n" in content else "\n"
@@ -131,7 +132,7 @@ class _Standoff:
     def _types_of_chains(self) -> dict[int, str]:
         """By mention. A singleton that had no such type needs none."""
         found = self.original.in_order
-        kept, types = inherited(self.snapshot, found), {}
+        kept, types = inherited(self.snapshot, found), dict[int, str]()
         numbers = fresh_ids("", {str(each.chain).rpartition("-")[2] for each in found})
         for index, entity in enumerate(self.snapshot.entities):
             if index in kept or len(entity.mentions) > 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 NO_MENTION = ("-", "_", "")
-_SAMPLE = 200
+_SAMPLE = 60
 _SPEAKER = 9
 _HASH_WORD = re.compile(r"#\S*(\t|[\t ]+([-_]|\([^\s*]+|[^\s*]+\)))\s*")  # and not a comment
 _NUMBERED = re.compile(r"(?=[^*]*$)(?=.*\d).*[()]")  # a bracket and a digit, as no name has
@@ -37,6 +37,14 @@ def tabulate(lines: Sequence[str]) -> Table:
     column, counted = table.word_column, table.counted
     rows: list[list[str]] = []
     for number, line in enumerate(lines):
+        row = line.split("\t")
+        # Nearly every line is a plain row, and needs no closer look.
+        if counted and len(row) > column + 1 and row[column - 1].isdecimal() and line[0] != "#":
+            if line[-1] in " \r":
+                row[-1] = row[-1].rstrip(" \r")
+            rows.append(row)
+            table.lines.append(number)
+            continue
         row = split(line)
         if not row or (line[0] == "#" and not (column == 0 and _HASH_WORD.fullmatch(line))):
             if not row and rows:
@@ -80,7 +88,9 @@ def _add_sentence(table: Table, rows: list[list[str]]) -> None:
     table.speakers.append("" if speaker in (*NO_MENTION, "*") else speaker)
     width = max(map(len, rows))
     table.cells += [
-        row[-1] if len(row) == width > column + 1 and row[-1] else _ragged_cell(row, column)
+        row[-1]
+        if len(row) == width > column + 1 and (row[-1] or row[-2] in NO_MENTION)
+        else _ragged_cell(row, column)
         for row in rows
     ]
 

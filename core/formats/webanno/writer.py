@@ -25,6 +25,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     (snapshot,) = snapshots
     document = snapshot.document
     losses.note(len(document.zeros), "zero", "wrote {} into the text as ∅")
+    losses.drop_speakers(snapshot)
     content = document.source["content"] if document.format == "webanno" else _plain(document)
     original = parse(content, Path())
     if not unedited(snapshot, original.snapshot):

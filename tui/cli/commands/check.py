@@ -54,9 +54,8 @@ def _findings(opened: "Opened") -> Iterator[dict[str, Any]]:
 
     snapshot = opened.snapshot
     document, mentions = snapshot.document, {mention.id: mention for mention in snapshot.mentions}
-    file = next(
-        (p.path for p in snapshot.problems if p.path and document.format == "mmax"), opened.file
-    )
+    other = None if opened.is_journal else document.source.get("lines_of")
+    file = opened.file.parent / other if other else opened.file
     where = {"file": str(file), "document": document.name}
     said = set()
     for finding in findings(snapshot):

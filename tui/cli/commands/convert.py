@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import CorefmapError, Problem
+from core.errors import Problem
 from core.language.schemes import DEFAULT_SCHEME
 from tui.cli.inputs import Force, From, To, read_opened
 from tui.cli.language_options import Lang, Pipeline, SchemeName
@@ -43,40 +43,40 @@ def command(
 
     The extension names the format: .conllu (CorefUD), .conll (CoNLL-2012), .jsonlines, .ann
     (brat), .tsv (WebAnno), .coref.jsonl (journal), .txt, and .parquet or .csv for training
-    pairs. MMAX2's .mmax is only read.
+    pairs. MMAX2's .mmax is only read. --to resolved writes the text with names for its anaphors.
 
     Example: corefmap convert story.coref.jsonl story.conllu
     """
-    from core import formats
-    from core.corpus.converting import Preparation, stems
-    from core.formats.export import target_format
+    from core.corpus.converting import Preparation
     from core.formats.files import refuse_existing
-    from core.formats.registry import by_extension
+    from tui.cli.outputs import Output
 
     table = (to or out.suffix).lower().removeprefix(".")
-    target = "pairs" if table in _TABLES else target_format(out, to).name
-    if not out.is_dir() or target == "pairs":
+    if table in _TABLES:
         refuse_existing(out, force)
-    if out.is_file() and source.exists() and out.samefile(source):
-        raise CorefmapError("a source is never changed", "choose another name for the output", out)
+        opened = list(read_opened([source], from_))
+        preparation = Preparation("pairs", lang, pipeline, scheme, analyse or bool(pipeline))
+        _write_pairs(opened, _prepared(opened, preparation), out, table, window, force)
+        return
+    output = Output(out, to, force)
     opened = list(read_opened([source], from_))
-    preparation = Preparation(target, lang, pipeline, scheme, analyse or bool(pipeline))
-    if len(opened) == 1:
-        snapshots = [preparation.ready(opened[0].snapshot, lambda c: with_progress(c, "Analysing"))]
-    else:
-        snapshots = [preparation.ready(o.snapshot) for o in with_progress(opened, "Preparing")]
-    most_private = min({each.file for each in opened}, key=lambda file: file.stat().st_mode & 0o77)
-    if target == "pairs":
-        notes = _write_pairs(opened, snapshots, out, table, window, force, most_private)
-    else:
-        places = None
-        if out.is_dir() or (source.is_dir() and not by_extension(out)):
-            places = stems(
-                [each.source for each in opened], source if source.is_dir() else source.parent
-            )
-        notes = formats.write(snapshots, out, to, force, places, most_private)
-    for note in notes:
-        warn(note)
+    output.plan(source, opened)
+    target = "resolved" if output.rewrites else output.format.name
+    trees = analyse or bool(pipeline) or output.rewrites
+    output.write(_prepared(opened, Preparation(target, lang, pipeline, scheme, trees)))
+
+
+def _prepared(opened: Sequence["Opened"], preparation: "Preparation") -> list["Snapshot"]:
+    """Analysis uses every core: for the parts of one document, or for several documents."""
+    snapshots = [each.snapshot for each in opened]
+    if not any(map(preparation.analyses, snapshots)):
+        return list(map(preparation.ready, snapshots))
+    from core.parallel import cores, spread
+
+    if len(snapshots) == 1:
+        return [preparation.ready(snapshots[0], cores(), lambda c: with_progress(c, "Analysing"))]
+    ready = spread(preparation.ready, snapshots, cores())
+    return list(with_progress(ready, "Analysing", len(snapshots)))
 
 
 def _write_pairs(
@@ -86,13 +86,13 @@ def _write_pairs(
     table: str,
     window: int | None,
     force: bool,
-    like: Path,
-) -> list[Problem]:
+) -> None:
     from core.annotation import Annotation
     from core.formats import journal
     from core.formats.files import atomic
     from core.formats.losses import Losses
     from core.workbench.pairs import Annotated, pair_blocks, write_pairs
+    from tui.cli.outputs import most_private
 
     losses = Losses(table)
     documents = [
@@ -109,6 +109,7 @@ def _write_pairs(
     unparsed = sum(not len(each.document.trees) for each in documents)
     losses.note(unparsed, "document", "took features from words alone in {}; --analyse adds trees")
     blocks = (block for each in documents for block in pair_blocks(each, window, losses))
-    with atomic(out, force, like) as draft:
+    with atomic(out, force, most_private(opened)) as draft:
         write_pairs(with_progress(blocks, "Writing pairs"), draft, table)
-    return [Problem(message, out) for message in losses.messages()]
+    for message in losses.messages():
+        warn(Problem(message, out))
