@@ -1,23 +1,20 @@
 """From text to tokens, sentences, trees and proposed mentions. What a file gives is kept."""
 
-import multiprocessing
-import sys
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
-from core.document import Chunk, Document, Mention, Trees
-from core.language.languages import MODELS
+from core.document import Chunk, Document, Mention, Tokens, Trees
+from core.language.languages import MODELS, bundled_languages
 from core.language.mentions.detector import detector_in
 from core.language.mentions.proposing import propose
 from core.language.pieces import Piece, pieces
 from core.language.schemes import DEFAULT_SCHEME, scheme_named
-
-_ALONE = 3  # pieces; a text with no more than these is done before a pool has started
+from core.parallel import spread
 
 
 @dataclass(frozen=True)
@@ -36,15 +33,8 @@ class Analyser:
         """The rest of the analysis, in order. The result does not depend on `jobs`."""
         document = replace(document, lang=self.lang)
         count = int(document.tokens.starts.searchsorted(np.int32(document.analysed)))
-        for chunk in self._each(pieces(document), jobs):
-            yield Chunk(
-                chunk.end,
-                chunk.starts,
-                chunk.ends,
-                [count + first for first in chunk.sentences],
-                chunk.trees,
-                chunk.proposals,
-            )
+        for chunk in spread(self._chunk, list(pieces(document)), jobs):
+            yield structs.replace(chunk, sentences=[count + first for first in chunk.sentences])
             count += len(chunk.starts)
 
     def analyse(self, document: Document, jobs: int = 1) -> tuple[Document, list[Mention]]:
@@ -54,33 +44,16 @@ class Analyser:
         mentions = [Mention(id, (span,), proposed=True) for id, span in enumerate(spans)]
         return replace(document.with_analysis(chunks), lang=self.lang), mentions
 
-    def _each(self, remaining: Iterable[Piece], jobs: int) -> Iterator[Chunk]:
-        if jobs == 1 or len(remaining := list(remaining)) <= _ALONE:
-            yield from map(self._chunk, remaining)
-            return
-        # The first piece loads the models, which forked workers then share.
-        yield self._chunk(remaining[0])
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
-        pool = ProcessPoolExecutor(jobs, context)
-        try:
-            yield from pool.map(self._chunk, islice(remaining, 1, None))
-        finally:
-            pool.shutdown(cancel_futures=True)
-
     def _chunk(self, piece: Piece) -> Chunk:
         """Its sentences count tokens from the start of the piece."""
-        given = done = piece.document
+        given = piece.document
         own = detector_in(Path(self.pipeline)) if self.pipeline else None
-        if not len(given.trees) and given.text.strip():
-            from core.language import parsing
-
-            pipeline = own.index.pipeline if own else self.pipeline
-            done = parsing.parsed(parsing.load(self.lang, pipeline), given)
+        done = self._parsed(given, own.index.pipeline if own else self.pipeline)
         spans = []
         if self.proposes:
             detector = own or detector_in(MODELS / self.lang / "mentions")
             spans = propose(done, scheme_named(self.scheme), detector, piece.surroundings)
-        new = given.tokens.of() if len(given.tokens) else done.tokens
+        new = Tokens.of() if len(given.tokens) else done.tokens
         return Chunk(
             piece.start + len(given.text),
             (new.starts + piece.start).tolist(),
@@ -89,3 +62,12 @@ class Analyser:
             Trees() if len(given.trees) else done.trees,
             [(piece.start + start, piece.start + end) for start, end in spans],
         )
+
+    def _parsed(self, given: Document, pipeline: str | None) -> Document:
+        """spaCy is loaded only if it has something to add."""
+        parses = pipeline is not None or self.lang in bundled_languages()
+        if len(given.trees) or not given.text.strip() or (len(given.tokens) and not parses):
+            return given
+        from core.language import parsing
+
+        return parsing.parsed(parsing.load(self.lang, pipeline), given)

@@ -11,9 +11,10 @@ import numpy as np
 
 from core.document import Document, IntArray, Mention, Tokens
 from core.language.lexicon import lexicon
-from core.language.phrases import NONE, WORDS, Phrase, phrase_row
+from core.language.phrases import NONE, Phrase, phrase_row
 from core.language.setting import Setting
 from core.language.tree import Tree
+from core.language.wording import WORDS
 
 _FIELDS = len(fields(Phrase))
 _WORD = re.compile(r"\w+|\S")
@@ -125,7 +126,8 @@ def describe(
     mentions = list(mentions)
     if mentions and not len(document.tokens):
         spans = [match.span() for match in _WORD.finditer(document.text)] or [(0, 1)]
-        document = replace(document, tokens=Tokens.of(*zip(*spans, strict=True), [0]))
+        starts, ends = zip(*spans, strict=True)
+        document = replace(document, tokens=Tokens.of(starts, ends, [0]))
     if previous is None or not previous.setting.holds_for(document):
         setting = Setting.of(document)
         return MentionTable(document, mentions, _described(mentions, setting), setting)

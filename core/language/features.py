@@ -6,14 +6,17 @@ Each takes a few values between 0 and 1, so that a document has few distinct vec
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.document import IntArray
-from core.language.attributes import MentionTable
 from core.language.categories import Animacy, Definiteness, Gender, Kind, Number, Pronoun, Role
 from core.language.wordnet import wordnet
+
+if TYPE_CHECKING:
+    from core.language.attributes import MentionTable
 
 Values = NDArray[np.generic]
 _BLOCK = 16_384  # links at a time, so that the columns stay in the processor's cache
@@ -25,7 +28,7 @@ _WORDNET_STEPS = np.array([1, 1, 1, 0.5, 0.5, 0.5, 0], np.float32)
 class Links:
     """Comparisons between the two ends of some links, given as rows of a table."""
 
-    def __init__(self, table: MentionTable, earlier: IntArray, later: IntArray) -> None:
+    def __init__(self, table: "MentionTable", earlier: IntArray, later: IntArray) -> None:
         self.table = table
         self.earlier, self.later = np.asarray(earlier, np.intp), np.asarray(later, np.intp)
 
@@ -199,7 +202,7 @@ FEATURES = (
 )
 
 
-def link_features(table: MentionTable, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
+def link_features(table: "MentionTable", earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
     """One row a link and one column a feature, in the order of `FEATURES`."""
     found = np.empty((len(earlier), len(FEATURES)), np.float32)
     for start in range(0, len(earlier), _BLOCK):

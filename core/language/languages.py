@@ -8,6 +8,7 @@ from core.document import Document
 MODELS = Path(__file__).parents[1] / "models"
 _SAMPLE = 4000  # code points
 _WORD = re.compile(r"[^\W\d_]+")
+_LONG_CODES = {"eng": "en", "deu": "de", "ger": "de", "nld": "nl", "dut": "nl"}
 _HEAD_START = 15  # in log odds: it decides a line or two of text, and nothing longer
 
 
@@ -17,14 +18,15 @@ def detect_language(text: str) -> str:
 
     middle = max(0, (len(text) - _SAMPLE) // 2)  # front matter is often in another language
     words = dict.fromkeys(_WORD.findall(text[middle : middle + _SAMPLE]))  # names recur
-    bundled = bundled_languages()
+    starts = dict.fromkeys(bundled_languages(), _HEAD_START) | {"en": _HEAD_START + 2}
     scores = dict(py3langid.rank(" ".join(words)))
-    return max(scores, key=lambda lang: scores[lang] + _HEAD_START * (lang in bundled))
+    return max(scores, key=lambda lang: scores[lang] + starts.get(lang, 0))
 
 
 def primary_code(tag: str) -> str:
-    """The "de" of "de-AT" or "DE_at"."""
-    return re.split("[-_]", tag.strip().lower())[0]
+    """The "de" of "de-AT", "DE_at" or "deu"."""
+    code = re.split("[-_]", tag.strip().lower())[0]
+    return _LONG_CODES.get(code, code)
 
 
 def language_of(document: Document, asked: str | None = None) -> str:

@@ -30,6 +30,7 @@ class Lexicon:
     determiners: Mapping[str, int] = field(default_factory=dict)
     sexes: Mapping[str, int] = field(default_factory=dict)  # of nouns and titles
     classes: Mapping[str, int] = field(default_factory=dict)
+    spellings: Mapping[str, str] = field(default_factory=dict)  # as the parser should see them
     titles: frozenset[str] = frozenset()
     designators: frozenset[str] = frozenset()
     speech_verbs: frozenset[str] = frozenset()
@@ -77,6 +78,7 @@ def lexicon(lang: str | None) -> Lexicon:
         determiners={word: int(Definiteness[key.upper()]) for word, key in by_word("determiners")},
         sexes={word: int(Gender[key.upper()]) for word, key in by_word("sexes")},
         classes={word: int(Semantic[key.upper()]) for word, key in by_word("classes")},
+        spellings=dict(by_word("spellings")),
         titles=frozenset(listed("titles")),
         designators=frozenset(listed("designators")),
         speech_verbs=frozenset(listed("speech_verbs")),

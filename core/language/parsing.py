@@ -22,7 +22,7 @@ from core.language.lexicon import lexicon
 from core.language.spelling import plain
 from core.language.tokenising import MUST, NEVER, paragraph_starts, sentence_marks, token_spans
 
-_EMPHASIS = re.compile(r"[_*]+")
+_ORNAMENT = re.compile("[_*•\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+")  # emphasis, emoji
 _TREEBANK_SPELLINGS = {
     **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
     **{"``": '"', "''": '"', "/.": ".", "/?": "?"},
@@ -81,7 +81,9 @@ def parsed(nlp: Language, piece: Document) -> Document:
         runs = paragraph_starts(piece.text, starts).tolist()
     trees = Trees()
     if _parses(nlp) and len(piece.tokens):
-        trees = _trees(nlp, piece.words, marks, runs, set(piece.zeros))
+        spellings = {**_TREEBANK_SPELLINGS, **lexicon(piece.lang).spellings}
+        words = [spellings.get(word, word) for word in map(plain, piece.words)]
+        trees = _trees(nlp, words, marks, runs, set(piece.zeros))
     sentences = np.flatnonzero(marks == MUST).astype(np.int32)
     return replace(piece, tokens=replace(piece.tokens, sentences=sentences), trees=trees)
 
@@ -101,9 +103,9 @@ def _trees(
 ) -> Trees:
     """Parse each run of tokens, and set `marks` to MUST where the parser starts a sentence.
 
-    The parser never sees empty nodes or marks of emphasis, which hang on a neighbour afterwards.
+    The parser never sees empty nodes or ornaments, which hang on a neighbour afterwards.
     """
-    hidden = np.array([i in zeros or bool(_EMPHASIS.fullmatch(w)) for i, w in enumerate(words)])
+    hidden = np.array([i in zeros or bool(_ORNAMENT.fullmatch(w)) for i, w in enumerate(words)])
     for start, stop in pairwise([*np.flatnonzero(marks == MUST), len(words)]):
         if hidden[start:stop].all():
             hidden[start:stop] = False
@@ -111,7 +113,7 @@ def _trees(
     # A mark on a hidden token passes to the next shown one, and the parser's choice passes back.
     carriers = np.append(0, shown[:-1] + 1)
     shown_marks = np.maximum.reduceat(marks[: shown[-1] + 1], carriers)
-    spelled = [plain(_TREEBANK_SPELLINGS.get(words[i], words[i])) for i in shown.tolist()]
+    spelled = [words[i] for i in shown.tolist()]
     docs = (
         Doc(nlp.vocab, words=spelled[start:stop], sent_starts=shown_marks[start:stop].tolist())
         for start, stop in pairwise([*shown.searchsorted(runs).tolist(), len(shown)])

@@ -6,12 +6,12 @@ from typing import Generic, TypeVar
 from core.document import Mention
 from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role
 from core.language.lexicon import Lexicon
-from core.language.traits import name_tokens, traits_of
+from core.language.traits import traits_of
 from core.language.tree import Tree, features_of
+from core.language.wording import WORDS, wording
 
 T = TypeVar("T")
 NONE = -1
-WORDS = 6  # content words kept of each mention
 
 _ROLES = {
     **dict.fromkeys(("nsubj", "csubj"), Role.SUBJECT),
@@ -26,7 +26,6 @@ _ROLES = {
     "vocative": Role.VOCATIVE,
     "expl": Role.EXPLETIVE,
 }
-_CONTENT = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "VERB", "X", "SYM", ""})
 _CLAUSES = frozenset({"ccomp", "advcl", "acl", "csubj", "parataxis"})
 _DEFINITENESS = {"Def": Definiteness.DEFINITE, "Ind": Definiteness.INDEFINITE}
 _OF_PRONOUNS = {
@@ -95,38 +94,16 @@ def phrase_row(
     offset = tree.offset
     first, stop = tokens.start - offset, tokens.stop - offset
     head = _head(tree, mention, first, stop, words)
-    if (
-        stop - first > 1
-        and tree.heads[stop - 1] != stop - 1 != head
-        and tree.deps[stop - 1] == "case"
-    ):
+    if head != stop - 1 and tree.deps[stop - 1] == "case":
         stop -= 1  # "Ada 's"
     traits = traits_of(tree, head, first, stop, words)
     children = [child for child in tree.children[head] if first <= child < stop]
     coordinated = traits.kind != Kind.OTHER and any(tree.deps[c] == "conj" for c in children)
     if coordinated:
         traits = traits._replace(number=Number.PLURAL, gender=Gender.ANY, sex=Gender.ANY)
-    written = _written(tree, mention, first, stop)
-    name = name_tokens(tree, head, first, stop) if traits.kind == Kind.NAME else None
-    last = head if name is None else _last_name(tree, name, words)
-    lemma = tree.lemma(last) if traits.kind in (Kind.NOUN, Kind.OTHER) else written[last - first]
-    if written[last - first] != tree.lower[last]:
-        lemma = written[last - first]
-    content = [
-        token
-        for token in (*range(last, first - 1, -1), *range(last + 1, stop))[: 4 * WORDS]
-        if tree.pos[token] in _CONTENT
-        and written[token - first] not in words.stopwords
-        and written[token - first][:1].isalnum()
-        and (token == last or written[token - first].rstrip(".") not in words.titles)
-    ]
-    stems = [words.stem(lemma if token == last else tree.lemma(token)) for token in content]
-    core = [written[token - first] for token in content[::-1] if token < last]
-    capitals = [tree.lower[t][0] for t in sorted(content) if tree.words[t][0].isupper()]
-    letters = tree.words[last].replace(".", "")
-    top = (
-        tree.heads[head] if tree.deps[head] == "conj" and tree.child(head, "cop") is None else head
-    )
+    strings, stems = wording(tree, mention, range(first, stop), head, traits.kind, words)
+    conjunct = tree.deps[head] == "conj" and tree.child(head, "cop") is None
+    top = tree.heads[head] if conjunct else head
     clause, depth = _clause(tree, top)
     numeral, case = tree.child(head, "nummod"), tree.child(top, "case")
     governor = tree.heads[top]
@@ -146,22 +123,13 @@ def phrase_row(
         clause=offset + clause,
         apposed_head=_apposed(tree, head, traits.pronoun),
         subject_head=subject,
-        string=codes[" ".join(filter(None, written))],
-        core=codes[
-            " ".join([*core, words.stem(lemma) if words.endings else written[last - first]])
-        ],
-        lemma=codes[lemma if traits.kind == Kind.PRONOUN else words.stem(lemma)],
-        word=codes[written[last - first]],
-        opening=codes[written[0]],
-        initials=codes["".join(capitals)] if len(capitals) > 1 else 0,
-        acronym=codes[letters.lower()] if len(letters) > 1 and letters.isupper() else 0,
+        **{name: codes[string] for name, string in strings.items()},
         numeral=0 if numeral is None else codes[tree.lower[numeral]],
         label=codes[tree.labels[head]],
         preposition=0 if case is None else codes[tree.lower[case]],
         governor_lemma=0 if governor == top else codes[tree.lemma(governor)],
     )
-    kept = [codes[stem] for stem in dict.fromkeys(stems)][:WORDS]
-    return [*vars(phrase).values(), *kept, *[0] * (WORDS - len(kept))]
+    return [*vars(phrase).values(), *(codes[stem] for stem in stems), *[0] * (WORDS - len(stems))]
 
 
 def _head(tree: Tree, mention: Mention, first: int, stop: int, words: Lexicon) -> int:
@@ -186,27 +154,6 @@ def _head(tree: Tree, mention: Mention, first: int, stop: int, words: Lexicon) -
         if opens and not possessed and before not in words.determiners and before[0].isalnum():
             return token - 1
     return stop - 1
-
-
-def _written(tree: Tree, mention: Mention, first: int, stop: int) -> list[str]:
-    """Each token's part inside the mention, whose edges may cut one and whose gaps skip some."""
-    whole = tree.starts[first] >= mention.start and tree.ends[stop - 1] <= mention.end
-    if whole and len(mention.spans) == 1:
-        return tree.lower[first:stop]
-    return [
-        "".join(
-            tree.lower[token][max(0, start - tree.starts[token]) : max(0, end - tree.starts[token])]
-            for start, end in mention.spans
-        )
-        for token in range(first, stop)
-    ]
-
-
-def _last_name(tree: Tree, name: range, words: Lexicon) -> int:
-    own = (
-        token for token in reversed(name) if tree.lower[token].rstrip(".") not in words.designators
-    )
-    return next(own, name[-1])
 
 
 def _definiteness(
@@ -242,7 +189,7 @@ def _role(tree: Tree, token: int) -> int:
 
 def _clause(tree: Tree, token: int) -> tuple[int, int]:
     """The predicate of a token's clause, and how many clauses enclose that one."""
-    predicates = []
+    predicates: list[int] = []
     for _ in range(20):  # bounds the walk in an endless list, or a faulty tree's cycle
         above = tree.heads[token]
         innermost = not predicates and tree.child(token, "nsubj") is not None

@@ -9,7 +9,7 @@ import numpy as np
 from core.document import Document, Tokens, Trees
 from core.language.tokenising import PARAGRAPH_BREAK, with_sentences
 
-REACH = 3000  # code points around a word in which the detector looks for it again
+_AROUND = 6000  # code points either side, in which the detector looks for a word again
 _FIRST_SIZE = 1500  # code points: about a screen, so that the app can show something at once
 _FULL_SIZE = 12_000
 _LONGEST_SENTENCE = 100_000
@@ -21,7 +21,7 @@ _SPACE = re.compile(r"\s+")
 class Piece:
     start: int  # of its text in the whole
     document: Document
-    surroundings: tuple[str, str] = ("", "")  # the text before and after, up to REACH of each
+    surroundings: tuple[str, str] = ("", "")  # the text before and after
 
 
 def pieces(
@@ -36,7 +36,7 @@ def pieces(
     while start < len(document.text):
         target = min(start + size, len(document.text))
         end = int(cuts[cuts.searchsorted(target)]) if tokenised else _cut(document.text, target)
-        around = document.text[max(0, start - REACH) : start], document.text[end : end + REACH]
+        around = document.text[max(0, start - _AROUND) : start], document.text[end : end + _AROUND]
         yield Piece(start, _part(document, start, end), around)
         start, size = end, min(2 * size, full_size)
 

@@ -80,7 +80,8 @@ def voices_of(turns: Sequence[Turn]) -> list[Voice]:
             runs.append([])
             tags.append(turn.tag)
         runs[-1].append(number)
-    voices, nearest = [], {}
+    voices = []
+    nearest: dict[int, Tag | None] = {}  # by the first turn of a run
     for turn, run in zip(turns, runs, strict=True):
         best = tags[run[-1]]
         nearest[run[0]] = tag = turn.tag or nearest.get(run[0]) or best

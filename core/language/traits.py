@@ -27,6 +27,7 @@ _ANIMACY = {
     Semantic.PERSON: Animacy.ANIMATE,
     **dict.fromkeys((Semantic.UNKNOWN, Semantic.GROUP, Semantic.ANIMAL), Animacy.ANY),
 }
+_NAMED = (Semantic.PERSON, Semantic.GROUP, Semantic.PLACE, Semantic.TIME, Semantic.ABSTRACT)
 _SHORTEST_PART = 4  # letters of the last part of a compound such as "Hausfrau"
 
 
@@ -177,6 +178,8 @@ def _name(name: tuple[str, ...], morph: str, words: Lexicon) -> Traits:
     sexes = (*(words.sexes.get(title) for title in titles), given_names().get(first_name))
     sex = next(filter(None, sexes), Gender.ANY)
     last = words.classes.get(name[-1], Semantic.UNKNOWN) if len(name) > 1 else Semantic.UNKNOWN
+    if len(name) == 1 and known not in _NAMED:  # "Li" is not lithium
+        known, sense = Semantic.UNKNOWN, NO_SENSE
     if known and len(name) > 1 and not (titles and known != Semantic.PLACE):
         semantic = known
     elif last and not (titles and len(name) == 2):

@@ -38,8 +38,9 @@ def table_of(document, *wordings):
 
 MILL = parsed(
     "Dr/PROPN/2/nmod:desc Ada/PROPN/8/nsubj/Number=Sing Lind/PROPN/2/flat/Number=Sing"
-    " ,/PUNCT/6/punct a/DET/6/det miller/NOUN/2/appos/Number=Sing ,/PUNCT/2/punct bought/VERB/0/root//buy"
-    " the/DET/11/det old/ADJ/11/amod mill/NOUN/8/obj/Number=Sing ./PUNCT/8/punct",
+    " ,/PUNCT/6/punct a/DET/6/det miller/NOUN/2/appos/Number=Sing ,/PUNCT/2/punct"
+    " bought/VERB/0/root//buy the/DET/11/det old/ADJ/11/amod mill/NOUN/8/obj/Number=Sing"
+    " ./PUNCT/8/punct",
     "Her/PRON/2/nmod:poss/Poss=Yes brothers/NOUN/4/nsubj/Number=Plur/brother are/AUX/4/cop"
     " sailors/NOUN/0/root/Number=Plur/sailor ./PUNCT/4/punct",
     "Lind/PROPN/2/nsubj/Number=Sing likes/VERB/0/root the/DET/4/det mill/NOUN/2/obj/Number=Sing"

@@ -1,5 +1,7 @@
 from dataclasses import replace
 from itertools import islice
+from textwrap import fill
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -46,6 +48,14 @@ def test_the_kind_of_space_between_words_changes_nothing(space):
 @pytest.mark.parametrize("gap", ["\n\n", "\r\n\r\n", "\n \t\n", "\r\r", "\f", "\u2029"])
 def test_a_blank_line_ends_a_heading(gap):
     assert sentences(f"The mill{gap}stood empty.") == ["The mill", "stood empty ."]
+
+
+def test_a_long_text_gets_the_same_mentions_with_any_line_ends_and_accents():
+    text = fill(PARAGRAPH.replace("Ada", "Zoë") + " The mill wheel broke.", 30) + "\n\n"
+    assert wordings(text * 40) == [
+        normalize("NFC", each)
+        for each in wordings(normalize("NFD", text).replace("\n", "\r\n") * 40)
+    ]
 
 
 def test_no_sentence_ends_after_a_title_or_before_a_speech_tag():
@@ -163,6 +173,11 @@ def test_an_unknown_pipeline_or_scheme_is_named():
 )
 def test_the_language_is_detected(text, lang):
     assert detect_language(text) == lang
+
+
+def test_a_language_name_in_place_of_its_code_is_refused(corefmap, tmp_path):
+    result = corefmap("train", "mentions", tmp_path, tmp_path / "out", "--lang", "german")
+    assert result.status == 2 and "such as en, de or nl" in result.err
 
 
 def test_the_option_goes_before_the_file_and_the_file_before_the_text():

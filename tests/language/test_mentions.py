@@ -117,7 +117,7 @@ def test_the_detector_follows_the_scheme(scheme, present, absent):
     assert present <= found and not absent & found
 
 
-def test_a_placeholder_it_is_not_proposed():
-    text = "It is likely that Ada sold the boat. It was too small."
-    _, mentions = Analyser("en").analyse(Document("test", text))
-    assert [text[mention.start :][:6] for mention in mentions] == ["Ada so", "the bo", "It was"]
+def test_nouns_in_idioms_are_not_proposed():
+    text = "Ada sang. In fact, she won in spite of the noise."
+    document, mentions = Analyser("en").analyse(Document("test", text))
+    assert [document.wording(mention) for mention in mentions] == ["Ada", "she", "the noise"]

@@ -21,7 +21,7 @@ from core.language.tree import Extent, Tree
 
 INDEX_FILE, WEIGHTS_FILE = "detector.json", "networks.npz"
 _CRF_VOTE = 0.4  # log odds, for a span that the CRF finds and against any other
-_SECOND_SPAN = 0.5  # the log odds that a head needs for a second mention
+_SECOND_SPAN = 0.5  # the log odds that a head needs for a second mention, as in "[[Ada] and Bo]"
 
 
 class Index(Struct):
@@ -43,7 +43,7 @@ class Scored:
     def chosen(self, least_odds: float) -> dict[Extent, int]:
         """The likeliest spans that do not cross, each with its head."""
         found: dict[Extent, int] = {}
-        heads: set[int] = set()
+        ends: dict[int, set[int]] = {}  # of the spans chosen for each head
         size = int(self.spans[2].max(initial=0)) + 1
         # For each gap between tokens, the edges of the smallest chosen span that covers it.
         starts, stops = [0] * size, [size] * size
@@ -51,14 +51,11 @@ class Scored:
         for odds, head, first, stop in zip(
             self.odds[order].tolist(), *self.spans[:3, order].tolist(), strict=True
         ):
-            if (
-                stops[first] < stop
-                or starts[stop] > first
-                or (head in heads and odds < _SECOND_SPAN)
-            ):
+            crosses = stops[first] < stop or starts[stop] > first
+            if crosses or (head in ends and (odds < _SECOND_SPAN or stop in ends[head])):
                 continue
             found[first, stop] = head
-            heads.add(head)
+            ends.setdefault(head, set()).add(stop)
             for gap in range(first + 1, stop):
                 starts[gap], stops[gap] = max(starts[gap], first), min(stops[gap], stop)
         return found

@@ -9,11 +9,12 @@ import numpy as np
 
 from core.document import Document, IntArray
 from core.language.lexicon import Lexicon
-from core.language.pieces import REACH
+from core.language.spelling import plain
 from core.language.traits import traits_of
 from core.language.tree import Tree
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[\w\u0300-\u036f]+")
+_REACH = 520  # words, not characters, so that line ends and spacing change nothing
 _TELLING_CHILDREN = frozenset({"case", "det", "cop", "nsubj", "conj", "appos", "acl", "nmod"})
 _STEPS = np.array([1, 2, 3, 4, 6, 9, 14, 22, 35])
 _SPAN_VALUES = 64  # of each span fact
@@ -27,19 +28,27 @@ def _shape(word: str) -> str:
     return re.sub(r"(.)\1{3,}", r"\1\1\1\1", re.sub(r"[^\W\dxX]|x+", "x", classes))[:8]
 
 
+@lru_cache(65536)
+def _key(word: str) -> str:
+    return plain(word)[:7].lower().rstrip("s")
+
+
 def _recurrences(document: Document, tree: Tree, surroundings: tuple[str, str]) -> list[str]:
-    """How often each word also stands within `REACH` before and after: "01" is once, after."""
-    before, after = surroundings
+    """How often each word also stands within `_REACH` before and after: "01" is once, after."""
+    before, after = (_WORD.findall(text) for text in surroundings)
+    matches = list(_WORD.finditer(document.text))
+    before = before[-_REACH:]
     places = defaultdict(list)
-    for match in _WORD.finditer(before + document.text + after):
-        places[match[0][:7].lower().rstrip("s")].append(match.start() - len(before))
+    for place, word in enumerate([*before, *(match[0] for match in matches), *after[:_REACH]]):
+        places[_key(word)].append(place - len(before))
+    positions = np.searchsorted([match.start() for match in matches], tree.starts).tolist()
     found = []
-    for word, pos, start in zip(tree.lower, tree.pos, tree.starts, strict=True):
+    for word, pos, place in zip(tree.words, tree.pos, positions, strict=True):
         if pos in ("NOUN", "PROPN", "NUM", "ADJ", "X"):
-            own = places[word[:7].rstrip("s")]
-            here = bisect_left(own, start)
-            earlier = here - bisect_left(own, start - REACH)
-            later = bisect_left(own, start + REACH) - here - 1
+            own = places[_key(word)]
+            here = bisect_left(own, place)
+            earlier = here - bisect_left(own, place - _REACH)
+            later = bisect_left(own, place + _REACH) - here - 1
             found.append(f"{min(earlier, 3)}{min(later, 3)}")
         else:
             found.append("")
@@ -91,7 +100,8 @@ def token_neighbours(document: Document, tree: Tree) -> IntArray:
 
 
 def _sentences(document: Document) -> IntArray:
-    return document.tokens.sentences.searchsorted(np.arange(len(document.tokens)), "right")
+    tokens = np.arange(len(document.tokens))
+    return document.tokens.sentences.searchsorted(tokens, "right").astype(np.int32)
 
 
 def span_tokens(document: Document, tree: Tree, spans: IntArray) -> IntArray:
@@ -127,7 +137,7 @@ def span_codes(tree: Tree, spans: IntArray, slots: IntArray) -> IntArray:
         return np.where(token == -1, 5, (above >= edges).sum(0))
 
     def steps(length: IntArray) -> IntArray:
-        return _STEPS.searchsorted(length, "right")
+        return _STEPS.searchsorted(length, "right").astype(np.int32)
 
     following = slots[7]
     facts = (

@@ -40,6 +40,8 @@ def is_head(tree: Tree, token: int, scheme: Scheme) -> bool:
         return pos == "PROPN" and tree.pos[tree.heads[token]] == "NOUN"
     if dep == "appos" and scheme.appositions_in_span:
         return False
+    if not (scheme.singletons or scheme.links_predicates) and _predicate(tree, token):
+        return tree.child(token, "case") is not None
     argument = dep in ("nsubj", "obj", "obl", "nmod") and pos in ("NUM", "DET")
     return pos in NOMINAL or argument or morph.get("Poss") == "Yes"
 

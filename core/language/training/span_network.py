@@ -11,10 +11,10 @@ from core.document import IntArray
 from core.language.mentions.evidence import SPAN_CODES
 from core.language.mentions.network import TOKEN_LAYERS, Floats, Inputs, Weights, activations
 
-_TOKEN_WIDTH, _SPAN_WIDTH, _TOP_WIDTH = 48, 96, 48
-_PEAK_RATE = 0.004
-_DECAY = 0.05
-_DROPOUT = 0.15
+_TOKEN_WIDTH, _SPAN_WIDTH, _TOP_WIDTH = 64, 96, 48
+_PEAK_RATE = 0.006
+_DECAY = 0.1
+_DROPOUT = 0.25
 _FACT_DROPOUT = 0.1
 
 

@@ -18,9 +18,11 @@ def command(
     ],
     out: Annotated[Path, typer.Argument(help="The folder to write, for use with --pipeline.")],
     partial: Annotated[
-        list[Path] | None,
-        typer.Option(help="A corpus that leaves mentions out; it teaches only where they end."),
-    ] = None,
+        bool,
+        typer.Option(
+            "--partial", help="Noun phrases that are left unmarked may still be mentions."
+        ),
+    ] = False,
     lang: Lang = None,
     pipeline: Pipeline = None,
     scheme: SchemeName = DEFAULT_SCHEME,
@@ -33,18 +35,16 @@ def command(
     from core.corpus.files import documents
     from core.formats.files import atomic, refuse_existing
     from core.language.languages import language_of
-    from core.language.training.mentions import Corpus, steps, train
+    from core.language.training.mention_examples import Corpus
+    from core.language.training.mentions import steps, train
 
-    def corpus(scheme: str, path: Path, complete: bool) -> Corpus:
-        return Corpus(scheme, [snapshot for _, snapshot in documents(path)], complete)
+    def corpus(argument: str) -> Corpus:
+        prefix, _, rest = argument.partition("=")
+        own, path = (prefix, rest) if prefix in SCHEMES and rest else (scheme, argument)
+        return Corpus(own, [snapshot for _, snapshot in documents(Path(path))], not partial)
 
     refuse_existing(out, force)
-    found = []
-    for argument in corpora:
-        prefix, _, rest = argument.partition("=")
-        named = prefix in SCHEMES and rest
-        found.append(corpus(prefix if named else scheme, Path(rest if named else argument), True))
-    found += [corpus(scheme, path, False) for path in partial or ()]
+    found = [corpus(argument) for argument in corpora]
     lang = language_of(found[0].snapshots[0].document, lang)
     with atomic(out, force) as draft:
         for _ in with_progress(train(found, lang, pipeline, draft), "Training", steps(found)):

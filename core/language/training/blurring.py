@@ -1,0 +1,25 @@
+"""Parses of a pipeline's own treebank that are as faulty as its parses of new text.
+
+The English pipeline has LAS 95 on its training data and 81 elsewhere, so a model that learnt from
+the former would trust trees too much.
+"""
+
+import numpy as np
+from spacy.language import Language
+
+from core.language import parsing
+
+BLURS = (0.8, 0.6, 0.85, 0.75)  # in deviations of the weights; 0.85 gives LAS 83
+
+
+def blurred(lang: str, pipeline: str | None, blur: float, seed: int) -> Language:
+    """A fresh copy of the pipeline, with noise on the weights of its encoder."""
+    nlp = parsing.load.__wrapped__(lang, pipeline)
+    random = np.random.default_rng(seed)
+    for name in {"tok2vec"} & {*nlp.pipe_names}:
+        for node in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+            for key in sorted({"W", "E"} & {*node.param_names}):
+                weights = node.get_param(key)
+                noise = random.normal(0, blur * weights.std(), weights.shape)
+                node.set_param(key, (weights + noise).astype(np.float32))
+    return nlp
