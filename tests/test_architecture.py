@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LAYERS = "errors document annotation formats language resolvers som workbench evaluation corpus"
+LAYERS = "errors parallel document annotation formats language resolvers som workbench evaluation corpus"
 
 
 def imported_by(path):

@@ -1,5 +1,6 @@
 """The state of links, a few at a time or summed up: never all n² of them. Mentions are rows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain, pairwise
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.annotation.annotation import Annotation
 from core.annotation.edits import Stamp
+from core.annotation.snapshot import Pair
 
 RowArray = NDArray[np.integer[Any]]
 
@@ -39,11 +41,24 @@ def verdicts(annotation: Annotation, earlier: RowArray, later: RowArray) -> NDAr
     if apart:
         undecided = ~(same | different)
         low, high = np.minimum(one, other)[undecided], np.maximum(one, other)[undecided]
-        pairs = zip(low.tolist(), high.tolist(), strict=True)
-        different[undecided] = np.fromiter(map(apart.__contains__, pairs), np.bool_, len(low))
+        different[undecided] = _among(low, high, apart)
     states = different.astype(np.uint8) * np.uint8(Cell.DIFFERENT)
     states[same] = Cell.SAME
     return states
+
+
+def _among(low: RowArray, high: RowArray, apart: Collection[Pair]) -> NDArray[np.bool_]:
+    """Which pairs of chains are apart. Of very many pairs, a sieve first rules out nearly all."""
+    maybe = np.arange(len(low))
+    if len(low) > 2 * len(apart) + 500:
+        known = np.fromiter(chain.from_iterable(apart), np.int32, 2 * len(apart))
+        sieve = np.zeros(1 << 20, np.bool_)
+        sieve[(known[::2] * 40503 + known[1::2]) & 0xFFFFF] = True
+        maybe = np.flatnonzero(sieve.take((low * 40503 + high) & 0xFFFFF))
+    found = np.zeros(len(low), np.bool_)
+    pairs = zip(low[maybe].tolist(), high[maybe].tolist(), strict=True)
+    found[maybe] = np.fromiter(map(apart.__contains__, pairs), np.bool_, len(maybe))
+    return found
 
 
 def block(annotation: Annotation, rows: RowArray, columns: RowArray) -> NDArray[np.uint8]:

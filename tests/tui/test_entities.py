@@ -137,7 +137,7 @@ async def test_history_shows_who_and_how_and_retracts_an_old_judgement(tmp_path)
     async with opened(write(tmp_path, "[a] [b] [c] [d] ."), annotator="ana") as person:
         await person.press("m y G y Y")
         assert "“c” and “d” are the same" in person.screen
-        assert "ana · 20" in person.screen and "by hand" in person.screen
+        assert "ana · 20" in person.screen and "typed" in person.screen
         await person.press("j")
         assert person.link == ("a", "b")
         await person.press("l x escape escape")

@@ -88,7 +88,7 @@ def _set_finished(desk: Desk, finished: bool) -> None:
     desk.say(what)
 
 
-command("judgements.undo", "u", "undo", hint="undo")(undo)
+command("judgements.undo", "u", "undo")(undo)
 command("judgements.redo", "U", "redo")(redo)
 command("concordance.undo", "u", "undo")(undo)
 command("relations.undo", "u", "undo")(undo)

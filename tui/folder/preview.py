@@ -8,11 +8,11 @@ from core.annotation import Annotation
 from core.corpus.folder import Entry, Folder
 from core.document import Document
 from core.errors import CorefmapError
+from core.formats.losses import counted
 from tui.drawing.box import MARGIN, boxed
 from tui.drawing.line import Line, flowed, paragraph
-from tui.drawing.theme import Theme
+from tui.drawing.theme import chain_ink
 from tui.folder.documents import duration, percent, workers
-from tui.panes.status import counted
 
 if TYPE_CHECKING:
     from tui.view import View
@@ -33,11 +33,10 @@ class Preview:
     def follow(self, entry: Entry | None) -> None:
         if entry is None or entry == self._entry or self._reading:
             return
-        theme = self._view.app.colours
 
         def read() -> list[Line]:
             try:
-                return _marked_words(*self._folder.load(entry), theme)
+                return _marked_words(*self._folder.load(entry))
             except (OSError, CorefmapError):
                 return []  # its row says what is wrong
 
@@ -74,7 +73,7 @@ class Preview:
         return [*lines, *flowed(self._words, width)]
 
 
-def _marked_words(document: Document, annotation: Annotation, theme: Theme) -> list[Line]:
+def _marked_words(document: Document, annotation: Annotation) -> list[Line]:
     """Mentions that somebody has touched stand in brackets, coloured by chain."""
     text, order, rows = document.text[:_CHARACTERS], annotation.order, annotation.rows
     inks = ["dim"] * len(text)
@@ -84,7 +83,7 @@ def _marked_words(document: Document, annotation: Annotation, theme: Theme) -> l
     for row, mention in enumerate(order.mentions[: order.starting_from(len(text))]):
         if not annotation.facts.untouched(mention.id):
             chained = rows.size[row] > 1
-            ink = theme.chain(
+            ink = chain_ink(
                 numbers.setdefault(rows.chain[row], len(numbers)) if chained else None
             )
             for start, end in mention.spans:

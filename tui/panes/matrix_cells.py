@@ -96,7 +96,10 @@ class CellGrid:
                 continue
             line.tint("partner").extend(self._bodies[row])
             x = side + at * size
+            clashes = line.inks[x + size // 2] == "conflict"
             line.inks[x : x + size] = ["cursor"] * size
+            if clashes:
+                line.inks[x + size // 2] = "partner conflict"
             if size > 1:
                 line.cells[x], line.cells[x + 2] = "[", "]"
             lines.append(line)

@@ -34,7 +34,7 @@ def overview_lines(
     state = desk.bench.annotation.version, desk.selected, len(shown), frozenset(desk.spotlight)
     lines = list(_window(desk, state, steps, (top, left), (height, width)))
     marked = lines[y - top] = Line().extend(lines[y - top])
-    marked.inks[x - left] = f"{marked.inks[x - left]} cursor"
+    marked.inks[x - left] = "partner conflict" if marked.inks[x - left] == "conflict" else "cursor"
     return lines
 
 

@@ -6,8 +6,6 @@ from tui.desk import Desk
 from tui.drawing.line import Ink, Line
 from tui.sheets.listing import Listing
 
-_HOW = {"typed": "by hand", "sweep": "map sweep", "suggestion": "suggestion", "import": "imported"}
-
 
 class DeskListing(Listing):
     def __init__(self, desk: Desk) -> None:
@@ -65,6 +63,4 @@ def in_context(text: str, span: Span, ink: Ink, width: int, lead: float = 0.4) -
 def stamped(stamp: Stamp) -> Line:
     """Who, when (UTC) and how."""
     when = "" if stamp.how == "import" else stamp.at[:16].replace("T", " ")
-    return Line(
-        " " + " · ".join(filter(None, [stamp.by, when, _HOW.get(stamp.how, stamp.how)])), "dim"
-    )
+    return Line(" " + " · ".join(filter(None, [stamp.by, when, stamp.how])), "dim")

@@ -93,11 +93,10 @@ class Tree(Judgements):
         )
         if item.parent is None:
             return line
-        line.fit(max(len(line), width // 4)).add(" = ", "faint").add(
-            str(self.named(item.parent, 20)), "dim"
-        )
-        line.fit(max(len(line), width * 2 // 5)).add(
-            f" holds {item.held:,}" if item.held else " closes a loop", "dim"
+        column = max(8, min(40, (width - 50) * 3 // 5))
+        line.fit(column + 4).add(" = ", "dim").extend(self.named(item.parent).fit(column * 2 // 3))
+        line.add(
+            f" holds {item.held:,}" if item.held else " a loop", "" if item.held > 1 else "dim"
         )
         return line.between(
             stamped(self.bench.annotation.facts.same[item.parent][item.mention]), width
