@@ -58,7 +58,7 @@ LESSONS = [
     ),
     Lesson(
         "A sentence at a time",
-        "The last line of the text pane shows the guesses for this sentence. If they are right, "
+        "The bottom of the text pane shows the guesses for this sentence. If they are right, "
         "{text.accept} takes them all. If not, go one by one. {document.undo} undoes anything.",
         lambda t: t.right_up_to(7),
     ),
@@ -70,7 +70,7 @@ LESSONS = [
     ),
     Lesson(
         "Mark a mention",
-        "“the morning” is not marked. Press {text.jump} and the label on its “the”, then "
+        "“the morning” is not marked. Press {text.jump}, t and the label on its “the”, then "
         "{text.select} to select, {selection.right} for one more word, and {selection.finish}. "
         "Settle it with {text.new}.",
         lambda t: t.settled_words("the morning"),

@@ -24,12 +24,11 @@ async def test_words_are_selected_and_marked(tmp_path):
 
 
 async def test_any_word_on_the_screen_is_three_keys_away(tmp_path):
-    text = "[Ada]1 " + " ".join(f"word{n}" for n in range(60))
+    text = "[Ada]1 " + " ".join(f"word{n}" for n in range(60)) + " Émile"
     async with opened(write(tmp_path, text)) as person:
-        await person.press("f")
-        label = person.inked("label")[48]
-        await person.press(f"{' '.join(label)} v enter")
-        assert len(label) == 2 and person.mentions == ["Ada", "word47"]
+        await person.press("f w")
+        await person.press(f"{person.inked('label')[47]} v enter f e v enter")
+        assert person.mentions == ["Ada", "word47", "Émile"]
 
 
 async def test_a_discontinuous_mention_is_undone_to_the_same_screen(tmp_path):

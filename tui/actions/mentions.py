@@ -180,7 +180,9 @@ def _select_phrase(desk: Desk, larger: bool) -> None:
     desk.selection = selection.over(document, words.phrase(document, selection.span, larger))
 
 
-@command("selection.jump", "f", "move its free end to any word by its label", hint="jump")
+@command(
+    "selection.jump", "f", "move its free end to a word: first letter, then label", hint="jump"
+)
 def select_to_label(desk: Desk) -> None:
     def arrive(word: Span) -> None:
         desk.selection = _selection(desk).to(word)

@@ -78,7 +78,7 @@ def previous_word(desk: Desk) -> None:
     desk.cursor.go_to_word(words.before(desk.bench.document, word[0]) or word)
 
 
-@command("text.jump", "f", "jump to any word on the screen by its label")
+@command("text.jump", "f", "jump to a word on the screen: its first letter, then its label")
 def jump(desk: Desk) -> None:
     desk.text.jump.offer(desk.text.words_on_screen(), desk.cursor.go_to_word)
 

@@ -1,39 +1,60 @@
-"""Labels on the words of the screen, to reach any of them in two keys after the first."""
+"""Reach a word on the screen by its first letter and then, among several, by a label."""
 
+import math
+import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import product
+from string import ascii_uppercase, digits
 
 from core.document import Span
 from tui.panes.marked_text import Patch
 
-_LETTERS = "asdfghjklqwertyuiopzxcvbnm"
+_LABELS = "asdfghjklqwertyuiopzxcvbnm" + digits + ascii_uppercase
 
 
 class Jump:
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._words: Sequence[Span] = ()
         self._labels: dict[str, Span] = {}
         self._arrive: Callable[[Span], object] = lambda word: None
 
-    def __bool__(self) -> bool:
-        return bool(self._labels)
+    @property
+    def prompt(self) -> str:
+        if self._words:
+            return "type the word's first letter"
+        return "type its label" if self._labels else ""
 
     def offer(self, words: Sequence[Span], arrive: Callable[[Span], object]) -> None:
-        """A word of one character has room for one letter, so it shows its second afterwards."""
-        letters = _LETTERS if len(words) <= len(_LETTERS) ** 2 else _LETTERS + _LETTERS.upper()
-        labels = map("".join, product(letters, repeat=1 if len(words) <= len(letters) else 2))
-        self._labels, self._arrive = dict(zip(labels, words, strict=False)), arrive
+        self._words, self._arrive = words, arrive
 
     def takes(self, key: str) -> bool:
-        """Any key that begins no label ends the jump."""
-        if not self._labels:
+        """Space labels every word, for letters that the keyboard lacks. A stray key ends it."""
+        if self._words:
+            fitting = [
+                w for w in self._words if key == "space" or _plain(self._text[w[0]]) == _plain(key)
+            ]
+            self._words, self._labels = (), dict(zip(_labels(len(fitting)), fitting, strict=False))
+        elif self._labels:
+            self._labels = {label[1:]: w for label, w in self._labels.items() if label[0] == key}
+        else:
             return False
-        self._labels = {label[1:]: word for label, word in self._labels.items() if label[0] == key}
-        if "" in self._labels:
-            self._arrive(self._labels.pop(""))
+        if len(self._labels) == 1:
+            self._arrive(self._labels.popitem()[1])
         return True
 
     def patches(self) -> list[Patch]:
-        return [
-            Patch((start, min(end, start + len(label))), "label", label)
-            for label, (start, end) in self._labels.items()
-        ]
+        """One character at a time, so that the rest of each word can still be read."""
+        return [Patch((w[0], w[0] + 1), "label", label[0]) for label, w in self._labels.items()]
+
+
+def _plain(key: str) -> str:
+    """Without case or accent; a key that is no character matches none."""
+    return unicodedata.normalize("NFD", key.lower())[0] if len(key) == 1 else key
+
+
+def _labels(count: int) -> list[str]:
+    """As many of one character as can be; the rest have two."""
+    size = len(_LABELS)
+    singles = max(0, size - math.ceil(max(0, count - size) / (size - 1)))
+    return [*_LABELS[:singles], *map("".join, product(_LABELS[singles:], _LABELS))]

@@ -21,7 +21,7 @@ _LONGEST_LINE = 140  # columns; longer ones are hard to read
 class TextPane:
     def __init__(self, desk: "Desk") -> None:
         self._desk, self._bench = desk, desk.bench
-        self.jump = Jump()
+        self.jump = Jump(desk.bench.document.text)
         self._wrapping = Wrapping(desk.bench.document)
         self._wrapping.prepare(desk.bench.annotation.order, 76)
         self._top: Position = 0, 0
@@ -222,8 +222,8 @@ class TextPane:
 
     def _detail(self) -> str:
         desk = self._desk
-        if self.jump:
-            return "type a word's label"
+        if self.jump.prompt:
+            return self.jump.prompt
         if desk.selection:
             return "selecting by character" if desk.selection.by_character else "selecting"
         return "" if self._lit is None else "chosen chains"
