@@ -12,7 +12,8 @@ from core.language.schemes import scheme_named
 from core.workbench import Workbench, words
 
 _DELETE = 1  # d
-_SELECT = 5  # f and a label of two letters, v, and Enter at the end
+_JUMP = 3  # f and a label of two letters
+_SELECTING = 2  # v or r, and Enter at the end
 _PHRASE_KEYS = 3  # presses of + or - that a person tries
 
 
@@ -73,10 +74,10 @@ class Repair:
         return self._added[0].order < self._bench.annotation.order.mentions[row].order
 
     def _keys_to_add(self, spans: Spans) -> int:
-        return sum(_SELECT + self._keys_to_extend(span) for span in spans)
+        return sum(_JUMP + _SELECTING + self._keys_to_extend(span) for span in spans)
 
     def _keys_to_extend(self, span: Span) -> int:
-        """From its first word, word by word; or from its head by phrase, and then by word."""
+        """From its first word, by a jump or word by word; or from its head, first by phrase."""
         document = self._bench.document
         grown = self._phrases(words.head(document, span), larger=True)
         by_phrase = (
@@ -84,15 +85,17 @@ class Repair:
             for keys, phrase in enumerate(grown)
             if phrase[0] == span[0]
         )
-        return min([len(document.tokens.covering(span)) - 1, *by_phrase])
+        return min([_JUMP, len(document.tokens.covering(span)) - 1, *by_phrase])
 
     def _keys_to_resize(self, mention: Mention, right: Mention) -> int:
-        """By phrase, and then one key for each word by which an edge moves."""
-        return min(
+        """By phrase and then word by word, or by selecting anew and jumping with each edge."""
+        jumps = _JUMP * (mention.end != right.end) + (1 + _JUMP) * (mention.start != right.start)
+        by_steps = min(
             max(keys + self._words_between(phrase, right.spans[0]), 1)
             for larger in (True, False)
             for keys, phrase in enumerate(self._phrases((mention.start, mention.end), larger))
         )
+        return min(by_steps, _SELECTING + jumps)
 
     def _phrases(self, span: Span, larger: bool) -> list[Span]:
         """A span, and what it becomes with each of the first few presses of + or -."""
