@@ -57,12 +57,10 @@ def description(shares: Sequence[Share], same: bool) -> str:
 
 
 def apply(folder: Folder, share: Share, same: bool, what: str) -> None:
-    def label(bench: Workbench) -> None:
-        if not folder.unchanged(share.placed.entry):
-            raise CorefmapError(*_CHANGED)
-        sweeping.label(bench, share.judgements, same, what)
-
-    _in_document(folder, share.placed.entry, label)
+    entry = share.placed.entry
+    if not folder.unchanged(entry):
+        raise CorefmapError(*_CHANGED)
+    _in_document(folder, entry, lambda bench: sweeping.label(bench, share.judgements, same, what))
 
 
 def to_undo(folder: Folder, entries: Sequence[Entry]) -> tuple[str, list[Entry], list[Entry]]:

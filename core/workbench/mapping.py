@@ -21,12 +21,31 @@ _ASKED = 32  # links of each node on which the resolver's confidence is asked
 _AROUND = 100  # links of a node on either side of a place, among which the nearest is sought
 
 
+@dataclass(frozen=True)
+class Extent:
+    """How much of a document there was at some time."""
+
+    analysed: int
+    mentions: int
+
+    @classmethod
+    def of(cls, advice: Advice) -> "Extent":
+        return cls(advice.document.analysed, len(advice.order))
+
+    def serves(self, advice: Advice) -> bool:
+        """Until the analysis has doubled or ended."""
+        now = advice.document
+        unchanged = now.analysed == self.analysed
+        return unchanged or (now.analysed < 2 * self.analysed and not now.fully_analysed)
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """A document's links, placed on a map."""
 
     advice: Advice  # what they were described from
-    analysed: int  # how far the analysis had come when all of them were
+    described: Extent  # when all of them last were
+    trained: Extent
     pool: Pool
     incidence: Incidence
     layout: Layout
@@ -65,41 +84,52 @@ class Mapping:
         return census
 
     def charting(self, hold_still: bool = False) -> Callable[[], Chart] | None:
-        """The work that is due, if any. With `hold_still`, more analysis moves no node."""
-        advice, old, recipe, shared = self.bench.advice, self.chart, self.recipe, self.shared
-        planes = dict(self.planes)
+        """The work that is due, if any. With `hold_still`, no node moves unless that was asked."""
+        advice, old, recipe, planes = self.bench.advice, self.chart, self.recipe, self.planes
         if advice is None:
             return None
-        document = advice.document
-        complete = len(advice.order) <= SHORT and not shared
+        complete = len(advice.order) <= SHORT and not self.shared
         # Starting afresh whenever the analysis has doubled keeps the work on a novel linear.
-        afresh = old is None or (bool(shared) and old.pool.complete)
-        if old and old.analysed < document.analysed:
-            afresh |= document.fully_analysed or document.analysed >= 2 * old.analysed
-        layout = shared
-        if old and not shared and old.layout.recipe is recipe:
-            outgrown = 4 * len(old.pool.known) < len(advice.order)
-            layout = None if outgrown or (afresh and not hold_still) else old.layout
-        if old and not afresh and layout is old.layout:
-            waits = old.advice.document.analysed < document.analysed
-            if waits or advice.order is old.advice.order:
+        base = (
+            old if old and old.pool.complete == complete and old.described.serves(advice) else None
+        )
+        layout, trained = self.shared, Extent.of(advice)
+        if old and not layout and old.layout.recipe is recipe:
+            outgrown = (
+                not old.trained.serves(advice) or len(advice.order) > 2 * old.trained.mentions
+            )
+            if hold_still or not outgrown:
+                layout, trained = old.layout, old.trained
+        if base and layout is base.layout:
+            waits = base.described.analysed < advice.document.analysed
+            if waits or advice.order is base.advice.order:
                 return None
 
         def work() -> Chart:
-            if old is None or afresh or layout not in (None, old.layout) or not len(old.pool):
-                pool, kept, analysed = gather(advice.table, complete), None, document.analysed
-            else:
-                (pool, kept), analysed = extend(old.pool, advice.table), old.analysed
-            incidence = old.incidence if old and pool is old.pool else Incidence(pool)
+            pool, kept = (
+                extend(base.pool, advice.table) if base else (gather(advice.table, complete), None)
+            )
+            incidence = base.incidence if base and pool is base.pool else Incidence(pool)
             counts = pool.counts()
             used = layout or Layout.trained(recipe, pool.vectors, counts)
             nodes = used.nodes_of(pool.vectors)
-            means = feature_means(nodes, pool.vectors, counts)
             placed = nodes.take(pool.vector)
             bounds = np.bincount(nodes, counts, NODES).cumsum().astype(np.intp)[:NODES]
             members = np.split(np.argsort(placed, kind="stable").astype(np.int32), bounds)[:NODES]
+            described = base.described if base else Extent.of(advice)
+            means = feature_means(nodes, pool.vectors, counts)
             return Chart(
-                advice, analysed, pool, incidence, used, placed, members, means, kept, planes
+                advice,
+                described,
+                trained,
+                pool,
+                incidence,
+                used,
+                placed,
+                members,
+                means,
+                kept,
+                dict(planes),
             )
 
         return work

@@ -1,7 +1,7 @@
 """Label many links at once. A sweep never overrides what is judged or deduced."""
 
 from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from operator import add
 
@@ -46,8 +46,8 @@ class Effect:
     longest: int = 0  # mentions in the longest chain that it makes
 
     def __add__(self, other: "Effect") -> "Effect":
-        sums = map(add, astuple(self)[:-1], astuple(other))
-        return Effect(*sums, max(self.longest, other.longest))
+        sums = Effect(*map(add, vars(self).values(), vars(other).values()))
+        return replace(sums, longest=max(self.longest, other.longest))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +63,12 @@ class Sweep:
 
     @property
     def effect(self) -> Effect:
-        judged, follows, *others = np.bincount(self.outcomes, minlength=len(Outcome)).tolist()
-        return Effect(judged + follows, *others, judged * self.same, self.conflicts, self.longest)
+        counts = np.bincount(self.outcomes, minlength=len(Outcome)).tolist()
+        judged, follows, left_out, otherwise, already = counts
+        merges = judged * self.same
+        return Effect(
+            judged + follows, left_out, otherwise, already, merges, self.conflicts, self.longest
+        )
 
 
 def preview(bench: Workbench, links: LinkSet, same: bool, left_out: Collection[int] = ()) -> Sweep:

@@ -95,6 +95,6 @@ def use_folder_map(desk: Desk) -> None:
         raise CorefmapError("this document lies in no folder", "open one that does")
     shared = pane.folder()
     shared.view.app = desk.app
-    census = shared.require_sample()
+    census = shared.require()
     pane.mapping.shared, pane.mapping.planes = census.layout, {FOLDER_SHARE: census.share_of_same}
     desk.say(f"the folder's map; the plane “{FOLDER_SHARE}” shows what its documents say")

@@ -7,6 +7,7 @@ from core.corpus import folder_map
 from core.corpus.folder import Entry, Key, Work
 from core.corpus.folder_map import MOST_LINKS, FolderMap, Placed
 from core.errors import CorefmapError
+from core.formats.losses import counted
 from core.som.census import Census
 from core.som.recipe import Layout, Recipe
 from tui.commands import NotYet
@@ -17,13 +18,12 @@ from tui.folder.shelf import Shelf
 from tui.folder.stream import Stream, busy
 from tui.panes.map_nodes import LABELS
 from tui.panes.map_view import MapView
-from tui.panes.status import counted
 
 if TYPE_CHECKING:
     from tui.folder.view import FolderView
 
 _Result = Layout | Placed | Entry  # the last is one that could not be placed
-_ENOUGH = 100  # documents
+_ENOUGH = 100  # documents on the map before keys stop waiting for the others
 
 
 class FolderMapView(MapView):
@@ -51,21 +51,14 @@ class FolderMapView(MapView):
         return self.held.census() if self.held else None
 
     def require(self) -> Census:
-        """It serves while further documents are still being placed."""
+        """In a large folder the map serves while further documents are still being placed."""
         self.keep_working()
-        current = self.held and self.held.layout.recipe is self._recipe and self.held.placed
-        if not current and (self.shelf.busy or busy(self._placing)):
+        placing = self._placing
+        if self.shelf.busy or (placing and placing.running and placing.count < _ENOUGH):
             raise NotYet
-        if not current or not self.held:
+        if not (self.held and self.held.placed):
             raise CorefmapError("the folder has no map yet", "open some of its documents first")
         return self.held.census()
-
-    def require_sample(self) -> Census:
-        """With enough documents for its shares to mean something, if the folder has them."""
-        census = self.require()
-        if self.shelf.busy or (busy(self._placing) and len(self._tried) < _ENOUGH):
-            raise NotYet
-        return census
 
     def scope(self) -> str:
         kind = "" if self._recipe.kind == "all" else f"{self._recipe.kind} "
@@ -119,8 +112,10 @@ class FolderMapView(MapView):
             return
         self._for, entries = shelf.entries, folder_map.mappable(self.folder, shelf.entries)
         held = self.held if self.held and self.held.layout.recipe is self._recipe else None
-        for key in held.placed.keys() - {entry.key for entry in entries} if held else ():
-            held.remove(key)
+        if held:
+            for key in held.placed.keys() - {entry.key for entry in entries}:
+                held.remove(key)
+                del self._tried[key]
         if due := [entry for entry in entries if self._tried.get(entry.key) != own(entry)]:
             self._due = len(due)
             self._placing = Stream(self.view.app, self._place(due, held), self._take)

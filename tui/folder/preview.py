@@ -83,9 +83,7 @@ def _marked_words(document: Document, annotation: Annotation) -> list[Line]:
     for row, mention in enumerate(order.mentions[: order.starting_from(len(text))]):
         if not annotation.facts.untouched(mention.id):
             chained = rows.size[row] > 1
-            ink = chain_ink(
-                numbers.setdefault(rows.chain[row], len(numbers)) if chained else None
-            )
+            ink = chain_ink(numbers.setdefault(rows.chain[row], len(numbers)) if chained else None)
             for start, end in mention.spans:
                 inks[start:end] = [ink] * (end - start)
                 opening[start].add("[", ink)

@@ -32,8 +32,12 @@ class Ranks:
         self.close()
         folder, options = self._folder, self._folder.options
         settings = options.resolver
-        given = {"as": options.annotator, "pipeline": options.pipeline, "lang": settings.lang}
-        given |= {"scheme": settings.scheme, "model": settings.model and str(settings.model)}
+        given: dict[str, object] = {
+            "as": options.annotator,
+            "pipeline": options.pipeline,
+            "lang": settings.lang,
+        }
+        given |= {"scheme": settings.scheme, "model": settings.model}
         self._process = subprocess.Popen(
             [
                 *(sys.executable, "-P", "-c", "from tui.cli import main; main()"),

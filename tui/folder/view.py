@@ -4,6 +4,7 @@ from pathlib import Path
 
 from core.corpus.folder import Entry, Folder
 from core.errors import CorefmapError
+from core.formats.losses import counted
 from core.workbench import Options
 from tui.commands import NotYet
 from tui.drawing.box import beside
@@ -15,7 +16,6 @@ from tui.folder.preview import Preview
 from tui.folder.ranks import Ranks
 from tui.folder.shelf import Shelf
 from tui.folder.writing import Writing
-from tui.panes.status import counted
 from tui.view import View
 
 _SIDE_BY_SIDE = 150  # columns from which the preview is beside the list

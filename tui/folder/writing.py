@@ -6,10 +6,10 @@ from functools import partial
 from core.corpus import folder_sweep
 from core.corpus.folder import Entry
 from core.errors import CorefmapError
+from core.formats.losses import counted
 from tui.commands import NotYet
 from tui.folder.shelf import Shelf
 from tui.folder.stream import Stream, busy
-from tui.panes.status import counted
 from tui.view import View
 
 

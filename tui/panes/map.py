@@ -8,11 +8,15 @@ from core.som.census import CONFIDENCE, FOLDER_SHARE, Census
 from core.som.recipe import Recipe
 from core.workbench.mapping import Chart, Mapping
 from tui.commands import NotYet
+from tui.drawing.line import Line
+from tui.panes.map_haste import Haste
 from tui.panes.map_view import MapView
 
 if TYPE_CHECKING:
     from tui.desk import Desk
     from tui.folder.map import FolderMapView
+
+_SOON = 50_000  # characters that are analysed within a few seconds
 
 
 class MapPane(MapView):
@@ -26,6 +30,8 @@ class MapPane(MapView):
         self._followed: object = None  # the cursor and the chart that `node` is in step with
         self._anchor = 0  # the offset at which the cursor was before the map began to move it
         self._published: object = None
+        self._haste = Haste()
+        self._size = 0, 0  # as last painted
 
     @property
     def focused(self) -> bool:
@@ -39,8 +45,7 @@ class MapPane(MapView):
         return self.mapping.census()
 
     def require(self) -> Census:
-        bench = self._bench
-        if self._busy or (self._expected() and not (self.mapping.chart and bench.advice)):
+        if self._busy or self._awaited():
             raise NotYet
         if (census := self.census()) is None or self._failed:
             raise CorefmapError("there is no map", self.activity())
@@ -84,9 +89,19 @@ class MapPane(MapView):
         if link := self.mapping.link_near(node, near):
             self._desk.cursor.go_to_link(link)
         self._followed = self._desk.cursor.place, self.mapping.chart
+        self._haste.step(self.view.app)
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        self._size = width, height
+        return super().paint(width, height)
+
+    def within(self, width: int, height: int, panes: Callable[[], list[Line]]) -> list[Line]:
+        """All the panes, of which a run of cursor keys repaints only this one."""
+        return self._haste.body((width, height), panes, lambda: self.paint(*self._size))
 
     def catch_up(self) -> None:
         """Called after each key and each piece of background work."""
+        self._haste.catch_up()
         self._keep_working()
         super().catch_up()
         if not self.mapping.ready:
@@ -100,15 +115,20 @@ class MapPane(MapView):
             self._published = state
             desk.selected = self.mapping.links(self.selected) if self.selected else None
 
-    def _expected(self) -> bool:
-        bench = self._bench
-        return not bench.unadvised and (len(bench) > 0 or self._desk.reading.more_to_come)
+    def _awaited(self) -> bool:
+        """Only on a long text does the map serve before the analysis is complete."""
+        bench, document = self._bench, self._bench.document
+        if bench.unadvised or self._failed:
+            return False
+        if document.fully_analysed:
+            return len(bench) > 0 and not bench.advised
+        return len(document.text) < _SOON or self.mapping.chart is None
 
     def _keep_working(self) -> None:
         if self._busy or self._failed:
             return
         chart = self.mapping.chart
-        if work := self.mapping.charting(hold_still=self.focused or bool(self.selected)):
+        if work := self.mapping.charting(hold_still=bool(self.selected or self._desk.sheets)):
             self._busy = True
             self._recharting = chart is None or chart.layout.recipe is not self.recipe
             self.view.app.spawn(work, self._adopt, self._give_up)

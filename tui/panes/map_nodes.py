@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +16,20 @@ LABELS = ("same,different", "open links", "share of same")
 _MARKS = "·•●◉"  # each stands for ten times the links of the one before
 _SHADES = 5
 _FILLS = {"ridge": "   ░░", "plane": " ░░▒▓"}  # for themes without background colours
+_FILL_INKS = {"ridge": "faint", "plane": "plane_fill"}
 _LABELLED = 6  # columns from which a node has room for a label
+
+
+class Cut(NamedTuple):
+    """The room that each node has, and what is written in it."""
+
+    width: int
+    height: int
+    labels: str
+
+    @property
+    def labelled(self) -> bool:
+        return self.width >= _LABELLED
 
 
 @dataclass(frozen=True)
@@ -22,15 +37,9 @@ class Look:
     """Everything besides the census that decides how the nodes are drawn."""
 
     plane: Plane
-    labels: str
     selected: frozenset[int]
     theme: Theme
-    width: int  # of one node
-    height: int
-
-    @property
-    def labelled(self) -> bool:
-        return self.width >= _LABELLED
+    cut: Cut
 
     @property
     def ramp(self) -> str:
@@ -40,7 +49,7 @@ class Look:
         """What fills the free cells of a node, and their ink."""
         if self.theme.style("ridge0").bgcolor:
             return " ", f"{self.ramp}{level}"
-        return _FILLS[self.ramp][level], "plane_fill" if self.plane else "faint"
+        return _FILLS[self.ramp][level], _FILL_INKS[self.ramp]
 
 
 class NodeGrid:
@@ -51,21 +60,25 @@ class NodeGrid:
         self._unit = 10 ** max(0, len(str(census.sizes.max())) - len(_MARKS))
         values = census.values(look.plane) if look.plane else _stretched(census.layout.som.ridges)
         levels = np.clip(np.nan_to_num(values) * _SHADES, 0, _SHADES - 1).astype(int).tolist()
-        nodes = list(map(self._node, range(NODES), census.tallies.tolist(), levels))
+        shades = list(map(look.shade, range(_SHADES)))
+        nodes = [
+            _node(tuple(tally), self._unit, node in look.selected, shades[levels[node]], look.cut)
+            for node, tally in enumerate(census.tallies.tolist())
+        ]
         self._lines = [
             joined(node[y] for node in nodes[first : first + COLUMNS])
             for first in range(0, NODES, COLUMNS)
-            for y in range(look.height)
+            for y in range(look.cut.height)
         ]
 
     def lines(self, cursor: int | None, ink: Ink) -> list[Line]:
-        lines, look = list(self._lines), self._look
+        lines, (width, height, _) = list(self._lines), self._look.cut
         if cursor is not None:
             row, column = divmod(cursor, COLUMNS)
-            cells = slice(column * look.width, (column + 1) * look.width)
-            for y in range(row * look.height, (row + 1) * look.height):
+            cells = slice(column * width, (column + 1) * width)
+            for y in range(row * height, (row + 1) * height):
                 lines[y] = line = Line().extend(lines[y])
-                line.inks[cells] = [ink] * look.width
+                line.inks[cells] = [ink] * width
                 line.cells[cells] = [" " if c in "░▒▓" else c for c in line.cells[cells]]
         return lines
 
@@ -82,34 +95,35 @@ class NodeGrid:
         )
         return [shades.add(f" {high}", "dim"), joined(marks, " ").add(" links", "dim")]
 
-    def _node(self, node: int, tally: list[int], level: int) -> list[Line]:
-        look, size = self._look, sum(tally)
-        mark, label = Line(), Line()
-        if size:
-            tens = int(math.log10(max(1, size // self._unit)))
-            mark.add("✓" if node in look.selected else _MARKS[tens], _mood(*tally))
-        if size and look.labelled:
-            label = _label(look.labels, *tally, room=look.width - 1)
-        if look.height > 1:
-            parts = [*[Line()] * ((look.height - 2) // 2), mark, label]
-            parts += [Line()] * (look.height - len(parts))
-        elif not look.labelled:
-            parts = [mark]
-        else:
-            parts = [mark.add(" " * (look.width > 7 and len(label) < look.width - 2)).extend(label)]
-        fill, ink = (" ", "picked") if node in look.selected else look.shade(level)
-        centred = look.height > 1 or not look.labelled
-        lines = []
-        for part in parts:
-            line = Line(fill * ((look.width - len(part)) // 2 if centred else 0), ink)
-            line.extend(Line().extend(part).tint(ink) if fill == " " and ink != "faint" else part)
-            lines.append(line.add(fill * (look.width - len(line)), ink))
-        return lines
+
+@lru_cache(maxsize=4 * NODES)
+def _node(
+    tally: tuple[int, int, int], unit: int, selected: bool, shade: tuple[str, Ink], cut: Cut
+) -> list[Line]:
+    """An edit changes few nodes, so the others come from the cache."""
+    mark, label = Line(), Line()
+    if size := sum(tally):
+        tens = int(math.log10(max(1, size // unit)))
+        mark.add("✓" if selected else _MARKS[tens], _mood(*tally))
+        label = _label(cut.labels, tally, cut.width - 1) if cut.labelled else label
+    if cut.height > 1:
+        parts = [*[Line()] * ((cut.height - 1) // 2), mark, label]
+        parts += [Line()] * (cut.height - len(parts))
+    else:
+        parts = [mark.add(" " * (cut.width > 7 and len(label) < cut.width - 2)).extend(label)]
+    fill, ink = (" ", "picked") if selected else shade
+    centred = cut.height > 1 or not cut.labelled
+    lines = []
+    for part in parts:
+        line = Line(fill * ((cut.width - len(part)) // 2 if centred else 0), ink)
+        line.extend(part if ink in _FILL_INKS.values() else Line().extend(part).tint(ink))
+        lines.append(line.add(fill * (cut.width - len(line)), ink))
+    return lines
 
 
 def _stretched(ridges: Values) -> Values:
     """Neighbours always differ somewhat, so the shades are spread over the range that occurs."""
-    low, high = np.percentile(ridges, (5, 95))
+    low, high = np.sort(ridges)[[4, -5]]
     return (ridges - low) / max(high - low, 1e-9)
 
 
@@ -127,7 +141,8 @@ def _short(number: int) -> str:
     return f"{round(number / 1e3)}k" if number < 999_500 else f"{round(number / 1e6)}M"
 
 
-def _label(labels: str, open_: int, same: int, different: int, room: int) -> Line:
+def _label(labels: str, tally: tuple[int, int, int], room: int) -> Line:
+    open_, same, different = tally
     if labels == "open links":
         return Line(_short(open_) if open_ else "", "warning")
     if not same + different:

@@ -1,13 +1,13 @@
 """A map on the screen, with its cursor, selection and plane: a document's or a folder's."""
 
 from core.annotation.cells import Cell
+from core.formats.losses import counted
 from core.som.census import Census, Plane
 from core.som.recipe import NAMES, Layout, Recipe
 from core.som.som import COLUMNS, ROWS
 from tui.drawing.box import MARGIN, boxed
 from tui.drawing.line import Line, flowed, joined, paragraph
-from tui.panes.map_nodes import LABELS, Look, NodeGrid
-from tui.panes.status import counted
+from tui.panes.map_nodes import LABELS, Cut, Look, NodeGrid
 from tui.view import View
 
 LABELLED_WIDTH = 7 * COLUMNS + MARGIN  # of a pane in which nearly every label fits
@@ -93,7 +93,7 @@ class MapView:
             return boxed(lines, width, height, "Map", focused=focused)
         inner, room = width - MARGIN, height - 2
         size = max(1, min(inner // COLUMNS, 16)), max(1, min((room - 3) // ROWS, 4))
-        look = Look(self.plane, self.labels, self.selected, self.view.app.colours, *size)
+        look = Look(self.plane, self.selected, self.view.app.colours, Cut(*size, self.labels))
         drawn = census, len(census.extras), look
         state = drawn, self.node, self.on_node, focused, activity, width, height
         if state != self._frame[0]:
@@ -107,7 +107,7 @@ class MapView:
     ) -> list[Line]:
         inner, room, focused = width - MARGIN, height - 2, self.focused
         cursor = self.node if focused or self.on_node else None
-        indent = " " * ((inner - look.width * COLUMNS) // 2)
+        indent = " " * ((inner - look.cut.width * COLUMNS) // 2)
         lines = grid.lines(cursor, "cursor" if focused else "strong chosen")
         lines = [Line(indent).extend(line) for line in lines] if indent else lines
         note = self._note(census)
@@ -123,7 +123,7 @@ class MapView:
             lines += [*gap, *about, *[Line()] * spare][: spare - len(legend)] + legend
         if room <= ROWS and cursor is not None:
             note = note or Line(", ".join(census.words(self.node)[:3]), "dim")
-        if self.plane and room - look.height * ROWS < 3:
+        if self.plane and room - look.cut.height * ROWS < 3:
             note = self._note(census) or grid.legend()[0]
         return boxed(lines, width, height, "Map", self._detail(look), focused, note)
 
@@ -131,7 +131,7 @@ class MapView:
         plane = " and ".join(map(str, self.plane))
         subset = len(self.recipe.features) < len(NAMES)
         features = counted(len(self.recipe.features), "feature") * subset
-        labels = self.labels * look.labelled
+        labels = self.labels * look.cut.labelled
         return " · ".join(filter(None, [plane, labels, self.scope(), features]))
 
     def _note(self, census: Census) -> Line | None:

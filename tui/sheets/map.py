@@ -76,6 +76,7 @@ class Retraining(Listing):
     def __init__(self, map: MapView) -> None:
         super().__init__(map.view)
         self._map, self._recipe = map, replace(map.recipe)
+        self.index = self.everything().index(map.recipe.kind)
 
     def everything(self) -> Sequence[str]:
         return [*get_args(LinkKind), *NAMES, _OTHER_START]
@@ -114,7 +115,7 @@ class Retraining(Listing):
 
     def choose(self, item: str) -> None:
         """Enter on a kind of link takes that kind."""
-        if item in get_args(LinkKind) and self.index:
+        if item in get_args(LinkKind):
             self.toggle()
         self._map.retrain(self._recipe)
 

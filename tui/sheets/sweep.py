@@ -5,9 +5,9 @@ from typing import Any
 
 from core.document import Span
 from core.errors import CorefmapError
+from core.formats.losses import counted
 from core.workbench.sweeping import Effect, Outcome
 from tui.drawing.line import Ink, Line, flowed, joined
-from tui.panes.status import counted
 from tui.sheets.document import in_context
 from tui.sheets.listing import Listing
 

@@ -1,0 +1,97 @@
+"""A large folder through a pseudo-terminal: listing it, keys meanwhile, and its map.
+
+python -m tests.bench.folder [DOCUMENTS]
+"""
+
+import os
+import sys
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+
+from core.annotation import linking
+from core.workbench import Options
+from core.workbench.opening import open_workbench
+from tests.bench.app import peak_megabytes
+from tests.terminal import COREFMAP, Terminal
+
+BEGUN = 5  # one document in so many has a journal, with its last mentions unsettled again
+
+
+def fill(folder, count):
+    gum = sorted(Path(os.environ["COREFMAP_DATA"], "coref", "en", "gum", "train").iterdir())
+    for number, source in enumerate(islice(cycle(gum), count)):
+        path = folder / f"d{number:04}.conllu"
+        path.write_bytes(source.read_bytes())
+        if number % BEGUN == 0:
+            bench = open_workbench(path, Options())
+            with bench.act("detach") as annotation:
+                for id in annotation.order.ids[-30:].tolist():
+                    linking.detach(annotation, id)
+            bench.close()
+
+
+def keys_until(terminal, words, keys):
+    """Press keys for as long as the words are on the screen."""
+    times = []
+    while words in terminal.screen:
+        times += [terminal.answer(key, quiet=0.002)[0] * 1000 for key in keys]
+        time.sleep(0.1)
+    most = f"{np.percentile(times, 95):.0f} ms" if times else "not timed"
+    return f"keys meanwhile, 95th percentile: {most}"
+
+
+def timed(terminal, keys, words):
+    start = time.perf_counter()
+    terminal.send(keys)
+    return terminal.started + terminal.wait_for(words, timeout=300) - start
+
+
+def main(count):
+    with tempfile.TemporaryDirectory() as name:
+        folder, environment = Path(name, "texts"), {"XDG_CACHE_HOME": f"{name}/cache"}
+        folder.mkdir()
+        fill(folder, count)
+        with Terminal(COREFMAP, folder, environment=environment) as terminal:
+            rows, filled = terminal.wait_for("d0001"), terminal.wait_for("100%")
+            meanwhile = keys_until(terminal, "to read", "jk")
+            done = time.perf_counter() - terminal.started
+            print(f"{count:,} documents, first time: rows after {rows:.2f} s, progress from")
+            print(f"  {filled:.2f} s, all read after {done:.1f} s; {meanwhile}")
+            terminal.send("q")
+            terminal.wait()
+        times = []
+        for _ in range(5):
+            with Terminal(COREFMAP, folder, environment=environment) as terminal:
+                times.append(terminal.wait_for(f"{count:,} documents"))
+                assert "100%" in terminal.screen
+        print(f"once seen: listed after {np.median(times):.2f} s (median of 5)")
+        with Terminal(COREFMAP, folder, environment=environment) as terminal:
+            terminal.wait_for("checking")
+            print(
+                f"  checked against the files after {terminal.wait_for('checking', absent=True):.2f} s"
+            )
+            start = time.perf_counter()
+            first = timed(terminal, "s", "node 1,1")
+            meanwhile = keys_until(terminal, "mapping", "lh")
+            done = time.perf_counter() - start
+            print(f"map: first drawn after {first:.1f} s, complete after {done:.0f} s; {meanwhile}")
+            terminal.answer("p\ra")
+            preview = timed(terminal, "y", "documents read")
+            start = time.perf_counter()
+            terminal.wait_for("documents read", timeout=300, absent=True)
+            preview += time.perf_counter() - start
+            sweep = timed(terminal, "\r", "sweep of the folder")
+            what = terminal.screen.splitlines()[-1].rpartition(": ")[2].strip()
+            undo = timed(terminal, "u", "undone")
+            print(
+                f"sweep of {what}: preview {preview:.1f} s, writing {sweep:.1f} s, undo {undo:.1f} s"
+            )
+            print(f"memory: {peak_megabytes(terminal.process.pid)} MB")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2500)
