@@ -1,15 +1,20 @@
 """Moving over words and phrases, and selecting them. Everything is a span of code points."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from core.annotation.marking import tidy
 from core.document import Document, Span
 from core.errors import CorefmapError
+from core.language.schemes import DEFAULT_SCHEME, SCHEMES
+from core.language.tree import Tree
 
 _WORD = re.compile(r"\w+|\S")  # for text that has no tokens yet
 _NEARBY = 200  # code points
 _INTRODUCING = ("case", "cc", "mark", "punct")  # part of a subtree, but not of a mention
+_CLAUSAL = ("nsubj", "csubj", "cop", "aux", "expl", "advcl", "obl", "parataxis", "discourse")
+_LEADING = ("det", "amod", "nummod", "flat", "case")
 
 
 def within(document: Document, start: int, end: int) -> list[Span]:
@@ -80,12 +85,7 @@ def with_edge_moved(
 
 def phrase(document: Document, span: Span, larger: bool) -> Span:
     """The next larger phrase around a span, or the next smaller one around its head."""
-    tokens = document.tokens.covering(span)
-    if not tokens or tokens.stop > len(document.trees):
-        raise CorefmapError("there is no tree for these words", "move the edges by word")
-    options = [
-        document.tokens.span(each) for each in _phrases(document, _head_token(document, tokens))
-    ]
+    options = list(_phrases(*_tree_at(document, span)))
     if larger:
         fitting = [each for each in options if each[0] <= span[0] and span[1] <= each[1]]
     else:
@@ -93,34 +93,44 @@ def phrase(document: Document, span: Span, larger: bool) -> Span:
     return next((each for each in fitting if each != span), span)
 
 
-def _phrases(document: Document, token: int) -> list[range]:
+def noun_phrase(document: Document, word: Span) -> Span:
+    """The whole phrase of the noun that a word is, or leads up to."""
+    from core.language.mentions import rules
+
+    tree, token = _tree_at(document, word)
+    while tree.deps[token] in _LEADING and tree.heads[token] != token:
+        token = tree.heads[token]
+    first, stop = rules.phrase(tree, token, SCHEMES[DEFAULT_SCHEME])
+    return tree.starts[first], tree.ends[stop - 1]
+
+
+def _tree_at(document: Document, span: Span) -> tuple[Tree, int]:
+    """The tree of a span's sentence, and its head in that."""
+    tokens = document.tokens.covering(span)
+    if not tokens or tokens.stop > len(document.trees):
+        raise CorefmapError("there is no tree for these words", "select them word by word")
+    token = _head_token(document, tokens)
+    tree = Tree(document, document.tokens.sentence(document.tokens.sentence_of(token)))
+    return tree, token - tree.offset
+
+
+def _phrases(tree: Tree, token: int) -> Iterator[Span]:
     """Ever larger: the word, with what precedes it, with each later dependent, and so on up."""
-    trees = document.trees
-    sentence = document.tokens.sentence(document.tokens.sentence_of(token))
-    children: dict[int, list[int]] = {}
-    for each in sentence:
-        if trees.heads[each]:
-            children.setdefault(each + trees.heads[each], []).append(each)
-
-    def reach(top: int) -> list[int]:
-        below = [top]
-        for each in below:
-            below += [child for child in children.get(each, ()) if child != top]
-        return [each for each in below if trees.deps[each] != "punct"] or [top]
-
+    left, right = tree.reach
     first = last = token
-    found, seen = [range(token, token + 1)], set()
-    while token in sentence and token not in seen:
-        seen.add(token)
+    yield tree.starts[first], tree.ends[last]
+    for _ in range(len(tree)):
         first, last = min(first, token), max(last, token)
-        dependents = [c for c in children.get(token, ()) if trees.deps[c] not in _INTRODUCING]
-        first = min([first, *(min(reach(child)) for child in dependents if child < token)])
-        found.append(range(first, last + 1))
-        for child in dependents:
-            last = max(last, *reach(child))
-            found.append(range(first, last + 1))
-        token += trees.heads[token]
-    return found
+        # "Ada is a miller" hangs from "miller", whose own phrase comes before the clause.
+        for left_out in (_INTRODUCING + _CLAUSAL, _INTRODUCING):
+            dependents = [c for c in tree.children[token] if tree.deps[c] not in left_out]
+            first = min([first, *(left[child] for child in dependents)])
+            for child in (token, *dependents):
+                last = max(last, child if child == token else right[child])
+                yield tree.starts[first], tree.ends[last]
+        if token == tree.heads[token]:
+            return
+        token = tree.heads[token]
 
 
 @dataclass(frozen=True)

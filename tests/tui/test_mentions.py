@@ -67,6 +67,25 @@ async def test_a_mention_grows_and_shrinks_by_phrase(tmp_path):
             await person.press(key)
             sizes += person.mentions
         assert sizes == ["The old mill", "The old mill by the river", "The old mill", "mill"]
+        await person.press("l l V")
+        assert person.current == "the river"
+
+
+async def test_a_predicate_grows_to_its_own_phrase_before_its_clause(tmp_path):
+    path = tmp_path / "ada.conllu"
+    rows = [
+        "Ada PROPN 4 nsubj _",
+        "is AUX 4 cop _",
+        "a DET 4 det _",
+        "miller NOUN 0 root Entity=(e1)",
+    ]
+    lines = [
+        "{0}\t{1}\t{1}\t{2}\t_\t_\t{3}\t{4}\t_\t{5}".format(n, *row.split())
+        for n, row in enumerate(rows, 1)
+    ]
+    path.write_text("\n".join(["# global.Entity = eid", *lines, "\n"]))
+    async with opened(path, keys="+") as person:
+        assert person.mentions == ["a miller"]
 
 
 async def test_part_of_a_wrong_token_can_be_marked_and_exported(tmp_path, corefmap):

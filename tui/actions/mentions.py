@@ -18,6 +18,19 @@ def select(desk: Desk) -> None:
     desk.selection = Selection(desk.cursor.word, desk.cursor.word)
 
 
+@command("text.add", "V", "mark the noun phrase at the current word")
+def add_phrase(desk: Desk) -> None:
+    _add(desk, (words.noun_phrase(desk.bench.document, desk.cursor.word),))
+
+
+def _add(desk: Desk, spans: tuple[Span, ...]) -> None:
+    with desk.bench.act(
+        f"mark {quote(desk.bench.document.wording(Mention(0, spans)))}"
+    ) as annotation:
+        id = marking.add(annotation, spans)
+    desk.cursor.go(int(annotation.order.row_of[id]))
+
+
 @command("text.delete", "d", "delete the mention")
 def delete(desk: Desk) -> None:
     bench, row = desk.bench, desk.row
@@ -138,10 +151,7 @@ def finish_selection(desk: Desk) -> None:
     if (row := bench.row(selection.mention)) is not None:
         _resize(desk, row, spans)
     else:
-        what = f"mark {quote(bench.document.wording(Mention(0, spans)))}"
-        with bench.act(what) as annotation:
-            id = marking.add(annotation, spans)
-        desk.cursor.go(int(bench.annotation.order.row_of[id]))
+        _add(desk, spans)
     desk.selection = None
 
 
