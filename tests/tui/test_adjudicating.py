@@ -109,3 +109,19 @@ async def test_the_next_disagreement_may_be_in_the_next_document(adjudicating):
         assert "3/3" in person.lines[0] and person.current == "ADA"
         await person.press("(")
         assert "adjudicated" in person.lines[0] and "✓ as settled" in person.screen
+
+
+async def test_a_mention_keeps_its_opinions_when_the_adjudicator_moves_an_edge(adjudicating):
+    async with adjudicating(ana=ANA, bo=BO) as person:
+        await person.press("J <")
+        assert person.current == "left the old mill" and "no mention" not in person.screen
+        await person.press("n")
+        assert "left the old mill" in person.mentions and "1 dispute " in person.lines[0]
+
+
+async def test_nine_annotators_fit_on_the_smallest_screen(adjudicating):
+    texts = {f"person{n}": ANA if n % 2 else BO for n in range(9)}
+    async with adjudicating((40, 12), **texts) as person:
+        assert {len(line) for line in person.lines} == {40}
+        await person.press("9 9")
+        assert ["Eve", "She"] in person.chains

@@ -1,5 +1,6 @@
 """Under the text: a column for each annotator, with their choice and the chain that it means."""
 
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,7 +43,7 @@ class OpinionsPane:
                 self._column(row, who, choices, size, height)
                 for who, size in enumerate(np.diff(edges).tolist())
             ]
-            self._last = state, beside(*columns)
+            self._last = state, reduce(beside, columns)
         return self._last[1]
 
     def _column(

@@ -7,6 +7,7 @@ undo, a restart and the app's ordinary keys need nothing more.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -56,7 +57,7 @@ class Disputes:
             more = len(order.row_of) - self._by_id.shape[1]
             self._by_id = np.pad(self._by_id, ((0, 0), (0, more)))
             for mention in [m for m in order.mentions if known.get(m.id) is not m]:
-                known[mention.id], item = mention, self.opinions.at.get(mention.spans)
+                known[mention.id], item = mention, self._item_of(mention)
                 self._by_id[:, mention.id] = item.chains if item else ABSENT
             self._order, self._by_row = order, self._by_id[:, order.ids]
         return self._by_row
@@ -64,8 +65,7 @@ class Disputes:
     def remaining(self) -> NDArray[np.intp]:
         """The first row of each dispute: the large ones first, since the small refer to them."""
         rows = self.annotation.rows
-        firsts = rows.firsts
-        firsts = firsts[~rows.settled[firsts]]
+        firsts = rows.firsts[~rows.settled[rows.firsts]]
         return firsts[np.argsort(-rows.size[firsts], kind="stable")]
 
     def next(self, size: int, row: int, step: int = 1) -> int | None:
@@ -177,7 +177,14 @@ class Disputes:
         return same.any(axis=0) & ~same.all(axis=0) & ~(settled[earlier] & settled[later])
 
     def _item(self, row: int) -> Item | None:
-        return self.opinions.at.get(self.annotation.order.mentions[row].spans)
+        return self._item_of(self.annotation.order.mentions[row])
+
+    def _item_of(self, mention: Mention) -> Item | None:
+        """A mention that the adjudicator resized is known by the words that it had."""
+        edits = (edit for step in self.annotation.history.done for edit in step.reverse)
+        former = (e.mention for e in edits if isinstance(e, Place) and e.mention.id == mention.id)
+        found = (self.opinions.at.get(each.spans) for each in chain([mention], former))
+        return next(filter(None, found), None)
 
     def _entity(self, row: int, chains: IntArray, among: NDArray[np.bool_]) -> int | None:
         """The settled entity that holds most of an annotator's chain for a mention.
