@@ -1,7 +1,9 @@
 """The `corefmap` command. Only the subcommand that is asked for gets imported."""
 
+import io
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -52,10 +54,22 @@ def _application(names: Sequence[str]) -> typer.Typer:
     return application
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Always ends in `SystemExit`."""
+def _set_up_process() -> None:
     # Our matrices are small: a pool of BLAS threads only takes time to start, and then spins.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # Unwinding removes whatever file was half written. An ignored signal (nohup) stays ignored.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Always ends in `SystemExit`."""
+    if arguments is None:
+        _set_up_process()
     words = list(sys.argv[1:] if arguments is None else arguments)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     first = words[0] if words else ""
@@ -65,6 +79,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         words, names = [_DEFAULT, *words], [_DEFAULT]
     try:
         _application(names)(words, prog_name="corefmap")
+    except SystemExit as stop:
+        if not isinstance(stop.__context__, BrokenPipeError):  # as with `| head`, which is no fault
+            raise
+        sys.exit(0)
     except CorefmapError as error:
         warn(error)
         sys.exit(2)
