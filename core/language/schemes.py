@@ -14,7 +14,6 @@ class Scheme:
     links_indefinites: bool  # "a mill" or "mills" may refer back
     appositions_in_span: bool  # "[Ada, a miller]" is one mention
     possessive_in_span: bool  # "[Ada's] mill", not "[Ada]'s mill"
-    modifiers: bool  # a common noun inside a compound counts: "[the [mill] wheel]"
     all_classes: bool  # or else only people, places, organisations and vehicles
 
 
@@ -29,7 +28,6 @@ SCHEMES = {
             links_indefinites=True,
             appositions_in_span=False,
             possessive_in_span=True,
-            modifiers=True,
             all_classes=True,
         ),
         Scheme(
@@ -40,7 +38,6 @@ SCHEMES = {
             links_indefinites=True,
             appositions_in_span=False,
             possessive_in_span=False,
-            modifiers=False,
             all_classes=False,
         ),
         Scheme(
@@ -51,7 +48,6 @@ SCHEMES = {
             links_indefinites=False,
             appositions_in_span=True,
             possessive_in_span=True,
-            modifiers=False,
             all_classes=True,
         ),
     )
