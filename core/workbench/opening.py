@@ -115,7 +115,7 @@ def _resume(path: Path, options: Options, source: Path | None = None) -> Workben
                 bench.notices.append(
                     f"the last line was cut short: set aside in {_set_aside(loaded)}"
                 )
-            file.truncate(min(len(loaded.readable), path.stat().st_size))
+                file.truncate(len(loaded.readable))
             file.write(loaded.readable[path.stat().st_size :])  # a line end, if only that was lost
             bench.journal = writer.Writer(path, lambda: loaded.readable, path.stat(), file)
         if source and loaded.header.digest not in ("", _digest(source)):

@@ -41,7 +41,9 @@ SCRIPTS = [
     ("matrix: cut the long chain, undo", "tg" + "]" * 40 + "m", "xu" * 25),
     ("matrix: zoom to the whole", "", ["Z", "z", "y", "u"] * 5),
     ("map: cursor", "s", "llljhhhjlllkhhhk" * 10),
-    ("map: plane, labels, select", "", "p  " * 10),
+    ("map: labels, select", "", "v  " * 10),
+    ("map: planes", "p", "jjjjkkkk" * 4),
+    ("map: preview a sweep, do it, undo", "qo", "n\ru" * 3),
     ("lists: open and close", "t", ["E", "q", "C", "q", "X", "q", "Y", "q", "?", "q", "!", "q"]),
     ("lists: filter entities", "Je", "miss ben\x15" * 3),
     ("lists: search", "\x03/", "the lady\x15" * 3),
@@ -97,6 +99,8 @@ def keys(folder, tokens):
             terminal.answer(lead, patience=0.1)
             until_idle(terminal)
             row(name, [terminal.answer(key, patience=1) for key in timed])
+            if name == "map: cursor":  # in a run of map keys, the other panes follow the last one
+                row("map: cursor, one key at a time", [terminal.answer(k, 0.3) for k in timed[:32]])
         idle = sum(len(terminal.read(0.5)) for _ in range(6))
         print(f"bytes in 3 idle seconds: {idle}; memory: {peak_megabytes(terminal.process.pid)} MB")
 

@@ -65,6 +65,7 @@ def test_a_journal_cut_at_any_byte_of_its_last_line_goes_on(linked):
         lambda data: data.replace(b"\n", b"\r\n"),
         lambda data: b"\xef\xbb\xbf" + data + b"\n\n",
         lambda data: data + b"\0" * 300,
+        lambda data: data + b'{"is":"act\n\n',
     ],
 )
 def test_a_journal_that_an_editor_or_a_crash_touched_keeps_every_action(linked, resave):

@@ -30,7 +30,10 @@ def new_entity(desk: Desk) -> None:
 def accept_sentence(desk: Desk) -> None:
     if desk.reading.by_recency:
         raise CorefmapError("there are no suggestions to accept", "pick each entity yourself")
-    _go_on(desk, desk.reading.accept_sentence(desk.ranked_row()))
+    if desk.cursor.place.caret:
+        desk.cursor.go(desk.row)  # the guesses are hidden while a word has the cursor: show them
+    else:
+        _go_on(desk, desk.reading.accept_sentence(desk.ranked_row()))
 
 
 @command("text.find_entity", "e", "pick from all entities, by typing", hint="find")

@@ -55,7 +55,8 @@ def load(path: Path, data: bytes | None = None) -> Loaded:
     lines = data.split(b"\n")
     header = parse_header(lines[0], path)
     replay = _Replay(Loaded(path, header, _document(header, lines, path)))
-    loaded, last = replay.loaded, len(lines)
+    loaded = replay.loaded
+    last = next(n for n in range(len(lines), 0, -1) if lines[n - 1].strip())
     unusable: set[int] = set()
     for number, raw in enumerate(lines[2:], 3):
         try:
@@ -63,13 +64,13 @@ def load(path: Path, data: bytes | None = None) -> Loaded:
                 replay.follow(decode(raw), number)
         except (msgspec.DecodeError, UnicodeDecodeError, LookupError) as error:
             unusable.add(number)
-            if number == last:
+            if number == last and not isinstance(error, LookupError):
                 loaded.torn = raw
             else:
                 cause = "rests on a lost line" if isinstance(error, LookupError) else "is damaged"
                 loaded.damage.append(Problem(f"this line {cause}, and was left out", path, number))
     if unusable:
-        data = b"\n".join(raw for number, raw in enumerate(lines, 1) if number not in unusable)
+        data = b"".join(raw + b"\n" for n, raw in enumerate(lines[:last], 1) if n not in unusable)
     loaded.readable = data if data.endswith(b"\n") else data + b"\n"
     return replay.finish()
 
