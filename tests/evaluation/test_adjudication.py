@@ -162,3 +162,7 @@ def test_an_annotator_who_stopped_early_has_no_vote_on_the_rest():
     unread = [structs.replace(m, proposed=m.id > 0) for m in whole.mentions]
     begun = replace(annotated("[Ada]a met [Bo]b . [She]c waved ."), mentions=unread)
     assert chains(majority(opinions_of(begun, whole))) == chains(whole)
+    disputes = disputes_of(begun, begun, whole)
+    with disputes.annotation.action("vote"):
+        disputes.take_favourites()
+    assert chains(result(disputes)) == chains(whole)

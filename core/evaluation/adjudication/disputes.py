@@ -29,15 +29,17 @@ _AHEAD_COUNTS = 4  # times as far as the same distance back
 class Choice:
     """What one annotator would do with a mention, given what is settled by now."""
 
-    kind: Literal["entity", "new", "non_referring", "no_mention"]
+    kind: Literal["entity", "new", "non_referring", "no_mention", "unread"]
     spans: Spans = ()
     entity: int | None = None  # the row of that entity's first mention
 
 
 def favourite(choices: Sequence[Choice]) -> int | None:
     """The first annotator with a choice that more make than any other."""
-    (choice, most), *others = Counter(choices).most_common(2)
-    return None if others and others[0][1] == most else choices.index(choice)
+    leading = Counter(choice for choice in choices if choice.kind != "unread").most_common(2)
+    if not leading or (len(leading) == 2 and leading[0][1] == leading[1][1]):
+        return None
+    return choices.index(leading[0][0])
 
 
 class Disputes:
@@ -112,7 +114,8 @@ class Disputes:
         choices = []
         for who, chains in enumerate(self.chains):
             if item is None or chains[row] == ABSENT:
-                choices.append(Choice("no_mention"))
+                read = self.annotation.order.starts[row] < self.opinions.reaches[who]
+                choices.append(Choice("no_mention" if read else "unread"))
             elif chains[row] == NON_REFERRING:
                 choices.append(Choice("non_referring", item.opinions[who].spans))
             else:
@@ -146,16 +149,22 @@ class Disputes:
 
     def take_favourites(self) -> None:
         """Decide every dispute in which one choice leads. Called inside an action."""
-        for id in self.annotation.order.ids[self.remaining()].tolist():
-            row = int(self.annotation.order.row_of[id])
-            if (who := favourite(self.choices(row))) is not None:
+        annotation, unwanted = self.annotation, []
+        for id in annotation.order.ids[self.remaining()].tolist():
+            row = int(annotation.order.row_of[id])
+            who = favourite(choices := self.choices(row))
+            if who is not None and choices[who].spans:
                 self.take(row, who)
+            elif who is not None:
+                unwanted.append(id)
+        for id in unwanted:  # last, since each deletion makes the rows stale
+            marking.delete(annotation, id)
 
     def take(self, row: int, who: int) -> None:
         """Side with an annotator. Called inside an action."""
         annotation, item, choice = self.annotation, self._item(row), self.choices(row)[who]
         mention, ids, group = annotation.order.mentions[row], annotation.order.ids, self.group(row)
-        if item is None or choice.kind == "no_mention":
+        if item is None or not choice.spans:
             marking.delete(annotation, mention.id)
             return
         if choice.kind == "non_referring":

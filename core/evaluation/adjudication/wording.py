@@ -10,6 +10,7 @@ _WITHOUT_ENTITY = {
     "new": "new entity",
     "non_referring": "non-referring",
     "no_mention": "no mention",
+    "unread": "has not read this far",
 }
 
 
