@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from core.document import Mention
 from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role
 from core.language.lexicon import Lexicon
-from core.language.traits import traits_of
+from core.language.traits import naming_token, traits_of
 from core.language.tree import Tree, features_of
 from core.language.wording import WORDS, wording
 
@@ -101,7 +101,8 @@ def phrase_row(
     coordinated = traits.kind != Kind.OTHER and any(tree.deps[c] == "conj" for c in children)
     if coordinated:
         traits = traits._replace(number=Number.PLURAL, gender=Gender.ANY, sex=Gender.ANY)
-    strings, stems = wording(tree, mention, range(first, stop), head, traits.kind, words)
+    naming = naming_token(tree, head, stop)
+    strings, stems = wording(tree, mention, range(first, stop), naming, traits.kind, words)
     conjunct = tree.deps[head] == "conj" and tree.child(head, "cop") is None
     top = tree.heads[head] if conjunct else head
     clause, depth = _clause(tree, top)
@@ -153,7 +154,7 @@ def _head(tree: Tree, mention: Mention, first: int, stop: int, words: Lexicon) -
         possessed = word[0] == "'" and token + 1 < stop
         if opens and not possessed and before not in words.determiners and before[0].isalnum():
             return token - 1
-    return stop - 1
+    return next((t for t in reversed(range(first, stop)) if tree.lower[t][0].isalnum()), stop - 1)
 
 
 def _definiteness(

@@ -63,8 +63,26 @@ def traits_of(tree: Tree, head: int, first: int, stop: int, words: Lexicon) -> T
         )
         return _name(name, tree.morph[head], words)
     if pos in ("NOUN", ""):
-        return _noun(tree.lemma(head), word, tree.morph[head], words)
+        noun = _noun(tree.lemma(head), word, tree.morph[head], words)
+        own = naming_token(tree, head, stop)
+        return noun if own == head else _named(noun, traits_of(tree, own, own, stop, words))
     return _other(pos, word, tree.morph[head])
+
+
+def naming_token(tree: Tree, head: int, stop: int) -> int:
+    """The head, unless that is a noun with a name right behind it: "Lind" in "Frau Lind"."""
+    after = head + 1
+    if after < stop and tree.heads[after] == head and tree.deps[after] in ("appos", "flat"):
+        return after if tree.pos[head : after + 1] == ["NOUN", "PROPN"] else head
+    return head
+
+
+def _named(noun: Traits, name: Traits) -> Traits:
+    """The noun tells what is named, and a first name may add the sex."""
+    sexless = noun.semantic in (Semantic.UNKNOWN, Semantic.PERSON) and noun.sex == Gender.ANY
+    if sexless and name.sex != Gender.ANY:
+        return name._replace(number=noun.number)
+    return noun._replace(kind=Kind.NAME)
 
 
 def _in_relative_clause(tree: Tree, token: int) -> bool:

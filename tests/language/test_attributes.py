@@ -104,6 +104,11 @@ def test_without_trees_or_tokens_the_words_still_tell():
         assert table.lemma[OLD_MILL] == table.lemma[THE_MILL]
 
 
+def test_without_trees_a_full_stop_is_no_head():
+    table = table_of(Document("test", "ADA . Who is there ?", lang="en"), "ADA .", "ADA")
+    assert table.head.tolist() == [0, 0]
+
+
 def test_no_mentions_give_empty_columns():
     table = describe(Document("test", "", lang="en"), [])
     assert len(table) == len(table.speaker) == len(table.enclosing) == len(table.subject) == 0
