@@ -22,6 +22,7 @@ _SENTENCES_PER_EXAMPLE = 6  # several, so that the parser learns where sentences
 _SMALL_TREEBANK = 150_000  # words
 _RELATED_PER_OWN = 3.0  # examples in the first epoch; the share then falls to nothing
 _RELATED_UNTIL = 0.8  # of the epochs
+_META = {"spacy_version": ">=3.8,<3.9"}  # or spaCy warns under any earlier patch release
 _SCORES = {
     "las": "dep_las",
     "uas": "dep_uas",
@@ -69,7 +70,7 @@ def untrained(lang: str, recipe: Recipe = LARGE) -> Language:
     config["nlp"]["lang"] = lang
     config["components"] = {name: config["components"][name] for name in config["nlp"]["pipeline"]}
     try:
-        return spacy.util.load_model_from_config(config, auto_fill=True)
+        return spacy.util.load_model_from_config(config, meta={**_META}, auto_fill=True)
     except ImportError as error:
         raise CorefmapError(
             f"spaCy has no tokeniser for the language {lang!r}", "give --lang xx for a general one"
