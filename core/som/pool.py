@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,16 +16,18 @@ if TYPE_CHECKING:
 
 SHORT = 400  # up to this many mentions, a document's own map holds every link
 
-_Part = tuple[IntArray, IntArray, IntArray, Vectors]
+Numbers = NDArray[np.integer[Any]]
+"""In the smallest type that holds them, since a novel has a million links."""
+_Part = tuple[Numbers, Numbers, Numbers, Vectors]
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
     """A deleted mention keeps its links here, so that they are back as soon as it is."""
 
-    earlier: IntArray
-    later: IntArray
-    vector: IntArray  # each link's row in `vectors`
+    earlier: Numbers
+    later: Numbers
+    vector: Numbers  # each link's row in `vectors`
     vectors: Vectors  # distinct
     known: dict[int, Mention]  # the mentions as they were when their links were described
     complete: bool  # all links, and not only the candidates
@@ -66,8 +68,12 @@ def _differs(mention: Mention, old: Mention | None) -> bool:
     )
 
 
-def _ids(table: "MentionTable") -> IntArray:
-    return np.array([mention.id for mention in table.mentions], np.int32)
+def _ids(table: "MentionTable") -> Numbers:
+    return _compact(np.array([mention.id for mention in table.mentions], np.intp))
+
+
+def _compact(numbers: Numbers) -> Numbers:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
 
 def _links(table: "MentionTable", complete: bool) -> Iterable[tuple[IntArray, IntArray]]:
@@ -79,18 +85,18 @@ def _links(table: "MentionTable", complete: bool) -> Iterable[tuple[IntArray, In
     return [(earlier.astype(np.int32), later.astype(np.int32))]
 
 
-def _described(table: "MentionTable", ids: IntArray, earlier: IntArray, later: IntArray) -> _Part:
+def _described(table: "MentionTable", ids: Numbers, earlier: IntArray, later: IntArray) -> _Part:
     vectors = link_features(table, earlier, later)
     rows, place = distinct(vectors)
-    return ids[earlier], ids[later], place.astype(np.int32), vectors[rows]
+    return ids[earlier], ids[later], _compact(place), vectors[rows]
 
 
 def _joined(parts: list[_Part], known: dict[int, Mention], complete: bool) -> Pool:
-    none = np.empty(0, np.int32)
+    none = np.empty(0, np.uint8)
     parts = parts or [(none, none, none, np.empty((0, len(FEATURES)), np.float32))]
     earlier, later, places, palettes = zip(*parts, strict=True)
     vectors = np.vstack(palettes)
     rows, place = distinct(vectors)
-    moved = np.split(place.astype(np.int32), np.cumsum([len(each) for each in palettes[:-1]]))
+    moved = np.split(_compact(place), np.cumsum([len(each) for each in palettes[:-1]]))
     vector = np.hstack([new.take(old) for new, old in zip(moved, places, strict=True)])
     return Pool(np.hstack(earlier), np.hstack(later), vector, vectors[rows], known, complete)

@@ -101,13 +101,17 @@ def label(bench: Workbench, judgements: list[Pair], same: bool, what: str) -> No
 
 
 def doubtful_first(bench: Workbench, sweep: Sweep) -> Places:
-    """The links that an annotator should see: by outcome, and the judged ones by their risk."""
+    """The links that an annotator should see: by outcome, and the judged ones by their risk.
+
+    Asking the resolver can take a moment, and may be done in another thread.
+    """
     links, outcomes = sweep.links, sweep.outcomes
     risk = np.zeros(len(links), np.float32)
     judged = np.flatnonzero(outcomes == Outcome.JUDGED)
-    if bench.advice and bench.advised and not bench.options.blind and 0 < len(judged) <= _RATED:
+    advice = None if bench.options.blind else bench.advice
+    if advice and advice.order is links.order and 0 < len(judged) <= _RATED:
         ends = links.earlier[judged].astype(np.int32), links.later[judged].astype(np.int32)
-        confidence = bench.advice.ranking.link_confidence(*ends)
+        confidence = advice.ranking.link_confidence(*ends)
         risk[judged] = 1 - confidence if sweep.same else confidence
     shown = np.flatnonzero(outcomes != Outcome.ALREADY)
     return shown[np.lexsort((links.later[shown], -risk[shown], outcomes[shown]))]

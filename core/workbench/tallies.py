@@ -39,17 +39,24 @@ class Incidence:
     """Finds the links of a pool that end at some mentions, without looking at the others."""
 
     def __init__(self, pool: Pool) -> None:
-        ends = np.append(pool.earlier, pool.later)
-        self._links = np.argsort(ends, kind="stable").astype(np.int32) % max(len(pool), 1)
-        self._bounds = np.append(0, np.bincount(ends).cumsum())
+        self._by_end = [
+            (
+                np.argsort(ids, kind="stable").astype(np.int32),
+                np.append(0, np.bincount(ids).cumsum()),
+            )
+            for ids in (pool.earlier, pool.later)
+        ]
 
     def links_at(self, ids: Collection[int]) -> Links:
         """A link between two of the mentions comes twice."""
-        wanted = np.fromiter(ids, np.intp, len(ids))
-        starts, stops = (self._bounds.take(at, mode="clip") for at in (wanted, wanted + 1))
-        sizes = stops - starts
-        places = np.arange(sizes.sum()) + np.repeat(stops - sizes.cumsum(), sizes)
-        return self._links.take(places).astype(np.intp)
+        wanted, found = np.fromiter(ids, np.intp, len(ids)), []
+        for links, bounds in self._by_end:
+            starts, stops = bounds.take(wanted, mode="clip"), bounds.take(wanted + 1, mode="clip")
+            sizes = stops - starts
+            found.append(
+                links.take(np.arange(sizes.sum()) + np.repeat(stops - sizes.cumsum(), sizes))
+            )
+        return np.concatenate(found, dtype=np.intp)
 
 
 class Tallies:

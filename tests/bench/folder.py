@@ -70,10 +70,10 @@ def main(count):
                 assert "100%" in terminal.screen
         print(f"once seen: listed after {np.median(times):.2f} s (median of 5)")
         with Terminal(COREFMAP, folder, environment=environment) as terminal:
-            terminal.wait_for("checking")
-            print(
-                f"  checked against the files after {terminal.wait_for('checking', absent=True):.2f} s"
-            )
+            terminal.wait_for("documents")
+            time.sleep(0.1)
+            checked = terminal.wait_for("checking", absent=True)
+            print(f"  checked against the files after {checked:.2f} s")
             start = time.perf_counter()
             first = timed(terminal, "s", "node 1,1")
             meanwhile = keys_until(terminal, "mapping", "lh")
@@ -87,9 +87,8 @@ def main(count):
             sweep = timed(terminal, "\r", "sweep of the folder")
             what = terminal.screen.splitlines()[-1].rpartition(": ")[2].strip()
             undo = timed(terminal, "u", "undone")
-            print(
-                f"sweep of {what}: preview {preview:.1f} s, writing {sweep:.1f} s, undo {undo:.1f} s"
-            )
+            print(f"sweep of {what}:")
+            print(f"  preview {preview:.1f} s, writing {sweep:.1f} s, undo {undo:.1f} s")
             print(f"memory: {peak_megabytes(terminal.process.pid)} MB")
 
 

@@ -15,7 +15,6 @@ from core.corpus.folder_map import Placed
 from core.corpus.folder_sweep import Share
 from core.errors import CorefmapError
 from core.workbench.sweeping import Effect, Outcome
-from tui.commands import NotYet
 from tui.drawing.line import Line
 from tui.folder.stream import Stream
 from tui.sheets.document import in_context
@@ -135,18 +134,18 @@ class FolderSweeping(SweepPreview, _Across):
             else:
                 self.effect += Effect(otherwise=tally[disagrees], already=tally[agrees])
         self._due, self._unread = len(due), self.effect
-        self._stream = Stream(map.view.app, self._previews(due), self._take)
+        self.reading, self.empty = True, ""
+        self._stream = Stream(map.view.app, self._previews(due), self._take, self._finish)
 
     def state(self) -> object:
         return len(self._shares)
 
     def detail(self) -> str:
-        if self._stream.running:
+        if self.reading:
             return f"{self._stream.count:,} of {self._due:,} documents read"
         return super().detail()
 
     def header(self, width: int) -> list[Line]:
-        self.empty = "" if self._stream.running else "No link here is open."
         failures = [Line(f"left out: {each}", "warning") for each in self._failures[:1]]
         return [*SweepPreview.header(self, width), *failures, *_Across.header(self, width)]
 
@@ -160,12 +159,6 @@ class FolderSweeping(SweepPreview, _Across):
 
     def draw(self, item: int, width: int) -> Line:
         return _line(self.folder, self.tag(item), *self.link(item), width)
-
-    def takes(self, key: str) -> bool:
-        """Keys that were typed ahead act on the whole preview; only closing does not wait."""
-        if self._stream.running and key not in ("escape", "q"):
-            raise NotYet
-        return super().takes(key)
 
     def leave_out(self, item: int) -> None:
         old, index = self._in_share(item)
@@ -210,3 +203,6 @@ class FolderSweeping(SweepPreview, _Across):
             self._shares.append(share)
             self.firsts.append(self.firsts[-1] + len(self._listed[-1]))
             self.effect += share.effect
+
+    def _finish(self) -> None:
+        self.reading, self.empty = False, SweepPreview.empty

@@ -12,7 +12,10 @@ _BATCH = 0.2  # seconds of results that are drawn together
 
 
 class Stream(Generic[T]):
-    """`results` is run in a thread. `take` and `done` are called between keys, until `stop`."""
+    """`results` is run in a thread. `take` and `done` are called between keys, until `stop`.
+
+    `done` is also called after a failure.
+    """
 
     def __init__(
         self,
@@ -24,7 +27,7 @@ class Stream(Generic[T]):
         self.running = True
         self.count = 0  # results that have been taken
         self._app, self._results, self._take, self._done = app, results, take, done
-        app.spawn(self._run, self._finish, self.stop)
+        app.spawn(self._run, self._finish, lambda: self._finish([]))
 
     def stop(self) -> None:
         self.running = False

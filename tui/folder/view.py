@@ -71,9 +71,8 @@ class FolderView(View):
             self.documents.hold(entry)
             self.app.show(following)
             return
-        raise CorefmapError(
-            f"this is the {'last' if step > 0 else 'first'} document", "q shows the list"
-        )
+        end, key = "last" if step > 0 else "first", self.app.keymap.label("everywhere.quit")
+        raise CorefmapError(f"this is the {end} document", f"{key} shows the list")
 
     def rank(self) -> None:
         if self.shelf.busy:

@@ -1,6 +1,7 @@
 """The links of a document's map with their text: to look through, or as the preview of a sweep."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -9,7 +10,7 @@ from core.annotation import cells
 from core.errors import CorefmapError
 from core.workbench import sweeping
 from core.workbench.links import Link, LinkSet
-from core.workbench.sweeping import Outcome
+from core.workbench.sweeping import Outcome, Places
 from tui.desk import Desk
 from tui.drawing.line import Line
 from tui.sheets.document import DeskListing
@@ -81,7 +82,9 @@ class Sweeping(SweepPreview, _Links):
         self.same = same
         self._left_out: set[int] = set()
         self._plan()
-        self.places = sweeping.doubtful_first(self.bench, self._sweep)
+        self.reading, self.empty = True, ""
+        order = partial(sweeping.doubtful_first, self.bench, self._sweep)
+        desk.app.spawn(order, self._list, lambda: self._list(np.arange(len(links))))
 
     def detail(self) -> str:
         return self.desk.map.naming()
@@ -101,6 +104,11 @@ class Sweeping(SweepPreview, _Links):
 
     def draw(self, item: int, width: int) -> Line:
         return self.both_ends(self.tag(item), item, width)
+
+    def _list(self, places: Places) -> None:
+        self.places, self.reading, self.empty = places, False, SweepPreview.empty
+        if self in self.view.sheets:
+            self.reload()
 
     def _plan(self) -> None:
         """Analysis may have added mentions, and so moved rows, since the list was opened."""

@@ -7,6 +7,7 @@ from core.document import Span
 from core.errors import CorefmapError
 from core.formats.losses import counted
 from core.workbench.sweeping import Effect, Outcome
+from tui.commands import NotYet
 from tui.drawing.line import Ink, Line, flowed, joined
 from tui.sheets.document import in_context
 from tui.sheets.listing import Listing
@@ -26,9 +27,10 @@ class SweepPreview(Listing):
     """Nothing is labelled before Enter. Each item is a link that can be left out."""
 
     own_contexts = ("sweep",)
-    empty = "Every link says so already."
+    empty = "No link here is open."
     same: bool
     effect: Effect
+    reading: bool  # whether the list is still being made
 
     def outcome(self, item: Any) -> Outcome:
         raise NotImplementedError
@@ -39,6 +41,13 @@ class SweepPreview(Listing):
 
     def label(self) -> None:
         raise NotImplementedError
+
+    def takes(self, key: str) -> bool:
+        """Keys that were typed ahead act on the whole list; only closing it does not wait."""
+        command = self.view.app.keymap.find(self.contexts(), key)
+        if self.reading and not (command and command.id in ("list.close", "everywhere.quit")):
+            raise NotYet
+        return super().takes(key)
 
     def toggle(self) -> None:
         if self.item is not None:
@@ -59,7 +68,8 @@ class SweepPreview(Listing):
         if self.typing:
             self.typing = False
         elif not self.effect.labelled:
-            raise CorefmapError("this sweep would label no link", "Esc closes it")
+            key = self.view.app.keymap.label("list.close")
+            raise CorefmapError("this sweep would label no link", f"{key} closes it")
         else:
             self.label()
             self.close()
