@@ -39,7 +39,8 @@ class _Rewriter:
         self.document, self.text = table.document, table.document.text
         self.words, self.grammar = lexicon(table.setting.lang), inflection(table.setting.lang)
         self.apostrophe = "’" if self.text.count("’") > self.text.count("'") else "'"
-        self.introducing = set(table.apposition.tolist())
+        self.introducing = {*table.apposition.tolist(), *table.subject.tolist()}
+        self.predicate = dict(zip(table.subject.tolist(), range(len(table)), strict=True))
         self.inner: dict[int, list[int]] = defaultdict(list)
         for row, outer in enumerate(table.enclosing.tolist()):
             self.inner[outer].append(row)
@@ -121,7 +122,7 @@ class _Rewriter:
         if best not in self.given and table.start[best] <= table.start[row] < table.end[best]:
             return row != best and table.first[row] >= self._stop(best) and self._is_pronoun(row)
         if table.kind[row] == Kind.PRONOUN:
-            return self._is_pronoun(row)
+            return self._is_pronoun(row) and self.predicate.get(row) != best  # "she is Ada"
         if row in self.introducing or row in self.inner or self._stop(row) < table.stop[row]:
             return False  # it says something that the name does not
         if table.kind[row] == Kind.NAME:
@@ -211,6 +212,8 @@ class _Rewriter:
         tokens, tag = self.document.tokens, tags[token] if token < len(tags) else "PROPN"
         first = tokens.sentences[tokens.sentence_of(token)] == token
         kept = tag == "PROPN" or (tag == "NOUN" and self.grammar.capitalises_nouns)
+        following = "".join(self.document.words[token + 1 : token + 2])
+        kept |= following.istitle() and not self.grammar.capitalises_nouns  # a name, wrongly tagged
         return bool(first and not kept and word[1:].islower())
 
     def _spliced(self, start: int, end: int, edits: Iterable[Edit]) -> str:

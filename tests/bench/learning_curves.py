@@ -9,6 +9,7 @@ trained afresh on what has been chosen so far, and `sieve`. The learner is that 
 import os
 import random
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,7 @@ from tui.cli.training import parsed_documents
 
 SEEDS = range(5)
 BUDGETS = (250, 700, 1200, 1800, 2700, 4000)  # mentions annotated
+GENRES = {True: Counter(), False: Counter()}  # of the documents chosen, with voting and without
 COLOURS = {"voting": "#1f6fb2", "random": "#c2571a"}
 
 
@@ -59,6 +61,7 @@ def curve(pool, tests, sieved, seed, voting):
             voters = learner, trained("pairs", chosen)
             scores = {n: score(pool[n].table, voters, sieved[n]) for n in waiting}
             waiting.sort(key=scores.get, reverse=True)
+    GENRES[voting].update(each.table.document.name.split("_")[1] for each in chosen)
     return np.array(points).T
 
 
@@ -106,7 +109,7 @@ def main():
         curves = [curve(pool, tests, sieved, seed, name == "voting") for seed in SEEDS]
         results[name] = runs = np.array([np.interp(efforts, *points) for points in curves])
         cells = (f"{column.mean():.1f} ± {column.std(ddof=1):.1f}" for column in runs.T)
-        print(name, *cells, sep=" | ", flush=True)
+        print(name, *cells, dict(GENRES[name == "voting"]), sep=" | ", flush=True)
     gains = (results["voting"] - results["random"]).mean(axis=1)
     print("mean gain of voting by seed", gains.round(1), f"{gains.mean():+.1f}")
     Path(sys.argv[1]).write_text(plot(efforts, results))

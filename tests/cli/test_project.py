@@ -84,3 +84,15 @@ def test_projection_from_gold_english_is_well_above_the_paper_s(corefmap, data):
 def test_the_translation_can_be_written_with_its_anaphors_resolved(corefmap, tmp_path):
     corefmap("project", "en.conllu", "de.txt", "out.txt", "--to", "resolved")
     assert "Anna reparierte die Mühle mit Annas Bruder." in (tmp_path / "out.txt").read_text()
+
+
+def test_any_bundled_language_can_be_the_source_or_the_target(corefmap, tmp_path):
+    dutch = "Anna kocht de oude molen. Zij herstelde de molen met haar broer."
+    (tmp_path / "nl.txt").write_text(dutch)
+    corefmap("project", "en.conllu", "de.txt", "de.conllu")
+    corefmap("project", "de.conllu", "nl.txt", "nl.conllu")
+    assert wordings(formats.read(tmp_path / "nl.conllu")[0]) == [
+        ["Anna", "Zij", "haar"],
+        ["de oude molen", "de molen"],
+        ["haar broer"],
+    ]

@@ -68,3 +68,8 @@ def test_a_broken_file_is_reported_and_the_rest_are_ranked(corefmap, folder):
     result = corefmap("rank", folder)
     assert (result.status, result.out.splitlines()[1].split()[0]) == (0, "b.txt")
     assert "scan.txt: this is a PDF" in result.err
+
+
+def test_a_faulty_model_stops_the_command(corefmap, folder):
+    result = corefmap("rank", folder, "--model", folder / "a.txt")
+    assert (result.status, "not a resolver's model" in result.err) == (2, True)

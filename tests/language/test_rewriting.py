@@ -34,6 +34,8 @@ def test_an_anaphor_becomes_its_entity_s_best_name(bracketed, text):
     [
         "[Ada]a hurt [herself]a .",
         "[Ada]a is [the miller]a .",
+        "[The miller]a is [Ada]a .",
+        "[She]a is [Ada]a .",
         "[Ada]a , [the miller]a , sang .",
         '[Ada]a said , " [I]a am tired . "',
         "[He]a sang . [He]a bowed .",

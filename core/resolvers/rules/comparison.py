@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from core.document import IntArray
 from core.language.attributes import MentionTable
-from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role
+from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role, Semantic
 from core.language.features import Links
 from core.language.schemes import Scheme
 from core.resolvers.rules.pleonastic import is_pleonastic
@@ -132,6 +132,7 @@ class Comparison(Links):
         score += 0.4 * self.same(table.number)
         score -= 1.6 * np.log1p(self.sentences_apart) + 0.8 * np.log(self.later - self.earlier + 1)
         score -= 0.6 * ~self.same(table.speaker) + 0.9 * ~self.same(table.paragraph)
+        score -= 1.0 * among(table.semantic[self.earlier], Semantic.TIME, Semantic.QUANTITY)
         return score + self._binding - 3.0 * ~self.apart
 
     @property

@@ -1,4 +1,4 @@
-"""People mark parts of words, crossing spans and spans with gaps, also in text that has no trees."""
+"""People mark parts of words, crossing spans and spans with gaps, also in text with no trees."""
 
 from dataclasses import replace
 from functools import cache

@@ -46,21 +46,23 @@ def command(
 
     def work(file: Path) -> list[Worth] | CorefmapError:
         try:
-            return worths(file, committee, annotator)
+            return worths(file, committee, annotator, cores() if len(waiting) <= 2 else 1)
         except CorefmapError as error:
+            if error.path in (None, model):  # an option is at fault, and not this file
+                raise
             return error
         except OSError as error:
             return CorefmapError(error.strerror or str(error), "check its permissions", file)
 
     results = with_progress(spread(work, waiting, cores()), "Voting", len(waiting))
-    failures: dict[str, CorefmapError] = {}
+    failures = []
     for file, result in zip(waiting, results, strict=True):
         if isinstance(result, CorefmapError):
-            failures[str(result)] = result
+            failures.append(result)
         else:
             known[file] = result
     if failures and not any(known.values()):
-        raise next(iter(failures.values()))
+        raise failures[0]
     for failure in failures:
         warn(f"left out: {failure}")
 
