@@ -30,8 +30,8 @@ def last_alike(offered: IntArray, sought: IntArray, rows: range, count: int) -> 
 class Antecedents:
     """The rows just before a mention, and the last few with its words, initials or speaker."""
 
-    def __init__(self, table: MentionTable) -> None:
-        self.table = table
+    def __init__(self, table: MentionTable, window: int = _WINDOW) -> None:
+        self.table, self._window = table, window
 
     @cached_property
     def _searches(self) -> list[tuple[IntArray, IntArray, int]]:
@@ -57,7 +57,7 @@ class Antecedents:
     def links(self, rows: range) -> tuple[IntArray, IntArray]:
         """Earlier and later rows, ordered by the later and then nearest first."""
         later = np.arange(rows.start, rows.stop, dtype=np.int32)[:, None]
-        window = later - np.arange(1, _WINDOW + 1, dtype=np.int32)
+        window = later - np.arange(1, self._window + 1, dtype=np.int32)
         alike = [last_alike(offered, sought, rows, n) for offered, sought, n in self._searches]
         earlier = np.sort(np.hstack([window, *alike]))[:, ::-1]
         kept = earlier >= 0
