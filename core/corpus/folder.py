@@ -5,7 +5,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -15,8 +14,8 @@ from platformdirs import user_cache_path
 
 from core import formats
 from core.annotation import Annotation
-from core.annotation.snapshot import Snapshot
-from core.corpus import files
+from core.corpus import files, parts
+from core.corpus.parts import Signature
 from core.corpus.progress import Progress
 from core.document import Document
 from core.errors import CorefmapError
@@ -25,9 +24,8 @@ from core.formats.files import atomic
 from core.workbench import Options, Workbench
 from core.workbench.opening import Part, open_workbench
 
-Signature = tuple[int, int, int]
-"""Of a file: its size, and when its content and its permissions last changed."""
 Key = tuple[bytes, str]
+"""Of a document: its file and its part."""
 _UNSEEN: Signature = (-1, 0, 0)
 _CACHE_VERSION = 1
 
@@ -63,6 +61,7 @@ class Folder:
             path = path.with_suffix("")  # the folder of its journals stands for a file
         self.path, self.options = path, options
         self.root = path if path.is_dir() else path.parent
+        self.parts = parts.Parts()
         self._own = options.annotator or ""
         journal.journal_path(self.root / "_.txt", options.annotator, "_")  # refuses a bad name now
         key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}")
@@ -131,7 +130,7 @@ class Folder:
         """Whether what `own` says of a document still holds."""
         path = self.source(entry)
         own = files.journal_of(path, self.options.annotator, entry.part or None)
-        return _signature(own or path) == self.own(entry).signature
+        return parts.signature(own or path) == self.own(entry).signature
 
     def _visible(self, path: Path) -> bool:
         """A journal whose source is gone is listed itself, though not to another annotator."""
@@ -144,21 +143,21 @@ class Folder:
         if not entry.part:
             return None
         path = self.source(entry)
-        if (snapshot := _parts(path, _signature(path)).get(entry.part)) is None:
+        if (snapshot := self.parts.of(path).get(entry.part)) is None:
             raise CorefmapError(f"{entry.part} is no longer in this file", "list it again", path)
         return Part(entry.part, snapshot)
 
     def _read(self, file: bytes, path: Path, old: list[Entry]) -> list[Entry]:
         journals = {entry.part: entry.journals for entry in old}
         try:
-            signature = _signature(path)
+            signature = parts.signature(path)
             if old and old[0].source.signature == signature:
                 return old
             if path.name.endswith(journal.SUFFIX):  # its own journal, read as such below
                 return [Entry(file, "", Work(signature), journals.get("", {}))]
             works = {
                 part: Work(signature, Progress.of_source(snapshot))
-                for part, snapshot in _parts(path, signature).items()
+                for part, snapshot in self.parts.of(path).items()
             }
         except (OSError, CorefmapError) as error:
             works = {"": _failed(error)}
@@ -169,7 +168,7 @@ class Folder:
         for name in annotators.of(path, entry.part):
             try:
                 if found := files.journal_of(path, name or None, entry.part or None):
-                    signature, old = _signature(found), entry.journals.get(name, Work())
+                    signature, old = parts.signature(found), entry.journals.get(name, Work())
                     fresh = old.signature != signature
                     journals[name] = Work(signature, Progress.of_journal(found)) if fresh else old
             except (OSError, CorefmapError) as error:
@@ -201,23 +200,8 @@ class _Annotators:
         return sorted(found & {self._own} if self._own else found)
 
 
-def _signature(path: Path) -> Signature:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
 def _failed(error: OSError | CorefmapError) -> Work:
     if isinstance(error, OSError):
         return Work(error=f"it cannot be read: {(error.strerror or '').lower()}")
     line = f"line {error.line}: " if error.line else ""
     return Work(error=f"{line}{error.cause}; {error.remedy}")
-
-
-@lru_cache(maxsize=1)
-def _parts(path: Path, signature: Signature) -> dict[str, Snapshot]:
-    """The only document of a file has no part name."""
-    snapshots = formats.read(path)
-    if not any(snapshot.document.text.strip() for snapshot in snapshots):
-        raise CorefmapError("there is no text in this file", "move it out of the folder", path)
-    names = files.part_names(snapshots) if len(snapshots) > 1 else [""]
-    return dict(zip(names, snapshots, strict=True))

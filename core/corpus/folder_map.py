@@ -51,7 +51,7 @@ def mappable(folder: Folder, entries: Sequence[Entry]) -> list[Entry]:
     """Those with links: first a sample from all over the folder, and then the others."""
     found = [e for e in entries if folder.own(e).progress.mentions > 1 and not folder.own(e).error]
     step = len(found) // _SAMPLE + 1
-    return [entry for start in range(step) for entry in found[start::step]]
+    return [*found[::step], *(entry for place, entry in enumerate(found) if place % step)]
 
 
 def train(folder: Folder, entries: Sequence[Entry], recipe: Recipe) -> Layout:

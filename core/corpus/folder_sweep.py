@@ -18,7 +18,7 @@ from core.workbench import Workbench, sweeping
 from core.workbench.links import LinkSet
 from core.workbench.sweeping import Effect, Outcomes
 
-_CHANGED = "it has changed meanwhile", "look at it again"
+_CHANGED = "it has changed meanwhile", "read the folder again"
 
 
 @dataclass(frozen=True, eq=False)

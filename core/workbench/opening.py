@@ -5,7 +5,7 @@ import hashlib
 import os
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from core import formats
@@ -30,8 +30,9 @@ class Part:
 
 
 class ManyDocuments(CorefmapError):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, snapshots: list[Snapshot]) -> None:
         super().__init__("this file holds many documents", "choose one of them", path)
+        self.snapshots = snapshots
 
 
 def open_workbench(path: Path, options: Options, part: Part | None = None) -> Workbench:
@@ -61,13 +62,20 @@ def _user() -> str:
 
 
 def _digest(source: Path) -> str:
+    status = source.stat()
+    return _hashed(source, status.st_size, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=4)
+def _hashed(source: Path, *state: int) -> str:
+    """A file of many documents is hashed once, and not for each of them."""
     return hashlib.sha256(read_bytes(source)).hexdigest()
 
 
 def _begin(source: Path, path: Path, options: Options, part: Part | None) -> Workbench:
     snapshots = [part.snapshot] if part else formats.read(source)
     if len(snapshots) > 1:
-        raise ManyDocuments(source)
+        raise ManyDocuments(source, snapshots)
     snapshot = snapshots[0]
     if not snapshot.document.text.strip():
         raise CorefmapError("there is no text in this file", "open one that has some", source)

@@ -153,6 +153,11 @@ async def test_a_document_borrows_the_folders_map(tmp_path):
         assert "folder's map" in person.screen
 
 
+async def test_keys_that_are_typed_ahead_wait_for_the_list(tmp_path):
+    async with shelf(tmp_path, "j enter") as person:
+        assert person.bench.title == "half.coref.jsonl"
+
+
 async def test_an_empty_folder_says_so(tmp_path):
     async with opened(tmp_path) as person:
         assert "No documents here" in person.screen

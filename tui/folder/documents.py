@@ -126,6 +126,7 @@ class Documents(Listing):
         if self.typing:
             self.typing = False
         elif self.item:
+            self._view.require_parsed(self.item)
             self._view.enter(self.item)
 
     def cancel(self) -> None:

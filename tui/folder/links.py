@@ -18,8 +18,7 @@ from core.workbench.sweeping import Effect, Outcome
 from tui.drawing.line import Line
 from tui.folder.stream import Stream
 from tui.sheets.document import in_context
-from tui.sheets.listing import Listing
-from tui.sheets.sweep import STATES, SweepPreview, link_line
+from tui.sheets.sweep import STATES, LinkListing, SweepPreview, link_line
 
 if TYPE_CHECKING:
     from tui.folder.map import FolderMapView
@@ -46,7 +45,7 @@ def examples(
     return lines
 
 
-class _Across(Listing):
+class _Across(LinkListing):
     """An item is a number that counts through the links of one document after another."""
 
     def __init__(self, map: "FolderMapView") -> None:

@@ -1,11 +1,8 @@
 """What fills the screen for a folder: the list of its documents with a preview, or its map."""
 
-from pathlib import Path
-
 from core.corpus.folder import Entry, Folder
 from core.errors import CorefmapError
 from core.formats.losses import counted
-from core.workbench import Options
 from tui.commands import NotYet
 from tui.drawing.box import beside
 from tui.drawing.line import Line, joined
@@ -15,6 +12,7 @@ from tui.folder.map import FolderMapView
 from tui.folder.preview import Preview
 from tui.folder.ranks import Ranks
 from tui.folder.shelf import Shelf
+from tui.folder.stream import Stream
 from tui.folder.writing import Writing
 from tui.view import View
 
@@ -22,15 +20,15 @@ _SIDE_BY_SIDE = 150  # columns from which the preview is beside the list
 
 
 class FolderView(View):
-    def __init__(self, path: Path, options: Options) -> None:
+    def __init__(self, folder: Folder) -> None:
         super().__init__()
-        folder = Folder(path, options)
         self.shelf, self.ranks = Shelf(folder), Ranks(folder)
         self.writing = Writing(self, self.shelf)
         self.map = FolderMapView(self, self.shelf)
         self.documents, self._preview = Documents(self), Preview(self, folder)
         self._totals: tuple[object, list[Line]] = None, []
         self._round: list[Entry] = []  # the list as it stood when a document was opened
+        self._parsing: Stream[object] | None = None
         self.open(self.documents)
 
     @property
@@ -46,6 +44,16 @@ class FolderView(View):
         self._round, self.documents.steered = list(self.documents.items), True
         self.app.show(desk)
         return desk
+
+    def require_parsed(self, entry: Entry) -> None:
+        """A file of many documents can take seconds to read, so that is done in the background."""
+        parts, path = self.shelf.folder.parts, self.shelf.folder.source(entry)
+        if entry.part and not parts.at_hand(path):
+            if self._parsing is None:
+                self._parsing = Stream(self.app, map(parts.of, [path]), lambda _: None)
+            if self._parsing.running:
+                raise NotYet
+        self._parsing = None
 
     def come_back(self, desk: FolderDesk) -> None:
         self._put_away(desk, self)
@@ -98,7 +106,10 @@ class FolderView(View):
         return self.writing.close()
 
     def press(self, key: str) -> None:
-        if self.writing.busy:
+        entries = self.shelf.entries
+        unlisted = not (self.shelf.checked or (entries and entries[0].seen))
+        command = self.app.keymap.find(self.contexts(), key)
+        if self.writing.busy or (unlisted and command and command.id != "documents.quit"):
             raise NotYet
         super().press(key)
 

@@ -14,14 +14,14 @@ from core.workbench.sweeping import Outcome, Places
 from tui.desk import Desk
 from tui.drawing.line import Line
 from tui.sheets.document import DeskListing
-from tui.sheets.sweep import STATES, SweepPreview, link_line
+from tui.sheets.sweep import STATES, LinkListing, SweepPreview, link_line
 
 
-class _Links(DeskListing):
+class _Links(LinkListing, DeskListing):
     """Its items are places in `links`, whose rows are those of the moment it was opened."""
 
     def __init__(self, desk: Desk, links: LinkSet) -> None:
-        super().__init__(desk)
+        DeskListing.__init__(self, desk)
         self.links = links
         self.places = np.empty(0, np.intp)
 

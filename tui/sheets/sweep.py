@@ -14,6 +14,7 @@ from tui.sheets.listing import Listing
 
 STATES = [("○ ", "dim"), ("▪ ", "same"), ("· ", "different")]  # by `Cell`
 _TAG = 11  # columns
+_LONG = 3000  # links
 
 
 def link_line(lead: Line, text: str, ends: Iterable[tuple[Span, Ink]], width: int) -> Line:
@@ -23,7 +24,27 @@ def link_line(lead: Line, text: str, ends: Iterable[tuple[Span, Ink]], width: in
     return lead.extend(joined((in_context(text, *end, half, before) for end in ends), " │ "))
 
 
-class SweepPreview(Listing):
+class LinkListing(Listing):
+    """A very long list is filtered once the words are complete, and not at each letter."""
+
+    def retype(self, query: str) -> None:
+        if len(self.everything()) > _LONG:
+            self.query, self.index = query, 0
+        else:
+            super().retype(query)
+
+    def submit(self) -> None:
+        if self.typing:
+            self.typing = False
+            self.reload()
+        else:
+            self.confirm()
+
+    def confirm(self) -> None:
+        super().submit()
+
+
+class SweepPreview(LinkListing):
     """Nothing is labelled before Enter. Each item is a link that can be left out."""
 
     own_contexts = ("sweep",)
@@ -64,15 +85,12 @@ class SweepPreview(Listing):
         )
         self.move(next(others, self.index) - self.index)
 
-    def submit(self) -> None:
-        if self.typing:
-            self.typing = False
-        elif not self.effect.labelled:
+    def confirm(self) -> None:
+        if not self.effect.labelled:
             key = self.view.app.keymap.label("list.close")
             raise CorefmapError("this sweep would label no link", f"{key} closes it")
-        else:
-            self.label()
-            self.close()
+        self.label()
+        self.close()
 
     def tag(self, item: Any) -> Line:
         words, ink = {

@@ -111,25 +111,28 @@ def configuration(path: Path | None, theme: str | None) -> "Config":
 
 
 def view_of(path: Path | None, options: "Options") -> "View":
+    from core.corpus.folder import Folder
     from core.workbench.opening import ManyDocuments, open_workbench
     from tui.desk import Desk
 
-    def folder_view(folder: Path) -> "FolderView":
+    def folder_view(folder: Folder) -> "FolderView":
         from tui.folder.view import FolderView
 
-        return FolderView(folder, options)
+        return FolderView(folder)
 
     if path is None:
         from tui.tutorial import Tutorial
 
         return Tutorial()
-    if path.is_dir() or path.with_name(f"{path.name}.coref").is_dir():
-        return folder_view(path)
+    folder = Folder(path, options)
+    if path.is_dir() or (path.is_file() and len(folder.remembered()) > 1):
+        return folder_view(folder)
     try:
         desk = Desk(open_workbench(path, options))
-    except ManyDocuments:
-        return folder_view(path)
-    desk.map.folder = cache(lambda: folder_view(path.parent).map)
+    except ManyDocuments as many:
+        folder.parts.of(path, many.snapshots)
+        return folder_view(folder)
+    desk.map.folder = cache(lambda: folder_view(Folder(path.parent, options)).map)
     return desk
 
 
