@@ -101,7 +101,9 @@ class NameIndex:
             tokens = table.document.tokens
             capital = np.strings.isupper(self.spellings.letters[tokens.starts[table.head]])
             inside = table.head != tokens.sentences[table.sentence]
-            named |= capital & inside & (table.kind == Kind.NOUN)
+            phrase = (table.kind == Kind.NOUN) | (table.head > table.first)
+            named |= capital & inside & phrase
+            named |= capital & phrase & np.isin(table.word, table.word[named])
         named &= table.coordinated == 0
         self.spellings.learn(table, np.flatnonzero(named).astype(np.int32))
         return table.string * named

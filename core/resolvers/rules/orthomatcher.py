@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from core.language.categories import Gender
+from core.language.categories import Gender, Semantic
 from core.language.lexicon import Lexicon
 from core.language.spelling import plain
 from core.resolvers.rules.name_lists import NameLists
@@ -65,10 +65,9 @@ def _prepositional(short: Name, long: Name) -> bool:
 
 
 def _abbreviation(short: Name, long: Name) -> bool:
-    """Some words cut short, but no number and no surname."""
-    if len(short.core) != len(long.core) or (
-        long.type == PERSON and short.core[-1] != long.core[-1]
-    ):
+    """Some words cut short, but no number, and a surname only to its first letters."""
+    other_surname = short.core[-1] != long.core[-1] and len(short.core[-1]) > 2
+    if len(short.core) != len(long.core) or (long.type == PERSON and other_surname):
         return False
     cut = [(a, b) for a, b in zip(short.core, long.core, strict=True) if a != b]
     return 0 < len(cut) < len(long.core) and all(b.startswith(a) and b.isalpha() for a, b in cut)
@@ -131,6 +130,7 @@ class Orthomatcher:
             start += 1
         while start + 1 < stop and words[stop - 1] in lexicon.designators:
             stop -= 1
+            type = ORGANIZATION if lexicon.classes.get(words[stop]) == Semantic.GROUP else type
         titled = [at for at in range(start, stop - 1) if words[at] in lexicon.titles]
         if titled and type in (PERSON, UNKNOWN) and words[titled[-1] + 1] not in lexicon.stopwords:
             start, type = titled[-1] + 1, PERSON
@@ -161,10 +161,10 @@ class Orthomatcher:
 
     def match(self, a: Name, b: Name) -> Rule | None:
         """The first rule that joins two names. An unknown name takes the other's type."""
+        if a.words != b.words and self._are_synonyms(a, b):
+            return SYNONYM  # a list knows better than the typer
         if _typed_apart(a, b) or self.spurious(a, b):
             return None
-        if a.words != b.words and self._are_synonyms(a, b):
-            return SYNONYM
         type = a.type or b.type
         readings = [
             sorted(pair, key=_size) for pair in product(_readings(a, type), _readings(b, type))

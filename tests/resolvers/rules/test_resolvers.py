@@ -21,7 +21,9 @@ SHE, IT, HE, LIND = 2, 3, 5, 6
     ("resolver", "bracketed"),
     [
         ("names", "[Ada Lind]a met [Peter Holm]b . [Holm]b greeted [Ada]a , and [she]c smiled ."),
-        ("names", "We watch [BBC News]a . We like [News]a more than [ITV News]b ."),
+        ("names", "[BBC News]a reported it . [News]a had a scoop . [ITV News]b followed ."),
+        ("names", "[Mr. Ford]a visited [Ford Motor Company]b ."),
+        ("names", "[The World Health Organization]a warned us . [The WHO]a was right ."),
         ("names", "[Mr Lind]a sang . [Lind]a bowed . [Mrs Lind]b clapped ."),
         ("salience", "[Ada]a met [Peter]b . [He]b thanked [her]a , and [Ada]c left ."),
         ("salience", "[The dogs]a found [a bone]b . [They]a buried [it]b ."),
