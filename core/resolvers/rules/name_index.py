@@ -10,7 +10,7 @@ import numpy as np
 from core.document import IntArray
 from core.language.attributes import MentionTable
 from core.language.categories import Kind, Role
-from core.language.entity_types import types_of
+from core.language.entity_types import UNKNOWN, types_of
 from core.language.inflection import inflection
 from core.language.lexicon import lexicon
 from core.language.phrases import NONE
@@ -62,10 +62,11 @@ class Spellings:
             types = types_of(table, rows, table.string[rows])
             codes, firsts = np.unique(table.string[rows], return_index=True)
             for code, row in zip(codes.tolist(), rows[firsts].tolist(), strict=True):
-                written = _written_name(table, row, types[code])
+                type = UNKNOWN if table.acronym[row] else types[code]  # initials tell it nothing
+                written = _written_name(table, row, type)
                 genitive = table.role[row] in (Role.POSSESSOR, Role.MODIFIER)
                 self.names[code] = name = self.matcher.name(
-                    written, types[code], genitive, int(table.sex[row])
+                    written, type, genitive, int(table.sex[row])
                 )
                 for key in dict.fromkeys(self.matcher.keys(name)):
                     self._by_key[key].append(code)

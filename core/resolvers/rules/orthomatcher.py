@@ -7,11 +7,12 @@ from itertools import product
 from typing import NamedTuple
 
 from core.language.categories import Gender, Semantic
+from core.language.entity_types import UNKNOWN
 from core.language.lexicon import Lexicon
 from core.language.spelling import plain
 from core.resolvers.rules.name_lists import NameLists
 
-PERSON, ORGANIZATION, UNKNOWN = "person", "organization", ""
+PERSON, ORGANIZATION = "person", "organization"
 
 _WORD = re.compile(r"[^\W_]+(?:['.&][^\W_]+)*")
 _POSSESSIVE = re.compile(r"\s*'s?$")
