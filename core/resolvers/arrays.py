@@ -1,6 +1,7 @@
 """Array helpers of the learned resolvers."""
 
 from collections.abc import Callable
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,23 +12,35 @@ Floats = NDArray[np.float32]
 
 
 class LazyRows:
-    """A matrix of which only the rows in use are ever worked out.
+    """A matrix of which only the rows in use are worked out and stored. Threads may share it."""
 
-    Safe to share between threads: a row is marked as known only once it is stored.
-    """
+    def __init__(
+        self, shape: tuple[int, int], compute: Callable[[IntArray], Floats], page: int = 1
+    ) -> None:
+        """Rows are worked out a `page` at a time, where a row costs much less than a call."""
+        self._slots = np.full(shape[0], -1, np.int32)
+        self._values, self._used = np.empty((0, shape[1]), np.float32), 0
+        self._compute, self._page, self._lock = compute, page, Lock()
 
-    def __init__(self, shape: tuple[int, int], compute: Callable[[IntArray], Floats]) -> None:
-        self._values = np.empty(shape, np.float32)
-        self._known = np.zeros(shape[0], np.bool_)
-        self._compute = compute
+    def __getitem__(self, rows: np.ndarray) -> Floats:
+        slots = self._slots[rows]
+        if slots.min(initial=0) < 0:
+            self._fill(rows[slots < 0])
+            slots = self._slots[rows]
+        return self._values.take(slots, axis=0)
 
-    def __getitem__(self, rows: IntArray) -> Floats:
-        known = self._known[rows]
-        if not known.all():
-            missing = np.unique(rows[~known])
-            self._values[missing] = self._compute(missing)
-            self._known[missing] = True
-        return self._values.take(rows, axis=0)
+    def _fill(self, missing: np.ndarray) -> None:
+        firsts = np.unique(missing // self._page) * self._page
+        rows = np.add.outer(firsts, np.arange(self._page), dtype=np.int32).ravel()
+        values = self._compute(rows := rows[rows < len(self._slots)])
+        with self._lock:
+            start, stop = self._used, self._used + len(rows)
+            if stop > len(self._values):
+                grown = np.empty((2 * stop, self._values.shape[1]), np.float32)
+                grown[:start] = self._values[:start]
+                self._values = grown
+            self._values[start:stop] = values
+            self._slots[rows], self._used = np.arange(start, stop), stop
 
 
 def scaled(counts: np.ndarray, most: int) -> Floats:

@@ -30,7 +30,7 @@ ANAPHORS = ("pronoun", "name", "noun")  # each has its own weights
 _LINKS_AT_A_TIME = 8192
 
 Cues = Callable[[Tree, int, int, int], tuple[list[str], list[str]]]
-"""From a tree and a mention's first, stop and head tokens: its cues as the earlier and the later."""
+"""From a tree and a mention's first, stop and head tokens: its cues as earlier and as later."""
 
 
 @dataclass(frozen=True)

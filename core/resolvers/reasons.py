@@ -1,67 +1,76 @@
-"""A few words on the evidence for a learned resolver's suggestion, the most telling first."""
+"""A few words on the evidence for a learned resolver's suggestion, the most telling first.
+
+Values are taken with `item`: a plain int compares with an enum far faster than a numpy one.
+"""
 
 from core.language.attributes import MentionTable
 from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role
 
 
 def reason_for_new(table: MentionTable, row: int) -> str:
-    if table.role[row] == Role.EXPLETIVE:
+    if table.role.item(row) == Role.EXPLETIVE:
         return "may refer to nothing"
-    if table.kind[row] == Kind.PRONOUN:
+    if table.kind.item(row) == Kind.PRONOUN:
         return "may have no antecedent"
-    if not (table.lemma[:row] == table.lemma[row]).any():
-        return "new name" if table.kind[row] == Kind.NAME else "new head word"
-    if table.definiteness[row] in (Definiteness.INDEFINITE, Definiteness.QUANTIFIED):
+    if not (table.lemma[:row] == table.lemma.item(row)).any():
+        return "new name" if table.kind.item(row) == Kind.NAME else "new head word"
+    if table.definiteness.item(row) in (Definiteness.INDEFINITE, Definiteness.QUANTIFIED):
         return "indefinite"
     return "another of its kind"
 
 
 def reason_for_link(table: MentionTable, earlier: int, later: int) -> str:
-    if table.apposition[later] == earlier:
-        return "relative pronoun" if table.pronoun[later] == Pronoun.RELATIVE else "apposition"
-    if table.subject[later] == earlier or table.subject[earlier] == later:
+    if table.apposition.item(later) == earlier:
+        return "relative pronoun" if table.pronoun.item(later) == Pronoun.RELATIVE else "apposition"
+    if table.subject.item(later) == earlier or table.subject.item(earlier) == later:
         return "X is Y"
-    if table.kind[later] == Kind.PRONOUN:
+    if table.kind.item(later) == Kind.PRONOUN:
         found = _voice(table, earlier, later) or _agreement(table, earlier, later)
     else:
         found = _wording(table, earlier, later)
-    return f"{found}, {_distance(int(table.sentence[later] - table.sentence[earlier]))}"
+    return f"{found}, {_distance(table.sentence.item(later) - table.sentence.item(earlier))}"
 
 
 def _voice(table: MentionTable, earlier: int, later: int) -> str:
-    person = table.person[later]
+    person = table.person.item(later)
     if person == 3:
         return ""
-    if table.person[earlier] == person:
-        return "same speaker" if table.speaker[earlier] == table.speaker[later] else "other speaker"
+    if table.person.item(earlier) == person:
+        return (
+            "same speaker"
+            if table.speaker.item(earlier) == table.speaker.item(later)
+            else "other speaker"
+        )
     return "may be speaking" if person == 1 else "may be spoken to"
 
 
 def _agreement(table: MentionTable, earlier: int, later: int) -> str:
-    if not table.number[earlier] & table.number[later]:
+    if not table.number.item(earlier) & table.number.item(later):
         return "other number"
-    if table.number[later] != Number.PLURAL and not table.gender[earlier] & table.gender[later]:
+    if table.number.item(later) != Number.PLURAL and not table.gender.item(
+        earlier
+    ) & table.gender.item(later):
         return "other gender"
-    if table.string[earlier] == table.string[later]:
+    if table.string.item(earlier) == table.string.item(later):
         return "same pronoun"
-    if table.role[earlier] == Role.SUBJECT:
+    if table.role.item(earlier) == Role.SUBJECT:
         return "subject"
-    known = Gender.ANY not in (table.gender[earlier], table.gender[later])
+    known = Gender.ANY not in (table.gender.item(earlier), table.gender.item(later))
     return "same gender" if known else "same number"
 
 
 def _wording(table: MentionTable, earlier: int, later: int) -> str:
-    if table.string[earlier] == table.string[later]:
+    if table.string.item(earlier) == table.string.item(later):
         return "same words"
-    if table.kind[earlier] == Kind.PRONOUN:
+    if table.kind.item(earlier) == Kind.PRONOUN:
         return "after a pronoun"
-    if table.lemma[earlier] == table.lemma[later]:
-        return "same name" if table.kind[later] == Kind.NAME else "same head"
-    if table.initials[earlier] == table.acronym[later] > 0:
+    if table.lemma.item(earlier) == table.lemma.item(later):
+        return "same name" if table.kind.item(later) == Kind.NAME else "same head"
+    if table.initials.item(earlier) == table.acronym.item(later) > 0:
         return "initials"
     if set(table.words[earlier].tolist()) & set(table.words[later].tolist()) - {0}:
         return "shared word"
-    if table.semantic[earlier] == table.semantic[later] > 0:
+    if table.semantic.item(earlier) == table.semantic.item(later) > 0:
         return "same sort"
     return "other words"
 

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 
+import numpy as np
+
 from core import resolvers
 from core.annotation.snapshot import Entity, Snapshot
 from core.document import Chunk, Document, Mention
 from core.language.analysis import Analyser
 from core.language.attributes import describe
+from core.language.entity_types import types_of
 from core.language.languages import language_of
 from core.language.schemes import scheme_named
 from core.resolvers.interface import Resolver, Settings
@@ -67,9 +70,12 @@ class Resolving:
 
 
 def _entities(resolver: Resolver, document: Document, mentions: Sequence[Mention]) -> list[Entity]:
+    if not mentions:
+        return []
+    table = describe(document, mentions)
+    found = resolver.prepare(table).resolve()
+    types = types_of(table, np.arange(len(table), dtype=np.int32), found)
     chains: dict[int, list[int]] = {}
-    if mentions:
-        found = resolver.prepare(describe(document, mentions)).resolve()
-        for mention, chain in zip(mentions, found.tolist(), strict=True):
-            chains.setdefault(chain, []).append(mention.id)
-    return [Entity(tuple(ids), settled=False) for ids in chains.values()]
+    for mention, chain in zip(mentions, found.tolist(), strict=True):
+        chains.setdefault(chain, []).append(mention.id)
+    return [Entity(tuple(ids), settled=False, type=types[chain]) for chain, ids in chains.items()]

@@ -54,12 +54,8 @@ def read(path: Path) -> Model:
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError) as error:
         raise CorefmapError("this is not a resolver's model", _RETRAIN, path) from error
     if about.version != _VERSION:
-        raise outdated(path)
+        raise CorefmapError("this model is for another version of corefmap", _RETRAIN, path)
     return Model(about.resolver, arrays, about.names)
-
-
-def outdated(path: Path | None) -> CorefmapError:
-    return CorefmapError("this model is for another version of corefmap", _RETRAIN, path)
 
 
 def chosen(settings: Settings) -> Model:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -84,6 +85,8 @@ class Comparisons:
         numerals, sexes = links.ends(table.numeral), links.ends(table.sex)
         heads = links.ends(table.words[:, 0])
         inner = links.ends(self._inner)
+        outer = [(rows != NONE) * table.lemma[rows] for rows in links.ends(table.enclosing)]
+        lengths = np.subtract(links.ends(table.stop), links.ends(table.first))
         both_counted = (numerals[0] > 0) & (numerals[1] > 0)
         both_nest = (inner[0] > 0) & (inner[1] > 0)
         return {
@@ -99,6 +102,11 @@ class Comparisons:
             "other inner mention": both_nest & (inner[0] != inner[1]),
             "same sex": (sexes[0] == sexes[1]) & (sexes[0] != Gender.ANY),
             "other sex": (sexes[0] & sexes[1]) == 0,
+            "same outer mention": (outer[0] == outer[1]) & (outer[0] > 0),
+            "both nested": (outer[0] > 0) & (outer[1] > 0),
+            "as long": lengths[0] == lengths[1],
+            "longer": lengths[0] < lengths[1],
+            "same definiteness": links.same(table.definiteness),
             "same sense": links.same(table.sense) & (table.sense[links.later] > 0),
         }
 
@@ -129,7 +137,10 @@ class Comparisons:
         said, to = links.ends(table.speaker), links.ends(table.addressee)
         quotations = links.ends(table.quotation)
         speakers, addressees = links.ends(table.speaker_row), links.ends(table.addressee_row)
-        lemmas = np.append(table.lemma, NONE)
+
+        def like(rows: IntArray, others: np.ndarray) -> np.ndarray:
+            return (rows != NONE) & (table.lemma[rows] == table.lemma[others])
+
         return {
             "one quotation": (quotations[0] == quotations[1]) & (quotations[0] > 0),
             "next quotation": (quotations[1] - quotations[0] == 1) & (quotations[0] > 0),
@@ -139,10 +150,10 @@ class Comparisons:
             "says the earlier": speakers[0] == later,
             "hears the later": addressees[1] == earlier,
             "hears the earlier": addressees[0] == later,
-            "like the later's speaker": lemmas[speakers[1]] == lemmas[earlier],
-            "like the earlier's speaker": lemmas[speakers[0]] == lemmas[later],
-            "like the later's hearer": lemmas[addressees[1]] == lemmas[earlier],
-            "like the earlier's hearer": lemmas[addressees[0]] == lemmas[later],
+            "like the later's speaker": like(speakers[1], earlier),
+            "like the earlier's speaker": like(speakers[0], later),
+            "like the later's hearer": like(addressees[1], earlier),
+            "like the earlier's hearer": like(addressees[0], later),
             "names the later's speaker": self.names(earlier, said[1]),
             "names the earlier's speaker": self.names(later, said[0]),
             "names the later's hearer": self.names(earlier, to[1]),
@@ -244,6 +255,6 @@ class Comparisons:
         return np.pad(np.cumsum(fits, 1, np.int32), ((0, 0), (1, 0)))
 
 
-def matrix(columns: Columns) -> Floats:
+def matrix(columns: Columns, names: Sequence[str]) -> Floats:
     """[link, feature]"""
-    return np.array(list(columns.values()), np.float32).T
+    return np.array([columns[name] for name in names], np.float32).T

@@ -1,6 +1,6 @@
 """What the network is told about a single mention: named cues, word vectors and a few numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property, lru_cache
 from itertools import compress
 
@@ -64,6 +64,10 @@ class Cues(Meanings):
         )
 
     @cached_property
+    def _speaks(self) -> IntArray:
+        return np.bincount(self.table.speaker_row + 1, minlength=len(self.table) + 1)[1:] > 0
+
+    @cached_property
     def _string_counts(self) -> IntArray:
         return np.bincount(self.table.string).astype(np.int32)
 
@@ -76,6 +80,11 @@ class Cues(Meanings):
         recurs = following - np.arange(len(table)) < 2 * _AROUND
         recurs[following[recurs]] = True
         return [np.append(0, np.cumsum(flags)) for flags in (pronouns, ~pronouns & ~recurs)]
+
+    def keys(self, rows: IntArray) -> list[Hashable]:
+        """Within one document, rows with equal keys have the same named cues."""
+        flags = zip(*(column.tolist() for column in self._flags(rows).values()), strict=True)
+        return list(zip((self.table.mentions[row] for row in rows.tolist()), flags, strict=True))
 
     def named(self, rows: IntArray) -> Iterator[list[str]]:
         """For each row, such as "role=0" and "before=said"."""
@@ -108,7 +117,7 @@ class Cues(Meanings):
             "subordinate": table.depth[rows] > 0,
             "quoted": table.quotation[rows] > 0,
             "spoken": table.speaker[rows] > 0,
-            "speaks": np.isin(rows, table.speaker_row),
+            "speaks": self._speaks[rows],
             "nested": table.enclosing[rows] != NONE,
             "apposed": table.apposition[rows] != NONE,
             "predicated": table.subject[rows] != NONE,

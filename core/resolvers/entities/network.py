@@ -1,6 +1,7 @@
 """The network, in three stages. Only the last depends on the annotation, and it is the smallest.
 
-Training passes traced values for the weights, so these functions keep to plain arithmetic.
+Training passes traced values for the weights, so these functions keep to plain arithmetic. In use,
+the weights of several networks are stacked on a first axis, which every result then has too.
 """
 
 from collections.abc import Callable, Mapping
@@ -28,7 +29,7 @@ def shapes(cue_count: int, comparisons: int) -> dict[str, tuple[int, ...]]:
         "later factor": (MENTION, PRODUCT),
         "product": (PRODUCT, LINK),
         "comparisons": (comparisons, LINK),
-        "link bias": (LINK,),
+        "link bias": (1, LINK),
         "link": (LINK, ENTITY),
         "link score": (ENTITY, 1),
         "coreferent": (ENTITY, 1),
@@ -73,19 +74,27 @@ def weigh(
     noise: Noise = _unchanged,
 ) -> Weighed:
     """`earlier` [mention, candidate] and `later` [mention] index the encoded `mentions`."""
-    count, each = earlier.shape
-    own, flat = mentions[later], count * each
-    factors = (mentions @ w["earlier factor"])[earlier]
-    product = factors * (own @ w["later factor"]).reshape(count, 1, PRODUCT)
-    hidden = comparisons @ w["comparisons"] + product.reshape(flat, PRODUCT) @ w["product"]
-    hidden = hidden.reshape(count, each, LINK) + (mentions @ w["as earlier"])[earlier]
-    hidden = _positive(hidden + (own @ w["as later"] + w["link bias"]).reshape(count, 1, LINK))
-    links = _positive(noise(hidden).reshape(flat, LINK) @ w["link"])
+    stack, (count, each) = mentions.shape[:-2], earlier.shape
+
+    def by_mention(values: Tensor) -> Tensor:
+        return values.reshape(*stack, count, -1, values.shape[-1])
+
+    def by_link(values: Tensor) -> Tensor:
+        return values.reshape(*stack, count * each, values.shape[-1])
+
+    own = mentions.take(later, -2)
+    product = (mentions @ w["earlier factor"]).take(earlier, -2) * by_mention(
+        own @ w["later factor"]
+    )
+    hidden = by_mention(comparisons @ w["comparisons"] + by_link(product) @ w["product"])
+    hidden = hidden + (mentions @ w["as earlier"]).take(earlier, -2)
+    hidden = _positive(hidden + by_mention(own @ w["as later"] + w["link bias"]))
+    links = _positive(by_link(noise(hidden)) @ w["link"])
     scores = np.tanh(links @ w["link score"] * (1 / _LARGEST_SCORE)) * _LARGEST_SCORE
     return Weighed(
-        links.reshape(count, each, ENTITY),
-        np.exp(scores).reshape(count, each, 1),
-        (own @ w["context"]).reshape(count, 1, ENTITY),
+        by_mention(links),
+        by_mention(np.exp(scores)),
+        by_mention(own @ w["context"]),
         _positive(own @ w["novelty"]) @ w["novelty score"],
     )
 

@@ -11,39 +11,54 @@ _WINDOW = 256  # rows; of the mentions before it, only candidates count
 _TALLIES = 29
 _FADING = np.array([4, 16, 64], np.float32)  # rows after which a mention counts for 1/e
 _FADES = np.exp(-np.arange(_WINDOW + 1, dtype=np.float32)[:, None] / _FADING)
-WIDTH = 2 * _TALLIES + len(_FADING) + 5
+WIDTH = 2 * _TALLIES + len(_FADING) + 16
 
 
 class Profiles:
     def __init__(self, table: MentionTable) -> None:
         self.table = table
-        self._tallies = LazyRows((len(table), _TALLIES), self._tallies_of)
+        self._tallies = LazyRows((len(table), _TALLIES), self._tallies_of, page=128)
 
     def of(self, row: int, candidates: IntArray, chains: IntArray) -> tuple[np.ndarray, Floats]:
         """Which candidates each entity holds, and its profile of values from 0 to 1.
 
         Candidates and entities are both nearest first.
         """
-        theirs = chains[candidates]
+        table, theirs = self.table, chains[candidates]
         entities = np.array(list(dict.fromkeys(theirs.tolist())), np.int32)[:, None]
         start = max(0, row - _WINDOW)
-        rows = np.append(candidates[candidates < start], np.arange(start, row + 1))
-        tallies = self._tallies[rows]
-        speakers = self.table.speaker[rows]
-        same_voice = (speakers == speakers[-1])[:, None]
-        answered = (speakers == self.table.addressee[row])[:, None]
-        speaking = tallies[:, 1:3]
-        counted = [
-            tallies,
-            tallies * tallies[-1],
-            _FADES.take(row - rows, 0, mode="clip"),
-            speaking * same_voice,
-            speaking * ~same_voice,
-            speaking[:, :1] * answered,
+        rows = np.concatenate([candidates[candidates < start], np.arange(start, row)])
+        members = (chains[rows] == entities).astype(np.float32)
+        tallies, speakers, around = self._tallies[rows], table.speaker[rows], table.enclosing[rows]
+        same_voice, (me, you) = speakers == table.speaker[row], tallies.T[1:3] > 0
+        outer = table.enclosing[row]
+        relations = [
+            table.lemma[rows] == table.lemma[row],
+            table.string[rows] == table.string[row],
+            table.sentence[rows] == table.sentence[row],
+            (chains[around] == chains[outer]) & (np.minimum(around, outer) >= 0),
+            me & (speakers == table.addressee[row]),
+            me & same_voice,
+            me & ~same_voice,
+            you & same_voice,
+            you & ~same_voice,
         ]
-        members = (chains[rows[:-1]] == entities).astype(np.float32)
-        counts = members @ np.concatenate(counted, 1)[:-1]
-        return theirs == entities, np.minimum(np.log1p(counts) / 4, 1)
+        related, counts = members @ np.array(relations, np.float32).T, members @ tallies
+        # A head, or a wording, that has named many entities is likely to name yet another.
+        alike = related[:, :2] > 0
+        rivals = alike.cumsum(0, np.float32)
+        totals = np.concatenate([rivals[-1], related[:, :2].sum(0)])
+        profile = [
+            related,
+            counts,
+            counts * self._tallies[np.array([row])],
+            members @ _FADES.take(row - rows, 0, mode="clip"),
+            (rivals - alike) * 4,
+            totals[None].repeat(len(entities), 0) * 2,
+            np.arange(len(entities), dtype=np.float32)[:, None],
+        ]
+        squeezed = np.minimum(np.log1p(np.concatenate(profile, 1)) / 4, 1)
+        return (theirs == entities).astype(np.float32), squeezed
 
     def _tallies_of(self, rows: IntArray) -> Floats:
         table = self.table

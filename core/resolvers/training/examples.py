@@ -8,9 +8,11 @@ import numpy as np
 from core.annotation.snapshot import Snapshot
 from core.document import IntArray, Mention
 from core.language.attributes import MentionTable, describe
+from core.language.categories import Kind
 from core.language.phrases import NONE
 
 UNKNOWN_LANGUAGE = "und"
+_SLIPS, _SLIP_REACH = 0.35, 12  # most of those drawn are implausible, or right after all
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,18 @@ class Example:
     table: MentionTable
     chains: IntArray  # NONE for a non-referring mention
     scheme: str
+    slips: float = 0  # the share of pronouns for which a wrong chain is drawn
+
+    def history(self) -> IntArray:
+        """The chains as later mentions see them. With no annotator, some earlier choices err."""
+        table, random = self.table, np.random.default_rng(len(self.table))
+        rows = np.arange(len(table))
+        others = np.maximum(rows - random.integers(1, _SLIP_REACH, len(rows)), 0)
+        plausible = (table.number[others] & table.number > 0) & (
+            table.animacy[others] & table.animacy > 0
+        )
+        slipped = (table.kind == Kind.PRONOUN) & plausible & (random.random(len(rows)) < self.slips)
+        return np.where(slipped, self.chains[others], self.chains)
 
 
 def given(snapshot: Snapshot, scheme: str, singletons: bool = True) -> Example:
@@ -41,10 +55,20 @@ def detected(example: Example, proposals: Sequence[Mention]) -> Example:
     rows = np.where((rows == NONE) & ~np.isin(by_head, rows), by_head, rows)
     alone = np.arange(len(table), dtype=np.int32) + example.chains.max(initial=0) + 1
     chains = np.where(rows == NONE, alone, np.append(example.chains, NONE)[rows])
-    return Example(table, chains.astype(np.int32), example.scheme)
+    return Example(table, chains.astype(np.int32), example.scheme, _SLIPS)
 
 
 def foreign(example: Example) -> Example:
     """As if in a language with no word lists, no vectors and no word that the model knows."""
     document = replace(example.table.document, lang=UNKNOWN_LANGUAGE)
     return replace(example, table=describe(document, example.table.mentions))
+
+
+def opening(example: Example, size: int) -> Example:
+    """Only its first mentions, as in a short text."""
+    table = example.table
+    return Example(
+        describe(table.document, table.mentions[:size], table),
+        example.chains[:size],
+        example.scheme,
+    )

@@ -4,7 +4,7 @@ Pass `Traced` values in place of weights, and call `backward` on the result.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -57,7 +57,7 @@ class Traced(NDArrayOperatorsMixin):
         traced = [(at, each) for at, each in enumerate(operands) if isinstance(each, Traced)]
         return Traced(result, [(each, pullback(at)) for at, each in traced])
 
-    def __getitem__(self, rows: Array) -> "Traced":
+    def take(self, rows: Array, axis: Literal[-2]) -> "Traced":
         """Rows of a matrix, by an integer array of any shape."""
 
         def scatter(gradient: Array) -> Array:
@@ -65,7 +65,7 @@ class Traced(NDArrayOperatorsMixin):
             spread = (np.ones(count, gradient.dtype), rows.ravel(), np.arange(count + 1))
             return csc_array(spread, shape=(len(self.value), count)) @ _rows(gradient)
 
-        return Traced(self.value[rows], [(self, scatter)])
+        return Traced(self.value.take(rows, axis), [(self, scatter)])
 
     def reshape(self, *shape: int) -> "Traced":
         return Traced(self.value.reshape(shape), [(self, lambda g: g.reshape(self.shape))])

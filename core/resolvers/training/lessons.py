@@ -1,9 +1,11 @@
-"""An example as the network's inputs and targets, worked out once and kept as bytes."""
+"""An example as the network's inputs and targets, worked out once and kept small."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from core.document import IntArray
 from core.language.phrases import NONE
@@ -12,38 +14,36 @@ from core.resolvers.entities import profiles
 from core.resolvers.entities.candidates import COUNT, Candidates
 from core.resolvers.entities.comparisons import Comparisons, matrix
 from core.resolvers.entities.cues import Cues
+from core.resolvers.training.bags import bag, vocabulary
 from core.resolvers.training.examples import Example
 
 Bytes = NDArray[np.uint8]  # 255 stands for 1
+Names = Mapping[str, Sequence[str]]
 _BLOCK = 128
 _DRAWN = 4  # earlier rows drawn at random, so that any link gets a fair confidence
 
 
 @dataclass(frozen=True)
-class History:
-    """The entities among each row's candidates, if the rows before it have certain chains."""
-
-    entities: NDArray[np.int8]  # [row, link]: the entity's place, or NONE
-    profiles: Bytes  # [row, entity, profiles.WIDTH]
-    right: NDArray[np.bool_]  # [row, entity]
-
-
-@dataclass(frozen=True)
 class Lesson:
-    cues: list[list[str]]
+    cues: csr_array  # [row, cue]
     numbers: Floats
     earlier: IntArray  # [row, link]: the candidates and then the rows drawn; or NONE
     comparisons: Bytes  # [row, link, comparison]
-    names: list[str]  # of the comparisons
     coreferent: NDArray[np.bool_]  # [row, link]
-    histories: list[History]
-
-    def __len__(self) -> int:
-        return len(self.cues)
+    entities: NDArray[np.int8]  # [row, link]: the place of a candidate's entity, or NONE
+    profiles: Bytes  # [row, entity, profiles.WIDTH]
 
 
-def lesson(example: Example) -> Lesson:
-    table, chains = example.table, example.chains
+def names_in(examples: Sequence[Example]) -> Names:
+    """The cues and comparisons for a new model."""
+    makers = [Cues(each.table, each.scheme) for each in examples]
+    cues = vocabulary(each.named(np.arange(len(each.table), dtype=np.int32)) for each in makers)
+    row = np.zeros(1, np.int32)
+    return {"cues": cues, "comparisons": list(Comparisons(makers[0]).of(row[None], row))}
+
+
+def lesson(example: Example, names: Names) -> Lesson:
+    table, chains = example.table, example.history()
     cues = Cues(table, example.scheme)
     comparisons = Comparisons(cues)
     candidates = Candidates(comparisons)
@@ -51,43 +51,25 @@ def lesson(example: Example) -> Lesson:
     drawn = np.random.default_rng(0).integers(np.minimum(rows, 1) - 1, rows, (_DRAWN, len(rows)))
     earlier = np.empty((len(rows), COUNT + _DRAWN), np.int32)
     earlier[:, COUNT:] = drawn.T
-    values = []
+    values = np.empty((*earlier.shape, len(names["comparisons"])), np.uint8)
     for block in np.split(rows, rows[_BLOCK::_BLOCK]):
         earlier[block, :COUNT] = candidates.of(block)
         columns = comparisons.of(np.maximum(earlier[block], 0), block)
-        values.append(_bytes(matrix(columns)).reshape(len(block), -1, len(columns)))
-    coreferent = (
-        (chains[earlier] == chains[:, None]) & (earlier != NONE) & (chains != NONE)[:, None]
-    )
-    return Lesson(
-        list(cues.named(rows)),
-        cues.numbers(rows),
-        earlier,
-        np.concatenate(values),
-        list(columns),
-        coreferent,
-        [history(example, earlier, coreferent, chains)],
-    )
+        found = _bytes(matrix(columns, names["comparisons"]))
+        values[block] = found.reshape(len(block), *values.shape[1:])
+    referring = (earlier != NONE) & (chains[earlier] != NONE)
+    coreferent = referring & (chains[earlier] == example.chains[:, None])
 
-
-def history(
-    example: Example, earlier: IntArray, coreferent: NDArray[np.bool_], chains: IntArray
-) -> History:
-    """Where `chains` has mistakes, an entity is right if it holds a coreferent candidate."""
-    maker = profiles.Profiles(example.table)
-    found = History(
-        np.full(earlier.shape, NONE, np.int8),
-        np.zeros((len(earlier), COUNT, profiles.WIDTH), np.uint8),
-        np.zeros((len(earlier), COUNT), np.bool_),
-    )
-    for row, candidates in enumerate(earlier[:, :COUNT]):
-        places = np.flatnonzero((candidates != NONE) & (chains[candidates] != NONE))
-        if len(places):
-            members, profile = maker.of(row, candidates[places], chains)
-            found.entities[row, places] = members.argmax(0)
-            found.profiles[row, : len(members)] = _bytes(profile)
-            found.right[row, : len(members)] = members @ coreferent[row, places]
-    return found
+    maker = profiles.Profiles(table)
+    entities = np.full(earlier.shape, NONE, np.int8)
+    described = np.zeros((len(rows), COUNT, profiles.WIDTH), np.uint8)
+    for row in range(len(rows)):
+        if len(places := referring[row, :COUNT].nonzero()[0]):
+            members, profile = maker.of(row, earlier[row, places], chains)
+            entities[row, places] = members.argmax(0)
+            described[row, : len(members)] = _bytes(profile)
+    known = bag(list(cues.named(rows)), names["cues"])
+    return Lesson(known, cues.numbers(rows), earlier, values, coreferent, entities, described)
 
 
 def _bytes(values: Floats) -> Bytes:

@@ -26,7 +26,7 @@ _CUE_SCALES = {"pairs": 0.1, "ranker": 0.4}
 
 @dataclass(frozen=True)
 class _Links:
-    """Those of one variant and one class of anaphor, by their later row. Rows count across texts."""
+    """Of one variant and one class of anaphor, by their later row. Rows count across texts."""
 
     variant: int
     anaphor: int

@@ -23,9 +23,14 @@ def command(
         bool,
         typer.Option("--from-scratch", help="Do not start from the default's bundled weights."),
     ] = False,
-    reparse: Annotated[
-        bool, typer.Option("--reparse", help="Use the pipeline's trees, not those of the files.")
-    ] = False,
+    treebank: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH",
+            help="One of the corpora, on whose text the bundled pipeline was trained. It is parsed "
+            "several times with noise, to be as faulty as new text.",
+        ),
+    ] = None,
     knowledge: Knowledge = None,
     lang: Lang = None,
     pipeline: Pipeline = None,
@@ -45,6 +50,7 @@ def command(
     from core.resolvers.interface import Settings
     from core.resolvers.registry import check
     from core.resolvers.training import fitting
+    from core.resolvers.training.texts import blurred_texts, teaches, text, with_sentences
 
     if resolver not in LEARNED:
         raise CorefmapError(f"{resolver!r} cannot be trained", f"choose from {', '.join(LEARNED)}")
@@ -52,21 +58,26 @@ def command(
     refuse_existing(out, force)
     named = [scheme_and_path(argument, scheme) for argument in corpora]
     opened = [list(read_opened([path], from_)) for _, path in named]
+    if strays := set(treebank or ()) - {path for _, path in named}:
+        raise CorefmapError("this is not one of the corpora", "name it as one too", min(strays))
     files = {each.file for corpus in opened for each in corpus}
     if out.resolve() in {file.resolve() for file in files}:
         raise CorefmapError("a source is never changed", "choose another name for the model", out)
     everything = [each.snapshot for corpus in opened for each in corpus]
     texts = []
     for (its_scheme, path), corpus in zip(named, opened, strict=True):
-        useful = [each.snapshot for each in corpus if fitting.teaches(each.snapshot)]
+        useful = [each.snapshot for each in corpus if teaches(each.snapshot)]
         if idle := len(corpus) - len(useful):
             warn(f"{path}: left out {counted(idle, 'document')} with no settled chain")
-        snapshots = with_progress(fitting.with_sentences(useful, everything), "Analysing")
-        texts.append([fitting.text(s, its_scheme, lang, pipeline, reparse) for s in snapshots])
+        snapshots = with_progress(with_sentences(useful, everything), "Analysing")
+        if path in (treebank or ()):
+            texts.append([t for s in snapshots for t in blurred_texts(s, its_scheme, lang)])
+        else:
+            texts.append([text(s, its_scheme, lang, pipeline) for s in snapshots])
     model = fitting.train(texts, resolver, from_scratch, knowledge, with_progress)
     # The model lists words of the documents.
     most_private = min(files, key=lambda file: file.stat().st_mode & 0o77)
     write_bytes(out, model.dumps(), force, most_private)
-    every = [each.snapshot for corpus in texts for each in corpus]
+    every = [each.snapshot for corpus in texts for each in corpus if not each.parse]
     mentions = sum(len(e.mentions) for each in every for e in each.entities if e.settled)
     print(f"Trained on {counted(mentions, 'mention')} in {counted(len(every), 'document')}.")
