@@ -153,6 +153,8 @@ class Folder:
             signature = parts.signature(path)
             if old and old[0].source.signature == signature:
                 return old
+            if path.is_dir():
+                raise CorefmapError("this folder cannot be read", "check its permissions")
             if path.name.endswith(journal.SUFFIX):  # its own journal, read as such below
                 return [Entry(file, "", Work(signature), journals.get("", {}))]
             works = {

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from core.language.attributes import MentionTable
 
 SHORT = 400  # up to this many mentions, a document's own map holds every link
+_NEAR = 20  # in a longer text, the mentions just before one that are all among its candidates
 
 Numbers = NDArray[np.integer[Any]]
 """In the smallest type that holds them, since a novel has a million links."""
@@ -41,7 +42,7 @@ class Pool:
 
 
 def gather(table: "MentionTable", complete: bool) -> Pool:
-    """All links, or for each mention the candidates that the resolvers weigh."""
+    """All links, or for each mention the near, like-worded and likely ones."""
     ids = _ids(table)
     parts = [_described(table, ids, *block) for block in _links(table, complete)]
     return _joined(parts, {mention.id: mention for mention in table.mentions}, complete)
@@ -80,7 +81,7 @@ def _links(table: "MentionTable", complete: bool) -> Iterable[tuple[IntArray, In
     from core.resolvers.antecedents import Antecedents  # not needed for the first paint
 
     if not complete:
-        return Antecedents(table).blocks()
+        return Antecedents(table, _NEAR).blocks()
     later, earlier = np.tril_indices(len(table), -1)
     return [(earlier.astype(np.int32), later.astype(np.int32))]
 

@@ -1,3 +1,5 @@
+import random
+
 from core.formats import journal
 from core.workbench import Options
 from core.workbench.opening import open_workbench
@@ -163,3 +165,21 @@ async def test_an_empty_folder_says_so(tmp_path):
         assert "No documents here" in person.screen
         await person.press("enter o s l space")
         assert "the folder has no map yet" in person.screen
+
+
+async def test_random_keys_break_neither_the_view_nor_the_counts(tmp_path):
+    keys = "s s t enter enter enter space space y n p a r v o O u U q ) ( f x R / e j k l G tab ? :"
+    chance = random.Random(0)
+    async with shelf(tmp_path) as person:
+        home = person.desk
+        for key in chance.choices([*keys.split(), "escape"], k=400):
+            if key != "q" or person.desk is not home:
+                await person.press(
+                    "escape" if key == "enter" and "Commands" in person.screen else key
+                )
+        await person.press("escape escape escape")
+        await person.press("q" if person.desk is not home else "")
+        await person.press("t s r g enter")
+        live = home.map.census().tallies.sum(axis=0).tolist()
+    async with shelf(tmp_path, "s") as person:
+        assert person.desk.map.census().tallies.sum(axis=0).tolist() == live

@@ -84,7 +84,7 @@ def test_a_map_is_retrained_once_its_mentions_have_doubled():
 def test_a_long_text_gets_near_links_and_far_ones_with_the_same_head():
     filler = " ".join(f"[thing{n}] fell." for n in range(SHORT))
     mapping = Mapping(bench_of(f"[The mill] stood. {filler} [The mill] burned."))
-    assert mapping.draw().sizes.sum() < 70 * SHORT
+    assert mapping.draw().sizes.sum() < 40 * SHORT
     found = pairs(mapping.links(range(NODES)))
     assert {(0, SHORT + 1), (SHORT, SHORT + 1)} <= found
     assert (1, SHORT + 1) not in found and mapping.node_of((1, SHORT + 1)) is None

@@ -101,6 +101,7 @@ def _node(
     tally: tuple[int, int, int], unit: int, selected: bool, shade: tuple[str, Ink], cut: Cut
 ) -> list[Line]:
     """An edit changes few nodes, so the others come from the cache."""
+    fill, ink = (" ", "picked") if selected else shade
     mark, label = Line(), Line()
     if size := sum(tally):
         tens = int(math.log10(max(1, size // unit)))
@@ -109,9 +110,12 @@ def _node(
     if cut.height > 1:
         parts = [*[Line()] * ((cut.height - 1) // 2), mark, label]
         parts += [Line()] * (cut.height - len(parts))
+    elif len(label) == cut.width - 1 and cut.labelled and not selected:
+        parts = [
+            Line(fill, ink).extend(label)
+        ]  # a gap is needed more, and the counts give its size
     else:
         parts = [mark.add(" " * (cut.width > 7 and len(label) < cut.width - 2)).extend(label)]
-    fill, ink = (" ", "picked") if selected else shade
     centred = cut.height > 1 or not cut.labelled
     lines = []
     for part in parts:
@@ -150,9 +154,9 @@ def _label(labels: str, tally: tuple[int, int, int], room: int) -> Line:
     if labels == "share of same":
         # Only a node without exception may read as 0% or 100%.
         share = min(max(round(100 * same / (same + different)), same > 0), 100 - (different > 0))
-        return Line(f"{share:d}%", "same_deduced" if same > different else "dim")
+        return Line(f"{share:d}%", "node_same" if same > different else "dim")
     first, second = _short(same), _short(different)
     if len(first) + len(second) >= room:  # the larger count says more
         first, second = (first, "…") if same > different else ("…", second)
-    line = Line(first, "same_deduced" if same else "dim").add(",", "dim")
+    line = Line(first, "node_same" if same else "dim").add(",", "dim")
     return line.add(second, "node_different" if different else "dim").clip(room)

@@ -147,7 +147,7 @@ class MapView:
         parts = [Line(f"{_name(self.node)}: ", "dim").add(counted(tally.sum(), "link"))]
         if tally.any():
             parts += [
-                Line(f"{tally[Cell.SAME]:,} same", "same_deduced"),
+                Line(f"{tally[Cell.SAME]:,} same", "node_same"),
                 Line(f"{tally[Cell.DIFFERENT]:,} different", "node_different"),
                 Line(f"{tally[Cell.OPEN]:,} open"),
             ]
