@@ -44,6 +44,14 @@ async def test_the_other_panes_follow_the_map(tmp_path):
         assert " × ".join(person.link) in person.screen
 
 
+async def test_a_key_goes_down_a_plane_from_its_highest_node(tmp_path):
+    async with tale(tmp_path, "s G p enter o") as person:
+        first = person.link
+        await person.press("o")
+        assert first != person.link
+        assert all(a.lower() == b.lower() for a, b in (first, person.link))
+
+
 async def test_labels_cycle(tmp_path):
     async with tale(tmp_path, "s", marked="[Ada]1 sang. [She]1 saw [Bo].") as person:
         assert "same,different" in person.screen and "1,0" in person.screen

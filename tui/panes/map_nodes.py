@@ -1,11 +1,12 @@
 """The nodes of a map as character cells: a shade, a mark and a label each."""
 
-import math
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.som.census import Census, Plane, Values
 from core.som.som import COLUMNS, NODES
@@ -13,7 +14,7 @@ from tui.drawing.line import Ink, Line, joined
 from tui.drawing.theme import Theme
 
 LABELS = ("same,different", "open links", "share of same")
-_MARKS = "·•●◉"  # each stands for ten times the links of the one before
+_MARKS = "·•●◉"  # each for about a quarter of the nodes
 _SHADES = 5
 _FILLS = {"ridge": "   ░░", "plane": " ░░▒▓"}  # for themes without background colours
 _FILL_INKS = {"ridge": "faint", "plane": "plane_fill"}
@@ -57,12 +58,12 @@ class NodeGrid:
 
     def __init__(self, census: Census, look: Look) -> None:
         self._look = look
-        self._unit = 10 ** max(0, len(str(census.sizes.max())) - len(_MARKS))
+        self._steps = _steps(census.sizes)
         values = census.values(look.plane) if look.plane else _stretched(census.layout.som.ridges)
         levels = np.clip(np.nan_to_num(values) * _SHADES, 0, _SHADES - 1).astype(int).tolist()
         shades = list(map(look.shade, range(_SHADES)))
         nodes = [
-            _node(tuple(tally), self._unit, node in look.selected, shades[levels[node]], look.cut)
+            _node(tuple(tally), self._steps, node in look.selected, shades[levels[node]], look.cut)
             for node, tally in enumerate(census.tallies.tolist())
         ]
         self._lines = [
@@ -89,23 +90,24 @@ class NodeGrid:
         shades = Line(f"{low} ", "dim")
         for fill, ink in map(look.shade, range(_SHADES)):
             shades.add(fill * 2, ink)
-        marks = (
-            Line(mark).add(f" {_short(self._unit * 10**i) if i else 1}+", "dim")
-            for i, mark in enumerate(_MARKS)
-        )
+        steps = zip(_MARKS, self._steps, strict=True)
+        marks = (Line(mark).add(f" {_short(least)}+", "dim") for mark, least in steps)
         return [shades.add(f" {high}", "dim"), joined(marks, " ").add(" links", "dim")]
 
 
 @lru_cache(maxsize=4 * NODES)
 def _node(
-    tally: tuple[int, int, int], unit: int, selected: bool, shade: tuple[str, Ink], cut: Cut
+    tally: tuple[int, int, int],
+    steps: tuple[int, ...],
+    selected: bool,
+    shade: tuple[str, Ink],
+    cut: Cut,
 ) -> list[Line]:
     """An edit changes few nodes, so the others come from the cache."""
     fill, ink = (" ", "picked") if selected else shade
     mark, label = Line(), Line()
     if size := sum(tally):
-        tens = int(math.log10(max(1, size // unit)))
-        mark.add("✓" if selected else _MARKS[tens], _mood(*tally))
+        mark.add("✓" if selected else _MARKS[bisect_right(steps, size) - 1], _mood(*tally))
         label = _label(cut.labels, tally, cut.width - 1) if cut.labelled else label
     if cut.height > 1:
         parts = [*[Line()] * ((cut.height - 1) // 2), mark, label]
@@ -123,6 +125,15 @@ def _node(
         line.extend(part if ink in _FILL_INKS.values() else Line().extend(part).tint(ink))
         lines.append(line.add(fill * (cut.width - len(line)), ink))
     return lines
+
+
+def _steps(sizes: NDArray[np.intp]) -> tuple[int, ...]:
+    """The least number of links for each mark, as round numbers."""
+    filled, steps = np.sort(sizes[sizes > 0]), [1]
+    for quarter in range(1, len(_MARKS)):
+        size = max(int(filled[len(filled) * quarter // len(_MARKS)]), 2 * steps[-1])
+        steps.append(round(size, 1 - len(str(size))))
+    return tuple(steps)
 
 
 def _stretched(ridges: Values) -> Values:

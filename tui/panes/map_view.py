@@ -26,6 +26,7 @@ class MapView:
         self.selected: frozenset[int] = frozenset()
         self.plane: Plane = ()
         self.labels = LABELS[0]
+        self.descent: tuple[Plane, int] | None = None  # how far down a plane the cursor was led
         self._layout: Layout | None = None  # to which the selection refers
         self._top = 0
         self._grid: tuple[object, NodeGrid] | None = None
