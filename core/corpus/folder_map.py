@@ -13,7 +13,8 @@ from core.document import Document, IntArray, Span
 from core.errors import CorefmapError
 from core.language.attributes import describe
 from core.language.languages import language_of
-from core.som.census import Census, Values, feature_means
+from core.som.census import Census, Values
+from core.som.placement import Placement
 from core.som.pool import Pool, gather
 from core.som.recipe import NAMES, Layout, Recipe
 from core.som.som import NODES, distinct
@@ -75,13 +76,11 @@ def train(folder: Folder, entries: Sequence[Entry], recipe: Recipe) -> Layout:
 def place(folder: Folder, entry: Entry, layout: Layout) -> Placed:
     document, annotation = folder.load(entry)
     pool, order = _pool(folder, document, annotation), annotation.order
-    by_vector, counts = layout.nodes_of(pool.vectors), pool.counts()
-    nodes = by_vector.take(pool.vector)
-    links = np.argsort(nodes, kind="stable")[: np.count_nonzero(nodes < NODES)]
+    placement = Placement.of(pool, layout)
+    links = np.concatenate(placement.members, dtype=np.intp)
     states = states_of(annotation, pool, links)
-    tallies = tally(nodes[links], states)
-    sums = np.nan_to_num(feature_means(by_vector, pool.vectors, counts)).astype(np.float32)
-    sums *= tallies.sum(axis=1, keepdims=True)
+    tallies = tally(placement.nodes[links], states)
+    sums = (np.nan_to_num(placement.means) * tallies.sum(axis=1, keepdims=True)).astype(np.float32)
     row_of = order.row_of.astype(np.min_scalar_type(len(order)))
     ends = row_of[pool.earlier[links]], row_of[pool.later[links]]
     return Placed(entry, document.text, order.starts, order.ends, *ends, states, tallies, sums)

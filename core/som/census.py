@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.annotation.cells import Cell
 from core.language.features import FEATURES
 from core.som.recipe import NAMES, Layout
-from core.som.som import NODES, Nodes, Vectors
+from core.som.som import NODES
 
 Values = NDArray[np.float64]
 """One for each node, from 0 to 1; NaN where a node has none."""
@@ -30,13 +30,6 @@ class Term(NamedTuple):
 
 
 Plane = tuple[Term, ...]
-
-
-def feature_means(nodes: Nodes, vectors: Vectors, counts: NDArray[np.intp]) -> Values:
-    """One row a node, from distinct vectors with their nodes and their numbers of links."""
-    sums = [np.bincount(nodes, column * counts, NODES + 1) for column in vectors.T]
-    with np.errstate(invalid="ignore"):
-        return (np.array(sums) / np.bincount(nodes, counts, NODES + 1)).T[:NODES]
 
 
 @dataclass(frozen=True, eq=False)

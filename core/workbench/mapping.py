@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from core.annotation.cells import Cell
 from core.document import IntArray
-from core.som.census import CONFIDENCE, Census, Values, feature_means
+from core.som.census import CONFIDENCE, Census, Values
+from core.som.placement import Placement
 from core.som.pool import SHORT, Pool, extend, gather
 from core.som.recipe import OFF_MAP, Layout, Recipe
-from core.som.som import NODES, Nodes
+from core.som.som import NODES
 from core.workbench.links import Link, LinkSet
 from core.workbench.tallies import GONE, Incidence, States, Tallies
 from core.workbench.workbench import Advice, Workbench
@@ -48,10 +49,7 @@ class Chart:
     trained: Extent
     pool: Pool
     incidence: Incidence
-    layout: Layout
-    nodes: Nodes  # of each link
-    members: list[IntArray]  # the links of each node, roughly in the order of their later ends
-    means: Values
+    placement: Placement
     kept: NDArray[np.bool_] | None  # which links of the chart before this one it starts with
     extras: dict[str, Values]  # planes that are not features
 
@@ -88,49 +86,30 @@ class Mapping:
         advice, old, recipe, planes = self.bench.advice, self.chart, self.recipe, self.planes
         if advice is None:
             return None
-        complete = len(advice.order) <= SHORT and not self.shared
+        now, complete = Extent.of(advice), len(advice.order) <= SHORT and not self.shared
+        layout, trained = self.shared, now
+        if old and not layout and old.placement.layout.recipe is recipe:
+            suits = old.trained.serves(advice) and now.mentions <= 2 * old.trained.mentions
+            if suits or hold_still:
+                layout, trained = old.placement.layout, old.trained
         # Starting afresh whenever the analysis has doubled keeps the work on a novel linear.
-        base = (
-            old if old and old.pool.complete == complete and old.described.serves(advice) else None
-        )
-        layout, trained = self.shared, Extent.of(advice)
-        if old and not layout and old.layout.recipe is recipe:
-            outgrown = (
-                not old.trained.serves(advice) or len(advice.order) > 2 * old.trained.mentions
-            )
-            if hold_still or not outgrown:
-                layout, trained = old.layout, old.trained
-        if base and layout is base.layout:
-            waits = base.described.analysed < advice.document.analysed
+        extends = old and old.pool.complete == complete and old.described.serves(advice)
+        base = old if extends else None
+        if base and layout is base.placement.layout:
+            waits = base.described.analysed < now.analysed
             if waits or advice.order is base.advice.order:
                 return None
 
         def work() -> Chart:
-            pool, kept = (
-                extend(base.pool, advice.table) if base else (gather(advice.table, complete), None)
-            )
+            if base:
+                (pool, kept), described = extend(base.pool, advice.table), base.described
+            else:
+                pool, kept, described = gather(advice.table, complete), None, now
             incidence = base.incidence if base and pool is base.pool else Incidence(pool)
-            counts = pool.counts()
-            used = layout or Layout.trained(recipe, pool.vectors, counts)
-            nodes = used.nodes_of(pool.vectors)
-            placed = nodes.take(pool.vector)
-            bounds = np.bincount(nodes, counts, NODES).cumsum().astype(np.intp)[:NODES]
-            members = np.split(np.argsort(placed, kind="stable").astype(np.int32), bounds)[:NODES]
-            described = base.described if base else Extent.of(advice)
-            means = feature_means(nodes, pool.vectors, counts)
-            return Chart(
-                advice,
-                described,
-                trained,
-                pool,
-                incidence,
-                used,
-                placed,
-                members,
-                means,
-                kept,
-                dict(planes),
+            placed = Placement.of(
+                pool, layout or Layout.trained(recipe, pool.vectors, pool.counts())
             )
+            return Chart(advice, described, trained, pool, incidence, placed, kept, dict(planes))
 
         return work
 
@@ -141,7 +120,7 @@ class Mapping:
         if chart.kept is not None and self._tallies and self._tallies.counted:
             known = self._tallies.states if chart.kept.all() else self._tallies.states[chart.kept]
         self.chart = chart
-        self._tallies = Tallies(self.bench.annotation, chart.pool, chart.nodes, known)
+        self._tallies = Tallies(self.bench.annotation, chart.pool, chart.placement.nodes, known)
 
     def count_more(self) -> bool:
         """A few milliseconds of counting. True once every link is counted."""
@@ -161,20 +140,22 @@ class Mapping:
             self._follow()
             chart, counts = self.chart, self._tallies.counts
             if self._census is None or self._census.tallies is not counts:
-                self._census = Census(chart.layout, chart.means, counts, chart.extras)
+                placement = chart.placement
+                self._census = Census(placement.layout, placement.means, counts, chart.extras)
         return self._census
 
     def links(self, nodes: Collection[int]) -> LinkSet:
         """The links of some nodes. The map must be ready."""
         assert self.chart
-        members = (self.chart.members[node] for node in sorted(nodes))
+        members = (self.chart.placement.members[node] for node in sorted(nodes))
         return self._rows(np.hstack([np.empty(0, np.int32), *members]))[0]
 
     def link_near(self, node: int, row: int) -> Link | None:
         """A link of a node that shows with the least scrolling from a row; an open one if near."""
         assert self.chart
-        members, later = self.chart.members[node], self.chart.pool.later
+        members, later = self.chart.placement.members[node], self.chart.pool.later
         row_of = self.bench.annotation.order.row_of
+        # A pool is in the order of its later ends, but for mentions that were added to it.
         at = bisect_left(members, row, key=lambda link: row_of[later[link]])
         links, states = self._rows(members[max(0, at - _AROUND) : at + _AROUND])
         if not len(links):
@@ -188,7 +169,8 @@ class Mapping:
             return None
         one, other = map(self.bench.id, link)
         pool, links = self.chart.pool, self.chart.incidence.links_at([other])
-        found = self.chart.nodes[links[(pool.earlier[links] == one) | (pool.later[links] == one)]]
+        between = links[(pool.earlier[links] == one) | (pool.later[links] == one)]
+        found = self.chart.placement.nodes[between]
         return int(found[0]) if len(found) and found[0] != OFF_MAP else None
 
     def weighing(self) -> Callable[[], None]:
@@ -197,12 +179,12 @@ class Mapping:
         assert chart
 
         def work() -> None:
-            links = np.hstack([own[:: len(own) // _ASKED + 1] for own in chart.members])
+            links = np.hstack([own[:: len(own) // _ASKED + 1] for own in chart.placement.members])
             row_of, pool = chart.advice.order.row_of, chart.pool
             earlier, later = row_of[pool.earlier[links]], row_of[pool.later[links]]
             there = (earlier >= 0) & (earlier < later)
             confidence = chart.advice.ranking.link_confidence(earlier[there], later[there])
-            nodes = chart.nodes[links[there]]
+            nodes = chart.placement.nodes[links[there]]
             with np.errstate(invalid="ignore"):
                 means = np.bincount(nodes, confidence, NODES) / np.bincount(nodes, None, NODES)
             chart.extras[CONFIDENCE] = means

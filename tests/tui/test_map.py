@@ -46,9 +46,9 @@ async def test_the_other_panes_follow_the_map(tmp_path):
 
 async def test_a_key_goes_down_a_plane_from_its_highest_node(tmp_path):
     async with tale(tmp_path, "s G p enter o") as person:
-        first = person.link
+        first, node = person.link, person.desk.map.node
         await person.press("o")
-        assert first != person.link
+        assert node != person.desk.map.node
         assert all(a.lower() == b.lower() for a, b in (first, person.link))
 
 

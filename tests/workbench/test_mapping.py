@@ -77,7 +77,7 @@ def test_a_map_is_retrained_once_its_mentions_have_doubled():
     with bench.act("mark") as annotation:
         marking.add_all(annotation, [((15, 18),), ((19, 22),), ((23, 28),)])
     bench.advise()
-    assert mapping.charting(hold_still=True)().layout is layout
+    assert mapping.charting(hold_still=True)().placement.layout is layout
     assert mapping.draw().layout is not layout
 
 

@@ -130,7 +130,7 @@ class MapPane(MapView):
         chart = self.mapping.chart
         if work := self.mapping.charting(hold_still=bool(self.selected or self._desk.sheets)):
             self._busy = True
-            self._recharting = chart is None or chart.layout.recipe is not self.recipe
+            self._recharting = chart is None or chart.placement.layout.recipe is not self.recipe
             self.view.app.spawn(work, self._adopt, self._give_up)
         elif chart and CONFIDENCE in dict(self.plane) and CONFIDENCE not in chart.extras:
             self._busy = True

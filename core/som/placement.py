@@ -1,0 +1,28 @@
+"""Which node each link of a pool lies in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.document import IntArray
+from core.som.census import Values
+from core.som.pool import Pool
+from core.som.recipe import Layout
+from core.som.som import NODES, Nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    layout: Layout
+    nodes: Nodes  # of each link
+    members: list[IntArray]  # the links of each node, in the order of the pool
+    means: Values  # one row a node and one column a feature
+
+    @classmethod
+    def of(cls, pool: Pool, layout: Layout) -> "Placement":
+        by_vector, counts = layout.nodes_of(pool.vectors), pool.counts()
+        nodes = by_vector.take(pool.vector)
+        sizes = np.bincount(by_vector, counts, NODES)[:NODES].astype(np.intp)
+        members = np.split(np.argsort(nodes, kind="stable").astype(np.int32), sizes.cumsum())
+        sums = [np.bincount(by_vector, each * counts, NODES)[:NODES] for each in pool.vectors.T]
+        return cls(layout, nodes, members[:NODES], (sums / np.where(sizes, sizes, np.nan)).T)
