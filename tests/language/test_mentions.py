@@ -80,6 +80,11 @@ def test_the_likeliest_spans_that_do_not_cross_are_chosen(extents):
     assert list(Scored(spans, -np.arange(len(listed)), set()).chosen(-99)) == expected
 
 
+def test_a_certain_head_gets_its_best_span_and_no_other():
+    scored = Scored(np.array([[1, 1, 4], [0, 1, 4], [2, 2, 5]]), np.array([-6, -4, -4]), set())
+    assert scored.chosen(-1, certain=[1]) == {(1, 2): 1}
+
+
 def test_gradients_match_finite_differences(monkeypatch):
     monkeypatch.setattr(span_network, "_DROPOUT", 0)
     monkeypatch.setattr(span_network, "_FACT_DROPOUT", 0)

@@ -1,5 +1,6 @@
 """The trained mention detector: candidates from the tree and the CRF, scored by both models."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,6 +29,7 @@ class Index(Struct):
     pipeline: str | None  # whose trees it was trained on; None for the bundled one
     schemes: list[str]  # in the order of the networks' outputs
     vocabulary: dict[str, dict[str, int]]
+    partial: bool = False  # its corpus left noun phrases out, so it may not reject one
 
 
 def crf_file(scheme: str) -> str:
@@ -40,14 +42,18 @@ class Scored:
     odds: Floats  # logarithms
     tagged: set[Extent]  # by the CRF alone
 
-    def chosen(self, least_odds: float) -> dict[Extent, int]:
-        """The likeliest spans that do not cross, each with its head."""
+    def chosen(self, least_odds: float, certain: Collection[int] = ()) -> dict[Extent, int]:
+        """The likeliest spans that do not cross, each with its head.
+
+        A head in `certain` gets a span at any odds.
+        """
         found: dict[Extent, int] = {}
         ends: dict[int, set[int]] = {}  # of the spans chosen for each head
         size = int(self.spans[2].max(initial=0)) + 1
         # For each gap between tokens, the edges of the smallest chosen span that covers it.
         starts, stops = [0] * size, [size] * size
-        order = np.argsort(-self.odds, kind="stable")[: np.count_nonzero(self.odds >= least_odds)]
+        eligible = np.flatnonzero((self.odds >= least_odds) | np.isin(self.spans[0], list(certain)))
+        order = eligible[np.argsort(-self.odds[eligible], kind="stable")]
         for odds, head, first, stop in zip(
             self.odds[order].tolist(), *self.spans[:3, order].tolist(), strict=True
         ):

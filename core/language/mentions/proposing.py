@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from core.document import Document, Span
 from core.language.lexicon import lexicon
 from core.language.mentions.detector import Detector
-from core.language.mentions.rules import by_rule, in_story_classes
+from core.language.mentions.rules import by_rule, in_story_classes, is_head
 from core.language.schemes import Scheme
+from core.language.traits import naming_token
 from core.language.tree import Extent, Tree
 
 # Below even odds, since deleting a proposal takes one key and marking a mention several.
-_LEAST_ODDS = -0.8
+_LEAST_ODDS = -1.1
 
 
 def propose(
@@ -26,7 +27,8 @@ def propose(
     else:
         known = scheme.name in detector.index.schemes
         output = scheme.name if known else detector.index.schemes[0]
-        chosen = detector.scored(document, tree, output, surroundings).chosen(_LEAST_ODDS)
+        certain = _certain(tree, scheme, detector.index.partial) if scheme.all_classes else []
+        chosen = detector.scored(document, tree, output, surroundings).chosen(_LEAST_ODDS, certain)
         found = [
             extent
             for extent, head in chosen.items()
@@ -34,3 +36,16 @@ def propose(
         ]
     in_order = sorted(found, key=lambda extent: (extent[0], -extent[1]))
     return [(tree.starts[first], tree.ends[stop - 1]) for first, stop in in_order]
+
+
+def _certain(tree: Tree, scheme: Scheme, nouns: bool) -> list[int]:
+    """Heads of names, and of nouns if asked: where a doubtful span is better than none."""
+    named = {naming_token(tree, token, len(tree)): token for token in reversed(range(len(tree)))}
+    return [
+        head
+        for naming, head in named.items()
+        if (tree.pos[naming] == "PROPN" or (nouns and tree.pos[head] == "NOUN"))
+        and tree.deps[head] not in ("compound", "amod")
+        and not (head and tree.pos[head] == "PROPN" and tree.pos[head - 1] in ("PROPN", "NUM"))
+        and is_head(tree, head, scheme)
+    ]

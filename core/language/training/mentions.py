@@ -40,7 +40,8 @@ def train(
     for parse in parses(texts_of(corpora, lang), lang, pipeline):
         rounds.append([example for example in parse if example.spans.size])
         yield
-    index = Index(pipeline, _schemes(corpora), _vocabulary(rounds[0]))
+    partial = not all(corpus.complete for corpus in corpora)
+    index = Index(pipeline, _schemes(corpora), _vocabulary(rounds[0]), partial)
     folder.mkdir()
     (folder / INDEX_FILE).write_bytes(json.encode(index))
     for scheme in index.schemes:
