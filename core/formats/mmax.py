@@ -94,7 +94,7 @@ def _levels(project: Path) -> dict[str, Path]:
     """By name. `a_b_coref_level.xml` is no level of `a` where there is a project `a_b`."""
     prefix, suffix = f"{project.stem}_", "_level.xml"
     for folder in _folders(project, "markable_path", "Markables"):
-        names = (name for name in os.listdir(folder) if name.startswith(prefix))  # noqa: PTH208
+        names = (name for name in os.listdir(folder) if name.startswith(prefix))
         levels = {
             name[len(prefix) : -len(suffix)].lower(): folder / name
             for name in sorted(names)

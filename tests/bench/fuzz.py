@@ -1,6 +1,7 @@
 """Mutates a small file of each format until the time is up, and prints every unclean failure.
 
-Whatever is read must be a sound snapshot, and must go through every writer and the lint.
+Whatever is read must be a sound snapshot, must go through every writer and the lint, and must
+keep its mentions when it is edited and written back.
 
     python -m tests.bench.fuzz [SECONDS_A_FORMAT] [SEED]
 """
@@ -78,11 +79,23 @@ def exercise(path: Path, chance: random.Random) -> None:
                 (chance.choice("apgdr"), *chance.choices(range(99), k=3), "") for _ in range(3)
             ]
             changed = without(edited(snapshot, edits), [0])
-            render([changed], FORMATS[document.format], Losses(""))
+            write_back(changed, path.with_name(f"out{path.suffix}"))
+
+
+def write_back(snapshot, path: Path) -> None:
+    losses = Losses("")
+    for extension, data in render([snapshot], FORMATS[snapshot.document.format], losses).items():
+        path.with_suffix(extension).write_bytes(data)
+    try:
+        (back,) = formats.read(path, snapshot.document.format)
+    except CorefmapError as error:
+        raise AssertionError(error.cause) from error
+    lost = any(re.match(r"dropped .* mention", message) for message in losses.messages())
+    assert lost or len(back.mentions) == len(snapshot.mentions), "mentions came or went"
 
 
 def main(seconds: float = 10, seed: float = 0) -> None:
-    chance, seen = random.Random(seed), set()
+    chance = random.Random(seed)
     for name, files in SEEDS.items():
         outcomes, stop = Counter[str](), time.process_time() + seconds
         with tempfile.TemporaryDirectory() as folder:
@@ -100,8 +113,7 @@ def main(seconds: float = 10, seed: float = 0) -> None:
                     outcomes["UNCLEAN"] += 1
                     frames = traceback.extract_tb(error.__traceback__)
                     place = next(f for f in reversed(frames) if "site-packages" not in f.filename)
-                    if (place.filename, place.lineno) not in seen:
-                        seen.add((place.filename, place.lineno))
+                    if outcomes["UNCLEAN"] <= 5:
                         new = set(text.split("\n")) - set(files[target].split("\n"))
                         print(f"{place.filename}:{place.lineno}: {error!r:.100} after {new!r:.400}")
         print(name, dict(outcomes), flush=True)

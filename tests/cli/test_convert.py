@@ -155,3 +155,9 @@ def test_resolved_text_has_names_for_pronouns(corefmap, tmp_path):
 def test_a_damaged_journal_does_not_bar_its_source(corefmap, tmp_path):
     source = save(tmp_path, {"a.conll": CONLL, "a.coref.jsonl": "oops"})
     assert corefmap("convert", source, tmp_path / "o.conll").status == 0
+
+
+def test_a_final_slash_asks_for_a_folder(corefmap, tmp_path):
+    source = save(tmp_path, {"a.conll": CONLL})
+    assert corefmap("convert", source, f"{tmp_path}/out/", "--to", "conllu").status == 0
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["a.conllu"]

@@ -51,12 +51,14 @@ def test_short_texts_are_decoded_with_their_line_ends(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
+        ("Это старая мельница. ".encode("cp1251") * 9, "save it as UTF-8"),
+        (("Grüße für Zoë" * 9).encode()[:-1], "save it as UTF-8"),
         (b"%PDF-1.7 x", "a PDF"),
         (gzip.compress(b"x"), "compressed"),
         (bytes(range(256)), "not text"),
     ],
 )
-def test_binary_files_say_what_they_are(tmp_path, data, cause):
+def test_what_is_not_text_says_so(tmp_path, data, cause):
     (tmp_path / "a.txt").write_bytes(data)
     with pytest.raises(CorefmapError, match=cause):
         formats.read(tmp_path / "a.txt")
@@ -111,3 +113,9 @@ def test_a_file_is_not_overwritten_unasked_or_made_more_readable(tmp_path):
     write_bytes(tmp_path / "copy.txt", b"secret", like=path)
     write_bytes(path, b"new", overwrite=True)
     assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize("extension", ["conll", "conllu", "jsonlines", "tsv"])
+def test_what_a_failed_export_leaves_is_no_document(tmp_path, extension):
+    with pytest.raises(CorefmapError, match="the file is empty"):
+        load(tmp_path, {f"a.{extension}": "\n"})

@@ -73,3 +73,8 @@ def test_a_file_without_mentions_gets_a_chain_layer(tmp_path):
 def test_offsets_that_miss_their_word_are_refused(tmp_path):
     with pytest.raises(CorefmapError, match=":8: the offsets of 'Lind' point at 'ind '"):
         load(tmp_path, {"a.tsv": WEBANNO.replace("4-8", "5-9")})
+
+
+def test_a_file_that_a_spreadsheet_saved_with_semicolons_is_refused(tmp_path):
+    with pytest.raises(CorefmapError, match=":7: most lines are not rows"):
+        load(tmp_path, {"a.tsv": WEBANNO.replace("\t", ";")})

@@ -39,7 +39,7 @@ class Parsed:
 
 
 def read(path: Path) -> list[Snapshot]:
-    content, beside = read_encoded(path)[0], path.with_suffix(".txt")
+    content, beside = read_encoded(path, may_be_empty=True)[0], path.with_suffix(".txt")
     if not beside.is_file():
         raise CorefmapError(f"its text, {beside.name}, is missing", "put it beside this file", path)
     text = read_text(beside)

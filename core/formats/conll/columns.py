@@ -50,7 +50,7 @@ def tabulate(lines: Sequence[str]) -> Table:
             if not row and rows:
                 _add_sentence(table, rows)
                 rows = []
-        elif len(row) <= column or (counted and not row[column - 1].strip().isdecimal()):
+        elif not any(row[column:]) or (counted and not row[column - 1].strip().isdecimal()):
             table.stray.append(number)
         else:
             rows.append(row)

@@ -29,8 +29,6 @@ class Fields:
     def __init__(self, declared: str) -> None:
         older = {"GRP": "eid", "entity": "etype"}
         self.names = [older.get(name, name) for name in (declared or DEFAULT_FIELDS).split("-")]
-        if "eid" not in self.names:
-            self.names[0] = "eid"
         self.id = self.names.index("eid")
 
     def values(self, label: str) -> dict[str, str]:

@@ -47,6 +47,11 @@ def read(path: Path) -> list[Snapshot]:
         top = preamble(part)
         if declared := DECLARATION.search(top) or ("Entity" in part and DECLARATION.search(part)):
             fields = declared[1]
+            if {"eid", "GRP"}.isdisjoint(fields.split("-")):
+                cause, remedy = "global.Entity has no field for the id", "name one eid or GRP"
+                raise CorefmapError(
+                    cause, remedy, path, line + part.count("\n", 0, declared.start())
+                )
         parsed = parse({"content": part, "fields": fields, **shared}, path, line)
         given = trees(parsed.nodes, parsed.draft, line)
         newdoc, language = NEWDOC.search(top), _LANGUAGE.search(top) or treebank

@@ -31,7 +31,7 @@ def unescaped(text: str) -> str:
 
 def items(cell: str) -> list[str]:
     """The annotations stacked in a cell."""
-    return [] if cell == "_" else _ITEM.findall(cell) if "\\" in cell else cell.split("|")
+    return [] if cell in ("_", "") else _ITEM.findall(cell) if "\\" in cell else cell.split("|")
 
 
 class Offsets:
@@ -113,7 +113,12 @@ def load(content: str, draft: Draft) -> Sheet:
             sheet.layers.append(Layer(found[1], name, features, columns))
         elif line.strip() and line[0] != "#":
             draft.report(f"stray line left out: {line.strip()[:60]}", number + 1)
-    refuse_too_many(sum(len(rows) for _, rows in sentences), draft.path)
+    count = sum(len(rows) for _, rows in sentences)
+    refuse_too_many(count, draft.path)
+    if len(draft.problems) > count:
+        cause = "most lines are not rows of an address, offsets and a word, parted by tabs"
+        remedy = "export it again, and do not save it from a spreadsheet"
+        raise CorefmapError(cause, remedy, draft.path, draft.problems[0].line)
     _place(sheet, [(lines, rows) for lines, rows in sentences if rows], draft)
     return sheet
 

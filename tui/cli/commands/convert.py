@@ -12,6 +12,7 @@ from tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
     from core.annotation.snapshot import Snapshot
+    from core.corpus.converting import Preparation
     from core.corpus.files import Opened
 
 _TABLES = ("parquet", "csv")
@@ -19,7 +20,7 @@ _TABLES = ("parquet", "csv")
 
 def command(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A file or a folder.")],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A file, or a folder with --to.")],
+    named: Annotated[str, typer.Argument(metavar="OUT", help="A file, or a folder with --to.")],
     from_: From = None,
     to: To = None,
     force: Force = False,
@@ -51,6 +52,7 @@ def command(
     from core.formats.files import refuse_existing
     from tui.cli.outputs import Output
 
+    out = Path(named)
     table = (to or out.suffix).lower().removeprefix(".")
     if table in _TABLES:
         refuse_existing(out, force)
@@ -60,6 +62,8 @@ def command(
         return
     output = Output(out, to, force)
     opened = list(read_opened([source], from_))
+    if named.endswith("/") or (output.format.name == "brat" and not out.suffix):
+        out.mkdir(parents=True, exist_ok=True)
     output.plan(source, opened)
     target = "resolved" if output.rewrites else output.format.name
     trees = analyse or bool(pipeline) or output.rewrites
