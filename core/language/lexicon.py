@@ -25,6 +25,7 @@ class Lexicon:
     """Words are in lower case, without a final full stop, unless capitals tell two apart."""
 
     grammatical_gender: bool = False
+    capital_nouns: bool = False
     wordnet: bool = False
     pronouns: Mapping[str, PronounEntry] = field(default_factory=dict)
     determiners: Mapping[str, int] = field(default_factory=dict)
@@ -73,6 +74,7 @@ def lexicon(lang: str | None) -> Lexicon:
 
     return Lexicon(
         grammatical_gender=data.get("grammatical_gender", False),
+        capital_nouns=data.get("capital_nouns", False),
         wordnet=data.get("wordnet", False),
         pronouns={word: _pronoun(key) for word, key in by_word("pronouns")},
         determiners={word: int(Definiteness[key.upper()]) for word, key in by_word("determiners")},

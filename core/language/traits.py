@@ -64,9 +64,20 @@ def traits_of(tree: Tree, head: int, first: int, stop: int, words: Lexicon) -> T
         return _name(name, tree.morph[head], words)
     if pos in ("NOUN", ""):
         noun = _noun(tree.lemma(head), word, tree.morph[head], words)
+        if stop - first == 1 and _untagged_name(tree, head, noun, words):
+            return _name((word,), tree.morph[head], words)
         own = naming_token(tree, head, stop)
         return noun if own == head else _named(noun, traits_of(tree, own, own, stop, words))
     return _other(pos, word, tree.morph[head])
+
+
+def _untagged_name(tree: Tree, token: int, noun: Traits, words: Lexicon) -> bool:
+    """A tagger from a small treebank takes many a surname for a noun: "sagte Weidner"."""
+    if not words.grammatical_gender or noun.semantic or not tree.words[token].istitle():
+        return False
+    if words.capital_nouns or not token or not tree.words[token - 1][-1].isalnum():
+        return tree.deps[token] == "nsubj" and noun.number != Number.PLURAL
+    return True
 
 
 def naming_token(tree: Tree, head: int, stop: int) -> int:
@@ -96,7 +107,7 @@ def _verb_number(tree: Tree, token: int) -> int:
         return Number.ANY
     verb = tree.child(tree.heads[token], "aux", "cop")
     morph = tree.morph[tree.heads[token] if verb is None else verb]
-    return _number(morph) if "VerbForm=Fin" in morph else Number.ANY
+    return _number(morph) if "VerbForm=Fin" in morph or "Mood=" in morph else Number.ANY
 
 
 def _acronym(word: str) -> bool:

@@ -16,6 +16,9 @@ def wording(
     """The string fields of a `Phrase` by name, and up to `WORDS` content stems, the head first."""
     first, stop = tokens.start, tokens.stop
     written = dict(zip(tokens, _written(tree, mention, tokens), strict=True))
+    # A title that governs its name describes the person too: "de burgemeester" may follow.
+    titled = kind == Kind.NAME and tree.heads[head] == head - 1 >= first
+    office = [words.stem(tree.lemma(head - 1))] if titled else []
     if kind == Kind.NAME:
         name = name_tokens(tree, head, first, stop)[::-1]
         head = next(
@@ -46,7 +49,7 @@ def wording(
         "initials": "".join(capitals) if len(capitals) > 1 else "",
         "acronym": letters.lower() if len(letters) > 1 and letters.isupper() else "",
     }
-    return strings, list(dict.fromkeys(stems))[:WORDS]
+    return strings, list(dict.fromkeys(stems + office))[:WORDS]
 
 
 def _written(tree: Tree, mention: Mention, tokens: range) -> list[str]:

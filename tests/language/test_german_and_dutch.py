@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.language.categories import Definiteness, Gender, Kind, Pronoun, Role, Semantic
+from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role, Semantic
 from core.language.lexicon import lexicon
 from tests.language.builders import parsed, table_of
 
@@ -142,3 +142,38 @@ def test_a_title_tells_the_sex_and_is_no_part_of_the_name(lang, title, sex):
 def test_a_compound_names_what_its_last_part_does(lang, noun, semantic, sex):
     table = table_of(parsed(f"{noun}/NOUN/0/root", lang=lang), noun)
     assert (table.semantic[0], table.sex[0]) == (semantic, sex)
+
+
+@pytest.mark.parametrize("finite", ["VerbForm=Fin", "Mood=Ind"])
+def test_the_verb_tells_she_from_they(finite):
+    document = parsed(
+        f"sie/PRON/2/nsubj singt/VERB/0/root/{finite}|Number=Sing",
+        f"sie/PRON/2/nsubj singen/VERB/0/root/{finite}|Number=Plur",
+        lang="de",
+    )
+    assert table_of(document, "sie", "sie").number.tolist() == [Number.SINGULAR, Number.PLURAL]
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "kind"),
+    [
+        ("de", "sagte/VERB/0/root Weidner/NOUN/1/nsubj", Kind.NAME),
+        ("de", "mit/ADP/2/case Strom/NOUN/0/root", Kind.NOUN),
+        ("de", "bellen/VERB/0/root Hunde/NOUN/1/nsubj/Number=Plur", Kind.NOUN),
+        ("nl", "van/ADP/2/case Oosting/NOUN/0/root", Kind.NAME),
+        ("nl", "van/ADP/2/case meel/NOUN/0/root", Kind.NOUN),
+    ],
+)
+def test_a_bare_capitalised_noun_may_be_a_name_that_the_tagger_missed(lang, sentence, kind):
+    document = parsed(sentence, lang=lang)
+    assert table_of(document, document.words[-1]).kind[0] == kind
+
+
+def test_an_office_before_a_name_is_among_its_words():
+    document = parsed(
+        "burgemeester/NOUN/0/root Verhoeven/PROPN/1/appos",
+        "de/DET/2/det burgemeester/NOUN/0/root",
+        lang="nl",
+    )
+    table = table_of(document, "burgemeester Verhoeven", "de burgemeester")
+    assert table.lemma[1] in table.words[0]

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.training.converters import conllu_to_docs
 from thinc.api import Adam, NumpyOps, fix_random_seed, set_current_ops
+from threadpoolctl import threadpool_limits
 
 import core.language.embedding  # noqa: F401  (registers the first layer of the small recipe)
 from core import formats
@@ -127,6 +128,7 @@ def train(
     for example in related:
         for token in example.reference:
             token.lemma = 0
+    threadpool_limits(1, "blas")  # the matrices are small, and waiting threads only spin
     fix_random_seed(0)
     nlp.initialize(lambda: [*data, *related])
     optimizer = Adam(recipe.peak_rate, L2=0.01, grad_clip=1.0, use_averages=False)
