@@ -26,6 +26,7 @@ class Settings:
     passes_off: tuple[str, ...] = ()  # of the sieve
     name_lists: Path | None = None  # more synonyms and spurious pairs, for matching names
     knowledge: Path | None = None  # from `corefmap train knowledge`, for the ranker
+    jobs: int = 1  # processes that resolving a long text may use
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,10 @@ def load(
     passes_off: Iterable[str] | None = None,
     name_lists: Path | None = None,
     knowledge: Path | None = None,
+    jobs: int = 1,
 ) -> Resolver:
     off = tuple(passes_off or ())
-    settings = Settings(name, lang, scheme, model, suggest_from, off, name_lists, knowledge)
+    settings = Settings(name, lang, scheme, model, suggest_from, off, name_lists, knowledge, jobs)
     check(settings)
     module = "outside" if suggest_from else _MODULES[name]
     return import_module(f"core.resolvers.{module}").load(settings)

@@ -45,10 +45,10 @@ class Resolving:
 
     def of(self, snapshot: Snapshot, jobs: int = 1, watched: Watcher = iter) -> Snapshot:
         """Nothing of the snapshot's chains is used or kept."""
-        settings = replace(self.settings, lang=language_of(snapshot.document, self.settings.lang))
-        assert settings.lang
+        lang = language_of(snapshot.document, self.settings.lang)
+        settings = replace(self.settings, lang=lang, jobs=jobs)
         resolver = _resolver(settings)
-        analyser = Analyser(settings.lang, self.pipeline, settings.scheme, not self.given_mentions)
+        analyser = Analyser(lang, self.pipeline, settings.scheme, not self.given_mentions)
         document, mentions = analysed(snapshot.document, analyser, jobs, watched)
         if self.given_mentions:
             apart = set(snapshot.non_referring)

@@ -11,6 +11,7 @@ from core.language.attributes import MentionTable
 from core.language.categories import Kind
 from core.language.entity_types import TYPES, type_likelihoods
 from core.language.phrases import NONE
+from core.language.schemes import SCHEMES
 from core.language.tree import Tree
 from core.language.vectors import DIMENSIONS
 from core.language.wordnet import wordnet
@@ -24,7 +25,10 @@ _CLASSES = (
 _WORDS = ("lemma", "opening", "label", "preposition", "governor_lemma")
 _PHRASE_DIMENSIONS, _GOVERNOR_DIMENSIONS = 32, 16
 _AROUND = 100  # mentions on each side that show how densely a text is marked
-NUMBERS = DIMENSIONS + _PHRASE_DIMENSIONS + _GOVERNOR_DIMENSIONS + len(TYPES) + 7
+_VECTORS = DIMENSIONS + _PHRASE_DIMENSIONS + _GOVERNOR_DIMENSIONS
+_SUMMARY_DIMENSIONS = 6
+NUMBERS = _VECTORS + len(TYPES) + 7
+SUMMARY = len(_CLASSES) + 12 + _SUMMARY_DIMENSIONS + NUMBERS - _VECTORS
 
 
 class Cues(Meanings):
@@ -61,6 +65,20 @@ class Cues(Meanings):
         ]
         return np.hstack(
             [np.hstack(vectors) * 3, self.types[rows], np.transpose(plain)], dtype=np.float32
+        )
+
+    def summaries(self, rows: IntArray, numbers: Floats) -> Floats:
+        """What trees can use of the cues and `numbers`: a few values, from 0 to 1."""
+        table = self.table
+        plain = [
+            *(getattr(table, name)[rows] / 16 for name in _CLASSES),
+            *self._flags(rows).values(),
+            [table.mentions[row].proposed for row in rows.tolist()],
+            np.full(len(rows), list(SCHEMES).index(self.scheme) / 16),
+        ]
+        chosen = [numbers[:, :_SUMMARY_DIMENSIONS], numbers[:, _VECTORS:]]
+        return np.hstack([np.transpose(plain), (np.hstack(chosen) + 2) / 6], dtype=np.float32).clip(
+            0, 1
         )
 
     @cached_property

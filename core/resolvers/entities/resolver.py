@@ -9,12 +9,13 @@ from core.document import IntArray
 from core.language.attributes import MentionTable
 from core.language.phrases import NONE
 from core.language.setting import Setting
+from core.parallel import spread
 from core.resolvers import ranking, weights
 from core.resolvers.arrays import Floats, LazyRows, chance
-from core.resolvers.entities import network
+from core.resolvers.entities import forest, network
 from core.resolvers.entities.candidates import Candidates
 from core.resolvers.entities.comparisons import Comparisons, matrix
-from core.resolvers.entities.cues import Cues
+from core.resolvers.entities.cues import SUMMARY, Cues
 from core.resolvers.entities.profiles import Profiles
 from core.resolvers.interface import Settings, Suggestion
 from core.resolvers.reasons import reason_for_link, reason_for_new
@@ -22,13 +23,17 @@ from core.resolvers.reasons import reason_for_link, reason_for_new
 _FEW, _MANY = 8, 64  # rows at a time: for a key, and for a whole text
 _BLOCKS_KEPT, _SUMS_KEPT = 32, 8192
 _LINKS_AT_A_TIME = 4096
-_STRETCH = 8192  # rows after which `resolve` lets go of what it has worked out
+# A long text is resolved in stretches that do not wait for each other. Each goes through some
+# rows before it again, to learn who is there.
+_STRETCH, _RUN_UP = 4096, 256
+_SURE = 4.5  # the networks' lead, in log odds, beyond which the trees are not asked
 _TEMPERATURE = 1.1  # softens the confidences to what held-back training documents bore out
 
 
 class EntityRanker:
-    def __init__(self, model: weights.Model, scheme: str) -> None:
-        self.model, self.scheme = model, scheme
+    def __init__(self, model: weights.Model, scheme: str, jobs: int = 1) -> None:
+        self.model, self.scheme, self.jobs = model, scheme, jobs
+        self.forest = forest.Forest(model.arrays)
         self._cue_rows = {name: row for row, name in enumerate(model.names["cues"])}
         self._cue_weights = np.hstack(list(model.arrays["cues"]))
         self._recent: tuple[Setting | None, dict[Hashable, Floats]] = None, {}
@@ -54,13 +59,14 @@ def _by_network(mentions: Floats) -> Floats:
 
 
 def load(settings: Settings) -> EntityRanker:
-    return EntityRanker(weights.chosen(settings), settings.scheme)
+    return EntityRanker(weights.chosen(settings), settings.scheme, settings.jobs)
 
 
 class _Block(NamedTuple):
     start: int
     candidates: IntArray
     weighed: network.Weighed
+    comparisons: Floats  # [row, candidate, comparison]
 
 
 class _Choices(NamedTuple):
@@ -76,7 +82,8 @@ class EntityRanking:
         self._candidates = Candidates(self._comparisons)
         self._profiles = Profiles(table)
         self._networks = len(self._weights["cues"])
-        self._encoded = LazyRows((len(table), self._networks * network.MENTION), self._encode)
+        self._width = self._networks * network.MENTION
+        self._encoded = LazyRows((len(table), self._width + SUMMARY), self._encode)
         self._blocks: dict[int, _Block] = {}
 
     def rank(self, row: int, chains: IntArray, barred: Collection[int] = ()) -> list[Suggestion]:
@@ -100,23 +107,28 @@ class EntityRanking:
         logits = np.empty(len(earlier), np.float32)
         for start in range(0, len(earlier), _LINKS_AT_A_TIME):
             part = slice(start, start + _LINKS_AT_A_TIME)
-            links = self._weigh(earlier[part, None], later[part]).links[:, :, 0]
+            links = self._weigh(earlier[part, None], later[part])[0].links[:, :, 0]
             logits[part] = (links @ self._weights["coreferent"]).mean(0).ravel()
         return chance(logits)
 
     def resolve(self) -> IntArray:
-        chains = np.arange(len(self._table), dtype=np.int32)
-        for start in range(0, len(chains), _STRETCH):
-            EntityRanking(self._ranker, self._table)._decide(chains, start)
-        return chains
+        rows = range(len(self._table))
+        stretches = [rows[:0], *(rows[start : start + _STRETCH] for start in rows[::_STRETCH])]
+        return ranking.chains_of(len(rows), spread(self._links, stretches, self._ranker.jobs))
 
-    def _decide(self, chains: IntArray, start: int) -> None:
-        for row in range(start, min(start + _STRETCH, len(chains))):
+    def _links(self, rows: range) -> IntArray:
+        """Rows of (earlier, later)."""
+        fresh = EntityRanking(self._ranker, self._table)  # its memory goes with the stretch
+        chains, links = np.arange(rows.stop, dtype=np.int32), []
+        for row in range(max(0, rows.start - _RUN_UP), rows.stop):
             if row % _MANY == 0:
-                block = self._block(row, _MANY)
-            antecedents, scores = self._choices(block, row, chains, ())
+                block = fresh._block(row, _MANY)
+            antecedents, scores = fresh._choices(block, row, chains, ())
             if (best := scores.argmax()) < len(antecedents):
                 chains[row] = chains[antecedents[best]]
+                if row in rows:
+                    links.append((antecedents[best], row))
+        return np.array(links, np.int32).reshape(-1, 2)
 
     def _choices(
         self, block: _Block, row: int, chains: IntArray, barred: Collection[int]
@@ -131,25 +143,44 @@ class EntityRanking:
         members, profile = self._profiles.of(row, candidates, chains)
         links, odds = links.take(kept, 1), odds.take(kept, 1)
         scores = network.entity_scores(self._weights, links, odds, context, members, profile)
-        summed = np.concatenate([scores[:, :, 0], new], 1).sum(0)
-        return _Choices(candidates[(members * odds[0].T).argmax(1)], summed / self._networks)
+        scores = (scores[:, :, 0] - new).sum(0) / self._networks
+        likeliest = kept[(members * odds[0].T).argmax(1)]
+        antecedents = block.candidates[place, likeliest]
+        order = (-scores).argsort()
+        *_, second, first = sorted([0, *scores[order[:2]].tolist()])
+        if first - second < _SURE:
+            best = order[: forest.SHORTLIST]
+            ends = self._encoded[np.array([antecedents[best], [row] * len(best)])]
+            evidence = [
+                block.comparisons[place, likeliest[best]],
+                profile[best],
+                *ends[..., self._width :],
+            ]
+            opinion = self._ranker.forest.scores(np.concatenate(evidence, 1) * 255)
+            changes = forest.SHARE * (opinion - scores[best])
+            scores[best] += changes
+            scores[order[forest.SHORTLIST :]] += changes.min()  # the others stay behind
+        return _Choices(antecedents, np.append(scores, 0))
 
     def _block(self, start: int, size: int) -> _Block:
         rows = np.arange(start, min(start + size, len(self._table)), dtype=np.int32)
         candidates = self._candidates.of(rows)
-        return _Block(start, candidates, self._weigh(np.maximum(candidates, 0), rows))
+        weighed, comparisons = self._weigh(np.maximum(candidates, 0), rows)
+        return _Block(start, candidates, weighed, comparisons.reshape(*candidates.shape, -1))
 
-    def _weigh(self, earlier: IntArray, later: IntArray) -> network.Weighed:
+    def _weigh(self, earlier: IntArray, later: IntArray) -> tuple[network.Weighed, Floats]:
         rows, places = np.unique(np.append(later, earlier), return_inverse=True)
         columns = self._comparisons.of(earlier, later)
-        return network.weigh(
-            self._weights,
-            _by_network(self._encoded[rows]),
-            places[len(later) :].reshape(earlier.shape),
-            places[: len(later)],
-            matrix(columns, self._ranker.model.names["comparisons"]),
+        comparisons = matrix(columns, self._ranker.model.names["comparisons"])
+        mentions = _by_network(self._encoded[rows][:, : self._width])
+        own, theirs = np.split(places, [len(later)])
+        weighed = network.weigh(
+            self._weights, mentions, theirs.reshape(earlier.shape), own, comparisons
         )
+        return weighed, comparisons
 
     def _encode(self, rows: IntArray) -> Floats:
-        sums = self._ranker.cue_sums(self._cues, rows)
-        return np.hstack(list(network.encode(self._weights, sums, self._cues.numbers(rows))))
+        """Each network's encoding, and then the summary for the trees."""
+        sums, numbers = self._ranker.cue_sums(self._cues, rows), self._cues.numbers(rows)
+        encoded = network.encode(self._weights, sums, numbers)
+        return np.hstack([*encoded, self._cues.summaries(rows, numbers)])

@@ -12,11 +12,10 @@ from core.language.phrases import NONE
 from core.resolvers.arrays import Floats, chance
 from core.resolvers.entities import network
 from core.resolvers.training.gradients import Traced, backward
-from core.resolvers.training.lessons import Lesson
+from core.resolvers.training.lessons import IMPOSSIBLE, Lesson, floats
 
 _BATCH = 64  # rows
 _STRETCH = 384  # rows from which a batch is drawn, so that its rows share their candidates
-_IMPOSSIBLE = np.float32(-1e4)
 _CUE_DROPOUT, _MENTION_DROPOUT, _LINK_DROPOUT = 0.25, 0.35, 0.15
 _LINK_SHARE = 0.1  # the weight of each link's own loss, beside that of the ranking
 _MOMENTUM, _SQUARE_MOMENTUM = 0.9, 0.995
@@ -92,7 +91,7 @@ class Descent:
             self._mention_noise(mentions),
             places[len(rows) :].reshape(earlier.shape),
             places[: len(rows)],
-            _floats(lesson.comparisons[rows]).reshape(earlier.size, -1),
+            floats(lesson.comparisons[rows]).reshape(earlier.size, -1),
             self._link_noise,
         )
         backward(
@@ -107,16 +106,10 @@ class Descent:
         self, w: network.Weights, weighed: network.Weighed, lesson: Lesson, rows: IntArray
     ) -> list[tuple[Traced, Floats]]:
         """Of the negative log likelihood of the right choice."""
-        entities = lesson.entities[rows]
-        count = max(1, entities.max() + 1)
-        members = entities[:, None] == np.arange(count, dtype=np.int8)[:, None]
-        profile = _floats(lesson.profiles[rows, :count])
-        scores = network.entity_scores(
-            w, *weighed[:3], members.astype(np.float32), profile, self._link_noise
-        )
-        right = (members & lesson.coreferent[rows, None]).any(2)
+        members, profiles, right = lesson.choices(rows)
+        scores = network.entity_scores(w, *weighed[:3], members, profiles, self._link_noise)
         right = np.hstack([right, ~right.any(1, keepdims=True)])
-        possible = np.where(members.any(2), scores.value[..., 0], _IMPOSSIBLE)
+        possible = np.where(members.any(2), scores.value[..., 0], IMPOSSIBLE)
         slope = softmax(np.hstack([possible, weighed.new.value]), 1) - right
         return [(scores, slope[:, :-1, None]), (weighed.new, slope[:, -1:])]
 
@@ -139,7 +132,3 @@ def _link_slope(
     logits = weighed.links @ w["coreferent"]
     errors = chance(logits.value[..., 0]) - lesson.coreferent[rows]
     return logits, (errors * (lesson.earlier[rows] != NONE) * _LINK_SHARE)[..., None]
-
-
-def _floats(values: np.ndarray) -> Floats:
-    return values * np.float32(1 / 255)

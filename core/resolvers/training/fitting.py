@@ -9,7 +9,8 @@ import numpy as np
 
 from core.errors import CorefmapError
 from core.resolvers import weights
-from core.resolvers.training import regression
+from core.resolvers.entities import forest
+from core.resolvers.training import boosting, regression
 from core.resolvers.training.descent import Descent, Recipe, untrained
 from core.resolvers.training.lessons import lesson, names_in
 from core.resolvers.training.texts import Text, teaches
@@ -18,7 +19,8 @@ from core.resolvers.training.views import all_views, own_views, sample
 Watcher = Callable[[Iterable[Any], str, int], Iterable[Any]]
 """Passes on some steps, of which it is told the name and the number."""
 
-_NETWORKS = 3
+_NETWORKS = 2
+_TREES, _MORE_TREES = 300, 50  # from scratch, and in adapting
 _FROM_SCRATCH = Recipe(epochs=8, rate=0.006, decay=0.05, word_decay=0.8)
 _ADAPTING = Recipe(epochs=4, rate=0.001, decay=0, word_decay=0)
 
@@ -51,7 +53,8 @@ def train(
     else:
         bundled = weights.read(weights.bundled(resolver))
         names, arrays = bundled.names, bundled.arrays
-        starts = [{name: arrays[name][n] for name in arrays} for n in range(len(arrays["cues"]))]
+        layers = [name for name in arrays if name != forest.ARRAY]
+        starts = [{name: arrays[name][n] for name in layers} for n in range(len(arrays["cues"]))]
         views = [view for corpus in corpora for view in own_views(corpus)]
     lessons = [
         (lesson(example, names), share)
@@ -64,4 +67,8 @@ def train(
     for descent, epoch in watched(steps, "Training", len(steps)):
         descent.epoch(epoch, lessons)
     stacked = {name: np.array([each.weights[name] for each in descents]) for name in starts[0]}
+    if not from_scratch:
+        stacked[forest.ARRAY] = arrays[forest.ARRAY]
+    for count in watched([_TREES if from_scratch else _MORE_TREES], "Growing trees", 1):
+        stacked[forest.ARRAY] = boosting.grown(stacked, lessons, count)
     return weights.Model(resolver, stacked, names)

@@ -19,6 +19,7 @@ from core.resolvers.training.examples import Example
 
 Bytes = NDArray[np.uint8]  # 255 stands for 1
 Names = Mapping[str, Sequence[str]]
+IMPOSSIBLE = np.float32(-1e4)  # the score of an entity that is not there
 _BLOCK = 128
 _DRAWN = 4  # earlier rows drawn at random, so that any link gets a fair confidence
 
@@ -27,11 +28,20 @@ _DRAWN = 4  # earlier rows drawn at random, so that any link gets a fair confide
 class Lesson:
     cues: csr_array  # [row, cue]
     numbers: Floats
+    summaries: Bytes
     earlier: IntArray  # [row, link]: the candidates and then the rows drawn; or NONE
     comparisons: Bytes  # [row, link, comparison]
     coreferent: NDArray[np.bool_]  # [row, link]
     entities: NDArray[np.int8]  # [row, link]: the place of a candidate's entity, or NONE
     profiles: Bytes  # [row, entity, profiles.WIDTH]
+
+    def choices(self, rows: np.ndarray, least: int = 1) -> tuple[Floats, Floats, np.ndarray]:
+        """For each row and entity: its members, its profile, and whether it is the right one."""
+        entities = self.entities[rows]
+        count = max(least, entities.max() + 1)
+        members = entities[:, None] == np.arange(count, dtype=np.int8)[:, None]
+        right = (members & self.coreferent[rows, None]).any(2)
+        return members.astype(np.float32), floats(self.profiles[rows, :count]), right
 
 
 def names_in(examples: Sequence[Example]) -> Names:
@@ -69,7 +79,13 @@ def lesson(example: Example, names: Names) -> Lesson:
             entities[row, places] = members.argmax(0)
             described[row, : len(members)] = _bytes(profile)
     known = bag(list(cues.named(rows)), names["cues"])
-    return Lesson(known, cues.numbers(rows), earlier, values, coreferent, entities, described)
+    numbers = cues.numbers(rows)
+    summaries = _bytes(cues.summaries(rows, numbers))
+    return Lesson(known, numbers, summaries, earlier, values, coreferent, entities, described)
+
+
+def floats(values: Bytes) -> Floats:
+    return values * np.float32(1 / 255)
 
 
 def _bytes(values: Floats) -> Bytes:
