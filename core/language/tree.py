@@ -55,10 +55,17 @@ class Tree:
         return self.lower[token] if lemma in ("", "_") else lemma.lower()
 
     def child(self, token: int, *deps: str) -> int | None:
-        for child in self.children[token]:
-            if self.deps[child] in deps:
+        """The first child in the first of these relations that the token has."""
+        for dep in deps:
+            if (child := self._first_children.get((token, dep))) is not None:
                 return child
         return None
+
+    @cached_property
+    def _first_children(self) -> dict[tuple[int, str], int]:
+        """A list may hang thousands of tokens on one head, and each of them asks about it."""
+        backwards = reversed(range(len(self)))
+        return {(self.heads[t], self.deps[t]): t for t in backwards if self.heads[t] != t}
 
     def head_of(self, first: int, stop: int) -> int:
         """The token that governs most of a stretch; a nominal where the parser has split it."""
