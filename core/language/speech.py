@@ -1,12 +1,13 @@
 """Who says each quotation in prose, and to whom."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.document import Document, Span
 from core.language.categories import Animacy, Gender, Kind
 from core.language.lexicon import Lexicon
-from core.language.tokenising import PARAGRAPH_BREAK
+from core.language.tokenising import LINE_BREAK, PARAGRAPH_BREAK, WIDEST_WRAP
 from core.language.traits import name_tokens, traits_of
 from core.language.tree import NOMINAL, Tree
 
@@ -46,7 +47,7 @@ def turns_of(
     """Of the quotations that have tokens so far, going on from the turns that are `known`."""
     turns = list(known)
     limit = int(document.tokens.ends[-1]) if len(document.tokens) else 0
-    has_paragraphs = bool(PARAGRAPH_BREAK.search(document.text.strip()))
+    separator = _paragraph_separator(document)
     for number in range(sum(len(turn.spans) for turn in turns), len(spans)):
         span = spans[number]
         if span[0] >= limit:
@@ -55,7 +56,7 @@ def turns_of(
         gap_end = spans[number + 1][0] if number + 1 < len(spans) else len(document.text)
         gap = document.text[gap_start : span[0]]
         tag = _tag(document, _tag_after(document, span, gap_end, words), words)
-        last = turns[-1] if turns and _same_turn(gap, has_paragraphs) else None
+        last = turns[-1] if turns and _same_turn(gap, separator) else None
         if not tag and not (last and last.tag):
             tag = _tag(document, _tag_before(document, gap_start, span[0], words), words)
         if last and _may_be_one(last.tag, tag):
@@ -101,10 +102,18 @@ def _may_be_one(a: Tag | None, b: Tag | None) -> bool:
     return None in names and NARRATOR not in names and bool(a.gender & b.gender)
 
 
-def _same_turn(gap: str, has_paragraphs: bool) -> bool:
-    """A file without paragraphs has a sentence a line."""
-    if has_paragraphs:
-        return len(gap) < _TURN_GAP and not PARAGRAPH_BREAK.search(gap)
+def _paragraph_separator(document: Document) -> re.Pattern[str] | None:
+    """Word processors save a paragraph a line. None is for a corpus with a sentence a line."""
+    blank_lines = PARAGRAPH_BREAK.search(document.text.strip())
+    if document.format != "text":
+        return PARAGRAPH_BREAK if blank_lines else None
+    wrapped = max(map(len, document.text.splitlines()), default=0) <= WIDEST_WRAP
+    return PARAGRAPH_BREAK if blank_lines and wrapped else LINE_BREAK
+
+
+def _same_turn(gap: str, separator: re.Pattern[str] | None) -> bool:
+    if separator:
+        return len(gap) < _TURN_GAP and not separator.search(gap)
     return gap.strip()[:1].isalpha() and "\n" not in gap.strip()
 
 

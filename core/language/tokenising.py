@@ -26,7 +26,7 @@ _ENDING = re.compile(
 )
 _LETTER = re.compile(r"\w(?<!_)")
 _HEADING_SHARE = 0.6  # of the paragraph's longest line
-_WIDEST_WRAP = 130
+WIDEST_WRAP = 130  # code points; a longer line is a paragraph
 _IMPLAUSIBLE_MEAN = 100  # tokens a sentence
 
 
@@ -100,7 +100,7 @@ def _after_headings(text: str) -> list[int]:
         edges = [start, *(match.end() for match in LINE_BREAK.finditer(text, start, stop)), stop]
         widths = np.diff(edges)
         longest = widths.max()
-        limit = longest + 1 if longest > _WIDEST_WRAP else longest * _HEADING_SHARE
+        limit = longest + 1 if longest > WIDEST_WRAP else longest * _HEADING_SHARE
         offsets += [
             edge
             for edge, width in zip(edges[1:], widths.tolist(), strict=True)

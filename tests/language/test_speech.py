@@ -35,8 +35,9 @@ def speakers(table):
     return [table.strings[code] for code in table.speaker[table.person == 1]]
 
 
-def test_two_speakers_take_turns_where_no_tag_says_otherwise():
-    document = parsed(said("Ada"), said("Bo"), turn(), turn(), said("Cy"), between="\n\n")
+@pytest.mark.parametrize("between", ["\n\n", "\r\n\r\n", "\n"])
+def test_two_speakers_take_turns_where_no_tag_says_otherwise(between):
+    document = parsed(said("Ada"), said("Bo"), turn(), turn(), said("Cy"), between=between)
     table = table_of(document, "I", "Ada", "I", "Bo", "I", "I", "I", "Cy")
     assert speakers(table) == ["ada", "bo", "ada", "bo", "cy"]
     assert table.speaker_row.tolist() == [1, -1, 3, -1, 1, 3, 7, -1]
