@@ -1,8 +1,9 @@
 """Raw text to tokens, and the places where a sentence must, may or may not start."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,14 +17,15 @@ LINE_BREAK = re.compile(_BREAK)
 PARAGRAPH_BREAK = re.compile(rf"(?:{_BREAK}[^\S\r\n]*{_BREAK}|[\f\u2029])\s*")
 _BLANK = re.compile("[\\s\x00-\x1f\x7f-\x9f\u200b\u2060\ufeff]")
 _IDEOGRAPH = "\u3000-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f"
-# Dashes, quotes and the marks of emphasis, which spaCy leaves inside "yes)--no" or "_her_,".
-_APART = re.compile(rf"--+|[—―]+|[“”„«»]|(?<![^\W_])[_*]+|[_*]+(?![^\W_])|[{_IDEOGRAPH}]")
+# Dashes, quotes, footnote numbers and emphasis, which spaCy leaves inside "yes)--no" or "it.[1]".
+_APART = re.compile(rf"--+|[—―]+|[“”„«»]|\[\d+\]|(?<![^\W_])[_*]+|[_*]+(?![^\W_])|[{_IDEOGRAPH}]")
 _OVERLONG = re.compile(r"\S{300}")  # spaCy's affix search is quadratic in a word's length
 _ACCENT = re.compile("[\u0300-\u036f\xad]")
 _ENDING = re.compile(
     r"""([.!?…:;؟।]|--|—)["'“”‘’«»)\]_*]*(?:\s?\[\w{1,4}\])*(?:\s?[”’)](?=\s))?\s+"""
     r"""|([。！？])[」』”）]*\s*"""
 )
+_LIST_ITEM = re.compile(r"[ \t]*(?:[-*•]|\d\d?[.)])[ \t]")
 _LETTER = re.compile(r"\w(?<!_)")
 _HEADING_SHARE = 0.6  # of the paragraph's longest line
 WIDEST_WRAP = 130  # code points; a longer line is a paragraph
@@ -54,8 +56,6 @@ def sentence_marks(
 ) -> IntArray:
     """MUST, MAY or NEVER for each token. Only a parser, if there is one, is left a choice."""
     marks = np.full(len(starts) + 1, NEVER, np.int32)
-    if parsed:
-        marks[starts.searchsorted(_after_headings(text))] = MAY
     for ending in _ENDING.finditer(text):
         token = int(starts.searchsorted(np.int32(ending.start()), "right")) - 1
         letter = _LETTER.search(text, ending.end(), ending.end() + 8)
@@ -64,6 +64,10 @@ def sentence_marks(
             plain_end = words[token][0] in ".!?…" and not (letter and letter[0].islower())
             mark = MUST if plain_end else NEVER
         marks[starts.searchsorted(np.int32(ending.end()))] = mark
+    for offset, mark in _after_short_lines(text):
+        token = int(starts.searchsorted(np.int32(offset)))
+        if parsed or mark == MUST:
+            marks[token] = max(marks[token], mark)
     marks[paragraph_starts(text, starts)] = MUST
     return marks[:-1]
 
@@ -92,19 +96,15 @@ def _mark(words: Sequence[str], token: int, sign: str, letter: str, titles: Coll
     return MUST if ordinary and letter.isupper() else MAY
 
 
-def _after_headings(text: str) -> list[int]:
-    """Line breaks before a capital that wrapping does not explain."""
-    offsets = []
-    start = 0
-    for stop in [*(match.end() for match in PARAGRAPH_BREAK.finditer(text)), len(text)]:
+def _after_short_lines(text: str) -> Iterator[tuple[int, int]]:
+    """Line breaks that wrapping does not explain, each with its mark."""
+    for start, stop in pairwise([0, *(m.end() for m in PARAGRAPH_BREAK.finditer(text)), len(text)]):
         edges = [start, *(match.end() for match in LINE_BREAK.finditer(text, start, stop)), stop]
-        widths = np.diff(edges)
-        longest = widths.max()
-        limit = longest + 1 if longest > WIDEST_WRAP else longest * _HEADING_SHARE
-        offsets += [
-            edge
-            for edge, width in zip(edges[1:], widths.tolist(), strict=True)
-            if width < limit and not text[edge : edge + 20].lstrip()[:1].islower()
-        ]
-        start = stop
-    return offsets
+        longest = max(b - a for a, b in pairwise(edges))
+        for line, edge in pairwise(edges):
+            short = edge - line < _HEADING_SHARE * min(longest, WIDEST_WRAP)
+            following = text[edge : edge + 20].lstrip()
+            if _LIST_ITEM.match(following) and (short or _LIST_ITEM.match(text, line)):
+                yield edge, MUST
+            elif (short or longest > WIDEST_WRAP) and not following[:1].islower():
+                yield edge, MUST if short and longest > WIDEST_WRAP else MAY

@@ -58,6 +58,18 @@ def test_a_long_text_gets_the_same_mentions_with_any_line_ends_and_accents():
     ]
 
 
+def test_headings_and_list_items_stand_alone_among_unwrapped_lines():
+    found = sentences(f"The Mill\n{PARAGRAPH} {PARAGRAPH}\n- flour\n- bran")
+    assert [found[0], *found[-2:]] == ["The Mill", "- flour", "- bran"]
+
+
+def test_a_footnote_number_stays_with_its_sentence():
+    assert sentences("They left the mill.[1][2] It fell.") == [
+        "They left the mill . [ 1 ] [ 2 ]",
+        "It fell .",
+    ]
+
+
 def test_no_sentence_ends_after_a_title_or_before_a_speech_tag():
     text = "“Who is there?” asked Mrs. Hale. Nobody answered Dr.\nLind."
     assert sentences(text) == ["“ Who is there ? ” asked Mrs. Hale .", "Nobody answered Dr. Lind ."]
