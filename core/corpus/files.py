@@ -97,8 +97,7 @@ def part_names(snapshots: Sequence[Snapshot]) -> list[str]:
 
 def journal_of(source: Path, annotator: str | None = None, part: str | None = None) -> Path | None:
     """The journal in which work on a source goes on, if any has begun."""
-    is_journal = by_extension(source) is FORMATS["journal"]
-    path = source if is_journal else journal_path(source, annotator, part)
+    path = journal_path(source, annotator, part)
     if not naming.exists(path):
         return None
     while naming.exists(recovered := naming.recovered_path(path)):

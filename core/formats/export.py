@@ -120,7 +120,8 @@ def _by_file(
             files[stem] = group
             continue
         names = file_names(group, numbered=format.name == "journal" and len(group) > 1)
-        files |= {str(Path(stem, name)): [each] for name, each in zip(names, group, strict=True)}
+        folder = stem if len(groups) > 1 else ""
+        files |= {str(Path(folder, name)): [each] for name, each in zip(names, group, strict=True)}
     return files
 
 

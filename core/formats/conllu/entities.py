@@ -100,8 +100,10 @@ class EntityReader:
             key = label
             if opens or label not in self._opened:
                 values = self._fields.values(label)
-                key = values.get("eid") or label.partition("-")[0]
-                if opens:
+                key = values.get("eid", label).partition("-")[0]
+                if opens and not key:
+                    self._report(f"'({label}' has no entity id; left out", token)
+                elif opens:
                     self._brackets_in_order.append(opened := _Opened(values, label, token))
                     self._opened.setdefault(key, []).append(opened)
             if closes and self._opened.get(key):

@@ -11,7 +11,7 @@ from core.annotation.snapshot import Snapshot
 from core.document import Document
 from core.errors import CorefmapError
 from core.formats.conllu.entities import EntityReader, Fields
-from core.formats.conllu.nodes import DEPS, ID, Nodes, columns, scan, trees
+from core.formats.conllu.nodes import DEPS, ID, Nodes, scan, trees
 from core.formats.draft import Draft, Found, lay_out, refuse_too_many
 from core.formats.files import read_encoded
 
@@ -90,11 +90,8 @@ def parse(
     lines = content.split("\n")
     refuse_too_many(len(lines) - content.count("\n#") - content.count("\n\n"), path, first_line)
     nodes = scan(lines, heading)
-    if len(nodes.stray) > len(nodes.rows):
-        count = len(columns(lines[nodes.stray[0]]))
-        cause = (
-            f"this is not CoNLL-U: a word has a number and 10 columns, and this line has {count}"
-        )
+    if len(nodes.stray) > len(nodes.rows) + len(nodes.hidden):
+        cause = "this is not CoNLL-U, in which a word has a number and 9 more columns"
         remedy = "name its format with --from, or change its extension"
         raise CorefmapError(cause, remedy, path, first_line + nodes.stray[0])
     draft = Draft(path, machine_made=MACHINE_MADE in preamble(content))

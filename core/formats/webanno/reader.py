@@ -112,7 +112,7 @@ def _layers(sheet: Sheet) -> tuple[Layer | None, list[Layer]]:
 
 def without_number(item: str) -> tuple[str, str]:
     found = NUMBERED.fullmatch(item)
-    return (found[1], found[2] or "") if found else (item, "")
+    return (found[1] or "*", found[2] or "") if found else (item, "")
 
 
 def _plain(value: str) -> str:

@@ -10,7 +10,7 @@ from core.formats.draft import MAX_CHARACTERS, Draft, refuse_too_many
 
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t")
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(.*)")
-_ITEM = re.compile(r"(?:\\.|[^\\|])+")
+_ITEM = re.compile(r"(?:\\.?|[^\\|])+")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LETTERS = {"\t": "t", "\n": "n", "\r": "r", "\f": "f", "\b": "b"}
 _CONTROLS = {letter: control for control, letter in _LETTERS.items()}
@@ -31,7 +31,7 @@ def unescaped(text: str) -> str:
 
 def items(cell: str) -> list[str]:
     """The annotations stacked in a cell."""
-    return [] if cell in ("_", "") else _ITEM.findall(cell) if "\\" in cell else cell.split("|")
+    return [] if cell == "_" else _ITEM.findall(cell)
 
 
 class Offsets:
@@ -137,10 +137,17 @@ def _place(sheet: Sheet, sentences: list[tuple[list[str], list[Row]]], draft: Dr
     offsets = Offsets(sheet.text)
     starts: list[int] = []
     ends: list[int] = []
-    firsts = []
+    firsts, addresses = [], set[str]()
     for _, rows in sentences:
         firsts.append(len(starts))
         for row in rows:
+            if row.address in addresses:
+                cause, remedy = (
+                    f"a second row has the address {row.address}",
+                    "number the rows anew",
+                )
+                raise CorefmapError(cause, remedy, draft.path, row.line + 1)
+            addresses.add(row.address)
             row.start, row.end = offsets.point(row.start), offsets.point(row.end)
             if row.whole or len(starts) == firsts[-1]:
                 _check(row, sheet.text, ends[-1] if ends else 0, draft)
