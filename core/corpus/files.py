@@ -143,12 +143,6 @@ def opened(
     return [from_journal(part) or each for part, each in parts]
 
 
-def current(
-    source: Path, format: str | None = None, annotator: str | None = None
-) -> list[Snapshot]:
-    return [each.snapshot for each in opened(source, format, annotator)]
-
-
 def sources_in(path: Path, format: str | None = None) -> list[Path]:
     """Of a file, of a folder that has some, or of the folder of journals beside a source."""
     if not path.is_dir():
