@@ -21,6 +21,7 @@ from core.document import Document
 from core.errors import CorefmapError
 from core.formats import journal
 from core.formats.files import atomic
+from core.formats.registry import stem
 from core.workbench import Options, Workbench
 from core.workbench.opening import Part, open_workbench
 
@@ -155,7 +156,7 @@ class Folder:
                 return old
             if path.is_dir():
                 raise CorefmapError("this folder cannot be read", "check its permissions")
-            if path.name.endswith(journal.SUFFIX):  # its own journal, read as such below
+            if journal.journal_path(path, self._own) == path:  # read as a journal below
                 return [Entry(file, "", Work(signature), journals.get("", {}))]
             works = {
                 part: Work(signature, Progress.of_source(snapshot))
@@ -186,7 +187,7 @@ class _Annotators:
         self._names: dict[Path, dict[str, set[str]]] = {}
 
     def of(self, source: Path, part: str) -> list[str]:
-        if source.name.endswith(journal.SUFFIX):
+        if self._own and source.name.endswith(journal.SUFFIX):
             return [self._own]
         folder = journal.journal_path(source, None, part).parent if part else source.parent
         if folder not in self._names:
@@ -196,7 +197,7 @@ class _Annotators:
                 names[base].add("")
                 document, _, name = base.rpartition(".")
                 names[document].add(name)
-        bases = (part,) if part else (source.stem, source.name)
+        bases = (part,) if part else (stem(source), source.name)
         found = {name for base in bases for name in self._names[folder].get(base, ())}
         found.discard("recovered")
         return sorted(found & {self._own} if self._own else found)

@@ -17,7 +17,7 @@ from core.formats.files import read_bytes, write_bytes
 from core.formats.journal import naming, writer
 from core.formats.journal.lines import Header, opening
 from core.formats.journal.replay import Loaded
-from core.formats.registry import format_of, stem
+from core.formats.registry import stem
 from core.workbench.workbench import Options, Workbench
 
 
@@ -38,13 +38,13 @@ class ManyDocuments(CorefmapError):
 def open_workbench(path: Path, options: Options, part: Part | None = None) -> Workbench:
     if not path.is_file():
         raise CorefmapError("no such file", "check the path, or see corefmap --help", path)
-    if format_of(path).name == "journal":
+    own = journal.journal_path(path, options.annotator, part.name if part else None)
+    if own == path:
         bench = _resume(path, options)
+    elif naming.exists(own):
+        bench = _resume(own, options, path)
     else:
-        own = journal.journal_path(path, options.annotator, part.name if part else None)
-        bench = (
-            _resume(own, options, path) if naming.exists(own) else _begin(path, own, options, part)
-        )
+        bench = _begin(path, own, options, part)
     if options.resolver.suggest_from:
         from core.resolvers.outside import output_for
 

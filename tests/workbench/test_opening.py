@@ -194,3 +194,16 @@ def test_an_annotator_name_cannot_lead_out_of_the_folder(tmp_path):
     (tmp_path / "story.txt").write_text("Ada sang.")
     with pytest.raises(CorefmapError, match="file name"):
         open_workbench(tmp_path / "story.txt", Options("../../x"))
+
+
+def test_a_journal_that_a_command_wrote_is_a_start_for_each_annotator(tmp_path, corefmap):
+    path = write(tmp_path, FOUR)
+    before = path.read_bytes()
+    for name, other in (("ana", 1), ("bo", 2)):
+        bench = open_workbench(path, Options(name))
+        link(bench, 0, other)
+        bench.close()
+    assert chains(tmp_path / "story.ana.coref.jsonl") == [(0, 1)]
+    assert open_workbench(path, Options("bo")).annotation.chains.chain(0) == {0, 2}
+    assert path.read_bytes() == before
+    assert "ana" in corefmap("agree", tmp_path).out

@@ -7,7 +7,7 @@ import msgspec
 
 from core.errors import CorefmapError
 from core.formats.journal.lines import VERSION, Header
-from core.formats.registry import format_of
+from core.formats.registry import format_of, stem
 
 SUFFIX = ".coref.jsonl"
 BOM = b"\xef\xbb\xbf"
@@ -43,7 +43,8 @@ def exists(path: Path) -> bool:
 def journal_path(source: Path, annotator: str | None = None, part: str | None = None) -> Path:
     """`story.txt` has `story.coref.jsonl`, or `story.txt.coref.jsonl` if another source took that.
 
-    `part` is the file-safe name of one document in a file of many.
+    `part` is the file-safe name of one document in a file of many. A journal is its own journal,
+    but one that a command wrote is a source to each named annotator.
     """
     if annotator and not re.fullmatch(r"\w[\w-]*", annotator):
         cause = f"{annotator!r} cannot be part of a file name"
@@ -51,7 +52,9 @@ def journal_path(source: Path, annotator: str | None = None, part: str | None = 
     ending = f".{annotator}{SUFFIX}" if annotator else SUFFIX
     if part is not None:
         return source.with_name(f"{source.name}.coref") / f"{part}{ending}"
-    short = source.with_name(source.stem + ending)
+    if source.name.endswith(SUFFIX) and not _is_handed_out(source, annotator):
+        return source
+    short = source.with_name(stem(source) + ending)
     long = source.with_name(source.name + ending)
     for path in (long, short):
         if exists(path) and _belongs(read_header(path), source, annotator or ""):
@@ -61,6 +64,12 @@ def journal_path(source: Path, annotator: str | None = None, part: str | None = 
         cause = f"{long.name} is the journal of another file"
         raise CorefmapError(cause, "rename one of the two sources", source)
     return free
+
+
+def _is_handed_out(path: Path, annotator: str | None) -> bool:
+    if not annotator or not exists(path) or stem(path).endswith(f".{annotator}"):
+        return False
+    return not read_header(path).source
 
 
 def recovered_path(damaged: Path) -> Path:
