@@ -44,7 +44,7 @@ class Meanings:
 
 def places(table: MentionTable, rows: IntArray) -> Iterator[tuple[Tree, int, int, int]]:
     """The tree of each head's sentence, and the mention's first, stop and head tokens in it."""
-    document, last = table.document, NONE
+    document, last = table.setting.divided, NONE
     columns = (table.sentence, table.first, table.stop, table.head)
     for sentence, first, stop, head in zip(*(each[rows].tolist() for each in columns), strict=True):
         if sentence != last:
