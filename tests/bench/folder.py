@@ -35,11 +35,12 @@ def fill(folder, count):
 
 
 def keys_until(terminal, words, keys):
-    """Press keys for as long as the words are on the screen."""
-    times = []
+    """Press keys for as long as the words are on the screen, and time the frame that each draws."""
+    times, keys = [], cycle(keys)
     while words in terminal.screen:
-        times += [terminal.answer(key, quiet=0.002)[0] * 1000 for key in keys]
-        time.sleep(0.1)
+        while terminal.read(0.05):  # the preview and new rows follow by themselves
+            pass
+        times.append(terminal.answer(next(keys), quiet=0)[0] * 1000)
     most = f"{np.percentile(times, 95):.0f} ms" if times else "not timed"
     return f"keys meanwhile, 95th percentile: {most}"
 
@@ -71,9 +72,6 @@ def main(count):
         print(f"once seen: listed after {np.median(times):.2f} s (median of 5)")
         with Terminal(COREFMAP, folder, environment=environment) as terminal:
             terminal.wait_for("documents")
-            time.sleep(0.1)
-            checked = terminal.wait_for("checking", absent=True)
-            print(f"  checked against the files after {checked:.2f} s")
             start = time.perf_counter()
             first = timed(terminal, "s", "node 1,1")
             meanwhile = keys_until(terminal, "mapping", "lh")

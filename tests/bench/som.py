@@ -102,6 +102,7 @@ def on_a_long_text(snapshot):
             f"preview {looking * 1000:.0f} ms, labelling and tallies {doing * 1000:.0f} ms",
         )
         bench.undo()
+        mapping.census()
 
 
 if __name__ == "__main__":
