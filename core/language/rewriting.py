@@ -209,7 +209,8 @@ class _Rewriter:
         word, tags = self.document.words[token], self.document.trees.pos
         if word.lower() in self.words.determiners or word.lower() in self.words.pronouns:
             return not word[1:].isupper()
-        tokens, tag = self.document.tokens, tags[token] if token < len(tags) else "PROPN"
+        tokens = self.table.setting.divided.tokens
+        tag = tags[token] if token < len(tags) else "PROPN"
         first = tokens.sentences[tokens.sentence_of(token)] == token
         kept = tag == "PROPN" or (tag == "NOUN" and self.grammar.capitalises_nouns)
         following = "".join(self.document.words[token + 1 : token + 2])

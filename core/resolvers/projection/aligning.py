@@ -4,6 +4,7 @@ import numpy as np
 
 from core.document import Document, IntArray
 from core.errors import CorefmapError
+from core.language.tokenising import with_sentences
 from core.resolvers.projection.sentences import Passage, align_sentences
 from core.resolvers.projection.vocabulary import Vocabulary
 from core.resolvers.projection.words import align_words
@@ -47,6 +48,7 @@ def in_step(source: Document, target: Document, passages: list[Passage]) -> bool
 
 def align(source: Document, target: Document) -> IntArray:
     """Rows of a source token and a target token."""
+    source, target = with_sentences(source), with_sentences(target)
     sides = Vocabulary.of(source), Vocabulary.of(target)
     passages = align_sentences(*sides)
     links = align_words(*sides, passages) if passages else np.empty((0, 2), np.int32)

@@ -99,7 +99,7 @@ class NameIndex:
         named = table.kind == Kind.NAME
         if not inflection(table.setting.lang).capitalises_nouns:
             # Taggers often take the "News" of "BBC News" for a common noun.
-            tokens = table.document.tokens
+            tokens = table.setting.divided.tokens
             capital = np.strings.isupper(self.spellings.letters[tokens.starts[table.head]])
             inside = table.head != tokens.sentences[table.sentence]
             phrase = (table.kind == Kind.NOUN) | (table.head > table.first)

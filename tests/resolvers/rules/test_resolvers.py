@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -127,6 +129,17 @@ def test_a_table_may_be_empty_or_grow(resolver):
         table = describe(snapshot.document, snapshot.mentions[:size], table)
         found = loaded.prepare(table).resolve()
     assert found.tolist() == prepared(MILL, resolver)[0].resolve().tolist()
+
+
+def test_a_file_without_sentence_breaks_is_resolved_like_one_with_them():
+    snapshot = story(" ".join([MILL] * 30))
+    document = snapshot.document
+    unbroken = replace(document, tokens=replace(document.tokens, sentences=np.zeros(1, np.int32)))
+    with_breaks, without = (
+        resolvers.load("sieve").prepare(describe(each, snapshot.mentions)).resolve().tolist()
+        for each in (document, unbroken)
+    )
+    assert without == with_breaks
 
 
 def test_confidences_are_counted_from_right_and_wrong_choices():
