@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from spacy import registry
 from spacy.lang.lex_attrs import word_shape
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
+from spacy.util import registry
 from thinc.api import (
     HashEmbed,
     Maxout,
@@ -57,17 +57,17 @@ def _spellings(_: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[Any
 
 def _vectors(_: Model[Any, Any], docs: list[Doc], is_train: bool) -> tuple[Any, Backward]:
     words = [token.text for doc in docs for token in doc]
-    vectors = _SCALE * np.hstack([bundled().meanings(words), bundled().forms(words)])
-    return Ragged(vectors, np.array([len(doc) for doc in docs], np.int32)), lambda _: []
+    vectors: Any = _SCALE * np.hstack([bundled().meanings(words), bundled().forms(words)])
+    lengths: Any = np.array([len(doc) for doc in docs], np.int32)
+    return Ragged(vectors, lengths), lambda _: []
 
 
-@registry.architectures("corefmap.SpellingAndVectors.v1")
-def spelling_and_vectors(width: int) -> Model[Any, Any]:
-    tables = [
+def _spelling_and_vectors(width: int) -> Model[Any, Any]:
+    tables: list[Any] = [
         HashEmbed(_COLUMNS, rows, column=column, seed=column, dropout=0.0)
         for column, rows in enumerate(_ROWS)
     ]
-    spelling = chain(
+    spelling: Any = chain(
         Model("spellings", _spellings), list2ragged(), with_array(concatenate(*tables))
     )
     mix = Maxout(
@@ -78,3 +78,6 @@ def spelling_and_vectors(width: int) -> Model[Any, Any]:
         normalize=True,
     )
     return chain(concatenate(spelling, Model("vectors", _vectors)), with_array(mix), ragged2list())
+
+
+registry.architectures.register("corefmap.SpellingAndVectors.v1", func=_spelling_and_vectors)

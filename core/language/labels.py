@@ -6,7 +6,7 @@ preposition and a predicate under its verb, where UD puts the content word on to
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -131,7 +131,8 @@ def _component(nlp: Language, name: str, sign: str) -> Callable[[Doc], Doc]:
         words = to_ud(given, LABEL_SETS[sign])
         offsets = np.array([word.head - place for place, word in enumerate(words)], np.int64)
         deps = np.array([doc.vocab.strings.add(word.dep) for word in words], np.uint64)
-        return doc.from_array(["HEAD", "DEP"], np.column_stack([offsets.view(np.uint64), deps]))
+        columns: Any = np.column_stack([offsets.view(np.uint64), deps])
+        return doc.from_array(["HEAD", "DEP"], columns)
 
     return rewritten
 

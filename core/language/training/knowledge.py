@@ -1,6 +1,6 @@
 """Harvest a knowledge file from parsed text (Bouma 2009)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import polars as pl
@@ -12,9 +12,8 @@ from core.language.knowledge import CLUSTER, IS_A, SCHEMA, SIMILAR, argument_slo
 from core.language.phrases import NONE
 
 _KEY = ["lang", "relation", "word", "other"]
-_MERGED_AT = 200  # documents whose counts are held apart
-_NOUNS_PER_VERB = 300  # compared with each other; bounds the work for "have" and "make"
-_PAIRS_AT_ONCE = 20_000
+_NOUNS_PER_VERB = 100  # compared with each other; bounds the work for "have" and "make"
+_PAIRS_AT_ONCE = 10_000
 
 
 def counted(document: Document) -> pl.DataFrame:
@@ -68,8 +67,13 @@ def _summed(counts: Iterable[pl.DataFrame]) -> pl.DataFrame:
 def harvest(counts: Iterable[pl.DataFrame], least: int) -> pl.DataFrame:
     """The facts in the counts of one or more documents. A verb's noun must occur `least` times."""
     held: list[pl.DataFrame] = []
+    rows = 0
     for each in counts:
-        held = [*held, each] if len(held) < _MERGED_AT else [_summed([*held, each])]
+        held.append(each)
+        # Summing whenever the rows have doubled keeps time and memory linear.
+        if (rows := rows + each.height) > 2 * held[0].height:
+            held = [_summed(held)]
+            rows = held[0].height
     total = _summed(held)
     associated = _associated(total.filter(pl.col("relation") != IS_A), least)
     kinds = total.filter(relation=IS_A).with_columns(value=pl.col("count"))
@@ -89,23 +93,37 @@ def _associated(arguments: pl.DataFrame, least: int) -> pl.DataFrame:
     )
 
 
-def _similar(associated: pl.DataFrame) -> Iterable[pl.DataFrame]:
+def _similar(associated: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Dice between two nouns' PMI vectors: twice their summed minima, over their summed values."""
-    verb, noun = ["lang", "relation", "other"], ["lang", "word"]
-    nouns = associated.with_columns(mass=pl.col("value").sum().over(noun)).sort(noun)
-    commonest = pl.col("count").rank("ordinal", descending=True).over(verb) <= _NOUNS_PER_VERB
-    rivals = nouns.filter(commonest)
-    shared = pl.min_horizontal("value", "value_right").sum()
-    dice = 2 * shared / (pl.col("mass").first() + pl.col("mass_right").first())
-    batch = pl.int_range(pl.len()).first().over(noun) // _PAIRS_AT_ONCE
-    for _, some in nouns.group_by(batch):
-        yield (
-            some.join(rivals, on=verb)
-            .filter(pl.col("word") != pl.col("word_right"))
-            .group_by(*noun, other="word_right")
-            .agg(value=dice.cast(pl.Float32))
-            .sort("value", "other", descending=[True, False])
-            .group_by(noun)
-            .head(CLUSTER)
-            .with_columns(relation=pl.lit(SIMILAR))
+    nouns = associated.select("lang", "word").unique().sort("lang", "word").with_row_index("noun")
+    # The join below is large, so it carries numbers only.
+    vectors = associated.join(nouns, on=["lang", "word"]).sort("noun", "relation", "other")
+    vectors = vectors.select(
+        "noun",
+        "count",
+        pl.col("value").cast(pl.Float32),
+        verb=pl.struct("lang", "relation", "other").rank("dense"),
+    )
+    masses = vectors.group_by("noun", maintain_order=True).agg(pl.col("value").sum())["value"]
+    commonest = pl.col("count").rank("ordinal", descending=True).over("verb") <= _NOUNS_PER_VERB
+    rivals = vectors.filter(commonest).select("verb", rival="noun", theirs="value")
+    for _, some in vectors.group_by(pl.int_range(pl.len()).first().over("noun") // _PAIRS_AT_ONCE):
+        shared = (
+            some.lazy()
+            .join(rivals.lazy(), on="verb")
+            .filter(pl.col("noun") != pl.col("rival"))
+            .select("noun", "rival", value=pl.min_horizontal("value", "theirs"))
+            .group_by("noun", "rival")
+            .sum()
+            .collect()
+        )
+        dice = 2 * shared["value"] / (masses[shared["noun"]] + masses[shared["rival"]])
+        closest = (
+            shared.with_columns(value=dice)
+            .group_by("noun")
+            .agg(pl.all().top_k_by(["value", "rival"], CLUSTER))
+            .explode("rival", "value")
+        )
+        yield nouns[closest["noun"]].with_columns(
+            closest["value"], other=nouns["word"][closest["rival"]], relation=pl.lit(SIMILAR)
         )

@@ -9,7 +9,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.training.converters import conllu_to_docs
+from spacy.training.converters.conllu_to_docs import conllu_to_docs
 from thinc.api import Adam, NumpyOps, fix_random_seed, set_current_ops
 from threadpoolctl import threadpool_limits
 
