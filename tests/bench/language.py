@@ -123,16 +123,14 @@ def speakers(split="dev"):
 
 
 def timed(work):
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
+    start = time.process_time()
+    return work(), time.process_time() - start
 
 
 def speed():
     text = (DATA / "long" / "pride_and_prejudice.txt").read_text(encoding="utf-8")
-    for jobs in (1, 2):
-        analyse = Analyser("en").analyse
-        (document, mentions), seconds = timed(lambda: analyse(Document("", text), jobs))  # noqa: B023
-        print(f"analysis, {jobs} processes: {len(document.tokens) / seconds:,.0f} tokens a second")
+    (document, mentions), seconds = timed(lambda: Analyser("en").analyse(Document("", text)))
+    print(f"analysis: {len(document.tokens) / seconds:,.0f} tokens a second")
     table, seconds = timed(lambda: describe(document, mentions[:100] + mentions[101:]))
     print(f"describing {len(mentions):,} mentions: {seconds:.2f} s")
     table, seconds = timed(lambda: describe(document, mentions, table))
