@@ -58,7 +58,7 @@ def _loaded(lang: str, pipeline: str | None) -> Language:
     if lang in bundled_languages():
         return spacy.load(MODELS / lang / "pipeline")
     try:
-        return spacy.blank(lang)
+        return spacy.blank("xx" if lang == "zh" else lang)  # its own cuts Latin words into letters
     except (ImportError, AttributeError):  # unknown to spaCy, or its tokeniser is another package
         return spacy.blank("xx")
 

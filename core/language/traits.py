@@ -55,9 +55,8 @@ def traits_of(tree: Tree, head: int, first: int, stop: int, words: Lexicon) -> T
         undecided = traits.number == Number.ANY and traits.person == 3 and words.grammatical_gender
         return traits._replace(number=_verb_number(tree, head)) if undecided else traits
     capital = tree.words[head][0].isupper()
-    if pos == "PROPN" or (
-        pos in ("", "X") and capital and tree.lower[first] not in words.determiners
-    ):
+    untagged = pos in ("", "X") and tree.lower[first] not in words.determiners
+    if pos == "PROPN" or (capital and (untagged or _unknown_noun(tree, head, words))):
         name = tuple(
             tree.lower[token].rstrip(".") for token in name_tokens(tree, head, first, stop)
         )
@@ -69,6 +68,14 @@ def traits_of(tree: Tree, head: int, first: int, stop: int, words: Lexicon) -> T
         own = naming_token(tree, head, stop)
         return noun if own == head else _named(noun, traits_of(tree, own, own, stop, words))
     return _other(pos, word, tree.morph[head])
+
+
+def _unknown_noun(tree: Tree, token: int, words: Lexicon) -> bool:
+    """With a capital, a singular noun that WordNet lacks is a name that the tagger has not met."""
+    if not words.wordnet or tree.pos[token] != "NOUN" or len(tree.words[token]) < 2:
+        return False
+    noun = _noun(tree.lemma(token), tree.lower[token], tree.morph[token], words)
+    return not noun.sense and not noun.semantic and noun.number != Number.PLURAL
 
 
 def _untagged_name(tree: Tree, token: int, noun: Traits, words: Lexicon) -> bool:

@@ -160,6 +160,7 @@ def test_given_trees_are_kept_and_need_no_pipeline():
 def test_a_language_without_a_pipeline_gets_tokens_and_sentences_only():
     assert sentences("M. Roux dort. Il rêve !", "fr") == ["M. Roux dort .", "Il rêve !"]
     assert sentences("猫が来た。犬も。", "ja") == ["猫 が 来 た 。", "犬 も 。"]
+    assert sentences("Mia 买了磨坊。", "zh") == ["Mia 买 了 磨 坊 。"]
     document, mentions = analysed("Il dort.", "fr")
     assert not len(document.trees) and not mentions
 

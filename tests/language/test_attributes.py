@@ -39,6 +39,11 @@ def test_nouns_get_class_animacy_and_gender_from_wordnet():
     assert table_of(parsed("ballerina/NOUN/0/root"), "ballerina").sex[0] == Gender.FEMININE
 
 
+def test_a_capitalised_noun_that_wordnet_lacks_is_a_name():
+    document = parsed("Okafor/NOUN/0/root/Number=Sing", "Flour/NOUN/0/root/Number=Sing")
+    assert table_of(document, "Okafor", "Flour").kind.tolist() == [Kind.NAME, Kind.NOUN]
+
+
 def test_the_tree_gives_roles_definiteness_and_relations():
     assert TABLE.role[:6].tolist() == [
         *(Role.SUBJECT, Role.APPOSITION, Role.OBJECT),
