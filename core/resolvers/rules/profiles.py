@@ -1,6 +1,6 @@
 """What is known of a whole chain, against which a rule's choice is checked."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -38,9 +38,10 @@ class Profiles:
             | table.animacy * (table.animacy != Animacy.ANY) << _ANIMACY_SHIFT
         )
 
-    def of_row(self, row: int) -> Profile:
-        code = self._names.codes.item(row)
-        return Profile(self._traits.item(row), frozenset([code] if code else []))
+    def of_each_row(self) -> list[Profile]:
+        """Rows that are alike share one object, which spares the garbage collector."""
+        alone = cache(lambda traits, code: Profile(traits, frozenset([code]) - {0}))
+        return list(map(alone, self._traits.tolist(), self._names.codes.tolist()))
 
     def of_rows(self, rows: np.ndarray) -> Profile:
         names = frozenset(self._names.codes[rows].tolist()) - {0}

@@ -73,9 +73,9 @@ class RuleRanking:
         proposals = np.concatenate(blocks) if blocks else np.empty((0, 3), np.int32)
         chains, placed = list(range(size)), set()
         members = [[row] for row in chains]
-        profiles = list(map(self._profiles.of_row, chains))
+        profiles = self._profiles.of_each_row()
         by_rule = proposals[np.argsort(proposals[:, 0], kind="stable")]
-        for index, antecedent, row in by_rule.tolist():
+        for index, antecedent, row in zip(*by_rule.T.tolist(), strict=True):
             rule = self._rules[index]
             anaphor = antecedent if rule.forward else row
             if anaphor in placed:
@@ -99,7 +99,7 @@ class RuleRanking:
 
     def verdict(self, row: int, case: Case, chains: IntArray, barred: Collection[int]) -> Verdict:
         proposals = self._proposals(case)
-        ours = self._profiles.of_row(row)
+        ours = self._profiles.of_rows(np.array([row]))
         for index, antecedent, _ in proposals[offered(proposals[:, 1], chains, barred)].tolist():
             members = np.flatnonzero(chains[:row] == chains[antecedent])
             rule = self._rules[index]

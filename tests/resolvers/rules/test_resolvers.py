@@ -1,12 +1,12 @@
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from core import resolvers
+from core import formats, resolvers
 from core.errors import CorefmapError
 from core.language.attributes import describe
-from core.resolvers.rules.measuring import measure
 from core.resolvers.rules.rule import MEASURED, confidences
 from core.resolvers.rules.sieve import PASSES
 from tests.resolvers.rules.trials import prepared, resolves, story
@@ -142,11 +142,12 @@ def test_a_file_without_sentence_breaks_is_resolved_like_one_with_them():
     assert without == with_breaks
 
 
-def test_confidences_are_counted_from_right_and_wrong_choices():
+def test_confidences_are_counted_from_right_and_wrong_choices(corefmap, tmp_path):
     snapshot = story("[Peter]a came . [Peter]a bowed . [Peter]a left . [Peter]b stayed .")
-    table = describe(snapshot.document, snapshot.mentions)
-    measured = measure([(table, np.array([0, 0, 0, 1]))], "gum")
-    assert measured["names"].choices["same name"] == (2 + 1) / (3 + 2)
+    formats.write([snapshot], tmp_path / "peter.conllu")
+    corefmap("train", "rules", tmp_path / "peter.conllu", tmp_path / "rules.json", "--lang", "en")
+    measured = json.loads((tmp_path / "rules.json").read_text())
+    assert measured["names"]["choices"]["same name"] == (2 + 1) / (3 + 2)
 
 
 def test_the_bundled_confidences_know_the_rules_by_their_present_names():
