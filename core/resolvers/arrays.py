@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from threading import Lock
+from weakref import WeakMethod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,8 @@ class LazyRows:
         """Rows are worked out a `page` at a time, where a row costs much less than a call."""
         self._slots = np.full(shape[0], -1, np.int32)
         self._values, self._used = np.empty((0, shape[1]), np.float32), 0
-        self._compute, self._page, self._lock = compute, page, Lock()
+        # `compute` is a method of the owner: a strong reference would keep old tables in memory.
+        self._compute, self._page, self._lock = WeakMethod(compute), page, Lock()
 
     def __getitem__(self, rows: np.ndarray) -> Floats:
         slots = self._slots[rows]
@@ -32,7 +34,9 @@ class LazyRows:
     def _fill(self, missing: np.ndarray) -> None:
         firsts = np.unique(missing // self._page) * self._page
         rows = np.add.outer(firsts, np.arange(self._page), dtype=np.int32).ravel()
-        values = self._compute(rows := rows[rows < len(self._slots)])
+        compute = self._compute()
+        assert compute, "the owner is gone"
+        values = compute(rows := rows[rows < len(self._slots)])
         with self._lock:
             start, stop = self._used, self._used + len(rows)
             if stop > len(self._values):
@@ -49,7 +53,8 @@ def scaled(counts: np.ndarray, most: int) -> Floats:
 
 
 def chance(logits: Floats) -> Floats:
-    return (1 + np.tanh(logits / 2)) / 2
+    half = np.float32(0.5)
+    return half + half * np.tanh(logits * half)
 
 
 def row_dots(a: Floats, b: Floats) -> Floats:

@@ -144,7 +144,7 @@ class LinearRanking:
         def reason(place: int | None) -> str:
             if place is None:
                 return reason_for_new(self._table, row)
-            return reason_for_link(self._table, int(earlier[place]), row)
+            return reason_for_link(self._table, chains, int(earlier[place]), row)
 
         odds = np.exp(self._scores(earlier, later).astype(np.float64))
         pool = np.add if self._resolver.method.ranks else np.maximum

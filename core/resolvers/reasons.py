@@ -3,6 +3,7 @@
 Values are taken with `item`: a plain int compares with an enum far faster than a numpy one.
 """
 
+from core.document import IntArray
 from core.language.attributes import MentionTable
 from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role
 
@@ -19,7 +20,8 @@ def reason_for_new(table: MentionTable, row: int) -> str:
     return "another of its kind"
 
 
-def reason_for_link(table: MentionTable, earlier: int, later: int) -> str:
+def reason_for_link(table: MentionTable, chains: IntArray, earlier: int, later: int) -> str:
+    """Of the entity's strongest link, though the distance is that to its nearest mention."""
     if table.apposition.item(later) == earlier:
         return "relative pronoun" if table.pronoun.item(later) == Pronoun.RELATIVE else "apposition"
     if table.subject.item(later) == earlier or table.subject.item(earlier) == later:
@@ -28,7 +30,8 @@ def reason_for_link(table: MentionTable, earlier: int, later: int) -> str:
         found = _voice(table, earlier, later) or _agreement(table, earlier, later)
     else:
         found = _wording(table, earlier, later)
-    return f"{found}, {_distance(table.sentence.item(later) - table.sentence.item(earlier))}"
+    nearest = earlier + (chains[earlier:later] == chains[earlier]).nonzero()[0].item(-1)
+    return f"{found}, {_distance(table.sentence.item(later) - table.sentence.item(nearest))}"
 
 
 def _voice(table: MentionTable, earlier: int, later: int) -> str:

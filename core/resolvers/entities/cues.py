@@ -82,7 +82,7 @@ class Cues(Meanings):
         )
 
     @cached_property
-    def _speaks(self) -> IntArray:
+    def _speaks(self) -> np.ndarray:
         return np.bincount(self.table.speaker_row + 1, minlength=len(self.table) + 1)[1:] > 0
 
     @cached_property
@@ -127,7 +127,7 @@ class Cues(Meanings):
                 *_syntax(*place),
             ]
 
-    def _flags(self, rows: IntArray) -> dict[str, IntArray]:
+    def _flags(self, rows: IntArray) -> dict[str, np.ndarray]:
         table = self.table
         return {
             "first sentence": table.sentence[rows] == 0,

@@ -26,6 +26,7 @@ _LINKS_AT_A_TIME = 4096
 # A long text is resolved in stretches that do not wait for each other. Each goes through some
 # rows before it again, to learn who is there.
 _STRETCH, _RUN_UP = 4096, 256
+_LISTED, _RECENT = 9, 300  # entities, and the rows in which more are looked for
 _SURE = 4.5  # the networks' lead, in log odds, beyond which the trees are not asked
 _TEMPERATURE = 1.1  # softens the confidences to what held-back training documents bore out
 
@@ -74,6 +75,18 @@ class _Choices(NamedTuple):
     scores: Floats  # of each entity, and last of "new entity"
 
 
+def _filled(choices: _Choices, row: int, chains: IntArray, barred: Collection[int]) -> _Choices:
+    """In a dialogue a few entities hold all the candidates; other recent ones then fill the list."""
+    antecedents, scores = choices
+    if len(antecedents) >= _LISTED:
+        return choices
+    recent = np.arange(row - 1, max(-1, row - _RECENT), -1, dtype=np.int32)
+    recent = recent[ranking.offered(recent, chains, [*barred, *chains[antecedents].tolist()])]
+    others = recent[np.sort(np.unique(chains[recent], return_index=True)[1])[:_LISTED]]
+    unlikely = np.full(len(others), min(scores.min(), scores.max() - _SURE) - 1, np.float32)
+    return _Choices(np.append(antecedents, others), np.insert(scores, -1, unlikely))
+
+
 class EntityRanking:
     def __init__(self, ranker: EntityRanker, table: MentionTable) -> None:
         self._ranker, self._table, self._weights = ranker, table, ranker.model.arrays
@@ -92,12 +105,14 @@ class EntityRanking:
             if len(self._blocks) >= _BLOCKS_KEPT:
                 self._blocks.clear()
             block = self._blocks[start] = self._block(start, _FEW)
-        antecedents, scores = self._choices(block, row, chains, barred)
+        antecedents, scores = _filled(
+            self._choices(block, row, chains, barred), row, chains, barred
+        )
 
         def reason(entity: int | None) -> str:
             if entity is None:
                 return reason_for_new(self._table, row)
-            return reason_for_link(self._table, antecedents.item(entity), row)
+            return reason_for_link(self._table, chains, antecedents.item(entity), row)
 
         odds = np.exp((scores - scores.max()) / _TEMPERATURE)
         return ranking.suggestions(row, chains, (), antecedents, odds[:-1], odds.item(-1), reason)

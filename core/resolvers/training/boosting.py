@@ -64,7 +64,7 @@ def _shortlists(
         weighed = network.weigh(w, mentions, earlier, rows, comparisons)
         members, profiles, right = lesson.choices(rows, least=forest.SHORTLIST)
         scores = network.entity_scores(w, *weighed[:3], members, profiles)[..., 0]
-        possible = members.any(2)
+        possible = members.sum(2) > 0
         best = np.argsort(-np.where(possible, scores, IMPOSSIBLE))[:, : forest.SHORTLIST]
         each, row = np.arange(len(rows))[:, None], rows[:, None]
         links = (members[each, best] * weighed.odds.mT).argmax(2)

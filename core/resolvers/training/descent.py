@@ -60,7 +60,8 @@ class Descent:
         ]
         for step, place in enumerate(self._random.permutation(len(batches))):
             done = (number + step / len(batches)) / self._recipe.epochs
-            self._step(*batches[place], self._recipe.rate * min(1 - done, 0.05 + 30 * done))
+            lesson, rows = batches[place]
+            self._step(lesson, rows, self._recipe.rate * min(1 - done, 0.05 + 30 * done))
 
     def _batches(self, size: int) -> Iterator[IntArray]:
         for stretch in np.array_split(np.arange(size, dtype=np.int32), -(-size // _STRETCH)):

@@ -71,7 +71,9 @@ def _blurred(lang: str, parse: int) -> Language:
     return blurred(lang, None, BLURS[parse], seed=len(BLURS) + parse)
 
 
-def with_sentences(snapshots: Sequence[Snapshot], others: Iterable[Snapshot]) -> list[Snapshot]:
+def with_twins_sentences(
+    snapshots: Sequence[Snapshot], others: Iterable[Snapshot]
+) -> list[Snapshot]:
     """A document that is one long sentence moves onto another with its words, if there is one."""
     by_words: dict[tuple[str, ...], Document] = {
         tuple(each.document.words): each.document

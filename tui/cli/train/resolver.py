@@ -50,7 +50,7 @@ def command(
     from core.resolvers.interface import Settings
     from core.resolvers.registry import check
     from core.resolvers.training import fitting
-    from core.resolvers.training.texts import blurred_texts, teaches, text, with_sentences
+    from core.resolvers.training.texts import blurred_texts, teaches, text, with_twins_sentences
 
     if resolver not in LEARNED:
         raise CorefmapError(f"{resolver!r} cannot be trained", f"choose from {', '.join(LEARNED)}")
@@ -69,7 +69,7 @@ def command(
         useful = [each.snapshot for each in corpus if teaches(each.snapshot)]
         if idle := len(corpus) - len(useful):
             warn(f"{path}: left out {counted(idle, 'document')} with no settled chain")
-        snapshots = with_progress(with_sentences(useful, everything), "Analysing")
+        snapshots = with_progress(with_twins_sentences(useful, everything), "Analysing")
         if path in (treebank or ()):
             texts.append([t for s in snapshots for t in blurred_texts(s, its_scheme, lang)])
         else:
