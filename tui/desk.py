@@ -110,7 +110,7 @@ class Desk(View):
         self.cursor.catch_up()
         if self.selected and self.selected.order is not self.bench.annotation.order:
             self.selected = None
-        self.supply.catch_up()
+        self.supply.catch_up(self.cursor.row)
         self.map.catch_up()
         super().catch_up()
 

@@ -1,5 +1,6 @@
 """Keeps an open document supplied with analysis and suggestions, from the background."""
 
+import gc
 import threading
 from typing import TYPE_CHECKING
 
@@ -26,9 +27,8 @@ class Supply:
             self._app = app
             if self._analysis:
                 app.spawn(self._relay, lambda _: None, self._give_up)
-        self.catch_up()
 
-    def catch_up(self) -> None:
+    def catch_up(self, row: int | None) -> None:
         """Bring the advice up to date: at once after a small edit, and otherwise in a thread."""
         bench = self._bench
         if (
@@ -49,12 +49,13 @@ class Supply:
             bench.advise()
         else:
             self._advising = True
-            self._app.spawn(bench.advising(), self._take, self._give_up)
+            self._app.spawn(bench.advising(row), self._take, self._give_up)
 
     def close(self) -> None:
         self._closed = True
         if self._analysis:
             self._analysis.stop()
+            gc.unfreeze()
 
     def _relay(self) -> None:
         """Hands over one chunk at a time, so that keys get their turn in between."""
@@ -65,6 +66,7 @@ class Supply:
             taken.release()
             if not self._closed:
                 self._bench.extend(chunk, lang)
+                gc.freeze()  # what a chunk adds stays, and would make collections ever longer
 
         for chunk, lang in self._analysis.chunks():
             self._app.post(take, chunk, lang)

@@ -1,9 +1,10 @@
 """A text with its tokens, sentences, speakers and trees. None of it is ever edited."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -68,10 +69,15 @@ class Trees(Struct, frozen=True):
     def __len__(self) -> int:
         return len(self.heads)
 
+    def share_strings(self) -> None:
+        """A decoder makes a new string for every cell, which is most of a novel's memory."""
+        for column in (self.lemmas, self.pos, self.tags, self.morph, self.deps):
+            column[:] = map(sys.intern, column)
+
     @classmethod
     def joined(cls, parts: Sequence["Trees"]) -> "Trees":
         columns = ([getattr(part, name) for part in parts] for name in cls.__struct_fields__)
-        return cls(*(list(chain.from_iterable(column)) for column in columns))
+        return cls(*(reduce(iadd, column, []) for column in columns))
 
 
 class Chunk(Struct, frozen=True, omit_defaults=True):

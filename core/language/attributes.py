@@ -165,14 +165,14 @@ def _described(mentions: Sequence[Mention], setting: Setting) -> IntArray:
     edges = np.append(tokens.sentences, len(tokens))
     lows = edges[edges.searchsorted(firsts, "right") - 1]
     highs = edges[edges.searchsorted(stops)]
-    rows = []
+    values = np.empty((_FIELDS + WORDS, len(mentions)), np.int32)
     tree = Tree(document, range(0))
     columns = (column.tolist() for column in (firsts, stops, lows, highs))
-    for mention, first, stop, low, high in zip(mentions, *columns, strict=True):
+    for row, (mention, first, stop, low, high) in enumerate(zip(mentions, *columns, strict=True)):
         if low != tree.offset or high != low + len(tree):
             tree = Tree(document, range(low, high))
-        rows.append(phrase_row(tree, mention, range(first, stop), words, setting.codes))
-    return np.array(rows, np.int32).reshape(-1, _FIELDS + WORDS).T.copy()
+        values[:, row] = phrase_row(tree, mention, range(first, stop), words, setting.codes)
+    return values
 
 
 def _last_at_or_before(edges: IntArray, places: IntArray) -> IntArray:

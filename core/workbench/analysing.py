@@ -50,6 +50,7 @@ class BackgroundAnalysis:
                 if message.error:
                     raise CorefmapError(*message.error)
                 assert message.chunk
+                message.chunk.trees.share_strings()
                 yield message.chunk, message.lang
         if self._process.wait() and not self._stopped:
             raise CorefmapError("the analysis stopped", "reopen the file to go on with it")

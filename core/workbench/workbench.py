@@ -132,8 +132,12 @@ class Workbench:
             advice and advice.order is self.annotation.order and advice.document is self.document
         )
 
-    def advising(self) -> Callable[[], Advice]:
-        """The work of bringing `advice` up to date, which may be done in another thread."""
+    def advising(self, near: int | None = None) -> Callable[[], Advice]:
+        """The work of bringing `advice` up to date, which may be done in another thread.
+
+        A resolver is slowest on its first answer, so it is asked about the row `near` there too.
+        """
+        chains = self.annotation.rows.chain
         document, order, previous = self.document, self.annotation.order, self.advice
 
         def work() -> Advice:
@@ -146,7 +150,10 @@ class Workbench:
                 settings = replace(self.options.resolver, lang=known.lang)
                 self._resolver = resolvers.load(**asdict(settings))
             table = describe(known, order.mentions, previous.table if previous else None)
-            return Advice(order, table, self._resolver.prepare(table), document)
+            ranking = self._resolver.prepare(table)
+            if near is not None and order.ends[near] <= document.analysed:
+                ranking.rank(near, chains)
+            return Advice(order, table, ranking, document)
 
         return work
 

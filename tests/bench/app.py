@@ -98,7 +98,7 @@ def keys(folder, tokens):
         for name, lead, timed in SCRIPTS:
             terminal.answer(lead, patience=0.1)
             until_idle(terminal)
-            row(name, [terminal.answer(key, patience=1) for key in timed])
+            row(name, [terminal.answer(key, patience=0.4) for key in timed])
             if name == "map: cursor":  # in a run of map keys, the other panes follow the last one
                 row("map: cursor, one key at a time", [terminal.answer(k, 0.3) for k in timed[:32]])
         idle = sum(len(terminal.read(0.5)) for _ in range(6))

@@ -269,7 +269,7 @@ async def test_unsaved_work_is_rescued_when_the_program_has_to_end(path):
 async def test_a_failing_background_job_leaves_the_app_usable_and_its_report_holds_no_text(
     path, monkeypatch
 ):
-    def advising(bench):
+    def advising(bench, near):
         secret = bench.document.text
         return lambda: {}[secret]
 

@@ -1,5 +1,7 @@
 """Rebuild a document, its annotation and its undo history from a journal's lines."""
 
+import io
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from core.formats.files import read_bytes
 from core.formats.journal.lines import Analysis, Header, Import, Line, Sitting, Text, decode
 from core.formats.journal.naming import parse_header
 
+_BLANK = re.compile(rb"\s*")
 _MOST_IDS = 50_000_000
 
 
@@ -52,33 +55,32 @@ def has_edits(path: Path) -> bool:
 def load(path: Path, data: bytes | None = None) -> Loaded:
     """Never changes the file. A line that cannot be used is left out and named in `damage`."""
     data = read_bytes(path) if data is None else data
-    lines = data.split(b"\n")
-    header = parse_header(lines[0], path)
-    replay = _Replay(Loaded(path, header, _document(header, lines, path)))
-    loaded = replay.loaded
-    last = next(n for n in range(len(lines), 0, -1) if lines[n - 1].strip())
-    unusable: set[int] = set()
-    for number, raw in enumerate(lines[2:], 3):
+    lines = io.BytesIO(data)
+    header = parse_header(lines.readline(), path)
+    replay = _Replay(Loaded(path, header, _document(header, lines.readline(), path)))
+    loaded, kept, start = replay.loaded, [], 0
+    for number, raw in enumerate(lines, 3):
         try:
-            if raw and not raw.isspace():
+            if not raw.isspace():
                 replay.follow(decode(raw), number)
         except (msgspec.DecodeError, UnicodeDecodeError, LookupError) as error:
-            unusable.add(number)
-            if number == last and not isinstance(error, LookupError):
-                loaded.torn = raw
+            end, unfit = lines.tell(), isinstance(error, LookupError)
+            kept.append(data[start : end - len(raw)])
+            start = end
+            if not unfit and _BLANK.fullmatch(data, end):
+                loaded.torn, start = raw.rstrip(b"\r\n"), len(data)
             else:
-                cause = "rests on a lost line" if isinstance(error, LookupError) else "is damaged"
+                cause = "rests on a lost line" if unfit else "is damaged"
                 loaded.damage.append(Problem(f"this line {cause}, and was left out", path, number))
-    if unusable:
-        data = b"".join(raw + b"\n" for n, raw in enumerate(lines[:last], 1) if n not in unusable)
+    data = b"".join([*kept, data[start:]]) if kept else data
     loaded.readable = data if data.endswith(b"\n") else data + b"\n"
     return replay.finish()
 
 
-def _document(header: Header, lines: list[bytes], path: Path) -> Document:
+def _document(header: Header, line: bytes, path: Path) -> Document:
     try:
-        text = msgspec.json.decode(lines[1], type=Text)
-    except (msgspec.DecodeError, UnicodeDecodeError, IndexError):
+        text = msgspec.json.decode(line, type=Text)
+    except (msgspec.DecodeError, UnicodeDecodeError):
         cause = "the line that holds the text is damaged"
         raise CorefmapError(cause, "restore the journal from a backup", path, 2) from None
     return Document(
@@ -133,6 +135,7 @@ class _Replay:
                     self._facts.place(mention)
                     loaded.lines[mention.id] = number
             case Analysis() if line.start == (self._chunks[-1].end if self._chunks else 0):
+                line.chunk.trees.share_strings()
                 self._chunks.append(line.chunk)
                 self._lang = line.lang or self._lang
             case Import() if not self._facts.next_id:

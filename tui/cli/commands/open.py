@@ -148,7 +148,7 @@ def run(view: "View", config: "Config") -> None:
     app = CorefmapApp(view, config)
     gc.freeze()  # a long document's objects would make each collection a pause that one can feel
     gc.enable()
-    sys.setswitchinterval(0.0005)  # background threads hand over to a key at once
+    sys.setswitchinterval(0.0001)  # background threads hand over to a key at once
     app.run(mouse=config.mouse)
     for words in app.last_words:
         warn(words)
