@@ -5,14 +5,16 @@ import numpy as np
 import polars as pl
 import pytest
 
-from core import formats
+from core import formats, resolvers
 from core.document import Document
 from core.errors import CorefmapError
 from core.language import knowledge
 from core.language.analysis import Analyser
 from core.language.attributes import describe
+from tests.language.builders import parsed, table_of
 from tests.language.treebank import clause, conllu
 
+LINK = np.array([0]), np.array([1])
 CORPUS = [
     *[clause("cake", "pleases", "guest")] * 2,
     *[clause("cake", "melts", "plate")] * 2,
@@ -133,3 +135,13 @@ def test_the_file_is_as_private_as_its_texts_and_never_replaces_one(corefmap, ha
     assert corefmap("train", "knowledge", text.parent, text, "--force").status == 2
     assert corefmap("train", "knowledge", text.parent, harvested, "--force").status == 0
     assert harvested.stat().st_mode & 0o77 == 0
+
+
+def test_the_bundled_ranker_trusts_a_link_more_when_the_knowledge_backs_it(harvested):
+    story = parsed(clause("guest", "buys", "cake"), "It/PRON/2/nsubj pleases/VERB/0/root")
+    table = table_of(story, "the cake", "It")
+    without, given = (
+        resolvers.load("ranker", "en", knowledge=path).prepare(table).link_confidence(*LINK)[0]
+        for path in (None, harvested)
+    )
+    assert given > without
