@@ -134,7 +134,7 @@ class Desk(View):
 
     def look_ahead(self) -> None:
         if (row := self.cursor.row) is not None:
-            self.reading.look_ahead(row)
+            self.matrix.grid.look_ahead(self.reading.look_ahead(row))
 
     def close(self) -> list[str]:
         self.supply.close()

@@ -23,7 +23,11 @@ def title(bench: Workbench, row: int) -> str:
 
 
 def most_telling(bench: Workbench, rows: list[int]) -> str:
-    return bench.wording(max(rows, key=lambda each: _telling(bench, each)))
+    known, mentions = bench.telling, bench.annotation.order.mentions
+    for row in rows:
+        if mentions[row] not in known:
+            known[mentions[row]] = _telling(bench, row)
+    return bench.wording(max(rows, key=lambda row: known[mentions[row]]))
 
 
 def quoted(bench: Workbench, row: int) -> str:

@@ -109,18 +109,24 @@ class Reading:
         """
         return {} if self.by_recency else dict(self._ahead(row, self._chains()))
 
-    def look_ahead(self, row: int) -> None:
-        """Rank in advance what a step to either side, or accepting the sentence, will show."""
+    def look_ahead(self, row: int) -> set[int]:
+        """Rank in advance what a step to either side, or accepting the sentence, will show.
+
+        Returns the rows that those mentions are likeliest to be linked to.
+        """
         if self.by_recency or not self._bench.advised or not self.ready(row):
-            return
+            return set()
         accepted = self._chains()
-        following = self.next_unsettled(max(dict(self._ahead(row, accepted)), default=row))
+        plan = dict(self._ahead(row, accepted))
+        following = self.next_unsettled(max(plan, default=row))
         if following is not None and self.ready(following):
-            dict(self._ahead(following, accepted))
+            plan |= self._ahead(following, accepted)
+        firsts = list(plan.values())
         for near in (row + 1, row - 1):
             if 0 <= near < len(self._bench) and self.ready(near):
-                self._rank(near, self._bench.annotation.rows.chain)
+                firsts += self.choices(near)[:1]
                 self.provisional(near)
+        return {choice.row for choice in firsts if choice.row is not None}
 
     def accept_sentence(self, row: int) -> int:
         """Take the provisional entities in one action. Returns the last row that was taken."""

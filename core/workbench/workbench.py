@@ -10,7 +10,7 @@ from core.annotation.annotation import stamp_now
 from core.annotation.edits import Action, Event, How
 from core.annotation.rows import Order
 from core.annotation.snapshot import Snapshot
-from core.document import Chunk, Document, Span
+from core.document import Chunk, Document, Mention, Span
 from core.errors import CorefmapError, Problem
 from core.formats.journal.lines import Analysis, Sitting
 from core.resolvers.interface import Ranking, Resolver, Settings
@@ -66,6 +66,7 @@ class Workbench:
         self.proposes = True  # whether analysis adds mentions: not to a file that has its own
         self.advice: Advice | None = None  # the latest, which may be behind the document
         self.unadvised = False  # analysis or the resolver failed: work goes on without them
+        self.telling: dict[Mention, int] = {}  # how well each names its entity, once asked
         self._resolver = resolver
         self._sitting_recorded = False
         annotation.record = self._record
@@ -123,6 +124,7 @@ class Workbench:
         kept = Chunk(chunk.end, chunk.starts, chunk.ends, chunk.sentences, chunk.trees)
         self._record(Analysis(self.document.analysed, kept, lang))
         self.document = replace(self.document.with_analysis([kept]), lang=lang)
+        self.telling.clear()
 
     @property
     def advised(self) -> bool:

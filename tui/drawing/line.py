@@ -104,12 +104,14 @@ def joined(parts: Iterable[Line], separator: str = "", ink: Ink = "faint") -> Li
     return line
 
 
-def flowed(parts: Iterable[Line], width: int, separator: str = " ") -> list[Line]:
+def flowed(
+    parts: Iterable[Line], width: int, separator: str = " ", ink: Ink = "faint"
+) -> list[Line]:
     """Set parts one after another, on as many lines as they need."""
     lines: list[Line] = []
     for part in parts:
         if lines and len(lines[-1]) + len(separator) + len(part) <= width:
-            lines[-1].add(separator, "faint").extend(part)
+            lines[-1].add(separator, ink).extend(part)
         else:
             lines.append(Line().extend(part).clip(width))
     return lines

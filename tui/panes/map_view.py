@@ -154,6 +154,8 @@ class MapView:
             ]
         if self.plane and (value := census.values(self.plane)[self.node]) >= 0:
             parts.append(Line(f"plane {value:.2f}"))
-        phrases = (Line(words, "strong") for words in census.words(self.node)[:_PHRASES])
-        words = flowed(phrases, width, ", ") or [Line("nothing in common" * int(tally.any()))]
+        phrases = (Line(words) for words in census.words(self.node)[:_PHRASES])
+        words = flowed(phrases, width, ", ", ink="") or [
+            Line("nothing in common" * int(tally.any()))
+        ]
         return [joined(parts, " · "), *words[: 1 + roomy]]

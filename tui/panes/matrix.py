@@ -33,7 +33,7 @@ class MatrixPane:
         self._desk, self._bench = desk, desk.bench
         self.zoom = "cells"
         self._size = 40, 8  # inside the frame
-        self._grid = CellGrid(desk)
+        self.grid = CellGrid(desk)
         self._overview: tuple[object, list[Line]] = None, []
 
     @property
@@ -75,10 +75,11 @@ class MatrixPane:
             lines = paragraph("Links appear with the second mention.", inner, "dim")
             return boxed(lines, width, height, "Matrix", focused=focused)
         shown = self.shown()
-        note = Line(*_STATES[cells.cell(bench.annotation, *link)])
+        cell = cells.cell(bench.annotation, *link)
+        note = Line(*_STATES[cell])
         if self.close_up:
-            lines = self._grid.lines(shown, link, 3 if self.zoom == "cells" else 1, inner, room)
-            if (confidence := self._grid.confidence(link)) is not None and str(note) == "open":
+            lines = self.grid.lines(shown, link, 3 if self.zoom == "cells" else 1, inner, room)
+            for confidence in self.grid.confidences.of([link] if cell == Cell.OPEN else []):
                 note.add(f", {min(confidence, 0.99):.0%} likely", "dim")
         else:
             steps = self._steps(self.zoom)

@@ -1,12 +1,13 @@
 """The matrix close up: one link a cell, with the mentions named along both edges."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.annotation import cells
 from core.annotation.cells import Cell, RowArray
+from core.workbench.confidences import Confidences
 from core.workbench.links import Link
 from tui.drawing.line import Ink, Line
 
@@ -29,6 +30,7 @@ _GLYPHS: list[tuple[str, Ink]] = [  # by `Cell`, and then as below
 ]
 _BELOW, _DIAGONAL, _LIKELY = 7, 8, 9
 _GRADES = 0.15, 0.4, 0.7  # confidence from which an open cell has each shade
+_WIDEST_AHEAD = 32  # columns; for more, looking ahead would take longer than the pause between keys
 _SELECTED, _DISPUTED = 16, 32  # added to a cell's code
 
 
@@ -54,14 +56,25 @@ class CellGrid:
         self._names: dict[int, Line] = {}
         self._heads: list[Line] = []
         self._cells: dict[tuple[int, int], Line] = {}
-        self._rated: object = None
-        self._confidence: dict[int, NDArray[np.float32]] = {}
-        self._columns: RowArray = np.arange(0)
+        self.confidences = Confidences(desk.bench)
+        self._columns: RowArray = np.arange(0)  # in view
 
-    def confidence(self, link: Link) -> float | None:
-        """Of a link that was just drawn."""
-        known = self._confidence.get(link[0])
-        return None if known is None else float(known[self._columns.searchsorted(link[1])])
+    def look_ahead(self, partners: Iterable[int]) -> None:
+        """Ask in advance about the cells of the next jump along the diagonal, and of some rows."""
+        columns, rows = self._columns.tolist(), self._bench.annotation.rows
+        if not columns or len(columns) > _WIDEST_AHEAD:
+            return
+        ahead = range(columns[-1] + 1, min(columns[-1] + 1 + len(columns), len(self._bench)))
+        links = [
+            (row, column)
+            for column in ahead
+            for row in range(max(0, column - 2 * len(columns)), column)
+        ]
+        links += [
+            (row, column) for row in partners for column in (*columns, *ahead) if row < column
+        ]
+        settled = {column for column in (*columns, *ahead) if rows.settled[column]}
+        self.confidences.of([link for link in links if link[1] not in settled])
 
     def lines(self, shown: RowArray, link: Link, size: int, width: int, height: int) -> list[Line]:
         desk, annotation = self._desk, self._bench.annotation
@@ -70,18 +83,9 @@ class CellGrid:
         rows, columns = self._window(
             shown, link, max(1, height - tiers), max(1, (width - side) // size)
         )
-        view = columns.tobytes(), annotation.order, self._bench.advice
-        if view != self._rated:
-            self._rated, self._confidence, self._columns = view, {}, columns
-        state = (
-            view,
-            annotation.version,
-            desk.selected,
-            desk.disputed,
-            size,
-            side,
-            tiers,
-        )
+        self._columns = columns
+        marks = desk.selected, desk.disputed, self._bench.advice
+        state = columns.tobytes(), annotation.version, marks, size, side, tiers
         if state != self._state or len(self._bodies) > 500:
             self._state, self._bodies, self._names = state, {}, {}
             self._heads = [self._head(column, size, tiers) for column in columns.tolist()]
@@ -133,13 +137,11 @@ class CellGrid:
         down, across = rows[:, None], columns[None, :]
         codes[down > across] = _BELOW
         codes[down == across] = _DIAGONAL
-        is_open = codes == Cell.OPEN
-        self._rate(rows[is_open.any(axis=1)], columns)
-        for index, row in enumerate(rows.tolist()):
-            if row in self._confidence:
-                grades = np.searchsorted(_GRADES, self._confidence[row])
-                likely = is_open[index] & (grades > 0)
-                codes[index, likely] = _LIKELY - 1 + grades[likely]
+        ys, xs = np.nonzero(codes == Cell.OPEN)
+        links = list(zip(rows[ys].tolist(), columns[xs].tolist(), strict=True))
+        if confidences := self.confidences.of(links):
+            grades = np.searchsorted(_GRADES, confidences)
+            codes[ys, xs] = np.where(grades, _LIKELY - 1 + grades, Cell.OPEN)
         if desk.selected:
             codes[desk.selected.holds(down, across)] += _SELECTED
         if desk.disputed:
@@ -152,16 +154,6 @@ class CellGrid:
                 body.extend(self._cells[code, size])
             name = Line(f"{desk.letters.of(row):<2} {bench.wording(row)[:side]}", desk.ink(row))
             self._names[row] = name.fit(side - 1).add(" ")
-
-    def _rate(self, rows: RowArray, columns: RowArray) -> None:
-        bench = self._bench
-        rows = np.array([row for row in rows.tolist() if row not in self._confidence], np.int32)
-        if len(rows) and bench.advice and bench.advised and not bench.options.blind:
-            down, across = np.nonzero(rows[:, None] < columns[None, :])
-            found = np.zeros((len(rows), len(columns)), np.float32)
-            later = columns[across].astype(np.int32)
-            found[down, across] = bench.advice.ranking.link_confidence(rows[down], later)
-            self._confidence.update(zip(rows.tolist(), found, strict=True))
 
     def _head(self, column: int, size: int, tiers: int) -> Line:
         desk, bench = self._desk, self._bench
