@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LAYERS = "errors parallel document annotation formats language resolvers som workbench evaluation corpus"
+LAYERS = (
+    "errors parallel document annotation formats language resolvers som workbench evaluation corpus"
+)
 
 
 def imported_by(path):
@@ -35,5 +37,7 @@ import sys, tui.app, tui.cli.commands.open, tui.commands, core.workbench.opening
 tui.commands.table()
 print(*sys.modules)
 """
-    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    loaded = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+    )
     assert not {"spacy", "polars", "scipy", "sklearn", "minisom"} & set(loaded.stdout.split())
