@@ -10,7 +10,7 @@ from core import formats
 from core.annotation.snapshot import Snapshot
 from core.errors import CorefmapError
 from core.formats.export import file_names
-from core.formats.journal import SUFFIX, has_edits, journal_path, naming
+from core.formats.journal import SUFFIX, has_edits, journal_path, load, naming
 from core.formats.registry import FORMATS, by_extension, format_of, named
 
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|changelog)\b|source\.txt$", re.IGNORECASE)
@@ -100,7 +100,7 @@ def journal_of(source: Path, annotator: str | None = None, part: str | None = No
     path = journal_path(source, annotator, part)
     if not naming.exists(path):
         return None
-    while naming.exists(recovered := naming.recovered_path(path)):
+    while naming.exists(recovered := naming.recovered_path(path)) and load(path).damage:
         path = recovered
     return path
 

@@ -108,7 +108,7 @@ def _resume(path: Path, options: Options, source: Path | None = None) -> Workben
         except OSError as error:
             locked = f"{path.name} cannot be written: {(error.strerror or '').lower()}"
         loaded = journal.load(path)
-        if file and loaded.damage:
+        if loaded.damage and (file or naming.exists(naming.recovered_path(path))):
             return _recover(loaded, options, source)
         bench = Workbench(
             loaded.document, loaded.annotation, options, None, loaded.header.machine_made

@@ -6,6 +6,7 @@ import stat
 import pytest
 
 from core.annotation import linking, marking
+from core.corpus.files import journal_of
 from core.errors import CorefmapError
 from core.formats import journal
 from core.workbench import Options
@@ -87,6 +88,29 @@ def test_a_damaged_line_is_named_and_the_rest_is_recovered_into_a_copy(linked):
     assert linked.read_bytes() == damaged
     assert chains(linked) == [(0, 1), (2, 3)]
     assert chains(linked.with_name("story.recovered.coref.jsonl")) == [(0, 1, 2, 3)]
+
+
+@pytest.fixture
+def recovered(linked):
+    """The copy of a damaged journal, in which work has gone on."""
+    linked.write_bytes(linked.read_bytes().replace(b'"number":2,"what"', b"???"))
+    bench = open_workbench(linked, Options())
+    link(bench, 0, 3)
+    bench.close()
+    return linked.with_name("story.recovered.coref.jsonl")
+
+
+def test_a_look_at_a_damaged_journal_shows_the_work_done_since(linked, recovered):
+    bench = open_workbench(linked, Options(read_only=True))
+    assert [entity.mentions for entity in bench.snapshot().entities] == [(0, 1, 2, 3)]
+
+
+def test_commands_leave_the_recovered_copy_once_the_journal_is_mended(linked, recovered):
+    assert journal_of(linked) == recovered
+    linked.write_bytes(recovered.read_bytes())
+    bench = open_workbench(linked, Options())
+    assert journal_of(linked) == bench.journal.path == linked
+    bench.close()
 
 
 def test_the_undo_of_a_lost_action_takes_back_no_other(linked):
