@@ -7,6 +7,8 @@ from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
+
 from core.annotation.snapshot import Snapshot
 from core.formats import journal
 from core.formats.files import write_bytes
@@ -60,4 +62,7 @@ class Batch:
 
 
 def _digest(recipe: str, snapshot: Snapshot) -> str:
-    return hashlib.sha256(recipe.encode() + journal.dumps(snapshot)).hexdigest() + journal.SUFFIX
+    # A journal stamps its mentions with the time, so they are encoded apart.
+    document = journal.dumps(Snapshot(snapshot.document))
+    mentions = msgspec.json.encode([snapshot.mentions, snapshot.non_referring])
+    return hashlib.sha256(recipe.encode() + document + mentions).hexdigest() + journal.SUFFIX
