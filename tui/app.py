@@ -140,7 +140,10 @@ class CorefmapApp(App[None], inherit_bindings=False):
     def leave(self, status: int = 0) -> None:
         if not self._leaving:
             self._leaving = True
-            self.last_words += self.view.close()
+            try:
+                self.last_words += self.view.close()
+            except Exception as error:  # no key is taken any more, so staying would be a hang
+                self.last_words.append(crash.report(error))
             self.exit(return_code=status)
 
     def fault(self, error: Exception) -> None:

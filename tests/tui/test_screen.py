@@ -146,3 +146,11 @@ async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
         "next_id": 0,
     }
     assert again.history.done == live.history.done
+
+
+async def test_a_fault_while_closing_is_reported_and_the_app_still_ends(tmp_path):
+    async with opened(write(tmp_path, MILL)) as person:
+        person.desk.supply.close = lambda: 1 / 0
+        person.app.press("q")
+        assert person.app.return_code == 0
+        assert "ZeroDivisionError" in person.app.last_words[0]
