@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _PASTED = {"\r": "enter", "\n": "enter", "\t": "tab", " ": "space"}
 _PAUSE = 0.003  # seconds after a frame, in which it goes out undisturbed
-_WHEEL = {events.MouseScrollDown: "down", events.MouseScrollUp: "up"}
+_WHEEL: dict[type, str] = {events.MouseScrollDown: "down", events.MouseScrollUp: "up"}
 
 
 class CorefmapApp(App[None], inherit_bindings=False):

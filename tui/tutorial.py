@@ -125,6 +125,8 @@ LESSONS = [
 
 
 class Tutorial(Desk):
+    answers: list[str]  # the right entity for each mention
+
     def __init__(self) -> None:
         snapshot, self.answers = _exercise()
         bench = Workbench(snapshot.document, Annotation.imported(snapshot))

@@ -173,7 +173,8 @@ class Chains:
         if before + change:
             self.apart[key] = before + change
         if not before or not before + change:
-            self._touched.update(min(self.members[one], self.members[other], key=len))
+            smaller = min(self.members[one], self.members[other], key=len)
+            self._touched.update(smaller)
 
     def _moving(self, ids: set[int]) -> list[Pair]:
         """Uncount the *different* judgements that leave a group; count them again once it moved."""

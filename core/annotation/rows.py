@@ -38,9 +38,9 @@ class Order:
         """The first row that starts at or after an offset."""
         return int(self.starts.searchsorted(np.int32(offset)))
 
-    def overlapping(self, start: int, end: int) -> IntArray:
+    def overlapping(self, start: int, end: int) -> NDArray[np.intp]:
         first = int(self.reach.searchsorted(np.int32(start), "right"))
-        return np.flatnonzero(self.ends[first : self.starting_from(end)] > start) + first  # type: ignore[return-value]
+        return np.flatnonzero(self.ends[first : self.starting_from(end)] > start) + first
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +58,8 @@ class Rows:
         index = number.astype(np.intp)
         sizes = np.bincount(index).astype(np.int32)
         first = np.empty(len(sizes), np.int32)
-        first[index[::-1]] = np.arange(
-            len(index) - 1, -1, -1, dtype=np.int32
-        )  # the last write wins
+        backwards = np.arange(len(index) - 1, -1, -1, dtype=np.int32)
+        first[index[::-1]] = backwards  # the last write wins
         chain = first.take(index)
         chain[standing == 2] = -1
         return cls(chain, sizes.take(index), standing > 0, number)

@@ -13,7 +13,7 @@ from tui.sheets.document import DeskListing
 class EntityList(DeskListing):
     title = "Entities"
     empty = "No entity has those words."
-    own_contexts = ("entity",)
+    own_contexts: Sequence[str] = ("entity",)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)

@@ -16,7 +16,7 @@ from tui.sheets.document import DeskListing, stamped
 class Judgements(DeskListing):
     """Its items are pairs of mention ids; a mention paired with itself stands for its mark."""
 
-    own_contexts = ("judgements",)
+    own_contexts: Sequence[str] = ("judgements",)
 
     def pairs(self, item: Any) -> list[Pair]:
         """The judgements that retracting an item takes away."""
@@ -75,7 +75,9 @@ class Tree(Judgements):
         return graph.tree(self.bench.annotation, self.subjects[0])
 
     def begin(self) -> None:
-        self.index = [each.mention for each in self.everything()].index(self.origin.mention)
+        self.index = [each.mention for each in self.everything()].index(
+            self.bench.id(self.desk.row)
+        )
         super().begin()
 
     def pairs(self, item: Branch) -> list[Pair]:

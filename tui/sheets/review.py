@@ -10,6 +10,8 @@ from tui.desk import Desk
 from tui.drawing.line import Line
 from tui.sheets.document import DeskListing
 
+_COMPARING = "Comparing the annotation with the resolver: {:.0%}"
+
 
 class Findings(DeskListing):
     """What `corefmap check` would report."""
@@ -85,22 +87,16 @@ class Doubts(DeskListing):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._found: list[Doubt] | None = None
-        self._share, self._wanted = 0.0, True
+        self._found: list[Doubt] = []
+        self._share, self._wanted, self.empty = 0.0, True, _COMPARING.format(0)
         desk.app.spawn(doubts.doubting(self.bench, self._go_on), self._take)
-
-    @property
-    def empty(self) -> str:  # type: ignore[override]
-        if self._found is None:
-            return f"Comparing the annotation with the resolver: {self._share:.0%}"
-        return "The resolver agrees with every settled mention."
 
     def detail(self) -> str:
         return "where the resolver disagrees most"
 
     def everything(self) -> Sequence[Doubt]:
         known = {None, *self.bench.annotation.facts.mentions}
-        return [each for each in self._found or () if {each.mention, each.rather} <= known]
+        return [each for each in self._found if {each.mention, each.rather} <= known]
 
     def draw(self, item: Doubt, width: int) -> Line:
         row, rather = self.bench.annotation.order.row_of[item.mention], self.bench.row(item.rather)
@@ -118,12 +114,13 @@ class Doubts(DeskListing):
         super().cancel()
 
     def _go_on(self, share: float) -> bool:
+        self.empty = _COMPARING.format(share)
         if int(share * 50) > int(self._share * 50):
             self.desk.app.post(lambda: None)
         self._share = share
         return self._wanted
 
     def _take(self, found: list[Doubt]) -> None:
-        self._found = found
+        self._found, self.empty = found, "The resolver agrees with every settled mention."
         if self._wanted:
             self.reload()

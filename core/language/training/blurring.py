@@ -4,6 +4,8 @@ The English pipeline has LAS 95 on its training data and 81 elsewhere, so a mode
 the former would trust trees too much.
 """
 
+from typing import Any
+
 import numpy as np
 from spacy.language import Language
 
@@ -16,8 +18,9 @@ def blurred(lang: str, pipeline: str | None, blur: float, seed: int) -> Language
     """A fresh copy of the pipeline, with noise on the weights of its encoder."""
     nlp = parsing.load.__wrapped__(lang, pipeline)
     random = np.random.default_rng(seed)
-    for name in {"tok2vec"} & {*nlp.pipe_names}:
-        for node in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+    if nlp.has_pipe("tok2vec"):
+        encoder: Any = nlp.get_pipe("tok2vec")
+        for node in encoder.model.walk():
             for key in sorted({"W", "E"} & {*node.param_names}):
                 weights = node.get_param(key)
                 noise = random.normal(0, blur * weights.std(), weights.shape)

@@ -80,7 +80,7 @@ def _train_networks(
     stacked = {
         name: np.array([each[name] for each in networks], np.float16) for name in networks[0]
     }
-    np.savez(path, **stacked)  # type: ignore[arg-type]
+    np.savez(path, allow_pickle=False, **stacked)
 
 
 def _vocabulary(examples: Sequence[Example]) -> dict[str, dict[str, int]]:
