@@ -15,7 +15,7 @@ from textual.keys import Keys
 
 from core.errors import CorefmapError
 from core.formats.files import read_text
-from core.language.schemes import SCHEMES
+from core.language.schemes import DEFAULT_SCHEME, SCHEMES
 from core.resolvers import NAMES
 from tui.commands import Keymap, table
 from tui.drawing.theme import Theme, theme_names
@@ -29,7 +29,7 @@ class Defaults(msgspec.Struct, frozen=True):
     annotator: str | None = None
     lang: str | None = None
     pipeline: str | None = None
-    scheme: str = "gum"
+    scheme: str = DEFAULT_SCHEME
     resolver: str = "default"
     blind: bool = False
 

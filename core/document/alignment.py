@@ -4,7 +4,6 @@ Formats space and split the same text differently, and annotators' copies differ
 so copies are aligned by their letters: every character that is neither blank nor an empty node.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -13,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.document import Document, Span
+from core.document.document import PLAIN_WORD
 
-_WORD = re.compile(r"\w+|\S")
 _WINDOWS = (24, 200, 2000)  # words searched for the place where two copies agree again
 _AGREEING_RUN = 3
 
@@ -64,7 +63,7 @@ def written(document: Document) -> str:
     """The text with its empty nodes blanked out."""
     pieces, done = [], 0
     for zero in document.zeros:
-        start, end = document.tokens.span(range(zero, zero + 1))
+        start, end = document.tokens.word(zero)
         pieces += [document.text[done:start], " " * (end - start)]
         done = end
     return "".join([*pieces, document.text[done:]])
@@ -77,9 +76,9 @@ def letters(document: Document) -> str:
 def differences(base: Document, other: Document) -> Iterator[Difference]:
     """Where the words differ, in order. The last is all the rest if they never agree again."""
     texts = written(base), written(other)
-    ours, theirs = (_WORD.findall(text) for text in texts)
+    ours, theirs = (PLAIN_WORD.findall(text) for text in texts)
     our_starts, their_starts = (
-        [*(word.start() for word in _WORD.finditer(text)), len(text)] for text in texts
+        [*(word.start() for word in PLAIN_WORD.finditer(text)), len(text)] for text in texts
     )
     i = j = 0
     while i < len(ours) or j < len(theirs):
@@ -154,7 +153,7 @@ def _zeros(
     """Each empty node's span, under the base's letter before it and its rank after that letter."""
     slot = (-2, 0)
     for zero in document.zeros:
-        span = document.tokens.span(range(zero, zero + 1))
+        span = document.tokens.word(zero)
         passed = int(offsets.searchsorted(span[0]))
         letter = int(in_base[passed - 1]) if passed else -1
         slot = letter, slot[1] + 1 if slot[0] == letter else 0

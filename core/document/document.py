@@ -1,5 +1,6 @@
 """A text with its tokens, sentences, speakers and trees. None of it is ever edited."""
 
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,9 @@ from numpy.typing import NDArray
 from core.document.mention import Mention, Span
 
 IntArray = NDArray[np.int32]
+
+PLAIN_WORD = re.compile(r"\w+|\S")
+"""Stands in for a token where a text has none."""
 
 
 def _ints(values: Iterable[int]) -> IntArray:
@@ -51,6 +55,12 @@ class Tokens:
         last = index + 1 == len(self.sentences)
         stop = len(self) if last else int(self.sentences[index + 1])
         return range(int(self.sentences[index]), stop)
+
+    def sentence_around(self, token: int) -> range:
+        return self.sentence(self.sentence_of(token))
+
+    def word(self, token: int) -> Span:
+        return int(self.starts[token]), int(self.ends[token])
 
     def span(self, tokens: range) -> Span:
         return int(self.starts[tokens.start]), int(self.ends[tokens.stop - 1])

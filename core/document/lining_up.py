@@ -79,8 +79,8 @@ def _respelled(key: Document, response: Document) -> list[Difference] | None:
         return None
     return [
         Difference(
-            key.tokens.span(range(ours[n], ours[n] + 1)),
-            response.tokens.span(range(theirs[n], theirs[n] + 1)),
+            key.tokens.word(ours[n]),
+            response.tokens.word(theirs[n]),
         )
         for n in changed
     ]

@@ -13,7 +13,7 @@ from core.evaluation.metrics import Counts
 from core.evaluation.scoring import Comparison
 from core.evaluation.version import Version
 from core.language.attributes import describe
-from core.language.categories import Gender, Kind, Number, Pronoun
+from core.language.categories import PERSONAL_PRONOUNS, Gender, Kind, Number
 
 CLASSES = ("names", "nominals", "he/she", "it", "I/you", "they", "other")
 
@@ -40,7 +40,7 @@ def antecedents_by_class(comparison: Comparison) -> dict[str, Counts]:
 def _classes(version: Version) -> dict[int, str]:
     mentions = list(version.mentions.values())
     table = describe(version.snapshot.document, mentions)
-    personal = np.isin(table.pronoun, (Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE))
+    personal = np.isin(table.pronoun, PERSONAL_PRONOUNS)
     tests = {
         "names": table.kind == Kind.NAME,
         "nominals": table.kind == Kind.NOUN,

@@ -61,7 +61,7 @@ class Version:
     def zeros(self) -> dict[int, int]:
         """The mentions that an empty node heads, with its token in their own document."""
         own = self.snapshot.document
-        nodes = {own.tokens.span(range(zero, zero + 1)): zero for zero in own.zeros}
+        nodes = {own.tokens.word(zero): zero for zero in own.zeros}
         by_start = {start: zero for (start, _), zero in nodes.items()}
         found = (
             (id, nodes.get((m.start, m.end)) if m.head is None else by_start.get(m.head))

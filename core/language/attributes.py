@@ -1,6 +1,5 @@
 """The mention table: what resolvers and link features know of each mention, as columns."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from functools import cached_property
@@ -10,6 +9,7 @@ from operator import ne
 import numpy as np
 
 from core.document import Document, IntArray, Mention, Tokens
+from core.document.document import PLAIN_WORD
 from core.language.lexicon import lexicon
 from core.language.phrases import NONE, Phrase, phrase_row
 from core.language.setting import Setting
@@ -17,7 +17,6 @@ from core.language.tree import Tree
 from core.language.wording import WORDS
 
 _FIELDS = len(fields(Phrase))
-_WORD = re.compile(r"\w+|\S")
 
 
 class MentionTable(Phrase[IntArray]):
@@ -125,7 +124,7 @@ def describe(
     """`mentions` are in text order. Rows are taken from `previous` wherever they still hold."""
     mentions = list(mentions)
     if mentions and not len(document.tokens):
-        spans = [match.span() for match in _WORD.finditer(document.text)] or [(0, 1)]
+        spans = [match.span() for match in PLAIN_WORD.finditer(document.text)] or [(0, 1)]
         starts, ends = zip(*spans, strict=True)
         document = replace(document, tokens=Tokens.of(starts, ends, [0]))
     if previous is None or not previous.setting.holds_for(document):

@@ -24,6 +24,9 @@ class Pronoun(IntEnum):
     INDEFINITE = 6
 
 
+PERSONAL_PRONOUNS = Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE
+
+
 class Definiteness(IntEnum):
     BARE = 0
     DEFINITE = 1  # names and personal pronouns too

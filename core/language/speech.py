@@ -130,7 +130,7 @@ def _tag(document: Document, token: int, words: Lexicon) -> Tag | None:
 
 
 def _sentence_around(document: Document, token: int) -> Tree:
-    return Tree(document, document.tokens.sentence(document.tokens.sentence_of(token)))
+    return Tree(document, document.tokens.sentence_around(token))
 
 
 def _tag_after(document: Document, quotation: Span, gap_end: int, words: Lexicon) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.document import IntArray
+from core.language.schemes import DEFAULT_SCHEME
 
 if TYPE_CHECKING:
     from core.language.attributes import MentionTable
@@ -20,7 +21,7 @@ class Settings:
 
     name: str = "default"
     lang: str | None = None
-    scheme: str = "gum"
+    scheme: str = DEFAULT_SCHEME
     model: Path | None = None  # weights from `corefmap train`, in place of the bundled ones
     suggest_from: Path | None = None  # another system's output, in place of any resolver
     passes_off: tuple[str, ...] = ()  # of the sieve

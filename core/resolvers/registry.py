@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from core.errors import CorefmapError
+from core.language.schemes import DEFAULT_SCHEME
 from core.resolvers.interface import Resolver, Settings
 
 _MODULES = {
@@ -23,7 +24,7 @@ LEARNED = ("default", "pairs", "ranker")
 def load(
     name: str = "default",
     lang: str | None = None,
-    scheme: str = "gum",
+    scheme: str = DEFAULT_SCHEME,
     model: Path | None = None,
     suggest_from: Path | None = None,
     passes_off: Iterable[str] | None = None,

@@ -10,13 +10,12 @@ from core.document import Mention
 from core.formats.draft import repeated_span
 from core.formats.export import conflicts
 from core.formats.losses import counted, without_proposals
-from core.language.categories import Gender, Pronoun
+from core.language.categories import PERSONAL_PRONOUNS, Gender
 from core.language.lexicon import Lexicon, lexicon
 
 Kind = Literal["conflict", "unsettled", "repeated", "crossing", "gender", "name"]
 
 _WITH_PRONOUN_LISTS = ("en", "de", "nl")
-_PERSONAL = (Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE)
 _LONGEST_QUOTE = 50
 
 
@@ -115,7 +114,7 @@ class _Review:
             for id in entity.mentions if len(entity.mentions) > 1 else ():
                 pronouns, word = self._lexicon.pronouns, self._wording[id]
                 entry = pronouns.get(word) or pronouns.get(word.lower())
-                if entry and entry.type in _PERSONAL and entry.gender in by_gender:
+                if entry and entry.type in PERSONAL_PRONOUNS and entry.gender in by_gender:
                     by_gender[entry.gender].append(id)
             if all(by_gender.values()):
                 rare, usual = sorted(by_gender.values(), key=lambda ids: (len(ids), -ids[0]))

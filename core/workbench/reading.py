@@ -155,7 +155,7 @@ class Reading:
         annotation, tokens = self._bench.annotation, self._bench.document.tokens
         order, rows = annotation.order, annotation.rows
         token = min(tokens.covering(order.mentions[row].spans[0]).start, len(tokens) - 1)
-        end = order.starting_from(tokens.span(tokens.sentence(tokens.sentence_of(token)))[1])
+        end = order.starting_from(tokens.span(tokens.sentence_around(token))[1])
         links = 0
         decided: set[int] = set()  # fragments, which follow their first mention
         for each in (row + np.flatnonzero(~rows.settled[row:end])[:_AHEAD]).tolist():

@@ -1,16 +1,15 @@
 """Moving over words and phrases, and selecting them. Everything is a span of code points."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from core.annotation.marking import tidy
 from core.document import Document, Span
+from core.document.document import PLAIN_WORD
 from core.errors import CorefmapError
 from core.language.schemes import DEFAULT_SCHEME, SCHEMES
 from core.language.tree import Tree
 
-_WORD = re.compile(r"\w+|\S")  # for text that has no tokens yet
 _NEARBY = 200  # code points
 _INTRODUCING = ("case", "cc", "mark", "punct")  # part of a subtree, but not of a mention
 _CLAUSAL = ("nsubj", "csubj", "cop", "aux", "expl", "advcl", "obl", "parataxis", "discourse")
@@ -23,7 +22,7 @@ def within(document: Document, start: int, end: int) -> list[Span]:
     part = slice(found.start, found.stop)
     spans = list(zip(tokens.starts[part].tolist(), tokens.ends[part].tolist(), strict=True))
     untokenised = max(start, int(tokens.ends[-1]) if len(tokens) else 0)
-    return spans + [word.span() for word in _WORD.finditer(document.text, untokenised, end)]
+    return spans + [word.span() for word in PLAIN_WORD.finditer(document.text, untokenised, end)]
 
 
 def after(document: Document, offset: int) -> Span | None:
@@ -54,7 +53,7 @@ def head(document: Document, span: Span) -> Span:
     if not tokens or tokens.stop > len(heads):
         return before(document, span[1]) or span
     token = _head_token(document, tokens)
-    return document.tokens.span(range(token, token + 1))
+    return document.tokens.word(token)
 
 
 def _head_token(document: Document, tokens: range) -> int:
@@ -110,7 +109,7 @@ def _tree_at(document: Document, span: Span) -> tuple[Tree, int]:
     if not tokens or tokens.stop > len(document.trees):
         raise CorefmapError("there is no tree for these words", "select them word by word")
     token = _head_token(document, tokens)
-    tree = Tree(document, document.tokens.sentence(document.tokens.sentence_of(token)))
+    tree = Tree(document, document.tokens.sentence_around(token))
     return tree, token - tree.offset
 
 

@@ -118,7 +118,7 @@ def zero_dependencies(document: Document) -> dict[int, set[tuple[int, str]]]:
     rows = parse(document.source).nodes.rows
     result = {}
     for zero in document.zeros:
-        sentence = document.tokens.sentence(document.tokens.sentence_of(zero))
+        sentence = document.tokens.sentence_around(zero)
         position = {"0": -1} | {rows[token][ID]: token for token in sentence}
         edges = (edge.partition(":") for edge in rows[zero][DEPS].split("|"))
         result[zero] = {(position[head], dep) for head, _, dep in edges if head in position}

@@ -5,6 +5,7 @@ import numpy as np
 from core.document import Document, IntArray
 from core.errors import CorefmapError
 from core.language.tokenising import with_sentences
+from core.resolvers.arrays import row_dots
 from core.resolvers.projection.sentences import Passage, align_sentences
 from core.resolvers.projection.vocabulary import Vocabulary
 from core.resolvers.projection.words import align_words
@@ -18,8 +19,8 @@ _FEWEST_SENTENCES, _LEAST_IN_STEP, _LEAST_CORRELATION = 8, 0.75, 0.85
 def shared_words(source: Vocabulary, target: Vocabulary, links: IntArray) -> float:
     """The share of longer words whose partner is alike, in whichever text it is higher."""
     ours, theirs = source.entries[links[:, 0]], target.entries[links[:, 1]]
-    meaning = np.einsum("ij,ij->i", source.meaning[ours], target.meaning[theirs])
-    spelling = np.einsum("ij,ij->i", source.spelling[ours], target.spelling[theirs])
+    meaning = row_dots(source.meaning[ours], target.meaning[theirs])
+    spelling = row_dots(source.spelling[ours], target.spelling[theirs])
     alike = links[np.maximum(meaning, spelling) > _ALIKE]
     shares = []
     for side, tokens in enumerate((source.document.tokens, target.document.tokens)):

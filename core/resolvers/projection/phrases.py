@@ -23,7 +23,7 @@ def headed_by(document: Document, token: int) -> Iterator[range]:
     """A noun with what depends on it to its left, and with ever more of that to its right."""
     if not document.trees.pos or document.trees.pos[token] not in NOMINAL:
         return
-    sentence = document.tokens.sentence(document.tokens.sentence_of(token))
+    sentence = document.tokens.sentence_around(token)
     tree = Tree(
         document, range(max(sentence.start, token - _REACH), min(sentence.stop, token + _REACH))
     )

@@ -7,14 +7,22 @@ from numpy.typing import NDArray
 
 from core.document import IntArray
 from core.language.attributes import MentionTable
-from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role, Semantic
+from core.language.categories import (
+    PERSONAL_PRONOUNS,
+    Definiteness,
+    Gender,
+    Kind,
+    Number,
+    Pronoun,
+    Role,
+    Semantic,
+)
 from core.language.features import Links
 from core.language.schemes import Scheme
 from core.resolvers.rules.pleonastic import is_pleonastic
 
 Mask = NDArray[np.bool_]
 
-_PERSONAL = Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE
 _PROMINENCE = np.full(len(Role), -2.0)
 _PROMINENCE[[Role.SUBJECT, Role.POSSESSOR]] = -0.9
 _PROMINENCE[[Role.OBJECT, Role.INDIRECT_OBJECT]] = -1.6
@@ -63,7 +71,7 @@ class Comparison(Links):
     def third_person(self) -> Mask:
         """The later is he, she, it or they in some form, and not the "it" of "it rains"."""
         table = self.table
-        found = among(self.pronouns, *_PERSONAL) & (table.person[self.later] == 3)
+        found = among(self.pronouns, *PERSONAL_PRONOUNS) & (table.person[self.later] == 3)
         neuter = set(self.later[found & (table.gender[self.later] == int(Gender.NEUTER))].tolist())
         empty = [row for row in neuter if is_pleonastic(table, row)]
         return found & ~np.isin(self.later, empty) if empty else found
@@ -126,7 +134,7 @@ class Comparison(Links):
         """How well the earlier would serve the later as a pronoun's antecedent; about 1 at best."""
         table = self.table
         role, own_role = self.ends(table.role)
-        in_focus = among(table.pronoun[self.earlier], *_PERSONAL)
+        in_focus = among(table.pronoun[self.earlier], *PERSONAL_PRONOUNS)
         score = _PROMINENCE[role] + 1.1 * in_focus + 0.5 * (role == own_role)
         score += 1.0 * (self.same(table.gender) & self.same(table.animacy))
         score += 0.4 * self.same(table.number)
@@ -141,6 +149,6 @@ class Comparison(Links):
         table = self.table
         fellows = self.same(table.governor) & ~self.same(table.role)
         subject = (table.role[self.earlier] == int(Role.SUBJECT)) & (self.sentences_apart == 0)
-        personal, possessive, reflexive = (self.pronouns == int(each) for each in _PERSONAL)
+        personal, possessive, reflexive = (self.pronouns == int(each) for each in PERSONAL_PRONOUNS)
         score = reflexive * (2.0 * fellows + 1.5 * subject) - 3.0 * (personal & fellows)
         return score + 0.8 * (possessive & self.same(table.clause))

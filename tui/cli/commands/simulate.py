@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import CorefmapError
+from core.language.schemes import DEFAULT_SCHEME
 from tui.cli.inputs import From, Json, read_documents
 from tui.cli.language_options import Lang, Pipeline, SchemeName
 from tui.cli.report import print_json, with_progress
@@ -62,7 +63,7 @@ def command(
     knowledge: Knowledge = None,
     lang: Lang = None,
     pipeline: Pipeline = None,
-    scheme: SchemeName = "gum",
+    scheme: SchemeName = DEFAULT_SCHEME,
     format: From = None,
     as_json: Json = False,
 ) -> None:
