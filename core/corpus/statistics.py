@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field, fields
 
 from core.annotation.snapshot import Snapshot
+from core.evaluation.additive import Additive
 from core.formats.grid import all_tokens
 from core.formats.losses import without_proposals
 
 
 @dataclass(frozen=True)
-class Statistics:
+class Statistics(Additive):
     """Those of documents add up. Proposals that nobody touched count only as `proposed`."""
 
     documents: int = 0
@@ -41,9 +42,6 @@ class Statistics:
             len(given.mentions) - len(snapshot.mentions),
             lengths,
         )
-
-    def __add__(self, other: "Statistics") -> "Statistics":
-        return Statistics(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
 
     @property
     def mention_density(self) -> float:

@@ -1,10 +1,11 @@
 """How far annotators agree: on spans, on links between the mentions they share, and overall."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from core.annotation import Annotation
 from core.annotation.snapshot import Snapshot
+from core.evaluation.additive import Additive
 from core.evaluation.adjudication.disputes import Disputes
 from core.evaluation.adjudication.ground import common_ground
 from core.evaluation.adjudication.wording import describe_choices
@@ -17,7 +18,7 @@ from core.workbench import Workbench
 
 
 @dataclass(frozen=True)
-class PairAgreement:
+class PairAgreement(Additive):
     """Adds up over documents. The first annotator stands as the key."""
 
     documents: int = 0
@@ -37,11 +38,6 @@ class PairAgreement:
         both, marked = len(labels[0]), exact.mentions
         heads = Counts(both, marked.in_key, both, marked.in_response)
         return cls(1, exact, heads, shared.scores(), Alpha.of(labels))
-
-    def __add__(self, other: "PairAgreement") -> "PairAgreement":
-        return PairAgreement(
-            *(getattr(self, f.name) + getattr(other, f.name) for f in fields(self))
-        )
 
 
 @dataclass(frozen=True)

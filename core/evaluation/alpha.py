@@ -9,9 +9,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from core.evaluation.additive import Additive
+
 
 @dataclass(frozen=True)
-class Alpha:
+class Alpha(Additive):
     values: int = 0  # units times annotators
     observed: float = 0.0  # distance between the values of one unit
     similarity: float = 0.0  # between all ordered pairs of values, each with itself included
@@ -28,13 +30,6 @@ class Alpha:
                 observed += 2 * overlap * (1 - alike) / (len(labels) - 1)
                 similarity += 2 * ours[a] * theirs[b] * alike
         return cls(sum(map(len, labels)), observed, similarity)
-
-    def __add__(self, other: "Alpha") -> "Alpha":
-        return Alpha(
-            self.values + other.values,
-            self.observed + other.observed,
-            self.similarity + other.similarity,
-        )
 
     @property
     def value(self) -> float | None:

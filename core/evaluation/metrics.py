@@ -5,9 +5,10 @@ All of them follow from the sizes of the chains and of their overlaps, so none v
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
+from core.evaluation.additive import Additive
 from core.evaluation.assignment import best_matching
 
 Chains = Sequence[Sequence[Hashable]]
@@ -22,21 +23,13 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Counts:
+class Counts(Additive):
     """The numerators and denominators of one recall and one precision."""
 
     recalled: float = 0
     in_key: float = 0
     correct: float = 0
     in_response: float = 0
-
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
-            self.recalled + other.recalled,
-            self.in_key + other.in_key,
-            self.correct + other.correct,
-            self.in_response + other.in_response,
-        )
 
     @property
     def recall(self) -> float:
@@ -53,7 +46,7 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Scores:
+class Scores(Additive):
     """`sum(per_document, Scores())` scores a corpus as the reference scorer does."""
 
     muc: Counts = Counts()
@@ -64,9 +57,6 @@ class Scores:
     mentions: Counts = Counts()
     same_links: Counts = Counts()
     different_links: Counts = Counts()
-
-    def __add__(self, other: "Scores") -> "Scores":
-        return Scores(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
 
     @property
     def blanc(self) -> Score:

@@ -6,20 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from core.evaluation.additive import Additive
+
 _BINS = 10
 
 
 @dataclass(frozen=True)
-class Purity:
+class Purity(Additive):
     """Counts of links on the map, which add up over documents."""
 
     links: int = 0
     same: int = 0
     in_majority: int = 0  # with the label that most of their node has
     same_in_pure: int = 0  # coreferent, in a node where nine in ten are
-
-    def __add__(self, other: "Purity") -> "Purity":
-        return Purity(*(count + vars(other)[name] for name, count in vars(self).items()))
 
     def as_json(self) -> dict[str, float]:
         """The baseline is the purity of a map of one node."""
