@@ -11,10 +11,10 @@ from core.annotation.snapshot import Snapshot
 from core.errors import CorefmapError
 from core.formats.export import file_names
 from core.formats.journal import SUFFIX, has_edits, journal_path, load, naming
+from core.formats.journal.naming import PARTS_SUFFIX
 from core.formats.registry import FORMATS, by_extension, format_of, named
 
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|changelog)\b|source\.txt$", re.IGNORECASE)
-_PARTS = ".coref"  # after a file's name: the folder of journals for its many documents
 _RECOVERED = f".recovered{SUFFIX}"
 
 
@@ -44,7 +44,9 @@ def _walk(folder: Path, lenient: bool) -> Iterator[Path]:
         folders[:] = [
             name
             for name in folders
-            if name[0] != "." and name != "__MACOSX" and name.removesuffix(_PARTS) not in files
+            if name[0] != "."
+            and name != "__MACOSX"
+            and name.removesuffix(PARTS_SUFFIX) not in files
         ]
         paths = (Path(parent, name) for name in files if name[0] != ".")
         yield from filter(os.path.isfile, paths)
@@ -107,7 +109,7 @@ def journal_of(source: Path, annotator: str | None = None, part: str | None = No
 
 def edited_journal(source: Path) -> Path | None:
     """The journal, or folder of journals, with edits that reading the source itself would miss."""
-    parts = source.with_name(source.name + _PARTS)
+    parts = naming.parts_folder(source)
     if parts.is_dir() and any(map(has_edits, parts.glob(f"*{SUFFIX}"))):
         return parts
     journal = journal_of(source)
@@ -147,8 +149,8 @@ def sources_in(path: Path, format: str | None = None) -> list[Path]:
     """Of a file, of a folder that has some, or of the folder of journals beside a source."""
     if not path.is_dir():
         return [path]
-    if path.suffix == _PARTS and path.with_suffix("").is_file():
-        return [path.with_suffix("")]
+    if source := naming.source_of_parts(path):
+        return [source]
     if files := sources(path, format):
         return files
     known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)

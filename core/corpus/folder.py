@@ -21,6 +21,7 @@ from core.document import Document
 from core.errors import CorefmapError
 from core.formats import journal
 from core.formats.files import atomic
+from core.formats.journal import naming
 from core.formats.registry import stem
 from core.workbench import Options, Workbench
 from core.workbench.opening import Part, open_workbench
@@ -58,13 +59,12 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 class Folder:
     def __init__(self, path: Path, options: Options) -> None:
-        if path.suffix == ".coref" and path.with_suffix("").is_file():
-            path = path.with_suffix("")  # the folder of its journals stands for a file
+        path = naming.source_of_parts(path) or path
         self.path, self.options = path, options
         self.root = path if path.is_dir() else path.parent
         self.parts = parts.Parts()
         self._own = options.annotator or ""
-        journal.journal_path(self.root / "_.txt", options.annotator, "_")  # refuses a bad name now
+        naming.check_annotator(options.annotator)
         key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}")
         self._cache = user_cache_path("corefmap") / "folders" / hashlib.sha256(key).hexdigest()
 
@@ -189,7 +189,7 @@ class _Annotators:
     def of(self, source: Path, part: str) -> list[str]:
         if self._own and source.name.endswith(journal.SUFFIX):
             return [self._own]
-        folder = journal.journal_path(source, None, part).parent if part else source.parent
+        folder = naming.parts_folder(source) if part else source.parent
         if folder not in self._names:
             names = self._names[folder] = defaultdict(set)
             for path in folder.glob(f"*{journal.SUFFIX}"):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from core.annotation.edits import Action, Stamp
 from core.annotation.snapshot import Snapshot
 from core.formats import journal
+from core.formats.export import conflicts
 
 FOLDER_SWEEP = "sweep of the folder"  # how such an action's description begins
 _BREAK = 300  # seconds without an action after which nobody is taken to be working
@@ -35,10 +36,13 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
     @classmethod
     def of_source(cls, snapshot: Snapshot) -> "Progress":
         settled = sum(len(entity.mentions) for entity in snapshot.entities if entity.settled)
-        chain = {id: entity for entity in snapshot.entities for id in entity.mentions}
-        conflicts = sum(a in chain and chain[a] is chain.get(b) for a, b in snapshot.different)
         settled += len(snapshot.non_referring)
-        return cls(len(snapshot.mentions), settled, conflicts, problems=len(snapshot.problems))
+        return cls(
+            len(snapshot.mentions),
+            settled,
+            len(conflicts(snapshot)),
+            problems=len(snapshot.problems),
+        )
 
     @classmethod
     def of_journal(cls, path: Path) -> "Progress":

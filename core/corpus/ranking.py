@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 from core.corpus.files import journal_of, opened
 from core.errors import CorefmapError
 from core.formats.files import write_bytes
+from core.formats.journal.naming import parts_folder
 
 if TYPE_CHECKING:
     from core.corpus.voting import Committee
@@ -42,7 +43,7 @@ class _Kept(msgspec.Struct):
 
 def _state(source: Path, annotator: str | None) -> list[tuple[str, int, int]]:
     """The name, size and time of a source and of the journals that stand for it."""
-    parts = source.with_name(f"{source.name}.coref")
+    parts = parts_folder(source)
     files = [
         source,
         journal_of(source, annotator),

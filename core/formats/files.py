@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -109,6 +109,11 @@ def atomic(path: Path, overwrite: bool = False, like: Path | None = None) -> Ite
             made.replace(final)
     finally:
         shutil.rmtree(workshop, ignore_errors=True)
+
+
+def most_private(files: Iterable[Path]) -> Path:
+    """The `like` for what is made from several files."""
+    return min(files, key=lambda file: file.stat().st_mode & 0o77)
 
 
 def _seal(file: Path, models: list[Path]) -> None:

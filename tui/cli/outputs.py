@@ -9,13 +9,9 @@ from core.corpus.converting import stems
 from core.corpus.files import Opened
 from core.errors import CorefmapError
 from core.formats.export import refuse_conflicts, target_format
-from core.formats.files import refuse_existing
+from core.formats.files import most_private, refuse_existing
 from core.formats.registry import by_extension
 from tui.cli.report import warn
-
-
-def most_private(opened: Iterable[Opened]) -> Path:
-    return min({each.file for each in opened}, key=lambda file: file.stat().st_mode & 0o77)
 
 
 class Output:
@@ -35,7 +31,7 @@ class Output:
         if self.path.is_dir() or (source.is_dir() and not by_extension(self.path)):
             folder = source if source.is_dir() else source.parent
             self._places = stems([each.source for each in opened], folder)
-        self._like = most_private(opened)
+        self._like = most_private(each.file for each in opened)
         read = [*also_read, *(path for each in opened for path in (each.source, each.file))]
         inputs = set(map(_identity, read))
         files = [self.path / (place + self.format.extensions[0]) for place in self._places or ()]

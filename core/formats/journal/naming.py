@@ -10,6 +10,7 @@ from core.formats.journal.lines import VERSION, Header
 from core.formats.registry import format_of, stem
 
 SUFFIX = ".coref.jsonl"
+PARTS_SUFFIX = ".coref"
 BOM = b"\xef\xbb\xbf"
 
 
@@ -40,18 +41,22 @@ def exists(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 
 
+def check_annotator(annotator: str | None) -> None:
+    if annotator and not re.fullmatch(r"\w[\w-]*", annotator):
+        cause = f"{annotator!r} cannot be part of a file name"
+        raise CorefmapError(cause, "give --as a name made of letters, digits, - and _")
+
+
 def journal_path(source: Path, annotator: str | None = None, part: str | None = None) -> Path:
     """`story.txt` has `story.coref.jsonl`, or `story.txt.coref.jsonl` if another source took that.
 
     `part` is the file-safe name of one document in a file of many. A journal is its own journal,
     but one that a command wrote is a source to each named annotator.
     """
-    if annotator and not re.fullmatch(r"\w[\w-]*", annotator):
-        cause = f"{annotator!r} cannot be part of a file name"
-        raise CorefmapError(cause, "give --as a name made of letters, digits, - and _")
+    check_annotator(annotator)
     ending = f".{annotator}{SUFFIX}" if annotator else SUFFIX
     if part is not None:
-        return source.with_name(f"{source.name}.coref") / f"{part}{ending}"
+        return parts_folder(source) / f"{part}{ending}"
     if source.name.endswith(SUFFIX) and not _is_handed_out(source, annotator):
         return source
     short = source.with_name(stem(source) + ending)
@@ -70,6 +75,17 @@ def _is_handed_out(path: Path, annotator: str | None) -> bool:
     if not annotator or not exists(path) or stem(path).endswith(f".{annotator}"):
         return False
     return not read_header(path).source
+
+
+def parts_folder(source: Path) -> Path:
+    """Where the journals of a file of many documents lie."""
+    return source.with_name(source.name + PARTS_SUFFIX)
+
+
+def source_of_parts(folder: Path) -> Path | None:
+    """The file whose `parts_folder` this is, if it is one."""
+    is_parts = folder.suffix == PARTS_SUFFIX and folder.with_suffix("").is_file()
+    return folder.with_suffix("") if is_parts else None
 
 
 def recovered_path(damaged: Path) -> Path:

@@ -93,10 +93,9 @@ def _write_pairs(
 ) -> None:
     from core.annotation import Annotation
     from core.formats import journal
-    from core.formats.files import atomic
+    from core.formats.files import atomic, most_private
     from core.formats.losses import Losses
     from core.workbench.pairs import Annotated, pair_blocks, write_pairs
-    from tui.cli.outputs import most_private
 
     losses = Losses(table)
     documents = [
@@ -113,7 +112,7 @@ def _write_pairs(
     unparsed = sum(not len(each.document.trees) for each in documents)
     losses.note(unparsed, "document", "took features from words alone in {}; --analyse adds trees")
     blocks = (block for each in documents for block in pair_blocks(each, window, losses))
-    with atomic(out, force, most_private(opened)) as draft:
+    with atomic(out, force, most_private(each.file for each in opened)) as draft:
         write_pairs(with_progress(blocks, "Writing pairs"), draft, table)
     for message in losses.messages():
         warn(Problem(message, out))

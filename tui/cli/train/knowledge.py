@@ -54,16 +54,16 @@ def command(
     Example: corefmap train knowledge news/ news.knowledge
     """
     from core.corpus.files import sources_in
-    from core.formats.files import atomic
+    from core.formats.files import atomic, most_private
     from core.language.knowledge import RELATIONS
     from core.language.training.knowledge import counted, harvest
     from tui.cli.tables import print_table
 
-    # The file tells who is called what, so it is no more readable than the texts.
-    modes = {file: file.stat().st_mode & 0o77 for file in sources_in(folder, source_format)}
-    if out.resolve() in map(Path.resolve, modes):
+    texts = sources_in(folder, source_format)
+    if out.resolve() in map(Path.resolve, texts):
         raise CorefmapError("a source is never changed", "choose another name", out)
-    with atomic(out, force, like=min(modes, key=modes.__getitem__)) as draft:
+    # The file tells who is called what, so it is no more readable than the texts.
+    with atomic(out, force, like=most_private(texts)) as draft:
         facts = harvest(map(counted, _parsed(folder, source_format, lang, pipeline)), min_count)
         if facts.is_empty():
             raise CorefmapError("too little text to learn from", "give more documents", folder)

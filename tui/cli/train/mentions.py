@@ -3,19 +3,15 @@ from typing import Annotated
 
 import typer
 
-from core.language.schemes import DEFAULT_SCHEME, SCHEMES
+from core.language.schemes import DEFAULT_SCHEME
+from tui.cli.corpora import Corpora, scheme_and_path
+from tui.cli.inputs import Force
 from tui.cli.language_options import Lang, Pipeline, SchemeName
 from tui.cli.report import with_progress
 
 
 def command(
-    corpora: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="[SCHEME=]PATH...",
-            help="Annotated files or folders. Without a prefix they follow --scheme.",
-        ),
-    ],
+    corpora: Corpora,
     out: Annotated[Path, typer.Argument(help="The folder to write, for use with --pipeline.")],
     partial: Annotated[
         bool,
@@ -26,7 +22,7 @@ def command(
     lang: Lang = None,
     pipeline: Pipeline = None,
     scheme: SchemeName = DEFAULT_SCHEME,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite OUT.")] = False,
+    force: Force = False,
 ) -> None:
     """Train a mention detector.
 
@@ -39,9 +35,8 @@ def command(
     from core.language.training.mentions import steps, train
 
     def corpus(argument: str) -> Corpus:
-        prefix, _, rest = argument.partition("=")
-        own, path = (prefix, rest) if prefix in SCHEMES and rest else (scheme, argument)
-        return Corpus(own, [snapshot for _, snapshot in documents(Path(path))], not partial)
+        own, path = scheme_and_path(argument, scheme)
+        return Corpus(own, [snapshot for _, snapshot in documents(path)], not partial)
 
     refuse_existing(out, force)
     found = [corpus(argument) for argument in corpora]

@@ -3,11 +3,13 @@ from typing import Annotated
 
 import typer
 
+from tui.cli.inputs import Force
+
 
 def command(
     folder: Annotated[Path, typer.Argument(help="The folder with data.noun and index.noun.")],
     out: Annotated[Path, typer.Argument(help="The table to write.")],
-    force: Annotated[bool, typer.Option("--force", help="Overwrite OUT.")] = False,
+    force: Force = False,
 ) -> None:
     """Derive the table of English nouns from WordNet 3.0.
 
