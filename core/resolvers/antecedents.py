@@ -50,10 +50,6 @@ class Antecedents:
             (people.astype(np.int32), (table.animacy & Animacy.ANIMATE), 8),
         ]
 
-    def of(self, row: int) -> IntArray:
-        """Nearest first."""
-        return self.links(range(row, row + 1))[0]
-
     def links(self, rows: range) -> tuple[IntArray, IntArray]:
         """Earlier and later rows, ordered by the later and then nearest first."""
         later = np.arange(rows.start, rows.stop, dtype=np.int32)[:, None]

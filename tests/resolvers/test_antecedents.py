@@ -22,8 +22,9 @@ def test_a_far_mention_with_the_same_head_is_a_candidate_and_their_number_is_bou
     snapshot = annotated(f"[the mill]a . {filler} [the old mill]a .")
     antecedents = Antecedents(describe(snapshot.document, snapshot.mentions))
     earlier, later = map(np.concatenate, zip(*antecedents.blocks(), strict=True))
-    assert earlier[later == 1501].tolist() == antecedents.of(1501).tolist()
-    assert antecedents.of(1501)[-1] == 0
+    alone, _ = antecedents.links(range(1501, 1502))
+    assert earlier[later == 1501].tolist() == alone.tolist()
+    assert alone[-1] == 0
     assert (earlier < later).all()
     assert np.bincount(later).max() < 70
 

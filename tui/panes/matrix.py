@@ -34,7 +34,6 @@ class MatrixPane:
         self.zoom = "cells"
         self._size = 40, 8  # inside the frame
         self.grid = CellGrid(desk)
-        self._overview: tuple[object, list[Line]] = None, []
 
     @property
     def close_up(self) -> bool:

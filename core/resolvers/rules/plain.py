@@ -1,17 +1,16 @@
 """A plain ranking by match, agreement and recency. It orders what no rule speaks of."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.document import IntArray
 from core.language.attributes import MentionTable
-from core.language.schemes import Scheme, scheme_named
+from core.language.schemes import Scheme
 from core.resolvers.antecedents import Antecedents
-from core.resolvers.interface import Settings, Suggestion
-from core.resolvers.ranking import Weights, best_links, chains_of, suggestions
+from core.resolvers.interface import Suggestion
+from core.resolvers.ranking import Weights, suggestions
 from core.resolvers.rules.comparison import Comparison
 
 REASONS = (
@@ -68,22 +67,5 @@ class PlainRanking:
     def link_confidence(self, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
         return likelihood(evidence(self._compared(earlier, later))[0])
 
-    def resolve(self) -> IntArray:
-        blocks = self.antecedents.blocks()
-        best = (best_links(*block, evidence(self._compared(*block))[0], 0) for block in blocks)
-        return chains_of(len(self.table), best)
-
     def _compared(self, earlier: IntArray, later: IntArray) -> Comparison:
         return Comparison(self.table, self.scheme, earlier, later)
-
-
-@dataclass(frozen=True)
-class Plain:
-    scheme: Scheme
-
-    def prepare(self, table: MentionTable) -> PlainRanking:
-        return PlainRanking(table, self.scheme)
-
-
-def load(settings: Settings) -> Plain:
-    return Plain(scheme_named(settings.scheme))
