@@ -7,7 +7,6 @@ from its byte to the last byte of the answer.
 """
 
 import argparse
-import os
 import random
 import shutil
 import subprocess
@@ -25,6 +24,14 @@ from tests.tui import test_survival, texts
 DOWN, RIGHT, PAGE_DOWN, ESCAPE = "\x1b[B", "\x1b[C", "\x1b[6~", "\x1b"
 BARE = sys.executable, Path(__file__).with_name("bare_app.py")
 SLATE = Path(sys.executable).with_name("slate")
+
+# A child's peak memory starts at its parent's, so a small process stands in between.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 # A name, keys that lead there untimed, and the keys that are timed.
 SCRIPTS = [
@@ -150,19 +157,13 @@ def commands(folder, tokens):
         ("resolve", conllu, machine, "--given-mentions"),
         ("score", conllu, machine),
         ("agree", conllu, machine),
-        ("adjudicate", conllu, machine, "--majority", out / "majority.conllu"),
+        ("adjudicate", conllu, machine, "--majority", "--out", out / "majority.conllu"),
     ):
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [COREFMAP, *words], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert os.waitstatus_to_exitcode(status) < 2, words
+        measured = subprocess.check_output([sys.executable, "-c", MEASURE, COREFMAP, *words])
+        status, seconds, kilobytes = map(float, measured.split())
+        assert status in (0, 1), words
         name = " ".join(word.name if isinstance(word, Path) else word for word in words)
-        print(
-            f"{name:<64}{time.perf_counter() - start:>7.2f} s{usage.ru_maxrss // 1024:>6} MB",
-            flush=True,
-        )
+        print(f"{name:<70}{seconds:>7.2f} s{kilobytes / 1024:>6.0f} MB", flush=True)
 
 
 def kills(folder, times=200):
