@@ -4,7 +4,7 @@ import getpass
 import hashlib
 import os
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from core.formats.journal import naming, writer
 from core.formats.journal.lines import Header, opening
 from core.formats.journal.replay import Loaded
 from core.formats.registry import stem
+from core.language.schemes import SCHEMES
 from core.workbench.workbench import Options, Workbench
 
 
@@ -35,6 +36,10 @@ class ManyDocuments(CorefmapError):
         self.snapshots = snapshots
 
 
+class _Outdated(Exception):
+    """The journal held no work, only an analysis with other options, and has been removed."""
+
+
 def open_workbench(path: Path, options: Options, part: Part | None = None) -> Workbench:
     if not path.is_file():
         raise CorefmapError("no such file", "check the path, or see corefmap --help", path)
@@ -42,7 +47,10 @@ def open_workbench(path: Path, options: Options, part: Part | None = None) -> Wo
     if own == path:
         bench = _resume(path, options)
     elif naming.exists(own):
-        bench = _resume(own, options, path)
+        try:
+            bench = _resume(own, options, path)
+        except _Outdated:
+            bench = _begin(path, own, options, part)
     else:
         bench = _begin(path, own, options, part)
     if options.resolver.suggest_from:
@@ -110,11 +118,21 @@ def _resume(path: Path, options: Options, source: Path | None = None) -> Workben
         loaded = journal.load(path)
         if loaded.damage and (file or naming.exists(naming.recovered_path(path))):
             return _recover(loaded, options, source)
+        options = _with_own_scheme(options, loaded)
+        other = _other_options(options, loaded)
+        if other and file and source and not loaded.stamps and _is_spare(loaded, source):
+            path.unlink()
+            raise _Outdated
         bench = Workbench(
             loaded.document, loaded.annotation, options, None, loaded.header.machine_made
         )
         bench.proposes = not loaded.imported
         bench.notices += map(str, loaded.damage[:1])
+        if other:
+            bench.notices.append(
+                f"{other} came too late for the mentions, which were found before; "
+                f"move {path.name} away to start afresh"
+            )
         if locked:
             bench.locked = locked
             bench.notices.append(f"read-only: {locked}")
@@ -133,6 +151,30 @@ def _resume(path: Path, options: Options, source: Path | None = None) -> Workben
             )
         on_error.pop_all()
     return bench
+
+
+def _with_own_scheme(options: Options, loaded: Loaded) -> Options:
+    scheme = loaded.analysed_with.get("scheme", "")
+    if options.scheme_asked or scheme not in SCHEMES:
+        return options
+    return replace(options, resolver=replace(options.resolver, scheme=scheme))
+
+
+def _other_options(options: Options, loaded: Loaded) -> str:
+    """Those that would have given other proposals than the journal has, as they are typed."""
+    if loaded.imported or not loaded.analysed_with:
+        return ""
+    asked = {"lang": options.resolver.lang, **options.of_analysis()}
+    return " ".join(
+        f"--{name} {value}"
+        for name, value in asked.items()
+        if value and value != loaded.analysed_with.get(name)
+    )
+
+
+def _is_spare(loaded: Loaded, source: Path) -> bool:
+    """Whether its text can be had from the source again."""
+    return not loaded.torn and loaded.header.digest == _digest(source)
 
 
 def _set_aside(loaded: Loaded) -> str:

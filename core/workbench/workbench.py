@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.annotation import Annotation
@@ -32,6 +33,13 @@ class Options:
     blind: bool = False
     pipeline: str | None = None
     resolver: Settings = field(default_factory=Settings)  # holds the language and the scheme too
+    scheme_asked: bool = False  # otherwise a journal's own scheme goes before the one above
+
+    def of_analysis(self) -> dict[str, str]:
+        """What decides the trees and the proposals, besides the language. Paths stay private."""
+        files = {"pipeline": self.pipeline, "suggest-from": self.resolver.suggest_from}
+        names = {option: Path(file).name for option, file in files.items() if file}
+        return {"scheme": self.resolver.scheme, **names}
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +130,7 @@ class Workbench:
         if self.proposes:
             self.annotation.propose(chunk.proposals)
         kept = Chunk(chunk.end, chunk.starts, chunk.ends, chunk.sentences, chunk.trees)
-        self._record(Analysis(self.document.analysed, kept, lang))
+        self._record(Analysis(self.document.analysed, kept, lang, self.options.of_analysis()))
         self.document = replace(self.document.with_analysis([kept]), lang=lang)
         self.telling.clear()
 

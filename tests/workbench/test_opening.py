@@ -7,8 +7,10 @@ import pytest
 
 from core.annotation import linking, marking
 from core.corpus.files import journal_of
+from core.document import Chunk
 from core.errors import CorefmapError
 from core.formats import journal
+from core.resolvers.interface import Settings
 from core.workbench import Options
 from core.workbench.opening import open_workbench
 from tests.tui.texts import FOUR, write
@@ -231,3 +233,47 @@ def test_a_journal_that_a_command_wrote_is_a_start_for_each_annotator(tmp_path, 
     assert open_workbench(path, Options("bo")).annotation.chains.chain(0) == {0, 2}
     assert path.read_bytes() == before
     assert "ana" in corefmap("agree", tmp_path).out
+
+
+def analysed(source, lang="en", scheme="gum"):
+    """Open the text, and give it one proposal if it has no analysis yet."""
+    settings = Settings(lang=lang, scheme=scheme)
+    bench = open_workbench(source, Options(resolver=settings, scheme_asked=True))
+    if not bench.document.analysed:
+        bench.extend(Chunk(9, [0, 4, 8], [3, 8, 9], [0], proposals=[(0, 3)]), lang)
+    return bench
+
+
+@pytest.fixture
+def story(tmp_path):
+    (tmp_path / "story.txt").write_text("Ada sang.")
+    return tmp_path / "story.txt"
+
+
+@pytest.mark.parametrize("mistake", [{"lang": "de"}, {"scheme": "litbank"}])
+def test_other_options_before_the_first_edit_analyse_afresh(story, mistake):
+    analysed(story, **mistake).close()
+    bench = analysed(story)
+    bench.close()
+    assert not bench.notices and len(bench) == 1
+    assert journal.load(bench.journal.path).analysed_with == {"lang": "en", "scheme": "gum"}
+
+
+def test_other_options_after_an_edit_keep_the_work_and_say_so(story):
+    bench = analysed(story, "de")
+    mark(bench, (4, 8))
+    bench.close()
+    bench = analysed(story)
+    assert len(bench) == 2 and "--lang en came too late" in bench.notices[0]
+
+
+def test_a_journal_remembers_its_scheme(story):
+    analysed(story, scheme="litbank").close()
+    bench = open_workbench(story, Options())
+    assert bench.options.resolver.scheme == "litbank" and len(bench) == 1 and not bench.notices
+
+
+def test_a_wrong_model_is_refused_before_a_journal_is_made(story, corefmap):
+    result = corefmap(story, "--model", story)
+    assert result.status == 2 and "not a resolver's model" in result.err
+    assert os.listdir(story.parent) == [story.name]

@@ -41,6 +41,7 @@ class Analysis(Event, frozen=True, tag="analysis"):
     start: int  # where the chunk before it ended
     chunk: Chunk
     lang: str | None = None
+    options: dict[str, str] = {}  # the others that shaped it, such as "scheme"
 
 
 class Import(Event, frozen=True, tag="import"):

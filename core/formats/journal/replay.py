@@ -29,6 +29,7 @@ class Loaded:
     document: Document
     annotation: Annotation = field(init=False)
     imported: bool = False  # the source came with mentions
+    analysed_with: dict[str, str] = field(default_factory=dict)  # options, by name
     sittings: list[Sitting] = field(default_factory=list)
     stamps: list[Stamp] = field(default_factory=list)  # of every action, undo and redo
     lines: dict[int, int] = field(default_factory=dict)  # where each mention was last acted on
@@ -138,6 +139,8 @@ class _Replay:
                 line.chunk.trees.share_strings()
                 self._chunks.append(line.chunk)
                 self._lang = line.lang or self._lang
+                if line.options:
+                    loaded.analysed_with = {"lang": self._lang or "", **line.options}
             case Import() if not self._facts.next_id:
                 given = self._check(line.mentions), line.entities, line.different
                 rest = line.non_referring, line.relations, line.unsure

@@ -89,9 +89,18 @@ def command(
         knowledge,
     )
     check(settings)
+    if model:
+        from core.resolvers.weights import chosen
+
+        chosen(settings)  # a wrong file is refused now, and not behind the first screen
     blind = defaults.blind if blind is None else blind
     options = Options(
-        annotator or defaults.annotator, read_only, blind, pipeline or defaults.pipeline, settings
+        annotator or defaults.annotator,
+        read_only,
+        blind,
+        pipeline or defaults.pipeline,
+        settings,
+        scheme_asked=scheme is not None,
     )
     run(view_of(path, options), config)
 
