@@ -201,10 +201,8 @@ def _keys_of(event: events.Key) -> list[str]:
         rest = event.key.removeprefix("alt+")
         if event.is_printable and event.character:
             return ["escape", _PASTED.get(event.character, event.character)]
-        return [
-            "escape",
-            rest[-1].upper() if len(rest) == 7 and rest.startswith("shift+") else rest,
-        ]
+        modifier, _, key = rest.partition("+")
+        return ["escape", key.upper() if modifier == "shift" and len(key) == 1 else rest]
     if event.is_printable and event.character and event.character != " ":
         return [event.character]
     return [event.key]

@@ -102,6 +102,11 @@ class Keymap:
             return f"{names[0]}-{names[-1]}"
         return " ".join(names if every else names[:1])
 
+    def label_in_series(self, id: str, place: int) -> str:
+        """Empty where the series has fewer keys."""
+        keys = self._keys[id]
+        return key_name(keys[place]) if place < len(keys) else ""
+
     def find(self, contexts: Sequence[str], key: str) -> Command | None:
         replaced = self._replaced(contexts)
         found = (self._by_key.get((name, key)) for name in contexts)

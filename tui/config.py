@@ -21,6 +21,7 @@ from tui.commands import Keymap, table
 from tui.drawing.theme import Theme, theme_names
 
 _TYPES = "person organization place object event time animal plant substance abstract"
+_LISTED = 9  # choices from which a message names only the closest
 
 
 class Defaults(msgspec.Struct, frozen=True):
@@ -50,9 +51,8 @@ class Config(msgspec.Struct, frozen=True):
 def _terminal_theme() -> str:
     if os.environ.get("NO_COLOR"):
         return "mono"
-    if not os.environ.get("COLORTERM") and not re.search(
-        "256|kitty|direct", os.environ.get("TERM", "256")
-    ):
+    colourful = re.search("256|kitty|direct", os.environ.get("TERM", "256"))
+    if not colourful and not os.environ.get("COLORTERM"):
         return "16-colour"
     return "light" if os.environ.get("COLORFGBG", "").endswith((";7", ";15")) else "dark"
 
@@ -120,18 +120,15 @@ class _Reader:
         return flat
 
     def _require(self, value: str, known: Collection[str], kind: str, setting: str) -> None:
-        if value not in known:
-            close = difflib.get_close_matches(value, known, 3, 0.4)
-            remedy = (
-                f"choose from {', '.join(known)}"
-                if len(known) < 9
-                else f"perhaps {' or '.join(close)}"
-            )
-            raise self._error(
-                f"there is no {kind} {value!r}",
-                remedy if close or len(known) < 9 else "see the manual",
-                setting,
-            )
+        if value in known:
+            return
+        if len(known) < _LISTED:
+            remedy = f"choose from {', '.join(known)}"
+        elif close := difflib.get_close_matches(value, known, 3, 0.4):
+            remedy = f"perhaps {' or '.join(close)}"
+        else:
+            remedy = "see the manual"
+        raise self._error(f"there is no {kind} {value!r}", remedy, setting)
 
     def _error(self, cause: str, remedy: str, setting: str) -> CorefmapError:
         """On the line that sets `setting`, whose first part may stand in a heading above it."""

@@ -73,9 +73,8 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
     if record.predicted_clusters and not predicted:
         draft.report(f"read 'clusters'; --from predicted reads '{PREDICTED}' instead", line)
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
-    for number, cluster in enumerate(
-        (record.predicted_clusters if predicted else record.clusters) or []
-    ):
+    clusters = record.predicted_clusters if predicted else record.clusters
+    for number, cluster in enumerate(clusters or []):
         for first, last in cluster:
             if 0 <= first <= last < len(words):
                 draft.found.append(Found(((starts[first], ends[last]),), number, line))

@@ -37,7 +37,8 @@ class Components:
     def root(self, key: Hashable) -> Hashable:
         parent = self._parent
         while (above := parent.get(key, key)) != key:
-            parent[key] = key = parent.get(above, above)
+            parent[key] = parent.get(above, above)
+            key = parent[key]
         return key
 
     def join(self, a: Hashable, b: Hashable) -> bool:

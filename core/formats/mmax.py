@@ -155,17 +155,8 @@ def read(path: Path) -> list[Snapshot]:
             draft.report(f"'{span}' is no span of {words_file.name}; left out", markable.line)
     draft.found = [mention for _, mention in found]
     add_links(draft, list(_pointers(found, draft)))
-    return [
-        draft.finish(
-            Document(
-                path.stem,
-                text,
-                tokens,
-                format="mmax",
-                source={"lines_of": str((level or path).relative_to(path.parent))},
-            )
-        )
-    ]
+    source = {"lines_of": str((level or path).relative_to(path.parent))}
+    return [draft.finish(Document(path.stem, text, tokens, format="mmax", source=source))]
 
 
 def _chain(markable: _Element, number: int) -> str | int | None:

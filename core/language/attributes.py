@@ -30,12 +30,8 @@ class MentionTable(Phrase[IntArray]):
         self, document: Document, mentions: list[Mention], values: IntArray, setting: Setting
     ) -> None:
         super().__init__(*values[:_FIELDS])
-        self.document, self.mentions, self.values, self.setting = (
-            document,
-            mentions,
-            values,
-            setting,
-        )
+        self.document, self.mentions = document, mentions
+        self.values, self.setting = values, setting
         self.words = values[_FIELDS:].T  # [row, WORDS] codes of content lemmas, then zeros
         self.strings = setting.codes.strings  # by code
 
@@ -55,9 +51,8 @@ class MentionTable(Phrase[IntArray]):
         """The row of the smallest mention around it."""
         parents = np.arange(-1, len(self) - 1, dtype=np.int32)
         rows = np.arange(1, len(self))
-        while len(
-            rows := rows[(parents[rows] != NONE) & (self.end[parents[rows]] < self.end[rows])]
-        ):
+        while len(rows):
+            rows = rows[(parents[rows] != NONE) & (self.end[parents[rows]] < self.end[rows])]
             parents[rows] = parents[parents[rows]]
         return parents
 

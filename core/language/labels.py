@@ -200,9 +200,8 @@ class _Tree:
         kind = "nominal" if pos in _NOMINAL else "verbal" if pos in _VERBAL else ""
         keys = (f"{dep} {pos}", f"{dep} {kind}", dep)
         dep = next((labels.labels[key] for key in keys if key in labels.labels), dep)
-        if self.words[self.heads[word]].pos in _NOMINAL and not self._is_predicate(
-            self.heads[word]
-        ):
+        head = self.heads[word]
+        if self.words[head].pos in _NOMINAL and not self._is_predicate(head):
             dep = {"obl": "nmod", "advcl": "acl"}.get(dep, dep)
         self.deps[word] = "det:poss" if dep == "det" and self.words[word].possessive else dep
 

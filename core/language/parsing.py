@@ -131,9 +131,8 @@ def _trees(
     def column(index: int, filler: str) -> list[str]:
         keys, inverse = np.unique(values[:, index], return_inverse=True)
         strings = np.full(len(words), filler, object)
-        strings[shown] = np.array([nlp.vocab.strings[key] for key in keys.tolist()], object)[
-            inverse
-        ]
+        distinct = np.array([nlp.vocab.strings[key] for key in keys.tolist()], object)
+        strings[shown] = distinct[inverse]
         return strings.tolist()
 
     return Trees(

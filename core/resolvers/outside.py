@@ -27,9 +27,8 @@ from core.resolvers.rules.plain import PlainRanking
 
 # A file states no confidence. These only keep its choice first, and mark its silence as doubtful.
 _STATED, _UNSTATED = 0.85, 0.55
-_VOTERS = (
-    5  # the last mentions of the file's chain, which an annotator may have spread over several
-)
+# The last mentions of the file's chain, which an annotator may have spread over several.
+_VOTERS = 5
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,9 +50,8 @@ def _voice(table: MentionTable, earlier: int, later: int) -> str:
 def _agreement(table: MentionTable, earlier: int, later: int) -> str:
     if not table.number.item(earlier) & table.number.item(later):
         return "other number"
-    if table.number.item(later) != Number.PLURAL and not table.gender.item(
-        earlier
-    ) & table.gender.item(later):
+    genders = table.gender.item(earlier) & table.gender.item(later)
+    if table.number.item(later) != Number.PLURAL and not genders:
         return "other gender"
     if table.string.item(earlier) == table.string.item(later):
         return "same pronoun"

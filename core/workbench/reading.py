@@ -13,6 +13,7 @@ from core.workbench import entities
 from core.workbench.workbench import Advice, Workbench
 
 CHOICES = 9
+AS_ANNOTATED = "as annotated"  # the reason for the entity that a mention already has
 DOUBTFUL = 0.6  # a provisional entity under this confidence is marked
 _AHEAD = 16  # mentions that one key may accept: as many as a small screen can explain
 _LINKS_AHEAD = 8
@@ -21,9 +22,7 @@ _REMEMBERED = 512
 
 @dataclass(frozen=True)
 class Choice:
-    row: (
-        int | None
-    )  # a mention of the entity, the nearest earlier one if any; None for a new entity
+    row: int | None  # in the entity, the nearest earlier one if any; None for a new entity
     confidence: float | None = None
     reason: str = ""
 
@@ -78,10 +77,8 @@ class Reading:
             chain = rows.chain[row] if len(earlier) else None
             own = next((c for c in ranked if self._chain_of(c) == chain), Choice(None))
             ranked = [choice for choice in ranked if choice is not own]
-            ranked.insert(
-                0,
-                Choice(int(earlier[-1]) if len(earlier) else None, own.confidence, "as annotated"),
-            )
+            nearest = int(earlier[-1]) if len(earlier) else None
+            ranked.insert(0, Choice(nearest, own.confidence, AS_ANNOTATED))
         new = next(index for index, choice in enumerate(ranked) if choice.row is None)
         return ranked[:CHOICES] if new < CHOICES else [*ranked[: CHOICES - 1], ranked[new]]
 

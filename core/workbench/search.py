@@ -46,7 +46,8 @@ def _find_pattern(text: str, pattern: str) -> list[Span]:
 
 def mark_all(bench: Workbench, hits: Sequence[Span], query: str) -> str:
     """Returns what was done, in words."""
-    with bench.act(what := f"mark {counted(len(hits), 'hit')} of {quote(query)}") as annotation:
+    what = f"mark {counted(len(hits), 'hit')} of {quote(query)}"
+    with bench.act(what) as annotation:
         marking.add_all(annotation, [(hit,) for hit in hits])
     return what
 
@@ -59,9 +60,8 @@ def link_all(bench: Workbench, hits: Sequence[Span], query: str, entity: int | N
     whom = "as one entity" if entity is None else f"to {entities.quoted(bench, entity)}"
     spans = [_headed_by(bench, hit) for hit in hits]
     target = None if entity is None else bench.id(entity)
-    with bench.act(
-        what := f"link {counted(len(hits), 'hit')} of {quote(query)} {whom}", entity
-    ) as annotation:
+    what = f"link {counted(len(hits), 'hit')} of {quote(query)} {whom}"
+    with bench.act(what, entity) as annotation:
         linking.gather(annotation, marking.add_all(annotation, spans), target)
     return what
 

@@ -126,11 +126,8 @@ def _pairs(links: LinkSet, places: Places) -> list[Pair]:
 def _joining(
     annotation: Annotation, links: LinkSet, turns: Places, spared: Mask, outcomes: Outcomes
 ) -> Sweep:
-    chains, pairs, kept_apart = (
-        annotation.chains,
-        _pairs(links, turns),
-        _pairs(links, turns[spared]),
-    )
+    chains = annotation.chains
+    pairs, kept_apart = _pairs(links, turns), _pairs(links, turns[spared])
     judged, conflicts = [], len(chains.conflicts)
     with annotation.trial():
         # For the time being the spared links count as different, so that no other link fuses them.

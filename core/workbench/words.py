@@ -27,10 +27,8 @@ def within(document: Document, start: int, end: int) -> list[Span]:
 
 def after(document: Document, offset: int) -> Span | None:
     """The first word that ends after an offset."""
-    reach = _NEARBY
-    while not (found := within(document, offset, offset + reach)) and offset + reach < len(
-        document.text
-    ):
+    reach, left = _NEARBY, len(document.text) - offset
+    while not (found := within(document, offset, offset + reach)) and reach < left:
         reach *= 4
     return found[0] if found else None
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from core.annotation import Annotation
 from core.annotation.annotation import stamp_now
-from core.annotation.edits import Action, Event, How
+from core.annotation.edits import Action, Event, How, Redo, Undo
 from core.annotation.rows import Order
 from core.annotation.snapshot import Snapshot
 from core.document import Chunk, Document, Mention, Span
@@ -185,7 +185,7 @@ class Workbench:
             return
         if isinstance(event, Action):
             self.journal.want()
-        if hasattr(event, "stamp") and not self._sitting_recorded:
+        if isinstance(event, Action | Undo | Redo) and not self._sitting_recorded:
             self._sitting_recorded = True
             self.journal.append(
                 Sitting(stamp_now(self.annotation.annotator, "typed"), self.options.blind)

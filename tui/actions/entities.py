@@ -74,9 +74,8 @@ def split(desk: Desk) -> None:
         raise CorefmapError(
             "this is the entity's first mention", "go to the first one that differs"
         )
-    with bench.act(
-        what := f"split {entities.quoted(bench, row)} at {bench.quoted(row)}", row
-    ) as annotation:
+    what = f"split {entities.quoted(bench, row)} at {bench.quoted(row)}"
+    with bench.act(what, row) as annotation:
         linking.split(annotation, bench.id(row))
     desk.say(what)
 
@@ -138,11 +137,10 @@ def _relate(desk: Desk, kind: Literal["split", "bridge"], verb: str) -> None:
             for r in entities.relations(bench, desk.row)
             if r.kind == kind and r.antecedent in chain
         ]
-        _set_relation(
-            desk,
-            known[0] if known else Relation(kind, bench.id(desk.row), bench.id(other)),
-            not known,
-        )
+        if known:
+            _set_relation(desk, known[0], False)
+        else:
+            _set_relation(desk, Relation(kind, bench.id(desk.row), bench.id(other)), True)
 
     desk.open(EntityPicker(desk, f"{bench.quoted(_entity(desk))} {verb}", to_entity))
 

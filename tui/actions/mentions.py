@@ -24,9 +24,8 @@ def add_phrase(desk: Desk) -> None:
 
 
 def _add(desk: Desk, spans: tuple[Span, ...]) -> None:
-    with desk.bench.act(
-        f"mark {quote(desk.bench.document.wording(Mention(0, spans)))}"
-    ) as annotation:
+    wording = desk.bench.document.wording(Mention(0, spans))
+    with desk.bench.act(f"mark {quote(wording)}") as annotation:
         id = marking.add(annotation, spans)
     desk.cursor.go(int(annotation.order.row_of[id]))
 
@@ -77,9 +76,8 @@ def shrink(desk: Desk) -> None:
 
 def _to_phrase(desk: Desk, larger: bool) -> None:
     mention = desk.bench.annotation.order.mentions[desk.row]
-    _resize(
-        desk, desk.row, (words.phrase(desk.bench.document, (mention.start, mention.end), larger),)
-    )
+    phrase = words.phrase(desk.bench.document, (mention.start, mention.end), larger)
+    _resize(desk, desk.row, (phrase,))
 
 
 def _resize(desk: Desk, row: int, spans: tuple[Span, ...]) -> None:
@@ -116,18 +114,17 @@ def non_referring(desk: Desk) -> None:
 @command("text.unsure", "~", "mark the mention unsure, with a note, or clear that")
 def unsure(desk: Desk) -> None:
     bench, id = desk.bench, desk.bench.id(desk.row)
-    words_ = bench.quoted(desk.row)
+    quoted = bench.quoted(desk.row)
 
     def note(text: str | None) -> None:
-        with bench.act(
-            f"{'sure' if text is None else 'unsure'} of {words_}", bench.row(id)
-        ) as annotation:
+        what = f"{'sure' if text is None else 'unsure'} of {quoted}"
+        with bench.act(what, bench.row(id)) as annotation:
             linking.set_note(annotation, id, "unsure", text)
 
     if id in bench.annotation.facts.notes["unsure"]:
         note(None)
     else:
-        desk.open(Prompt(desk, f"Unsure of {words_}", "a note, if you like", note))
+        desk.open(Prompt(desk, f"Unsure of {quoted}", "a note, if you like", note))
 
 
 @command("text.head", "^", "make the current word the mention's head")

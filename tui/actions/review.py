@@ -81,9 +81,8 @@ def confirm(desk: Desk) -> None:
 
 
 def _set_finished(desk: Desk, finished: bool) -> None:
-    with desk.bench.act(
-        what := f"mark the document {'finished' if finished else 'unfinished'}"
-    ) as annotation:
+    what = f"mark the document {'finished' if finished else 'unfinished'}"
+    with desk.bench.act(what) as annotation:
         annotation.edit(Finish(finished))
     desk.say(what)
 

@@ -9,7 +9,6 @@ from core.document import Mention
 from core.evaluation.adjudication.disputes import Choice, favourite
 from core.evaluation.adjudication.wording import verdict
 from core.formats.losses import counted
-from tui.commands import key_name
 from tui.drawing.box import MARGIN, beside, boxed
 from tui.drawing.line import Line
 from tui.sheets.document import in_context
@@ -50,9 +49,7 @@ class OpinionsPane:
         self, row: int, who: int, choices: list[Choice], width: int, height: int
     ) -> list[Line]:
         desk, choice, inner = self._desk, choices[who], width - MARGIN
-        keymap = desk.app.keymap
-        keys = keymap.keys(keymap.commands["dispute.take"])
-        key = key_name(keys[who]) if who < len(keys) else ""
+        key = desk.app.keymap.label_in_series("dispute.take", who)
         head = Line(f"{key} ", "key" if desk.focus == "text" else "faint")
         lines = [head.extend(self._verdict(row, who, choice)).fit(inner).tint("field")]
         if choice.spans and len({each.spans for each in choices if each.spans}) > 1:

@@ -166,11 +166,7 @@ class Documents(Listing):
             return name.fit(room + 2).add(f"broken: {own.error}", "error").fit(width)
         filled = round(progress.share * _BAR)
         bar = Line("━" * filled, "good").add("┄" * (_BAR - filled), "faint")
-        score, conflicts, people = (
-            self._view.ranks.scores.get(entry.key),
-            _conflicts(entry),
-            workers(entry),
-        )
+        score, conflicts = self._view.ranks.scores.get(entry.key), _conflicts(entry)
         cells = {
             "name": name,
             "progress": bar.add(f"{percent(progress):>5}"),
@@ -179,7 +175,7 @@ class Documents(Listing):
             "time": Line(duration(_time(entry))),
             WHAT_NEXT: Line("" if score is None else f"{score:.3f}", "likely"),
             "last edit": Line(_edited(entry)[:16].replace("T", " "), "dim"),
-            "annotators": Line(", ".join(people)),
+            "annotators": Line(", ".join(workers(entry))),
         }
         if not progress.mentions:
             cells["mentions"] = Line()
@@ -189,9 +185,9 @@ class Documents(Listing):
     def _columns(self, width: int) -> list[tuple[str, int]]:
         """On a narrow screen the last of these go first, but never the one that is sorted by."""
         sizes = {"progress": _BAR + 5, "conflicts": 9, "time": 7, "annotators": 12}
-        sizes |= {"mentions": 8, "last edit": 16} | (
-            {WHAT_NEXT: 9} if self.order == WHAT_NEXT else {}
-        )
+        sizes |= {"mentions": 8, "last edit": 16}
+        if self.order == WHAT_NEXT:
+            sizes[WHAT_NEXT] = 9
         wanted = max(10, self._name_width + 2)
         for name in reversed(list(sizes)):
             if (

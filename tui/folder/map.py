@@ -154,9 +154,8 @@ class FolderMapView(MapView):
     def _take(self, results: list[_Result]) -> None:
         for result in results:
             if isinstance(result, Layout):
-                self.held = (
-                    self.held if self.held and self.held.layout is result else FolderMap(result)
-                )
+                if not self.held or self.held.layout is not result:
+                    self.held = FolderMap(result)
                 continue
             assert self.held
             entry = result.entry if isinstance(result, Placed) else result

@@ -36,8 +36,9 @@ class Ranks:
             "as": options.annotator,
             "pipeline": options.pipeline,
             "lang": settings.lang,
+            "scheme": settings.scheme,
+            "model": settings.model,
         }
-        given |= {"scheme": settings.scheme, "model": settings.model}
         self._process = subprocess.Popen(
             [
                 *(sys.executable, "-P", "-c", "from tui.cli import main; main()"),

@@ -6,8 +6,7 @@ import numpy as np
 
 from core.formats.losses import counted
 from core.workbench import entities
-from core.workbench.reading import CHOICES, Choice
-from tui.commands import key_name
+from core.workbench.reading import AS_ANNOTATED, CHOICES, Choice
 from tui.drawing.box import MARGIN, boxed
 from tui.drawing.line import Line, flowed, paragraph
 
@@ -22,10 +21,10 @@ def entity_line(desk: "Desk", row: int, alone: bool = False) -> Line:
     """An entity's letters and title, then, unless `alone`, this mention if it reads otherwise."""
     bench, ink = desk.bench, desk.ink(row)
     title, wording = entities.title(bench, row), bench.wording(row)
-    line = Line(f"{desk.letters.of(row):<2} ", f"{ink}").add(title, ink if ink != "alone" else "")
-    return (
-        line if alone or wording.casefold() == title.casefold() else line.add(f", {wording}", "dim")
-    )
+    line = Line(f"{desk.letters.of(row):<2} ", ink).add(title, ink if ink != "alone" else "")
+    if not alone and wording.casefold() != title.casefold():
+        line.add(f", {wording}", "dim")
+    return line
 
 
 class ChoicesPane:
@@ -38,15 +37,7 @@ class ChoicesPane:
         desk, bench = self._desk, self._bench
         row = desk.cursor.row
         ready = row is not None and desk.reading.ready(row)
-        state = (
-            row,
-            ready,
-            bench.advice,
-            bench.annotation.version,
-            desk.focus,
-            width,
-            height,
-        )
+        state = (row, ready, bench.advice, bench.annotation.version, desk.focus, width, height)
         if state != self._last[0]:
             self._last = state, self._paint(row, ready, width, height)
         return self._last[1]
@@ -100,8 +91,7 @@ class ChoicesPane:
     def _choice(self, row: int, index: int, choice: Choice, width: int) -> Line:
         desk, rows = self._desk, self._bench.annotation.rows
         keymap = desk.app.keymap
-        keys = keymap.keys(keymap.commands["text.take"])
-        key = key_name(keys[index]) if index < len(keys) else ""
+        key = keymap.label_in_series("text.take", index)
         if choice.row is not None:
             name = entity_line(desk, choice.row)
         elif index == 0 and rows.size[row] > 1:
@@ -111,7 +101,7 @@ class ChoicesPane:
         if index == 0 and "enter" in keymap.keys(keymap.commands["text.take_first"]):
             key = "↵"
         line = Line(f"{key} ", "key" if desk.focus == "text" else "faint").extend(name)
-        own = choice.reason == "as annotated"
+        own = choice.reason == AS_ANNOTATED
         share = "" if choice.confidence is None else f"{min(choice.confidence, 0.99):.0%}"
         right = Line(
             f" {'✓' if own else share:>3}",

@@ -113,9 +113,8 @@ def _node(
         parts = [*[Line()] * ((cut.height - 1) // 2), mark, label]
         parts += [Line()] * (cut.height - len(parts))
     elif len(label) == cut.width - 1 and cut.labelled and not selected:
-        parts = [
-            Line(fill, ink).extend(label)
-        ]  # a gap is needed more, and the counts give its size
+        # A gap is needed more than the mark, since the counts give the node's size.
+        parts = [Line(fill, ink).extend(label)]
     else:
         parts = [mark.add(" " * (cut.width > 7 and len(label) < cut.width - 2)).extend(label)]
     centred = cut.height > 1 or not cut.labelled

@@ -151,9 +151,8 @@ class TextPane:
         self, line: Wrapped, special: dict[int, Look], patches: list[Patch], width: int
     ) -> Line:
         if line not in self._rows:
-            self._rows[line] = self._bench.annotation.order.overlapping(
-                line.start, line.end
-            ).tolist()
+            order = self._bench.annotation.order
+            self._rows[line] = order.overlapping(line.start, line.end).tolist()
         looks = tuple([special.get(row) or self._look(row) for row in self._rows[line]])
         own = tuple([p for p in patches if p.span[0] < line.end and line.start < p.span[1]])
         plain = "" if self._lit is None else "faint"

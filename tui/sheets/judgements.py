@@ -145,7 +145,7 @@ class History(Judgements):
         ]
 
     def searched(self, item: Action) -> str:
-        return f"{item.what} {' '.join([item.stamp.by, item.stamp.at, item.stamp.how])}"
+        return " ".join([item.what, item.stamp.by, item.stamp.at, item.stamp.how])
 
     def draw(self, item: Action, width: int) -> Line:
         return Line(item.what).between(stamped(item.stamp), width)

@@ -33,9 +33,8 @@ class _Links(LinkListing, DeskListing):
 
     def link(self, place: int) -> Link:
         ids, row_of = self.links.order.ids, self.bench.annotation.order.row_of
-        return int(row_of[ids[self.links.earlier[place]]]), int(
-            row_of[ids[self.links.later[place]]]
-        )
+        earlier, later = self.links.earlier[place], self.links.later[place]
+        return int(row_of[ids[earlier]]), int(row_of[ids[later]])
 
     def searched(self, item: int) -> str:
         return " ".join(map(self.bench.wording, self.link(item)))

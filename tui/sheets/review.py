@@ -54,10 +54,10 @@ class Finishing(Findings):
             Finding("unsettled", f"unsure: {self.named(id)}  {notes[id]}", (id,))
             for id in bench.annotation.in_text_order(notes)
         ]
-        unread = [
-            Problem("the rest of the text is not analysed yet")
-        ] * self.desk.reading.more_to_come
-        return [*findings(bench.snapshot()), *unsure, *unread]
+        found: list[Finding | Problem] = [*findings(bench.snapshot()), *unsure]
+        if self.desk.reading.more_to_come:
+            found.append(Problem("the rest of the text is not analysed yet"))
+        return found
 
     def begin(self) -> None:
         self.reload()

@@ -75,9 +75,8 @@ class Disputes:
         remaining, sizes = self.remaining(), self.annotation.rows.size
         if not len(remaining):
             return None
-        before = (sizes[remaining] > size) | (sizes[remaining] == size) & (
-            remaining < row + (step > 0)
-        )
+        passed = remaining <= row if step > 0 else remaining < row
+        before = (sizes[remaining] > size) | ((sizes[remaining] == size) & passed)
         return int(remaining[(before.sum() - (step < 0)) % len(remaining)])
 
     def partner(self, row: int) -> int | None:

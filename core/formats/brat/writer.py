@@ -183,7 +183,10 @@ class _Standoff:
             fact = ("#", "AnnotatorNotes", ids, record.tail)
         else:
             return line
-        return line if facts.pop(fact, False) is None else None
+        if fact not in facts:
+            return None
+        del facts[fact]
+        return line
 
     def _drop_dangling(self) -> None:
         """A note on a relation goes when the relation does, and that when one of its spans does."""

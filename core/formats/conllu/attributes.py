@@ -38,10 +38,8 @@ class Speller:
         runs: list[tuple[Run, str, str]] = []
         for entity, id in zip(snapshot.entities, ids, strict=True):
             for mention in entity.mentions:
-                values, parts = (
-                    self._values(mentions[mention], entity, id),
-                    self._grid.runs[mention],
-                )
+                values = self._values(mentions[mention], entity, id)
+                parts = self._grid.runs[mention]
                 for number, run in enumerate(parts, 1):
                     values["eid"] = f"{id}[{number}/{len(parts)}]" if len(parts) > 1 else id
                     label = "-".join([values.get(name, "") for name in self._fields.names])

@@ -156,9 +156,8 @@ def _chain_links(sheet: Sheet, layer: Layer, draft: Draft) -> list[Marked]:
         for place, item in enumerate(items(row.cells[link_column])):
             if link := LINK.fullmatch(item):
                 kind = without_number(kinds[place])[0] if place < len(kinds) else "*"
-                links.setdefault((link[2], link[3]), Marked([kind, link[1]], link[3])).rows.append(
-                    row
-                )
+                label, chain, number = link.groups()
+                links.setdefault((chain, number), Marked([kind, label], number)).rows.append(row)
             else:
                 draft.report(f"'{item}' is no link of a chain; left out", row.line + 1)
     for (chain, _), marked in links.items():
@@ -191,7 +190,8 @@ def _spans(sheet: Sheet, layer: Layer, draft: Draft) -> tuple[list[Marked], _Add
     for chain, marked in enumerate(spans.values()):
         if (found := _add(marked, chain, sheet, draft)) and named is not None:
             found.name = _plain(re.sub(r"(?<!\\)_", " ", marked.values[named]))
-            found.type *= named != 0
+            if named == 0:  # the first feature is then no type
+                found.type = ""
     return list(spans.values()), at
 
 

@@ -142,11 +142,8 @@ def _place(sheet: Sheet, sentences: list[tuple[list[str], list[Row]]], draft: Dr
         firsts.append(len(starts))
         for row in rows:
             if row.address in addresses:
-                cause, remedy = (
-                    f"a second row has the address {row.address}",
-                    "number the rows anew",
-                )
-                raise CorefmapError(cause, remedy, draft.path, row.line + 1)
+                cause = f"a second row has the address {row.address}"
+                raise CorefmapError(cause, "number the rows anew", draft.path, row.line + 1)
             addresses.add(row.address)
             row.start, row.end = offsets.point(row.start), offsets.point(row.end)
             if row.whole or len(starts) == firsts[-1]:

@@ -203,13 +203,10 @@ class _Filler:
                 linked.join(source, target)
                 values = [self._label(value, "coref") for value in values[:1]] + values[1:]
             elif arc.kind in ("split", "bridge"):
-                relation = Relation(arc.kind, source, target)
-                if arc.kind == "bridge":
-                    relation = Relation(
-                        arc.kind, source, target, bridge_label(unescaped(values[0]))
-                    )
-                if relations.pop(relation, False) is not None:
+                label = bridge_label(unescaped(values[0])) if arc.kind == "bridge" else ""
+                if (relation := Relation(arc.kind, source, target, label)) not in relations:
                     continue
+                del relations[relation]
             put(arc.layer, values, source, target)
         missing = list(missing_links(self._snapshot.entities, linked))
         if not self._original.relations:

@@ -20,10 +20,10 @@ def counted(document: Document) -> pl.DataFrame:
     """How often each noun is a subject or object of each verb, and each name is called what."""
     table = describe(document, _nouns_and_names(document))
     pos = np.array([*document.trees.pos, ""])  # the last is for NONE
+    of_verb = pos[table.governor] == "VERB"
     found = {
-        slot: (table.lemma[rows], table.governor_lemma[rows])
+        slot: (table.lemma[filled & of_verb], table.governor_lemma[filled & of_verb])
         for slot, filled in argument_slots(table).items()
-        for rows in [filled & (pos[table.governor] == "VERB")]
     }
     names, nouns = _appositions(table, pos[table.head] == "PROPN")
     found[IS_A] = table.lemma[names], table.lemma[nouns]

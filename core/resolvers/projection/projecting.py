@@ -29,15 +29,11 @@ def project(
     moved = {source.mentions[ours].id: mentions[theirs].id for ours, theirs in snapped.items()}
     place = {mentions[row].id: row for row in kept}
 
-    entities = [
-        Entity(tuple(ids), False, entity.name, entity.type)
-        for entity in source.entities
-        if (
-            ids := sorted(
-                (moved[id] for id in entity.mentions if id in moved), key=place.__getitem__
-            )
-        )
-    ]
+    entities = []
+    for entity in source.entities:
+        if ids := [moved[id] for id in entity.mentions if id in moved]:
+            ids.sort(key=place.__getitem__)
+            entities.append(Entity(tuple(ids), False, entity.name, entity.type))
     entities += [Entity((id,), False) for id in set(place).difference(moved.values())]
     relations = [
         Relation(each.kind, moved[each.anaphor], moved[each.antecedent], each.label)
