@@ -43,12 +43,11 @@ class Preparation:
 
         proposes = self.target == "journal" and (document.format == "text" or not snapshot.mentions)
         analyser = Analyser(lang, self.pipeline, self.scheme, proposes)
-        chunks = list(watched(analyser.chunks(document, jobs)))
-        document = document.with_analysis(chunks)
+        document, proposals = analyser.analyse(document, jobs, watched)
         if not proposes:
             return replace(snapshot, document=document)
         annotation = Annotation.imported(snapshot)
-        annotation.propose(span for chunk in chunks for span in chunk.proposals)
+        annotation.propose(mention.spans[0] for mention in proposals)
         return annotation.snapshot(document, snapshot.machine_made)
 
 

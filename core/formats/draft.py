@@ -15,6 +15,7 @@ from core.errors import CorefmapError, Problem
 
 MAX_TOKENS = 2_000_000
 MAX_CHARACTERS = 20 * MAX_TOKENS
+REPEATED_SPAN = "repeated span"  # how such a problem begins
 
 
 def refuse_too_many(tokens: int, path: Path | None, line: int | None = None) -> None:
@@ -45,7 +46,7 @@ def lay_out(
 
 
 def repeated_span(wording: str) -> str:
-    return f'repeated span: "{wording}" is marked more than once'
+    return f'{REPEATED_SPAN}: "{wording}" is marked more than once'
 
 
 class Found(Struct, eq=False, gc=False):

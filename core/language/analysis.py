@@ -1,6 +1,6 @@
 """From text to tokens, sentences, trees and proposed mentions. What a file gives is kept."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -15,6 +15,9 @@ from core.language.mentions.proposing import propose
 from core.language.pieces import Piece, pieces
 from core.language.schemes import DEFAULT_SCHEME, scheme_named
 from core.parallel import spread
+
+Watcher = Callable[[Iterable[Chunk]], Iterable[Chunk]]
+"""Passes chunks through, as a progress bar does."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,11 @@ class Analyser:
             yield structs.replace(chunk, sentences=[count + first for first in chunk.sentences])
             count += len(chunk.starts)
 
-    def analyse(self, document: Document, jobs: int = 1) -> tuple[Document, list[Mention]]:
+    def analyse(
+        self, document: Document, jobs: int = 1, watched: Watcher = iter
+    ) -> tuple[Document, list[Mention]]:
         """The whole document with its language set, and its proposals in text order."""
-        chunks = list(self.chunks(document, jobs))
+        chunks = list(watched(self.chunks(document, jobs)))
         spans = chain.from_iterable(chunk.proposals for chunk in chunks)
         mentions = [Mention(id, (span,), proposed=True) for id, span in enumerate(spans)]
         return replace(document.with_analysis(chunks), lang=self.lang), mentions

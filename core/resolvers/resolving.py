@@ -1,6 +1,6 @@
 """From a document to machine-made chains: analysis, mentions, and a resolver's own choices."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 
@@ -8,15 +8,13 @@ import numpy as np
 
 from core import resolvers
 from core.annotation.snapshot import Entity, Snapshot
-from core.document import Chunk, Document, Mention
-from core.language.analysis import Analyser
+from core.document import Document, Mention
+from core.language.analysis import Analyser, Watcher
 from core.language.attributes import describe
 from core.language.entity_types import types_of
 from core.language.languages import language_of
 from core.language.schemes import scheme_named
 from core.resolvers.interface import Resolver, Settings
-
-Watcher = Callable[[Iterable[Chunk]], Iterable[Chunk]]
 
 
 @cache
@@ -30,11 +28,7 @@ def analysed(
     """With proposals for the whole text, however much of it had been analysed before."""
     if 0 < document.analysed < len(document.text):
         document, _ = replace(analyser, proposes=False).analyse(document, jobs)
-    document = replace(document, analysed=0, lang=analyser.lang)
-    chunks = list(watched(analyser.chunks(document, jobs)))
-    spans = (span for chunk in chunks for span in chunk.proposals)
-    proposals = [Mention(id, (span,), proposed=True) for id, span in enumerate(spans)]
-    return document.with_analysis(chunks), proposals
+    return analyser.analyse(replace(document, analysed=0), jobs, watched)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from core.errors import Problem
+from core.formats.draft import REPEATED_SPAN
 from core.workbench import doubts, entities
 from core.workbench.doubts import Doubt
 from core.workbench.findings import Finding, findings
@@ -20,7 +21,7 @@ class Findings(DeskListing):
     empty = "Nothing to report."
 
     def everything(self) -> Sequence[Finding | Problem]:
-        problems = (p for p in self.bench.problems if "repeated span" not in p.message)
+        problems = (p for p in self.bench.problems if not p.message.startswith(REPEATED_SPAN))
         return [*findings(self.bench.snapshot()), *problems]
 
     def begin(self) -> None:
