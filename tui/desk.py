@@ -139,6 +139,8 @@ class Desk(View):
     def close(self) -> list[str]:
         self.supply.close()
         journal, told = self.bench.journal, []
+        if journal:
+            journal.sync()
         if journal and self.unsaved():
             trouble = f"{journal.path}: {journal.trouble}"
             try:

@@ -1,3 +1,5 @@
+import errno
+import os
 import random
 
 import pyte
@@ -154,3 +156,17 @@ async def test_a_fault_while_closing_is_reported_and_the_app_still_ends(tmp_path
         person.app.press("q")
         assert person.app.return_code == 0
         assert "ZeroDivisionError" in person.app.last_words[0]
+
+
+async def test_work_that_the_disk_refuses_at_the_last_moment_is_saved_elsewhere(
+    tmp_path, monkeypatch
+):
+    def refuse(descriptor):
+        raise OSError(errno.EDQUOT, "Disk quota exceeded")
+
+    async with opened(write(tmp_path, MILL)) as person:
+        monkeypatch.setattr(os, "fsync", refuse)
+        person.app.press("n")
+        person.app.leave()
+        assert "disk quota exceeded: your work is saved in" in person.app.last_words[0]
+        assert journal.read(person.bench.journal.path)[0].entities[0].settled

@@ -87,7 +87,7 @@ class Writer:
         self._lines = bytearray()
         self._written = 0  # of `_lines`
         self._size = 0 if file is None else os.fstat(file.fileno()).st_size
-        self._sync: threading.Timer | None = None
+        self._timer: threading.Timer | None = None
         self._sync_failure: str | None = None
 
     def append(self, event: Event) -> None:
@@ -125,6 +125,18 @@ class Writer:
         except InUse as error:
             self.trouble = error.cause
 
+    def sync(self) -> None:
+        """Some file systems refuse a write only now. The next `flush` makes that `trouble`."""
+        self._timer = None
+        try:
+            if self._file:
+                os.fsync(self._file.fileno())
+        except ValueError:
+            pass  # closed meanwhile, and synced then
+        except OSError as error:
+            # The kernel reports a lost write once, so this stays until the work is saved elsewhere.
+            self._sync_failure = (error.strerror or "it cannot be synced").lower()
+
     def save_as(self, path: Path) -> None:
         """Go on in a new file that holds everything."""
         if path.exists() and path.stat().st_size:
@@ -137,10 +149,10 @@ class Writer:
 
     def close(self) -> None:
         self.flush()
-        if self._sync:
-            self._sync.cancel()
+        if self._timer:
+            self._timer.cancel()
         if self._file:
-            self._sync_now()
+            self.sync()
             self._file.close()
         self.trouble = self.trouble or self._sync_failure
         self._file, self.wanted = None, False
@@ -153,18 +165,7 @@ class Writer:
         return self._file
 
     def _sync_soon(self) -> None:
-        if self._sync is None:
-            self._sync = timer = threading.Timer(_SYNC_DELAY, self._sync_now)
+        if self._timer is None:
+            self._timer = timer = threading.Timer(_SYNC_DELAY, self.sync)
             timer.daemon = True
             timer.start()
-
-    def _sync_now(self) -> None:
-        self._sync = None
-        try:
-            if self._file:
-                os.fsync(self._file.fileno())
-        except ValueError:
-            pass  # closed meanwhile, and synced then
-        except OSError as error:
-            # The kernel reports a lost write once, so this stays until the work is saved elsewhere.
-            self._sync_failure = (error.strerror or "it cannot be synced").lower()
