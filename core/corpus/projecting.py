@@ -45,8 +45,7 @@ class Projection:
         """Analysed, and resolved if it has no chains."""
         _require_text(snapshot)
         refuse_conflicts(snapshot)
-        if not snapshot.machine_made:
-            snapshot = without_proposals(snapshot)
+        snapshot = without_proposals(snapshot)
         if all(len(entity.mentions) == 1 for entity in snapshot.entities):
             resolving = replace(self.resolving, given_mentions=bool(snapshot.mentions))
             return resolving.of(snapshot, self.jobs)

@@ -72,5 +72,7 @@ def without(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:
 
 
 def without_proposals(snapshot: Snapshot) -> Snapshot:
-    """What the app proposed and nobody touched is not yet an annotation."""
+    """What the app proposed and nobody touched is not yet an annotation. A machine's output is."""
+    if snapshot.machine_made:
+        return snapshot
     return without(snapshot, [mention.id for mention in snapshot.mentions if mention.proposed])

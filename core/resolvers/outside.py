@@ -45,8 +45,7 @@ class Output:
 
 @lru_cache(4)
 def _read(file: Path, modified: int) -> list[Snapshot]:
-    snapshots = formats.read(file)
-    return [each if each.machine_made else without_proposals(each) for each in snapshots]
+    return list(map(without_proposals, formats.read(file)))
 
 
 def _counterpart(path: Path, document: Document) -> Snapshot:

@@ -37,7 +37,8 @@ def findings(snapshot: Snapshot) -> list[Finding]:
         *review.he_with_she(),
         *review.split_names(),
     ]
-    if untouched := tuple(mention.id for mention in snapshot.mentions if mention.proposed):
+    untouched = tuple(mention.id for mention in snapshot.mentions if mention.proposed)
+    if untouched and not snapshot.machine_made:
         message = (
             f"unsettled: {counted(len(untouched), 'proposed mention')} that nobody has touched"
         )

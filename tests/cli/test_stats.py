@@ -1,5 +1,8 @@
 import json
 
+from core import formats
+from core.annotation.snapshot import Entity, Snapshot
+from core.document import Document, Mention
 from tests.formats.samples import CONLL, CONLLU, save
 
 
@@ -21,3 +24,13 @@ def test_chain_lengths_are_drawn(corefmap, tmp_path):
 def test_an_empty_file_counts_nothing(corefmap, tmp_path):
     result = corefmap("stats", save(tmp_path, {"a.txt": ""}), "--json")
     assert json.loads(result.out)["tokens"] == 0
+
+
+def test_a_machines_singletons_count_in_a_journal_as_in_any_format(corefmap, tmp_path):
+    mentions = [Mention(0, ((0, 3),), proposed=True), Mention(1, ((8, 10),), proposed=True)]
+    alone = [Entity((mention.id,), settled=False) for mention in mentions]
+    made = Snapshot(Document("a", "Ada met Bo."), mentions, alone, machine_made=True)
+    formats.write([made], path := tmp_path / "a.coref.jsonl")
+    assert json.loads(corefmap("stats", path, "--json").out)["mentions"] == 2
+    assert len(json.loads(corefmap("check", path, "--json").out)["findings"]) == 1
+    assert "dropped 2 mentions" in corefmap("convert", path, tmp_path / "b.txt").err
