@@ -17,9 +17,15 @@ _NAME_BYTES = 180
 
 def target_format(path: Path, format: str | None = None) -> Format:
     """Call this before long work too."""
+    if str(path) == "-":
+        raise CorefmapError("documents are not written to standard output", "name a file")
     found = named(format) if format else by_extension(path)
     if found is None or not found.writable:
         known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.writable)
+        if path.suffix in (".csv", ".parquet") and not format:
+            raise CorefmapError(
+                "only convert writes training pairs", f"end it in one of {known}", path
+            )
         cause = f"{found.title} can only be read" if found else "the name does not say which format"
         raise CorefmapError(cause, f"end it in one of {known}, or add --to", path)
     return found

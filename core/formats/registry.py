@@ -78,6 +78,10 @@ def format_of(path: Path) -> Format:
     found = by_extension(path)
     if found and found.name != "conll":
         return found
+    if path.is_fifo() or path.is_char_device():  # a look at its start would use that up
+        if found:
+            return found
+        raise CorefmapError("a pipe does not say its format", "add --from, or name a file", path)
     # Signatures are ASCII, so dropping the other bytes of any encoding leaves them whole.
     letters = read_bytes(path, _START).replace(b"\0", b"").decode("ascii", "ignore")
     start = "\n".join(line[:500] for line in letters.splitlines())

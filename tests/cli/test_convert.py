@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -161,3 +162,26 @@ def test_a_final_slash_asks_for_a_folder(corefmap, tmp_path):
     source = save(tmp_path, {"a.conll": CONLL})
     assert corefmap("convert", source, f"{tmp_path}/out/", "--to", "conllu").status == 0
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["a.conllu"]
+
+
+def test_a_pipe_is_read_whole_with_from_and_refused_without(corefmap, tmp_path):
+    reading, writing = os.pipe()
+    os.write(writing, CONLL.encode())
+    os.close(writing)
+    pipe, out = f"/dev/fd/{reading}", tmp_path / "o.conllu"
+    assert "add --from" in corefmap("convert", pipe, out).err
+    assert corefmap("convert", pipe, out, "--from", "conll").status == 0
+    os.close(reading)
+    assert chains(*formats.read(out)) == STORY_CHAINS
+
+
+def test_no_file_is_named_after_the_dash(corefmap, tmp_path, monkeypatch):
+    source = save(tmp_path, {"a.conll": CONLL})
+    monkeypatch.chdir(tmp_path)
+    assert corefmap("convert", source, "-", "--to", "conllu").status == 2
+    assert os.listdir() == ["a.conll"]
+
+
+def test_a_mistyped_command_is_named(corefmap):
+    result = corefmap("covert", "a.conll", "b.conllu")
+    assert result.status == 2 and "try corefmap convert" in result.err

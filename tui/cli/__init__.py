@@ -66,18 +66,29 @@ def _set_up_process() -> None:
             signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
+def _refuse_mistyped(word: str, names: Sequence[str]) -> None:
+    """A word that names no file, and nearly names a command, was not meant to be opened."""
+    if word.isalpha() and not os.path.lexists(word):
+        from difflib import get_close_matches
+
+        for name in get_close_matches(word.lower(), names, 1, 0.7):
+            raise CorefmapError(f"there is no command or file {word!r}", f"try corefmap {name}")
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in `SystemExit`."""
     if arguments is None:
         _set_up_process()
     words = list(sys.argv[1:] if arguments is None else arguments)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    names = known = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     first = words[0] if words else ""
     if first in names:
         names = [first]
     elif first not in _OWN_OPTIONS and "_COREFMAP_COMPLETE" not in os.environ:
         words, names = [_DEFAULT, *words], [_DEFAULT]
     try:
+        if names == [_DEFAULT] and first != _DEFAULT:
+            _refuse_mistyped(first, known)
         _application(names)(words, prog_name="corefmap")
     except SystemExit as stop:
         if not isinstance(stop.__context__, BrokenPipeError):  # as with `| head`, which is no fault
