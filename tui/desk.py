@@ -45,6 +45,8 @@ class Desk(View):
         self.selected: LinkSet | None = None  # by the map: blue in the matrix
         self.disputed: Callable[[RowArray, RowArray], NDArray[np.bool_]] | None = None
         self.last_search = ""
+        if bench.options.blind:
+            self.switched_off.add("text.accept")
         self._awaiting_after: int | None = None  # the next unsettled mention is not analysed yet
         self._warned_unsaved = False
         self.text, self.choices = TextPane(self), ChoicesPane(self)

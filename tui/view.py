@@ -20,6 +20,7 @@ class View:
     def __init__(self) -> None:
         self.sheets: list[Listing] = []  # only the last is shown
         self.message: tuple[str, str] | None = None  # text and ink, until the next key
+        self.switched_off: set[str] = set()  # ids of commands that the footer does not offer
         self._hints: tuple[object, Line] = None, Line()
 
     def start(self) -> None:
@@ -97,6 +98,7 @@ class View:
         contexts, keymap = self.contexts(), self.app.keymap
         if self._hints[0] != (contexts, width):
             hinted = [each for each in keymap.offered(contexts) if each.hint and keymap.keys(each)]
+            hinted = [each for each in hinted if each.id not in self.switched_off]
             if not self.sheets:  # the entity's commands are hinted at in its list
                 hinted = [each for each in hinted if each.context != "entity"]
             hints = [Line(keymap.label(c.id), "key").add(f" {c.hint}", "dim") for c in hinted]

@@ -115,6 +115,7 @@ async def test_blind_work_lists_by_recency_and_says_so_in_the_journal(tmp_path):
     path = write(tmp_path, "[Ada]1 met [Bo]2 . [Ada] left [town] .")
     async with opened(path, blind=True) as person:
         assert "%" not in "".join(line.split("││")[-1] for line in person.lines[2:8])
+        assert "Space" not in person.lines[-1]
         await person.press("space")
         assert "2 of 4" in person.lines[0]
         await person.press("enter")
@@ -129,3 +130,10 @@ async def test_keys_typed_ahead_wait_for_the_analysis_of_raw_text(tmp_path):
         assert person.chains == [["Maria Lind", "She"], ["a mill", "the mill"]]
         assert " en " in person.lines[0] and "saved" in person.lines[0]
     assert journal.load(tmp_path / "story.coref.jsonl").document.fully_analysed
+
+
+async def test_a_language_with_no_pipeline_says_why_it_has_no_mentions(tmp_path):
+    source = tmp_path / "histoire.txt"
+    source.write_text("Marie a rencontré Paul à la gare. Elle lui a donné un livre qu'elle aimait.")
+    async with opened(source) as person:
+        assert "No mentions" in person.screen and "“fr”" in person.screen

@@ -37,7 +37,8 @@ class ChoicesPane:
         desk, bench = self._desk, self._bench
         row = desk.cursor.row
         ready = row is not None and desk.reading.ready(row)
-        state = (row, ready, bench.advice, bench.annotation.version, desk.focus, width, height)
+        progress = ready, desk.reading.more_to_come, bench.advice
+        state = row, progress, bench.annotation.version, desk.focus, width, height
         if state != self._last[0]:
             self._last = state, self._paint(row, ready, width, height)
         return self._last[1]
@@ -50,6 +51,9 @@ class ChoicesPane:
             advice = (
                 "Looking for mentions…" if waiting else f"No mentions. Select words with {key}."
             )
+            if bench.proposes and not waiting and not bench.unadvised and not bench.document.trees:
+                lang = bench.document.lang
+                advice += f" The language “{lang}” has no pipeline: see --lang and --pipeline."
             return boxed(paragraph(advice, inner, "dim"), width, height, "Entities")
         about = self._about(row, inner)
         if ready:
