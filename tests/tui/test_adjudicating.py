@@ -67,7 +67,7 @@ async def test_enter_follows_the_majority_and_stops_where_there_is_none(adjudica
 
 async def test_the_majority_can_decide_all_that_it_can_in_one_undo_step(adjudicating):
     async with adjudicating(ana=ANA, bo=BO, cy=CY) as person:
-        await person.press("V")
+        await person.press("O")
         assert "1 dispute " in person.lines[0] and person.current == "the old mill"
         await person.press("u")
         assert "2 disputes" in person.lines[0]

@@ -62,7 +62,7 @@ def again(desk: "AdjudicationDesk") -> None:
         _go_on(desk, desk.bench.annotation.order.starting_from(here.offset) - 1)
 
 
-@command("adjudication.vote", "V", "take the majority's choice in every dispute that has one")
+@command("adjudication.vote", "O", "take the majority's choice in every dispute that has one")
 def vote(desk: "AdjudicationDesk") -> None:
     before = len(desk.disputes.remaining())
     with desk.bench.act("take the majority's choices", how="adjudication"):
