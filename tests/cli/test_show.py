@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 
 from core import formats
 from core.annotation import linking
@@ -34,3 +37,18 @@ def test_entities_are_listed_with_their_wordings(corefmap, tmp_path):
     ]
     (document,) = json.loads(corefmap("show", path, "--json").out)["documents"]
     assert document["entities"][0]["mentions"][1] == {"text": "She", "spans": [[26, 29]]}
+
+
+def in_a_process(*arguments, **variables):
+    program = [sys.executable, "-c", "from tui.cli import main; main()", *arguments]
+    return subprocess.run(program, env=os.environ | variables, capture_output=True).stdout.decode()
+
+
+def test_a_pipe_loses_no_letter_to_an_ascii_locale(tmp_path):
+    path = save(tmp_path, STORIES["conllu"])
+    assert in_a_process("show", path, LC_ALL="C", PYTHONUTF8="0") == SHOWN
+
+
+def test_the_shell_completes_an_option_after_a_path():
+    typed = {"COMP_WORDS": "corefmap story.txt --bl", "COMP_CWORD": "2"}
+    assert in_a_process(_COREFMAP_COMPLETE="complete_bash", **typed).split() == ["--blind"]

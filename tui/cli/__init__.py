@@ -7,9 +7,10 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from core.errors import CorefmapError
 from tui.cli import commands
@@ -38,9 +39,16 @@ def _root(
     """
 
 
+class _Commands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        """The shell completes the app's options after a path, too."""
+        return super().resolve_command(ctx, args if args[0] in self.commands else [_DEFAULT, *args])
+
+
 def _application(names: Sequence[str]) -> typer.Typer:
     application = typer.Typer(
         callback=_root,
+        cls=_Commands,
         context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -59,7 +67,9 @@ def _set_up_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # An ASCII locale says what a terminal can show. A file or a pipe must lose nothing.
+            lossy = stream.encoding == "ascii" and not stream.isatty()
+            stream.reconfigure(encoding="utf-8" if lossy else None, errors="replace")
     # Unwinding removes whatever file was half written. An ignored signal (nohup) stays ignored.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
