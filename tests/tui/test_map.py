@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -152,3 +153,11 @@ async def test_every_theme_draws_the_map_and_its_sheets_at_any_size(tmp_path, si
                 await person.press(keys)
                 assert {len(line) for line in person.app.stage.frame} == {size[0]}
                 assert len(person.lines) == size[1]
+
+
+async def test_in_ascii_no_mark_reads_as_part_of_a_label(tmp_path):
+    config = Config(theme="dark", ascii=True)
+    async with opened(texts.write(tmp_path, TALE), (80, 24), config, resolver=PLAIN) as person:
+        await person.press("s v")
+        assert re.search(r"  \d+  +\d+  ", person.screen)
+        assert not re.search(r"[·•●◉]\d", person.screen)

@@ -62,8 +62,9 @@ class NodeGrid:
         values = census.values(look.plane) if look.plane else _stretched(census.layout.som.ridges)
         levels = np.clip(np.nan_to_num(values) * _SHADES, 0, _SHADES - 1).astype(int).tolist()
         shades = list(map(look.shade, range(_SHADES)))
+        style = self._steps, look.cut, look.theme.ascii
         nodes = [
-            _node(tuple(tally), self._steps, node in look.selected, shades[levels[node]], look.cut)
+            _node(tuple(tally), node in look.selected, shades[levels[node]], *style)
             for node, tally in enumerate(census.tallies.tolist())
         ]
         self._lines = [
@@ -98,10 +99,11 @@ class NodeGrid:
 @lru_cache(maxsize=4 * NODES)
 def _node(
     tally: tuple[int, int, int],
-    steps: tuple[int, ...],
     selected: bool,
     shade: tuple[str, Ink],
+    steps: tuple[int, ...],
     cut: Cut,
+    ascii: bool,
 ) -> list[Line]:
     """An edit changes few nodes, so the others come from the cache."""
     fill, ink = (" ", "picked") if selected else shade
@@ -112,8 +114,8 @@ def _node(
     if cut.height > 1:
         parts = [*[Line()] * ((cut.height - 1) // 2), mark, label]
         parts += [Line()] * (cut.height - len(parts))
-    elif len(label) == cut.width - 1 and cut.labelled and not selected:
-        # A gap is needed more than the mark, since the counts give the node's size.
+    elif label and (ascii or len(label) == cut.width - 1) and not selected:
+        # A gap is needed more than the mark, which in ASCII would read as a digit or a point.
         parts = [Line(fill, ink).extend(label)]
     else:
         parts = [mark.add(" " * (cut.width > 7 and len(label) < cut.width - 2)).extend(label)]
