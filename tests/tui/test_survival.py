@@ -250,7 +250,7 @@ async def test_a_journal_that_is_lost_while_open_is_never_called_saved(path, tmp
         assert person.desk.changed_outside()
         await person.press("n q")
         assert "NOT SAVED" in person.lines[0] and "or quit again" in person.screen
-        await person.press("W ctrl+u")
+        await person.press("W")  # typing replaces the path that it offers
         await person.type(str(tmp_path / "kept"))
         await person.press("enter n")
         assert "saved" in person.lines[0]

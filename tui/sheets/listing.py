@@ -18,6 +18,7 @@ class Listing:
     def __init__(self, view: View) -> None:
         self.view = view
         self.query = ""
+        self.offered = False  # the query is only a suggestion, which typing replaces
         self.typing = bool(self.prompt)
         self.index = 0
         self.items: Sequence[Any] = ()
@@ -100,18 +101,19 @@ class Listing:
         """While typing, every character is text."""
         typed = self.typing and (len(key) == 1 or key == "space")
         if typed:
-            self.retype(self.query + (" " if key == "space" else key))
+            self.retype(("" if self.offered else self.query) + (" " if key == "space" else key))
         return typed
 
     def retype(self, query: str) -> None:
-        self.query, self.index = query, 0
+        self.query, self.index, self.offered = query, 0, False
         self.reload()
 
     def paint(self, width: int, height: int) -> list[Line]:
         inner = width - MARGIN
         lines = self.header(inner)[: max(0, height - 4)]
         if self.typing or self.query:
-            typed = Line(self.query, "strong").add(" ", "cursor" if self.typing else "")
+            typed = Line(self.query, "cursor" if self.offered else "strong")
+            typed.add(" ", "cursor" if self.typing else "")
             field = Line("› ", "key").extend(typed.tail(min(len(typed), inner - 2)))
             lines.insert(0, field.add("" if self.query else f" {self.prompt}", "dim"))
         self.page = room = max(1, height - 2 - len(lines))
@@ -145,6 +147,7 @@ class Prompt(Listing):
         self.title, self.prompt, self.empty = title, prompt, ""
         super().__init__(view)
         self.query, self._answer, self._suggestions = text, answer, suggestions
+        self.offered = bool(text)
 
     def find(self) -> Sequence[str]:
         typed = self.query.strip()
