@@ -130,3 +130,9 @@ def test_the_cases_of_the_reference_scorers(corefmap, data, suite):
 def test_a_key_without_mentions_is_an_error_and_not_a_score_of_zero(corefmap, saved):
     result = corefmap("score", saved("raw.conll", a="Bo sang"), saved("out.conll", a="[Bo]a sang"))
     assert result.status == 2 and "the key has no mentions" in result.err
+
+
+def test_a_response_with_no_mentions_is_pointed_out(corefmap, saved, tmp_path):
+    (tmp_path / "boat.txt").write_text("Bo found a boat. He sailed it.")
+    result = corefmap("score", saved("key.conll", boat=BOAT), tmp_path / "boat.txt")
+    assert result.status == 0 and "has no mentions" in result.err

@@ -53,6 +53,8 @@ def command(
     responses = list(read_documents([response], response_format))
     gc.freeze()
     comparisons = compare_corpora(keys, responses, singletons, match, zeros)
+    if not any(snapshot.mentions for _, snapshot in responses):
+        warn(f"{response}: the response has no mentions, so every score is 0")
     for problem in respellings(comparisons):
         warn(problem)
     each = [(c.key.base.name, c.scores()) for c in comparisons]
