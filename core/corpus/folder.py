@@ -124,8 +124,12 @@ class Folder:
         snapshot = part.snapshot if (part := self._part(entry)) else formats.read(path)[0]
         return snapshot.document, Annotation.imported(snapshot)
 
-    def open(self, entry: Entry) -> Workbench:
-        return open_workbench(self.source(entry), self.options, self._part(entry))
+    def open(self, entry: Entry, as_it_is: bool = False) -> Workbench:
+        """Unless `as_it_is`, a document with no edit may be analysed afresh under our options."""
+        options = self.options
+        if as_it_is:
+            options = Options(options.annotator, options.read_only, options.blind)
+        return open_workbench(self.source(entry), options, self._part(entry))
 
     def unchanged(self, entry: Entry) -> bool:
         """Whether what `own` says of a document still holds."""

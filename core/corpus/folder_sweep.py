@@ -103,7 +103,7 @@ def failure(folder: Folder, entry: Entry, error: OSError | CorefmapError) -> str
 
 def _in_document(folder: Folder, entry: Entry, change: Callable[[Workbench], None]) -> None:
     """One journal is open at a time. It is an error unless the change is saved."""
-    bench = folder.open(entry)
+    bench = folder.open(entry, as_it_is=True)
     try:
         change(bench)
     finally:

@@ -7,6 +7,7 @@ import pytest
 
 from core.annotation import linking, marking
 from core.corpus.files import journal_of
+from core.corpus.folder import Folder
 from core.document import Chunk
 from core.errors import CorefmapError
 from core.formats import journal
@@ -277,3 +278,10 @@ def test_a_wrong_model_is_refused_before_a_journal_is_made(story, corefmap):
     result = corefmap(story, "--model", story)
     assert result.status == 2 and "not a resolver's model" in result.err
     assert os.listdir(story.parent) == [story.name]
+
+
+def test_a_folders_sweep_finds_the_mentions_that_were_mapped(story):
+    analysed(story).close()
+    folder = Folder(story.parent, Options(resolver=Settings(lang="de")))
+    ((_, (entry,)),) = folder.survey({})
+    assert len(folder.open(entry, as_it_is=True)) == 1
