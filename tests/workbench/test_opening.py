@@ -283,5 +283,5 @@ def test_a_wrong_model_is_refused_before_a_journal_is_made(story, corefmap):
 def test_a_folders_sweep_finds_the_mentions_that_were_mapped(story):
     analysed(story).close()
     folder = Folder(story.parent, Options(resolver=Settings(lang="de")))
-    ((_, (entry,)),) = folder.survey({})
+    ((_, (entry,)),) = folder.survey({file: [] for file in folder.files()})
     assert len(folder.open(entry, as_it_is=True)) == 1
