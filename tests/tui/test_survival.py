@@ -162,8 +162,9 @@ def test_a_cut_ssh_connection_leaves_no_process_and_no_lock(path, tmp_path):
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
 def test_tmux_detach_attach_and_resize(path):
     tmux = ["tmux", "-u", "-L", f"corefmap-test-{os.getpid()}", "-f", os.devnull]
+    exported = {"TMUX": "", "COLUMNS": "80", "LINES": "24"}
     try:
-        with Terminal(*tmux, "new", COREFMAP, path, environment={"TMUX": ""}) as terminal:
+        with Terminal(*tmux, "new", COREFMAP, path, environment=exported) as terminal:
             settle(terminal, 3)
             terminal.send("\x02d")
             assert terminal.wait() == 0

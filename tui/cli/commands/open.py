@@ -152,6 +152,8 @@ def run(view: "View", config: "Config") -> None:
         raise CorefmapError("the app needs a terminal", "use ssh -t, or corefmap show for a pipe")
     # With the kitty protocol, a bare Shift would count as a key.
     os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
+    for name in ("COLUMNS", "LINES"):  # where exported, they would outweigh every resize
+        os.environ.pop(name, None)
     from tui.app import CorefmapApp
 
     app = CorefmapApp(view, config)
