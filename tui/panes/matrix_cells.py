@@ -100,12 +100,11 @@ class CellGrid:
                 continue
             line.tint("partner").extend(self._bodies[row])
             x = side + at * size
-            clashes = line.inks[x + size // 2] == "conflict"
-            line.inks[x : x + size] = ["cursor"] * size
-            if clashes:
-                line.inks[x + size // 2] = "partner conflict"
             if size > 1:
                 line.cells[x], line.cells[x + 2] = "[", "]"
+                line.inks[x] = line.inks[x + 2] = "cursor"
+            else:
+                line.inks[x] = "partner conflict" if line.inks[x] == "conflict" else "cursor"
             lines.append(line)
         return lines
 
