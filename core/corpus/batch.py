@@ -36,7 +36,6 @@ class Batch:
 
     def run(self, jobs: int) -> Iterator[int]:
         """Yield the number of each waiting document when it is done."""
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         sizes = {number: len(self._snapshots[number].document.text) for number in self.waiting}
         limit = max(_LONG, sum(sizes.values()) // jobs)
         for number in (number for number, size in sizes.items() if size > limit):
@@ -57,6 +56,7 @@ class Batch:
 
     def _resolve(self, number: int, jobs: int = 1) -> Snapshot:
         result = self._resolving.of(self._snapshots[number], jobs)
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_bytes(self._paths[number], journal.dumps(result), overwrite=True)
         return result
 

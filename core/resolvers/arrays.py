@@ -53,8 +53,7 @@ def scaled(counts: np.ndarray, most: int) -> Floats:
 
 
 def chance(logits: Floats) -> Floats:
-    half = np.float32(0.5)
-    return half + half * np.tanh(logits * half)
+    return ((1 + np.tanh(logits / 2)) / 2).astype(np.float32)
 
 
 def row_dots(a: Floats, b: Floats) -> Floats:

@@ -36,6 +36,7 @@ class Resolving:
     settings: Settings
     pipeline: str | None = None
     given_mentions: bool = False
+    typed: bool = True  # entities get a type
 
     def of(self, snapshot: Snapshot, jobs: int = 1, watched: Watcher = iter) -> Snapshot:
         """Nothing of the snapshot's chains is used or kept."""
@@ -51,7 +52,7 @@ class Resolving:
             # Writers take a mention with one of the source's ids for that very mention.
             first = max((mention.id + 1 for mention in snapshot.mentions), default=0)
             mentions = [Mention(first + each.id, each.spans, proposed=True) for each in mentions]
-        entities = _entities(resolver, document, mentions)
+        entities = _entities(resolver, document, mentions, self.typed)
         if self.given_mentions:
             return Snapshot(
                 document, snapshot.mentions, entities, (), snapshot.non_referring, machine_made=True
@@ -63,13 +64,18 @@ class Resolving:
         return Snapshot(document, mentions, entities, machine_made=True)
 
 
-def _entities(resolver: Resolver, document: Document, mentions: Sequence[Mention]) -> list[Entity]:
+def _entities(
+    resolver: Resolver, document: Document, mentions: Sequence[Mention], typed: bool
+) -> list[Entity]:
     if not mentions:
         return []
     table = describe(document, mentions)
     found = resolver.prepare(table).resolve()
-    types = types_of(table, np.arange(len(table), dtype=np.int32), found)
+    types = types_of(table, np.arange(len(table), dtype=np.int32), found) if typed else {}
     chains: dict[int, list[int]] = {}
     for mention, chain in zip(mentions, found.tolist(), strict=True):
         chains.setdefault(chain, []).append(mention.id)
-    return [Entity(tuple(ids), settled=False, type=types[chain]) for chain, ids in chains.items()]
+    return [
+        Entity(tuple(ids), settled=False, type=types.get(chain, ""))
+        for chain, ids in chains.items()
+    ]

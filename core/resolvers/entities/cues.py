@@ -23,6 +23,10 @@ _CLASSES = (
     *("definiteness", "role", "coordinated"),
 )
 _WORDS = ("lemma", "opening", "label", "preposition", "governor_lemma")
+_WORDED = (
+    *("lemma=", "opening=", "preposition=", "governor_lemma="),
+    *("before=", "after=", "modifier="),
+)
 _PHRASE_DIMENSIONS, _GOVERNOR_DIMENSIONS = 32, 16
 _AROUND = 100  # mentions on each side that show how densely a text is marked
 _VECTORS = DIMENSIONS + _PHRASE_DIMENSIONS + _GOVERNOR_DIMENSIONS
@@ -117,7 +121,7 @@ class Cues(Meanings):
         for place, classes, codes, flagged, sense, row in zip(
             places(table, rows), *(column.tolist() for column in columns), strict=True
         ):
-            yield [
+            found = [
                 f"scheme={self.scheme}",
                 f"proposed={table.mentions[row].proposed} {self.scheme}",
                 *_classes(tuple(classes), self.scheme),
@@ -126,6 +130,8 @@ class Cues(Meanings):
                 *_hypernyms(sense),
                 *_syntax(*place),
             ]
+            # In a language that the model has not met, a word that it knows is a false friend.
+            yield found if self.has_vectors else [c for c in found if not c.startswith(_WORDED)]
 
     def _flags(self, rows: IntArray) -> dict[str, np.ndarray]:
         table = self.table

@@ -15,7 +15,7 @@ Tensor = Any  # an array, or a traced one
 Weights = Mapping[str, Tensor]
 Noise = Callable[[Tensor], Tensor]
 
-MENTION, LINK, PRODUCT, ENTITY = 96, 64, 16, 48  # widths of the layers
+MENTION, LINK, PRODUCT, ENTITY = 96, 128, 16, 80  # widths of the layers
 _LARGEST_SCORE = 25.0  # keeps exponentials finite
 
 

@@ -11,7 +11,7 @@ _WINDOW = 256  # rows; of the mentions before it, only candidates count
 _TALLIES = 29
 _FADING = np.array([4, 16, 64], np.float32)  # rows after which a mention counts for 1/e
 _FADES = np.exp(-np.arange(_WINDOW + 1, dtype=np.float32)[:, None] / _FADING)
-WIDTH = 2 * _TALLIES + len(_FADING) + 16
+WIDTH = 2 * _TALLIES + len(_FADING) + 21
 
 
 class Profiles:
@@ -31,9 +31,10 @@ class Profiles:
         members = (chains[rows] == entities).astype(np.float32)
         tallies, speakers, around = self._tallies[rows], table.speaker[rows], table.enclosing[rows]
         same_voice, (me, you) = speakers == table.speaker[row], tallies.T[1:3] > 0
-        outer = table.enclosing[row]
+        outer, kinds = table.enclosing[row], table.kind[rows]
+        same_head = table.lemma[rows] == table.lemma[row]
         relations = [
-            table.lemma[rows] == table.lemma[row],
+            same_head,
             table.string[rows] == table.string[row],
             table.sentence[rows] == table.sentence[row],
             (chains[around] == chains[outer]) & (np.minimum(around, outer) >= 0),
@@ -42,6 +43,11 @@ class Profiles:
             me & ~same_voice,
             you & same_voice,
             you & ~same_voice,
+            (table.sex[rows] & table.sex[row]) == 0,
+            ((table.gender[rows] & table.gender[row]) == 0) & (kinds == Kind.PRONOUN.value),
+            (table.number[rows] & table.number[row]) == 0,
+            (table.animacy[rows] & table.animacy[row]) == 0,
+            ~same_head & (kinds == Kind.NAME.value) & (kinds == table.kind[row]),
         ]
         related, counts = members @ np.array(relations, np.float32).T, members @ tallies
         # A head, or a wording, that has named many entities is likely to name yet another.

@@ -76,7 +76,7 @@ class _Choices(NamedTuple):
 
 
 def _filled(choices: _Choices, row: int, chains: IntArray, barred: Collection[int]) -> _Choices:
-    """In a dialogue a few entities hold all the candidates; other recent ones then fill the list."""
+    """In a dialogue a few entities may hold all candidates; other recent ones fill the list."""
     antecedents, scores = choices
     if len(antecedents) >= _LISTED:
         return choices

@@ -27,9 +27,8 @@ class Example:
         table, random = self.table, np.random.default_rng(len(self.table))
         rows = np.arange(len(table))
         others = np.maximum(rows - random.integers(1, _SLIP_REACH, len(rows)), 0)
-        plausible = (table.number[others] & table.number > 0) & (
-            table.animacy[others] & table.animacy > 0
-        )
+        agreeing = (table.number, table.gender, table.animacy)
+        plausible = np.all([column[others] & column for column in agreeing], 0)
         slipped = (table.kind == Kind.PRONOUN) & plausible & (random.random(len(rows)) < self.slips)
         return np.where(slipped, self.chains[others], self.chains)
 

@@ -10,6 +10,8 @@ from tui.cli.language_options import Lang, Pipeline, SchemeName
 from tui.cli.report import warn, with_progress
 from tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, ResolverName
 
+_UNTYPED = ("conll", "jsonlines")  # formats with no place for an entity's type
+
 
 def command(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A file or a folder.")],
@@ -56,7 +58,8 @@ def command(
         raise CorefmapError("this has no mentions to keep", "leave out --given-mentions", source)
     output.plan(source, opened)
 
-    resolving, batch = Resolving(settings, pipeline, given_mentions), None
+    typed = output.format.name not in _UNTYPED
+    resolving, batch = Resolving(settings, pipeline, given_mentions, typed), None
     if len(snapshots) == 1:
         results = [
             resolving.of(snapshots[0], jobs or cores(), lambda c: with_progress(c, "Analysing"))
@@ -68,6 +71,10 @@ def command(
         for _ in with_progress(batch.run(jobs or cores()), "Resolving", len(batch.waiting)):
             pass
         results = batch.results()
+    bare = (each.document for each in results if not (given_mentions or each.document.trees))
+    for code in sorted({str(document.lang) for document in bare if document.tokens}):
+        remedy = "name one with --pipeline, or another language with --lang"
+        warn(f"found no mentions in the language {code}, which has no pipeline; {remedy}")
     output.write(results)
     if batch:
         batch.discard()

@@ -45,7 +45,7 @@ def command(
 
     Example: corefmap train resolver finished/ team.model
     """
-    from core.formats.files import refuse_existing, write_bytes
+    from core.formats.files import most_private, refuse_existing, write_bytes
     from core.formats.losses import counted
     from core.resolvers.interface import Settings
     from core.resolvers.registry import check
@@ -76,8 +76,7 @@ def command(
             texts.append([text(s, its_scheme, lang, pipeline) for s in snapshots])
     model = fitting.train(texts, resolver, from_scratch, knowledge, with_progress)
     # The model lists words of the documents.
-    most_private = min(files, key=lambda file: file.stat().st_mode & 0o77)
-    write_bytes(out, model.dumps(), force, most_private)
+    write_bytes(out, model.dumps(), force, most_private(files))
     every = [each.snapshot for corpus in texts for each in corpus if not each.parse]
     mentions = sum(len(e.mentions) for each in every for e in each.entities if e.settled)
     print(f"Trained on {counted(mentions, 'mention')} in {counted(len(every), 'document')}.")

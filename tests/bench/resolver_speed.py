@@ -1,0 +1,61 @@
+"""`corefmap resolve` as a whole process at several lengths, and the cost of a key in a novel."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from core import formats, resolvers
+from core.language.attributes import describe
+from tests.bench.scoring import COREFMAP, DATA, run, shown
+
+NOVEL = DATA / "long" / "pride_and_prejudice.txt"
+
+
+def whole_process(folder):
+    """Returns the resolved novel."""
+    text = NOVEL.read_text(encoding="utf-8")
+    (folder / "chapters").mkdir()
+    for number, chapter in enumerate(text.split("\nChapter ")):
+        (folder / "chapters" / f"{number}.txt").write_text(chapter, encoding="utf-8")
+    (folder / "tenth.txt").write_text(text[: len(text) // 10], encoding="utf-8")
+    for source in (folder / "chapters", folder / "tenth.txt", NOVEL):
+        out = folder / f"{source.stem}.conllu"
+        result = run(COREFMAP, "resolve", source, out, "--force", runs=1)
+        snapshots = formats.read(out)
+        tokens = sum(len(each.document.tokens) for each in snapshots)
+        print(
+            f"{source.name}: {tokens:,} tokens, {shown(result)}, {tokens / result[0]:,.0f} a second"
+        )
+    return snapshots[0]
+
+
+def milliseconds(call, *arguments):
+    start = time.perf_counter()
+    call(*arguments)
+    return 1000 * (time.perf_counter() - start)
+
+
+def keys(novel):
+    table = describe(novel.document, novel.mentions)
+    chains = np.empty(len(table), np.int32)
+    for number, entity in enumerate(novel.entities):
+        chains[list(entity.mentions)] = number
+    print(f"{len(table):,} mentions, of which {np.bincount(chains).max():,} in the longest chain")
+    rows = range(len(table) - 2000, len(table))
+    for name in ("default", "pairs", "ranker"):
+        resolver = resolvers.load(name, "en")
+        resolver.prepare(table).rank(0, chains)
+        ranking = resolver.prepare(table)
+        first, *times = (milliseconds(ranking.rank, row, chains) for row in rows)
+        print(
+            f"{name}: a ranking takes {np.mean(times):.2f} ms on average and"
+            f" {np.percentile(times, 99):.2f} ms at the 99th percentile;"
+            f" the first after a mention is edited, {first:.0f} ms"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        keys(whole_process(Path(folder)))

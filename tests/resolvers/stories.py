@@ -1,0 +1,27 @@
+"""Short annotated texts for the learned resolvers, with the pipeline's own trees."""
+
+from dataclasses import replace
+from functools import cache
+
+from core.resolvers.training.texts import text
+from tests.evaluation.bracketed import annotated
+
+MILL = (
+    "[Ada Lind]a bought [the old mill]b in [1921]c . [She]a rebuilt [the mill]b with"
+    " [Tom Vance]d . [He]d thanked [her]a . [Two sailors]e visited [Vance]d . [They]e left ."
+)
+
+
+@cache
+def story(bracketed=MILL, scheme="gum"):
+    snapshot = annotated(bracketed)
+    unread = replace(snapshot, document=replace(snapshot.document, analysed=0))
+    return text(unread, scheme)
+
+
+def groups(chains):
+    """Rows by chain, whatever the chains' numbers."""
+    found = {}
+    for row, chain in enumerate(chains.tolist()):
+        found.setdefault(chain, []).append(row)
+    return list(found.values())
