@@ -49,7 +49,8 @@ class LazyRows:
 
 def scaled(counts: np.ndarray, most: int) -> Floats:
     """From 0 to 1, on a logarithmic scale."""
-    return np.log1p(counts.clip(0, most).astype(np.float32)) / np.float32(np.log1p(most))
+    logs = np.log1p(counts.clip(0, most).astype(np.float32))
+    return np.divide(logs, np.log1p(most), dtype=np.float32)
 
 
 def chance(logits: Floats) -> Floats:
