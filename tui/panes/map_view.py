@@ -148,8 +148,8 @@ class MapView:
         parts = [Line(f"{_name(self.node)}: ", "dim").add(counted(tally.sum(), "link"))]
         if tally.any():
             parts += [
-                Line(f"{tally[Cell.SAME]:,} same", "node_same"),
-                Line(f"{tally[Cell.DIFFERENT]:,} different", "node_different"),
+                Line(f"{tally[Cell.SAME]:,} same", "node_same" * self.focused),
+                Line(f"{tally[Cell.DIFFERENT]:,} different", "node_different" * self.focused),
                 Line(f"{tally[Cell.OPEN]:,} open"),
             ]
         if self.plane and (value := census.values(self.plane)[self.node]) >= 0:
@@ -158,4 +158,4 @@ class MapView:
         words = flowed(phrases, width, ", ", ink="") or [
             Line("nothing in common" * int(tally.any()))
         ]
-        return [joined(parts, " · "), *words[: 1 + roomy]]
+        return [joined(parts, "  "), *words[: 1 + roomy]]
