@@ -97,6 +97,16 @@ class Annotating(RuleBasedStateMachine):
             assert after.chain[id] == before.chain[entity] | before.chain[id]
 
     @needs_mentions
+    @rule(hits=st.lists(index, min_size=1, max_size=4), entity=st.none() | index)
+    def gather(self, hits, entity):
+        ids = self.annotation.in_text_order({self.id(n) for n in hits})
+        target = ids[0] if entity is None else self.id(entity)
+        before, after = self.act(linking.gather, ids, None if entity is None else target)
+        brought = (before.chain[id] for id in ids if not before.settled(id))
+        assert after.chain[target] == before.chain[target].union(ids, *brought)
+        assert after.marked(target)
+
+    @needs_mentions
     @rule(a=index)
     def new_entity(self, a):
         id = self.id(a)
