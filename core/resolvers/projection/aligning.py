@@ -11,13 +11,17 @@ from core.resolvers.projection.vocabulary import Vocabulary
 from core.resolvers.projection.words import align_words
 
 _SHORTEST_WORD = 4  # letters; shorter words find a partner in any text
+_LOPSIDED = 4  # times as many tokens
 _ALIKE = 0.7
 _LEAST_SHARED, _LEAST_SHARED_BY_SPELLING = 0.15, 0.06
 _FEWEST_SENTENCES, _LEAST_IN_STEP, _LEAST_CORRELATION = 8, 0.75, 0.85
 
 
 def shared_words(source: Vocabulary, target: Vocabulary, links: IntArray) -> float:
-    """The share of longer words whose partner is alike, in whichever text it is higher."""
+    """The share of longer words whose partner is alike, in whichever text it is higher.
+
+    A few words find partners in any long text on their subject, so there the lower share counts.
+    """
     ours, theirs = source.entries[links[:, 0]], target.entries[links[:, 1]]
     meaning = row_dots(source.meaning[ours], target.meaning[theirs])
     spelling = row_dots(source.spelling[ours], target.spelling[theirs])
@@ -26,7 +30,8 @@ def shared_words(source: Vocabulary, target: Vocabulary, links: IntArray) -> flo
     for side, tokens in enumerate((source.document.tokens, target.document.tokens)):
         long = tokens.ends - tokens.starts >= _SHORTEST_WORD
         shares.append(long[np.unique(alike[:, side])].sum() / long.sum() if long.any() else 1.0)
-    return float(max(shares))
+    shorter, longer = sorted(len(side.document.tokens) for side in (source, target))
+    return float(min(shares) if longer > _LOPSIDED * shorter else max(shares))
 
 
 def _single(document: Document, tokens: range) -> bool:

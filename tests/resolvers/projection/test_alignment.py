@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -109,3 +110,10 @@ def test_faulty_alignments_are_refused_with_their_line(tmp_path, content, messag
     pair = (replace(document(s, "en"), format="conll") for s in (ENGLISH[:2], GERMAN[:2]))
     with pytest.raises(CorefmapError, match=message):
         given(tmp_path, content, *pair)
+
+
+def test_a_few_words_on_the_same_subject_are_no_translation(tmp_path, corefmap):
+    (tmp_path / "mill.txt").write_text("The mayor opened the mill. The village paid for it.\n")
+    molen = Path(__file__).parents[3] / "sample_docs" / "molen.txt"
+    result = corefmap("project", tmp_path / "mill.txt", molen, tmp_path / "o.conllu")
+    assert result.status == 2 and "does not look like a translation" in result.err
