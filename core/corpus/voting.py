@@ -1,7 +1,7 @@
 """Voting sampling (Guha et al. 2015): how much several resolvers disagree about a document."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
@@ -46,7 +46,7 @@ class Committee:
     @cached_property
     def _voters(self) -> list[Resolver]:
         others = (replace(self.settings, name=name, model=None) for name in VOTERS[1:])
-        return [resolvers.load(**asdict(each)) for each in (self.settings, *others)]
+        return [resolvers.load(each) for each in (self.settings, *others)]
 
     def worth(self, snapshot: Snapshot, proposes: bool, jobs: int = 1) -> Worth:
         """`proposes` says that the text not yet analysed has mentions still to be found."""

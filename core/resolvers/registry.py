@@ -1,11 +1,8 @@
 """Resolvers by name. A resolver's module is imported only when it is asked for."""
 
-from collections.abc import Iterable
 from importlib import import_module
-from pathlib import Path
 
 from core.errors import CorefmapError
-from core.language.schemes import DEFAULT_SCHEME
 from core.resolvers.interface import Resolver, Settings
 
 _MODULES = {
@@ -21,21 +18,9 @@ NAMES = tuple(_MODULES)
 LEARNED = ("default", "pairs", "ranker")
 
 
-def load(
-    name: str = "default",
-    lang: str | None = None,
-    scheme: str = DEFAULT_SCHEME,
-    model: Path | None = None,
-    suggest_from: Path | None = None,
-    passes_off: Iterable[str] | None = None,
-    name_lists: Path | None = None,
-    knowledge: Path | None = None,
-    jobs: int = 1,
-) -> Resolver:
-    off = tuple(passes_off or ())
-    settings = Settings(name, lang, scheme, model, suggest_from, off, name_lists, knowledge, jobs)
+def load(settings: Settings) -> Resolver:
     check(settings)
-    module = "outside" if suggest_from else _MODULES[name]
+    module = "outside" if settings.suggest_from else _MODULES[settings.name]
     return import_module(f"core.resolvers.{module}").load(settings)
 
 

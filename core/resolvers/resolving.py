@@ -1,7 +1,7 @@
 """From a document to machine-made chains: analysis, mentions, and a resolver's own choices."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -19,7 +19,7 @@ from core.resolvers.interface import Resolver, Settings
 
 @cache
 def _resolver(settings: Settings) -> Resolver:
-    return resolvers.load(**asdict(settings))
+    return resolvers.load(settings)
 
 
 def analysed(

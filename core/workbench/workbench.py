@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -158,7 +158,7 @@ class Workbench:
             known = document if document.lang else replace(document, lang=language_of(document))
             if self._resolver is None:
                 settings = replace(self.options.resolver, lang=known.lang)
-                self._resolver = resolvers.load(**asdict(settings))
+                self._resolver = resolvers.load(settings)
             table = describe(known, order.mentions, previous.table if previous else None)
             ranking = self._resolver.prepare(table)
             if near is not None and order.ends[near] <= document.analysed:

@@ -91,8 +91,8 @@ def main(path):
     print_table(["relation", "pairs"], facts["relation"].value_counts(sort=True).rows())
     print(f"Something is known for {informed(dev.table, path)} pronouns of the dev text.")
 
-    sieve = resolvers.load("sieve", "nl")
-    rows = [["nearest", *measured(dev, resolvers.load("nearest", "nl"), sieve)]]
+    sieve = resolvers.load(Settings("sieve", "nl"))
+    rows = [["nearest", *measured(dev, resolvers.load(Settings("nearest", "nl")), sieve)]]
     for name, features in MODELS.items():
         given = path if features & set(knowledge.FEATURES) else None
         rows.append([name, *measured(dev, trained(train, features, given), sieve)])

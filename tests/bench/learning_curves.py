@@ -101,7 +101,7 @@ def plot(efforts, results):
 
 
 def main():
-    pool, tests, sieve = examples("train"), examples("dev"), resolvers.load("sieve")
+    pool, tests, sieve = examples("train"), examples("dev"), resolvers.load(Settings("sieve"))
     sieved = [sieve.prepare(each.table).resolve() for each in pool]
     # Rounds end with whole documents, so each curve is read off at the same efforts.
     efforts, results = BUDGETS[1:], {}

@@ -16,6 +16,7 @@ from core.corpus.projecting import projected
 from core.language.analysis import Analyser
 from core.language.attributes import describe
 from core.language.rewriting import resolved
+from core.resolvers.interface import Settings
 
 
 def timed(work, *arguments):
@@ -28,7 +29,7 @@ def measure(document, mentions):
     print(f"{len(document.tokens):,} tokens, {len(mentions):,} mentions")
     table = describe(document, mentions)
     for name in ("nearest", "names", "salience", "sieve"):
-        resolver = resolvers.load(name)
+        resolver = resolvers.load(Settings(name))
         chains, whole = timed(resolver.prepare(table).resolve)
         edited = describe(document, mentions[:-1], table)
         ranking, prepare = timed(resolver.prepare, edited)

@@ -11,6 +11,7 @@ from core.errors import CorefmapError
 from core.language import knowledge
 from core.language.analysis import Analyser
 from core.language.attributes import describe
+from core.resolvers.interface import Settings
 from tests.language.builders import parsed, table_of
 from tests.language.treebank import clause, conllu
 
@@ -141,7 +142,9 @@ def test_the_bundled_ranker_trusts_a_link_more_when_the_knowledge_backs_it(harve
     story = parsed(clause("guest", "buys", "cake"), "It/PRON/2/nsubj pleases/VERB/0/root")
     table = table_of(story, "the cake", "It")
     without, given = (
-        resolvers.load("ranker", "en", knowledge=path).prepare(table).link_confidence(*LINK)[0]
+        resolvers.load(Settings("ranker", "en", knowledge=path))
+        .prepare(table)
+        .link_confidence(*LINK)[0]
         for path in (None, harvested)
     )
     assert given > without

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
 from core import resolvers
 from core.annotation import Annotation
@@ -71,7 +71,7 @@ class Simulation:
         """With these mentions, all unsettled."""
         if document.lang not in self._resolvers:
             settings = replace(self.options.resolver, lang=document.lang)
-            self._resolvers[document.lang] = resolvers.load(**asdict(settings))
+            self._resolvers[document.lang] = resolvers.load(settings)
         start = Snapshot(document, mentions, [Entity((m.id,), settled=False) for m in mentions])
         resolver = self._resolvers[document.lang]
         return Workbench(document, Annotation.imported(start), self.options, resolver=resolver)

@@ -15,6 +15,7 @@ from core.formats.draft import Draft, Found
 from core.language.analysis import Analyser
 from core.language.attributes import describe
 from core.language.rewriting import resolved
+from core.resolvers.interface import Settings
 from core.resolvers.projection.projecting import project
 
 TEXT = "🦊 Dr. Ada Lind's mill, a Lund-based U.S. firm, fell. “It rains,” she said. They're hers."
@@ -40,7 +41,9 @@ def snapshots(draw):
 
 @given(snapshots())
 def test_the_sieve_offers_only_earlier_mentions(snapshot):
-    ranking = resolvers.load("sieve").prepare(describe(snapshot.document, snapshot.mentions))
+    ranking = resolvers.load(Settings("sieve")).prepare(
+        describe(snapshot.document, snapshot.mentions)
+    )
     chains = ranking.resolve()
     for row in range(len(chains)):
         assert all(each.antecedent in (None, *range(row)) for each in ranking.rank(row, chains))

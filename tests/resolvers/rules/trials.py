@@ -7,6 +7,7 @@ import numpy as np
 from core import resolvers
 from core.language.analysis import Analyser
 from core.language.attributes import describe
+from core.resolvers.interface import Settings
 from tests.evaluation.bracketed import annotated
 
 
@@ -22,7 +23,7 @@ def prepared(bracketed, resolver, lang="en", **settings):
     first = {id: entity.mentions[0] for entity in snapshot.entities for id in entity.mentions}
     chains = np.array([first.get(mention.id, -1) for mention in snapshot.mentions], np.int32)
     table = describe(snapshot.document, snapshot.mentions)
-    return resolvers.load(resolver, lang, **settings).prepare(table), chains
+    return resolvers.load(Settings(resolver, lang, **settings)).prepare(table), chains
 
 
 def letters(chains):
