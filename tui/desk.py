@@ -1,11 +1,13 @@
 """The view of one open document: three panes around one cursor."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.annotation import Annotation
 from core.annotation.cells import RowArray
 from core.errors import CorefmapError
 from core.formats.journal import SUFFIX
@@ -78,6 +80,13 @@ class Desk(View):
         if not self.reading.ready(self.row):
             raise NotYet
         return self.row
+
+    @contextmanager
+    def act(self, what: str, row: int | None = None) -> Iterator[Annotation]:
+        """One undo step, which is announced once it is done."""
+        with self.bench.act(what, row) as annotation:
+            yield annotation
+        self.say(what)
 
     def go_on(self, after: int) -> None:
         """To the next unsettled mention."""

@@ -75,9 +75,8 @@ def split(desk: Desk) -> None:
             "this is the entity's first mention", "go to the first one that differs"
         )
     what = f"split {entities.quoted(bench, row)} at {bench.quoted(row)}"
-    with bench.act(what, row) as annotation:
+    with desk.act(what, row) as annotation:
         linking.split(annotation, bench.id(row))
-    desk.say(what)
 
 
 @command(
@@ -85,9 +84,8 @@ def split(desk: Desk) -> None:
 )
 def dissolve(desk: Desk) -> None:
     bench, row = desk.bench, _entity(desk)
-    with bench.act(what := f"dissolve {entities.quoted(bench, row)}", row) as annotation:
+    with desk.act(f"dissolve {entities.quoted(bench, row)}", row) as annotation:
         linking.dissolve(annotation, bench.id(row))
-    desk.say(what)
 
 
 @command("entity.concordance", "C", "show the chain's mentions in their contexts", hint="mentions")
@@ -150,9 +148,8 @@ def _set_relation(desk: Desk, relation: Relation, on: bool) -> None:
     row = int(bench.annotation.order.row_of[relation.anaphor])
     words = entities.relation_in_words(bench, relation)
     what = f"{bench.quoted(row)} {words}" if on else f"{bench.quoted(row)} no longer {words}"
-    with bench.act(what, row) as annotation:
+    with desk.act(what, row) as annotation:
         linking.relate(annotation, relation, on)
-    desk.say(what)
 
 
 @command("document.relations", "R", "list split antecedents and bridging")

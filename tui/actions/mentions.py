@@ -35,9 +35,8 @@ def delete(desk: Desk) -> None:
     bench, row = desk.bench, desk.row
     id, what = bench.id(row), f"delete {bench.quoted(row)}"
     was_settled = bench.annotation.rows.settled[row]
-    with bench.act(what, row) as annotation:
+    with desk.act(what, row) as annotation:
         marking.delete(annotation, id)
-    desk.say(what)
     if len(bench):
         desk.cursor.go(min(row, len(bench) - 1))
     if not was_settled:
@@ -94,9 +93,8 @@ def detach(desk: Desk) -> None:
 
 def detach_row(desk: Desk, row: int) -> None:
     bench = desk.bench
-    with bench.act(what := f"detach {bench.quoted(row)}", row) as annotation:
+    with desk.act(f"detach {bench.quoted(row)}", row) as annotation:
         linking.detach(annotation, bench.id(row))
-    desk.say(what)
 
 
 @command("text.non_referring", "0", "the mention refers to nothing, or does after all")
@@ -104,9 +102,8 @@ def non_referring(desk: Desk) -> None:
     bench, row = desk.bench, desk.row
     on = bool(bench.annotation.rows.chain[row] >= 0)
     what = f"{bench.quoted(row)} {'is non-referring' if on else 'refers'}"
-    with bench.act(what, row) as annotation:
+    with desk.act(what, row) as annotation:
         linking.set_non_referring(annotation, bench.id(row), on)
-    desk.say(what)
     if on:
         desk.go_on(row)
 
@@ -131,9 +128,8 @@ def unsure(desk: Desk) -> None:
 def set_head(desk: Desk) -> None:
     bench, row, (start, end) = desk.bench, desk.row, desk.cursor.word
     what = f"{quote(bench.document.text[start:end])} heads {bench.quoted(row)}"
-    with bench.act(what, row) as annotation:
+    with desk.act(what, row) as annotation:
         marking.set_head(annotation, bench.id(row), start)
-    desk.say(what)
 
 
 def _selection(desk: Desk) -> Selection:

@@ -44,10 +44,9 @@ def retract(desk: Desk) -> None:
         if len(pairs) == 1
         else f"retract {len(pairs):,} judgements"
     )
-    with bench.act(what, b) as annotation:
+    with desk.act(what, b) as annotation:
         for pair in pairs:
             linking.judge(annotation, *pair, None)
-    desk.say(what)
 
 
 @command("document.findings", "!", "findings: what corefmap check would report")
@@ -82,9 +81,8 @@ def confirm(desk: Desk) -> None:
 
 def _set_finished(desk: Desk, finished: bool) -> None:
     what = f"mark the document {'finished' if finished else 'unfinished'}"
-    with desk.bench.act(what) as annotation:
+    with desk.act(what) as annotation:
         annotation.edit(Finish(finished))
-    desk.say(what)
 
 
 command("judgements.undo", "u", "undo")(undo)
