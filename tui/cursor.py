@@ -1,6 +1,6 @@
 """The one cursor that the three panes share. It holds mention ids, which outlive edits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.document import Span
 from core.workbench import Workbench, scanning, words
@@ -71,8 +71,7 @@ class Cursor:
 
     def go_to_link(self, link: Link, scanned_from: int | None = None) -> None:
         self.go(link[1], link[0])
-        place = self.place
-        self.place = Place(place.mention, place.partner, None, place.offset, scanned_from)
+        self.place = replace(self.place, scanned_from=scanned_from)
 
     def go_to_word(self, word: Span) -> None:
         """The current mention becomes the smallest one around the word, or else the next one."""

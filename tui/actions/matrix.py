@@ -63,12 +63,15 @@ def link_and_next_row(desk: Desk) -> None:
     _start_row(desk, _link_after_scan(desk)[0] + 1)
 
 
+def _scan_start(desk: Desk) -> int:
+    """The column at which stepping along this row began."""
+    since = desk.bench.row(desk.cursor.place.scanned_from)
+    return desk.link[1] if since is None else since
+
+
 def _link_after_scan(desk: Desk) -> Link:
-    link, since = desk.link, desk.bench.row(desk.cursor.place.scanned_from)
-    _reporting(
-        desk,
-        lambda: scanning.link_after_scan(desk.bench, link, link[1] if since is None else since),
-    )
+    link, since = desk.link, _scan_start(desk)
+    _reporting(desk, lambda: scanning.link_after_scan(desk.bench, link, since))
     desk.cursor.go_to_link(link)
     return link
 
@@ -106,8 +109,7 @@ def _step(down: int, across: int, pages: bool = False) -> Callable[[Desk], None]
 
 def _move(desk: Desk, target: Link, scanning: bool) -> None:
     """Stepping along a row is remembered, since Enter labels the cells that were stepped over."""
-    link, since = desk.link, desk.bench.row(desk.cursor.place.scanned_from)
-    start = min(link[1] if since is None else since, target[1])
+    link, start = desk.link, min(_scan_start(desk), target[1])
     desk.cursor.go_to_link(
         target, desk.bench.id(start) if scanning and target[0] == link[0] else None
     )

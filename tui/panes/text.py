@@ -75,8 +75,7 @@ class TextPane:
         )
         if context and partner is not None and row is not None:
             distance = counted(abs(row - partner), "mention")
-            rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ", "faint")
-            rule.add("┄┄", "faint")
+            rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ┄┄", "faint")
             lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
         lines += [Line()] * (room - len(lines) - len(below)) + below
         focused = desk.focus == "text" and not desk.sheets
@@ -133,9 +132,7 @@ class TextPane:
 
         page, covered = split()
         if here not in page or (ahead not in page and here not in page[:2]):
-            forwards = here.position > self._top and not (
-                covered and first and here.position < (page or [here])[0].position
-            )
+            forwards = here.position > self._top
             lead = min(room - 1, quoted + 1 + (room > 8)) if forwards or first else room // 2 - 1
             self._top = wrapping.moved(here.position, -lead if first or room > 8 else -1).position
             page, covered = split()
