@@ -19,14 +19,10 @@ from core.errors import CorefmapError
 from core.language.labels import speaking_ud
 from core.language.languages import MODELS, bundled_languages
 from core.language.lexicon import lexicon
-from core.language.spelling import plain
+from core.language.spelling import TREEBANK_SPELLINGS, plain
 from core.language.tokenising import MUST, NEVER, paragraph_starts, sentence_marks, token_spans
 
 _ORNAMENT = re.compile("[_*•\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+")  # emphasis, emoji
-_TREEBANK_SPELLINGS = {
-    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
-    **{"``": '"', "''": '"', "/.": ".", "/?": "?"},
-}
 _COLUMNS = ["LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD"]
 _TOKENS_PER_RUN = 250
 
@@ -81,7 +77,7 @@ def parsed(nlp: Language, piece: Document) -> Document:
         runs = paragraph_starts(piece.text, starts).tolist()
     trees = Trees()
     if _parses(nlp) and len(piece.tokens):
-        spellings = {**_TREEBANK_SPELLINGS, **lexicon(piece.lang).spellings}
+        spellings = {**TREEBANK_SPELLINGS, **lexicon(piece.lang).spellings}
         words = [spellings.get(word, word) for word in map(plain, piece.words)]
         trees = _trees(nlp, words, marks, runs, set(piece.zeros))
     sentences = np.flatnonzero(marks == MUST).astype(np.int32)

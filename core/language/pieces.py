@@ -37,7 +37,7 @@ def pieces(
         target = min(start + size, len(document.text))
         end = int(cuts[cuts.searchsorted(target)]) if tokenised else _cut(document.text, target)
         around = document.text[max(0, start - _AROUND) : start], document.text[end : end + _AROUND]
-        yield Piece(start, _part(document, start, end), around)
+        yield Piece(start, part_of(document, start, end), around)
         start, size = end, min(2 * size, full_size)
 
 
@@ -52,11 +52,12 @@ def _cut(text: str, target: int) -> int:
     return space.end() if space else target
 
 
-def _part(document: Document, start: int, end: int) -> Document:
+def part_of(document: Document, start: int, end: int) -> Document:
     tokens = document.tokens
     inside = tokens.covering((start, end))
     first, stop = inside.start, inside.stop
-    sentences = tokens.sentences[slice(*tokens.sentences.searchsorted([first, stop]))]
+    numbers = slice(*tokens.sentences.searchsorted([first, stop]))
+    sentences = tokens.sentences[numbers]
     columns = (getattr(document.trees, name)[first:stop] for name in Trees.__struct_fields__)
     return Document(
         document.name,
@@ -66,5 +67,7 @@ def _part(document: Document, start: int, end: int) -> Document:
         ),
         Trees(*columns),
         lang=document.lang,
+        speakers=document.speakers[numbers],
+        format=document.format,
         zeros=[zero - first for zero in document.zeros if first <= zero < stop],
     )

@@ -3,6 +3,10 @@
 import unicodedata
 
 _PLAIN = str.maketrans(dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’‚", "'"))
+TREEBANK_SPELLINGS = {
+    **{"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"},
+    **{"``": '"', "''": '"', "/.": ".", "/?": "?"},
+}
 
 
 def plain(word: str) -> str:

@@ -45,6 +45,8 @@ class Antecedents:
         return [
             (table.string, table.string, 3),
             (table.lemma, table.lemma, 8),
+            (table.words[:, 1], table.words[:, 0], 1),
+            (table.words[:, 0], table.words[:, 1], 1),
             (letters, letters, 2),
             (named, voice, 3),
             (people.astype(np.int32), (table.animacy & Animacy.ANIMATE), 8),
@@ -54,11 +56,17 @@ class Antecedents:
         """Earlier and later rows, ordered by the later and then nearest first."""
         later = np.arange(rows.start, rows.stop, dtype=np.int32)[:, None]
         window = later - np.arange(1, self._window + 1, dtype=np.int32)
-        alike = [last_alike(offered, sought, rows, n) for offered, sought, n in self._searches]
-        earlier = np.sort(np.hstack([window, *alike]))[:, ::-1]
+        earlier = np.hstack([window, self.distant(rows)[:, ::-1]])
         kept = earlier >= 0
-        kept[:, 1:] &= earlier[:, 1:] != earlier[:, :-1]
         return earlier[kept], np.broadcast_to(later, kept.shape)[kept]
+
+    def distant(self, rows: range) -> IntArray:
+        """[row, match]: the matches before the window, in text order, with -1 in empty places."""
+        alike = [last_alike(offered, sought, rows, n) for offered, sought, n in self._searches]
+        found = np.sort(np.hstack(alike))
+        found[:, 1:][found[:, 1:] == found[:, :-1]] = -1
+        found[found >= np.array(rows)[:, None] - self._window] = -1
+        return found
 
     def blocks(self) -> Iterator[tuple[IntArray, IntArray]]:
         """The links of the whole table. All those of one later row are in one block."""

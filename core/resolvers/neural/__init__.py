@@ -1,0 +1,1 @@
+"""The default resolver: the link head of the neural model, with the features that it reads."""

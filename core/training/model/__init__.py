@@ -1,0 +1,1 @@
+"""Training the neural model in PyTorch, and exporting it for ONNX Runtime."""

@@ -1,0 +1,178 @@
+"""The public corpora as training texts, with the trees that our own pipelines give them."""
+
+import csv
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from core.annotation.snapshot import Snapshot
+from core.corpus.files import documents
+from core.document import Document, IntArray, Mention, Trees
+from core.language.analysis import Analyser
+from core.language.attributes import MentionTable, describe
+from core.language.categories import Kind, Role
+from core.language.lexicon import lexicon
+from core.language.mentions.rules import by_rule
+from core.language.phrases import NONE
+from core.language.schemes import SCHEMES
+from core.language.tree import Tree
+from core.model.conventions import TYPES
+from core.resolvers.training.texts import blurred_texts, with_twins_sentences
+from core.training.model.texts import (
+    ASKED,
+    CHAIN,
+    DISTRACTOR,
+    FIRST,
+    HEAD,
+    LAST,
+    MARKED,
+    STATUS,
+    UNKNOWN,
+    UNMARKED,
+    Labels,
+    TrainingText,
+    in_text_order,
+)
+
+LANGUAGES = {"gum": "en", "litbank": "en", "gap": "en", "gerdracor": "de", "openboek": "nl"}
+
+
+def gold_texts(data: Path, corpus: str) -> Iterator[TrainingText]:
+    """The training part of one of `LANGUAGES`. GUM's texts also have OntoGUM's labels."""
+    if corpus == "gum":
+        return _gum(data)
+    if corpus == "gap":
+        return map(_gap, gap_questions(data / "gap" / "gap-development.tsv"))
+    return (_annotated(each, corpus) for each in _train(data, corpus))
+
+
+def raw_texts(data: Path, lang: str) -> list[Document]:
+    with (data / "raw" / f"{lang}.jsonl").open(encoding="utf-8") as lines:
+        return [Document(each["id"], each["text"], lang=lang) for each in map(json.loads, lines)]
+
+
+def gap_questions(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def parsed(document: Document, lang: str) -> Document:
+    bare = replace(document, trees=Trees(), analysed=0, source={})
+    return Analyser(lang, proposes=False).analyse(bare)[0]
+
+
+def _train(data: Path, corpus: str) -> list[Snapshot]:
+    folder = data / "coref" / LANGUAGES.get(corpus, "en") / corpus / "train"
+    return [snapshot for _, snapshot in documents(folder)]
+
+
+def _rows(table: MentionTable, chains: IntArray, status: int, types: Sequence[int] = ()) -> IntArray:
+    types = types or [NONE] * len(table)
+    columns = table.first, table.stop - 1, table.head, chains, types, np.full(len(table), status)
+    return np.array(columns, np.int32).T
+
+
+def _marked(snapshot: Snapshot, document: Document) -> tuple[MentionTable, IntArray]:
+    entities = {id: n for n, entity in enumerate(snapshot.entities) for id in entity.mentions}
+    mentions = [each for each in snapshot.mentions if each.id in entities]
+    chains = [entities[each.id] for each in mentions]
+    types = [snapshot.entities[chain].type for chain in chains]
+    numbers = [TYPES.index(each) if each in TYPES else NONE for each in types]
+    table = describe(document, mentions)
+    return table, _rows(table, np.array(chains), MARKED, numbers)
+
+
+def _by_rule(document: Document, scheme: str) -> list[Mention]:
+    tree = Tree(document, range(len(document.tokens)))
+    extents = by_rule(tree, SCHEMES[scheme], lexicon(document.lang))
+    mentions = (Mention(0, (document.tokens.span(range(*each)),)) for each in extents)
+    return sorted(mentions, key=lambda mention: mention.order)
+
+
+def _with_others(marked: IntArray, others: IntArray, status: int) -> IntArray:
+    """Adds, as singletons, those that have no head of a marked mention and cross none."""
+    first, last = others[:, [FIRST]], others[:, [LAST]]
+    starts, ends = marked[:, FIRST], marked[:, LAST]
+    crosses = ((first < starts) & (starts <= last) & (last < ends)) | (
+        (starts < first) & (first <= ends) & (ends < last)
+    )
+    added = others[~np.isin(others[:, HEAD], marked[:, HEAD]) & ~crosses.any(1)]
+    added[:, CHAIN] = marked[:, CHAIN].max(initial=0) + 1 + np.arange(len(added))
+    added[:, STATUS] = status
+    return in_text_order(np.vstack([marked, added]))
+
+
+def _proposed(document: Document, scheme: str) -> IntArray:
+    table = describe(document, _by_rule(document, scheme))
+    return _rows(table, table.first, DISTRACTOR)
+
+
+def _annotated(snapshot: Snapshot, corpus: str) -> TrainingText:
+    document = parsed(snapshot.document, LANGUAGES[corpus])
+    marked = _marked(snapshot, document)[1]
+    others = _proposed(document, corpus if corpus in SCHEMES else "gum")
+    if corpus != "gerdracor":
+        return TrainingText([document], [Labels(corpus, _with_others(marked, others, DISTRACTOR))])
+    # It has few singletons, so no span around the head of any other noun phrase is judged.
+    heads = np.setdiff1d(others[:, HEAD], marked[:, HEAD])
+    tree = Tree(document, range(len(document.tokens)))
+    nouns = np.setdiff1d(np.flatnonzero(np.isin(tree.pos, ["NOUN", "PROPN"])), marked[:, HEAD])
+    left, right = (np.array(edge)[heads := np.union1d(heads, nouns)] for edge in tree.reach)
+    unjudged = np.column_stack([np.minimum(left, heads - 2), heads, right]).astype(np.int32)
+    rows = _with_others(marked, others, UNMARKED)
+    return TrainingText([document], [Labels(corpus, rows, "chains", unjudged)])
+
+
+def _gum(data: Path) -> Iterator[TrainingText]:
+    gum = _train(data, "gum")
+    twins = with_twins_sentences(_train(data, "ontogum"), gum)
+    ontogum = {id(each.document): each for each in twins}
+    for snapshot in gum:
+        gold = replace(snapshot.document, lang="en", source={})
+        parses = [
+            replace(each.snapshot.document, source={}) for each in blurred_texts(snapshot, "gum", "en")
+        ]
+        table, marked = _marked(snapshot, gold)
+        labels = [Labels("gum", _with_others(marked, _proposed(parses[0], "gum"), DISTRACTOR))]
+        if twin := ontogum.get(id(snapshot.document)):
+            # GUM supplies the singletons that OntoGUM leaves out, but for those it has no place for.
+            excluded = (Role.PREDICATE, Role.APPOSITION)
+            modifier = (table.role == Role.COMPOUND) & (table.kind != Kind.NAME)
+            others = marked[~np.isin(table.role, excluded) & ~modifier]
+            rows = _with_others(_marked(twin, gold)[1], others, UNMARKED)
+            labels.append(Labels("ontonotes", rows, "chains"))
+        yield TrainingText(parses, labels, np.array(gold.trees.heads, np.int32))
+
+
+def _gap(question: dict[str, str]) -> TrainingText:
+    """Names that share a word with just one of the two given names are taken for that person."""
+    document = parsed(Document(question["ID"], question["Text"]), "en")
+    spans = {
+        key: (start := int(question[f"{key}-offset"]), start + len(question[key]))
+        for key in ("Pronoun", "A", "B")
+    }
+    given = [Mention(id, (span,)) for id, span in enumerate(spans.values(), 1)]
+    own = describe(document, sorted(given, key=lambda mention: mention.order))
+    ids = np.array([mention.id for mention in own.mentions])
+    rows = _with_others(_rows(own, ids, MARKED), _proposed(document, "gum"), UNKNOWN)
+    persons = [set(question[key].split()) for key in "AB"]
+    right = [question[f"{key}-coref"] == "TRUE" for key in "AB"]
+    words, tags = document.words, document.trees.pos
+    for row in rows:
+        if row[STATUS] == UNKNOWN and tags[row[HEAD]] == "PROPN":
+            name = {word for word in words[row[HEAD] : row[LAST] + 1][:3] if word.istitle()}
+            shared = [bool(name & person) for person in persons]
+            if not any(shared):
+                row[STATUS] = MARKED
+            elif not all(shared) and name <= persons[shared.index(True)]:
+                row[CHAIN], row[STATUS] = 2 + shared.index(True), MARKED
+    pronoun = rows[:, CHAIN] == 1
+    if any(right):
+        rows[pronoun, CHAIN] = 2 + right.index(True)
+    else:  # any other name may be the right one
+        rows[rows[:, CHAIN] > 3, STATUS] = UNKNOWN
+    rows[pronoun, STATUS] = ASKED
+    return TrainingText([document], [Labels("gum", rows, "questions")])

@@ -1,0 +1,261 @@
+"""What one window of a text teaches: gold labels, or the teacher's soft ones."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, from_numpy
+from torch.nn import functional
+
+from core.document import Document, IntArray
+from core.language.phrases import NONE
+from core.model.conventions import CONVENTIONS
+from core.model.spans import WIDEST, Indices, all_spans
+from core.resolvers.neural.candidates import CANDIDATES, best_candidates
+from core.resolvers.neural.profiles import PROFILE_WIDTH
+from core.training.model.examples import TrainingExample
+from core.training.model.heads import Heads, LinkOutputs, MentionOutputs
+from core.training.model.texts import (
+    CHAIN,
+    FIRST,
+    HEAD,
+    LAST,
+    MARKED,
+    STATUS,
+    TYPE,
+    UNMARKED,
+    Labels,
+)
+
+WordLookup = Callable[[Indices], Tensor]
+"""The vector of each of some tokens."""
+
+_WEIGHTS = {
+    **{"spans": 1.0, "heads": 0.1, "arcs": 0.15, "types": 0.25, "words": 0.5},
+    **{"entities": 1.0, "links": 0.4, "coreferent": 0.04, "candidates": 0.2, "no vectors": 0.3},
+}
+_QUESTION_WEIGHT = 5  # its one pronoun stands for a whole passage
+_DRAWN = 3  # earlier rows drawn at random, so that any link gets a fair confidence
+_IMPOSSIBLE = -1e4
+_SOFTENING = 1.5  # a temperature, under which the teacher's runners-up show
+
+
+@dataclass
+class Losses:
+    """Sums of losses by name, and counts of right and wrong answers."""
+
+    sums: dict[str, Tensor] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, name: str, values: Tensor, weight: float = 1) -> None:
+        self.sums[name] = self.sums.get(name, 0) + values.sum() * weight
+
+    def total(self) -> Tensor:
+        return torch.stack([_WEIGHTS[name] * each for name, each in self.sums.items()]).sum()
+
+
+class Reader(NamedTuple):
+    """The model in training, or its teacher, with its vectors of a text."""
+
+    heads: Heads
+    words: WordLookup
+
+
+def _conventions(labels: Labels) -> Tensor:
+    return torch.eye(len(CONVENTIONS))[CONVENTIONS.index(labels.convention)]
+
+
+def _marginal(scores: Tensor, right: Tensor) -> Tensor:
+    """Minus the log of the chance of choosing any right answer."""
+    return scores.logsumexp(1) - scores.masked_fill(~right, _IMPOSSIBLE).logsumexp(1)
+
+
+def _soft(scores: Tensor, taught: Tensor) -> Tensor:
+    wanted = (taught / _SOFTENING).log_softmax(1)
+    return (wanted.exp() * (wanted - (scores / _SOFTENING).log_softmax(1))).sum(1) * _SOFTENING**2
+
+
+def _binary(scores: Tensor, wanted: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(scores, wanted.float(), reduction="none")
+
+
+def _soft_binary(scores: Tensor, taught: Tensor) -> Tensor:
+    wanted = (taught := taught / _SOFTENING).sigmoid()
+    return (_binary(scores / _SOFTENING, wanted) - _binary(taught, wanted)) * _SOFTENING**2
+
+
+def add_arc_loss(
+    losses: Losses, heads: Heads, words: Tensor, document: Document, tokens: range, arcs: IntArray
+) -> None:
+    sentences = from_numpy(document.tokens.sentences.searchsorted(tokens, "right"))
+    scores = heads.arcs(words).masked_fill(sentences != sentences[:, None], _IMPOSSIBLE)
+    wanted = torch.arange(len(tokens)) + from_numpy(arcs[tokens.start : tokens.stop])
+    inside = (wanted >= 0) & (wanted < len(tokens))
+    losses.add("arcs", functional.cross_entropy(scores[inside], wanted[inside], reduction="sum"))
+
+
+def add_span_losses(
+    losses: Losses,
+    model: Reader,
+    teacher: Reader | None,
+    document: Document,
+    tokens: range,
+    labels: Labels,
+) -> None:
+    first, last = all_spans(document.tokens, tokens)
+
+    def scored(reader: Reader) -> tuple[Tensor, Tensor]:
+        words = reader.words(np.array(tokens))
+        return reader.heads.spans(words, from_numpy(first), from_numpy(last), _conventions(labels))
+
+    scores, head_scores = scored(model)
+    labels = labels.within(tokens)
+    # What OntoGUM leaves out comes from GUM and is right; what GerDraCor does comes from rules.
+    mentions = (MARKED,) if len(labels.unjudged) else (MARKED, UNMARKED)
+    rows = labels.rows[np.isin(labels.rows[:, STATUS], mentions)]
+    if teacher:
+        losses.add("spans", _soft_binary(scores, scored(teacher)[0]))
+    else:
+        grid = np.zeros((2, len(tokens), len(tokens)), np.bool_)
+        for left, head, right in labels.unjudged.tolist():
+            if 0 <= head < len(tokens):
+                grid[1, max(0, left, head - WIDEST) : head + 1, head : right + 1] = True
+        grid[0, rows[:, FIRST], rows[:, LAST]] = True
+        marked, unjudged = from_numpy(grid[:, first, last])
+        losses.add("spans", _binary(scores, marked)[marked | ~unjudged])
+        found = (scores > 0) & (marked | ~unjudged)
+        losses.counts.update(
+            found=int(found.sum()), marked=int(marked.sum()), both=int((found & marked).sum())
+        )
+    spans, places = from_numpy(rows[rows[:, LAST] > rows[:, FIRST]]), torch.arange(len(tokens))
+    outside = (places < spans[:, [FIRST]]) | (places > spans[:, [LAST]])
+    choices = head_scores.masked_fill(outside, _IMPOSSIBLE)
+    losses.add("heads", functional.cross_entropy(choices, spans[:, HEAD].long(), reduction="sum"))
+
+
+class _Batch(NamedTuple):
+    """Some rows with their candidates. `earlier` and `later` are places among the mentions."""
+
+    features: Tensor
+    earlier: Tensor
+    later: Tensor
+    comparisons: Tensor
+    offered: Tensor  # [row, candidate]
+    members: Tensor  # [row, entity, candidate]
+    profiles: Tensor
+
+
+class _Scores(NamedTuple):
+    """The last column of `entities` and `links` is for "new entity"."""
+
+    entities: Tensor
+    links: Tensor
+    coreferent: Tensor
+
+
+def _scores(heads: Heads, mentions: Tensor, batch: _Batch) -> _Scores:
+    with torch.autocast("cpu", torch.bfloat16):
+        links: LinkOutputs = heads.links(mentions, *batch[:4])
+    vectors, scores = (each[:, :CANDIDATES].float() for each in links[:2])
+    entities = heads.entities(vectors, scores, links.context.float(), batch.members, batch.profiles)
+    return _Scores(
+        functional.pad(entities.masked_fill(batch.members.sum(2) == 0, _IMPOSSIBLE), (0, 1)),
+        functional.pad(scores.masked_fill(~batch.offered[:, :CANDIDATES], _IMPOSSIBLE), (0, 1)),
+        links.coreferent,
+    )
+
+
+def _or_new(right: Tensor) -> Tensor:
+    return torch.cat([right, ~right.any(1, keepdim=True)], 1)
+
+
+def _entities(example: TrainingExample, rows: IntArray, candidates: IntArray) -> list[Tensor]:
+    members = np.zeros((len(rows), CANDIDATES, CANDIDATES), np.float32)
+    profiles = np.zeros((len(rows), CANDIDATES, PROFILE_WIDTH), np.float32)
+    for number, (row, earlier) in enumerate(zip(rows.tolist(), candidates, strict=True)):
+        if len(places := np.flatnonzero(earlier != NONE)):
+            held, profile = example.profiles.of(row, earlier[places], example.history)
+            members[number, : len(held)][:, places], profiles[number, : len(held)] = held, profile
+    count = max(1, int(members.any((0, 2)).sum()))
+    return [from_numpy(members[:, :count]), from_numpy(profiles[:, :count])]
+
+
+def add_link_losses(
+    losses: Losses,
+    model: Reader,
+    teacher: Reader | None,
+    example: TrainingExample,
+    tokens: range,
+    random: np.random.Generator,
+    without_vectors: bool,
+) -> None:
+    """`without_vectors` also trains it to rank while the encoder has yet to read the text."""
+    table, chains = example.table, example.rows[:, CHAIN]
+    rows = np.arange(*table.first.searchsorted([tokens.start, tokens.stop]), dtype=np.int32)
+    if not example.asked[rows].any():
+        return
+    shortlist, prior = (each[example.asked[rows]] for each in example.shortlists.of(rows))
+    rows = rows[example.asked[rows]]
+    drawn = random.integers(np.minimum(rows, 1) - 1, rows, (_DRAWN, len(rows)), np.int32).T
+    linked = np.hstack([shortlist, drawn])
+    linked[example.history[linked] == NONE] = NONE
+    shortlist = linked[:, :-_DRAWN]
+    involved = np.union1d(rows, np.maximum(linked, 0))
+    own, theirs = (from_numpy(involved.searchsorted(each)) for each in (rows, linked))
+    ends = np.array([table.first[involved], table.stop[involved] - 1, table.head[involved]]).T
+
+    def encoded(reader: Reader) -> MentionOutputs:
+        words = reader.words(ends.ravel().astype(np.int64)).view(len(involved), -1)
+        with torch.autocast("cpu", torch.bfloat16):
+            outputs = reader.heads.mentions(words, _conventions(example.labels))
+        return MentionOutputs(*(each.float() for each in outputs))
+
+    mentions = encoded(model)
+    same = from_numpy((chains[linked] == chains[rows, None]) & (linked != NONE))
+    search = (mentions.queries[own] @ mentions.keys.T).gather(1, theirs[:, :-_DRAWN])
+    search = (search + from_numpy(prior)).masked_fill(from_numpy(shortlist == NONE), _IMPOSSIBLE)
+    anaphors = same[:, :-_DRAWN].any(1)
+    losses.add("candidates", _marginal(search[anaphors], same[anaphors, :-_DRAWN]))
+
+    last = np.broadcast_to(shortlist.shape[1] + np.arange(_DRAWN), drawn.shape)
+    places = np.hstack([best_candidates(shortlist, search.detach().numpy()), last])
+    earlier, same = np.take_along_axis(linked, places, 1), same.gather(1, from_numpy(places))
+    batch = _Batch(
+        from_numpy(example.features.of(involved)),
+        theirs.gather(1, from_numpy(places)),
+        own,
+        from_numpy(example.comparisons.of(np.maximum(earlier, 0), rows)),
+        from_numpy(earlier != NONE),
+        *_entities(example, rows, earlier[:, :CANDIDATES]),
+    )
+    scores = _scores(model.heads, mentions.vectors, batch)
+    right = _or_new((batch.members.bool() & same[:, None, :CANDIDATES]).any(2))
+    weight = _QUESTION_WEIGHT if example.labels.kind == "questions" else 1
+    if teacher:
+        taught_mentions = encoded(teacher)
+        taught = _scores(teacher.heads, taught_mentions.vectors, batch)
+        losses.add("entities", _soft(scores.entities, taught.entities))
+        losses.add("links", _soft(scores.links, taught.links))
+        losses.add("coreferent", _soft_binary(scores.coreferent, taught.coreferent)[batch.offered])
+        losses.add("types", _soft(mentions.types[own], taught_mentions.types[own]))
+    else:
+        losses.add("coreferent", _binary(scores.coreferent, same)[batch.offered], weight)
+        if weight > 1 and not (chains == chains[rows[0]]).sum() > 1:
+            return  # neither name is right, and the right one is unknown
+        losses.add("entities", _marginal(scores.entities, right), weight)
+        losses.add("links", _marginal(scores.links, _or_new(same[:, :CANDIDATES])), weight)
+        types = from_numpy(example.rows[rows, TYPE]).long()
+        losses.add(
+            "types",
+            functional.cross_entropy(mentions.types[own], types, ignore_index=NONE, reduction="sum"),
+        )
+        first = right.gather(1, scores.entities.argmax(1, keepdim=True))
+        losses.counts.update(ranked=len(rows), first=int(first.sum()))
+    if without_vectors:
+        unread = encoded(Reader(model.heads, lambda each: 0 * model.words(each).detach()))
+        blind = _scores(model.heads, unread.vectors, batch)
+        losses.add("no vectors", _marginal(blind.entities, right))
+        losses.add("no vectors", _binary(blind.coreferent, same)[batch.offered], 0.04)

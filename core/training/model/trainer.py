@@ -1,0 +1,221 @@
+"""The training loop. It saves its state every few minutes, and goes on from there."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, from_numpy, nn
+
+from core.model.spans import Indices
+from core.model.vectors import dequantised
+from core.model.weights import WORD_WIDTH, Arrays
+from core.model.windows import Window, windows
+from core.training.model.encoder import TrainableEncoder
+from core.training.model.examples import foreign, given_example, random_example
+from core.training.model.heads import Heads
+from core.training.model.losses import (
+    Losses,
+    Reader,
+    add_arc_loss,
+    add_link_losses,
+    add_span_losses,
+)
+from core.training.model.texts import TrainingText
+
+_OPEN_TEXTS = 12  # read side by side, so that a step mixes them
+_BATCH = 330  # word pieces at least, for one thread at a time
+_WARM_UP = 0.06  # of all tokens
+_SAVE_EVERY = 180  # seconds
+_CHECKS = 4  # on the held-out texts
+_WITHOUT_VECTORS, _WITHOUT_MEMORY = 0.2, 0.06  # shares of windows
+
+
+@dataclass(frozen=True)
+class Recipe:
+    adapted: bool  # adapters on frozen layers, or else whole layers
+    encoder_rate: float
+    head_rate: float
+    dropout: float
+    batches: int  # in a step
+    without_trees: float = 0  # the share of gold texts that are shown as in a foreign language
+    without_lexicon: float = 0  # and of those that keep their trees
+
+
+class Network(nn.Module):
+    def __init__(self, weights: Arrays, adapted: bool) -> None:
+        super().__init__()
+        self.encoder, self.heads = TrainableEncoder(weights, adapted), Heads()
+        # A student's vectors are those of its English teacher, and lead to those of the other.
+        self.to_other_teacher = nn.Linear(WORD_WIDTH, WORD_WIDTH)
+
+
+class OpenText:
+    """A text that is read window by window. Earlier vectors are kept, without their gradients."""
+
+    def __init__(
+        self, text: TrainingText, tokenizer: Tokenizer, recipe: Recipe, seed: int | None
+    ) -> None:
+        """With no seed, it is shown as it is."""
+        self.text, self.random = text, np.random.default_rng(seed or 0)
+        random, cut = self.random, 0
+        self.document = document = text.parses[random.integers(len(text.parses))]
+        if seed is None:
+            self.examples = [given_example(document, each) for each in text.labels[:1]]
+        else:
+            if (drawn := random.random()) < recipe.without_trees + recipe.without_lexicon:
+                document = foreign(document, trees=drawn >= recipe.without_trees)
+            self.examples = [random_example(document, each, random) for each in text.labels]
+            if len(text) > 400:  # so that windows start in other places each time
+                cut = document.tokens.sentence_around(int(random.integers(100, 330))).start
+        parts = range(cut), range(cut, len(text))
+        self.windows = deque(each for part in parts for each in windows(document, part, tokenizer))
+        self.memory = torch.zeros(len(text), WORD_WIDTH)
+
+    def lookup(self, tokens: range, words: Tensor, remembers: bool) -> Callable[[Indices], Tensor]:
+        def vectors(wanted: Indices) -> Tensor:
+            places = from_numpy(wanted - tokens.start)
+            inside = ((places >= 0) & (places < len(tokens)))[:, None]
+            fresh = words.index_select(0, places.clamp(0, len(tokens) - 1))
+            return torch.where(inside, fresh, self.memory[wanted] * remembers)
+
+        return vectors
+
+
+class Trainer:
+    def __init__(
+        self,
+        network: Network,
+        tokenizer: Tokenizer,
+        recipe: Recipe,
+        teachers: Mapping[str, Heads],
+        report: Callable[[str], None],
+    ) -> None:
+        """`teachers` are by language."""
+        self.network, self.tokenizer, self.recipe = network, tokenizer, recipe
+        self.teachers, self.report = teachers, report
+        layers = {*network.encoder.layers.parameters()}
+        groups = [
+            {
+                "params": [p for p in network.parameters() if p.requires_grad and (p in layers) == own],
+                "peak": rate,
+            }
+            for own, rate in ((True, recipe.encoder_rate), (False, recipe.head_rate))
+        ]
+        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+
+    def train(
+        self,
+        texts: Sequence[TrainingText],
+        held_out: Mapping[str, Sequence[TrainingText]],
+        checkpoint: Path,
+        jobs: int,
+    ) -> None:
+        """One pass over `texts`, in their order."""
+        torch.set_num_threads(1)  # threads share the batches instead, which scales better
+        opened = self._restore(checkpoint)
+        total, done = sum(map(len, texts)), sum(map(len, texts[:opened]))
+        waiting: deque[OpenText] = deque()
+        saved, seen, sums = time.monotonic(), 0, Counter[str]()
+        with ThreadPoolExecutor(jobs) as pool:
+            while waiting or opened < len(texts):
+                batches: list[list[tuple[OpenText, Window]]] = [[] for _ in range(self.recipe.batches)]
+                for batch in batches:
+                    while sum(len(window.ids) for _, window in batch) < _BATCH:
+                        if len(waiting) < _OPEN_TEXTS and opened < len(texts):
+                            text = OpenText(texts[opened], self.tokenizer, self.recipe, opened + 1)
+                            opened += 1
+                        elif waiting:
+                            text = waiting.popleft()
+                        else:
+                            break
+                        batch.append((text, text.windows.popleft()))
+                read = [each for batch in batches for each in batch]
+                before, done = done, done + sum(len(window.tokens) for _, window in read)
+                for losses in pool.map(self._backward, filter(None, batches)):
+                    sums.update({name: each.item() for name, each in losses.sums.items()})
+                self._step(done / total)
+                waiting += (text for text, _ in read if text.windows)
+                seen += done - before
+                if (seconds := time.monotonic() - saved) > _SAVE_EVERY:
+                    self._save(checkpoint, opened)
+                    shown = ", ".join(f"{name} {100 * v / seen:.1f}" for name, v in sums.items())
+                    self.report(f"{done / total:.0%} at {seen / seconds:.0f} tokens/s: {shown}")
+                    saved, seen, sums = time.monotonic(), 0, Counter()
+                if _CHECKS * before // total != _CHECKS * done // total:
+                    self._check(held_out)
+        self._save(checkpoint, opened)
+
+    def _step(self, progress: float) -> None:
+        for group in self.optimiser.param_groups:
+            group["lr"] = group["peak"] * min(progress / _WARM_UP, max(0, 1.01 - progress))
+            nn.utils.clip_grad_norm_(group["params"], 1, foreach=True)
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+
+    def _backward(self, batch: Sequence[tuple[OpenText, Window]]) -> Losses:
+        losses = self._losses(batch, self.recipe.dropout)
+        if losses.sums:
+            (losses.total() / 100).backward()
+        return losses
+
+    def _losses(self, batch: Sequence[tuple[OpenText, Window]], dropout: float) -> Losses:
+        losses, heads = Losses(), self.network.heads
+        encoded = self.network.encoder([window for _, window in batch], dropout)
+        for (opened, window), words in zip(batch, encoded, strict=True):
+            text, document, tokens = opened.text, opened.document, window.tokens
+            forgets, blind = opened.random.random(2) < [_WITHOUT_MEMORY, _WITHOUT_VECTORS]
+            model = Reader(heads, opened.lookup(tokens, words, not (forgets and heads.training)))
+            teacher = self._teacher(text)
+            if teacher:
+                own = words if document.lang == "en" else self.network.to_other_teacher(words)
+                losses.add("words", (own - teacher.words(np.array(tokens))).square().mean(1))
+            if text.arcs is not None:
+                add_arc_loss(losses, heads, words, document, tokens, text.arcs)
+            for example in opened.examples:
+                soft = teacher if example.labels.kind == "teacher" else None
+                if example.labels.kind != "questions":
+                    add_span_losses(losses, model, soft, document, tokens, example.labels)
+                add_link_losses(losses, model, soft, example, tokens, opened.random, blind)
+            opened.memory[tokens.start : tokens.stop] = words.detach()
+        return losses
+
+    def _teacher(self, text: TrainingText) -> Reader | None:
+        if (words := text.teacher_words) is None:
+            return None
+        heads = self.teachers[text.document.lang or ""]
+        return Reader(heads, lambda tokens: from_numpy(dequantised(words[tokens])))
+
+    @torch.no_grad()
+    def _check(self, held_out: Mapping[str, Sequence[TrainingText]]) -> None:
+        self.network.eval()
+        for corpus, texts in held_out.items():
+            counts = Counter[str]()
+            for text in texts:
+                opened = OpenText(text, self.tokenizer, self.recipe, None)
+                for window in opened.windows:
+                    counts += self._losses([(opened, window)], 0).counts
+            spans = 2 * counts["both"] / max(1, counts["found"] + counts["marked"])
+            first = counts["first"] / max(1, counts["ranked"])
+            self.report(f"held out of {corpus}: mention F1 {spans:.1%}, right first {first:.1%}")
+        self.network.train()
+
+    def _restore(self, checkpoint: Path) -> int:
+        """The number of texts that have been opened. The rest of those left open is skipped."""
+        if not checkpoint.exists():
+            return 0
+        state = torch.load(checkpoint)
+        self.network.load_state_dict(state["network"])
+        self.optimiser.load_state_dict(state["optimiser"])
+        return state["opened"]
+
+    def _save(self, checkpoint: Path, opened: int) -> None:
+        state = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict()}
+        unfinished = checkpoint.with_suffix(".part")
+        torch.save(state | {"opened": opened}, unfinished)
+        unfinished.replace(checkpoint)
