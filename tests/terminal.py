@@ -79,7 +79,7 @@ class Terminal:
         return last - start, count
 
     @property
-    def screen(self):
+    def display(self):
         self._stream.feed(self._unseen)
         self._unseen = b""
         return "\n".join(self._screen.display)
@@ -88,8 +88,8 @@ class Terminal:
         """Returns the seconds from the program's start to the bytes that showed the words."""
         arrived = time.perf_counter()
         deadline = arrived + timeout
-        while (words in self.screen) == absent:
-            assert time.perf_counter() < deadline, f"waited for {words!r} on\n{self.screen}"
+        while (words in self.display) == absent:
+            assert time.perf_counter() < deadline, f"waited for {words!r} on\n{self.display}"
             if self.read(0.05):
                 while self.read(0):
                     pass

@@ -6,9 +6,10 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LAYERS = (
-    "errors parallel document annotation formats language resolvers som workbench evaluation corpus"
-)
+LAYERS = """
+    errors cache parallel document annotation formats language model resolvers projection som
+    session evaluation adjudication simulation project training
+"""
 
 
 def imported_by(path):
@@ -24,7 +25,7 @@ def test_core_knows_no_interface_and_each_folder_only_those_above_it():
     for path in (ROOT / "core").glob("*/**/*.py"):
         above = layers[: layers.index(path.relative_to(ROOT).parts[1]) + 1]
         for name in imported_by(path):
-            package, _, rest = name.partition(".")
+            package, _, rest = name.removeprefix("corefmap.").partition(".")
             upwards = package == "core" and rest.partition(".")[0] not in above
             if upwards or package in ("tui", "textual", "typer"):
                 wrong.append(f"{path.relative_to(ROOT)} imports {name}")
@@ -33,11 +34,13 @@ def test_core_knows_no_interface_and_each_folder_only_those_above_it():
 
 def test_the_first_screen_needs_no_heavy_library():
     program = """
-import sys, tui.app, tui.cli.commands.open, tui.commands, core.workbench.opening
-tui.commands.table()
+import sys, corefmap.tui.app, corefmap.tui.cli.commands.open, corefmap.core.session.opening
+from corefmap.tui import commands
+commands.table()
 print(*sys.modules)
 """
     loaded = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
-    assert not {"spacy", "polars", "scipy", "sklearn", "minisom"} & set(loaded.stdout.split())
+    heavy = {"spacy", "polars", "scipy", "sklearn", "minisom", "onnxruntime", "tokenizers", "torch"}
+    assert not heavy & set(loaded.stdout.split())

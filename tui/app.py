@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 from textual import events
 from textual.app import App, ComposeResult
 
-from core.errors import CorefmapError
-from tui import crash
-from tui.commands import Keymap, NotYet
-from tui.config import Config
-from tui.drawing.stage import Stage
-from tui.drawing.theme import Theme
-from tui.view import View
+from corefmap.core.errors import CorefmapError
+from corefmap.tui import crash
+from corefmap.tui.commands import Keymap, NotYet
+from corefmap.tui.config import Config
+from corefmap.tui.render.frame_widget import FrameWidget
+from corefmap.tui.render.theme import Theme
+from corefmap.tui.screens.base import View
 
 T = TypeVar("T")
 
@@ -35,16 +35,16 @@ class CorefmapApp(App[None], inherit_bindings=False):
         self.view, self.config = view, config
         self.keymap = Keymap(config.keys)
         self.colours = config.chosen_theme()
-        self.stage = Stage(self.colours)
+        self.frame_widget = FrameWidget(self.colours)
         self.waiting: deque[str] = deque()  # keys that were typed ahead of background work
         self.jobs = 0
-        self.last_words: list[str] = []  # printed once the terminal is restored
+        self.exit_messages: list[str] = []  # printed once the terminal is restored
         self._redraw_due = False
         self._pause: asyncio.TimerHandle | None = None
         self._leaving = False
 
     def compose(self) -> ComposeResult:
-        yield self.stage
+        yield self.frame_widget
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -52,7 +52,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
             loop.add_signal_handler(signal.SIGHUP, self._hang_up)
             for number in (signal.SIGTERM, signal.SIGINT):
                 loop.add_signal_handler(number, self.leave, 128 + number)
-        self.app_resume_signal.subscribe(self, lambda _: self.stage.refresh())
+        self.app_resume_signal.subscribe(self, lambda _: self.frame_widget.refresh())
         self.view.app = self
         self.redraw()
         self.jobs += 1
@@ -89,7 +89,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
 
     def restyle(self, theme: Theme) -> None:
         self.colours = theme
-        self.stage.restyle(theme)
+        self.frame_widget.restyle(theme)
 
     def spawn(
         self,
@@ -122,7 +122,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
         def call() -> None:
             if not self._leaving:
                 self._guarded(function, *arguments)
-                self._guarded(self.view.catch_up)
+                self._guarded(self.view.sync)
                 self._proceed()
 
         self.call_later(call)
@@ -132,7 +132,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
         if not self._leaving:
             driver = self._driver
             assert driver
-            self.stage.show(self.view.paint(*self.size), driver.write)
+            self.frame_widget.show(self.view.paint(*self.size), driver.write)
             if self._pause:
                 self._pause.cancel()
             self._pause = asyncio.get_running_loop().call_later(_PAUSE, self._use_pause)
@@ -141,9 +141,9 @@ class CorefmapApp(App[None], inherit_bindings=False):
         if not self._leaving:
             self._leaving = True
             try:
-                self.last_words += self.view.close()
+                self.exit_messages += self.view.close()
             except Exception as error:  # no key is taken any more, so staying would be a hang
-                self.last_words.append(crash.report(error))
+                self.exit_messages.append(crash.report(error))
             self.exit(return_code=status)
 
     def fault(self, error: Exception) -> None:
@@ -164,7 +164,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
             except NotYet:
                 break
             self.waiting.popleft()
-            self._guarded(self.view.catch_up)
+            self._guarded(self.view.sync)
         # Keys that have already arrived go first, so a burst of them is drawn once.
         if not self._redraw_due:
             self._redraw_due = True
@@ -190,7 +190,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
     def _fatal_error(self) -> None:
         """Textual's own report prints local variables, which hold the document."""
         assert self._exception
-        self.last_words += [crash.report(self._exception), *self.view.close()]
+        self.exit_messages += [crash.report(self._exception), *self.view.close()]
         self._leaving = True
         self._close_messages_no_wait()
 

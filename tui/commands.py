@@ -66,8 +66,8 @@ def command(
 
 @cache
 def table() -> tuple[dict[str, Context], dict[str, Command]]:
-    """Every module in `tui.actions` enters its own commands. They keep the order of its source."""
-    package = import_module("tui.actions")
+    """Every module in `actions` enters its own commands, in the order of its source."""
+    package = import_module("corefmap.tui.actions")
     found = [module.name for module in pkgutil.iter_modules(package.__path__)]
     modules = [f"{package.__name__}.{name}" for name in dict.fromkeys([*package.FIRST, *found])]
     for module in modules:

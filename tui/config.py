@@ -13,12 +13,12 @@ import msgspec
 import platformdirs
 from textual.keys import Keys
 
-from core.errors import CorefmapError
-from core.formats.files import read_text
-from core.language.schemes import DEFAULT_SCHEME, SCHEMES
-from core.resolvers import NAMES
-from tui.commands import Keymap, table
-from tui.drawing.theme import Theme, theme_names
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.files import read_text
+from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
+from corefmap.core.resolvers import NAMES
+from corefmap.tui.commands import Keymap, table
+from corefmap.tui.render.theme import Theme, theme_names
 
 _TYPES = "person organization place object event time animal plant substance abstract"
 _LISTED = 9  # choices from which a message names only the closest
@@ -119,7 +119,7 @@ class _Reader:
                     self._require(key, named, "key", id)
         return flat
 
-    def _require(self, value: str, known: Collection[str], kind: str, setting: str) -> None:
+    def _require(self, value: str, known: Collection[str], kind: str, discourse: str) -> None:
         if value in known:
             return
         if len(known) < _LISTED:
@@ -128,11 +128,11 @@ class _Reader:
             remedy = f"perhaps {' or '.join(close)}"
         else:
             remedy = "see the manual"
-        raise self._error(f"there is no {kind} {value!r}", remedy, setting)
+        raise self._error(f"there is no {kind} {value!r}", remedy, discourse)
 
-    def _error(self, cause: str, remedy: str, setting: str) -> CorefmapError:
-        """On the line that sets `setting`, whose first part may stand in a heading above it."""
-        heading, wanted = "", re.escape(setting)
+    def _error(self, cause: str, remedy: str, discourse: str) -> CorefmapError:
+        """On the line that sets `discourse`, whose first part may stand in a heading above it."""
+        heading, wanted = "", re.escape(discourse)
         for number, line in enumerate(self._text.splitlines(), 1):
             name = re.sub(r"""["'\s]""", "", re.split("[=#]", line)[0])
             if name.startswith("["):

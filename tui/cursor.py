@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from core.document import Span
-from core.workbench import Workbench, scanning, words
-from core.workbench.links import Link
-from core.workbench.reading import Reading
+from corefmap.core.document import Span
+from corefmap.core.session import Session, row_scan, words
+from corefmap.core.session.links import Link
+from corefmap.core.session.reading_pass import ReadingPass
 
 
 @dataclass(frozen=True)
@@ -18,26 +18,26 @@ class Place:
 
 
 class Cursor:
-    def __init__(self, bench: Workbench, reading: Reading) -> None:
-        self._bench, self._reading = bench, reading
+    def __init__(self, session: Session, reading: ReadingPass) -> None:
+        self._session, self._reading = session, reading
         self._likely: tuple[object, int | None] = None, None
         self.place = Place()
 
     @property
     def row(self) -> int | None:
         """The current mention."""
-        return self._bench.row(self.place.mention)
+        return self._session.row(self.place.mention)
 
     @property
     def partner(self) -> int | None:
         """The chosen other end, or else the mention before in the chain, or the first choice."""
-        row, chosen = self.row, self._bench.row(self.place.partner)
+        row, chosen = self.row, self._session.row(self.place.partner)
         if row is None or chosen is not None:
             return chosen
-        state = row, self._bench.annotation.version, self._bench.advice
+        state = row, self._session.annotation.version, self._session.suggestions
         if state != self._likely[0]:
-            ranked = not self._bench.annotation.rows.settled[row] and self._reading.ready(row)
-            earlier = scanning.along_chain(self._bench, row, -1)
+            ranked = not self._session.annotation.rows.settled[row] and self._reading.ready(row)
+            earlier = row_scan.along_chain(self._session, row, -1)
             self._likely = state, self._reading.choices(row)[0].row if ranked else earlier
         return self._likely[1]
 
@@ -47,13 +47,13 @@ class Cursor:
         row = self.row
         if row is None or self.place.partner is not None:
             return True
-        return bool(self._bench.annotation.rows.settled[row]) or self._reading.ready(row)
+        return bool(self._session.annotation.rows.settled[row]) or self._reading.ready(row)
 
     @property
     def link(self) -> Link | None:
         """The current cell. There is none with fewer than two mentions."""
         row, partner = self.row, self.partner
-        if row is None or len(self._bench) < 2:
+        if row is None or len(self._session) < 2:
             return None
         if partner is None:
             partner = row - 1 if row else 1
@@ -62,12 +62,14 @@ class Cursor:
     @property
     def word(self) -> Span:
         """The current word."""
-        return self.place.caret or words.at(self._bench.document, self.place.offset)
+        return self.place.caret or words.at(self._session.document, self.place.offset)
 
     def go(self, row: int, partner: int | None = None) -> None:
-        bench = self._bench
-        other = None if partner is None or partner == row else bench.id(partner)
-        self.place = Place(bench.id(row), other, None, bench.annotation.order.mentions[row].start)
+        session = self._session
+        other = None if partner is None or partner == row else session.id(partner)
+        self.place = Place(
+            session.id(row), other, None, session.annotation.order.mentions[row].start
+        )
 
     def go_to_link(self, link: Link, scanned_from: int | None = None) -> None:
         self.go(link[1], link[0])
@@ -75,14 +77,14 @@ class Cursor:
 
     def go_to_word(self, word: Span) -> None:
         """The current mention becomes the smallest one around the word, or else the next one."""
-        order = self._bench.annotation.order
+        order = self._session.annotation.order
         around = order.overlapping(*word)
         row = int(around[-1]) if len(around) else min(order.starting_from(word[0]), len(order) - 1)
-        self.place = Place(self._bench.id(row) if row >= 0 else None, None, word, word[0])
+        self.place = Place(self._session.id(row) if row >= 0 else None, None, word, word[0])
 
-    def catch_up(self) -> None:
+    def sync(self) -> None:
         """Step off a mention that is gone."""
-        order = self._bench.annotation.order
+        order = self._session.annotation.order
         if self.row is None and len(order):
             if self.place.caret:
                 self.go_to_word(self.place.caret)

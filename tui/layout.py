@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from tui.drawing.box import beside
-from tui.drawing.line import Line
-from tui.panes.map_view import LABELLED_WIDTH
+from corefmap.tui.panes.map_view import LABELLED_WIDTH
+from corefmap.tui.render.box import beside
+from corefmap.tui.render.line import Line
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from corefmap.tui.screens.document import DocumentScreen
 
 _ROOMY = 34  # rows from which both halves are large enough, wherever the focus is
 _LEAST = 8  # rows of the half that has to give way
@@ -15,40 +15,40 @@ _SIDE_BY_SIDE = 70  # columns that two panes need
 _LEAST_MATRIX = 28  # columns; with fewer to spare, the focused map takes them all
 
 
-def arrange(desk: "Desk", width: int, height: int) -> list[Line]:
+def arrange(screen: "DocumentScreen", width: int, height: int) -> list[Line]:
     """Text and choices above; matrix and map, or the open sheet, below."""
-    sheet = desk.sheets[-1] if desk.sheets else None
+    sheet = screen.sheets[-1] if screen.sheets else None
     if sheet and (sheet.tall or height < 2 * _LEAST):
         return sheet.paint(width, height)
     if sheet:
         upper = height // 2
-        return [*desk.text.paint(width, upper), *sheet.paint(width, height - upper)]
-    if desk.maximised or height < 2 * _LEAST:
-        if desk.focus == "text":
-            return desk.reading_panes(width, height)
-        return (desk.matrix if desk.focus == "matrix" else desk.map).paint(width, height)
+        return [*screen.text.paint(width, upper), *sheet.paint(width, height - upper)]
+    if screen.maximised or height < 2 * _LEAST:
+        if screen.focus == "text":
+            return screen.reading_panes(width, height)
+        return (screen.matrix if screen.focus == "matrix" else screen.map).paint(width, height)
     if height >= _ROOMY:
         upper = height // 2
-    elif desk.focus == "text":
+    elif screen.focus == "text":
         upper = height - max(_LEAST, height // 3)
     else:
         upper = max(_LEAST, height // 3)
-    return [*desk.reading_panes(width, upper), *_links(desk, width, height - upper)]
+    return [*screen.reading_panes(width, upper), *_links(screen, width, height - upper)]
 
 
-def text_and_choices(desk: "Desk", width: int, height: int) -> list[Line]:
+def text_and_choices(screen: "DocumentScreen", width: int, height: int) -> list[Line]:
     side = max(min(28, width * 2 // 5), min(width * 7 // 20, 72))
-    return beside(desk.text.paint(width - side, height), desk.choices.paint(side, height))
+    return beside(screen.text.paint(width - side, height), screen.choices.paint(side, height))
 
 
-def _links(desk: "Desk", width: int, height: int) -> list[Line]:
+def _links(screen: "DocumentScreen", width: int, height: int) -> list[Line]:
     if width < _SIDE_BY_SIDE:
-        return (desk.map if desk.focus == "map" else desk.matrix).paint(width, height)
+        return (screen.map if screen.focus == "map" else screen.matrix).paint(width, height)
     left = width // 2
-    if desk.focus == "map":
+    if screen.focus == "map":
         left = min(left, width - LABELLED_WIDTH)
         if left < _LEAST_MATRIX:
-            return desk.map.paint(width, height)
-    elif width < 110 and desk.focus == "matrix":
+            return screen.map.paint(width, height)
+    elif width < 110 and screen.focus == "matrix":
         left = width * 13 // 20
-    return beside(desk.matrix.paint(left, height), desk.map.paint(width - left, height))
+    return beside(screen.matrix.paint(left, height), screen.map.paint(width - left, height))

@@ -1,13 +1,13 @@
 """Prints docs/keys.md from the command table."""
 
-from tui.commands import Keymap
+from corefmap.tui.commands import Keymap
 
 _INTRODUCTION = """\
 # Keys
 
 In the app, `?` lists the keys that hold where you are, and `:` finds a command by its words. The
 last column names each command in the [configuration file](configuration.md).
-This page is printed by `python -m tui.reference`.
+This page is printed by `python -m corefmap.tui.reference`.
 """
 
 

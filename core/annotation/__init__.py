@@ -1,5 +1,5 @@
 """The link model: judgements are stored, and chains, deductions and conflicts follow from them."""
 
-from core.annotation.annotation import Annotation
+from corefmap.core.annotation.annotation import Annotation
 
 __all__ = ["Annotation"]

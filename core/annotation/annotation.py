@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from core.annotation.chains import Chains
-from core.annotation.edits import (
+from corefmap.core.annotation.chains import Chains
+from corefmap.core.annotation.edits import (
     Action,
     Edit,
     Event,
@@ -20,11 +20,11 @@ from core.annotation.edits import (
     Stamp,
     Undo,
 )
-from core.annotation.facts import Facts
-from core.annotation.history import History, Step, take_back
-from core.annotation.rows import Order, Rows
-from core.annotation.snapshot import Entity, Snapshot
-from core.document import Document, Mention, Span
+from corefmap.core.annotation.facts import Facts
+from corefmap.core.annotation.history import History, Step, take_back
+from corefmap.core.annotation.rows import Order, Rows
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Document, Mention, Span
 
 
 def stamp_now(by: str, how: How) -> Stamp:

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.annotation.annotation import Annotation
-from core.annotation.edits import Stamp
-from core.annotation.snapshot import Pair
+from corefmap.core.annotation.annotation import Annotation
+from corefmap.core.annotation.edits import Stamp
+from corefmap.core.annotation.snapshot import Pair
 
 RowArray = NDArray[np.integer[Any]]
 

@@ -9,9 +9,9 @@ from itertools import count, pairwise, repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from core.annotation.edits import Edit, Flag, Judge, Place, Remove, Stamp
-from core.annotation.facts import Facts
-from core.annotation.snapshot import Pair
+from corefmap.core.annotation.edits import Edit, Flag, Judge, Place, Remove, Stamp
+from corefmap.core.annotation.facts import Facts
+from corefmap.core.annotation.snapshot import Pair
 
 
 def ordered(a: int, b: int) -> Pair:

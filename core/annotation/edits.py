@@ -7,8 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from core.annotation.snapshot import Relation
-from core.document import Mention, Span
+from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.document import Mention, Span
 
 How = Literal["typed", "sweep", "suggestion", "import", "adjudication"]
 FlagName = Literal["mark", "non_referring"]

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import get_args
 
-from core.annotation.edits import (
+from corefmap.core.annotation.edits import (
     Edit,
     Finish,
     Flag,
@@ -17,8 +17,8 @@ from core.annotation.edits import (
     Remove,
     Stamp,
 )
-from core.annotation.snapshot import Relation, Snapshot
-from core.document import Mention, Span
+from corefmap.core.annotation.snapshot import Relation, Snapshot
+from corefmap.core.document import Mention, Span
 
 Neighbours = dict[int, dict[int, Stamp]]
 """For each mention, the others that it shares a judgement with. Both directions are kept."""

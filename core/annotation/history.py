@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from core.annotation.edits import Action, Edit, Stamp
+from corefmap.core.annotation.edits import Action, Edit, Stamp
 
 Apply = Callable[[Edit, Stamp], Edit]
 """Makes an edit, and returns the one that takes it back."""

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from core.annotation.annotation import Annotation
-from core.annotation.edits import Flag, FlagName, Judge, Note, NoteName, Relate
-from core.annotation.snapshot import Relation
+from corefmap.core.annotation.annotation import Annotation
+from corefmap.core.annotation.edits import Flag, FlagName, Judge, Note, NoteName, Relate
+from corefmap.core.annotation.snapshot import Relation
 
 _ENTITY_NOTES: tuple[NoteName, ...] = ("name", "type")
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from core.annotation import linking
-from core.annotation.annotation import Annotation
-from core.annotation.edits import Place, Remove
-from core.document import Mention, Span
-from core.errors import CorefmapError
+from corefmap.core.annotation import linking
+from corefmap.core.annotation.annotation import Annotation
+from corefmap.core.annotation.edits import Place, Remove
+from corefmap.core.document import Mention, Span
+from corefmap.core.errors import CorefmapError
 
 
 def tidy(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:

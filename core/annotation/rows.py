@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import IntArray, Mention
+from corefmap.core.document import IntArray, Mention
 
 
 @dataclass(frozen=True, eq=False)

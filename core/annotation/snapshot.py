@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from core.document import Document, Mention
-from core.errors import Problem
+from corefmap.core.document import Document, Mention
+from corefmap.core.errors import Problem
 
 Pair = tuple[int, int]
 """Two mention ids."""

@@ -1,6 +1,6 @@
 """Text, tokens, sentences, speakers, trees and mentions."""
 
-from core.document.document import Chunk, Document, IntArray, Tokens, Trees
-from core.document.mention import Mention, Span
+from corefmap.core.document.document import Chunk, Document, IntArray, Tokens, Trees
+from corefmap.core.document.mention import Mention, Span
 
 __all__ = ["Chunk", "Document", "IntArray", "Mention", "Span", "Tokens", "Trees"]

@@ -11,8 +11,8 @@ from difflib import SequenceMatcher
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document, Span
-from core.document.document import PLAIN_WORD
+from corefmap.core.document import Document, Span
+from corefmap.core.document.document import PLAIN_WORD
 
 _WINDOWS = (24, 200, 2000)  # words searched for the place where two copies agree again
 _AGREEING_RUN = 3

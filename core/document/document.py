@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from core.document.mention import Mention, Span
+from corefmap.core.document.mention import Mention, Span
 
 IntArray = NDArray[np.int32]
 

@@ -3,8 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 
-from core.document import Document
-from core.document.alignment import letters
+from corefmap.core.document import Document
+from corefmap.core.document.alignment import letters
 
 _OPENING = 40  # letters by which a slightly different copy is recognised
 

@@ -3,18 +3,18 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from core.annotation import Annotation
-from core.annotation.snapshot import Snapshot
-from core.evaluation.additive import Additive
-from core.evaluation.adjudication.disputes import Disputes
-from core.evaluation.adjudication.ground import common_ground
-from core.evaluation.adjudication.wording import describe_choices
-from core.evaluation.alpha import Alpha
-from core.evaluation.metrics import Counts, Scores
-from core.evaluation.opinions import Opinions
-from core.evaluation.scoring import Comparison
-from core.evaluation.version import Version
-from core.workbench import Workbench
+from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.adjudication.ground import common_ground
+from corefmap.core.adjudication.wording import describe_choices
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.evaluation.additive import Additive
+from corefmap.core.evaluation.alpha import Alpha
+from corefmap.core.evaluation.metrics import Counts, Scores
+from corefmap.core.evaluation.opinions import Opinions
+from corefmap.core.evaluation.scoring import Comparison
+from corefmap.core.evaluation.version import Version
+from corefmap.core.session import Session
 
 
 @dataclass(frozen=True)
@@ -82,14 +82,14 @@ class DocumentAgreement:
 def _most_disputed(opinions: Opinions, ground: Snapshot, listed: int) -> list[DisputedMention]:
     """The largest disputes; among equals, those about a link before those about a span."""
     annotation, tokens = Annotation.imported(ground), opinions.document.tokens
-    bench = Workbench(opinions.document, annotation)
+    session = Session(opinions.document, annotation)
     disputes, size = Disputes(opinions, annotation), annotation.rows.size
     marked_by = (disputes.chains >= 0).sum(axis=0)
     rows = sorted(disputes.remaining().tolist(), key=lambda row: (-size[row], -marked_by[row]))
     found = []
     for row in rows[:listed]:
         mention = annotation.order.mentions[row]
-        choices = describe_choices(bench, disputes, row)
+        choices = describe_choices(session, disputes, row)
         found.append(
             DisputedMention(
                 opinions.document.name,

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from core.evaluation.additive import Additive
+from corefmap.core.evaluation.additive import Additive
 
 
 @dataclass(frozen=True)

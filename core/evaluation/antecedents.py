@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.evaluation.metrics import Counts
-from core.evaluation.scoring import Comparison
-from core.evaluation.version import Version
-from core.language.attributes import describe
-from core.language.categories import PERSONAL_PRONOUNS, Gender, Kind, Number
+from corefmap.core.evaluation.metrics import Counts
+from corefmap.core.evaluation.scoring import Comparison
+from corefmap.core.evaluation.version import Version
+from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender, Kind, Number
+from corefmap.core.language.features.table import describe
 
 CLASSES = ("names", "nominals", "he/she", "it", "I/you", "they", "other")
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.annotation.snapshot import Snapshot
-from core.document.lining_up import first_difference
-from core.document.pairing import pair_documents
-from core.errors import CorefmapError, Problem
-from core.evaluation.matching import Match, Zeros
-from core.evaluation.scoring import Comparison, compare
-from core.formats.losses import counted
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.pairing import pair_documents
+from corefmap.core.document.same_text import first_difference
+from corefmap.core.errors import CorefmapError, Problem
+from corefmap.core.evaluation.matching import Match, Zeros
+from corefmap.core.evaluation.scoring import Comparison, compare
+from corefmap.core.formats.losses import counted
 
 Corpus = Sequence[tuple[Path, Snapshot]]
 """Each document with the file that it came from."""

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import Literal
 
-from core.document.alignment import Spans
-from core.evaluation.assignment import best_matching
-from core.evaluation.version import Version
+from corefmap.core.document.alignment import Spans
+from corefmap.core.evaluation.assignment import best_matching
+from corefmap.core.evaluation.version import Version
 
 Match = Literal["exact", "partial", "head"]
 Zeros = Literal["dependent", "linear", "ignore"]
@@ -100,7 +100,7 @@ def _same_dependencies(
 
 def _arcs(version: Version, ids: list[int]) -> dict[int, set[tuple[int, str]]]:
     """For each zero, its parents' offsets in the base, and its relations to them."""
-    from core.formats.conllu import zero_dependencies
+    from corefmap.core.formats.conllu import zero_dependencies
 
     own = version.snapshot.document
     dependencies = zero_dependencies(own) if own.format == "conllu" else {}

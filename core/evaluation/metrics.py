@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.evaluation.additive import Additive
-from core.evaluation.assignment import best_matching
+from corefmap.core.evaluation.additive import Additive
+from corefmap.core.evaluation.assignment import best_matching
 
 Chains = Sequence[Sequence[Hashable]]
 """Non-empty chains of mentions; no mention occurs twice."""

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from core.annotation.snapshot import Snapshot
-from core.document.alignment import Spans
-from core.document.lining_up import line_up_loosely
-from core.evaluation.version import Version
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.alignment import Spans
+from corefmap.core.document.same_text import line_up_loosely
+from corefmap.core.evaluation.version import Version
 
 ABSENT, NON_REFERRING = -1, -2
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from core.annotation.snapshot import Snapshot
-from core.document.lining_up import line_up
-from core.evaluation.matching import Match, Zeros, match_mentions
-from core.evaluation.metrics import Scores, score_chains
-from core.evaluation.version import Version
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.same_text import line_up
+from corefmap.core.evaluation.matching import Match, Zeros, match_mentions
+from corefmap.core.evaluation.metrics import Scores, score_chains
+from corefmap.core.evaluation.version import Version
 
 
 @dataclass(frozen=True)

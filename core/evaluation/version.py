@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import takewhile
 
-from core.annotation.snapshot import Snapshot
-from core.document import Document, Mention
-from core.document.alignment import Alignment, Spans
-from core.formats.losses import without, without_proposals
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Mention
+from corefmap.core.document.alignment import Alignment, Spans
+from corefmap.core.formats.losses import without, without_proposals
 
 
 class Version:
@@ -84,7 +84,7 @@ def _found_heads(document: Document, mentions: list[Mention]) -> dict[int, int]:
     """The offset of each head, from the trees or else from the words."""
     if not mentions:
         return {}
-    from core.language.attributes import describe
+    from corefmap.core.language.features.table import describe
 
     mentions = sorted(mentions, key=lambda mention: mention.order)
     table = describe(document, mentions)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.annotation.snapshot import Snapshot
-from core.errors import Problem
-from core.formats.registry import format_of, named
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.errors import Problem
+from corefmap.core.formats.registry import format_of, named
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def write(
     documents, or if `stems` gives each document's place in it. Nothing written is more readable
     than the file `like`.
     """
-    from core.formats.export import export, target_format
+    from corefmap.core.formats.export import export, target_format
 
     with _without_collection():
         return export(snapshots, path, target_format(path, format), overwrite, stems, like)

@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from core.annotation.snapshot import Entity, Relation, Snapshot
-from core.document import Document, Mention, Span, Tokens
-from core.errors import CorefmapError, Problem
+from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
+from corefmap.core.document import Document, Mention, Span, Tokens
+from corefmap.core.errors import CorefmapError, Problem
 
 MAX_TOKENS = 2_000_000
 MAX_CHARACTERS = 20 * MAX_TOKENS

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.annotation.snapshot import Pair, Snapshot
-from core.errors import CorefmapError, Problem
-from core.formats.files import atomic, read_text, refuse_existing, write_bytes
-from core.formats.losses import Losses, counted, without_proposals
-from core.formats.origin import distinct
-from core.formats.registry import FORMATS, Format, by_extension, named
+from corefmap.core.annotation.snapshot import Pair, Snapshot
+from corefmap.core.errors import CorefmapError, Problem
+from corefmap.core.formats.files import atomic, read_text, refuse_existing, write_bytes
+from corefmap.core.formats.losses import Losses, counted, without_proposals
+from corefmap.core.formats.origin import distinct
+from corefmap.core.formats.registry import FORMATS, Format, by_extension, named
 
 _NAMED_CONFLICTS = 10
 _NAME_BYTES = 180

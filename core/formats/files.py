@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.errors import CorefmapError
+from corefmap.core.errors import CorefmapError
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch

@@ -5,10 +5,10 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from core.annotation.snapshot import Snapshot
-from core.document import Document, Tokens
-from core.formats.losses import Losses, without
-from core.formats.splitting import split_text, split_tokens
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Tokens
+from corefmap.core.formats.losses import Losses, without
+from corefmap.core.formats.splitting import split_text, split_tokens
 
 Run = tuple[int, int]
 """A first and a last token, both included."""

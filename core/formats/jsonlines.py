@@ -7,14 +7,14 @@ from typing import Any
 
 import msgspec
 
-from core.annotation.snapshot import Snapshot
-from core.document import Document
-from core.errors import CorefmapError
-from core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from core.formats.files import read_encoded
-from core.formats.grid import Grid
-from core.formats.losses import Losses
-from core.formats.origin import distinct, unedited
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from corefmap.core.formats.files import read_encoded
+from corefmap.core.formats.grid import Grid
+from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.origin import distinct, unedited
 
 PREDICTED = "predicted_clusters"
 _REMEDY = "each line needs an object with 'sentences' (lists of words) and 'clusters'"

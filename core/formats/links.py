@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import Literal
 
-from core.annotation.snapshot import Entity
-from core.formats.draft import Draft, Found
+from corefmap.core.annotation.snapshot import Entity
+from corefmap.core.formats.draft import Draft, Found
 
 Kind = Literal["same", "different", "split", "bridge"]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from core.annotation.snapshot import Snapshot
+from corefmap.core.annotation.snapshot import Snapshot
 
 _EXTRAS: dict[str, Callable[[Snapshot], int]] = {
     "'different' judgement": lambda snapshot: len(snapshot.different),

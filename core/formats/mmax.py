@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.parsers import expat
 
-from core.annotation.marking import tidy
-from core.annotation.snapshot import Snapshot
-from core.document import Document
-from core.errors import CorefmapError
-from core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from core.formats.files import read_bytes
-from core.formats.grid import Run
-from core.formats.links import Kind, add_links, kind_of
-from core.formats.splitting import split_text
+from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from corefmap.core.formats.files import read_bytes
+from corefmap.core.formats.grid import Run
+from corefmap.core.formats.links import Kind, add_links, kind_of
+from corefmap.core.formats.splitting import split_text
 
 _CONFLICT_MARKER = re.compile(rb"(?m)^(<{7} |>{7} )")
 _SET = re.compile(r"(?i)coref|member|chain|set$|entity_?id")

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from core.annotation.snapshot import Snapshot
-from core.formats.draft import Found
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.formats.draft import Found
 
 
 def unedited(snapshot: Snapshot, original: Snapshot) -> bool:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from core.annotation.snapshot import Snapshot
-from core.formats import jsonlines
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.formats import jsonlines
 
 
 def read(path: Path) -> list[Snapshot]:

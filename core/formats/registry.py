@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from core.errors import CorefmapError
-from core.formats.files import read_bytes
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.files import read_bytes
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Format:
 
     @property
     def module(self) -> ModuleType:
-        return import_module(f"core.formats.{self.name}")
+        return import_module(f"corefmap.core.formats.{self.name}")
 
 
 FORMATS = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.document import IntArray, Span, Tokens
+from corefmap.core.document import IntArray, Span, Tokens
 
 _STOP = r"[.!?…。！？][ \t]?[\"'”’»)\]]*"
 _FULL_LINE = re.compile(rf"{_STOP}[ \t\r]*$", re.MULTILINE)

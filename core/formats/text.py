@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.annotation.snapshot import Snapshot
-from core.document import Document
-from core.formats.draft import refuse_oversize
-from core.formats.files import read_text
-from core.formats.losses import Losses, without_proposals
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
+from corefmap.core.formats.draft import refuse_oversize
+from corefmap.core.formats.files import read_text
+from corefmap.core.formats.losses import Losses, without_proposals
 
 
 def read(path: Path) -> list[Snapshot]:

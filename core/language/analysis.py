@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from msgspec import structs
 
-from core.document import Chunk, Document, Mention, Tokens, Trees
-from core.language.languages import MODELS, bundled_languages
-from core.language.mentions.detector import detector_in
-from core.language.mentions.proposing import propose
-from core.language.pieces import Piece, pieces
-from core.language.schemes import DEFAULT_SCHEME, scheme_named
-from core.parallel import spread
+from corefmap.core.document import Chunk, Document, Mention, Tokens, Trees
+from corefmap.core.language.languages import MODELS, bundled_languages
+from corefmap.core.language.mentions.detector import detector_in
+from corefmap.core.language.mentions.proposing import propose
+from corefmap.core.language.pipeline.sections import Section, sections
+from corefmap.core.language.schemes import DEFAULT_SCHEME, scheme_named
+from corefmap.core.parallel import spread
 
 Watcher = Callable[[Iterable[Chunk]], Iterable[Chunk]]
 """Passes chunks through, as a progress bar does."""
@@ -36,7 +36,7 @@ class Analyser:
         """The rest of the analysis, in order. The result does not depend on `jobs`."""
         document = replace(document, lang=self.lang)
         count = int(document.tokens.starts.searchsorted(np.int32(document.analysed)))
-        for chunk in spread(self._chunk, list(pieces(document)), jobs):
+        for chunk in spread(self._chunk, list(sections(document)), jobs):
             yield structs.replace(chunk, sentences=[count + first for first in chunk.sentences])
             count += len(chunk.starts)
 
@@ -49,23 +49,23 @@ class Analyser:
         mentions = [Mention(id, (span,), proposed=True) for id, span in enumerate(spans)]
         return replace(document.with_analysis(chunks), lang=self.lang), mentions
 
-    def _chunk(self, piece: Piece) -> Chunk:
+    def _chunk(self, section: Section) -> Chunk:
         """Its sentences count tokens from the start of the piece."""
-        given = piece.document
+        given = section.document
         own = detector_in(Path(self.pipeline)) if self.pipeline else None
         done = self._parsed(given, own.index.pipeline if own else self.pipeline)
         spans = []
         if self.proposes:
             detector = own or detector_in(MODELS / self.lang / "mentions")
-            spans = propose(done, scheme_named(self.scheme), detector, piece.surroundings)
+            spans = propose(done, scheme_named(self.scheme), detector, section.surroundings)
         new = Tokens.of() if len(given.tokens) else done.tokens
         return Chunk(
-            piece.start + len(given.text),
-            (new.starts + piece.start).tolist(),
-            (new.ends + piece.start).tolist(),
+            section.start + len(given.text),
+            (new.starts + section.start).tolist(),
+            (new.ends + section.start).tolist(),
             new.sentences.tolist(),
             Trees() if len(given.trees) else done.trees,
-            [(piece.start + start, piece.start + end) for start, end in spans],
+            [(section.start + start, section.start + end) for start, end in spans],
         )
 
     def _parsed(self, given: Document, pipeline: str | None) -> Document:
@@ -73,6 +73,6 @@ class Analyser:
         parses = pipeline is not None or self.lang in bundled_languages()
         if len(given.trees) or not given.text.strip() or (len(given.tokens) and not parses):
             return given
-        from core.language import parsing
+        from corefmap.core.language.pipeline import parser
 
-        return parsing.parsed(parsing.load(self.lang, pipeline), given)
+        return parser.parsed(parser.load(self.lang, pipeline), given)

@@ -10,11 +10,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Animacy, Definiteness, Gender, Kind, Number, Role, Semantic
-from core.language.languages import MODELS
-from core.language.vectors import Vectors, embed
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import (
+    Animacy,
+    Definiteness,
+    Gender,
+    Kind,
+    Number,
+    Role,
+    Semantic,
+)
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.languages import MODELS
+from corefmap.core.language.lexicon.word_vectors import Vectors, embed
 
 TYPES = (
     *("person", "organization", "place", "object", "substance"),

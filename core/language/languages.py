@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from core.document import Document
+from corefmap.core.document import Document
 
-MODELS = Path(__file__).parents[1] / "models"
+MODELS = Path(__file__).parents[1] / "bundled"
 _SAMPLE = 4000  # code points
 _WORD = re.compile(r"[^\W\d_]+")
 _LONG_CODES = {"eng": "en", "deu": "de", "ger": "de", "nld": "nl", "dut": "nl"}

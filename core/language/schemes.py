@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.errors import CorefmapError
+from corefmap.core.errors import CorefmapError
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from functools import cache, cached_property
 
-from core.document import Document
-from core.language.spelling import plain
+from corefmap.core.document import Document
+from corefmap.core.language.pipeline.spelling import plain
 
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 

@@ -14,6 +14,8 @@ _GUM_IN = {"en": "gum", "de": "gerdracor", "nl": "openboek"}
 
 def conventions_for(scheme: str, lang: str) -> NDArray[np.float32]:
     """The share of each of `CONVENTIONS`. A language with no corpus gets a mixture."""
-    chosen = [scheme] if scheme != "gum" else [_GUM_IN[lang]] if lang in _GUM_IN else _GUM_IN.values()
+    chosen = (
+        [scheme] if scheme != "gum" else [_GUM_IN[lang]] if lang in _GUM_IN else _GUM_IN.values()
+    )
     shares = np.isin(CONVENTIONS, list(chosen))
     return (shares / shares.sum()).astype(np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Tokens
+from corefmap.core.document import Tokens
 
 WIDEST = 100  # tokens
 Indices = NDArray[np.int64]
@@ -26,7 +26,9 @@ def without_crossing(first: Indices, last: Indices, scores: NDArray[np.float32])
     starts, stops = [0] * size, [size] * size
     order = np.argsort(-scores, kind="stable")
     chosen = []
-    for place, start, end in zip(*(a.tolist() for a in (order, first[order], last[order])), strict=True):
+    for place, start, end in zip(
+        *(a.tolist() for a in (order, first[order], last[order])), strict=True
+    ):
         if stops[start] <= end or starts[end + 1] > start:
             continue
         chosen.append((start, -end, place))

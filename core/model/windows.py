@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from core.document import Document
-from core.language.quotations import quotation_spans
-from core.language.spelling import TREEBANK_SPELLINGS, plain
+from corefmap.core.document import Document
+from corefmap.core.language.features.quotations import quotation_spans
+from corefmap.core.language.pipeline.spelling import TREEBANK_SPELLINGS, plain
 
 START, END, UNKNOWN = 0, 2, 3  # the ids of <s>, </s> and <unk>, in RoBERTa and XLM-R alike
 _BODY, _OVERLAP = 430, 72  # word pieces; with the two marks they stay within 512 positions

@@ -1,5 +1,5 @@
 """Resolvers: one interface, and one module for each method."""
 
-from core.resolvers.registry import NAMES, load
+from corefmap.core.resolvers.registry import NAMES, load
 
 __all__ = ["NAMES", "load"]

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Animacy, Kind, Number
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Animacy, Kind, Number
+from corefmap.core.language.features.table import MentionTable
 
 _WINDOW = 40  # rows
 _BLOCK = 1024  # rows at a time, which bounds memory

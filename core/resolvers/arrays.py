@@ -7,7 +7,7 @@ from weakref import WeakMethod
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import IntArray
+from corefmap.core.document import IntArray
 
 Floats = NDArray[np.float32]
 

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import IntArray
-from core.language.schemes import DEFAULT_SCHEME
+from corefmap.core.document import IntArray
+from corefmap.core.language.schemes import DEFAULT_SCHEME
 
 if TYPE_CHECKING:
-    from core.language.attributes import MentionTable
+    from corefmap.core.language.features.table import MentionTable
 
 
 @dataclass(frozen=True)
-class Settings:
+class ResolverSettings:
     """What a user may say about suggestions. Each resolver reads the fields that concern it."""
 
     name: str = "default"

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.languages import bundled_languages
-from core.language.phrases import NONE
-from core.language.tree import Tree
-from core.language.vectors import DIMENSIONS, embed, unit
-from core.resolvers.arrays import Floats, LazyRows
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.languages import bundled_languages
+from corefmap.core.language.lexicon.word_vectors import DIMENSIONS, embed, unit
+from corefmap.core.language.tree import Tree
+from corefmap.core.resolvers.arrays import Floats, LazyRows
 
 
 class Meanings:
@@ -19,7 +19,7 @@ class Meanings:
 
     def __init__(self, table: MentionTable) -> None:
         self.table = table
-        self.has_vectors = table.setting.lang in bundled_languages()
+        self.has_vectors = table.discourse.lang in bundled_languages()
         self._codes = LazyRows((len(table.strings), DIMENSIONS), self._embedded)
         self.phrases = LazyRows((len(table), DIMENSIONS), self._phrases)
 
@@ -44,7 +44,7 @@ class Meanings:
 
 def places(table: MentionTable, rows: IntArray) -> Iterator[tuple[Tree, int, int, int]]:
     """The tree of each head's sentence, and the mention's first, stop and head tokens in it."""
-    document, last = table.setting.divided, NONE
+    document, last = table.discourse.divided, NONE
     columns = (table.sentence, table.first, table.stop, table.head)
     for sentence, first, stop, head in zip(*(each[rows].tolist() for each in columns), strict=True):
         if sentence != last:

@@ -3,9 +3,16 @@
 Values are taken with `item`: a plain int compares with an enum far faster than a numpy one.
 """
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import (
+    Definiteness,
+    Gender,
+    Kind,
+    Number,
+    Pronoun,
+    Role,
+)
+from corefmap.core.language.features.table import MentionTable
 
 
 def reason_for_new(table: MentionTable, row: int) -> str:

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from core.errors import CorefmapError
-from core.resolvers.interface import Resolver, Settings
+from corefmap.core.errors import CorefmapError
+from corefmap.core.resolvers.interface import Resolver, ResolverSettings
 
 _MODULES = {
     "default": "entities.resolver",
@@ -11,20 +11,20 @@ _MODULES = {
     "names": "rules.names",
     "salience": "rules.salience",
     "sieve": "rules.sieve",
-    "pairs": "pairs",
-    "ranker": "ranker",
+    "pairs": "linear.pairs",
+    "ranker": "linear.ranker",
 }
 NAMES = tuple(_MODULES)
 LEARNED = ("default", "pairs", "ranker")
 
 
-def load(settings: Settings) -> Resolver:
+def load(settings: ResolverSettings) -> Resolver:
     check(settings)
-    module = "outside" if settings.suggest_from else _MODULES[settings.name]
-    return import_module(f"core.resolvers.{module}").load(settings)
+    module = "external" if settings.suggest_from else _MODULES[settings.name]
+    return import_module(f"corefmap.core.resolvers.{module}").load(settings)
 
 
-def check(settings: Settings) -> None:
+def check(settings: ResolverSettings) -> None:
     """Refuse an option that the chosen resolver would ignore. Loads nothing."""
     name = settings.name
     if name not in NAMES:

@@ -6,19 +6,19 @@ from functools import cache
 
 import numpy as np
 
-from core import resolvers
-from core.annotation.snapshot import Entity, Snapshot
-from core.document import Document, Mention
-from core.language.analysis import Analyser, Watcher
-from core.language.attributes import describe
-from core.language.entity_types import types_of
-from core.language.languages import language_of
-from core.language.schemes import scheme_named
-from core.resolvers.interface import Resolver, Settings
+from corefmap.core import resolvers
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Document, Mention
+from corefmap.core.language.analysis import Analyser, Watcher
+from corefmap.core.language.entity_types import types_of
+from corefmap.core.language.features.table import describe
+from corefmap.core.language.languages import language_of
+from corefmap.core.language.schemes import scheme_named
+from corefmap.core.resolvers.interface import Resolver, ResolverSettings
 
 
 @cache
-def _resolver(settings: Settings) -> Resolver:
+def _resolver(settings: ResolverSettings) -> Resolver:
     return resolvers.load(settings)
 
 
@@ -33,7 +33,7 @@ def analysed(
 
 @dataclass(frozen=True)
 class Resolving:
-    settings: Settings
+    settings: ResolverSettings
     pipeline: str | None = None
     given_mentions: bool = False
     typed: bool = True  # entities get a type

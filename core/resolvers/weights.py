@@ -11,9 +11,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import CorefmapError
-from core.language.languages import MODELS
-from core.resolvers.interface import Settings
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.languages import MODELS
+from corefmap.core.resolvers.interface import ResolverSettings
 
 _VERSION = 1
 _ABOUT = "about"
@@ -58,7 +58,7 @@ def read(path: Path) -> Model:
     return Model(about.resolver, arrays, about.names)
 
 
-def chosen(settings: Settings) -> Model:
+def chosen(settings: ResolverSettings) -> Model:
     """The user's model, or else the bundled one."""
     model = read(settings.model or bundled(settings.name))
     if model.resolver != settings.name:

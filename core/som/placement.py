@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.document import IntArray
-from core.som.census import Values
-from core.som.pool import Pool
-from core.som.recipe import Layout
-from core.som.som import NODES, Nodes
+from corefmap.core.document import IntArray
+from corefmap.core.som.node_stats import Values
+from corefmap.core.som.pool import Pool
+from corefmap.core.som.settings import Layout
+from corefmap.core.som.som import NODES, Nodes
 
 
 @dataclass(frozen=True, eq=False)

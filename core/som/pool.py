@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import IntArray, Mention
-from core.language.features import FEATURES, link_features
-from core.som.som import Vectors, distinct
+from corefmap.core.document import IntArray, Mention
+from corefmap.core.language.features.links import FEATURES, link_features
+from corefmap.core.som.som import Vectors, distinct
 
 if TYPE_CHECKING:
-    from core.language.attributes import MentionTable
+    from corefmap.core.language.features.table import MentionTable
 
 SHORT = 400  # up to this many mentions, a document's own map holds every link
 _NEAR = 20  # in a longer text, the mentions just before one that are all among its candidates
@@ -78,7 +78,7 @@ def _compact(numbers: Numbers) -> Numbers:
 
 
 def _links(table: "MentionTable", complete: bool) -> Iterable[tuple[IntArray, IntArray]]:
-    from core.resolvers.antecedents import Antecedents  # not needed for the first paint
+    from corefmap.core.resolvers.antecedents import Antecedents  # not needed for the first paint
 
     if not complete:
         return Antecedents(table, _NEAR).blocks()

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from core.annotation.cells import Cell
+from corefmap.core.annotation.cells import Cell
 
 
 class Reference:

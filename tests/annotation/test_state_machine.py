@@ -9,14 +9,14 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from core.annotation import Annotation, cells, linking, marking
-from core.annotation.cells import Cell
-from core.annotation.edits import Finish
-from core.annotation.snapshot import Relation, Snapshot
-from core.document import Document
-from core.errors import CorefmapError
-from core.formats import journal
-from core.formats.journal.lines import encode
+from corefmap.core.annotation import Annotation, cells, linking, marking
+from corefmap.core.annotation.cells import Cell
+from corefmap.core.annotation.edits import Finish
+from corefmap.core.annotation.snapshot import Relation, Snapshot
+from corefmap.core.document import Document
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats import journal
+from corefmap.core.formats.journal.lines import encode
 from tests.annotation.reference import Reference
 
 DOCUMENT = Document("letters", " ".join("abcdefghij"))

@@ -129,7 +129,7 @@ def starts(folder, tokens):
         print(f"raw text: readable {readable:.2f} s, first suggestions {suggested:.2f} s")
         children = Path(f"/proc/{terminal.process.pid}/task/{terminal.process.pid}/children")
         answers, helper = [], 0
-        while "analysing" in terminal.screen:
+        while "analysing" in terminal.display:
             helper = max([helper, *map(peak_megabytes, children.read_text().split())])
             answers += [terminal.answer(key, quiet=0.01) for key in "jjkk"]
         total = time.perf_counter() - terminal.started

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from core.annotation import linking
-from core.workbench import Options
-from core.workbench.opening import open_workbench
+from corefmap.core.annotation import linking
+from corefmap.core.session import SessionOptions
+from corefmap.core.session.opening import open_session
 from tests.bench.app import peak_megabytes
 from tests.terminal import COREFMAP, Terminal
 
@@ -27,17 +27,17 @@ def fill(folder, count):
         path = folder / f"d{number:04}.conllu"
         path.write_bytes(source.read_bytes())
         if number % BEGUN == 0:
-            bench = open_workbench(path, Options())
-            with bench.act("detach") as annotation:
+            session = open_session(path, SessionOptions())
+            with session.act("detach") as annotation:
                 for id in annotation.order.ids[-30:].tolist():
                     linking.detach(annotation, id)
-            bench.close()
+            session.close()
 
 
 def keys_until(terminal, words, keys):
     """Press keys for as long as the words are on the screen, and time the frame that each draws."""
     times, keys = [], cycle(keys)
-    while words in terminal.screen:
+    while words in terminal.display:
         while terminal.read(0.05):  # the preview and new rows follow by themselves
             pass
         times.append(terminal.answer(next(keys), quiet=0)[0] * 1000)
@@ -68,7 +68,7 @@ def main(count):
         for _ in range(5):
             with Terminal(COREFMAP, folder, environment=environment) as terminal:
                 times.append(terminal.wait_for(f"{count:,} documents"))
-                assert "100%" in terminal.screen
+                assert "100%" in terminal.display
         print(f"once seen: listed after {np.median(times):.2f} s (median of 5)")
         with Terminal(COREFMAP, folder, environment=environment) as terminal:
             terminal.wait_for("documents")
@@ -83,7 +83,7 @@ def main(count):
             terminal.wait_for("documents read", timeout=300, absent=True)
             preview += time.perf_counter() - start
             sweep = timed(terminal, "\r", "sweep of the folder")
-            what = terminal.screen.splitlines()[-1].rpartition(": ")[2].strip()
+            what = terminal.display.splitlines()[-1].rpartition(": ")[2].strip()
             undo = timed(terminal, "u", "undone")
             print(f"sweep of {what}:")
             print(f"  preview {preview:.1f} s, writing {sweep:.1f} s, undo {undo:.1f} s")

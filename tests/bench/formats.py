@@ -10,9 +10,9 @@ from pathlib import Path
 
 import udapi
 
-from core import formats
-from core.corpus.files import documents
-from core.formats.losses import without
+from corefmap.core import formats
+from corefmap.core.formats.losses import without
+from corefmap.core.project.files import documents
 from tests.bench.scoring import COREFMAP, DATA, joined, run, shown
 
 UDAPI_SCRIPT = """import sys, udapi

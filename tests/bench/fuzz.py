@@ -15,18 +15,18 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from core import formats
-from core.corpus.statistics import Statistics
-from core.errors import CorefmapError
-from core.formats.export import render
-from core.formats.losses import Losses, without
-from core.formats.registry import FORMATS
-from core.workbench.findings import findings
+from corefmap.core import formats
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.export import render
+from corefmap.core.formats.losses import Losses, without
+from corefmap.core.formats.registry import FORMATS
+from corefmap.core.project.statistics import Statistics
+from corefmap.core.session.findings import findings
+from corefmap.tui.cli.chain_text import bracketed
 from tests.formats.samples import STORIES, save
 from tests.formats.test_brat import BY_TYPE
 from tests.formats.test_conllu import RICH
 from tests.formats.test_round_trips import edited
-from tui.cli.chain_text import bracketed
 
 SEEDS = STORIES | {
     "conllu-rich": {"a.conllu": RICH},

@@ -10,18 +10,18 @@ from pathlib import Path
 
 import numpy as np
 
-from core import resolvers
-from core.corpus.files import documents
-from core.evaluation.metrics import score_chains
-from core.language import knowledge
-from core.language.analysis import Analyser
-from core.language.categories import Pronoun
-from core.language.training.knowledge import counted, harvest
-from core.resolvers import linear, ranker
-from core.resolvers.antecedents import Antecedents
-from core.resolvers.interface import Settings
-from core.resolvers.training import examples, regression
-from tui.cli.tables import percent, print_table
+from corefmap.core import resolvers
+from corefmap.core.evaluation.metrics import score_chains
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features import knowledge
+from corefmap.core.language.features.categories import Pronoun
+from corefmap.core.project.files import documents
+from corefmap.core.resolvers.antecedents import Antecedents
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.linear import ranker, resolver
+from corefmap.core.training.knowledge import counted, harvest
+from corefmap.core.training.resolvers import examples, regression
+from corefmap.tui.cli.tables import percent, print_table
 
 DATA = Path(os.environ["COREFMAP_DATA"])
 AGREEMENT = {"gender agreement", "number agreement", "person agreement"}
@@ -50,7 +50,9 @@ def annotated(split):
 def trained(train, features, path):
     model = regression.fit(train, "ranker", features, path)
     assert not features or features <= set(model.names["features"])
-    return linear.LinearResolver(ranker.METHOD, model, Settings("ranker", "nl", knowledge=path))
+    return resolver.LinearResolver(
+        ranker.METHOD, model, ResolverSettings("ranker", "nl", knowledge=path)
+    )
 
 
 def third_person(table):
@@ -91,8 +93,8 @@ def main(path):
     print_table(["relation", "pairs"], facts["relation"].value_counts(sort=True).rows())
     print(f"Something is known for {informed(dev.table, path)} pronouns of the dev text.")
 
-    sieve = resolvers.load(Settings("sieve", "nl"))
-    rows = [["nearest", *measured(dev, resolvers.load(Settings("nearest", "nl")), sieve)]]
+    sieve = resolvers.load(ResolverSettings("sieve", "nl"))
+    rows = [["nearest", *measured(dev, resolvers.load(ResolverSettings("nearest", "nl")), sieve)]]
     for name, features in MODELS.items():
         given = path if features & set(knowledge.FEATURES) else None
         rows.append([name, *measured(dev, trained(train, features, given), sieve)])

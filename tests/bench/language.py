@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from core.corpus.files import documents
-from core.document import Document, Trees
-from core.language.analysis import Analyser
-from core.language.attributes import describe
-from core.language.categories import Number
-from core.language.features import link_features
-from core.language.languages import MODELS
-from core.language.lexicon import lexicon
-from core.language.mentions.detector import detector_in
-from core.language.mentions.rules import by_rule
-from core.language.pieces import pieces
-from core.language.schemes import SCHEMES
-from core.language.tree import Tree
+from corefmap.core.document import Document, Trees
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features.categories import Number
+from corefmap.core.language.features.links import link_features
+from corefmap.core.language.features.table import describe
+from corefmap.core.language.languages import MODELS
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.mentions.detector import detector_in
+from corefmap.core.language.mentions.rules import by_rule
+from corefmap.core.language.pipeline.sections import sections
+from corefmap.core.language.schemes import SCHEMES
+from corefmap.core.language.tree import Tree
+from corefmap.core.project.files import documents
 
 DATA = Path(os.environ["COREFMAP_DATA"])
 CORPORA = [
@@ -93,7 +93,7 @@ def detection(corpus, scheme):
         gold |= {(number, mention.start, mention.end) for mention in snapshot.mentions}
         document, mentions = Analyser(lang, scheme=scheme).analyse(unparsed(snapshot))
         found["detector"] |= {(number, mention.start, mention.end) for mention in mentions}
-        for piece in pieces(replace(document, analysed=0)):
+        for piece in sections(replace(document, analysed=0)):
             tree = Tree(piece.document, range(len(piece.document.tokens)))
             for method, extents in (
                 ("rules", by_rule(tree, SCHEMES[scheme], lexicon(lang))),

@@ -14,15 +14,15 @@ from pathlib import Path
 
 import numpy as np
 
-from core import resolvers
-from core.corpus.ranking import Worth
-from core.corpus.voting import disagreement
-from core.evaluation.metrics import Scores, score_chains
-from core.resolvers import linear, pairs, ranker
-from core.resolvers.interface import Settings
-from core.resolvers.training.examples import given
-from core.resolvers.training.regression import fit
-from tui.cli.training import parsed_documents
+from corefmap.core import resolvers
+from corefmap.core.evaluation.metrics import Scores, score_chains
+from corefmap.core.project.committee import disagreement
+from corefmap.core.project.priority import Priority
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.linear import pairs, ranker, resolver
+from corefmap.core.training.resolvers.examples import given
+from corefmap.core.training.resolvers.regression import fit
+from corefmap.tui.cli.training import parsed_documents
 
 SEEDS = range(5)
 BUDGETS = (250, 700, 1200, 1800, 2700, 4000)  # mentions annotated
@@ -37,7 +37,7 @@ def examples(split):
 
 def trained(name, chosen):
     method = {"ranker": ranker, "pairs": pairs}[name].METHOD
-    return linear.LinearResolver(method, fit(chosen, name), Settings(name))
+    return resolver.LinearResolver(method, fit(chosen, name), ResolverSettings(name))
 
 
 def groups(chains):
@@ -67,7 +67,7 @@ def curve(pool, tests, sieved, seed, voting):
 
 def score(table, voters, sieved):
     votes = [sieved, *(voter.prepare(table).resolve() for voter in voters)]
-    return Worth("", len(table), disagreement(votes).sum()).score
+    return Priority("", len(table), disagreement(votes).sum()).score
 
 
 def plot(efforts, results):
@@ -101,7 +101,11 @@ def plot(efforts, results):
 
 
 def main():
-    pool, tests, sieve = examples("train"), examples("dev"), resolvers.load(Settings("sieve"))
+    pool, tests, sieve = (
+        examples("train"),
+        examples("dev"),
+        resolvers.load(ResolverSettings("sieve")),
+    )
     sieved = [sieve.prepare(each.table).resolve() for each in pool]
     # Rounds end with whole documents, so each curve is read off at the same efforts.
     efforts, results = BUDGETS[1:], {}

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from core.annotation import linking
-from core.annotation.edits import Note
-from core.document import Document
-from core.language.analysis import Analyser
-from core.workbench import Options
-from core.workbench.opening import open_workbench
+from corefmap.core.annotation import linking
+from corefmap.core.annotation.edits import Note
+from corefmap.core.document import Document
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.session import SessionOptions
+from corefmap.core.session.opening import open_session
 
 MENTIONS_PER_TOKEN = 0.15
 ACTIONS_PER_TOKEN = 0.25
@@ -33,27 +33,27 @@ def journal(folder, tokens):
     path = folder / f"raw{tokens}.coref.jsonl"
     if path.exists():
         return path
-    bench = open_workbench(raw_text(folder, tokens), Options())
-    chunks = list(Analyser("en").chunks(Document("novel", bench.document.text), jobs=2))
+    session = open_session(raw_text(folder, tokens), SessionOptions())
+    chunks = list(Analyser("en").chunks(Document("novel", session.document.text), jobs=2))
     share = MENTIONS_PER_TOKEN * tokens / sum(len(chunk.proposals) for chunk in chunks)
     chance = np.random.default_rng(0)
     for chunk in chunks:
-        bench.annotation.propose([span for span in chunk.proposals if chance.random() < share])
-        bench.extend(
+        session.annotation.propose([span for span in chunk.proposals if chance.random() < share])
+        session.extend(
             type(chunk)(chunk.end, chunk.starts, chunk.ends, chunk.sentences, chunk.trees), "en"
         )
-    last, ids = {}, bench.annotation.order.ids.tolist()
+    last, ids = {}, session.annotation.order.ids.tolist()
     settled = len(ids) * 4 // 5
     for row, id in enumerate(ids[:settled]):
-        entity = "long" if row % 5 == 0 or row % 100 == 1 else bench.head_word(row).lower()
-        with bench.act(f"settle {bench.quoted(row)}", row) as annotation:
+        entity = "long" if row % 5 == 0 or row % 100 == 1 else session.head_word(row).lower()
+        with session.act(f"settle {session.quoted(row)}", row) as annotation:
             if entity in last:
                 linking.judge(annotation, last[entity], id, True)
             else:
                 linking.settle(annotation, id)
         last[entity] = id
     for number in range(int(ACTIONS_PER_TOKEN * tokens) - settled):
-        with bench.act("note", number // 2) as annotation:
+        with session.act("note", number // 2) as annotation:
             annotation.edit(Note(ids[number // 2], "unsure", None if number % 2 else "check"))
-    bench.close()
+    session.close()
     return path

@@ -6,15 +6,15 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from core.corpus.files import documents
-from core.document import Trees
-from core.evaluation.metrics import Scores
-from core.evaluation.scoring import score
-from core.language import parsing
-from core.language.training.pipeline import examples, scores
-from core.resolvers.interface import Settings
-from core.resolvers.resolving import Resolving
-from tui.cli.tables import percent, print_table
+from corefmap.core.document import Trees
+from corefmap.core.evaluation.metrics import Scores
+from corefmap.core.evaluation.scoring import score
+from corefmap.core.language.pipeline import parser
+from corefmap.core.project.files import documents
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.resolving import Resolving
+from corefmap.core.training.pipeline import examples, scores
+from corefmap.tui.cli.tables import percent, print_table
 
 DATA = Path(os.environ["COREFMAP_DATA"])
 HELD_BACK = {
@@ -26,7 +26,7 @@ HELD_BACK = {
 
 def figures(lang, pipeline):
     treebanks, corpus = HELD_BACK[lang]
-    nlp = parsing.load(lang, pipeline)
+    nlp = parser.load(lang, pipeline)
     gold = examples(nlp, sorted(DATA.glob(treebanks)))
     start = time.process_time()
     trees = scores(nlp, gold)
@@ -34,11 +34,11 @@ def figures(lang, pipeline):
     given = detected = Scores()
     for _, key in documents(DATA / corpus):
         bare = replace(key, document=replace(key.document, trees=Trees(), analysed=0))
-        resolved = Resolving(Settings(lang=lang), pipeline).of(bare)
+        resolved = Resolving(ResolverSettings(lang=lang), pipeline).of(bare)
         detected += score(key, resolved)
         parsed = replace(key, document=resolved.document)
         given += score(
-            key, Resolving(Settings(lang=lang), pipeline, given_mentions=True).of(parsed)
+            key, Resolving(ResolverSettings(lang=lang), pipeline, given_mentions=True).of(parsed)
         )
     shares = trees["las"], trees["uas"], trees["pos"], detected.mentions.f1, detected.conll
     return [*map(percent, (*shares, given.conll)), f"{speed:,.0f}"]

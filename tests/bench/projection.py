@@ -6,13 +6,13 @@ python -m tests.bench.projection
 import os
 from pathlib import Path
 
-from core import formats
-from core.annotation.snapshot import Snapshot
-from core.corpus.projecting import Projection, projected
-from core.evaluation.metrics import Scores
-from core.evaluation.scoring import score
-from core.resolvers.interface import Settings
-from core.resolvers.resolving import Resolving
+from corefmap.core import formats
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.evaluation.metrics import Scores
+from corefmap.core.evaluation.scoring import score
+from corefmap.core.project.projection import Projection, projected
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.resolving import Resolving
 
 UNSEEN = ("03", "05", "09", "13")  # nobody looked at the errors in these while setting constants
 
@@ -20,8 +20,8 @@ UNSEEN = ("03", "05", "09", "13")  # nobody looked at the errors in these while 
 def systems(english, german, given):
     """`german` has its mentions only if they are `given`."""
     for name in ("sieve", "ranker", "default"):
-        yield name, Resolving(Settings(name, "de"), given_mentions=given).of(german)
-    projection = Projection(Resolving(Settings(lang="en")), "de")
+        yield name, Resolving(ResolverSettings(name, "de"), given_mentions=given).of(german)
+    projection = Projection(Resolving(ResolverSettings(lang="en")), "de")
     target = projection.target(german)
     for name, source in (("resolved", Snapshot(english.document)), ("gold", english)):
         yield (

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from core import formats, resolvers
-from core.language.attributes import describe
-from core.resolvers.interface import Settings
+from corefmap.core import formats, resolvers
+from corefmap.core.language.features.table import describe
+from corefmap.core.resolvers.interface import ResolverSettings
 from tests.bench.scoring import COREFMAP, DATA, run, shown
 
 NOVEL = DATA / "long" / "pride_and_prejudice.txt"
@@ -46,7 +46,7 @@ def keys(novel):
     print(f"{len(table):,} mentions, of which {np.bincount(chains).max():,} in the longest chain")
     rows = range(len(table) - 2000, len(table))
     for name in ("default", "pairs", "ranker"):
-        resolver = resolvers.load(Settings(name, "en"))
+        resolver = resolvers.load(ResolverSettings(name, "en"))
         resolver.prepare(table).rank(0, chains)
         ranking = resolver.prepare(table)
         first, *times = (milliseconds(ranking.rank, row, chains) for row in rows)

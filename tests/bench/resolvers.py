@@ -8,16 +8,16 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from core.corpus.files import documents
-from core.document import Mention, Trees
-from core.evaluation.metrics import Scores
-from core.evaluation.scoring import score
-from core.evaluation.simulation.playing import Simulation
-from core.resolvers import NAMES
-from core.resolvers.interface import Settings
-from core.resolvers.resolving import Resolving
-from core.resolvers.training.texts import text, with_twins_sentences
-from core.workbench import Options
+from corefmap.core.document import Mention, Trees
+from corefmap.core.evaluation.metrics import Scores
+from corefmap.core.evaluation.scoring import score
+from corefmap.core.project.files import documents
+from corefmap.core.resolvers import NAMES
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.resolving import Resolving
+from corefmap.core.session import SessionOptions
+from corefmap.core.simulation.strategies import Simulation
+from corefmap.core.training.resolvers.texts import text, with_twins_sentences
 
 DATA = Path(os.environ["COREFMAP_DATA"]) / "coref"
 CORPORA = {
@@ -41,7 +41,7 @@ def without_trees(gold):
 
 
 def figures(golds, settings, singletons):
-    simulation = Simulation(Options(resolver=settings))
+    simulation = Simulation(SessionOptions(resolver=settings))
     given, found = Scores(), Scores()
     for gold in golds:
         simulation.play(gold)
@@ -65,7 +65,9 @@ def main(corpora):
             for gold in with_twins_sentences(dev(folder), dev("en/gum"))
         ]
         for name in names:
-            row = figures(golds, Settings(name, scheme=scheme), corpus not in WITHOUT_SINGLETONS)
+            row = figures(
+                golds, ResolverSettings(name, scheme=scheme), corpus not in WITHOUT_SINGLETONS
+            )
             print("|", " | ".join([corpus, f"`{name}`", *row]), "|", flush=True)
 
 

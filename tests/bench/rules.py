@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from core import formats, resolvers
-from core.annotation.snapshot import Entity, Snapshot
-from core.corpus.projecting import projected
-from core.language.analysis import Analyser
-from core.language.attributes import describe
-from core.language.rewriting import resolved
-from core.resolvers.interface import Settings
+from corefmap.core import formats, resolvers
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features.table import describe
+from corefmap.core.language.resolved_text import resolved
+from corefmap.core.project.projection import projected
+from corefmap.core.resolvers.interface import ResolverSettings
 
 
 def timed(work, *arguments):
@@ -29,7 +29,7 @@ def measure(document, mentions):
     print(f"{len(document.tokens):,} tokens, {len(mentions):,} mentions")
     table = describe(document, mentions)
     for name in ("nearest", "names", "salience", "sieve"):
-        resolver = resolvers.load(Settings(name))
+        resolver = resolvers.load(ResolverSettings(name))
         chains, whole = timed(resolver.prepare(table).resolve)
         edited = describe(document, mentions[:-1], table)
         ranking, prepare = timed(resolver.prepare, edited)

@@ -13,12 +13,12 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from core import formats
-from core.annotation.snapshot import Entity
-from core.corpus.files import documents
-from core.document import Document
-from core.formats.draft import Draft, Found, lay_out
-from core.formats.losses import without
+from corefmap.core import formats
+from corefmap.core.annotation.snapshot import Entity
+from corefmap.core.document import Document
+from corefmap.core.formats.draft import Draft, Found, lay_out
+from corefmap.core.formats.losses import without
+from corefmap.core.project.files import documents
 
 DATA = Path(os.environ["COREFMAP_DATA"])
 COREFMAP, SCORCH = (Path(sys.executable).with_name(name) for name in ("corefmap", "scorch"))

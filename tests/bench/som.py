@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 from minisom import MiniSom
 
-from core.annotation import Annotation, linking
-from core.annotation.snapshot import Snapshot
-from core.corpus.files import documents
-from core.document import Document, Mention, Tokens, Trees
-from core.language.attributes import describe
-from core.language.features import link_features
-from core.resolvers.interface import Settings
-from core.som.som import COLUMNS, NODES, ROWS, distinct, train
-from core.workbench import Options, Workbench, sweeping
-from core.workbench.links import LinkSet
-from core.workbench.mapping import Mapping
+from corefmap.core.annotation import Annotation, linking
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Mention, Tokens, Trees
+from corefmap.core.language.features.links import link_features
+from corefmap.core.language.features.table import describe
+from corefmap.core.project.files import documents
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.session import Session, SessionOptions, sweeps
+from corefmap.core.session.document_map import Mapping
+from corefmap.core.session.links import LinkSet
+from corefmap.core.som.som import COLUMNS, NODES, ROWS, distinct, train
 
 LINKS = 50_000
 
@@ -78,31 +78,31 @@ def one_long_text(snapshots, mentions=30_000):
 
 
 def on_a_long_text(snapshot):
-    options = Options(resolver=Settings("nearest"))
-    bench = Workbench(snapshot.document, Annotation.imported(snapshot), options)
-    bench.advise()
-    mapping = Mapping(bench)
-    seconds, census = timed(mapping.draw)
-    print(f"{len(bench):,} mentions: {census.sizes.sum():,} links mapped in {seconds:.2f} s")
+    options = SessionOptions(resolver=ResolverSettings("nearest"))
+    session = Session(snapshot.document, Annotation.imported(snapshot), options)
+    session.current_suggestions()
+    mapping = Mapping(session)
+    seconds, node_stats = timed(mapping.draw)
+    print(f"{len(session):,} mentions: {node_stats.sizes.sum():,} links mapped in {seconds:.2f} s")
     times = []
-    for row in range(1, len(bench), 60):
-        with bench.act("link") as annotation:
-            linking.judge(annotation, bench.id(row - 1), bench.id(row), True)
+    for row in range(1, len(session), 60):
+        with session.act("link") as annotation:
+            linking.judge(annotation, session.id(row - 1), session.id(row), True)
         _ = annotation.rows  # the other panes need these too
-        times.append(timed(mapping.census)[0])
+        times.append(timed(mapping.node_stats)[0])
     print(f"  tallies after an edit, 95th percentile: {np.percentile(times, 95) * 1000:.2f} ms")
     everything = mapping.links(range(NODES))
     chosen = np.random.default_rng(0).choice(len(everything), 10_000, replace=False)
     links = LinkSet(everything.order, everything.earlier[chosen], everything.later[chosen])
     for same in (True, False):
-        looking, sweep = timed(lambda s=same: sweeping.preview(bench, links, s))
-        doing, _ = timed(lambda s=sweep: (sweeping.apply(bench, s), mapping.census()))
+        looking, sweep = timed(lambda s=same: sweeps.preview(session, links, s))
+        doing, _ = timed(lambda s=sweep: (sweeps.apply(session, s), mapping.node_stats()))
         print(
             f"  sweep of 10,000 links as {'same' if same else 'different'}:",
             f"preview {looking * 1000:.0f} ms, labelling and tallies {doing * 1000:.0f} ms",
         )
-        bench.undo()
-        mapping.census()
+        session.undo()
+        mapping.node_stats()
 
 
 if __name__ == "__main__":

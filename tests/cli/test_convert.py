@@ -6,9 +6,9 @@ import sys
 import polars as pl
 import pytest
 
-from core import formats
-from core.annotation import linking
-from core.formats.journal.lines import encode
+from corefmap.core import formats
+from corefmap.core.annotation import linking
+from corefmap.core.formats.journal.lines import encode
 from tests.formats.samples import CONLL, CONLLU, STORIES, STORY_CHAINS, Editor, chains, load, save
 
 
@@ -40,7 +40,7 @@ def test_annotated_files_never_load_spacy(tmp_path):
     ]
     script = f"""
 import contextlib, sys
-from tui.cli import main
+from corefmap.tui.cli import main
 for call in {calls}:
     with contextlib.suppress(SystemExit):
         main(call)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core import formats
+from corefmap.core import formats
 from tests.evaluation.bracketed import annotated, wordings
 
 ENGLISH = "[Anna]a bought [the old mill]b . [She]a repaired [the mill]b with [[her]a brother]c ."

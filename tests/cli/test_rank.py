@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from core import formats
-from core.corpus.ranking import Worth, known_worths
-from core.corpus.voting import Committee, disagreement
+from corefmap.core import formats
+from corefmap.core.project.committee import Committee, disagreement
+from corefmap.core.project.priority import Priority, known_worths
 from tests.evaluation.bracketed import annotated
 
 PLAIN = "Bread costs money. Rain fell on Monday. Paris has museums."
@@ -37,7 +37,9 @@ def test_one_wrong_merge_counts_once():
 
 def test_the_score_is_per_unit_of_effort():
     assert (
-        Worth("short", 100, 20).score > Worth("long", 1000, 100).score > Worth("tiny", 1, 1).score
+        Priority("short", 100, 20).score
+        > Priority("long", 1000, 100).score
+        > Priority("tiny", 1, 1).score
     )
 
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from core import formats
-from core.resolvers.resolving import Resolving
+from corefmap.core import formats
+from corefmap.core.resolvers.resolving import Resolving
 from tests.evaluation.bracketed import annotated, chains, wordings
 from tests.resolvers.stories import MILL
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from core import formats
+from corefmap.core import formats
 from tests.evaluation.bracketed import annotated
 
 MILL = "[Ada]a bought [the mill]b . [She]a rebuilt [it]{} for [Bo]c ."

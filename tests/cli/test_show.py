@@ -4,8 +4,8 @@ import re
 import subprocess
 import sys
 
-from core import formats
-from core.annotation import linking
+from corefmap.core import formats
+from corefmap.core.annotation import linking
 from tests.formats.samples import STORIES, Editor, load, save
 
 SHOWN = "[Zoë Lind]A bought [the mill]B.\n[She]A mended [[its]B wheel].\n"
@@ -40,7 +40,7 @@ def test_entities_are_listed_with_their_wordings(corefmap, tmp_path):
 
 
 def in_a_process(*arguments, **variables):
-    program = [sys.executable, "-c", "from tui.cli import main; main()", *arguments]
+    program = [sys.executable, "-c", "from corefmap.tui.cli import main; main()", *arguments]
     return subprocess.run(program, env=os.environ | variables, capture_output=True).stdout.decode()
 
 

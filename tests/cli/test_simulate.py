@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core import formats
+from corefmap.core import formats
 from tests.evaluation.bracketed import annotated
 
 

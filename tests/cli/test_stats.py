@@ -1,8 +1,8 @@
 import json
 
-from core import formats
-from core.annotation.snapshot import Entity, Snapshot
-from core.document import Document, Mention
+from corefmap.core import formats
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Document, Mention
 from tests.formats.samples import CONLL, CONLLU, save
 
 

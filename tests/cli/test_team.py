@@ -5,16 +5,16 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from core import formats
-from core.annotation import Annotation
-from core.annotation.snapshot import Entity
-from core.corpus.team import short_names
-from core.evaluation.adjudication.disputes import Disputes
-from core.evaluation.adjudication.ground import common_ground
-from core.evaluation.opinions import Opinions
-from core.workbench import Options
-from core.workbench.opening import open_workbench
-from core.workbench.reading import Choice, Reading
+from corefmap.core import formats
+from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.adjudication.ground import common_ground
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.snapshot import Entity
+from corefmap.core.evaluation.opinions import Opinions
+from corefmap.core.project.team import short_names
+from corefmap.core.session import SessionOptions
+from corefmap.core.session.opening import open_session
+from corefmap.core.session.reading_pass import Choice, ReadingPass
 from tests.evaluation.bracketed import annotated, chains, wordings
 
 MILL = "[Ada]a met [Eve]e . [She]{} sold [the mill]m ."
@@ -62,10 +62,10 @@ def test_folders_are_compared_on_the_documents_that_they_share(corefmap, saved, 
 def test_one_folder_gives_its_annotators_and_their_share_of_suggestions(corefmap, saved, tmp_path):
     source = saved("boat.conll", "[Bo]a found [a boat]b . [He]c sailed [it]d .")
     for name, how in ("ana", "suggestion"), ("bo", "typed"):
-        bench = open_workbench(source, Options(name, blind=name == "bo"))
-        Reading(bench).take(2, Choice(0), how)
-        Reading(bench).take(3, Choice(1))
-        bench.close()
+        session = open_session(source, SessionOptions(name, blind=name == "bo"))
+        ReadingPass(session).take(2, Choice(0), how)
+        ReadingPass(session).take(3, Choice(1))
+        session.close()
     report = json.loads(corefmap("agree", tmp_path, "--json").out)
     habits = [(a["name"], a["suggested_share"], a["blind"]) for a in report["annotators"]]
     assert habits == [("ana", 0.5, 0), ("bo", 0, 1)]

@@ -5,11 +5,11 @@ import re
 import shlex
 from pathlib import Path
 
-from core import formats
+from corefmap.core import formats
+from corefmap.tui.cli.commands import adjudicate
+from corefmap.tui.cli.commands import open as open_command
 from tests.evaluation.bracketed import wordings
 from tests.tui.driving import showing
-from tui.cli.commands import adjudicate
-from tui.cli.commands import open as open_command
 
 GUIDE = Path(__file__).parents[2] / "docs" / "teams.md"
 STORY = "Ada Lind bought a mill. She rebuilt it. Her brother admired the mill.\n"
@@ -18,8 +18,8 @@ STORY = "Ada Lind bought a mill. She rebuilt it. Her brother admired the mill.\n
 async def annotate(person):
     """Ana takes every suggestion, and Bo links nothing."""
     await person.press("enter")
-    while person.desk.reading.next_unsettled() is not None:
-        await person.press("n" if person.bench.options.blind else "enter")
+    while person.screen.reading.next_unsettled() is not None:
+        await person.press("n" if person.session.options.blind else "enter")
 
 
 async def side_with_ana(person):

@@ -3,9 +3,9 @@ from itertools import product
 
 import pytest
 
-from core.document import Document
-from core.language.analysis import Analyser
-from core.language.training import pipeline
+from corefmap.core.document import Document
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.training import pipeline
 from tests.language.treebank import clause, conllu
 
 CLAUSES = [

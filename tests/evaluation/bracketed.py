@@ -7,8 +7,8 @@ import re
 
 from hypothesis import strategies as st
 
-from core.document import Document, Tokens
-from core.formats.draft import Draft, Found
+from corefmap.core.document import Document, Tokens
+from corefmap.core.formats.draft import Draft, Found
 
 
 def annotated(bracketed, name="story"):

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.metrics import AnnotationTask, masi_distance
 
-from core.errors import CorefmapError
-from core.evaluation.agreement import DocumentAgreement
-from core.evaluation.alpha import Alpha
-from core.evaluation.opinions import Opinions
+from corefmap.core.errors import CorefmapError
+from corefmap.core.evaluation.agreement import DocumentAgreement
+from corefmap.core.evaluation.alpha import Alpha
+from corefmap.core.evaluation.opinions import Opinions
 from tests.evaluation.bracketed import annotated
 
 GUARD = "[The tall guard]a saw [Ada]b near the old mill by the river . [He]a greeted [her]b ."

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment
 
-from core.evaluation.assignment import best_matching
+from corefmap.core.evaluation.assignment import best_matching
 
 
 @pytest.mark.parametrize("levels", [2, 5, 1000])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.evaluation.metrics import METRICS, Scores, score_chains
+from corefmap.core.evaluation.metrics import METRICS, Scores, score_chains
 
 KEY, RESPONSE = ["abc", "defg"], ["ab", "cd", "fghi"]
 

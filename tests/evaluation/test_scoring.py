@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
-from core.document.pairing import pair_documents
-from core.errors import CorefmapError
-from core.evaluation.antecedents import antecedents_by_class
-from core.evaluation.scoring import compare, score
+from corefmap.core.document.pairing import pair_documents
+from corefmap.core.errors import CorefmapError
+from corefmap.core.evaluation.antecedents import antecedents_by_class
+from corefmap.core.evaluation.scoring import compare, score
 from tests.evaluation.bracketed import annotated
 
 STORY = "[Ada]a 's mill ( the old one ) sold well . [She]a left [it]b and [the town]c behind ."

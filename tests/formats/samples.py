@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from core import formats
-from core.annotation import Annotation, linking, marking
+from corefmap.core import formats
+from corefmap.core.annotation import Annotation, linking, marking
 
 STORY_CHAINS = [["Zoë Lind", "She"], ["the mill", "its"], ["its wheel"]]
 

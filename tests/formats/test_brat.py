@@ -1,8 +1,8 @@
 import pytest
 
-from core import formats
-from core.annotation import linking
-from core.errors import CorefmapError
+from corefmap.core import formats
+from corefmap.core.annotation import linking
+from corefmap.core.errors import CorefmapError
 from tests.formats.samples import (
     BRAT,
     STORIES,

@@ -1,6 +1,6 @@
 import pytest
 
-from core import formats
+from corefmap.core import formats
 from tests.formats.samples import (
     CONLL,
     CONLLU,

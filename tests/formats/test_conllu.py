@@ -1,9 +1,9 @@
 import pytest
 import udapi
 
-from core import formats
-from core.annotation import linking
-from core.formats.conllu import zero_dependencies
+from corefmap.core import formats
+from corefmap.core.annotation import linking
+from corefmap.core.formats.conllu import zero_dependencies
 from tests.formats.samples import (
     CONLL,
     CONLLU,

@@ -5,9 +5,9 @@ import re
 import pytest
 import udapi
 
-from core import formats
-from core.corpus.files import documents
-from core.formats.conllu import writer
+from corefmap.core import formats
+from corefmap.core.formats.conllu import writer
+from corefmap.core.project.files import documents
 from tests.formats.samples import chains
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from core import formats
-from core.errors import CorefmapError
+from corefmap.core import formats
+from corefmap.core.errors import CorefmapError
 from tests.formats.samples import (
     CONLLU,
     JSONLINES,

@@ -1,7 +1,7 @@
 import pytest
 
-from core import formats
-from core.errors import CorefmapError
+from corefmap.core import formats
+from corefmap.core.errors import CorefmapError
 from tests.formats.samples import MMAX, STORY_CHAINS, chains, load, problems, save
 
 WORDS, LEVEL = "Basedata/mill_words.xml", "Markables/mill_coref_level.xml"

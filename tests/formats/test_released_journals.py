@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from core.formats import journal
+from corefmap.core.formats import journal
 
 VERSION_1 = """\
 {"is":"corefmap journal","version":1,"name":"mill","format":"text","source":"mill.txt","annotator":"ana"}

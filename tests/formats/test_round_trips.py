@@ -9,11 +9,11 @@ import udapi
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import formats
-from core.annotation import Annotation, linking, marking
-from core.annotation.snapshot import Relation, Snapshot
-from core.document import Document
-from core.formats.draft import lay_out
+from corefmap.core import formats
+from corefmap.core.annotation import Annotation, linking, marking
+from corefmap.core.annotation.snapshot import Relation, Snapshot
+from corefmap.core.document import Document
+from corefmap.core.formats.draft import lay_out
 from tests.formats.samples import STORIES, load
 
 EXTENSIONS = (".conll", ".conllu", ".jsonlines", ".ann", ".tsv", ".coref.jsonl")

@@ -4,10 +4,10 @@ import gzip
 
 import pytest
 
-from core import formats
-from core.errors import CorefmapError
-from core.formats import draft
-from core.formats.files import atomic, read_text, write_bytes
+from corefmap.core import formats
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats import draft
+from corefmap.core.formats.files import atomic, read_text, write_bytes
 from tests.formats.samples import CONLL, CONLLU, STORIES, STORY_CHAINS, chains, load, save
 
 CHANGES = {
@@ -54,7 +54,7 @@ def test_short_texts_are_decoded_with_their_line_ends(tmp_path, text, encoding):
         ("Это старая мельница. ".encode("cp1251") * 9, "save it as UTF-8"),
         (("Grüße für Zoë" * 9).encode()[:-1], "save it as UTF-8"),
         (b"%PDF-1.7 x", "a PDF"),
-        (gzip.compress(b"x"), "compressed"),
+        (gzip.compress(b"x", mtime=0), "compressed"),
         (bytes(range(256)), "not text"),
     ],
 )

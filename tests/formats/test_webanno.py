@@ -1,7 +1,7 @@
 import pytest
 
-from core import formats
-from core.errors import CorefmapError
+from corefmap.core import formats
+from corefmap.core.errors import CorefmapError
 from tests.formats.samples import (
     STORIES,
     WEBANNO,

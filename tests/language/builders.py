@@ -1,7 +1,7 @@
 """Documents with trees written out, so that no test of logic depends on a trained model."""
 
-from core.document import Document, Mention, Tokens, Trees
-from core.language.attributes import describe
+from corefmap.core.document import Document, Mention, Tokens, Trees
+from corefmap.core.language.features.table import describe
 
 
 def parsed(*sentences, lang="en", between=" ", **fields):

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.document import Document, Tokens
-from core.errors import CorefmapError
-from core.language.analysis import Analyser
-from core.language.languages import detect_language, language_of
+from corefmap.core.document import Document, Tokens
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.languages import detect_language, language_of
 from tests.language.builders import MILL
 
 PARAGRAPH = "Ada Lind bought the old mill in 1921. She rebuilt its wheel with her brother."

@@ -4,9 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.document import Document, Mention, Tokens, Trees
-from core.language.attributes import describe
-from core.language.categories import (
+from corefmap.core.document import Document, Mention, Tokens, Trees
+from corefmap.core.language.features.categories import (
     Animacy,
     Definiteness,
     Gender,
@@ -16,6 +15,7 @@ from core.language.categories import (
     Role,
     Semantic,
 )
+from corefmap.core.language.features.table import describe
 from tests.language.builders import MILL, MILL_MENTIONS, marked, parsed, table_of
 
 TABLE = table_of(MILL, *MILL_MENTIONS)

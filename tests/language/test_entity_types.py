@@ -1,7 +1,7 @@
 import numpy as np
 
-from core.language.attributes import describe
-from core.language.entity_types import TYPES, type_features, typer, types_of
+from corefmap.core.language.entity_types import TYPES, type_features, typer, types_of
+from corefmap.core.language.features.table import describe
 from tests.resolvers.rules.trials import story
 
 TYPED = {

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from core.language.features import FEATURES, link_features
-from core.language.wordnet import NO_SENSE, wordnet
+from corefmap.core.language.features.links import FEATURES, link_features
+from corefmap.core.language.lexicon.wordnet import NO_SENSE, wordnet
 from tests.language.builders import MILL, MILL_MENTIONS, parsed, table_of
 
 TABLE = table_of(MILL, *MILL_MENTIONS)

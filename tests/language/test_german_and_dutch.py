@@ -2,8 +2,16 @@
 
 import pytest
 
-from core.language.categories import Definiteness, Gender, Kind, Number, Pronoun, Role, Semantic
-from core.language.lexicon import lexicon
+from corefmap.core.language.features.categories import (
+    Definiteness,
+    Gender,
+    Kind,
+    Number,
+    Pronoun,
+    Role,
+    Semantic,
+)
+from corefmap.core.language.lexicon.word_lists import lexicon
 from tests.language.builders import parsed, table_of
 
 NOUNS = {

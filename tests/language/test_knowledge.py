@@ -5,13 +5,13 @@ import numpy as np
 import polars as pl
 import pytest
 
-from core import formats, resolvers
-from core.document import Document
-from core.errors import CorefmapError
-from core.language import knowledge
-from core.language.analysis import Analyser
-from core.language.attributes import describe
-from core.resolvers.interface import Settings
+from corefmap.core import formats, resolvers
+from corefmap.core.document import Document
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features import knowledge
+from corefmap.core.language.features.table import describe
+from corefmap.core.resolvers.interface import ResolverSettings
 from tests.language.builders import parsed, table_of
 from tests.language.treebank import clause, conllu
 
@@ -142,7 +142,7 @@ def test_the_bundled_ranker_trusts_a_link_more_when_the_knowledge_backs_it(harve
     story = parsed(clause("guest", "buys", "cake"), "It/PRON/2/nsubj pleases/VERB/0/root")
     table = table_of(story, "the cake", "It")
     without, given = (
-        resolvers.load(Settings("ranker", "en", knowledge=path))
+        resolvers.load(ResolverSettings("ranker", "en", knowledge=path))
         .prepare(table)
         .link_confidence(*LINK)[0]
         for path in (None, harvested)

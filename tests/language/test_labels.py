@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from core.language.labels import LABEL_SETS, Word, speaking_ud, to_ud
+from corefmap.core.language.pipeline.ud_labels import LABEL_SETS, Word, speaking_ud, to_ud
 
 ENGLISH, GERMAN = LABEL_SETS["pobj"], LABEL_SETS["nk"]
 

@@ -3,18 +3,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.document import Document
-from core.language.analysis import Analyser
-from core.language.lexicon import lexicon
-from core.language.mentions.candidates import candidates
-from core.language.mentions.crf import extents_of, labels_of
-from core.language.mentions.detector import Scored
-from core.language.mentions.evidence import token_facts
-from core.language.mentions.network import Inputs, activations
-from core.language.mentions.rules import by_rule
-from core.language.schemes import SCHEMES
-from core.language.training import span_network
-from core.language.tree import Tree
+from corefmap.core.document import Document
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.mentions.candidates import candidates
+from corefmap.core.language.mentions.crf import extents_of, labels_of
+from corefmap.core.language.mentions.detector import Scored
+from corefmap.core.language.mentions.evidence import token_facts
+from corefmap.core.language.mentions.network import Inputs, activations
+from corefmap.core.language.mentions.rules import by_rule
+from corefmap.core.language.schemes import SCHEMES
+from corefmap.core.language.tree import Tree
+from corefmap.core.training.mentions import span_network
 from tests.language.builders import MILL, MILL_MENTIONS, parsed
 
 EXTENTS = st.sets(st.tuples(st.integers(0, 9), st.integers(1, 5)).map(lambda p: (p[0], sum(p))))

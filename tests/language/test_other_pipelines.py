@@ -4,9 +4,9 @@ from importlib.util import find_spec
 
 import pytest
 
-from core import formats
-from core.document import Document
-from core.language.analysis import Analyser
+from corefmap.core import formats
+from corefmap.core.document import Document
+from corefmap.core.language.analysis import Analyser
 from tests.language.treebank import conllu
 from tests.tui.driving import chains_of, opened
 
@@ -42,8 +42,8 @@ async def test_a_treebank_in_any_language_gets_suggestions_and_a_map(czech):
         await person.press("G enter")
         assert person.chains == [["Božena", "Božena"]]
         await person.press("s")
-        assert "node " in person.screen
-        assert "· cs ·" in person.screen
+        assert "node " in person.display
+        assert "· cs ·" in person.display
 
 
 @pytest.mark.parametrize(

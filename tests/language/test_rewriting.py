@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 
-from core.language.rewriting import resolved
+from corefmap.core.language.resolved_text import resolved
 from tests.resolvers.rules.trials import story
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from core import formats
-from core.language import parsing
-from core.language.training.pipeline import examples, scores
+from corefmap.core import formats
+from corefmap.core.language.pipeline import parser
+from corefmap.core.training.pipeline import examples, scores
 from tests.tui.driving import chains_of
 
 SAMPLES = Path(__file__).parents[2] / "sample_docs"
@@ -39,5 +39,5 @@ def test_a_sample_is_resolved_in_its_own_language(corefmap, tmp_path, name, lang
     ("lang", "held_back"), [("de", "de_gsd-ud-dev.conllu"), ("nl", "nl_alpino-ud-test.conllu")]
 )
 def test_a_bundled_parser_keeps_its_accuracy(data, lang, held_back):
-    nlp = parsing.load(lang, None)
+    nlp = parser.load(lang, None)
     assert scores(nlp, examples(nlp, [data / "ud" / lang / held_back]))["las"] > 0.75

@@ -1,6 +1,6 @@
 import pytest
 
-from core.language.quotations import quotation_spans
+from corefmap.core.language.features.quotations import quotation_spans
 from tests.language.builders import parsed, table_of
 
 

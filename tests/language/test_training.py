@@ -2,10 +2,10 @@ import json
 
 import numpy as np
 
-from core.document import Document
-from core.language.analysis import Analyser
-from core.language.categories import Gender, Semantic
-from core.language.wordnet import wordnet
+from corefmap.core.document import Document
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features.categories import Gender, Semantic
+from corefmap.core.language.lexicon.wordnet import wordnet
 
 NOUNS = """\
   1 A notice that must be kept.

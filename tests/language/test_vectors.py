@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from core.errors import CorefmapError
-from core.language.training.vectors import Batch, save, vocabulary
-from core.language.vectors import DIMENSIONS, VectorTable, bundled, embed
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.lexicon.word_vectors import DIMENSIONS, VectorTable, bundled, embed
+from corefmap.core.training.word_vectors import Batch, save, vocabulary
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from core.resolvers.training.texts import text
+from corefmap.core.training.resolvers.texts import text
 from tests.evaluation.bracketed import annotated
 
 MILL = (

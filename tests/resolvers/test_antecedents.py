@@ -2,9 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.language.attributes import describe
-from core.resolvers.antecedents import Antecedents, last_alike
-from core.resolvers.ranking import best_links, chains_of, suggestions
+from corefmap.core.language.features.table import describe
+from corefmap.core.resolvers.antecedents import Antecedents, last_alike
+from corefmap.core.resolvers.entity_ranking import best_links, chains_of, suggestions
 from tests.evaluation.bracketed import annotated
 
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core import resolvers
-from core.errors import CorefmapError
-from core.language.attributes import describe
-from core.resolvers.interface import Settings
-from core.resolvers.registry import LEARNED
-from core.resolvers.training.examples import foreign, given
+from corefmap.core import resolvers
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.features.table import describe
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.registry import LEARNED
+from corefmap.core.training.resolvers.examples import foreign, given
 from tests.evaluation.bracketed import annotated
 from tests.resolvers.stories import MILL as TEXT
 from tests.resolvers.stories import groups, story
@@ -18,7 +18,7 @@ ADA, MILL, YEAR, SHE, THE_MILL, TOM, HE, HER, SAILORS, VANCE, THEY = range(11)
 
 @pytest.fixture(params=LEARNED)
 def resolver(request):
-    return resolvers.load(Settings(request.param, "en"))
+    return resolvers.load(ResolverSettings(request.param, "en"))
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def example():
 
 
 def test_the_default_resolves_a_plain_story(example):
-    found = resolvers.load(Settings()).prepare(example.table).resolve()
+    found = resolvers.load(ResolverSettings()).prepare(example.table).resolve()
     assert groups(found) == groups(example.chains)
 
 
@@ -66,7 +66,7 @@ def test_the_default_learns_an_entitys_gender_from_the_annotators_decisions():
     text = "[Dr Marsh]a met [Dr Vance]b . [She]a smiled ."
     text += " [The rain]c fell on [Dr Marsh]a and [Dr Vance]b . [He]b ran ."
     example = story(text).example
-    ranking = resolvers.load(Settings()).prepare(example.table)
+    ranking = resolvers.load(ResolverSettings()).prepare(example.table)
 
     def confidence_in_marsh(chains):
         suggestions = ranking.rank(6, np.array(chains, np.int32))
@@ -93,7 +93,7 @@ def test_a_name_is_found_again_after_a_thousand_mentions(resolver):
 
 
 def test_a_language_without_word_lists_is_resolved_from_its_trees(example):
-    found = resolvers.load(Settings()).prepare(foreign(example).table).resolve()
+    found = resolvers.load(ResolverSettings()).prepare(foreign(example).table).resolve()
     assert found[MILL] == found[THE_MILL] != found[TOM] == found[VANCE]
     assert found[SAILORS] == found[THEY] != found[SHE] == found[HER]
 
@@ -116,15 +116,15 @@ def test_a_text_with_no_link(resolver, example, count):
 )
 def test_an_option_that_would_be_ignored_is_refused(options, remedy):
     with pytest.raises(CorefmapError, match=remedy):
-        resolvers.load(Settings(**options))
+        resolvers.load(ResolverSettings(**options))
 
 
 def test_a_long_text_has_the_same_chains_on_any_number_of_cores(monkeypatch):
-    monkeypatch.setattr("core.resolvers.entities.resolver._STRETCH", 64)
-    monkeypatch.setattr("core.resolvers.entities.resolver._RUN_UP", 64)
+    monkeypatch.setattr("corefmap.core.resolvers.entities.resolver._STRETCH", 64)
+    monkeypatch.setattr("corefmap.core.resolvers.entities.resolver._RUN_UP", 64)
     table = story(" ".join([TEXT] * 20)).example.table
     alone, together = (
-        resolvers.load(Settings(jobs=jobs)).prepare(table).resolve() for jobs in (1, 2)
+        resolvers.load(ResolverSettings(jobs=jobs)).prepare(table).resolve() for jobs in (1, 2)
     )
     assert alone.tolist() == together.tolist()
     assert alone[TOM] == alone[len(alone) - 11 + TOM]
@@ -142,6 +142,6 @@ def test_a_file_with_no_sentence_breaks_is_resolved(resolver):
 def test_the_list_is_full_even_where_one_speaker_has_all_the_candidates():
     things = " ".join(f"[thing{n}]{letter} fell ." for n, letter in enumerate("abcdefghij"))
     example = given(annotated(things + " [I]z ran ." * 60), "gum")
-    suggestions = resolvers.load(Settings()).prepare(example.table).rank(69, example.chains)
+    suggestions = resolvers.load(ResolverSettings()).prepare(example.table).rank(69, example.chains)
     assert len({each.antecedent for each in suggestions}) == len(suggestions) > 9
     assert (suggestions[0].antecedent, suggestions[0].reason) == (68, "same speaker, last sentence")

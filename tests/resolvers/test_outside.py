@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core import formats
-from core.document import Chunk
-from core.errors import CorefmapError
-from core.resolvers.outside import with_outside_mentions
+from corefmap.core import formats
+from corefmap.core.document import Chunk
+from corefmap.core.errors import CorefmapError
+from corefmap.core.resolvers.external import with_outside_mentions
 from tests.evaluation.bracketed import annotated
 from tests.resolvers.rules.trials import letters, prepared
 

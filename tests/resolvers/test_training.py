@@ -4,17 +4,18 @@ import lightgbm
 import numpy as np
 import pytest
 
-from core.annotation.snapshot import Entity
-from core.document import Mention
-from core.errors import CorefmapError
-from core.resolvers import linear, pairs, ranker, weights
-from core.resolvers.entities import forest, network, profiles
-from core.resolvers.entities.resolver import EntityRanker
-from core.resolvers.interface import Settings
-from core.resolvers.training import boosting, fitting, regression
-from core.resolvers.training.examples import detected, given
-from core.resolvers.training.gradients import Traced, backward
-from core.resolvers.training.texts import Text, with_twins_sentences
+from corefmap.core.annotation.snapshot import Entity
+from corefmap.core.document import Mention
+from corefmap.core.errors import CorefmapError
+from corefmap.core.resolvers import weights
+from corefmap.core.resolvers.entities import forest, network, profiles
+from corefmap.core.resolvers.entities.resolver import EntityRanker
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.linear import pairs, ranker, resolver
+from corefmap.core.training.resolvers import boosting, fitting, regression
+from corefmap.core.training.resolvers.examples import detected, given
+from corefmap.core.training.resolvers.gradients import Traced, backward
+from corefmap.core.training.resolvers.texts import Text, with_twins_sentences
 from tests.evaluation.bracketed import annotated, wordings
 from tests.resolvers.stories import groups, story
 
@@ -50,7 +51,11 @@ def test_traced_gradients_of_the_network_match_finite_differences():
 def test_a_linear_resolver_learns_a_teams_convention(method):
     example = story(CONTRARY).example
     model = regression.fit([example] * 8, method.__name__.rpartition(".")[2])
-    found = linear.LinearResolver(method.METHOD, model, Settings()).prepare(example.table).resolve()
+    found = (
+        resolver.LinearResolver(method.METHOD, model, ResolverSettings())
+        .prepare(example.table)
+        .resolve()
+    )
     assert groups(found) == groups(example.chains)
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from minisom import MiniSom
 
-from core.som.recipe import NAMES, OFF_MAP, Layout, Recipe
-from core.som.som import COLUMNS, NODES, ROWS, distinct, train
+from corefmap.core.som.settings import NAMES, OFF_MAP, Layout, Recipe
+from corefmap.core.som.som import COLUMNS, NODES, ROWS, distinct, train
 
 
 def scattered(count, features=8, seed=0):

@@ -4,10 +4,10 @@ import asyncio
 import re
 from contextlib import asynccontextmanager
 
-from core.workbench import Options
-from tui.app import CorefmapApp
-from tui.cli.commands.open import view_of
-from tui.config import Config
+from corefmap.core.session import SessionOptions
+from corefmap.tui.app import CorefmapApp
+from corefmap.tui.cli.commands.open import view_of
+from corefmap.tui.config import Config
 
 
 class StrictApp(CorefmapApp):
@@ -20,12 +20,12 @@ class Person:
         self.app, self.pilot = app, pilot
 
     @property
-    def desk(self):
+    def screen(self):
         return self.app.view
 
     @property
-    def bench(self):
-        return self.desk.bench
+    def session(self):
+        return self.screen.session
 
     async def press(self, keys=""):
         """Keys are parted by spaces: "n enter 2". Returns once all background work is done."""
@@ -48,10 +48,10 @@ class Person:
 
     @property
     def lines(self):
-        return [str(line) for line in self.app.stage.frame]
+        return [str(line) for line in self.app.frame_widget.frame]
 
     @property
-    def screen(self):
+    def display(self):
         return "\n".join(self.lines)
 
     def inked(self, role):
@@ -61,26 +61,26 @@ class Person:
                 cell if role in ink.split() else "\0"
                 for cell, ink in zip(line.cells, line.inks, strict=True)
             )
-            for line in self.app.stage.frame
+            for line in self.app.frame_widget.frame
         )
         return [run for line in masked for run in re.findall("[^\0]+", line)]
 
     @property
     def current(self):
-        return self.bench.wording(self.desk.cursor.row)
+        return self.session.wording(self.screen.cursor.row)
 
     @property
     def link(self):
-        return tuple(map(self.bench.wording, self.desk.cursor.link))
+        return tuple(map(self.session.wording, self.screen.cursor.link))
 
     @property
     def chains(self):
         """The words of each chain of two or more mentions."""
-        return [chain for chain in chains_of(self.bench.snapshot()) if len(chain) > 1]
+        return [chain for chain in chains_of(self.session.snapshot()) if len(chain) > 1]
 
     @property
     def mentions(self):
-        return [self.bench.wording(row) for row in range(len(self.bench))]
+        return [self.session.wording(row) for row in range(len(self.session))]
 
 
 def chains_of(snapshot):
@@ -101,4 +101,4 @@ async def showing(view, size=(100, 36), config=None, app_class=StrictApp, keys="
 
 
 def opened(path, size=(100, 36), config=None, keys="", **options):
-    return showing(view_of(path, Options(**options)), size, config, keys=keys)
+    return showing(view_of(path, SessionOptions(**options)), size, config, keys=keys)

@@ -1,11 +1,11 @@
 import pytest
 
-from core import formats
-from core.workbench import Options
+from corefmap.core import formats
+from corefmap.core.session import SessionOptions
+from corefmap.tui.cli.commands.adjudicate import view_of
+from corefmap.tui.cli.team import read_team
 from tests.evaluation.bracketed import annotated, chains
 from tests.tui.driving import showing
-from tui.cli.commands.adjudicate import view_of
-from tui.cli.team import read_team
 
 ANA = "[Ada Lind]a came . [She]a sat . [She]a ate . [Eve]a came . [She]a left [the old mill]m ."
 BO = "[Ada Lind]a came . [She]a sat . [She]a ate . [Eve]e came . [She]e left the [old mill]m ."
@@ -23,7 +23,7 @@ def adjudicating(tmp_path):
             if not path.exists():
                 path.mkdir()
                 formats.write([annotated(text, f"act{n}") for n, text in acts], path, "journal")
-        return showing(view_of(read_team(paths)[1], tmp_path / "out", Options()), size)
+        return showing(view_of(read_team(paths)[1], tmp_path / "out", SessionOptions()), size)
 
     return start
 
@@ -36,7 +36,7 @@ async def test_it_opens_on_the_first_disagreement_with_the_choices_side_by_side(
         assert "─ bo ─" in person.lines[names] and "─ cy ─" in person.lines[names]
         columns = [cell.strip(" │") for cell in person.lines[names + 1].split("││")]
         assert columns == ["1 A Ada Lind", "2 new entity", "3 new entity"]
-        assert "Matrix" in person.screen and "Map" in person.screen
+        assert "Matrix" in person.display and "Map" in person.display
 
 
 async def test_disputed_cells_are_marked_until_they_are_decided(adjudicating):
@@ -51,7 +51,7 @@ async def test_one_key_a_dispute_ends_with_that_annotators_chains(adjudicating, 
     async with adjudicating(ana=ANA, bo=BO, cy=CY) as person:
         before = {path: path.read_bytes() for path in tmp_path.glob("[abc]*/*")}
         await person.press(f"{key} {key}")
-        assert "adjudicated" in person.lines[0] and "no dispute is left" in person.screen
+        assert "adjudicated" in person.lines[0] and "no dispute is left" in person.display
     result = formats.read(tmp_path / "out/act0.coref.jsonl")[0]
     assert chains(result) == chains(annotated((ANA, BO, CY)[int(key) - 1]))
     assert before == {path: path.read_bytes() for path in tmp_path.glob("[abc]*/*")}
@@ -61,8 +61,8 @@ async def test_enter_follows_the_majority_and_stops_where_there_is_none(adjudica
     async with adjudicating(ana=ANA, bo=BO, cy=CY) as person:
         await person.press("enter enter")
         assert person.chains == [["Ada Lind", "She", "She"], ["Eve", "She"]]
-        assert "no choice has a majority" in person.screen
-        assert "[the old mill]" in person.screen and "[old mill]" in person.screen
+        assert "no choice has a majority" in person.display
+        assert "[the old mill]" in person.display and "[old mill]" in person.display
 
 
 async def test_the_majority_can_decide_all_that_it_can_in_one_undo_step(adjudicating):
@@ -95,7 +95,7 @@ async def test_the_adjudicator_may_side_with_nobody(adjudicating):
 async def test_one_key_repeats_a_choice_for_mentions_that_are_alike(adjudicating):
     async with adjudicating(ana=SPEAKERS.format("[ADA]a"), bo=SPEAKERS.format("ADA")) as person:
         await person.press("2")
-        assert "2 more like “ADA”" in person.screen
+        assert "2 more like “ADA”" in person.display
         await person.press("a")
         assert person.mentions == ["I", "I", "I"]
 
@@ -108,13 +108,13 @@ async def test_the_next_disagreement_may_be_in_the_next_document(adjudicating):
         await person.press("1 1 J")
         assert "3/3" in person.lines[0] and person.current == "ADA"
         await person.press("(")
-        assert "adjudicated" in person.lines[0] and "✓ as settled" in person.screen
+        assert "adjudicated" in person.lines[0] and "✓ as settled" in person.display
 
 
 async def test_a_mention_keeps_its_opinions_when_the_adjudicator_moves_an_edge(adjudicating):
     async with adjudicating(ana=ANA, bo=BO) as person:
         await person.press("J <")
-        assert person.current == "left the old mill" and "no mention" not in person.screen
+        assert person.current == "left the old mill" and "no mention" not in person.display
         await person.press("n")
         assert "left the old mill" in person.mentions and "1 dispute " in person.lines[0]
 

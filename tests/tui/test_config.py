@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from core.errors import CorefmapError
+from corefmap.core.errors import CorefmapError
+from corefmap.tui import config
+from corefmap.tui.commands import Keymap
+from corefmap.tui.reference import key_reference
 from tests.tui.driving import opened
 from tests.tui.texts import MILL, write
-from tui import config
-from tui.commands import Keymap
-from tui.reference import key_reference
 
 
 def load(tmp_path, text):
@@ -31,7 +31,7 @@ async def test_own_keys_replace_the_usual_ones_in_the_footer_too(tmp_path):
     async with opened(write(tmp_path, MILL), config=own) as person:
         assert "z new" in person.lines[-1]
         await person.press("n z f2 T")
-        assert "2 of 7" in person.lines[0] and "ship" in person.screen
+        assert "2 of 7" in person.lines[0] and "ship" in person.display
 
 
 @pytest.mark.parametrize(

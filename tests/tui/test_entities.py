@@ -1,4 +1,4 @@
-from core.formats import journal
+from corefmap.core.formats import journal
 from tests.tui.driving import opened
 from tests.tui.texts import write
 
@@ -17,8 +17,8 @@ async def test_a_far_entity_is_found_by_typing_and_both_contexts_show_before_the
     async with opened(write(tmp_path, text), (80, 24)) as person:
         await person.press("M")
         await person.type("surg")
-        assert "[Dr Vance] scrubbed up" in person.screen
-        assert "At last [the surgeon] smiled" in person.screen
+        assert "[Dr Vance] scrubbed up" in person.display
+        assert "At last [the surgeon] smiled" in person.display
         await person.press("enter")
         assert person.chains == [["Dr Vance", "the surgeon"]]
 
@@ -26,9 +26,9 @@ async def test_a_far_entity_is_found_by_typing_and_both_contexts_show_before_the
 async def test_the_entity_list_counts_filters_names_and_types(tmp_path):
     async with opened(write(tmp_path, PAIR)) as person:
         await person.press("E")
-        assert "1 of 3" in person.screen
+        assert "1 of 3" in person.display
         await answer(person, "/", "bo")
-        assert "1 of 1" in person.screen
+        assert "1 of 1" in person.display
         await answer(person, "N", "Bo [/b] Lind")
         await answer(person, "T", "pe")
         row = next(line for line in person.lines if "▸" in line)
@@ -50,9 +50,9 @@ async def test_moving_the_only_mention_of_a_named_entity_leaves_no_empty_one(tmp
         await person.press("j")
         await answer(person, "N", "Miller")
         await answer(person, "e", "ada")
-        assert [(e.mentions, e.name) for e in person.bench.snapshot().entities] == [((0, 1), "")]
+        assert [(e.mentions, e.name) for e in person.session.snapshot().entities] == [((0, 1), "")]
         await person.press("u")
-        assert [e.name for e in person.bench.snapshot().entities] == ["", "Miller"]
+        assert [e.name for e in person.session.snapshot().entities] == ["", "Miller"]
 
 
 async def test_a_member_of_a_split_antecedent_is_removed_and_comes_back(tmp_path, corefmap):
@@ -62,9 +62,11 @@ async def test_a_member_of_a_split_antecedent_is_removed_and_comes_back(tmp_path
         await answer(person, "P", "ada")
         await answer(person, "P", "bo")
         await answer(person, "P", "bo")
-        assert "includes “Ada”" in person.screen and len(person.bench.snapshot().relations) == 1
+        assert "includes “Ada”" in person.display and len(person.session.snapshot().relations) == 1
         await person.press("u k k k d G")  # deleting "Bo" leaves his entity a member
-        assert "includes “Ada” · includes" in person.screen or person.screen.count("includes") == 2
+        assert (
+            "includes “Ada” · includes" in person.display or person.display.count("includes") == 2
+        )
     assert corefmap("convert", path, tmp_path / "out.conllu").status == 0
     written = (tmp_path / "out.conllu").read_text()
     assert written.split("SplitAnte=")[1].split("\n")[0].count("<") == 2
@@ -77,7 +79,7 @@ async def test_deleting_a_bridged_mention_leaves_no_dangling_id(tmp_path, corefm
         await answer(person, "B", "boat")
         corefmap("convert", path, tmp_path / "before.conllu")
         await person.press("R")
-        assert "The mast bridges to “a boat”" in person.screen
+        assert "The mast bridges to “a boat”" in person.display
         await person.press("escape g d")
     assert "Bridge=" in (tmp_path / "before.conllu").read_text()
     assert corefmap("convert", path, tmp_path / "after.conllu").status == 0
@@ -87,10 +89,10 @@ async def test_deleting_a_bridged_mention_leaves_no_dangling_id(tmp_path, corefm
 async def test_the_concordance_shows_one_chain_and_dims_the_rest(tmp_path):
     async with opened(write(tmp_path, PAIR)) as person:
         await person.press("C")
-        assert "1 of 2" in person.screen and "met Bo . [She] waved" in person.screen
+        assert "1 of 2" in person.display and "met Bo . [She] waved" in person.display
         assert any("[Bo]" in run for run in person.inked("faint"))
         await person.press("j enter")
-        assert person.current == "She" and not person.desk.spotlight
+        assert person.current == "She" and not person.screen.spotlight
 
 
 async def test_the_link_that_fused_two_people_is_cut_in_the_graph(tmp_path):
@@ -98,7 +100,7 @@ async def test_the_link_that_fused_two_people_is_cut_in_the_graph(tmp_path):
         await answer(person, "M", "bo")
         await person.press("X")
         await answer(person, "/", "bo")
-        assert "= Ada" in person.screen and "holds 2" in person.screen
+        assert "= Ada" in person.display and "holds 2" in person.display
         await person.press("x escape")
         assert person.chains == [["Ada", "She"], ["Bo", "he"]]
 
@@ -113,7 +115,7 @@ async def test_all_hits_but_one_are_linked_in_one_action(tmp_path):
     path = write(tmp_path, text)
     async with opened(path) as person:
         await answer(person, "/", "Orla")
-        assert "of 40" in person.screen
+        assert "of 40" in person.display
         await person.press("g " + "j " * 20 + "space y")
         assert person.chains == [["Orla"] * 39] and "39 of 39 mentions settled" in person.lines[0]
         await person.press("u")
@@ -125,7 +127,7 @@ async def test_a_regular_expression_marks_its_hits_and_a_bad_one_says_why(tmp_pa
     async with opened(write(tmp_path, "[Ada] paid in 1921 and in 1930 .")) as person:
         await person.press("/")
         await person.type(r"/19(\d")
-        assert "no regular expression" in person.screen
+        assert "no regular expression" in person.display
         await person.type(r"+)")
         await person.press("enter v")
         assert person.mentions == ["Ada", "1921", "1930"]
@@ -136,8 +138,8 @@ async def test_a_regular_expression_marks_its_hits_and_a_bad_one_says_why(tmp_pa
 async def test_history_shows_who_and_how_and_retracts_an_old_judgement(tmp_path):
     async with opened(write(tmp_path, "[a] [b] [c] [d] ."), annotator="ana") as person:
         await person.press("m y G y Y")
-        assert "“c” and “d” are the same" in person.screen
-        assert "ana · 20" in person.screen and "typed" in person.screen
+        assert "“c” and “d” are the same" in person.display
+        assert "ana · 20" in person.display and "typed" in person.display
         await person.press("j")
         assert person.link == ("a", "b")
         await person.press("l x escape escape")
@@ -148,7 +150,7 @@ async def test_finishing_first_shows_what_is_open(tmp_path):
     path = write(tmp_path, "[he]1 saw [she]1 and [it] .")
     async with opened(path) as person:
         await person.press("D")
-        assert "2 still open" in person.screen and "finished" not in person.lines[0]
+        assert "2 still open" in person.display and "finished" not in person.lines[0]
         await person.press("y")
         assert "finished" in person.lines[0]
         await person.press("! enter")
@@ -160,6 +162,6 @@ async def test_review_lists_where_the_resolver_disagrees(tmp_path):
     text = "[Ada Lind]1 met [Tom Reed]2 . [Tom Reed]2 sang . [Ada Lind]2 left ."
     async with opened(write(tmp_path, text)) as person:
         await person.press("A")
-        assert "Ada Lind is “Tom Reed”, but may be “Ada Lind”" in person.screen
+        assert "Ada Lind is “Tom Reed”, but may be “Ada Lind”" in person.display
         await person.press("enter")
-        assert person.desk.cursor.row == 3
+        assert person.screen.cursor.row == 3

@@ -1,13 +1,13 @@
 import random
 
-from core.formats import journal
-from core.workbench import Options
-from core.workbench.opening import open_workbench
-from tests.corpus.folders import write_documents
+from corefmap.core.formats import journal
+from corefmap.core.session import SessionOptions
+from corefmap.core.session.opening import open_session
+from corefmap.tui.cli.commands.open import view_of
+from tests.project.folders import write_documents
+from tests.session.mapped import PLAIN
 from tests.tui import texts
 from tests.tui.driving import chains_of, opened
-from tests.workbench.mapped import PLAIN
-from tui.cli.commands.open import view_of
 
 SAME_WORDS = "s p / s t r i n g enter enter a"
 STORIES = {
@@ -26,7 +26,7 @@ def shelf(folder, keys="", size=(100, 30), **options):
 
 
 def titles(person):
-    view = person.desk
+    view = person.screen
     return [view.shelf.folder.title(entry).split(".")[0] for entry in view.documents.items]
 
 
@@ -41,9 +41,9 @@ async def test_a_folder_lists_progress_and_previews_the_highlighted_document(tmp
         assert "100%" in person.lines[3] and "50%" in person.lines[4]
         assert "broken: this is a PDF" in person.lines[5]
         await person.press("j")
-        assert "[Bo] met [Cy]. Bo waved to him." in person.screen
+        assert "[Bo] met [Cy]. Bo waved to him." in person.display
         await person.press("j enter")
-        assert "PDF" in person.lines[-1] + person.lines[-2] and "Documents" in person.screen
+        assert "PDF" in person.lines[-1] + person.lines[-2] and "Documents" in person.display
 
 
 async def test_the_list_is_sorted_and_filtered(tmp_path):
@@ -61,15 +61,15 @@ async def test_the_list_is_sorted_and_filtered(tmp_path):
 async def test_keys_go_from_document_to_document_and_back_to_the_list(tmp_path):
     async with shelf(tmp_path) as person:
         await person.press("enter (")
-        assert "this is the first document" in person.screen
+        assert "this is the first document" in person.display
         await person.press(") n n )")
-        assert person.current == "Di" and "past 1 broken" in person.screen
+        assert person.current == "Di" and "past 1 broken" in person.display
         await person.press("q")
         assert "8 of 12 mentions settled" in person.lines[0]
         assert "new.coref" in "".join(person.inked("chosen"))
-        bench = open_workbench(tmp_path / "half.coref.jsonl", Options())
-        assert not bench.locked
-        bench.close()
+        session = open_session(tmp_path / "half.coref.jsonl", SessionOptions())
+        assert not session.locked
+        session.close()
         await person.press("q")
         assert person.app.return_code == 0
 
@@ -77,7 +77,7 @@ async def test_keys_go_from_document_to_document_and_back_to_the_list(tmp_path):
 async def test_a_folder_that_was_seen_is_listed_before_any_file_is_read(tmp_path):
     async with shelf(tmp_path):
         pass
-    entries = view_of(tmp_path, Options()).documents.items
+    entries = view_of(tmp_path, SessionOptions()).documents.items
     assert [entry.journals[""].progress.settled for entry in entries if entry.journals] == [4, 2, 0]
 
 
@@ -85,33 +85,33 @@ async def test_a_file_of_many_documents_opens_as_a_list(tmp_path):
     write_documents(tmp_path / "all.jsonlines", "[Ada]1 sang .", "[Bo]1 left .")
     async with opened(tmp_path / "all.jsonlines") as person:
         await person.press("j")
-        assert "2 documents" in person.lines[0] and "[Bo] left" in person.screen
+        assert "2 documents" in person.lines[0] and "[Bo] left" in person.display
 
 
 async def test_what_next_puts_finished_documents_last(tmp_path):
     async with shelf(tmp_path) as person:
         await person.press("w")
-        scores = {file: score for (file, _), score in person.desk.ranks.scores.items()}
+        scores = {file: score for (file, _), score in person.screen.ranks.scores.items()}
         assert scores[b"done.coref.jsonl"] == 0 < max(scores.values())
-        assert titles(person)[0] in ("half", "new") and "by what next" in person.screen
+        assert titles(person)[0] in ("half", "new") and "by what next" in person.display
 
 
 async def test_a_node_lists_links_across_documents_and_opens_one(tmp_path):
     async with shelf(tmp_path, f"{SAME_WORDS} enter", size=(140, 30)) as person:
-        assert "1 of 4" in person.screen
-        assert all(f"{name}.coref" in person.screen for name in STORIES)
+        assert "1 of 4" in person.display
+        assert all(f"{name}.coref" in person.display for name in STORIES)
         await person.press("j enter")
-        assert person.link == ("Bo", "Bo") and person.desk.focus == "matrix"
+        assert person.link == ("Bo", "Bo") and person.screen.focus == "matrix"
         await person.press("y q")
-        assert person.desk.map.census().tallies[:, 1].sum() == 3
+        assert person.screen.map.node_stats().tallies[:, 1].sum() == 3
 
 
 async def test_a_sweep_of_the_folder_is_one_undo_even_after_a_restart(tmp_path):
     async with shelf(tmp_path, f"{SAME_WORDS} y") as person:
-        assert "labels 3 links same" in person.screen and "1 say so already" in person.screen
+        assert "labels 3 links same" in person.display and "1 say so already" in person.display
         await person.press("/ b e l l enter space enter")
         assert person.lines[-1].rstrip().endswith("2 links as same in 2 documents")
-        assert person.desk.map.census().tallies[:, 1].sum() == 4
+        assert person.screen.map.node_stats().tallies[:, 1].sum() == 4
     assert [linked(tmp_path, name) for name in ("half", "new")] == [[["Bo"] * 2], [["Di"] * 2]]
     async with shelf(tmp_path, "u") as person:
         assert linked(tmp_path, "half") == linked(tmp_path, "new") == []
@@ -121,18 +121,18 @@ async def test_a_sweep_of_the_folder_is_one_undo_even_after_a_restart(tmp_path):
 
 async def test_undo_of_a_sweep_spares_later_work(tmp_path):
     async with shelf(tmp_path, f"{SAME_WORDS} y enter t j enter n q u") as person:
-        assert "half.coref.jsonl: it was edited since" in " ".join(person.screen.split())
+        assert "half.coref.jsonl: it was edited since" in " ".join(person.display.split())
         assert linked(tmp_path, "half") and not linked(tmp_path, "new")
 
 
 async def test_a_document_that_is_in_use_or_has_changed_is_left_out_and_named(tmp_path):
-    other = open_workbench(texts.write(tmp_path, STORIES["half"], "half"), Options())
+    other = open_session(texts.write(tmp_path, STORIES["half"], "half"), SessionOptions())
     texts.write(tmp_path, STORIES["new"], "new")
     async with shelf(tmp_path, f"{SAME_WORDS} y") as person:
         texts.write(tmp_path, "[Ed] met [Flo]. [Gus] saw [Hal].", "new")
         await person.press("enter")
         other.close()
-        told = " ".join(person.screen.split())
+        told = " ".join(person.display.split())
         assert "but not in 2 documents" in told and "another corefmap has this journal" in told
         assert "new.coref.jsonl: it has changed meanwhile" in told
         assert linked(tmp_path, "half") == linked(tmp_path, "new") == []
@@ -140,46 +140,46 @@ async def test_a_document_that_is_in_use_or_has_changed_is_left_out_and_named(tm
 
 async def test_read_only_sweeps_nothing(tmp_path):
     async with shelf(tmp_path, f"{SAME_WORDS} y", read_only=True) as person:
-        assert "this folder is read-only" in person.screen
+        assert "this folder is read-only" in person.display
 
 
 async def test_a_document_borrows_the_folders_map(tmp_path):
     async with shelf(tmp_path, "s space t G enter s f") as person:
-        pane = person.desk.map
-        assert pane.census().layout is person.desk.home.map.census().layout
+        pane = person.screen.map
+        assert pane.node_stats().layout is person.screen.home.map.node_stats().layout
         await person.press("f")
-        assert pane.census().layout is not person.desk.home.map.census().layout
+        assert pane.node_stats().layout is not person.screen.home.map.node_stats().layout
     path = texts.write(tmp_path, "[Eve] saw [the boat]. [Eve] bought [it].", "like_done")
     async with opened(path, keys="s f p g j j enter a y enter", resolver=PLAIN) as person:
         assert person.chains == [["Eve", "Eve"], ["the boat", "it"]]
-        assert "folder's map" in person.screen
+        assert "folder's map" in person.display
 
 
 async def test_keys_that_are_typed_ahead_wait_for_the_list(tmp_path):
     async with shelf(tmp_path, "j enter") as person:
-        assert person.bench.title == "half.coref.jsonl"
+        assert person.session.title == "half.coref.jsonl"
 
 
 async def test_an_empty_folder_says_so(tmp_path):
     async with opened(tmp_path) as person:
-        assert "No documents here" in person.screen
+        assert "No documents here" in person.display
         await person.press("enter o s l space")
-        assert "the folder has no map yet" in person.screen
+        assert "the folder has no map yet" in person.display
 
 
 async def test_random_keys_break_neither_the_view_nor_the_counts(tmp_path):
     keys = "s s t enter enter enter space space y n p a r v o O u U q ) ( f x R / e j k l G tab ? :"
     chance = random.Random(0)
     async with shelf(tmp_path) as person:
-        home = person.desk
+        home = person.screen
         for key in chance.choices([*keys.split(), "escape"], k=400):
-            if key != "q" or person.desk is not home:
+            if key != "q" or person.screen is not home:
                 await person.press(
-                    "escape" if key == "enter" and "Commands" in person.screen else key
+                    "escape" if key == "enter" and "Commands" in person.display else key
                 )
         await person.press("escape escape escape")
-        await person.press("q" if person.desk is not home else "")
+        await person.press("q" if person.screen is not home else "")
         await person.press("t s r g enter")
-        live = home.map.census().tallies.sum(axis=0).tolist()
+        live = home.map.node_stats().tallies.sum(axis=0).tolist()
     async with shelf(tmp_path, "s") as person:
-        assert person.desk.map.census().tallies.sum(axis=0).tolist() == live
+        assert person.screen.map.node_stats().tallies.sum(axis=0).tolist() == live

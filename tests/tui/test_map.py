@@ -3,12 +3,12 @@ import re
 
 import pytest
 
-from core.som.som import COLUMNS, NODES
+from corefmap.core.som.som import COLUMNS, NODES
+from corefmap.tui.config import Config
+from corefmap.tui.render.theme import theme_names
+from tests.session.mapped import PLAIN, TALE
 from tests.tui import texts
 from tests.tui.driving import opened
-from tests.workbench.mapped import PLAIN, TALE
-from tui.config import Config
-from tui.drawing.theme import theme_names
 
 SAME_WORDS = "s p / s t r i n g enter enter a"
 
@@ -19,53 +19,53 @@ def tale(folder, keys="", size=(160, 44), marked=TALE, **options):
 
 async def test_the_map_follows_the_text_and_counts_each_edit(tmp_path):
     async with tale(tmp_path, "j") as person:
-        pane = person.desk.map
+        pane = person.screen.map
         assert pane.node == pane.mapping.node_of((0, 1))
-        assert "0 different" in person.screen and "0,1" not in person.screen
+        assert "0 different" in person.display and "0,1" not in person.display
         await person.press("m n")
-        assert pane.census().tallies.sum(axis=0).tolist() == [77, 0, 1]
-        assert "0,1" in person.screen
+        assert pane.node_stats().tallies.sum(axis=0).tolist() == [77, 0, 1]
+        assert "0,1" in person.display
         await person.press("u")
-        assert "0,1" not in person.screen
+        assert "0,1" not in person.display
 
 
 async def test_the_other_panes_follow_the_map(tmp_path):
     async with tale(tmp_path, "s g") as person:
-        pane, seen = person.desk.map, set()
+        pane, seen = person.screen.map, set()
         for _ in range(COLUMNS - 1):
             await person.press("l")
-            if pane.census().sizes[pane.node]:
-                assert pane.mapping.node_of(person.desk.cursor.link) == pane.node
-                seen.add(person.desk.cursor.link)
+            if pane.node_stats().sizes[pane.node]:
+                assert pane.mapping.node_of(person.screen.cursor.link) == pane.node
+                seen.add(person.screen.cursor.link)
         assert len(seen) > 2
         await person.press("G l j")
         assert pane.node == NODES - 1
         await person.press("o o")
         await asyncio.sleep(0.3)
-        assert " × ".join(person.link) in person.screen
+        assert " × ".join(person.link) in person.display
 
 
 async def test_a_key_goes_down_a_plane_from_its_highest_node(tmp_path):
     async with tale(tmp_path, "s G p enter o") as person:
-        first, node = person.link, person.desk.map.node
+        first, node = person.link, person.screen.map.node
         await person.press("o")
-        assert node != person.desk.map.node
+        assert node != person.screen.map.node
         assert all(a.lower() == b.lower() for a, b in (first, person.link))
 
 
 async def test_labels_cycle(tmp_path):
     async with tale(tmp_path, "s", marked="[Ada]1 sang. [She]1 saw [Bo].") as person:
-        assert "same,different" in person.screen and "1,0" in person.screen
+        assert "same,different" in person.display and "1,0" in person.display
         await person.press("v")
-        assert "open links" in person.screen and "1,0" not in person.screen
+        assert "open links" in person.display and "1,0" not in person.display
         assert "1" in person.inked("warning")
         await person.press("v")
-        assert "share of same" in person.screen and " 100% " in person.screen
+        assert "share of same" in person.display and " 100% " in person.display
 
 
 async def test_selected_links_are_blue_in_the_matrix_and_a_key_steps_through_them(tmp_path):
     async with tale(tmp_path, SAME_WORDS) as person:
-        assert "6 links" in person.screen
+        assert "6 links" in person.display
         await person.press("m g")
         assert person.inked("selected")
         visited = []
@@ -74,16 +74,16 @@ async def test_selected_links_are_blue_in_the_matrix_and_a_key_steps_through_the
             visited.append(person.link)
         assert all(a.lower() == b.lower() for a, b in visited)
         await person.press("s x")
-        assert not person.inked("selected") and person.desk.selected is None
+        assert not person.inked("selected") and person.screen.selected is None
 
 
 async def test_a_sweep_waits_for_enter_spares_what_is_left_out_and_is_one_undo(tmp_path):
     async with tale(tmp_path, f"{SAME_WORDS} y") as person:
-        assert "labels 6 links same" in person.screen and "5 chains merged" in person.screen
+        assert "labels 6 links same" in person.display and "5 chains merged" in person.display
         await person.press("escape")
         assert person.chains == []
         await person.press("y / m i l l enter space")
-        assert "1 left out" in person.screen and person.link == ("the mill", "the mill")
+        assert "1 left out" in person.display and person.link == ("the mill", "the mill")
         await person.press("enter")
         assert person.chains == [["Ada"] * 3, ["Bo"] * 2, ["The wheel", "the wheel"]]
         await person.press("u")
@@ -93,7 +93,7 @@ async def test_a_sweep_waits_for_enter_spares_what_is_left_out_and_is_one_undo(t
 async def test_a_sweep_lists_the_links_that_say_otherwise(tmp_path):
     marked = "[Orla]1 sailed. [Orla]2 sank. [Orla] swam."
     async with tale(tmp_path, f"{SAME_WORDS} y", marked=marked) as person:
-        assert "2 say otherwise" in person.screen
+        assert "2 say otherwise" in person.display
         await person.press("tab")
         assert "otherwise" in "".join(person.inked("chosen"))
         await person.press("enter")
@@ -102,46 +102,46 @@ async def test_a_sweep_lists_the_links_that_say_otherwise(tmp_path):
 
 async def test_listed_links_can_be_judged_one_by_one(tmp_path):
     async with tale(tmp_path, f"{SAME_WORDS} enter g") as person:
-        assert "1 of 6" in person.screen
+        assert "1 of 6" in person.display
         await person.press("y n")
         assert person.chains == [["Ada", "Ada"]]
-        assert len(person.bench.snapshot().different) == 1
+        assert len(person.session.snapshot().different) == 1
         await person.press("enter")
-        assert person.desk.focus == "matrix"
+        assert person.screen.focus == "matrix"
 
 
 async def test_planes_combine_and_escape_restores_the_shading(tmp_path):
     async with tale(tmp_path, "s p space j space space enter") as person:
-        assert "head match and no word overlap" in person.screen
+        assert "head match and no word overlap" in person.display
         await person.press("p g escape")
-        assert "head match and no word overlap" in person.screen
+        assert "head match and no word overlap" in person.display
         await person.press("p g enter a")
-        assert "no plane is shown" in person.screen
+        assert "no plane is shown" in person.display
 
 
 async def test_confidence_is_a_plane_except_when_blind(tmp_path):
     async with tale(tmp_path, "s p g j enter a") as person:
-        assert "resolver's confidence" in person.screen and person.desk.selected
+        assert "resolver's confidence" in person.display and person.screen.selected
     async with tale(tmp_path, "s p", blind=True) as person:
-        assert "confidence" not in person.screen
+        assert "confidence" not in person.display
 
 
 async def test_keys_after_retraining_act_on_the_new_map(tmp_path):
     async with tale(tmp_path, "s space r j enter") as person:
-        pane = person.desk.map
-        assert pane.census().sizes.sum() == 9 * 8 // 2 and not pane.selected
+        pane = person.screen.map
+        assert pane.node_stats().sizes.sum() == 9 * 8 // 2 and not pane.selected
         await person.press("r a enter")
-        assert "a map needs a feature" in person.screen
+        assert "a map needs a feature" in person.display
         await person.press("j j space enter o space")
-        assert (pane.census().sizes > 0).sum() == 2 and "1 feature" in person.screen
-        assert len(person.desk.selected) in (6, 30)
+        assert (pane.node_stats().sizes > 0).sum() == 2 and "1 feature" in person.display
+        assert len(person.screen.selected) in (6, 30)
 
 
 async def test_without_links_or_the_right_to_write_the_keys_say_so(tmp_path):
     async with tale(tmp_path, "s l space enter escape y enter", marked="[Ada] sang.") as person:
-        assert "would label no link" in person.screen
+        assert "would label no link" in person.display
     async with tale(tmp_path, f"{SAME_WORDS} y", read_only=True) as person:
-        assert "this document is read-only" in person.screen
+        assert "this document is read-only" in person.display
 
 
 @pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 50)])
@@ -151,7 +151,7 @@ async def test_every_theme_draws_the_map_and_its_sheets_at_any_size(tmp_path, si
         for _ in theme_names():
             for keys in ("s %", "p", "enter a", "y", "escape r", "escape x p g enter"):
                 await person.press(keys)
-                assert {len(line) for line in person.app.stage.frame} == {size[0]}
+                assert {len(line) for line in person.app.frame_widget.frame} == {size[0]}
                 assert len(person.lines) == size[1]
 
 
@@ -159,5 +159,5 @@ async def test_in_ascii_no_mark_reads_as_part_of_a_label(tmp_path):
     config = Config(theme="dark", ascii=True)
     async with opened(texts.write(tmp_path, TALE), (80, 24), config, resolver=PLAIN) as person:
         await person.press("s v")
-        assert re.search(r"  \d+  +\d+  ", person.screen)
-        assert not re.search(r"[·•●◉]\d", person.screen)
+        assert re.search(r"  \d+  +\d+  ", person.display)
+        assert not re.search(r"[·•●◉]\d", person.display)

@@ -1,5 +1,5 @@
-from core.annotation import cells
-from core.annotation.cells import Cell
+from corefmap.core.annotation import cells
+from corefmap.core.annotation.cells import Cell
 from tests.tui.driving import opened
 from tests.tui.texts import FOUR, write
 
@@ -7,7 +7,7 @@ MET = "[Ada] met [Bo] . [She] waved . [He] left ."
 
 
 def state(person, row, column):
-    return cells.cell(person.bench.annotation, row, column)
+    return cells.cell(person.session.annotation, row, column)
 
 
 def glyphs(person, role):
@@ -29,10 +29,10 @@ async def test_a_contradiction_turns_magenta_and_can_be_mended_from_its_explanat
         assert "1 conflict" in person.lines[0]
         assert glyphs(person, "conflict").count("◆") == 2
         await person.press("t c")
-        assert (person.desk.focus, person.link) == ("matrix", ("Ada", "The singer"))
+        assert (person.screen.focus, person.link) == ("matrix", ("Ada", "The singer"))
         await person.press("w")
         for words in ("Ada ≠ The singer", "Ada = She", "She = The singer"):
-            assert words in person.screen
+            assert words in person.display
         await person.press("G x escape")
         assert "conflict" not in person.lines[0]
         assert person.chains == [["Ada", "She"]]
@@ -41,14 +41,16 @@ async def test_a_contradiction_turns_magenta_and_can_be_mended_from_its_explanat
 async def test_detaching_an_end_mends_a_conflict(tmp_path):
     async with opened(write(tmp_path, FOUR)) as person:
         await person.press("m y j y k n }")
-        assert not person.bench.annotation.chains.conflicts
+        assert not person.session.annotation.chains.conflicts
         assert person.chains == [["Ada", "She"]]
 
 
 async def test_retracting_the_link_that_fused_two_chains_brings_both_back(tmp_path):
     async with opened(write(tmp_path, "[Ada]1 met [Bo]2 . [She]1 waved . [He]2 left .")) as person:
         await person.press("m G y")
-        assert "merge “Ada” with “Bo”" in person.screen or "merge “Bo” with “Ada”" in person.screen
+        assert (
+            "merge “Ada” with “Bo”" in person.display or "merge “Bo” with “Ada”" in person.display
+        )
         assert person.chains == [["Ada", "Bo", "She", "He"]]
         assert "conflict" not in person.lines[0]
         await person.press("x")
@@ -98,18 +100,18 @@ async def test_jumps_along_a_chain_and_to_the_next_open_cell(tmp_path):
 async def test_the_text_follows_the_matrix_and_the_matrix_the_text(tmp_path):
     async with opened(write(tmp_path, "[Ada]1 met [Bo]2 . [She]1 waved . [He]2 left .")) as person:
         await person.press("j j")
-        assert "Matrix · Ada × She" in person.screen
+        assert "Matrix · Ada × She" in person.display
         await person.press("m j l")
         assert (person.inked("partner")[0], person.inked("cursor")[0]) == ("[Bo]", "[He]")
         await person.press("t")
-        assert "Who is “He”?" in person.screen
+        assert "Who is “He”?" in person.display
 
 
 async def test_one_conflict_shows_with_the_whole_document_on_one_screen(tmp_path):
     text = " ".join(f"[w{n}]{n % 7 + 1} ." for n in range(1500))
     async with opened(write(tmp_path, text), (80, 24)) as person:
         await person.press("m " + "l " * 13 + "n G Z")
-        assert person.desk.matrix.zoom == "whole"
+        assert person.screen.matrix.zoom == "whole"
         assert any("≠" in line for line in person.lines[10:])
 
 
@@ -120,13 +122,13 @@ async def test_open_cells_are_shaded_by_confidence_and_keys_go_to_the_extremes(t
         await person.press("m +")
         assert person.link == ("Ada Lind", "Ada Lind")
         await person.press("y -")
-        assert state(person, *person.desk.cursor.link) == Cell.OPEN
+        assert state(person, *person.screen.cursor.link) == Cell.OPEN
 
 
 async def test_the_matrix_narrows_to_chosen_chains(tmp_path):
     async with opened(write(tmp_path, "[Ada]1 [x]2 [She]1 [y]3 [z]4 [her]1 .")) as person:
         await person.press("* j j m l")
         assert person.link == ("Ada", "her")
-        assert person.desk.matrix.shown().tolist() == [0, 2, 5]
+        assert person.screen.matrix.shown().tolist() == [0, 2, 5]
         await person.press("#")
-        assert len(person.desk.matrix.shown()) == 6
+        assert len(person.screen.matrix.shown()) == 6

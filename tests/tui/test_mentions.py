@@ -1,4 +1,4 @@
-from core.formats import journal
+from corefmap.core.formats import journal
 from tests.tui.driving import opened
 from tests.tui.texts import write
 
@@ -33,18 +33,18 @@ async def test_any_word_on_the_screen_is_three_keys_away(tmp_path):
 
 async def test_a_discontinuous_mention_is_undone_to_the_same_screen(tmp_path):
     async with opened(write(tmp_path, "[A parcel]1 arrived for Mia . [It]1 was wet .")) as person:
-        before = person.lines[:16], person.bench.snapshot().mentions
+        before = person.lines[:16], person.session.snapshot().mentions
         await person.press("r space l l space l enter")
         assert person.chains == [["A parcel … for Mia", "It"]]
-        assert "[A parcel]… arrived [for Mia]A" in person.screen
+        assert "[A parcel]… arrived [for Mia]A" in person.display
         await person.press("u")
-        assert (person.lines[:16], person.bench.snapshot().mentions) == before
+        assert (person.lines[:16], person.session.snapshot().mentions) == before
 
 
 async def test_two_mentions_never_get_one_span(tmp_path):
     async with opened(write(tmp_path, "[the old [mill]2]1 burned .")) as person:
         await person.press("j < <")
-        assert "another mention has exactly those words" in person.screen
+        assert "another mention has exactly those words" in person.display
         assert person.mentions == ["the old mill", "old mill"]
         await person.press("g v l l enter")
         assert person.mentions == ["the old mill", "old mill"]
@@ -55,7 +55,7 @@ async def test_edges_move_by_word(tmp_path):
         await person.press("< L L H")
         assert person.mentions == ["the old mill"]
         await person.press("> > >")
-        assert person.mentions == ["mill"] and "no further" in person.screen
+        assert person.mentions == ["mill"] and "no further" in person.display
 
 
 async def test_a_mention_grows_and_shrinks_by_phrase(tmp_path):
@@ -118,9 +118,9 @@ async def test_non_referring_unsure_and_head_are_shown_and_kept(tmp_path):
         await person.press("0 ~")
         await person.type("which [/b] mill?")
         await person.press("enter l ^ g Q")
-        assert "{It}" in person.screen and "which [/b] mill?" in person.screen
+        assert "{It}" in person.display and "which [/b] mill?" in person.display
         await person.press("enter")
-        assert person.current == "the old mill" and "head: old" in person.screen
+        assert person.current == "the old mill" and "head: old" in person.display
     snapshot = journal.read(path)[0]
     assert (snapshot.non_referring, snapshot.unsure) == ([0], {1: "which [/b] mill?"})
     assert snapshot.mentions[1].head == snapshot.document.text.index("old")

@@ -1,6 +1,6 @@
 from textual import events
 
-from core.formats import journal
+from corefmap.core.formats import journal
 from tests.tui.driving import chains_of, opened
 from tests.tui.texts import MILL, write
 
@@ -18,13 +18,13 @@ async def test_the_reading_pass_settles_one_mention_a_key(tmp_path):
     async with opened(path, (80, 24)) as person:
         assert "0 of 7 mentions settled" in person.lines[0]
         await person.press("n n")
-        assert "Who is “She”?" in person.screen
+        assert "Who is “She”?" in person.display
         assert person.inked("cursor")[0] == "‹She›"
         await person.press("enter n")
         await pick(person, "mill")
         await person.press("n enter")
         assert person.chains == [["Ada Lind", "She", "her"], ["the old mill", "its"]]
-        assert "[Ada Lind]A bought [the old mill]B" in person.screen
+        assert "[Ada Lind]A bought [the old mill]B" in person.display
         assert "7 of 7 mentions settled · 4 entities" in person.lines[0]
     assert ["Ada Lind", "She", "her"] in chains_of(journal.read(path)[0])
 
@@ -43,7 +43,7 @@ async def test_space_accepts_the_sentence_as_shown_in_one_undo_step(tmp_path):
         "[Ada Lind]1 met [Tom Reed]2 . [Tom Reed] thanked [Ada Lind] for [a book] . [Rain] fell ."
     )
     async with opened(write(tmp_path, text)) as person:
-        assert "Tom Reed→Tom Reed" in person.screen and "1 new" in person.screen
+        assert "Tom Reed→Tom Reed" in person.display and "1 new" in person.display
         await person.press("space")
         assert person.chains == [["Ada Lind", "Ada Lind"], ["Tom Reed", "Tom Reed"]]
         assert person.current == "Rain"
@@ -93,10 +93,10 @@ async def test_real_key_events_reach_the_commands(tmp_path):
     async with opened(write(tmp_path, MILL)) as person:
         await person.pilot.press("n", "G", "question_mark")
         await person.rest()
-        assert "Help" in person.screen
+        assert "Help" in person.display
         await person.pilot.press("alt+k", "tab")  # Escape with a letter hard on its heels
         await person.rest()
-        assert (person.current, person.desk.focus) == ("her brother", "matrix")
+        assert (person.current, person.screen.focus) == ("her brother", "matrix")
 
 
 async def test_both_ends_of_a_far_link_are_shown(tmp_path):
@@ -107,8 +107,8 @@ async def test_both_ends_of_a_far_link_are_shown(tmp_path):
     )
     async with opened(write(tmp_path, text), (80, 24)) as person:
         await person.press("G")
-        assert "[Dr Vance]A scrubbed in" in person.screen
-        assert "[the surgeon]A smiled" in person.screen
+        assert "[Dr Vance]A scrubbed in" in person.display
+        assert "[the surgeon]A smiled" in person.display
 
 
 async def test_blind_work_lists_by_recency_and_says_so_in_the_journal(tmp_path):
@@ -136,4 +136,4 @@ async def test_a_language_with_no_pipeline_says_why_it_has_no_mentions(tmp_path)
     source = tmp_path / "histoire.txt"
     source.write_text("Marie a rencontré Paul à la gare. Elle lui a donné un livre qu'elle aimait.")
     async with opened(source) as person:
-        assert "No mentions" in person.screen and "“fr”" in person.screen
+        assert "No mentions" in person.display and "“fr”" in person.display

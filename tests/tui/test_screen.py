@@ -6,14 +6,14 @@ import pyte
 import pytest
 from rich.cells import cell_len
 
-from core.formats import journal
+from corefmap.core.formats import journal
+from corefmap.tui.commands import Keymap
+from corefmap.tui.config import Config
+from corefmap.tui.render.frame_widget import FrameWidget
+from corefmap.tui.render.line import Line
+from corefmap.tui.render.theme import Theme, theme_names
 from tests.tui.driving import opened
 from tests.tui.texts import MILL, write
-from tui.commands import Keymap
-from tui.config import Config
-from tui.drawing.line import Line
-from tui.drawing.stage import Stage
-from tui.drawing.theme import Theme, theme_names
 
 HOSTILE = "🦊 [Mia]1 hid ⟦sic⟧ ⟦/b⟧ \x1b⟦31m\u202e . "
 HOSTILE += "[東京の友達]2 met [Re\u0301my]3 .\tو [سارة]4 \u00a0\f\u2028 [she]1 👩\u200d👧 ran ."
@@ -22,13 +22,13 @@ HOSTILE += "[東京の友達]2 met [Re\u0301my]3 .\tو [سارة]4 \u00a0\f\u202
 async def test_any_text_is_shown_as_text_and_keeps_the_panes_aligned(tmp_path):
     path = write(tmp_path, HOSTILE, name="[red]\x1b[2J")
     async with opened(path, (80, 24)) as person:
-        assert "[sic] [/b] \ufffd[31m\ufffd" in person.screen
+        assert "[sic] [/b] \ufffd[31m\ufffd" in person.display
         assert "[red]\ufffd[2J" in person.lines[0]
         for keys in ("j", "j m", "z", "E", "escape t f"):
             await person.press(keys)
             assert {cell_len(line) for line in person.lines} == {80}
-            assert "\x1b" not in person.screen
-        assert person.bench.snapshot().mentions[0].spans == ((2, 5),)
+            assert "\x1b" not in person.display
+        assert person.session.snapshot().mentions[0].spans == ((2, 5),)
 
 
 @pytest.mark.parametrize(
@@ -60,13 +60,13 @@ async def test_every_word_is_on_the_screen_at_any_width(tmp_path):
         for width in (47, 60, 83):
             await person.pilot.resize_terminal(width, 70)
             await person.rest()
-            assert all(f"w{n}" in person.screen for n in range(60))
+            assert all(f"w{n}" in person.display for n in range(60))
             assert {len(line) for line in person.lines} == {width}
 
 
 async def test_a_tiny_terminal_says_so_and_recovers(tmp_path):
     async with opened(write(tmp_path, MILL), (30, 8)) as person:
-        assert "needs" in person.screen
+        assert "needs" in person.display
         await person.press("n")
         await person.pilot.resize_terminal(40, 12)
         await person.rest()
@@ -76,15 +76,15 @@ async def test_a_tiny_terminal_says_so_and_recovers(tmp_path):
 async def test_a_pane_is_maximised_and_given_back(tmp_path):
     async with opened(write(tmp_path, MILL)) as person:
         await person.press("m F")
-        assert "Matrix" in person.screen and "Text" not in person.screen
+        assert "Matrix" in person.display and "Text" not in person.display
         await person.press("F")
-        assert all(title in person.screen for title in ("Text", "Matrix", "Map"))
+        assert all(title in person.display for title in ("Text", "Matrix", "Map"))
 
 
 async def test_help_and_palette_run_the_commands_of_the_focused_pane(tmp_path):
     async with opened(write(tmp_path, MILL)) as person:
         await person.press("m ?")
-        assert "next open cell" in person.screen and "delete the mention" not in person.screen
+        assert "next open cell" in person.display and "delete the mention" not in person.display
         await person.press("? t :")
         await person.type("delete mention")
         await person.press("enter")
@@ -97,21 +97,27 @@ async def test_every_theme_draws_every_pane_in_ascii(tmp_path, theme):
     async with opened(write(tmp_path, MILL), config=config) as person:
         for keys in ("n n enter", "m y n", "z z", "s space", "p", "X", "escape ?"):
             await person.press(keys)
-            stage = person.app.stage
-            drawn = "".join(strip.text for strip in stage.render_lines(stage.size.region))
+            frame_widget = person.app.frame_widget
+            drawn = "".join(
+                strip.text for strip in frame_widget.render_lines(frame_widget.size.region)
+            )
             assert drawn.isascii(), sorted(set(drawn))[-5:]
 
 
 def test_patches_turn_one_frame_into_the_next():
-    chance, stage, terminal = random.Random(0), Stage(Theme("dark")), pyte.Screen(30, 4)
-    stage.show([Line(" " * 30, "field") for _ in range(4)], print)
+    chance, frame_widget, terminal = (
+        random.Random(0),
+        FrameWidget(Theme("dark")),
+        pyte.Screen(30, 4),
+    )
+    frame_widget.show([Line(" " * 30, "field") for _ in range(4)], print)
     for _ in range(60):
-        frame = [Line().extend(line) for line in stage.frame]
+        frame = [Line().extend(line) for line in frame_widget.frame]
         line = frame[chance.randrange(4)].fit(chance.randrange(1, 30))
         for _ in range(3):
             line.add(chance.choice(["ab", "    ", "東", "■"]), chance.choice(["", "cursor", "key"]))
         line.fit(30)
-        stage.show(frame, pyte.Stream(terminal).feed)
+        frame_widget.show(frame, pyte.Stream(terminal).feed)
         for y, line in enumerate(frame):
             cells = [terminal.buffer[y][x] for x in range(30)]
             assert [cell.data for cell in cells] == line.cells
@@ -133,15 +139,17 @@ async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
         avoided = ("everywhere.quit", "everywhere.suspend", "document.save_as")
         for _ in range(400):
             offered = [
-                c for c in person.app.keymap.offered(person.desk.contexts()) if c.id not in avoided
+                c
+                for c in person.app.keymap.offered(person.screen.contexts())
+                if c.id not in avoided
             ]
             key = chance.choice(chance.choice(offered).keys)
-            sheets = person.desk.sheets
+            sheets = person.screen.sheets
             if sheets and getattr(getattr(sheets[-1], "item", None), "id", None) in avoided:
                 key = "escape"
             await person.press(chance.choice("ae/(") if chance.random() < 0.05 else key)
-            assert {len(line) for line in person.app.stage.frame} == {person.app.size.width}
-        live = person.bench.annotation
+            assert {len(line) for line in person.app.frame_widget.frame} == {person.app.size.width}
+        live = person.session.annotation
     again = journal.load(path).annotation
     assert vars(again.facts) | {"ever_marked": 0, "next_id": 0} == vars(live.facts) | {
         "ever_marked": 0,
@@ -152,10 +160,10 @@ async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
 
 async def test_a_fault_while_closing_is_reported_and_the_app_still_ends(tmp_path):
     async with opened(write(tmp_path, MILL)) as person:
-        person.desk.supply.close = lambda: 1 / 0
+        person.screen.analysis_worker.close = lambda: 1 / 0
         person.app.press("q")
         assert person.app.return_code == 0
-        assert "ZeroDivisionError" in person.app.last_words[0]
+        assert "ZeroDivisionError" in person.app.exit_messages[0]
 
 
 async def test_work_that_the_disk_refuses_at_the_last_moment_is_saved_elsewhere(
@@ -168,5 +176,5 @@ async def test_work_that_the_disk_refuses_at_the_last_moment_is_saved_elsewhere(
         monkeypatch.setattr(os, "fsync", refuse)
         person.app.press("n")
         person.app.leave()
-        assert "disk quota exceeded: your work is saved in" in person.app.last_words[0]
-        assert journal.read(person.bench.journal.path)[0].entities[0].settled
+        assert "disk quota exceeded: your work is saved in" in person.app.exit_messages[0]
+        assert journal.read(person.session.journal.path)[0].entities[0].settled

@@ -15,14 +15,14 @@ from pathlib import Path
 
 import pytest
 
-from core.formats import journal
-from core.workbench import Options, Workbench
-from core.workbench.opening import open_workbench
+from corefmap.core.formats import journal
+from corefmap.core.session import Session, SessionOptions
+from corefmap.core.session.opening import open_session
+from corefmap.tui.app import CorefmapApp
+from corefmap.tui.cli.commands.open import view_of
 from tests.terminal import COREFMAP, Terminal
 from tests.tui.driving import opened, showing
 from tests.tui.texts import write
-from tui.app import CorefmapApp
-from tui.cli.commands.open import view_of
 
 WORDS = " ".join(f"[word{n}] ." for n in range(400))
 SSHD = shutil.which("sshd", path="/usr/sbin:/usr/local/sbin")
@@ -37,7 +37,7 @@ def path(tmp_path):
 
 
 def shown(terminal):
-    return int(re.search(r"(\d+) of \d+ mentions", terminal.screen)[1])
+    return int(re.search(r"(\d+) of \d+ mentions", terminal.display)[1])
 
 
 def saved(path):
@@ -103,9 +103,12 @@ def test_a_deletion_and_a_link_survive_an_export_and_a_dropped_terminal(path, co
         terminal.wait_for("2 of 399")
         terminal.hang_up()
         terminal.wait()
-    bench = open_workbench(path, Options())
-    assert not bench.locked and len(bench) == 399
-    assert [bench.wording(row) for row in bench.annotation.rows.members(0)] == ["word0", "word2"]
+    session = open_session(path, SessionOptions())
+    assert not session.locked and len(session) == 399
+    assert [session.wording(row) for row in session.annotation.rows.members(0)] == [
+        "word0",
+        "word2",
+    ]
 
 
 @pytest.mark.skipif(not (SSHD and shutil.which("ssh")), reason="OpenSSH is not installed")
@@ -156,7 +159,9 @@ def test_a_cut_ssh_connection_leaves_no_process_and_no_lock(path, tmp_path):
         server.terminate()
         server.communicate()
     assert saved(path) >= on_screen >= 7
-    assert not open_workbench(path, Options()).locked and os.listdir(path.parent) == [path.name]
+    assert not open_session(path, SessionOptions()).locked and os.listdir(path.parent) == [
+        path.name
+    ]
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
@@ -172,7 +177,7 @@ def test_tmux_detach_attach_and_resize(path):
             settle(terminal, 2)
             terminal.resize(150, 45)
             eventually(
-                lambda: [terminal.read(0.05), terminal.screen.splitlines()[42][-1] == "╯"][1]
+                lambda: [terminal.read(0.05), terminal.display.splitlines()[42][-1] == "╯"][1]
             )
             settle(terminal, 1)
     finally:
@@ -204,7 +209,7 @@ def test_a_full_disk_is_shown_and_the_work_is_written_once_there_is_room(path):
             terminal.process.pid, resource.RLIMIT_FSIZE, (path.stat().st_size + 30, unlimited[1])
         )
         settle(terminal, 3)
-        assert "NOT SAVED" in terminal.screen and "saved" not in terminal.screen
+        assert "NOT SAVED" in terminal.display and "saved" not in terminal.display
         assert saved(path) == 2
         resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, unlimited)
         terminal.wait_for("saved")
@@ -248,9 +253,9 @@ async def test_a_journal_that_is_lost_while_open_is_never_called_saved(path, tmp
             path.unlink()
         if mishap != "deleted":
             path.write_bytes(before)
-        assert person.desk.changed_outside()
+        assert person.screen.changed_outside()
         await person.press("n q")
-        assert "NOT SAVED" in person.lines[0] and "or quit again" in person.screen
+        assert "NOT SAVED" in person.lines[0] and "or quit again" in person.display
         await person.press("W")  # typing replaces the path that it offers
         await person.type(str(tmp_path / "kept"))
         await person.press("enter n")
@@ -263,20 +268,20 @@ async def test_unsaved_work_is_rescued_when_the_program_has_to_end(path):
     async with opened(path) as person:
         path.unlink()
         await person.press("n n n")
-    rescued = Path(person.app.last_words[0].split("saved in ")[1])
+    rescued = Path(person.app.exit_messages[0].split("saved in ")[1])
     assert saved(rescued) == 3
 
 
 async def test_a_failing_background_job_leaves_the_app_usable_and_its_report_holds_no_text(
     path, monkeypatch
 ):
-    def advising(bench, near):
-        secret = bench.document.text
+    def suggestions_job(session, near):
+        secret = session.document.text
         return lambda: {}[secret]
 
-    monkeypatch.setattr(Workbench, "advising", advising)
-    async with showing(view_of(path, Options()), app_class=CorefmapApp) as person:
-        assert "internal error (KeyError)" in person.screen
+    monkeypatch.setattr(Session, "advising", suggestions_job)
+    async with showing(view_of(path, SessionOptions()), app_class=CorefmapApp) as person:
+        assert "internal error (KeyError)" in person.display
         await person.press("n enter")
         assert person.chains == [["word0", "word1"]]
     report = (Path(os.environ["XDG_STATE_HOME"]) / "corefmap" / "crash.txt").read_text()

@@ -5,7 +5,7 @@ async def test_the_lessons_can_be_followed_to_the_end():
     async with opened(None, (80, 24)) as person:
 
         async def lesson(title, keys):
-            assert title in person.lines[1], person.screen
+            assert title in person.lines[1], person.display
             await person.press(keys)
 
         await lesson("New entities", "n n")
@@ -19,12 +19,12 @@ async def test_the_lessons_can_be_followed_to_the_end():
         await lesson("The map", "s space")
         await lesson("Sweep", "I")
         await lesson("On your own", "t J space space")
-        assert "Done" in person.lines[1], person.screen
+        assert "Done" in person.lines[1], person.display
 
 
 async def test_a_wrong_answer_is_named_until_it_is_undone():
     async with opened(None) as person:
         await person.press("n n n")
-        assert "Not quite: “She” is “Ada Lind”" in person.screen
+        assert "Not quite: “She” is “Ada Lind”" in person.display
         await person.press("u")
-        assert "Not quite" not in person.screen
+        assert "Not quite" not in person.display

@@ -2,9 +2,9 @@
 
 import re
 
-from core.annotation.snapshot import Entity, Snapshot
-from core.document import Document, Mention, Tokens
-from core.formats import journal
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Document, Mention, Tokens
+from corefmap.core.formats import journal
 
 MILL = "[Ada Lind] bought [the old mill] in 1921. [She] rebuilt [[its] wheel] with [[her] brother]."
 FOUR = "[Ada] sang. [She] bowed. [The singer] left, and [her] car drove off."

@@ -1,6 +1,6 @@
 """The commands, a module for each place or task. This one names the places that many share."""
 
-from tui.commands import context
+from corefmap.tui.commands import context
 
 FIRST = ("reading", "mentions", "matrix", "document")  # modules whose commands lead the help
 PANE = ("entity", "document", "everywhere")

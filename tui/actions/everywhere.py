@@ -1,9 +1,9 @@
 """Commands that hold on every screen."""
 
-from tui.commands import command
-from tui.drawing.theme import Theme, theme_names
-from tui.sheets.help import Help, Palette
-from tui.view import View
+from corefmap.tui.commands import command
+from corefmap.tui.dialogs.help import Help, Palette
+from corefmap.tui.render.theme import Theme, theme_names
+from corefmap.tui.screens.base import View
 
 
 @command("everywhere.palette", ":", "find a command by its words")
@@ -26,7 +26,7 @@ def suspend(view: View) -> None:
 
 @command("everywhere.repaint", "ctrl+l", "draw the whole screen again")
 def repaint(view: View) -> None:
-    view.app.stage.refresh()
+    view.app.frame_widget.refresh()
 
 
 @command("everywhere.quit", "q ctrl+c", "quit, or close the open list")

@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from core.errors import CorefmapError
-from core.som.census import FOLDER_SHARE
-from tui.actions import LIST, PANE
-from tui.commands import command, context
-from tui.desk import Desk
+from corefmap.core.errors import CorefmapError
+from corefmap.core.som.node_stats import FOLDER_SHARE
+from corefmap.tui.actions import LIST, PANE
+from corefmap.tui.commands import command, context
+from corefmap.tui.screens.document import DocumentScreen
 
 if TYPE_CHECKING:
-    from tui.folder.desk import FolderDesk
-    from tui.folder.view import FolderView
+    from corefmap.tui.folder.screen import FolderDocumentScreen
+
+    from corefmap.tui.folder.view import FolderView
 
 context("folder", "Folder", ["everywhere"])
 context(
@@ -76,25 +77,28 @@ def redo(view: "FolderView") -> None:
 
 
 @command("visit.next", ")", "next document of the folder", hint="next document")
-def next_document(desk: "FolderDesk") -> None:
-    desk.home.turn(desk, 1)
+def next_document(screen: "FolderDocumentScreen") -> None:
+    screen.home.turn(screen, 1)
 
 
 @command("visit.previous", "(", "previous document of the folder")
-def previous_document(desk: "FolderDesk") -> None:
-    desk.home.turn(desk, -1)
+def previous_document(screen: "FolderDocumentScreen") -> None:
+    screen.home.turn(screen, -1)
 
 
 @command("map.folder", "f", "use the folder's map in place of this document's own, or stop")
-def use_folder_map(desk: Desk) -> None:
-    pane = desk.map
+def use_folder_map(screen: DocumentScreen) -> None:
+    pane = screen.map
     if pane.mapping.shared:
         pane.retrain(pane.mapping.recipe)
         return
     if pane.folder is None:
         raise CorefmapError("this document lies in no folder", "open one that does")
     shared = pane.folder()
-    shared.view.app = desk.app
-    census = shared.require()
-    pane.mapping.shared, pane.mapping.planes = census.layout, {FOLDER_SHARE: census.share_of_same}
-    desk.say(f"the folder's map; the plane “{FOLDER_SHARE}” shows what its documents say")
+    shared.view.app = screen.app
+    node_stats = shared.require()
+    pane.mapping.shared, pane.mapping.planes = (
+        node_stats.layout,
+        {FOLDER_SHARE: node_stats.share_of_same},
+    )
+    screen.say(f"the folder's map; the plane “{FOLDER_SHARE}” shows what its documents say")

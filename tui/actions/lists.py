@@ -2,8 +2,8 @@
 
 import re
 
-from tui.commands import command
-from tui.view import View
+from corefmap.tui.commands import command
+from corefmap.tui.screens.base import View
 
 
 @command("list.choose", "enter", "go to the highlighted item", hint="choose")

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from core.errors import CorefmapError
-from core.som.som import COLUMNS, NODES, ROWS
-from tui.actions import LIST
-from tui.commands import command, context
-from tui.desk import Desk
-from tui.panes.map_nodes import LABELS
-from tui.panes.map_view import MapView
-from tui.sheets.links import NodeLinks
-from tui.sheets.map import Planes, Retraining
-from tui.sheets.sweep import SweepPreview
-from tui.view import View
+from corefmap.core.errors import CorefmapError
+from corefmap.core.som.som import COLUMNS, NODES, ROWS
+from corefmap.tui.actions import LIST
+from corefmap.tui.commands import command, context
+from corefmap.tui.dialogs.links import NodeLinks
+from corefmap.tui.dialogs.map import Planes, Retraining
+from corefmap.tui.dialogs.sweep import SweepPreview
+from corefmap.tui.panes.map_nodes import LABELS
+from corefmap.tui.panes.map_view import MapView
+from corefmap.tui.screens.base import View
+from corefmap.tui.screens.document import DocumentScreen
 
 context("links", "Links of the map", LIST)
 context("sweep", "Preview of a sweep", LIST)
@@ -59,11 +59,11 @@ def choose_plane(view: Mapped) -> None:
 
 @command("map.select_high", "a", "select all nodes that are high in the plane", hint="all high")
 def select_high(view: Mapped) -> None:
-    census, map = view.map.require(), view.map
+    node_stats, map = view.map.require(), view.map
     if not map.plane:
         key = map.view.app.keymap.label("map.plane")
         raise CorefmapError("no plane is shown", f"choose one with {key}")
-    if not (high := census.high(map.plane)):
+    if not (high := node_stats.high(map.plane)):
         raise CorefmapError("no node is high in this plane", "choose another")
     map.selected |= high
 
@@ -102,11 +102,11 @@ command("map.end", "G end", "last node")(_step(ROWS, COLUMNS))
 
 @command("map.next_open", "o", "next node with open links, highest in the plane first")
 def next_open(view: Mapped) -> None:
-    census, map = view.map.require(), view.map
-    order = census.by_height(map.plane)
+    node_stats, map = view.map.require(), view.map
+    order = node_stats.by_height(map.plane)
     at = order.index(map.node) if not map.plane or map.descent == (map.plane, map.node) else -1
     following = (order[(at + step) % NODES] for step in range(1, NODES + 1))
-    if (node := next((node for node in following if census.opens[node]), None)) is None:
+    if (node := next((node for node in following if node_stats.opens[node]), None)) is None:
         raise CorefmapError("no link on this map is open", "there is nothing left to sweep")
     map.visit(node)
     map.descent = map.plane, node
@@ -135,12 +135,12 @@ def toggle_all(view: View) -> None:
     sheet.toggle_all()
 
 
-def _as_in_matrix(id: str, step: int) -> Callable[[Desk], None]:
-    def judge(desk: Desk) -> None:
-        sheet = desk.sheets[-1]
+def _as_in_matrix(id: str, step: int) -> Callable[[DocumentScreen], None]:
+    def judge(screen: DocumentScreen) -> None:
+        sheet = screen.sheets[-1]
         assert isinstance(sheet, NodeLinks)
         if sheet.item is not None:
-            desk.run(desk.app.keymap.commands[id])  # the cursor is on the highlighted link
+            screen.run(screen.app.keymap.commands[id])  # the cursor is on the highlighted link
             sheet.move(step)
 
     return judge

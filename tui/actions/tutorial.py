@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from tui.actions import PANE
-from tui.commands import command, context
+from corefmap.tui.actions import PANE
+from corefmap.tui.commands import command, context
 
 if TYPE_CHECKING:
-    from tui.tutorial import Tutorial
+    from corefmap.tui.screens.tutorial import Tutorial
 
 context("tutorial", "Tutorial", PANE)
 

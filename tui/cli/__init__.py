@@ -12,9 +12,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from core.errors import CorefmapError
-from tui.cli import commands
-from tui.cli.report import warn
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli import commands
+from corefmap.tui.cli.report import warn
 
 _DEFAULT = "open"
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")

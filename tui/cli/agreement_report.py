@@ -1,10 +1,10 @@
 """What `corefmap agree` prints."""
 
-from core.corpus.agreeing import TeamAgreement
-from core.evaluation.alpha import Alpha
-from core.workbench.workbench import quote
-from tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
-from tui.printable import printable
+from corefmap.core.evaluation.alpha import Alpha
+from corefmap.core.project.agreement import TeamAgreement
+from corefmap.core.session.session import quote
+from corefmap.tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
+from corefmap.tui.render.printable import printable
 
 
 def print_agreement(team: TeamAgreement) -> None:

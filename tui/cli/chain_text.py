@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from core.annotation.snapshot import Entity, Snapshot
-from core.document import Mention
-from core.workbench.entities import spell
-from tui.printable import printable
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Mention
+from corefmap.core.session.entities import spell
+from corefmap.tui.render.printable import printable
 
 # From the 256-colour cube: readable on dark and on light grounds, and unlike their neighbours.
 _COLOURS = (33, 166, 35, 170, 136, 37, 204, 99, 70, 173, 31, 133)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from core.language.schemes import SCHEMES
+from corefmap.core.language.schemes import SCHEMES
 
 Corpora = Annotated[
     list[str],

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from tui.cli.report import warn, with_progress
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
-    from core.annotation.snapshot import Snapshot
-    from core.corpus.files import Opened
+    from corefmap.core.annotation.snapshot import Snapshot
+    from corefmap.core.project.files import Opened
 
 From = Annotated[
     str | None,
@@ -30,7 +30,7 @@ _MOST_PROBLEMS = 20
 
 def mention_journal(file: Path) -> None:
     """A command reads the very file that it is given, which may surprise its annotator."""
-    from core.corpus.files import edited_journal
+    from corefmap.core.project.files import edited_journal
 
     journal = None
     with suppress(OSError, CorefmapError):  # a damaged or private journal does not bar its source
@@ -41,7 +41,7 @@ def mention_journal(file: Path) -> None:
 
 def read_opened(paths: Iterable[Path], format: str | None = None) -> Iterator["Opened"]:
     """Warns of what readers repaired."""
-    from core.corpus.files import opened, sources_in
+    from corefmap.core.project.files import opened, sources_in
 
     for path in paths:
         files = sources_in(path, format)

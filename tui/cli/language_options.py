@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from core.language.languages import primary_code
-from core.language.schemes import SCHEMES, scheme_named
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.languages import primary_code
+from corefmap.core.language.schemes import SCHEMES, scheme_named
 
 
 def _checked_code(tag: str | None) -> str | None:

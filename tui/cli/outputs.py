@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from core import formats
-from core.annotation.snapshot import Snapshot
-from core.corpus.converting import stems
-from core.corpus.files import Opened
-from core.errors import CorefmapError
-from core.formats.export import refuse_conflicts, target_format
-from core.formats.files import most_private, refuse_existing
-from core.formats.registry import by_extension
-from tui.cli.report import warn
+from corefmap.core import formats
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.export import refuse_conflicts, target_format
+from corefmap.core.formats.files import most_private, refuse_existing
+from corefmap.core.formats.registry import by_extension
+from corefmap.core.project.conversion import stems
+from corefmap.core.project.files import Opened
+from corefmap.tui.cli.report import warn
 
 
 class Output:
@@ -42,7 +42,7 @@ class Output:
 
     def write(self, snapshots: Sequence[Snapshot]) -> None:
         if self.rewrites:
-            from core.language.rewriting import resolved
+            from corefmap.core.language.resolved_text import resolved
 
             for snapshot in snapshots:
                 refuse_conflicts(snapshot)

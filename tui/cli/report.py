@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from tui.printable import printable
+from corefmap.tui.render.printable import printable
 
 T = TypeVar("T")
 

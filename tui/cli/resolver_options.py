@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from core.resolvers import NAMES
+from corefmap.core.resolvers import NAMES
 
 ResolverName = Annotated[
     str, typer.Option("--resolver", metavar="NAME", help=f"One of {', '.join(NAMES)}.")

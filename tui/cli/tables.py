@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from core.evaluation.metrics import METRICS, Scores
-from tui.printable import printable
+from corefmap.core.evaluation.metrics import METRICS, Scores
+from corefmap.tui.render.printable import printable
 
 F1_HEADER = [*METRICS.values(), "CoNLL"]
 

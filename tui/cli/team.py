@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from tui.cli.inputs import read_documents
-from tui.cli.report import warn, with_progress
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.inputs import read_documents
+from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
-    from core.corpus.team import Shared, Work
+    from corefmap.core.project.team import Shared, Work
 
 Annotations = Annotated[
     list[Path],
@@ -24,7 +24,7 @@ Annotations = Annotated[
 
 def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["Shared"]]:
     """Each annotator's short name with the name that the user gave, and the shared documents."""
-    from core.corpus import team
+    from corefmap.core.project import team
 
     if len(paths) > 1:
         names = dict(zip(team.short_names(paths), map(str, paths), strict=True))
@@ -50,7 +50,7 @@ def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["Shared"]]:
 
 
 def _journal(path: Path) -> "Work":
-    from core.corpus.team import Work
+    from corefmap.core.project.team import Work
 
     work = Work.of_journal(path)
     for problem in work.snapshot.problems:
@@ -60,10 +60,10 @@ def _journal(path: Path) -> "Work":
 
 def _works(path: Path) -> list["Work"]:
     """In a folder, a document that nobody has begun is left out."""
-    from core.corpus.files import sources
-    from core.corpus.team import Work, journals_in
-    from core.formats.journal import SUFFIX
-    from core.formats.journal.naming import exists
+    from corefmap.core.formats.journal import SUFFIX
+    from corefmap.core.formats.journal.naming import exists
+    from corefmap.core.project.files import sources
+    from corefmap.core.project.team import Work, journals_in
 
     if not path.is_dir():
         if path.name.endswith(SUFFIX) and exists(path):

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from core.annotation.snapshot import Snapshot
-from core.document import Trees
-from core.language.analysis import Analyser
-from core.language.languages import bundled_languages, language_of
-from tui.cli.inputs import read_documents
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Trees
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.languages import bundled_languages, language_of
+from corefmap.tui.cli.inputs import read_documents
 
 
 def parsed_documents(

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from core.corpus.folder import Entry, Work
-from core.corpus.progress import Progress
-from tui.drawing.line import Line, width_of
-from tui.sheets.listing import Listing
+from corefmap.core.project.folder import Entry, Work
+from corefmap.core.project.progress import Progress
+from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.render.line import Line, width_of
 
 if TYPE_CHECKING:
-    from tui.folder.view import FolderView
+    from corefmap.tui.folder.view import FolderView
 
 WHAT_NEXT = "what next"
 ORDERS = ("name", "progress", "conflicts", "time", "mentions", "annotators", "last edit")
@@ -46,7 +46,7 @@ def workers(entry: Entry) -> dict[str, Work]:
     return {name: work for name, work in named if name and (work.progress.edited or work.error)}
 
 
-class Documents(Listing):
+class Documents(ListDialog):
     """It is the first sheet of a folder's view for as long as the map is not shown."""
 
     title = "Documents"

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from core.annotation.cells import Cell
-from core.corpus import folder_sweep
-from core.corpus.folder import Folder
-from core.corpus.folder_map import Placed
-from core.corpus.folder_sweep import Share
-from core.errors import CorefmapError
-from core.workbench.sweeping import Effect, Outcome
-from tui.drawing.line import Line
-from tui.folder.stream import Stream
-from tui.sheets.document import in_context
-from tui.sheets.sweep import STATES, LinkListing, SweepPreview, link_line
+from corefmap.core.annotation.cells import Cell
+from corefmap.core.errors import CorefmapError
+from corefmap.core.project import folder_sweep
+from corefmap.core.project.folder import Folder
+from corefmap.core.project.folder_map import Placed
+from corefmap.core.project.folder_sweep import Share
+from corefmap.core.session.sweeps import Effect, Outcome
+from corefmap.tui.dialogs.document import in_context
+from corefmap.tui.dialogs.sweep import STATES, LinkListDialog, SweepPreview, link_line
+from corefmap.tui.folder.stream import Stream
+from corefmap.tui.render.line import Line
 
 if TYPE_CHECKING:
-    from tui.folder.map import FolderMapView
+    from corefmap.tui.folder.map import FolderMapView
 
 _NAMED = 110  # columns from which each row has room for its document's name
 
@@ -45,7 +45,7 @@ def examples(
     return lines
 
 
-class _Across(LinkListing):
+class _Across(LinkListDialog):
     """An item is a number that counts through the links of one document after another."""
 
     def __init__(self, map: "FolderMapView") -> None:
@@ -107,10 +107,10 @@ class FolderLinks(_Across):
     def choose(self, item: int) -> None:
         """Open the document at the link."""
         placed, place = self.link(item)
-        desk = self.map.home.enter(placed.entry)
-        if (later := int(placed.later[place])) < len(desk.bench):
-            desk.cursor.go_to_link((int(placed.earlier[place]), later))
-            desk.focus = "matrix"
+        screen = self.map.home.enter(placed.entry)
+        if (later := int(placed.later[place])) < len(screen.session):
+            screen.cursor.go_to_link((int(placed.earlier[place]), later))
+            screen.focus = "matrix"
 
 
 class FolderSweeping(SweepPreview, _Across):

@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from core.corpus import folder_map
-from core.corpus.folder import Entry, Key, Work
-from core.corpus.folder_map import MOST_LINKS, FolderMap, Placed
-from core.errors import CorefmapError
-from core.formats.losses import counted
-from core.som.census import Census
-from core.som.recipe import Layout, Recipe
-from tui.commands import NotYet
-from tui.drawing.box import MARGIN, boxed
-from tui.drawing.line import Line
-from tui.folder.links import FolderLinks, FolderSweeping, examples
-from tui.folder.shelf import Shelf
-from tui.folder.stream import Stream, busy
-from tui.panes.map_nodes import LABELS
-from tui.panes.map_view import MapView
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.losses import counted
+from corefmap.core.project import folder_map
+from corefmap.core.project.folder import Entry, Key, Work
+from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, Placed
+from corefmap.core.som.node_stats import NodeStats
+from corefmap.core.som.settings import Layout, Recipe
+from corefmap.tui.commands import NotYet
+from corefmap.tui.folder.links import FolderLinks, FolderSweeping, examples
+from corefmap.tui.folder.shelf import Shelf
+from corefmap.tui.folder.stream import Stream, busy
+from corefmap.tui.panes.map_nodes import LABELS
+from corefmap.tui.panes.map_view import MapView
+from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.line import Line
 
 if TYPE_CHECKING:
-    from tui.folder.view import FolderView
+    from corefmap.tui.folder.view import FolderView
 
 _Result = Layout | Placed | Entry  # the last is one that could not be placed
 _ENOUGH = 100  # documents on the map before keys stop waiting for the others
@@ -47,10 +47,10 @@ class FolderMapView(MapView):
     def recipe(self) -> Recipe:
         return self._recipe
 
-    def census(self) -> Census | None:
-        return self.held.census() if self.held else None
+    def node_stats(self) -> NodeStats | None:
+        return self.held.node_stats() if self.held else None
 
-    def require(self) -> Census:
+    def require(self) -> NodeStats:
         """In a large folder the map serves while further documents are still being placed."""
         self.keep_working()
         placing = self._placing
@@ -58,7 +58,7 @@ class FolderMapView(MapView):
             raise NotYet
         if not (self.held and self.held.placed):
             raise CorefmapError("the folder has no map yet", "open some of its documents first")
-        return self.held.census()
+        return self.held.node_stats()
 
     def scope(self) -> str:
         kind = "" if self._recipe.kind == "all" else f"{self._recipe.kind} "
@@ -94,10 +94,10 @@ class FolderMapView(MapView):
         found = (placed.get(entry.key) for entry in self.shelf.entries)
         return [each for each in found if each and each.tallies[chosen].any()]
 
-    def catch_up(self) -> None:
+    def sync(self) -> None:
         if not self.home.listing:
             self.keep_working()
-        super().catch_up()
+        super().sync()
 
     def keep_working(self) -> None:
         """Place the documents that are new or changed. The map is trained once for each recipe."""
@@ -129,7 +129,7 @@ class FolderMapView(MapView):
         upper = 14 if height < 34 else 23 if height < 46 else 31
         if height - upper < 4:
             return self.paint(width, height)
-        state = self.census(), self.node, width, height
+        state = self.node_stats(), self.node, width, height
         if state != self._examples[0]:
             placed = list(self.held.placed.values()) if self.held else []
             lines = examples(self.folder, placed, self.node, width - MARGIN, height - upper - 2)
@@ -139,7 +139,7 @@ class FolderMapView(MapView):
     def _place(self, entries: list[Entry], held: FolderMap | None) -> Iterator[_Result]:
         layout = held.layout if held else folder_map.train(self.folder, entries, self._recipe)
         yield layout
-        links = int(held.census().sizes.sum()) if held else 0
+        links = int(held.node_stats().sizes.sum()) if held else 0
         for entry in entries:
             try:
                 if links > MOST_LINKS and not (held and entry.key in held.placed):

@@ -4,18 +4,18 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from core.annotation import Annotation
-from core.corpus.folder import Entry, Folder
-from core.document import Document
-from core.errors import CorefmapError
-from core.formats.losses import counted
-from tui.drawing.box import MARGIN, boxed
-from tui.drawing.line import Line, flowed, paragraph
-from tui.drawing.theme import chain_ink
-from tui.folder.documents import duration, percent, workers
+from corefmap.core.annotation import Annotation
+from corefmap.core.document import Document
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.losses import counted
+from corefmap.core.project.folder import Entry, Folder
+from corefmap.tui.folder.documents import duration, percent, workers
+from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.line import Line, flowed, paragraph
+from corefmap.tui.render.theme import chain_ink
 
 if TYPE_CHECKING:
-    from tui.view import View
+    from corefmap.tui.screens.base import View
 
 _CHARACTERS = 4000
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from core.corpus.folder import Entry, Folder, Key
-from core.errors import CorefmapError
-from tui.folder.stream import Stream, busy
+from corefmap.core.errors import CorefmapError
+from corefmap.core.project.folder import Entry, Folder, Key
+from corefmap.tui.folder.stream import Stream, busy
 
 if TYPE_CHECKING:
-    from tui.app import CorefmapApp
+    from corefmap.tui.app import CorefmapApp
 
 _Score = tuple[Key, float]
 
@@ -41,7 +41,7 @@ class Ranks:
         }
         self._process = subprocess.Popen(
             [
-                *(sys.executable, "-P", "-c", "from tui.cli import main; main()"),
+                *(sys.executable, "-P", "-c", "from corefmap.tui.cli import main; main()"),
                 *("rank", str(folder.path.absolute())),
                 *(f"--{name}={value}" for name, value in given.items() if value),
             ],
@@ -59,7 +59,7 @@ class Ranks:
 
     def _watch(self, process: "subprocess.Popen[str]", entries: list[Entry]) -> Iterator[_Score]:
         """The command keeps each result in its cache as soon as it has it."""
-        from core.corpus.ranking import known_worths
+        from corefmap.core.project.priority import known_worths
 
         folder = self._folder
         waiting = everything = [list(own) for _, own in groupby(entries, lambda entry: entry.file)]

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from core.corpus.folder import Entry, Folder
-from tui.folder.stream import Stream, busy
+from corefmap.core.project.folder import Entry, Folder
+from corefmap.tui.folder.stream import Stream, busy
 
 if TYPE_CHECKING:
-    from tui.app import CorefmapApp
+    from corefmap.tui.app import CorefmapApp
 
 _Found = list[bytes] | tuple[bytes, list[Entry]]  # the files there are, or one file's entries
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 if TYPE_CHECKING:
-    from tui.app import CorefmapApp
+    from corefmap.tui.app import CorefmapApp
 
 T = TypeVar("T")
 _BATCH = 0.2  # seconds of results that are drawn together

@@ -1,20 +1,21 @@
 """What fills the screen for a folder: the list of its documents with a preview, or its map."""
 
-from core.corpus.folder import Entry, Folder
-from core.errors import CorefmapError
-from core.formats.losses import counted
-from tui.commands import NotYet
-from tui.drawing.box import beside
-from tui.drawing.line import Line, joined
-from tui.folder.desk import FolderDesk
-from tui.folder.documents import WHAT_NEXT, Documents, duration
-from tui.folder.map import FolderMapView
-from tui.folder.preview import Preview
-from tui.folder.ranks import Ranks
-from tui.folder.shelf import Shelf
-from tui.folder.stream import Stream
-from tui.folder.writing import Writing
-from tui.view import View
+from corefmap.tui.folder.screen import FolderDocumentScreen
+
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.losses import counted
+from corefmap.core.project.folder import Entry, Folder
+from corefmap.tui.commands import NotYet
+from corefmap.tui.folder.documents import WHAT_NEXT, Documents, duration
+from corefmap.tui.folder.map import FolderMapView
+from corefmap.tui.folder.preview import Preview
+from corefmap.tui.folder.ranks import Ranks
+from corefmap.tui.folder.shelf import Shelf
+from corefmap.tui.folder.stream import Stream
+from corefmap.tui.folder.writing import Writing
+from corefmap.tui.render.box import beside
+from corefmap.tui.render.line import Line, joined
+from corefmap.tui.screens.base import View
 
 _SIDE_BY_SIDE = 150  # columns from which the preview is beside the list
 
@@ -39,11 +40,11 @@ class FolderView(View):
     def show_list(self, shown: bool) -> None:
         self.sheets = [self.documents] * shown
 
-    def enter(self, entry: Entry) -> FolderDesk:
-        desk = FolderDesk(self, entry)
+    def enter(self, entry: Entry) -> FolderDocumentScreen:
+        screen = FolderDocumentScreen(self, entry)
         self._round, self.documents.steered = list(self.documents.items), True
-        self.app.show(desk)
-        return desk
+        self.app.show(screen)
+        return screen
 
     def require_parsed(self, entry: Entry) -> None:
         """A file of many documents can take seconds to read, so that is done in the background."""
@@ -55,27 +56,27 @@ class FolderView(View):
                 raise NotYet
         self._parsing = None
 
-    def come_back(self, desk: FolderDesk) -> None:
-        self._put_away(desk, self)
+    def come_back(self, screen: FolderDocumentScreen) -> None:
+        self._put_away(screen, self)
         self.app.show(self)
 
-    def turn(self, desk: FolderDesk, step: int) -> None:
+    def turn(self, screen: FolderDocumentScreen, step: int) -> None:
         """To the next (1) or previous (-1) document of the list that opens."""
-        desk.confirm_leaving()
+        screen.confirm_leaving()
         keys = [entry.key for entry in self._round]
-        at = keys.index(desk.entry.key) if desk.entry.key in keys else -1
+        at = keys.index(screen.entry.key) if screen.entry.key in keys else -1
         passed = 0
         for entry in self._round[at + 1 :] if step > 0 else self._round[: max(at, 0)][::-1]:
             try:
-                following = FolderDesk(self, entry)
+                following = FolderDocumentScreen(self, entry)
             except (OSError, CorefmapError):
                 passed += 1
                 continue
             place = f"document {keys.index(entry.key) + 1:,} of {len(keys):,}"
             if not following.message:
                 following.say(place + f", past {counted(passed, 'broken one')}" * bool(passed))
-            following.focus = desk.focus
-            self._put_away(desk, following)
+            following.focus = screen.focus
+            self._put_away(screen, following)
             self.documents.hold(entry)
             self.app.show(following)
             return
@@ -92,10 +93,10 @@ class FolderView(View):
         if not self.shelf.checked and not self.shelf.busy:
             self.shelf.refresh(self.app)
 
-    def catch_up(self) -> None:
-        self.map.catch_up()
-        self.documents.catch_up()
-        super().catch_up()
+    def sync(self) -> None:
+        self.map.sync()
+        self.documents.sync()
+        super().sync()
         if self.listing:
             self._preview.follow(self.documents.item)
 
@@ -151,11 +152,11 @@ class FolderView(View):
         lower = height // 3
         return [*sheet.paint(width, height - lower), *self._preview.paint(entry, width, lower)]
 
-    def _put_away(self, desk: FolderDesk, next_view: View) -> None:
-        if told := desk.put_away():
-            self.app.last_words += told
+    def _put_away(self, screen: FolderDocumentScreen, next_view: View) -> None:
+        if told := screen.put_away():
+            self.app.exit_messages += told
             next_view.say(". ".join(told), "error")
-        self.shelf.refresh(self.app, [desk.entry.file])
+        self.shelf.refresh(self.app, [screen.entry.file])
 
     def _totals_of(self, entries: list[Entry]) -> list[Line]:
         works = list(map(self.shelf.folder.own, entries))

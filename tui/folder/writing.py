@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from core.corpus import folder_sweep
-from core.corpus.folder import Entry
-from core.errors import CorefmapError
-from core.formats.losses import counted
-from tui.commands import NotYet
-from tui.folder.shelf import Shelf
-from tui.folder.stream import Stream, busy
-from tui.view import View
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.losses import counted
+from corefmap.core.project import folder_sweep
+from corefmap.core.project.folder import Entry
+from corefmap.tui.commands import NotYet
+from corefmap.tui.folder.shelf import Shelf
+from corefmap.tui.folder.stream import Stream, busy
+from corefmap.tui.screens.base import View
 
 
 class Writing:

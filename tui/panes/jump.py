@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from string import ascii_uppercase, digits
 
-from core.document import Span
-from tui.panes.marked_text import Patch
+from corefmap.core.document import Span
+from corefmap.tui.panes.marked_text import Patch
 
 _LABELS = "asdfghjklqwertyuiopzxcvbnm" + digits + ascii_uppercase
 

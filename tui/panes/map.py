@@ -3,53 +3,53 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from core.errors import CorefmapError
-from core.som.census import CONFIDENCE, FOLDER_SHARE, Census
-from core.som.recipe import Recipe
-from core.workbench.mapping import Chart, Mapping
-from tui.commands import NotYet
-from tui.drawing.line import Line
-from tui.panes.map_haste import Haste
-from tui.panes.map_view import MapView
+from corefmap.core.errors import CorefmapError
+from corefmap.core.session.document_map import Chart, Mapping
+from corefmap.core.som.node_stats import CONFIDENCE, FOLDER_SHARE, NodeStats
+from corefmap.core.som.settings import Recipe
+from corefmap.tui.commands import NotYet
+from corefmap.tui.panes.map_view import MapView
+from corefmap.tui.panes.repaint_throttle import RepaintThrottle
+from corefmap.tui.render.line import Line
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
-    from tui.folder.map import FolderMapView
+    from corefmap.tui.folder.map import FolderMapView
+    from corefmap.tui.screens.document import DocumentScreen
 
 _SOON = 50_000  # characters that are analysed within a few seconds
 
 
 class MapPane(MapView):
-    def __init__(self, desk: "Desk") -> None:
-        super().__init__(desk)
-        self._desk, self._bench = desk, desk.bench
-        self.mapping = Mapping(desk.bench)
+    def __init__(self, screen: "DocumentScreen") -> None:
+        super().__init__(screen)
+        self._screen, self._session = screen, screen.session
+        self.mapping = Mapping(screen.session)
         self.folder: Callable[[], FolderMapView] | None = None  # whose map it can borrow
         self._busy = self._failed = False
         self._recharting = False  # the nodes are about to be others
         self._followed: object = None  # the cursor and the chart that `node` is in step with
         self._anchor = 0  # the offset at which the cursor was before the map began to move it
         self._published: object = None
-        self._haste = Haste()
+        self._haste = RepaintThrottle()
         self._size = 0, 0  # as last painted
 
     @property
     def focused(self) -> bool:
-        return self._desk.focus == "map"
+        return self._screen.focus == "map"
 
     @property
     def recipe(self) -> Recipe:
         return self.mapping.shared.recipe if self.mapping.shared else self.mapping.recipe
 
-    def census(self) -> Census | None:
-        return self.mapping.census()
+    def node_stats(self) -> NodeStats | None:
+        return self.mapping.node_stats()
 
-    def require(self) -> Census:
+    def require(self) -> NodeStats:
         if self._busy or self._awaited():
             raise NotYet
-        if (census := self.census()) is None or self._failed:
+        if (node_stats := self.node_stats()) is None or self._failed:
             raise CorefmapError("there is no map", self.activity())
-        return census
+        return node_stats
 
     def scope(self) -> str:
         chart, kind = self.mapping.chart, self.recipe.kind
@@ -58,37 +58,37 @@ class MapPane(MapView):
         return f"folder's map, {own}" if self.mapping.shared else own
 
     def activity(self) -> str:
-        if self._failed or (self._bench.unadvised and not self.mapping.chart):
+        if self._failed or (self._session.suggestions_failed and not self.mapping.chart):
             return "The text could not be analysed; reopen it to try again."
-        if len(self._bench) < 2:
+        if len(self._session) < 2:
             return "Links appear with the second mention."
         return "mapping…" if self._busy or not self.mapping.ready else ""
 
     def extra_planes(self) -> list[str]:
-        return [*[CONFIDENCE] * (not self._bench.options.blind), *self.mapping.planes]
+        return [*[CONFIDENCE] * (not self._session.options.blind), *self.mapping.planes]
 
     def retrain(self, recipe: Recipe) -> None:
         self.mapping.recipe, self.mapping.shared, self.mapping.planes = recipe, None, {}
         self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
 
     def list_links(self) -> None:
-        from tui.sheets.links import NodeLinks
+        from corefmap.tui.dialogs.links import NodeLinks
 
-        self._desk.open(NodeLinks(self._desk, self.mapping.links(self.chosen())))
+        self._screen.open(NodeLinks(self._screen, self.mapping.links(self.chosen())))
 
     def sweep(self, same: bool) -> None:
-        from tui.sheets.links import Sweeping
+        from corefmap.tui.dialogs.links import Sweeping
 
-        self._desk.open(Sweeping(self._desk, self.mapping.links(self.chosen()), same))
+        self._screen.open(Sweeping(self._screen, self.mapping.links(self.chosen()), same))
 
     def visit(self, node: int) -> None:
         if not self.mapping.ready or self._recharting:
             self.require()
         super().visit(node)
-        near = self._bench.annotation.order.starting_from(self._anchor)
+        near = self._session.annotation.order.starting_from(self._anchor)
         if link := self.mapping.link_near(node, near):
-            self._desk.cursor.go_to_link(link)
-        self._followed = self._desk.cursor.place, self.mapping.chart
+            self._screen.cursor.go_to_link(link)
+        self._followed = self._screen.cursor.place, self.mapping.chart
         self._haste.step(self.view.app)
 
     def paint(self, width: int, height: int) -> list[Line]:
@@ -99,36 +99,36 @@ class MapPane(MapView):
         """All the panes, of which a run of cursor keys repaints only this one."""
         return self._haste.body((width, height), panes, lambda: self.paint(*self._size))
 
-    def catch_up(self) -> None:
+    def sync(self) -> None:
         """Called after each key and each piece of background work."""
-        self._haste.catch_up()
+        self._haste.sync()
         self._keep_working()
-        super().catch_up()
+        super().sync()
         if not self.mapping.ready:
             return
-        desk, chart = self._desk, self.mapping.chart
-        if self._followed != (desk.cursor.place, chart):
-            self._followed, self._anchor = (desk.cursor.place, chart), desk.cursor.place.offset
-            node = self.mapping.node_of(link) if (link := desk.cursor.link) else None
+        screen, chart = self._screen, self.mapping.chart
+        if self._followed != (screen.cursor.place, chart):
+            self._followed, self._anchor = (screen.cursor.place, chart), screen.cursor.place.offset
+            node = self.mapping.node_of(link) if (link := screen.cursor.link) else None
             self.node, self.on_node = self.node if node is None else node, node is not None
-        if self._published != (state := (self.selected, chart, self._bench.annotation.order)):
+        if self._published != (state := (self.selected, chart, self._session.annotation.order)):
             self._published = state
-            desk.selected = self.mapping.links(self.selected) if self.selected else None
+            screen.selected = self.mapping.links(self.selected) if self.selected else None
 
     def _awaited(self) -> bool:
         """Only on a long text does the map serve before the analysis is complete."""
-        bench, document = self._bench, self._bench.document
-        if bench.unadvised or self._failed:
+        session, document = self._session, self._session.document
+        if session.suggestions_failed or self._failed:
             return False
         if document.fully_analysed:
-            return len(bench) > 0 and not bench.advised
+            return len(session) > 0 and not session.suggestions_current
         return len(document.text) < _SOON or self.mapping.chart is None
 
     def _keep_working(self) -> None:
         if self._busy or self._failed:
             return
         chart = self.mapping.chart
-        if work := self.mapping.charting(hold_still=bool(self.selected or self._desk.sheets)):
+        if work := self.mapping.charting(hold_still=bool(self.selected or self._screen.sheets)):
             self._busy = True
             self._recharting = chart is None or chart.placement.layout.recipe is not self.recipe
             self.view.app.spawn(work, self._adopt, self._give_up)

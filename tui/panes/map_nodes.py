@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.som.census import Census, Plane, Values
-from core.som.som import COLUMNS, NODES
-from tui.drawing.line import Ink, Line, joined
-from tui.drawing.theme import Theme
+from corefmap.core.som.node_stats import NodeStats, Plane, Values
+from corefmap.core.som.som import COLUMNS, NODES
+from corefmap.tui.render.line import Line, StyleName, joined
+from corefmap.tui.render.theme import Theme
 
 LABELS = ("same,different", "open links", "share of same")
 _MARKS = "·•●◉"  # each for about a quarter of the nodes
@@ -46,7 +46,7 @@ class Look:
     def ramp(self) -> str:
         return "plane" if self.plane else "ridge"
 
-    def shade(self, level: int) -> tuple[str, Ink]:
+    def shade(self, level: int) -> tuple[str, StyleName]:
         """What fills the free cells of a node, and their ink."""
         if self.theme.style("ridge0").bgcolor:
             return " ", f"{self.ramp}{level}"
@@ -56,16 +56,20 @@ class Look:
 class NodeGrid:
     """Drawn once; a moving cursor only tints a copy of its own row."""
 
-    def __init__(self, census: Census, look: Look) -> None:
+    def __init__(self, node_stats: NodeStats, look: Look) -> None:
         self._look = look
-        self._steps = _steps(census.sizes)
-        values = census.values(look.plane) if look.plane else _stretched(census.layout.som.ridges)
+        self._steps = _steps(node_stats.sizes)
+        values = (
+            node_stats.values(look.plane)
+            if look.plane
+            else _stretched(node_stats.layout.som.ridges)
+        )
         levels = np.clip(np.nan_to_num(values) * _SHADES, 0, _SHADES - 1).astype(int).tolist()
         shades = list(map(look.shade, range(_SHADES)))
         style = self._steps, look.cut, look.theme.ascii
         nodes = [
             _node(tuple(tally), node in look.selected, shades[levels[node]], *style)
-            for node, tally in enumerate(census.tallies.tolist())
+            for node, tally in enumerate(node_stats.tallies.tolist())
         ]
         self._lines = [
             joined(node[y] for node in nodes[first : first + COLUMNS])
@@ -73,7 +77,7 @@ class NodeGrid:
             for y in range(look.cut.height)
         ]
 
-    def lines(self, cursor: int | None, ink: Ink) -> list[Line]:
+    def lines(self, cursor: int | None, ink: StyleName) -> list[Line]:
         lines, (width, height, _) = list(self._lines), self._look.cut
         if cursor is not None:
             row, column = divmod(cursor, COLUMNS)
@@ -100,7 +104,7 @@ class NodeGrid:
 def _node(
     tally: tuple[int, int, int],
     selected: bool,
-    shade: tuple[str, Ink],
+    shade: tuple[str, StyleName],
     steps: tuple[int, ...],
     cut: Cut,
     ascii: bool,
@@ -143,7 +147,7 @@ def _stretched(ridges: Values) -> Values:
     return (ridges - low) / max(high - low, 1e-9)
 
 
-def _mood(open_: int, same: int, different: int) -> Ink:
+def _mood(open_: int, same: int, different: int) -> StyleName:
     if same > different:
         return "same" if open_ else "same_deduced"
     if different and not open_:

@@ -1,14 +1,14 @@
 """A map on the screen, with its cursor, selection and plane: a document's or a folder's."""
 
-from core.annotation.cells import Cell
-from core.formats.losses import counted
-from core.som.census import Census, Plane
-from core.som.recipe import NAMES, Layout, Recipe
-from core.som.som import COLUMNS, ROWS
-from tui.drawing.box import MARGIN, boxed
-from tui.drawing.line import Line, flowed, joined, paragraph
-from tui.panes.map_nodes import LABELS, Cut, Look, NodeGrid
-from tui.view import View
+from corefmap.core.annotation.cells import Cell
+from corefmap.core.formats.losses import counted
+from corefmap.core.som.node_stats import NodeStats, Plane
+from corefmap.core.som.settings import NAMES, Layout, Recipe
+from corefmap.core.som.som import COLUMNS, ROWS
+from corefmap.tui.panes.map_nodes import LABELS, Cut, Look, NodeGrid
+from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.line import Line, flowed, joined, paragraph
+from corefmap.tui.screens.base import View
 
 LABELLED_WIDTH = 7 * COLUMNS + MARGIN  # of a pane in which nearly every label fits
 _PHRASES = 7
@@ -40,11 +40,11 @@ class MapView:
     def recipe(self) -> Recipe:
         raise NotImplementedError
 
-    def census(self) -> Census | None:
+    def node_stats(self) -> NodeStats | None:
         """What there is to draw, which may be behind the background work."""
         raise NotImplementedError
 
-    def require(self) -> Census:
+    def require(self) -> NodeStats:
         """The census once it is up to date. Until then this raises `NotYet`."""
         raise NotImplementedError
 
@@ -73,59 +73,59 @@ class MapView:
 
     def naming(self) -> str:
         """The chosen nodes, for the title of a list of their links."""
-        census, (first, *others) = self.census(), self.chosen()
-        if others or census is None:
+        node_stats, (first, *others) = self.node_stats(), self.chosen()
+        if others or node_stats is None:
             return counted(len(others) + 1, "node")
-        return f"{_name(first)}: {', '.join(census.words(first)[:4])}"
+        return f"{_name(first)}: {', '.join(node_stats.words(first)[:4])}"
 
     def chosen(self) -> frozenset[int]:
         """The selection, or else the node under the cursor."""
         return self.selected or frozenset([self.node])
 
-    def catch_up(self) -> None:
-        if (census := self.census()) and census.layout is not self._layout:
-            self._layout, self.selected = census.layout, frozenset()
+    def sync(self) -> None:
+        if (node_stats := self.node_stats()) and node_stats.layout is not self._layout:
+            self._layout, self.selected = node_stats.layout, frozenset()
 
     def paint(self, width: int, height: int) -> list[Line]:
-        census, focused, activity = self.census(), self.focused, self.activity()
-        if census is None or not census.tallies.any():
+        node_stats, focused, activity = self.node_stats(), self.focused, self.activity()
+        if node_stats is None or not node_stats.tallies.any():
             words = activity or "No link is of the kind that this map was trained on."
             lines = paragraph(words, width - MARGIN, "dim")
             return boxed(lines, width, height, "Map", focused=focused)
         inner, room = width - MARGIN, height - 2
         size = max(1, min(inner // COLUMNS, 16)), max(1, min((room - 3) // ROWS, 4))
         look = Look(self.plane, self.selected, self.view.app.colours, Cut(*size, self.labels))
-        drawn = census, len(census.extras), look
+        drawn = node_stats, len(node_stats.extras), look
         state = drawn, self.node, self.on_node, focused, activity, width, height
         if state != self._frame[0]:
             if self._grid is None or self._grid[0] != drawn:
-                self._grid = drawn, NodeGrid(census, look)
-            self._frame = state, self._framed(census, self._grid[1], look, width, height)
+                self._grid = drawn, NodeGrid(node_stats, look)
+            self._frame = state, self._framed(node_stats, self._grid[1], look, width, height)
         return self._frame[1]
 
     def _framed(
-        self, census: Census, grid: NodeGrid, look: Look, width: int, height: int
+        self, node_stats: NodeStats, grid: NodeGrid, look: Look, width: int, height: int
     ) -> list[Line]:
         inner, room, focused = width - MARGIN, height - 2, self.focused
         cursor = self.node if focused or self.on_node else None
         indent = " " * ((inner - look.cut.width * COLUMNS) // 2)
         lines = grid.lines(cursor, "cursor" if focused else "strong chosen")
         lines = [Line(indent).extend(line) for line in lines] if indent else lines
-        note = self._note(census)
+        note = self._note(node_stats)
         if room < ROWS:
             row = self.node // COLUMNS
             self._top = self._top if self._top <= row < self._top + room else row - room // 2
             self._top = max(0, min(self._top, ROWS - room))
             lines = lines[self._top :]
         elif spare := room - len(lines):
-            about = self._about(census, inner, spare > 4) if cursor is not None else []
+            about = self._about(node_stats, inner, spare > 4) if cursor is not None else []
             legend = flowed(grid.legend(), inner, "   ")[: max(0, spare - 2)][:1]
             gap = [Line()] * (spare > 3)
             lines += [*gap, *about, *[Line()] * spare][: spare - len(legend)] + legend
         if room <= ROWS and cursor is not None:
-            note = note or Line(", ".join(census.words(self.node)[:3]), "dim")
+            note = note or Line(", ".join(node_stats.words(self.node)[:3]), "dim")
         if self.plane and room - look.cut.height * ROWS < 3:
-            note = self._note(census) or grid.legend()[0]
+            note = self._note(node_stats) or grid.legend()[0]
         return boxed(lines, width, height, "Map", self._detail(look), focused, note)
 
     def _detail(self, look: Look) -> str:
@@ -135,16 +135,16 @@ class MapView:
         labels = self.labels * look.cut.labelled
         return " · ".join(filter(None, [plane, labels, self.scope(), features]))
 
-    def _note(self, census: Census) -> Line | None:
+    def _note(self, node_stats: NodeStats) -> Line | None:
         parts = [Line(activity, "warning")] if (activity := self.activity()) else []
         if self.selected:
-            links = counted(int(census.sizes[list(self.selected)].sum()), "link")
+            links = counted(int(node_stats.sizes[list(self.selected)].sum()), "link")
             parts.append(Line(f" {counted(len(self.selected), 'node')}, {links} ", "picked"))
         return joined(parts, " ") if parts else None
 
-    def _about(self, census: Census, width: int, roomy: bool) -> list[Line]:
+    def _about(self, node_stats: NodeStats, width: int, roomy: bool) -> list[Line]:
         """The node under the cursor, in words and then in numbers."""
-        tally = census.tallies[self.node]
+        tally = node_stats.tallies[self.node]
         parts = [Line(f"{_name(self.node)}: ", "dim").add(counted(tally.sum(), "link"))]
         if tally.any():
             parts += [
@@ -152,9 +152,9 @@ class MapView:
                 Line(f"{tally[Cell.DIFFERENT]:,} different", "node_different" * self.focused),
                 Line(f"{tally[Cell.OPEN]:,} open"),
             ]
-        if self.plane and (value := census.values(self.plane)[self.node]) >= 0:
+        if self.plane and (value := node_stats.values(self.plane)[self.node]) >= 0:
             parts.append(Line(f"plane {value:.2f}"))
-        phrases = (Line(words) for words in census.words(self.node)[:_PHRASES])
+        phrases = (Line(words) for words in node_stats.words(self.node)[:_PHRASES])
         words = flowed(phrases, width, ", ", ink="") or [
             Line("nothing in common" * int(tally.any()))
         ]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.document import Span
-from tui.drawing.line import Ink, Line
-from tui.panes.wrapping import Wrapped
+from corefmap.core.document import Span
+from corefmap.tui.panes.wrapping import Wrapped
+from corefmap.tui.render.line import Line, StyleName
 
 _BLANKS = re.compile(r"\s+")
 
@@ -17,9 +17,9 @@ class Look(NamedTuple):
 
     spans: tuple[Span, ...]
     brackets: str  # the opening and the closing one
-    ink: Ink
+    ink: StyleName
     label: str = ""
-    label_ink: Ink = ""
+    label_ink: StyleName = ""
     highlight: str = ""  # a role laid over it, and over all that it holds
 
 
@@ -36,7 +36,7 @@ def marked(
     line: Wrapped,
     looks: Sequence[Look],
     patches: Sequence[Patch],
-    plain: Ink,
+    plain: StyleName,
     width: int,
 ) -> Line:
     """`looks` are in text order. Letters give way, if they must, so that no word is cut off."""
@@ -47,7 +47,7 @@ def marked(
 
 
 def _draw(
-    text: str, line: Wrapped, looks: Sequence[Look], patches: Sequence[Patch], plain: Ink
+    text: str, line: Wrapped, looks: Sequence[Look], patches: Sequence[Patch], plain: StyleName
 ) -> Line:
     parts = [(start, end, look) for look in looks for start, end in look.spans]
     parts.sort(key=lambda part: (part[0], -part[1]))

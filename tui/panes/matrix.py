@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.annotation import cells
-from core.annotation.cells import Cell, RowArray
-from core.workbench.links import Link
-from tui.drawing.box import MARGIN, boxed
-from tui.drawing.line import Line, paragraph
-from tui.panes.matrix_cells import CellGrid
-from tui.panes.matrix_overview import overview_lines
+from corefmap.core.annotation import cells
+from corefmap.core.annotation.cells import Cell, RowArray
+from corefmap.core.session.links import Link
+from corefmap.tui.panes.matrix_cells import CellGrid
+from corefmap.tui.panes.matrix_overview import overview_lines
+from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.line import Line, paragraph
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from corefmap.tui.screens.document import DocumentScreen
 
 _STATES = {
     Cell.OPEN: ("open", "dim"),
@@ -29,11 +29,11 @@ ZOOMS = ("cells", "small cells", "blocks", "whole")
 
 
 class MatrixPane:
-    def __init__(self, desk: "Desk") -> None:
-        self._desk, self._bench = desk, desk.bench
+    def __init__(self, screen: "DocumentScreen") -> None:
+        self._screen, self._session = screen, screen.session
         self.zoom = "cells"
         self._size = 40, 8  # inside the frame
-        self.grid = CellGrid(desk)
+        self.grid = CellGrid(screen)
 
     @property
     def close_up(self) -> bool:
@@ -42,9 +42,9 @@ class MatrixPane:
 
     def shown(self) -> RowArray:
         """The mentions that have a row and a column: all, or those of the chosen chains."""
-        lit, link = self._desk.in_spotlight(), self._desk.cursor.link
+        lit, link = self._screen.in_spotlight(), self._screen.cursor.link
         if lit is None or link is None:
-            return np.arange(len(self._bench))
+            return np.arange(len(self._session))
         lit[list(link)] = True
         return np.flatnonzero(lit)
 
@@ -67,14 +67,14 @@ class MatrixPane:
         return int(shown[row]), int(shown[column])
 
     def paint(self, width: int, height: int) -> list[Line]:
-        desk, bench = self._desk, self._bench
+        screen, session = self._screen, self._session
         self._size = inner, room = width - MARGIN, height - 2
-        focused, link = desk.focus == "matrix", desk.cursor.link
+        focused, link = screen.focus == "matrix", screen.cursor.link
         if link is None:
             lines = paragraph("Links appear with the second mention.", inner, "dim")
             return boxed(lines, width, height, "Matrix", focused=focused)
         shown = self.shown()
-        cell = cells.cell(bench.annotation, *link)
+        cell = cells.cell(session.annotation, *link)
         note = Line(*_STATES[cell])
         if self.close_up:
             lines = self.grid.lines(shown, link, 3 if self.zoom == "cells" else 1, inner, room)
@@ -82,9 +82,9 @@ class MatrixPane:
                 note.add(f", {min(confidence, 0.99):.0%} likely", "dim")
         else:
             steps = self._steps(self.zoom)
-            lines = overview_lines(desk, shown, link, steps, inner, room)
+            lines = overview_lines(screen, shown, link, steps, inner, room)
             note = Line(f"{steps[0]:,}×{steps[1]:,} links a cell · ", "dim").extend(note)
-        ends = (str(Line(bench.wording(end)).clip(max(4, (inner - 14) // 2))) for end in link)
+        ends = (str(Line(session.wording(end)).clip(max(4, (inner - 14) // 2))) for end in link)
         return boxed(lines, width, height, "Matrix", " × ".join(ends), focused, note)
 
     def _steps(self, zoom: str) -> tuple[int, int]:

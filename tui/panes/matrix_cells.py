@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.annotation import cells
-from core.annotation.cells import Cell, RowArray
-from core.workbench.confidences import Confidences
-from core.workbench.links import Link
-from tui.drawing.line import Ink, Line
+from corefmap.core.annotation import cells
+from corefmap.core.annotation.cells import Cell, RowArray
+from corefmap.core.session.confidences import Confidences
+from corefmap.core.session.links import Link
+from corefmap.tui.render.line import Line, StyleName
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from corefmap.tui.screens.document import DocumentScreen
 
-_GLYPHS: list[tuple[str, Ink]] = [  # by `Cell`, and then as below
+_GLYPHS: list[tuple[str, StyleName]] = [  # by `Cell`, and then as below
     (" ", "field"),
     ("▪", "field same_deduced"),
     ("·", "field different_deduced"),
@@ -48,23 +48,23 @@ def _cell(code: int, size: int) -> Line:
 class CellGrid:
     """Scrolls in jumps, so that most keys change only a few cells."""
 
-    def __init__(self, desk: "Desk") -> None:
-        self._desk, self._bench = desk, desk.bench
+    def __init__(self, screen: "DocumentScreen") -> None:
+        self._screen, self._session = screen, screen.session
         self._top = self._left = 0  # among the shown mentions
         self._state: object = None
         self._bodies: dict[int, Line] = {}  # by row, for the columns in view
         self._names: dict[int, Line] = {}
         self._heads: list[Line] = []
         self._cells: dict[tuple[int, int], Line] = {}
-        self.confidences = Confidences(desk.bench)
+        self.confidences = Confidences(screen.session)
         self._columns: RowArray = np.arange(0)  # in view
 
     def look_ahead(self, partners: Iterable[int]) -> None:
         """Ask in advance about the cells of the next jump along the diagonal, and of some rows."""
-        columns, rows = self._columns.tolist(), self._bench.annotation.rows
+        columns, rows = self._columns.tolist(), self._session.annotation.rows
         if not columns or len(columns) > _WIDEST_AHEAD:
             return
-        ahead = range(columns[-1] + 1, min(columns[-1] + 1 + len(columns), len(self._bench)))
+        ahead = range(columns[-1] + 1, min(columns[-1] + 1 + len(columns), len(self._session)))
         links = [
             (row, column)
             for column in ahead
@@ -77,14 +77,14 @@ class CellGrid:
         self.confidences.of([link for link in links if link[1] not in settled])
 
     def lines(self, shown: RowArray, link: Link, size: int, width: int, height: int) -> list[Line]:
-        desk, annotation = self._desk, self._bench.annotation
+        screen, annotation = self._screen, self._session.annotation
         side = max(9, min(26, width * 2 // 5)) if size > 1 else max(9, min(16, width // 5))
         tiers = 1 if size == 1 else 2 if height < 11 else 3 if height < 20 else 4
         rows, columns = self._window(
             shown, link, max(1, height - tiers), max(1, (width - side) // size)
         )
         self._columns = columns
-        marks = desk.selected, desk.disputed, self._bench.advice
+        marks = screen.selected, screen.disputed, self._session.suggestions
         state = columns.tobytes(), annotation.version, marks, size, side, tiers
         if state != self._state or len(self._bodies) > 500:
             self._state, self._bodies, self._names = state, {}, {}
@@ -113,7 +113,7 @@ class CellGrid:
     ) -> tuple[list[int], RowArray]:
         """While another pane leads, this stays at the diagonal and pins a far row on top."""
         row, column = (int(shown.searchsorted(end)) for end in link)
-        leads = self._desk.focus == "matrix"
+        leads = self._screen.focus == "matrix"
         anchor = row if leads else column - 1
         sideways = not self._left <= column < self._left + across
         upright = not self._top + (self._top > 0 and not leads) <= anchor < self._top + down
@@ -131,8 +131,8 @@ class CellGrid:
         return rows, shown[self._left : self._left + across]
 
     def _draw(self, rows: RowArray, columns: RowArray, size: int, side: int) -> None:
-        desk, bench = self._desk, self._bench
-        codes = cells.block(bench.annotation, rows, columns)
+        screen, session = self._screen, self._session
+        codes = cells.block(session.annotation, rows, columns)
         down, across = rows[:, None], columns[None, :]
         codes[down > across] = _BELOW
         codes[down == across] = _DIAGONAL
@@ -141,26 +141,28 @@ class CellGrid:
         if confidences := self.confidences.of(links):
             grades = np.searchsorted(_GRADES, confidences)
             codes[ys, xs] = np.where(grades, _LIKELY - 1 + grades, Cell.OPEN)
-        if desk.selected:
-            codes[desk.selected.holds(down, across)] += _SELECTED
-        if desk.disputed:
-            codes[desk.disputed(down, across) & (down < across)] += _DISPUTED
+        if screen.selected:
+            codes[screen.selected.holds(down, across)] += _SELECTED
+        if screen.disputed:
+            codes[screen.disputed(down, across) & (down < across)] += _DISPUTED
         for row, row_codes in zip(rows.tolist(), codes.tolist(), strict=True):
             body = self._bodies[row] = Line()
             for code in row_codes:
                 if (code, size) not in self._cells:
                     self._cells[code, size] = _cell(code, size)
                 body.extend(self._cells[code, size])
-            name = Line(f"{desk.letters.of(row):<2} {bench.wording(row)[:side]}", desk.ink(row))
+            name = Line(
+                f"{screen.letters.of(row):<2} {session.wording(row)[:side]}", screen.ink(row)
+            )
             self._names[row] = name.fit(side - 1).add(" ")
 
     def _head(self, column: int, size: int, tiers: int) -> Line:
-        desk, bench = self._desk, self._bench
+        screen, session = self._screen, self._session
         if size == 1:
-            return Line(desk.letters.of(column)[-1:] or "·", desk.ink(column))
-        room, wording = size * tiers - 1, bench.wording(column)
+            return Line(screen.letters.of(column)[-1:] or "·", screen.ink(column))
+        room, wording = size * tiers - 1, session.wording(column)
         return Line(
-            wording if len(wording) <= room else bench.head_word(column), desk.ink(column)
+            wording if len(wording) <= room else session.head_word(column), screen.ink(column)
         ).clip(room)
 
     def _header(self, at: int, size: int, tiers: int, side: int, width: int) -> list[Line]:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.annotation import cells
-from core.annotation.cells import RowArray
-from core.workbench.links import Link
-from tui.drawing.line import Line
+from corefmap.core.annotation import cells
+from corefmap.core.annotation.cells import RowArray
+from corefmap.core.session.links import Link
+from corefmap.tui.render.line import Line
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from corefmap.tui.screens.document import DocumentScreen
 
 _GLYPHS = [
     (" ", ""),  # below the diagonal
@@ -27,12 +27,22 @@ _SHARES = 0, 0.15, 0.4, 0.8  # of the densest block's same links, above which ea
 
 
 def overview_lines(
-    desk: "Desk", shown: RowArray, link: Link, steps: tuple[int, int], width: int, height: int
+    screen: "DocumentScreen",
+    shown: RowArray,
+    link: Link,
+    steps: tuple[int, int],
+    width: int,
+    height: int,
 ) -> list[Line]:
     y, x = (int(shown.searchsorted(end)) // step for end, step in zip(link, steps, strict=True))
     top, left = y - y % height, x - x % width
-    state = desk.bench.annotation.version, desk.selected, len(shown), frozenset(desk.spotlight)
-    lines = list(_window(desk, state, steps, (top, left), (height, width)))
+    state = (
+        screen.session.annotation.version,
+        screen.selected,
+        len(shown),
+        frozenset(screen.spotlight),
+    )
+    lines = list(_window(screen, state, steps, (top, left), (height, width)))
     marked = lines[y - top] = Line().extend(lines[y - top])
     marked.inks[x - left] = "partner conflict" if marked.inks[x - left] == "conflict" else "cursor"
     return lines
@@ -40,18 +50,18 @@ def overview_lines(
 
 @lru_cache(1)
 def _window(
-    desk: "Desk",
+    screen: "DocumentScreen",
     state: object,
     steps: tuple[int, int],
     corner: tuple[int, int],
     size: tuple[int, int],
 ) -> list[Line]:
-    shown, blocks = desk.matrix.shown(), []
+    shown, blocks = screen.matrix.shown(), []
     for step, first, count in zip(steps, corner, size, strict=True):
-        block = np.full(len(desk.bench), -1)
+        block = np.full(len(screen.session), -1)
         block[shown] = np.arange(len(shown)) // step - first
         blocks.append(np.where((block >= 0) & (block < count), block, -1))
-    counts = cells.overview(desk.bench.annotation, *blocks)
+    counts = cells.overview(screen.session.annotation, *blocks)
     first_row = (np.arange(counts.links.shape[0])[:, None] + corner[0]) * steps[0]
     last_column = (np.arange(counts.links.shape[1])[None, :] + corner[1] + 1) * steps[1] - 1
     above = (first_row < last_column) & (counts.links > 0)
@@ -60,8 +70,8 @@ def _window(
     codes = np.where(shade > 0, 2 + shade, 1 + (2 * counts.different >= counts.links)) * above
     codes[counts.conflict] = len(_GLYPHS) - 1
     blue = np.zeros(codes.shape, np.bool_)
-    if desk.selected:
-        down, across = blocks[0][desk.selected.earlier], blocks[1][desk.selected.later]
+    if screen.selected:
+        down, across = blocks[0][screen.selected.earlier], blocks[1][screen.selected.later]
         inside = (down >= 0) & (across >= 0)
         blue[down[inside], across[inside]] = True
     lines = []

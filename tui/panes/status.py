@@ -4,48 +4,50 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.formats.losses import counted
-from tui.drawing.line import Line, joined
+from corefmap.core.formats.losses import counted
+from corefmap.tui.render.line import Line, joined
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from corefmap.tui.screens.document import DocumentScreen
 
 
-def status_line(desk: "Desk", width: int) -> Line:
+def status_line(screen: "DocumentScreen", width: int) -> Line:
     """On a narrow screen the least urgent parts go first. Progress and saving always stay."""
-    bench = desk.bench
-    annotation, document = bench.annotation, bench.document
+    session = screen.session
+    annotation, document = session.annotation, session.document
     rows = annotation.rows
     settled = np.count_nonzero(rows.settled)
-    progress = Line(f"{settled:,} of {len(bench):,} mentions settled")
+    progress = Line(f"{settled:,} of {len(session):,} mentions settled")
     parts: list[tuple[int, Line]] = [(0, progress)]  # urgency, from 0
     parts.append((4, Line(counted(rows.entities, "entity"))))
     if conflicts := len(annotation.chains.conflicts):
         parts.append((1, Line(f" {counted(conflicts, 'conflict')} ", "conflict")))
     if annotation.facts.finished:
         parts.append((3, Line("finished", "good")))
-    if not document.fully_analysed and not bench.unadvised:
+    if not document.fully_analysed and not session.suggestions_failed:
         parts.append(
             (2, Line(f"analysing {document.analysed / len(document.text):.0%}", "warning"))
         )
-    if lang := document.lang or (bench.advice and bench.advice.table.document.lang):
+    if lang := document.lang or (session.suggestions and session.suggestions.table.document.lang):
         parts.append((3, Line(lang)))
     parts += [
-        (5, Line(word)) for word in (bench.options.annotator, "blind" * bench.options.blind) if word
+        (5, Line(word))
+        for word in (session.options.annotator, "blind" * session.options.blind)
+        if word
     ]
-    parts.append((0, _saving(desk)))
-    title = Line(bench.title, "strong")
+    parts.append((0, _saving(screen)))
+    title = Line(session.title, "strong")
     while len(parts) > 2 and min(len(title), 12) + sum(len(part) + 3 for _, part in parts) > width:
         parts.remove(max(parts, key=lambda part: part[0]))
     rest = joined((part for _, part in parts), " · ")
     if len(rest) + 4 > width:
-        return Line(f"{len(bench):,} mentions · ").extend(parts[-1][1])
+        return Line(f"{len(session):,} mentions · ").extend(parts[-1][1])
     return joined([title.clip(width - len(rest) - 3), rest], " · ")
 
 
-def _saving(desk: "Desk") -> Line:
-    journal = desk.bench.journal
-    if desk.bench.locked:
+def _saving(screen: "DocumentScreen") -> Line:
+    journal = screen.session.journal
+    if screen.session.locked:
         return Line("read-only", "warning")
     if journal is None:
         return Line("practice", "dim")

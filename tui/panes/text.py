@@ -2,28 +2,28 @@
 
 from typing import TYPE_CHECKING
 
-from core.document import Span
-from core.formats.losses import counted
-from core.workbench import entities, words
-from core.workbench.reading import Choice
-from tui.drawing.box import MARGIN, boxed
-from tui.drawing.line import Line, flowed
-from tui.panes.jump import Jump
-from tui.panes.marked_text import Look, Patch, marked
-from tui.panes.wrapping import Position, Wrapped, Wrapping
+from corefmap.core.document import Span
+from corefmap.core.formats.losses import counted
+from corefmap.core.session import entities, words
+from corefmap.core.session.reading_pass import Choice
+from corefmap.tui.panes.jump import Jump
+from corefmap.tui.panes.marked_text import Look, Patch, marked
+from corefmap.tui.panes.wrapping import Position, Wrapped, Wrapping
+from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.line import Line, flowed
 
 if TYPE_CHECKING:
-    from tui.desk import Desk
+    from corefmap.tui.screens.document import DocumentScreen
 
 _LONGEST_LINE = 140  # columns; longer ones are hard to read
 
 
 class TextPane:
-    def __init__(self, desk: "Desk") -> None:
-        self._desk, self._bench = desk, desk.bench
-        self.jump = Jump(desk.bench.document.text)
-        self._wrapping = Wrapping(desk.bench.document)
-        self._wrapping.prepare(desk.bench.annotation.order, 76)
+    def __init__(self, screen: "DocumentScreen") -> None:
+        self._screen, self._session = screen, screen.session
+        self.jump = Jump(screen.session.document.text)
+        self._wrapping = Wrapping(screen.session.document)
+        self._wrapping.prepare(screen.session.annotation.order, 76)
         self._top: Position = 0, 0
         self._size = 80, 12
         self._shown: list[Wrapped] = []
@@ -34,7 +34,7 @@ class TextPane:
 
     def words_on_screen(self) -> list[Span]:
         self.paint(*self._size)  # keys may have come faster than frames
-        document = self._bench.document
+        document = self._session.document
         return [
             word for line in self._shown for word in words.within(document, line.start, line.end)
         ]
@@ -42,27 +42,27 @@ class TextPane:
     def word_below(self, word: Span, lines: int) -> Span:
         """About as far along a line that is so many further down, or up."""
         wrapping = self._wrapping
-        wrapping.prepare(self._bench.annotation.order, min(self._size[0] - MARGIN, _LONGEST_LINE))
+        wrapping.prepare(self._session.annotation.order, min(self._size[0] - MARGIN, _LONGEST_LINE))
         line = wrapping.line_at(word[0])
         target = wrapping.moved(line.position, lines)
         offset = min(target.start + word[0] - line.start, max(target.start, target.end - 1))
-        return words.at(self._bench.document, offset)
+        return words.at(self._session.document, offset)
 
     def turn_page(self, step: int) -> Span:
         """Scroll, and return a word for the cursor."""
         lines = step * max(1, self._size[1] - 4)
-        word = self.word_below(self._desk.cursor.word, lines)
+        word = self.word_below(self._screen.cursor.word, lines)
         self._top = self._wrapping.moved(self._top, lines).position
         return word
 
     def paint(self, width: int, height: int) -> list[Line]:
-        desk, self._size = self._desk, (width, height)
+        screen, self._size = self._screen, (width, height)
         inner, room = min(width - MARGIN, _LONGEST_LINE), height - 2
         self._prepare(inner)
         row, partner, plan = self._subject()
         special = {each: self._provisional(each, choice) for each, choice in plan.items()}
         for each, role in ((partner, "partner"), (row, "cursor")):
-            if each is not None and not desk.selection:
+            if each is not None and not screen.selection:
                 special[each] = (special.get(each) or self._look(each))._replace(highlight=role)
         patches = self._patches()
         below = self._preview(plan, inner)[: room // 3]
@@ -78,32 +78,32 @@ class TextPane:
             rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ┄┄", "faint")
             lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
         lines += [Line()] * (room - len(lines) - len(below)) + below
-        focused = desk.focus == "text" and not desk.sheets
-        where = Line(f"{desk.cursor.place.offset / len(self._bench.document.text):.0%}", "dim")
+        focused = screen.focus == "text" and not screen.sheets
+        where = Line(f"{screen.cursor.place.offset / len(self._session.document.text):.0%}", "dim")
         return boxed(lines, width, height, "Text", self._detail(), focused, where)
 
     def _prepare(self, width: int) -> None:
-        desk, annotation = self._desk, self._bench.annotation
+        screen, annotation = self._screen, self._session.annotation
         self._wrapping.prepare(annotation.order, width)
-        state = annotation.version, frozenset(desk.spotlight), width
+        state = annotation.version, frozenset(screen.spotlight), width
         if state != self._state or len(self._looks) > 2000:
             self._state, self._looks, self._rows = state, {}, {}
-            self._lit = desk.in_spotlight()
+            self._lit = screen.in_spotlight()
             self._in_conflict = {id for pair in annotation.chains.conflicts for id in pair}
         if len(self._drawn) > 500:
             self._drawn = {}
 
     def _subject(self) -> tuple[int | None, int | None, dict[int, Choice]]:
         """The current mention, the other end of its link, and what Space would accept."""
-        desk, cursor = self._desk, self._desk.cursor
+        screen, cursor = self._screen, self._screen.cursor
         row, partner = cursor.row, cursor.partner
-        if desk.focus != "text" and not desk.sheets and cursor.link:
+        if screen.focus != "text" and not screen.sheets and cursor.link:
             return cursor.link[1], cursor.link[0], {}
-        if row is None or desk.selection or cursor.place.caret:
+        if row is None or screen.selection or cursor.place.caret:
             return row, None, {}
-        if desk.sheets or not desk.reading.ready(row) or self._bench.locked:
+        if screen.sheets or not screen.reading.ready(row) or self._session.locked:
             return row, partner, {}
-        return row, partner, desk.reading.provisional(row)
+        return row, partner, screen.reading.provisional(row)
 
     def _page(
         self, row: int | None, partner: int | None, last: int | None, room: int
@@ -111,12 +111,14 @@ class TextPane:
         """The lines around the cursor; those around the partner, if it is off the page; and whether
         those come first. They cover the page's edge, so that it need not move for them.
         """
-        desk, wrapping, order = self._desk, self._wrapping, self._bench.annotation.order
-        if desk.selection:
-            spot = desk.selection.free[0]
+        screen, wrapping, order = self._screen, self._wrapping, self._session.annotation.order
+        if screen.selection:
+            spot = screen.selection.free[0]
         else:
             spot = (
-                desk.cursor.word[0] if row is None or desk.cursor.place.caret else order.starts[row]
+                screen.cursor.word[0]
+                if row is None or screen.cursor.place.caret
+                else order.starts[row]
             )
         here = wrapping.line_at(int(spot))
         ahead = here if last is None or last == row else wrapping.line_at(int(order.starts[last]))
@@ -148,21 +150,21 @@ class TextPane:
         self, line: Wrapped, special: dict[int, Look], patches: list[Patch], width: int
     ) -> Line:
         if line not in self._rows:
-            order = self._bench.annotation.order
+            order = self._session.annotation.order
             self._rows[line] = order.overlapping(line.start, line.end).tolist()
         looks = tuple([special.get(row) or self._look(row) for row in self._rows[line]])
         own = tuple([p for p in patches if p.span[0] < line.end and line.start < p.span[1]])
         plain = "" if self._lit is None else "faint"
         key = line, looks, own, plain, width
         if key not in self._drawn:
-            self._drawn[key] = marked(self._bench.document.text, line, looks, own, plain, width)
+            self._drawn[key] = marked(self._session.document.text, line, looks, own, plain, width)
         return self._drawn[key]
 
     def _look(self, row: int) -> Look:
         if row not in self._looks:
-            desk, annotation = self._desk, self._bench.annotation
+            screen, annotation = self._screen, self._session.annotation
             mention, rows = annotation.order.mentions[row], annotation.rows
-            look = Look(mention.spans, "[]", desk.ink(row), desk.letters.of(row))
+            look = Look(mention.spans, "[]", screen.ink(row), screen.letters.of(row))
             if rows.chain[row] < 0:
                 look = Look(mention.spans, "{}", "dim")
             elif not rows.settled[row]:
@@ -180,18 +182,18 @@ class TextPane:
         look, doubt = self._look(row), "?" * choice.doubtful
         if choice.row is None:
             return look._replace(label=f"+{doubt}", label_ink="warning" if doubt else "dim")
-        letters, ink = self._desk.letters.of(choice.row), self._desk.ink(choice.row)
+        letters, ink = self._screen.letters.of(choice.row), self._screen.ink(choice.row)
         label = (letters or "←") + doubt
         return look._replace(
             ink=ink if letters else look.ink, label=label, label_ink="warning" if doubt else ""
         )
 
     def _patches(self) -> list[Patch]:
-        desk = self._desk
+        screen = self._screen
         patches = self.jump.patches()
-        if desk.selection:
-            patches[:0] = [Patch(span, "selection") for span in desk.selection.spans]
-        elif caret := desk.cursor.place.caret:
+        if screen.selection:
+            patches[:0] = [Patch(span, "selection") for span in screen.selection.spans]
+        elif caret := screen.cursor.place.caret:
             patches.insert(0, Patch(caret, "caret"))
         return patches
 
@@ -199,7 +201,7 @@ class TextPane:
         """What Space would do, in words, since an entity's other mentions may be off the page."""
         if len(plan) < 2:
             return []
-        bench, parts = self._bench, []
+        session, parts = self._session, []
         links = {row: choice for row, choice in plan.items() if choice.row is not None}
         longest = max(8, min(24, 3 * width // (2 * len(links) + 3) - 2))
         for row, choice in links.items():
@@ -207,19 +209,21 @@ class TextPane:
             while entity in links:
                 entity = links[entity].row
             assert entity is not None
-            part = Line(bench.wording(row), "dim").clip(longest).add("→", "dim")
-            part.extend(Line(entities.title(bench, entity), self._desk.ink(entity)).clip(longest))
+            part = Line(session.wording(row), "dim").clip(longest).add("→", "dim")
+            part.extend(
+                Line(entities.title(session, entity), self._screen.ink(entity)).clip(longest)
+            )
             parts.append(part.add("?" * choice.doubtful, "warning"))
         if new := len(plan) - len(links):
             parts.append(Line(f"{new} new", "dim"))
         return flowed(
-            [Line(self._desk.app.keymap.label("text.accept"), "key"), *parts], width, "  "
+            [Line(self._screen.app.keymap.label("text.accept"), "key"), *parts], width, "  "
         )
 
     def _detail(self) -> str:
-        desk = self._desk
+        screen = self._screen
         if self.jump.prompt:
             return self.jump.prompt
-        if desk.selection:
-            return "selecting by character" if desk.selection.by_character else "selecting"
+        if screen.selection:
+            return "selecting by character" if screen.selection.by_character else "selecting"
         return "" if self._lit is None else "chosen chains"

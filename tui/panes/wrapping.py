@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.annotation.rows import Order
-from core.document import Document
-from tui.drawing.line import width_of
+from corefmap.core.annotation.rows import Order
+from corefmap.core.document import Document
+from corefmap.tui.render.line import width_of
 
 _LONGEST_BLOCK = 4000  # code points, which bounds the work of one key
 _HARD_WRAP = 120  # lines longer than this were not wrapped by an editor

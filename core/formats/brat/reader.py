@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from core.annotation.marking import tidy
-from core.annotation.snapshot import Snapshot
-from core.document import Document, Span, Tokens
-from core.errors import CorefmapError
-from core.formats.brat.records import (
+from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Span, Tokens
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.brat.records import (
     CHAIN_TYPE,
     MACHINE_MADE,
     NON_REFERRING,
@@ -23,10 +23,10 @@ from core.formats.brat.records import (
     Record,
     records,
 )
-from core.formats.draft import Draft, Found, refuse_oversize
-from core.formats.files import read_encoded, read_text
-from core.formats.links import Kind, add_links, kind_of
-from core.formats.splitting import split_text, split_tokens
+from corefmap.core.formats.draft import Draft, Found, refuse_oversize
+from corefmap.core.formats.files import read_encoded, read_text
+from corefmap.core.formats.links import Kind, add_links, kind_of
+from corefmap.core.formats.splitting import split_text, split_tokens
 
 
 @dataclass

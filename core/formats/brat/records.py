@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from core.document import Span
+from corefmap.core.document import Span
 
 NON_REFERRING, UNSURE, MACHINE_MADE = "NonReferring", "Unsure", "MachineMade"
 UNTYPED = "Mention"

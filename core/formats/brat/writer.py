@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from core.annotation.snapshot import Entity, Relation, Snapshot
-from core.document import Mention
-from core.formats.brat.reader import Parsed, chain_name, parse
-from core.formats.brat.records import (
+from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
+from corefmap.core.document import Mention
+from corefmap.core.formats.brat.reader import Parsed, chain_name, parse
+from corefmap.core.formats.brat.records import (
     CHAIN_TYPE,
     MACHINE_MADE,
     NON_REFERRING,
@@ -16,9 +16,9 @@ from core.formats.brat.records import (
     UNTYPED,
     Record,
 )
-from core.formats.links import Components, bridge_label, kind_of, missing_links
-from core.formats.losses import Losses
-from core.formats.origin import fresh_ids, inherited, retyped, unedited
+from corefmap.core.formats.links import Components, bridge_label, kind_of, missing_links
+from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.origin import fresh_ids, inherited, retyped, unedited
 
 _LINE = re.compile(r"\S(?:[^\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from core.annotation.snapshot import Snapshot
-from core.document import Document, Tokens
-from core.errors import CorefmapError
-from core.formats.conll.columns import NO_MENTION, Table, tabulate
-from core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from core.formats.files import read_encoded
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Tokens
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.conll.columns import NO_MENTION, Table, tabulate
+from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from corefmap.core.formats.files import read_encoded
 
 BEGIN = re.compile(r"(?mi)^#[ \t]*begin document(.*)")
 END = re.compile(r"(?mi)^#[ \t]*end document.*")

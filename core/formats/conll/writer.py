@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from core.annotation.snapshot import Snapshot
-from core.formats.conll.columns import NO_MENTION, Table, split
-from core.formats.conll.reader import BEGIN, END, MACHINE_MADE, Parsed, described, parse
-from core.formats.grid import Grid, brackets
-from core.formats.losses import Losses
-from core.formats.origin import distinct, encoded, fresh_ids, inherited
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.formats.conll.columns import NO_MENTION, Table, split
+from corefmap.core.formats.conll.reader import BEGIN, END, MACHINE_MADE, Parsed, described, parse
+from corefmap.core.formats.grid import Grid, brackets
+from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.origin import distinct, encoded, fresh_ids, inherited
 
 _BRACKET = re.compile(r"\(?[^()|]+\)?")
 

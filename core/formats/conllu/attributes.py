@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
-from core.annotation.snapshot import Entity, Snapshot
-from core.document import Mention
-from core.formats.conllu.entities import BRACKET, KINDS, Fields, entity_name, head_lines
-from core.formats.conllu.nodes import MISC, Nodes, columns
-from core.formats.draft import Found
-from core.formats.grid import Grid, Run, brackets
-from core.formats.losses import Losses
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Mention
+from corefmap.core.formats.conllu.entities import BRACKET, KINDS, Fields, entity_name, head_lines
+from corefmap.core.formats.conllu.nodes import MISC, Nodes, columns
+from corefmap.core.formats.draft import Found
+from corefmap.core.formats.grid import Grid, Run, brackets
+from corefmap.core.formats.losses import Losses
 
 Attributes = dict[str, list[str]]
 _RESERVED = re.compile(r"[-%()|=,:<\s\x00-\x1f]")

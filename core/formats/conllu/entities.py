@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import unquote
 
-from core.document import Tokens
-from core.formats.conllu.nodes import MISC, Nodes
-from core.formats.draft import Draft, Found
+from corefmap.core.document import Tokens
+from corefmap.core.formats.conllu.nodes import MISC, Nodes
+from corefmap.core.formats.draft import Draft, Found
 
 DEFAULT_FIELDS = "eid-etype-head-other"
 KINDS: dict[str, Literal["split", "bridge"]] = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.document import Trees
-from core.formats.draft import Draft
+from corefmap.core.document import Trees
+from corefmap.core.formats.draft import Draft
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 ZERO = "∅"

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from core.annotation.snapshot import Snapshot
-from core.document import Document
-from core.errors import CorefmapError
-from core.formats.conllu.entities import EntityReader, Fields
-from core.formats.conllu.nodes import DEPS, ID, Nodes, scan, trees
-from core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from core.formats.files import read_encoded
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.conllu.entities import EntityReader, Fields
+from corefmap.core.formats.conllu.nodes import DEPS, ID, Nodes, scan, trees
+from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from corefmap.core.formats.files import read_encoded
 
 NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*")
 DECLARATION = re.compile(r"(?m)^#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")

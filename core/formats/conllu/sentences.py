@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from core.document import Document
-from core.formats.conllu.nodes import (
+from corefmap.core.document import Document
+from corefmap.core.formats.conllu.nodes import (
     DEPREL,
     DEPS,
     FORM,
@@ -18,7 +18,7 @@ from core.formats.conllu.nodes import (
     columns,
     node_lines,
 )
-from core.formats.grid import Grid, all_tokens
+from corefmap.core.formats.grid import Grid, all_tokens
 
 _NO_SPACE = "SpaceAfter=No"
 _TEXT = re.compile(r"#\s*text\s*=")

@@ -4,15 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.annotation.snapshot import Snapshot
-from core.formats.conllu.attributes import Speller, with_attributes
-from core.formats.conllu.entities import ATTRIBUTE, DEFAULT_FIELDS, Fields
-from core.formats.conllu.nodes import MISC, scan
-from core.formats.conllu.reader import DECLARATION, MACHINE_MADE, NEWDOC, Parsed, parse, preamble
-from core.formats.conllu.sentences import one_line, plain_lines, reshaped
-from core.formats.grid import Grid
-from core.formats.losses import Losses
-from core.formats.origin import distinct, encoded, fresh_ids, inherited, unedited
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.formats.conllu.attributes import Speller, with_attributes
+from corefmap.core.formats.conllu.entities import ATTRIBUTE, DEFAULT_FIELDS, Fields
+from corefmap.core.formats.conllu.nodes import MISC, scan
+from corefmap.core.formats.conllu.reader import (
+    DECLARATION,
+    MACHINE_MADE,
+    NEWDOC,
+    Parsed,
+    parse,
+    preamble,
+)
+from corefmap.core.formats.conllu.sentences import one_line, plain_lines, reshaped
+from corefmap.core.formats.grid import Grid
+from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.origin import distinct, encoded, fresh_ids, inherited, unedited
 
 _HEADLESS_FIELDS = "eid-etype-other"
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from core.annotation.snapshot import Snapshot
-from core.formats.journal.lines import Header, opening
-from core.formats.journal.naming import SUFFIX, journal_path, read_header
-from core.formats.journal.replay import has_edits, load
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.formats.journal.lines import Header, opening
+from corefmap.core.formats.journal.naming import SUFFIX, journal_path, read_header
+from corefmap.core.formats.journal.replay import has_edits, load
 
 __all__ = ["SUFFIX", "dumps", "has_edits", "journal_path", "load", "read", "read_header"]
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from core.annotation.annotation import stamp_now
-from core.annotation.edits import Action, Event, Proposals, Redo, Stamp, Undo
-from core.annotation.snapshot import Entity, Pair, Relation, Snapshot
-from core.document import Chunk, Mention
+from corefmap.core.annotation.annotation import stamp_now
+from corefmap.core.annotation.edits import Action, Event, Proposals, Redo, Stamp, Undo
+from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Snapshot
+from corefmap.core.document import Chunk, Mention
 
 VERSION = 1
 

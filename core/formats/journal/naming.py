@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from core.errors import CorefmapError
-from core.formats.journal.lines import VERSION, Header
-from core.formats.registry import format_of, stem
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.journal.lines import VERSION, Header
+from corefmap.core.formats.registry import format_of, stem
 
 SUFFIX = ".coref.jsonl"
 PARTS_SUFFIX = ".coref"

@@ -7,16 +7,24 @@ from pathlib import Path
 
 import msgspec
 
-from core.annotation import Annotation
-from core.annotation.edits import Action, Judge, Place, Proposals, Redo, Stamp, Undo
-from core.annotation.facts import Facts
-from core.annotation.history import History, perform
-from core.annotation.snapshot import Snapshot
-from core.document import Chunk, Document, Mention
-from core.errors import CorefmapError, Problem
-from core.formats.files import read_bytes
-from core.formats.journal.lines import Analysis, Header, Import, Line, Sitting, Text, decode
-from core.formats.journal.naming import parse_header
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.edits import Action, Judge, Place, Proposals, Redo, Stamp, Undo
+from corefmap.core.annotation.facts import Facts
+from corefmap.core.annotation.history import History, perform
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Chunk, Document, Mention
+from corefmap.core.errors import CorefmapError, Problem
+from corefmap.core.formats.files import read_bytes
+from corefmap.core.formats.journal.lines import (
+    Analysis,
+    Header,
+    Import,
+    Line,
+    Sitting,
+    Text,
+    decode,
+)
+from corefmap.core.formats.journal.naming import parse_header
 
 _BLANK = re.compile(rb"\s*")
 _MOST_IDS = 50_000_000

@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from core.annotation.edits import Event
-from core.errors import CorefmapError
-from core.formats.journal.lines import encode
+from corefmap.core.annotation.edits import Event
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.journal.lines import encode
 
 _SYNC_DELAY = 0.3  # seconds in which further actions share one sync
 

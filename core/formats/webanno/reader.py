@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from core.annotation.marking import tidy
-from core.annotation.snapshot import Snapshot
-from core.document import Document
-from core.formats.draft import Draft, Found
-from core.formats.files import read_encoded
-from core.formats.links import Kind, add_links, kind_of
-from core.formats.webanno.sheet import Layer, Row, Sheet, items, load, unescaped
+from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
+from corefmap.core.formats.draft import Draft, Found
+from corefmap.core.formats.files import read_encoded
+from corefmap.core.formats.links import Kind, add_links, kind_of
+from corefmap.core.formats.webanno.sheet import Layer, Row, Sheet, items, load, unescaped
 
 MACHINE_MADE = "machine-made"  # the label of a link
 LINK = re.compile(r"(.*)->(\d+)-(\d+)")

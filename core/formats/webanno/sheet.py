@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from core.document import Tokens
-from core.errors import CorefmapError
-from core.formats.draft import MAX_CHARACTERS, Draft, refuse_too_many
+from corefmap.core.document import Tokens
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.draft import MAX_CHARACTERS, Draft, refuse_too_many
 
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t")
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(.*)")

@@ -4,15 +4,28 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from core.annotation.marking import tidy
-from core.annotation.snapshot import Entity, Relation, Snapshot
-from core.document import Document, Mention
-from core.formats.grid import all_tokens
-from core.formats.links import Components, bridge_label, missing_links
-from core.formats.losses import Losses, without
-from core.formats.origin import fresh_ids, inherited, retyped, unedited
-from core.formats.webanno.reader import MACHINE_MADE, Parsed, chain_columns, name_feature, parse
-from core.formats.webanno.sheet import Layer, Offsets, Row, escaped_text, escaped_value, unescaped
+from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
+from corefmap.core.document import Document, Mention
+from corefmap.core.formats.grid import all_tokens
+from corefmap.core.formats.links import Components, bridge_label, missing_links
+from corefmap.core.formats.losses import Losses, without
+from corefmap.core.formats.origin import fresh_ids, inherited, retyped, unedited
+from corefmap.core.formats.webanno.reader import (
+    MACHINE_MADE,
+    Parsed,
+    chain_columns,
+    name_feature,
+    parse,
+)
+from corefmap.core.formats.webanno.sheet import (
+    Layer,
+    Offsets,
+    Row,
+    escaped_text,
+    escaped_value,
+    unescaped,
+)
 
 _FORMAT = "#FORMAT=WebAnno TSV 3.3"
 _CHAINS = (

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pycrfsuite
 
-from core.document import Document
-from core.language.tree import Extent, Tree
+from corefmap.core.document import Document
+from corefmap.core.language.tree import Extent, Tree
 
 _DEEPEST = 3  # levels of nesting; the outermost mentions of a deeper nest go unlabelled
 

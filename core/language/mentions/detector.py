@@ -9,16 +9,16 @@ from zipfile import BadZipFile
 import numpy as np
 from msgspec import Struct, json
 
-from core.document import Document, IntArray
-from core.errors import CorefmapError
-from core.language.lexicon import lexicon
-from core.language.mentions.candidates import candidates
-from core.language.mentions.crf import Crf, attributes
-from core.language.mentions.evidence import token_facts
-from core.language.mentions.network import Floats, Inputs, Weights, activations
-from core.language.mentions.rules import by_rule
-from core.language.schemes import SCHEMES
-from core.language.tree import Extent, Tree
+from corefmap.core.document import Document, IntArray
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.mentions.candidates import candidates
+from corefmap.core.language.mentions.crf import Crf, attributes
+from corefmap.core.language.mentions.evidence import token_facts
+from corefmap.core.language.mentions.network import Floats, Inputs, Weights, activations
+from corefmap.core.language.mentions.rules import by_rule
+from corefmap.core.language.schemes import SCHEMES
+from corefmap.core.language.tree import Extent, Tree
 
 INDEX_FILE, WEIGHTS_FILE = "detector.json", "networks.npz"
 _CRF_VOTE = 0.4  # log odds, for a span that the CRF finds and against any other

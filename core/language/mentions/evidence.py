@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.document import Document, IntArray
-from core.language.lexicon import Lexicon
-from core.language.spelling import plain
-from core.language.traits import traits_of
-from core.language.tree import Tree
+from corefmap.core.document import Document, IntArray
+from corefmap.core.language.features.traits import traits_of
+from corefmap.core.language.lexicon.word_lists import Lexicon
+from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.language.tree import Tree
 
 _WORD = re.compile(r"[\w\u0300-\u036f]+")
 _REACH = 520  # words, not characters, so that line ends and spacing change nothing

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document, IntArray
-from core.language.mentions.evidence import span_codes, span_tokens, token_neighbours
-from core.language.tree import Tree
-from core.language.vectors import embed
+from corefmap.core.document import Document, IntArray
+from corefmap.core.language.lexicon.word_vectors import embed
+from corefmap.core.language.mentions.evidence import span_codes, span_tokens, token_neighbours
+from corefmap.core.language.tree import Tree
 
 Floats = NDArray[np.float32]
 Weights = Mapping[str, Floats]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from core.document import Document, Span
-from core.language.lexicon import lexicon
-from core.language.mentions.detector import Detector
-from core.language.mentions.rules import by_rule, in_story_classes, is_head
-from core.language.schemes import Scheme
-from core.language.traits import naming_token
-from core.language.tree import Extent, Tree
+from corefmap.core.document import Document, Span
+from corefmap.core.language.features.traits import naming_token
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.mentions.detector import Detector
+from corefmap.core.language.mentions.rules import by_rule, in_story_classes, is_head
+from corefmap.core.language.schemes import Scheme
+from corefmap.core.language.tree import Extent, Tree
 
 # Below even odds, since deleting a proposal takes one key and marking a mention several.
 _LEAST_ODDS = -1.1

@@ -1,10 +1,10 @@
 """Mentions read off the tree: nested noun phrases, names, pronouns and possessives."""
 
-from core.language.categories import Animacy, Kind, Semantic
-from core.language.lexicon import Lexicon
-from core.language.schemes import Scheme
-from core.language.traits import traits_of
-from core.language.tree import NOMINAL, Extent, Tree, features_of
+from corefmap.core.language.features.categories import Animacy, Kind, Semantic
+from corefmap.core.language.features.traits import traits_of
+from corefmap.core.language.lexicon.word_lists import Lexicon
+from corefmap.core.language.schemes import Scheme
+from corefmap.core.language.tree import NOMINAL, Extent, Tree, features_of
 
 _PARTS = frozenset({"flat", "fixed", "goeswith", "expl", "nmod:desc", "compound:prt", "expl:pv"})
 _INSIDE = frozenset({"det", "amod", "nummod", "compound", "flat", "nmod", "acl", "clf", "goeswith"})

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.categories import Kind, Role
-from core.language.phrases import NONE
-from core.resolvers.antecedents import last_alike
-from core.resolvers.entities.comparisons import Columns, Comparisons
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Kind, Role
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.resolvers.antecedents import last_alike
+from corefmap.core.resolvers.entities.comparisons import Columns, Comparisons
 
 COUNT = 40
 _WINDOW = 300  # rows in which any mention may be chosen; beyond it, only one with shared words

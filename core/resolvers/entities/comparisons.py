@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.categories import Animacy, Gender, Kind, Number, Role
-from core.language.features import FEATURES, Links
-from core.language.phrases import NONE
-from core.language.spelling import plain
-from core.language.vectors import unit
-from core.resolvers.arrays import Floats, LazyRows, scaled
-from core.resolvers.entities.cues import Cues, next_alike
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Animacy, Gender, Kind, Number, Role
+from corefmap.core.language.features.links import FEATURES, Links
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.lexicon.word_vectors import unit
+from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.resolvers.arrays import Floats, LazyRows, scaled
+from corefmap.core.resolvers.entities.cues import Cues, next_alike
 
 Columns = dict[str, np.ndarray]
 _SAME = (

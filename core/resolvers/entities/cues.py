@@ -6,17 +6,17 @@ from itertools import compress
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Kind
-from core.language.entity_types import TYPES, type_likelihoods
-from core.language.phrases import NONE
-from core.language.schemes import SCHEMES
-from core.language.tree import Tree
-from core.language.vectors import DIMENSIONS
-from core.language.wordnet import wordnet
-from core.resolvers.arrays import Floats, LazyRows
-from core.resolvers.meanings import Meanings, places
+from corefmap.core.document import IntArray
+from corefmap.core.language.entity_types import TYPES, type_likelihoods
+from corefmap.core.language.features.categories import Kind
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.lexicon.word_vectors import DIMENSIONS
+from corefmap.core.language.lexicon.wordnet import wordnet
+from corefmap.core.language.schemes import SCHEMES
+from corefmap.core.language.tree import Tree
+from corefmap.core.resolvers.arrays import Floats, LazyRows
+from corefmap.core.resolvers.meanings import Meanings, places
 
 _CLASSES = (
     *("kind", "pronoun", "person", "number", "gender", "sex", "animacy", "semantic"),

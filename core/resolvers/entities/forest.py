@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.resolvers.arrays import Floats
+from corefmap.core.resolvers.arrays import Floats
 
 SHORTLIST = 5  # entities
 DEPTH = 6

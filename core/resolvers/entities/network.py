@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.resolvers.entities import cues, profiles
+from corefmap.core.resolvers.entities import cues, profiles
 
 Tensor = Any  # an array, or a traced one
 Weights = Mapping[str, Tensor]

@@ -2,10 +2,18 @@
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Animacy, Definiteness, Gender, Kind, Number, Role, Semantic
-from core.resolvers.arrays import Floats, LazyRows
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import (
+    Animacy,
+    Definiteness,
+    Gender,
+    Kind,
+    Number,
+    Role,
+    Semantic,
+)
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.resolvers.arrays import Floats, LazyRows
 
 _WINDOW = 256  # rows; of the mentions before it, only candidates count
 _TALLIES = 29

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.phrases import NONE
-from core.language.setting import Setting
-from core.parallel import spread
-from core.resolvers import ranking, weights
-from core.resolvers.arrays import Floats, LazyRows, chance
-from core.resolvers.entities import forest, network
-from core.resolvers.entities.candidates import Candidates
-from core.resolvers.entities.comparisons import Comparisons, matrix
-from core.resolvers.entities.cues import SUMMARY, Cues
-from core.resolvers.entities.profiles import Profiles
-from core.resolvers.interface import Settings, Suggestion
-from core.resolvers.reasons import reason_for_link, reason_for_new
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.discourse import Discourse
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.parallel import spread
+from corefmap.core.resolvers import entity_ranking, weights
+from corefmap.core.resolvers.arrays import Floats, LazyRows, chance
+from corefmap.core.resolvers.entities import forest, network
+from corefmap.core.resolvers.entities.candidates import Candidates
+from corefmap.core.resolvers.entities.comparisons import Comparisons, matrix
+from corefmap.core.resolvers.entities.cues import SUMMARY, Cues
+from corefmap.core.resolvers.entities.profiles import Profiles
+from corefmap.core.resolvers.interface import ResolverSettings, Suggestion
+from corefmap.core.resolvers.reasons import reason_for_link, reason_for_new
 
 _FEW, _MANY = 8, 64  # rows at a time: for a key, and for a whole text
 _BLOCKS_KEPT, _SUMS_KEPT = 32, 8192
@@ -37,16 +37,16 @@ class EntityRanker:
         self.forest = forest.Forest(model.arrays)
         self._cue_rows = {name: row for row, name in enumerate(model.names["cues"])}
         self._cue_weights = np.hstack(list(model.arrays["cues"]))
-        self._recent: tuple[Setting | None, dict[Hashable, Floats]] = None, {}
+        self._recent: tuple[Discourse | None, dict[Hashable, Floats]] = None, {}
 
     def prepare(self, table: MentionTable) -> "EntityRanking":
         return EntityRanking(self, table)
 
     def cue_sums(self, cues: Cues, rows: IntArray) -> Floats:
         """[network, row, width]. Recent ones outlive their table, which makes edits quick."""
-        setting, known = self._recent
-        if setting is not cues.table.setting or len(known) > _SUMS_KEPT:
-            setting, known = self._recent = cues.table.setting, {}
+        discourse, known = self._recent
+        if discourse is not cues.table.discourse or len(known) > _SUMS_KEPT:
+            discourse, known = self._recent = cues.table.discourse, {}
         keys = cues.keys(rows)
         missing = [place for place, key in enumerate(keys) if key not in known]
         for place, named in zip(missing, cues.named(rows[missing]), strict=True):
@@ -59,7 +59,7 @@ def _by_network(mentions: Floats) -> Floats:
     return mentions.reshape(len(mentions), -1, network.MENTION).swapaxes(0, 1)
 
 
-def load(settings: Settings) -> EntityRanker:
+def load(settings: ResolverSettings) -> EntityRanker:
     return EntityRanker(weights.chosen(settings), settings.scheme, settings.jobs)
 
 
@@ -81,7 +81,9 @@ def _filled(choices: _Choices, row: int, chains: IntArray, barred: Collection[in
     if len(antecedents) >= _LISTED:
         return choices
     recent = np.arange(row - 1, max(-1, row - _RECENT), -1, dtype=np.int32)
-    recent = recent[ranking.offered(recent, chains, [*barred, *chains[antecedents].tolist()])]
+    recent = recent[
+        entity_ranking.offered(recent, chains, [*barred, *chains[antecedents].tolist()])
+    ]
     others = recent[np.sort(np.unique(chains[recent], return_index=True)[1])[:_LISTED]]
     unlikely = np.full(len(others), min(scores.min(), scores.max() - _SURE) - 1, np.float32)
     return _Choices(np.append(antecedents, others), np.insert(scores, -1, unlikely))
@@ -115,7 +117,9 @@ class EntityRanking:
             return reason_for_link(self._table, chains, antecedents.item(entity), row)
 
         odds = np.exp((scores - scores.max()) / _TEMPERATURE)
-        return ranking.suggestions(row, chains, (), antecedents, odds[:-1], odds.item(-1), reason)
+        return entity_ranking.suggestions(
+            row, chains, (), antecedents, odds[:-1], odds.item(-1), reason
+        )
 
     def link_confidence(self, earlier: IntArray, later: IntArray) -> Floats:
         earlier, later = np.minimum(earlier, later), np.maximum(earlier, later)
@@ -129,7 +133,9 @@ class EntityRanking:
     def resolve(self) -> IntArray:
         rows = range(len(self._table))
         stretches = [rows[:0], *(rows[start : start + _STRETCH] for start in rows[::_STRETCH])]
-        return ranking.chains_of(len(rows), spread(self._links, stretches, self._ranker.jobs))
+        return entity_ranking.chains_of(
+            len(rows), spread(self._links, stretches, self._ranker.jobs)
+        )
 
     def _links(self, rows: range) -> IntArray:
         """Rows of (earlier, later)."""
@@ -150,7 +156,9 @@ class EntityRanking:
     ) -> _Choices:
         place = row - block.start
         candidates = block.candidates[place]
-        kept = ((candidates != NONE) & ranking.offered(candidates, chains, barred)).nonzero()[0]
+        kept = (
+            (candidates != NONE) & entity_ranking.offered(candidates, chains, barred)
+        ).nonzero()[0]
         candidates = candidates[kept]
         links, odds, context, new = (each[:, place] for each in block.weighed)
         if not len(kept):

@@ -6,12 +6,12 @@ the product of two short vectors then choose the candidates from it.
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.categories import Kind, Role
-from core.language.phrases import NONE
-from core.resolvers.antecedents import Antecedents
-from core.resolvers.arrays import Floats
-from core.resolvers.neural.comparisons import Columns, Comparisons
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Kind, Role
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.resolvers.antecedents import Antecedents
+from corefmap.core.resolvers.arrays import Floats
+from corefmap.core.resolvers.neural.comparisons import Columns, Comparisons
 
 CANDIDATES = 40
 _WINDOW = 300  # rows in which any mention may be chosen; beyond it, only one with shared words
@@ -41,10 +41,10 @@ _WEIGHTS = {
 }
 
 
-def best_candidates(shortlist: IntArray, scores: Floats) -> IntArray:
+def best_candidates(shortlist: IntArray, scores: Floats) -> np.ndarray:
     """Places in each row of the shortlist: the nearest mention first, and empty places last."""
     best = np.argpartition(-scores, CANDIDATES)[:, :CANDIDATES]
-    return np.take_along_axis(best, np.argsort(-np.take_along_axis(shortlist, best, 1)), 1)
+    return best[np.arange(len(best))[:, None], np.argsort(-np.take_along_axis(shortlist, best, 1))]
 
 
 class Shortlists:

@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Animacy, Gender, Kind, Number, Role
-from core.language.features import FEATURES, Links
-from core.language.phrases import NONE
-from core.language.spelling import plain
-from core.language.vectors import unit
-from core.resolvers.arrays import Floats, LazyRows, scaled
-from core.resolvers.neural.mention_features import next_alike
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Animacy, Gender, Kind, Number, Role
+from corefmap.core.language.features.links import FEATURES, Links
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.lexicon.word_vectors import unit
+from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.resolvers.arrays import Floats, LazyRows, scaled
+from corefmap.core.resolvers.neural.mention_features import next_alike
 
 Columns = dict[str, np.ndarray]
 COMPARISONS = 111

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Kind
-from core.language.phrases import NONE
-from core.resolvers.arrays import Floats
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Kind
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.resolvers.arrays import Floats
 
 # Columns of the table that are given as one value in so many.
 _CATEGORIES = {

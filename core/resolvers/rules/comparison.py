@@ -5,9 +5,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import (
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import (
     PERSONAL_PRONOUNS,
     Definiteness,
     Gender,
@@ -17,9 +16,10 @@ from core.language.categories import (
     Role,
     Semantic,
 )
-from core.language.features import Links
-from core.language.schemes import Scheme
-from core.resolvers.rules.pleonastic import is_pleonastic
+from corefmap.core.language.features.links import Links
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.schemes import Scheme
+from corefmap.core.resolvers.rules.pleonastic import is_pleonastic
 
 Mask = NDArray[np.bool_]
 

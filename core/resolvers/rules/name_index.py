@@ -7,15 +7,15 @@ from threading import Lock
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Kind, Role
-from core.language.entity_types import UNKNOWN, types_of
-from core.language.inflection import inflection
-from core.language.lexicon import lexicon
-from core.language.phrases import NONE
-from core.resolvers.rules.name_lists import NameLists
-from core.resolvers.rules.orthomatcher import PERSON, RULES, Name, Orthomatcher
+from corefmap.core.document import IntArray
+from corefmap.core.language.entity_types import UNKNOWN, types_of
+from corefmap.core.language.features.categories import Kind, Role
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.lexicon.inflection import inflection
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.resolvers.rules.name_lists import NameLists
+from corefmap.core.resolvers.rules.orthomatcher import PERSON, RULES, Name, Orthomatcher
 
 _MOST_COMPARED = 40  # spellings either side of a name, among those that share a key with it
 _JOINERS = ("-", "–", "&")
@@ -28,7 +28,7 @@ def _written_name(table: MentionTable, row: int, type: str) -> str:
     starts = np.maximum(tokens.starts[first:stop], table.start[row]).tolist()
     ends = np.minimum(tokens.ends[first:stop], table.end[row]).tolist()
     words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
-    small = lexicon(table.setting.lang).stopwords
+    small = lexicon(table.discourse.lang).stopwords
     low = high = head - first
     while low and (words[low - 1][:1].isupper() or words[low - 1] in (*_JOINERS, ".")):
         low -= 1
@@ -46,8 +46,8 @@ class Spellings:
     """Filed under the codes of `table.string`, so it serves every table that shares those codes."""
 
     def __init__(self, table: MentionTable, lists: NameLists) -> None:
-        self.codes = table.setting.codes
-        self.matcher = Orthomatcher(lexicon(table.setting.lang), lists)
+        self.codes = table.discourse.codes
+        self.matcher = Orthomatcher(lexicon(table.discourse.lang), lists)
         self.letters = np.frombuffer(table.document.text.encode("utf-32-le", "replace"), "<U1")
         self.names: dict[int, Name] = {}
         self._by_key: dict[object, list[int]] = defaultdict(list)
@@ -97,9 +97,9 @@ class NameIndex:
         """The spelling of each row that is a name; else 0."""
         table = self._table
         named = table.kind == Kind.NAME
-        if not inflection(table.setting.lang).capitalises_nouns:
+        if not inflection(table.discourse.lang).capitalises_nouns:
             # Taggers often take the "News" of "BBC News" for a common noun.
-            tokens = table.setting.divided.tokens
+            tokens = table.discourse.divided.tokens
             capital = np.strings.isupper(self.spellings.letters[tokens.starts[table.head]])
             inside = table.head != tokens.sentences[table.sentence]
             phrase = (table.kind == Kind.NOUN) | (table.head > table.first)

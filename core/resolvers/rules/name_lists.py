@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_config_path
 
-from core.errors import CorefmapError
-from core.formats.files import read_text
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.files import read_text
 
 _BUNDLED = Path(__file__).with_name("names.toml")
 

@@ -1,9 +1,9 @@
 """The resolver `names`: proper names by their spelling (Bontcheva et al. 2002)."""
 
-from core.resolvers.interface import Settings
-from core.resolvers.rules import orthomatcher
-from core.resolvers.rules.rule import Rule
-from core.resolvers.rules.ruling import RuleResolver
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.rules import orthomatcher
+from corefmap.core.resolvers.rules.resolver import RuleResolver
+from corefmap.core.resolvers.rules.rule import Rule
 
 
 def _rule(index: int, spelling: orthomatcher.Rule) -> Rule:
@@ -15,5 +15,5 @@ WHOLE = tuple(rule for each, rule in _ALL if each.transitive)
 PARTIAL = tuple(rule for each, rule in _ALL if not each.transitive)
 
 
-def load(settings: Settings) -> RuleResolver:
+def load(settings: ResolverSettings) -> RuleResolver:
     return RuleResolver(settings, (*WHOLE, *PARTIAL))

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from core.language.categories import Pronoun
-from core.resolvers.interface import Settings
-from core.resolvers.ranking import Weights
-from core.resolvers.rules.comparison import Comparison
-from core.resolvers.rules.rule import Rule
-from core.resolvers.rules.ruling import RuleResolver
+from corefmap.core.language.features.categories import Pronoun
+from corefmap.core.resolvers.entity_ranking import Weights
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.rules.comparison import Comparison
+from corefmap.core.resolvers.rules.resolver import RuleResolver
+from corefmap.core.resolvers.rules.rule import Rule
 
 RULES = (
     Rule("nearest that agrees", lambda x: (x.pronouns != int(Pronoun.NONE)) & x.agree & x.apart),
@@ -20,5 +20,5 @@ def _recency(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
     return -2 - np.log(links.later - links.earlier + 1), np.zeros_like(links.later)
 
 
-def load(settings: Settings) -> RuleResolver:
+def load(settings: ResolverSettings) -> RuleResolver:
     return RuleResolver(settings, RULES, _recency)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from core.language.categories import Gender, Semantic
-from core.language.entity_types import UNKNOWN
-from core.language.lexicon import Lexicon
-from core.language.spelling import plain
-from core.resolvers.rules.name_lists import NameLists
+from corefmap.core.language.entity_types import UNKNOWN
+from corefmap.core.language.features.categories import Gender, Semantic
+from corefmap.core.language.lexicon.word_lists import Lexicon
+from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.resolvers.rules.name_lists import NameLists
 
 PERSON, ORGANIZATION = "person", "organization"
 

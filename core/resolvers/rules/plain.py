@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.schemes import Scheme
-from core.resolvers.antecedents import Antecedents
-from core.resolvers.interface import Suggestion
-from core.resolvers.ranking import Weights, suggestions
-from core.resolvers.rules.comparison import Comparison
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.schemes import Scheme
+from corefmap.core.resolvers.antecedents import Antecedents
+from corefmap.core.resolvers.entity_ranking import Weights, suggestions
+from corefmap.core.resolvers.interface import Suggestion
+from corefmap.core.resolvers.rules.comparison import Comparison
 
 REASONS = (
     *("mentioned before", "agrees", "fits the speaker", "same words"),

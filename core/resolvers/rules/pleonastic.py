@@ -4,8 +4,8 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from core.language.attributes import MentionTable
-from core.language.categories import Gender, Pronoun, Role
+from corefmap.core.language.features.categories import Gender, Pronoun, Role
+from corefmap.core.language.features.table import MentionTable
 
 _CLAUSES = ("csubj", "ccomp")
 _REACH = 12  # tokens after a predicate in which its clause is looked for
@@ -23,7 +23,7 @@ def is_pleonastic(table: MentionTable, row: int) -> bool:
         return False
     if table.role[row] != Role.SUBJECT:
         return bool(table.role[row] == Role.EXPLETIVE)
-    if table.strings[table.governor_lemma[row]] in _impersonal_verbs(table.setting.lang):
+    if table.strings[table.governor_lemma[row]] in _impersonal_verbs(table.discourse.lang):
         return True
     trees, predicate = table.document.trees, int(table.governor[row])
     following = range(predicate + 1, min(predicate + _REACH, len(trees)))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Animacy, Gender, Number
-from core.resolvers.rules.name_index import NameIndex
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Animacy, Gender, Number
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.resolvers.rules.name_index import NameIndex
 
 # One group of bits each for sex, number and animacy. No bit of a group is set while it is unknown.
 _NUMBER_SHIFT, _ANIMACY_SHIFT = 3, 5

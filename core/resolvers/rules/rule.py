@@ -7,14 +7,14 @@ from functools import cache, cached_property
 import msgspec
 import numpy as np
 
-from core.document import IntArray
-from core.language.attributes import MentionTable
-from core.language.categories import Definiteness
-from core.language.languages import MODELS
-from core.language.schemes import DEFAULT_SCHEME, Scheme
-from core.resolvers.ranking import Weights
-from core.resolvers.rules.comparison import Comparison, Mask
-from core.resolvers.rules.name_index import NameIndex
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Definiteness
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.languages import MODELS
+from corefmap.core.language.schemes import DEFAULT_SCHEME, Scheme
+from corefmap.core.resolvers.entity_ranking import Weights
+from corefmap.core.resolvers.rules.comparison import Comparison, Mask
+from corefmap.core.resolvers.rules.name_index import NameIndex
 
 MEASURED = MODELS / "rules"
 

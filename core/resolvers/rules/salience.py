@@ -1,11 +1,11 @@
 """The resolver `salience`: pronouns by context, agreement and salience (Bontcheva et al. 2002)."""
 
-from core.language.categories import Animacy, Gender, Number
-from core.resolvers.interface import Settings
-from core.resolvers.ranking import Weights
-from core.resolvers.rules.comparison import Mask
-from core.resolvers.rules.rule import Case, Rule
-from core.resolvers.rules.ruling import RuleResolver
+from corefmap.core.language.features.categories import Animacy, Gender, Number
+from corefmap.core.resolvers.entity_ranking import Weights
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.rules.comparison import Mask
+from corefmap.core.resolvers.rules.resolver import RuleResolver
+from corefmap.core.resolvers.rules.rule import Case, Rule
 
 _CONTEXT, _THING_CONTEXT = 6, 2  # sentences
 _LEAST_SALIENCE = -8.0
@@ -62,5 +62,5 @@ SALIENT = (
 )
 
 
-def load(settings: Settings) -> RuleResolver:
+def load(settings: ResolverSettings) -> RuleResolver:
     return RuleResolver(settings, (*SPEECH, RELATIVE, *SALIENT))

@@ -1,12 +1,12 @@
 """The resolver `sieve`: passes of rules, the most precise first (Srivastava et al. 2017)."""
 
-from core.errors import CorefmapError
-from core.language.categories import Definiteness
-from core.resolvers.interface import Settings
-from core.resolvers.rules import names, salience
-from core.resolvers.rules.comparison import Mask
-from core.resolvers.rules.rule import Case, Rule
-from core.resolvers.rules.ruling import RuleResolver
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.features.categories import Definiteness
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.rules import names, salience
+from corefmap.core.resolvers.rules.comparison import Mask
+from corefmap.core.resolvers.rules.resolver import RuleResolver
+from corefmap.core.resolvers.rules.rule import Case, Rule
 
 _WINDOW = 5  # sentences
 
@@ -62,7 +62,7 @@ PASSES = {
 }
 
 
-def load(settings: Settings) -> RuleResolver:
+def load(settings: ResolverSettings) -> RuleResolver:
     for name in settings.passes_off:
         if name not in PASSES:
             remedy = f"choose from {', '.join(PASSES)}"

@@ -8,20 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
-from core.annotation.snapshot import Snapshot
-from core.corpus.files import documents
-from core.document import Document, IntArray, Mention, Trees
-from core.language.analysis import Analyser
-from core.language.attributes import MentionTable, describe
-from core.language.categories import Kind, Role
-from core.language.lexicon import lexicon
-from core.language.mentions.rules import by_rule
-from core.language.phrases import NONE
-from core.language.schemes import SCHEMES
-from core.language.tree import Tree
-from core.model.conventions import TYPES
-from core.resolvers.training.texts import blurred_texts, with_twins_sentences
-from core.training.model.texts import (
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, IntArray, Mention, Trees
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features.categories import Kind, Role
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable, describe
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.mentions.rules import by_rule
+from corefmap.core.language.schemes import SCHEMES
+from corefmap.core.language.tree import Tree
+from corefmap.core.model.conventions import TYPES
+from corefmap.core.project.files import documents
+from corefmap.core.training.model.texts import (
     ASKED,
     CHAIN,
     DISTRACTOR,
@@ -36,6 +35,7 @@ from core.training.model.texts import (
     TrainingText,
     in_text_order,
 )
+from corefmap.core.training.resolvers.texts import blurred_texts, with_twins_sentences
 
 LANGUAGES = {"gum": "en", "litbank": "en", "gap": "en", "gerdracor": "de", "openboek": "nl"}
 
@@ -69,7 +69,9 @@ def _train(data: Path, corpus: str) -> list[Snapshot]:
     return [snapshot for _, snapshot in documents(folder)]
 
 
-def _rows(table: MentionTable, chains: IntArray, status: int, types: Sequence[int] = ()) -> IntArray:
+def _rows(
+    table: MentionTable, chains: IntArray, status: int, types: Sequence[int] = ()
+) -> IntArray:
     types = types or [NONE] * len(table)
     columns = table.first, table.stop - 1, table.head, chains, types, np.full(len(table), status)
     return np.array(columns, np.int32).T
@@ -133,12 +135,13 @@ def _gum(data: Path) -> Iterator[TrainingText]:
     for snapshot in gum:
         gold = replace(snapshot.document, lang="en", source={})
         parses = [
-            replace(each.snapshot.document, source={}) for each in blurred_texts(snapshot, "gum", "en")
+            replace(each.snapshot.document, source={})
+            for each in blurred_texts(snapshot, "gum", "en")
         ]
         table, marked = _marked(snapshot, gold)
         labels = [Labels("gum", _with_others(marked, _proposed(parses[0], "gum"), DISTRACTOR))]
         if twin := ontogum.get(id(snapshot.document)):
-            # GUM supplies the singletons that OntoGUM leaves out, but for those it has no place for.
+            # GUM supplies the singletons that OntoGUM leaves out, where its scheme allows them.
             excluded = (Role.PREDICATE, Role.APPOSITION)
             modifier = (table.role == Role.COMPOUND) & (table.kind != Kind.NAME)
             others = marked[~np.isin(table.role, excluded) & ~modifier]

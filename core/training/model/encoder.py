@@ -1,4 +1,4 @@
-"""A RoBERTa or XLM-R encoder that reads windows of any lengths together, with no padding."""
+"""A RoBERTa or XLM-R encoder that reads windows of any lengths together."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -8,11 +8,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.model.weights import FIRST_POSITION, HEAD_WIDTH, LINEAR_LAYERS, WORD_WIDTH, Arrays
-from core.model.windows import Window
+from corefmap.core.model.weights import (
+    FIRST_POSITION,
+    HEAD_WIDTH,
+    LINEAR_LAYERS,
+    WORD_WIDTH,
+    Arrays,
+)
+from corefmap.core.model.windows import Window
 
 _RANK, _ADAPTER_SCALE = 16, 2.0
 _MASK_SIZE = 1 << 23
+_ROUND_LENGTH = 16  # PyTorch compiles code for each size of matrix, so there should be few
 
 
 @cache
@@ -79,7 +86,8 @@ class EncoderLayer(nn.ModuleDict):
             self[name] = norm.requires_grad_(not adapted)
 
     def forward(self, states: Tensor, lengths: list[int], rate: float) -> Tensor:
-        attended = [_attended(each) for each in self["qkv"](states).split(lengths)]
+        *windows, padding = self["qkv"](states).split(lengths)
+        attended = [*map(_attended, windows), padding[:, : states.shape[1]]]
         attention = self["attention"](torch.cat(attended))
         states = self["attention_norm"](states + dropout(attention, rate))
         output = self["output"](functional.gelu(self["intermediate"](states)))
@@ -106,21 +114,26 @@ class TrainableEncoder(nn.Module):
         states = functional.layer_norm(
             states, states.shape[1:], frozen["norm.weight"], frozen["norm.bias"]
         )
-        states = dropout(states, rate)
+        lengths.append(-len(states) % _ROUND_LENGTH)
+        states = functional.pad(dropout(states, rate), (0, 0, 0, lengths[-1]))
         with torch.autocast("cpu", torch.bfloat16):
             for layer in self.layers:
                 states = layer(states, lengths, rate)
         return [
-            functional.layer_norm(each[window.first_pieces] + each[window.last_pieces], [WORD_WIDTH])
-            for window, each in zip(windows, self.projection(states.float()).split(lengths), strict=True)
+            functional.layer_norm(
+                each[window.first_pieces] + each[window.last_pieces], [WORD_WIDTH]
+            )
+            for window, each in zip(
+                windows, self.projection(states.float()).split(lengths)[:-1], strict=True
+            )
         ]
 
     def trained_arrays(self) -> Arrays:
-        """By the names of `core.model.weights`: the adapters, or else whole layers."""
-        found = {name.removeprefix("layers."): each for name, each in self.named_parameters()}
+        """By the names of `corefmap.core.model.weights`: the adapters, or else whole layers."""
+        found: dict[str, Tensor] = {
+            name.removeprefix("layers."): each for name, each in self.named_parameters()
+        }
         for name, module in self.layers.named_modules():
             if isinstance(module, AdaptedLinear):
                 found[f"{name}.up"] = module.scaled_up
-        return {
-            name: each.detach().numpy() for name, each in found.items() if each.requires_grad
-        }
+        return {name: each.detach().numpy() for name, each in found.items() if each.requires_grad}

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document, IntArray, Trees
-from core.language.attributes import MentionTable, describe
-from core.language.categories import Kind
-from core.language.phrases import NONE
-from core.resolvers.neural.candidates import Shortlists
-from core.resolvers.neural.comparisons import Comparisons
-from core.resolvers.neural.mention_features import MentionFeatures
-from core.resolvers.neural.profiles import Profiles
-from core.training.model.texts import (
+from corefmap.core.document import Document, IntArray, Trees
+from corefmap.core.language.features.categories import Kind
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable, describe
+from corefmap.core.resolvers.neural.candidates import Shortlists
+from corefmap.core.resolvers.neural.comparisons import Comparisons
+from corefmap.core.resolvers.neural.mention_features import MentionFeatures
+from corefmap.core.resolvers.neural.profiles import Profiles
+from corefmap.core.training.model.texts import (
     ASKED,
     CHAIN,
     DISTRACTOR,

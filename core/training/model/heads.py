@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, relu
 
-from core.model.conventions import CONVENTIONS, TYPES
-from core.model.spans import WIDEST
-from core.model.weights import WORD_WIDTH
-from core.resolvers.neural.comparisons import COMPARISONS
-from core.resolvers.neural.mention_features import MENTION_FEATURES
-from core.resolvers.neural.profiles import PROFILE_WIDTH
-from core.training.model.encoder import dropout
+from corefmap.core.model.conventions import CONVENTIONS, TYPES
+from corefmap.core.model.spans import WIDEST
+from corefmap.core.model.weights import WORD_WIDTH
+from corefmap.core.resolvers.neural.comparisons import COMPARISONS
+from corefmap.core.resolvers.neural.mention_features import MENTION_FEATURES
+from corefmap.core.resolvers.neural.profiles import PROFILE_WIDTH
+from corefmap.core.training.model.encoder import dropout
 
 # Widths of the layers.
 _EDGE, _EDGE_PRODUCT, _SPAN = 256, 128, 64
@@ -99,10 +99,15 @@ class LinkHead(Head):
         with torch.no_grad():
             # The same at first, so that two mentions with like vectors have a large product.
             self.as_later.weight[_PAIR : _PAIR + _PRODUCT] = self.as_earlier.weight[_PAIR:]
-            self.new.bias += 3
+            self.new.bias.add_(3)
 
     def forward(
-        self, mentions: Tensor, features: Tensor, earlier: Tensor, later: Tensor, comparisons: Tensor
+        self,
+        mentions: Tensor,
+        features: Tensor,
+        earlier: Tensor,
+        later: Tensor,
+        comparisons: Tensor,
     ) -> LinkOutputs:
         mentions = self.noisy(mentions + relu(self.features(2 * features)))
         theirs = nn.functional.embedding(earlier, self.as_earlier(mentions))

@@ -10,15 +10,15 @@ import torch
 from torch import Tensor, from_numpy
 from torch.nn import functional
 
-from core.document import Document, IntArray
-from core.language.phrases import NONE
-from core.model.conventions import CONVENTIONS
-from core.model.spans import WIDEST, Indices, all_spans
-from core.resolvers.neural.candidates import CANDIDATES, best_candidates
-from core.resolvers.neural.profiles import PROFILE_WIDTH
-from core.training.model.examples import TrainingExample
-from core.training.model.heads import Heads, LinkOutputs, MentionOutputs
-from core.training.model.texts import (
+from corefmap.core.document import Document, IntArray
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.model.conventions import CONVENTIONS
+from corefmap.core.model.spans import WIDEST, Indices, all_spans
+from corefmap.core.resolvers.neural.candidates import CANDIDATES, best_candidates
+from corefmap.core.resolvers.neural.profiles import PROFILE_WIDTH
+from corefmap.core.training.model.examples import TrainingExample
+from corefmap.core.training.model.heads import Heads, LinkOutputs, MentionOutputs
+from corefmap.core.training.model.texts import (
     CHAIN,
     FIRST,
     HEAD,
@@ -197,8 +197,9 @@ def add_link_losses(
     rows = np.arange(*table.first.searchsorted([tokens.start, tokens.stop]), dtype=np.int32)
     if not example.asked[rows].any():
         return
-    shortlist, prior = (each[example.asked[rows]] for each in example.shortlists.of(rows))
-    rows = rows[example.asked[rows]]
+    shortlist, prior = example.shortlists.of(rows)
+    asked = example.asked[rows]
+    rows, shortlist, prior = rows[asked], shortlist[asked], prior[asked]
     drawn = random.integers(np.minimum(rows, 1) - 1, rows, (_DRAWN, len(rows)), np.int32).T
     linked = np.hstack([shortlist, drawn])
     linked[example.history[linked] == NONE] = NONE
@@ -250,7 +251,9 @@ def add_link_losses(
         types = from_numpy(example.rows[rows, TYPE]).long()
         losses.add(
             "types",
-            functional.cross_entropy(mentions.types[own], types, ignore_index=NONE, reduction="sum"),
+            functional.cross_entropy(
+                mentions.types[own], types, ignore_index=NONE, reduction="sum"
+            ),
         )
         first = right.gather(1, scores.entities.argmax(1, keepdim=True))
         losses.counts.update(ranked=len(rows), first=int(first.sum()))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.training.model.texts import TrainingText
+from corefmap.core.training.model.texts import TrainingText
 
 _LONGEST = 4000  # tokens; a longer text is cut, so that it does not fill many steps in a row
 # Every so manieth text is kept out of training, to watch it and to calibrate confidences on.
@@ -68,6 +68,6 @@ def short_texts(
 ) -> Iterator[TrainingText]:
     """Without the teacher's labels, which rest on the text around them."""
     while True:
-        text = texts[random.integers(len(texts))]
+        text = texts[int(random.integers(len(texts)))]
         gold = [each for each in text.labels if each.kind != "teacher"]
         yield TrainingText(text.parses, gold, text.arcs).short(random)

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from core.document import Document, IntArray, Mention
-from core.language.pieces import part_of
+from corefmap.core.document import Document, IntArray, Mention
+from corefmap.core.language.pipeline.sections import part_of
 
 # Columns of `Labels.rows`.
 FIRST, LAST, HEAD, CHAIN, TYPE, STATUS = range(6)

@@ -12,21 +12,21 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, from_numpy, nn
 
-from core.model.spans import Indices
-from core.model.vectors import dequantised
-from core.model.weights import WORD_WIDTH, Arrays
-from core.model.windows import Window, windows
-from core.training.model.encoder import TrainableEncoder
-from core.training.model.examples import foreign, given_example, random_example
-from core.training.model.heads import Heads
-from core.training.model.losses import (
+from corefmap.core.model.spans import Indices
+from corefmap.core.model.vectors import dequantised
+from corefmap.core.model.weights import WORD_WIDTH, Arrays
+from corefmap.core.model.windows import Window, windows
+from corefmap.core.training.model.encoder import TrainableEncoder
+from corefmap.core.training.model.examples import foreign, given_example, random_example
+from corefmap.core.training.model.heads import Heads
+from corefmap.core.training.model.losses import (
     Losses,
     Reader,
     add_arc_loss,
     add_link_losses,
     add_span_losses,
 )
-from core.training.model.texts import TrainingText
+from corefmap.core.training.model.texts import TrainingText
 
 _OPEN_TEXTS = 12  # read side by side, so that a step mixes them
 _BATCH = 330  # word pieces at least, for one thread at a time
@@ -64,7 +64,7 @@ class OpenText:
         """With no seed, it is shown as it is."""
         self.text, self.random = text, np.random.default_rng(seed or 0)
         random, cut = self.random, 0
-        self.document = document = text.parses[random.integers(len(text.parses))]
+        self.document = document = text.parses[int(random.integers(len(text.parses)))]
         if seed is None:
             self.examples = [given_example(document, each) for each in text.labels[:1]]
         else:
@@ -102,7 +102,9 @@ class Trainer:
         layers = {*network.encoder.layers.parameters()}
         groups = [
             {
-                "params": [p for p in network.parameters() if p.requires_grad and (p in layers) == own],
+                "params": [
+                    p for p in network.parameters() if p.requires_grad and (p in layers) == own
+                ],
                 "peak": rate,
             }
             for own, rate in ((True, recipe.encoder_rate), (False, recipe.head_rate))
@@ -124,7 +126,9 @@ class Trainer:
         saved, seen, sums = time.monotonic(), 0, Counter[str]()
         with ThreadPoolExecutor(jobs) as pool:
             while waiting or opened < len(texts):
-                batches: list[list[tuple[OpenText, Window]]] = [[] for _ in range(self.recipe.batches)]
+                batches: list[list[tuple[OpenText, Window]]] = [
+                    [] for _ in range(self.recipe.batches)
+                ]
                 for batch in batches:
                     while sum(len(window.ids) for _, window in batch) < _BATCH:
                         if len(waiting) < _OPEN_TEXTS and opened < len(texts):

@@ -7,16 +7,16 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import resolvers
-from core.annotation.marking import tidy
-from core.annotation.snapshot import Snapshot
-from core.document import Document, Trees
-from core.formats.draft import Draft, Found
-from core.language.analysis import Analyser
-from core.language.attributes import describe
-from core.language.rewriting import resolved
-from core.resolvers.interface import Settings
-from core.resolvers.projection.projecting import project
+from corefmap.core import resolvers
+from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Trees
+from corefmap.core.formats.draft import Draft, Found
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features.table import describe
+from corefmap.core.language.resolved_text import resolved
+from corefmap.core.projection.projecting import project
+from corefmap.core.resolvers.interface import ResolverSettings
 
 TEXT = "🦊 Dr. Ada Lind's mill, a Lund-based U.S. firm, fell. “It rains,” she said. They're hers."
 
@@ -41,7 +41,7 @@ def snapshots(draw):
 
 @given(snapshots())
 def test_the_sieve_offers_only_earlier_mentions(snapshot):
-    ranking = resolvers.load(Settings("sieve")).prepare(
+    ranking = resolvers.load(ResolverSettings("sieve")).prepare(
         describe(snapshot.document, snapshot.mentions)
     )
     chains = ranking.resolve()

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import CorefmapError
-from core.language.lexicon import lexicon
-from core.resolvers.rules.name_lists import name_lists
-from core.resolvers.rules.orthomatcher import ORGANIZATION, PERSON, UNKNOWN, Orthomatcher
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.resolvers.rules.name_lists import name_lists
+from corefmap.core.resolvers.rules.orthomatcher import ORGANIZATION, PERSON, UNKNOWN, Orthomatcher
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core import formats, resolvers
-from core.errors import CorefmapError
-from core.language.attributes import describe
-from core.resolvers.interface import Settings
-from core.resolvers.rules.rule import MEASURED, confidences
-from core.resolvers.rules.sieve import PASSES
+from corefmap.core import formats, resolvers
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.features.table import describe
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.rules.rule import MEASURED, confidences
+from corefmap.core.resolvers.rules.sieve import PASSES
 from tests.resolvers.rules.trials import prepared, resolves, story
 
 RULED = ["nearest", "names", "salience", "sieve"]
@@ -72,7 +72,7 @@ def test_a_pass_can_be_switched_off():
     assert resolves(MILL, "sieve", passes_off=["pronouns"])[0] == "abcdefab"
     assert resolves(MILL, "sieve", passes_off=list(PASSES))[0] == "abcdefgh"
     with pytest.raises(CorefmapError, match="no pass 'pronoun'; choose from speaker, exact"):
-        resolvers.load(Settings("sieve", passes_off=["pronoun"]))
+        resolvers.load(ResolverSettings("sieve", passes_off=["pronoun"]))
 
 
 @pytest.mark.parametrize("resolver", RULED)
@@ -123,7 +123,7 @@ def test_link_confidence_is_higher_for_a_match_than_for_a_clash(resolver):
 
 @pytest.mark.parametrize("resolver", RULED)
 def test_a_table_may_be_empty_or_grow(resolver):
-    snapshot, loaded = story(MILL), resolvers.load(Settings(resolver))
+    snapshot, loaded = story(MILL), resolvers.load(ResolverSettings(resolver))
     table = describe(snapshot.document, [])
     assert not len(loaded.prepare(table).resolve())
     for size in (1, len(snapshot.mentions)):
@@ -137,7 +137,7 @@ def test_a_file_without_sentence_breaks_is_resolved_like_one_with_them():
     document = snapshot.document
     unbroken = replace(document, tokens=replace(document.tokens, sentences=np.zeros(1, np.int32)))
     with_breaks, without = (
-        resolvers.load(Settings("sieve"))
+        resolvers.load(ResolverSettings("sieve"))
         .prepare(describe(each, snapshot.mentions))
         .resolve()
         .tolist()

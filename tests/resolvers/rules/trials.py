@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core import resolvers
-from core.language.analysis import Analyser
-from core.language.attributes import describe
-from core.resolvers.interface import Settings
+from corefmap.core import resolvers
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features.table import describe
+from corefmap.core.resolvers.interface import ResolverSettings
 from tests.evaluation.bracketed import annotated
 
 
@@ -23,7 +23,7 @@ def prepared(bracketed, resolver, lang="en", **settings):
     first = {id: entity.mentions[0] for entity in snapshot.entities for id in entity.mentions}
     chains = np.array([first.get(mention.id, -1) for mention in snapshot.mentions], np.int32)
     table = describe(snapshot.document, snapshot.mentions)
-    return resolvers.load(Settings(resolver, lang, **settings)).prepare(table), chains
+    return resolvers.load(ResolverSettings(resolver, lang, **settings)).prepare(table), chains
 
 
 def letters(chains):

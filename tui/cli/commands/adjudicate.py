@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from tui.cli.commands.open import ConfigFile, Theme, configuration, run
-from tui.cli.inputs import Force, To
-from tui.cli.language_options import Lang, Pipeline
-from tui.cli.report import warn, with_progress
-from tui.cli.team import Annotations, read_team
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.commands.open import ConfigFile, Theme, configuration, run
+from corefmap.tui.cli.inputs import Force, To
+from corefmap.tui.cli.language_options import Lang, Pipeline
+from corefmap.tui.cli.report import warn, with_progress
+from corefmap.tui.cli.team import Annotations, read_team
 
 if TYPE_CHECKING:
-    from core.corpus.team import Shared
-    from core.workbench import Options
-    from tui.view import View
+    from corefmap.core.project.team import Shared
+    from corefmap.core.session import SessionOptions
+    from corefmap.tui.screens.base import View
 
 
 def command(
@@ -45,10 +45,10 @@ def command(
 
     Example: corefmap adjudicate ana.conll bo.conll --out gold.coref.jsonl
     """
-    from core.corpus.adjudicating import write_majority
-    from core.language.languages import primary_code
-    from core.resolvers.interface import Settings
-    from core.workbench import Options
+    from corefmap.core.language.languages import primary_code
+    from corefmap.core.project.adjudication import write_majority
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.core.session import SessionOptions
 
     if (to or force) and not majority:
         raise CorefmapError("--to and --force go with --majority", "export with corefmap convert")
@@ -59,18 +59,18 @@ def command(
         return
     config = configuration(config_file, theme)
     lang = lang or config.defaults.lang
-    options = Options(
+    options = SessionOptions(
         config.defaults.annotator,
         pipeline=pipeline or config.defaults.pipeline,
-        resolver=Settings(lang=lang and primary_code(lang)),
+        resolver=ResolverSettings(lang=lang and primary_code(lang)),
     )
     run(view_of(documents, out, options), config)
 
 
-def view_of(documents: list["Shared"], out: Path, options: "Options") -> "View":
+def view_of(documents: list["Shared"], out: Path, options: "SessionOptions") -> "View":
     """Of the first document with a dispute left."""
-    from core.corpus.adjudicating import cases
-    from tui.adjudication.desk import AdjudicationDesk
+    from corefmap.core.project.adjudication import cases
+    from corefmap.tui.screens.adjudication import AdjudicationScreen
 
     docket, undecided = cases(documents, out), []
     for index, case in enumerate(with_progress(docket, "Comparing")):
@@ -79,4 +79,4 @@ def view_of(documents: list["Shared"], out: Path, options: "Options") -> "View":
             warn(problem)
         if not all(entity.settled for entity in so_far.entities):
             undecided.append(index)
-    return AdjudicationDesk(docket, min(undecided, default=0), options)
+    return AdjudicationScreen(docket, min(undecided, default=0), options)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from tui.cli.inputs import Json
-from tui.cli.report import print_json, warn, with_progress
-from tui.cli.team import Annotations, read_team
+from corefmap.tui.cli.inputs import Json
+from corefmap.tui.cli.report import print_json, warn, with_progress
+from corefmap.tui.cli.team import Annotations, read_team
 
 
 def command(
@@ -21,8 +21,8 @@ def command(
 
     Example: corefmap agree ana.conll bo.conll
     """
-    from core.corpus.agreeing import TeamAgreement
-    from tui.cli.agreement_report import print_agreement
+    from corefmap.core.project.agreement import TeamAgreement
+    from corefmap.tui.cli.agreement_report import print_agreement
 
     names, documents = read_team(paths)
     agreement = TeamAgreement(names, top)

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.errors import CorefmapError, Problem
-from tui.cli.inputs import From, Json, mention_journal
-from tui.cli.report import print_json, warn, with_progress
-from tui.printable import printable
+from corefmap.core.errors import CorefmapError, Problem
+from corefmap.tui.cli.inputs import From, Json, mention_journal
+from corefmap.tui.cli.report import print_json, warn, with_progress
+from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
-    from core.corpus.files import Opened
+    from corefmap.core.project.files import Opened
 
 
 def command(
@@ -24,8 +24,8 @@ def command(
 
     Example: corefmap check corpus/
     """
-    from core.corpus.files import opened, sources_in
-    from core.formats.losses import counted
+    from corefmap.core.formats.losses import counted
+    from corefmap.core.project.files import opened, sources_in
 
     found, documents, unreadable = [], 0, False
     files = [(file, path.is_dir()) for path in paths for file in sources_in(path, format)]
@@ -50,7 +50,7 @@ def command(
 
 
 def _findings(opened: "Opened") -> Iterator[dict[str, Any]]:
-    from core.workbench.findings import findings
+    from corefmap.core.session.findings import findings
 
     snapshot = opened.snapshot
     document, mentions = snapshot.document, {mention.id: mention for mention in snapshot.mentions}

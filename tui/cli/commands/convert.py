@@ -4,16 +4,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import Problem
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.inputs import Force, From, To, read_opened
-from tui.cli.language_options import Lang, Pipeline, SchemeName
-from tui.cli.report import warn, with_progress
+from corefmap.core.errors import Problem
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.inputs import Force, From, To, read_opened
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
-    from core.annotation.snapshot import Snapshot
-    from core.corpus.converting import Preparation
-    from core.corpus.files import Opened
+    from corefmap.core.annotation.snapshot import Snapshot
+    from corefmap.core.project.conversion import Preparation
+    from corefmap.core.project.files import Opened
 
 _TABLES = ("parquet", "csv")
 
@@ -48,9 +48,9 @@ def command(
 
     Example: corefmap convert story.coref.jsonl story.conllu
     """
-    from core.corpus.converting import Preparation
-    from core.formats.files import refuse_existing
-    from tui.cli.outputs import Output
+    from corefmap.core.formats.files import refuse_existing
+    from corefmap.core.project.conversion import Preparation
+    from corefmap.tui.cli.outputs import Output
 
     out = Path(named)
     table = (to or out.suffix).lower().removeprefix(".")
@@ -75,7 +75,7 @@ def _prepared(opened: Sequence["Opened"], preparation: "Preparation") -> list["S
     snapshots = [each.snapshot for each in opened]
     if not any(map(preparation.analyses, snapshots)):
         return list(map(preparation.ready, snapshots))
-    from core.parallel import cores, spread
+    from corefmap.core.parallel import cores, spread
 
     if len(snapshots) == 1:
         return [preparation.ready(snapshots[0], cores(), lambda c: with_progress(c, "Analysing"))]
@@ -91,11 +91,11 @@ def _write_pairs(
     window: int | None,
     force: bool,
 ) -> None:
-    from core.annotation import Annotation
-    from core.formats import journal
-    from core.formats.files import atomic, most_private
-    from core.formats.losses import Losses
-    from core.workbench.pairs import Annotated, pair_blocks, write_pairs
+    from corefmap.core.annotation import Annotation
+    from corefmap.core.formats import journal
+    from corefmap.core.formats.files import atomic, most_private
+    from corefmap.core.formats.losses import Losses
+    from corefmap.core.session.training_pairs import Annotated, pair_blocks, write_pairs
 
     losses = Losses(table)
     documents = [

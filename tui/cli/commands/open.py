@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from tui.cli.language_options import Lang, Pipeline
-from tui.cli.report import warn
-from tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, SuggestFrom
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.language_options import Lang, Pipeline
+from corefmap.tui.cli.report import warn
+from corefmap.tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, SuggestFrom
 
 if TYPE_CHECKING:
-    from core.workbench import Options
-    from tui.config import Config
-    from tui.folder.view import FolderView
-    from tui.view import View
+    from corefmap.core.session import SessionOptions
+    from corefmap.tui.config import Config
+    from corefmap.tui.folder.view import FolderView
+    from corefmap.tui.screens.base import View
 
 Theme = Annotated[
     str | None,
@@ -70,15 +70,15 @@ def command(
     Example: corefmap story.txt --as ana
     """
     gc.disable()  # until `run`: nothing that is loaded on the way there is garbage
-    from core.language.languages import primary_code
-    from core.language.schemes import scheme_named
-    from core.resolvers.interface import Settings
-    from core.resolvers.registry import check
-    from core.workbench import Options
+    from corefmap.core.language.languages import primary_code
+    from corefmap.core.language.schemes import scheme_named
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.core.resolvers.registry import check
+    from corefmap.core.session import SessionOptions
 
     config = configuration(config_file, theme)
     defaults, lang = config.defaults, lang or config.defaults.lang
-    settings = Settings(
+    settings = ResolverSettings(
         resolver or ("default" if suggest_from else defaults.resolver),
         lang and primary_code(lang),
         scheme_named(scheme or defaults.scheme).name,
@@ -90,11 +90,11 @@ def command(
     )
     check(settings)
     if model:
-        from core.resolvers.weights import chosen
+        from corefmap.core.resolvers.weights import chosen
 
         chosen(settings)  # a wrong file is refused now, and not behind the first screen
     blind = defaults.blind if blind is None else blind
-    options = Options(
+    options = SessionOptions(
         annotator or defaults.annotator,
         read_only,
         blind,
@@ -108,8 +108,8 @@ def command(
 def configuration(path: Path | None, theme: str | None) -> "Config":
     from msgspec.structs import replace
 
-    from tui import config
-    from tui.drawing.theme import theme_names
+    from corefmap.tui import config
+    from corefmap.tui.render.theme import theme_names
 
     if theme and theme not in theme_names():
         raise CorefmapError(
@@ -119,30 +119,30 @@ def configuration(path: Path | None, theme: str | None) -> "Config":
     return replace(loaded, theme=theme or loaded.theme)
 
 
-def view_of(path: Path | None, options: "Options") -> "View":
-    from core.corpus.folder import Folder
-    from core.workbench.opening import ManyDocuments, open_workbench
-    from tui.desk import Desk
+def view_of(path: Path | None, options: "SessionOptions") -> "View":
+    from corefmap.core.project.folder import Folder
+    from corefmap.core.session.opening import ManyDocuments, open_session
+    from corefmap.tui.screens.document import DocumentScreen
 
     def folder_view(folder: Folder) -> "FolderView":
-        from tui.folder.view import FolderView
+        from corefmap.tui.folder.view import FolderView
 
         return FolderView(folder)
 
     if path is None:
-        from tui.tutorial import Tutorial
+        from corefmap.tui.screens.tutorial import Tutorial
 
         return Tutorial()
     folder = Folder(path, options)
     if path.is_dir() or (path.is_file() and len(folder.remembered()) > 1):
         return folder_view(folder)
     try:
-        desk = Desk(open_workbench(path, options))
+        screen = DocumentScreen(open_session(path, options))
     except ManyDocuments as many:
         folder.parts.of(path, many.snapshots)
         return folder_view(folder)
-    desk.map.folder = cache(lambda: folder_view(Folder(path.parent, options)).map)
-    return desk
+    screen.map.folder = cache(lambda: folder_view(Folder(path.parent, options)).map)
+    return screen
 
 
 def run(view: "View", config: "Config") -> None:
@@ -154,13 +154,13 @@ def run(view: "View", config: "Config") -> None:
     os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
     for name in ("COLUMNS", "LINES"):  # where exported, they would outweigh every resize
         os.environ.pop(name, None)
-    from tui.app import CorefmapApp
+    from corefmap.tui.app import CorefmapApp
 
     app = CorefmapApp(view, config)
     gc.freeze()  # a long document's objects would make each collection a pause that one can feel
     gc.enable()
     sys.setswitchinterval(0.0001)  # background threads hand over to a key at once
     app.run(mouse=config.mouse)
-    for words in app.last_words:
+    for words in app.exit_messages:
         warn(words)
     raise typer.Exit(app.return_code or 0)

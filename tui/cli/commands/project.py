@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.inputs import Force, To, read_opened
-from tui.cli.language_options import Lang, Pipeline, SchemeName
-from tui.cli.report import warn, with_progress
-from tui.cli.resolver_options import Model, ResolverName
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.inputs import Force, To, read_opened
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.report import warn, with_progress
+from corefmap.tui.cli.resolver_options import Model, ResolverName
 
 
 def command(
@@ -46,16 +46,16 @@ def command(
 
     Example: corefmap project story.conllu geschichte.txt geschichte.conllu
     """
-    from core.corpus.projecting import Projection, paired, projected
-    from core.formats.losses import counted
-    from core.parallel import cores
-    from core.resolvers.interface import Settings
-    from core.resolvers.projection import pharaoh
-    from core.resolvers.registry import check
-    from core.resolvers.resolving import Resolving
-    from tui.cli.outputs import Output
+    from corefmap.core.formats.losses import counted
+    from corefmap.core.parallel import cores
+    from corefmap.core.project.projection import Projection, paired, projected
+    from corefmap.core.projection import pharaoh
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.core.resolvers.registry import check
+    from corefmap.core.resolvers.resolving import Resolving
+    from corefmap.tui.cli.outputs import Output
 
-    check(settings := Settings(resolver, source_lang, scheme, model))
+    check(settings := ResolverSettings(resolver, source_lang, scheme, model))
     output = Output(out, to, force)
     originals, targets = list(read_opened([source])), list(read_opened([target]))
     sources = paired(originals, targets, target)

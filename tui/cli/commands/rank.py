@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.inputs import Json
-from tui.cli.language_options import Lang, Pipeline, SchemeName
-from tui.cli.report import print_json, warn, with_progress
-from tui.cli.resolver_options import Model
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.inputs import Json
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.report import print_json, warn, with_progress
+from corefmap.tui.cli.resolver_options import Model
 
 
 def command(
@@ -32,19 +32,21 @@ def command(
 
     Example: corefmap rank texts/ --as ana
     """
-    from core.corpus.files import sources_in
-    from core.corpus.ranking import Worth, known_worths, worths
-    from core.corpus.voting import Committee
-    from core.formats.losses import counted
-    from core.parallel import cores, spread
-    from core.resolvers.interface import Settings
-    from tui.cli.tables import print_table
+    from corefmap.core.formats.losses import counted
+    from corefmap.core.parallel import cores, spread
+    from corefmap.core.project.committee import Committee
+    from corefmap.core.project.files import sources_in
+    from corefmap.core.project.priority import Priority, known_worths, worths
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.tui.cli.tables import print_table
 
-    committee = Committee(Settings(lang=lang, scheme=scheme, model=model), pipeline, everything)
+    committee = Committee(
+        ResolverSettings(lang=lang, scheme=scheme, model=model), pipeline, everything
+    )
     known = {file: known_worths(file, annotator, committee) for file in sources_in(folder)}
     waiting = [file for file, found in known.items() if found is None]
 
-    def work(file: Path) -> list[Worth] | CorefmapError:
+    def work(file: Path) -> list[Priority] | CorefmapError:
         try:
             return worths(file, committee, annotator, cores() if len(waiting) <= 2 else 1)
         except CorefmapError as error:
@@ -80,7 +82,7 @@ def command(
         print_json({"documents": rows, "finished": finished})
         return
 
-    def title(file: Path, worth: Worth) -> str:
+    def title(file: Path, worth: Priority) -> str:
         name = str(file.relative_to(folder)) if folder in file.parents else file.name
         return f"{name} › {worth.name}" if len(known[file] or ()) > 1 else name
 

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.inputs import Force, From, To, read_opened
-from tui.cli.language_options import Lang, Pipeline, SchemeName
-from tui.cli.report import warn, with_progress
-from tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, ResolverName
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.inputs import Force, From, To, read_opened
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.report import warn, with_progress
+from corefmap.tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, ResolverName
 
 _UNTYPED = ("conll", "jsonlines")  # formats with no place for an entity's type
 
@@ -42,15 +42,19 @@ def command(
 
     Example: corefmap resolve texts/ resolved/ --to conllu
     """
-    from core.corpus.batch import Batch
-    from core.parallel import cores
-    from core.resolvers.interface import Settings
-    from core.resolvers.registry import check
-    from core.resolvers.resolving import Resolving
-    from tui.cli.outputs import Output
+    from corefmap.core.parallel import cores
+    from corefmap.core.project.batch import Batch
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.core.resolvers.registry import check
+    from corefmap.core.resolvers.resolving import Resolving
+    from corefmap.tui.cli.outputs import Output
 
     off = tuple(passes_off or ())
-    check(settings := Settings(resolver, lang, scheme, model, None, off, name_lists, knowledge))
+    check(
+        settings := ResolverSettings(
+            resolver, lang, scheme, model, None, off, name_lists, knowledge
+        )
+    )
     output = Output(out, to, force)
     opened = list(read_opened([source], from_))
     snapshots = [each.snapshot for each in opened]

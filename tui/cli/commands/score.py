@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from tui.cli.inputs import Json, read_documents
-from tui.cli.report import print_json, warn
+from corefmap.tui.cli.inputs import Json, read_documents
+from corefmap.tui.cli.report import print_json, warn
 
 if TYPE_CHECKING:
-    from core.evaluation.metrics import Counts, Scores
-    from core.evaluation.scoring import Comparison
+    from corefmap.core.evaluation.metrics import Counts, Scores
+    from corefmap.core.evaluation.scoring import Comparison
 
 
 def command(
@@ -45,8 +45,8 @@ def command(
 
     Example: corefmap score gold.conllu system.conllu --no-singletons --match head
     """
-    from core.evaluation.corpora import compare_corpora, respellings
-    from core.evaluation.metrics import Scores
+    from corefmap.core.evaluation.corpora import compare_corpora, respellings
+    from corefmap.core.evaluation.metrics import Scores
 
     keys = list(read_documents([key]))
     gc.freeze()  # or each collection would scan every row that was read
@@ -72,22 +72,22 @@ def command(
 
 
 def _by_class(comparisons: list["Comparison"]) -> dict[str, "Counts"]:
-    from core.evaluation.antecedents import CLASSES, antecedents_by_class
-    from core.evaluation.metrics import Counts
+    from corefmap.core.evaluation.antecedents import CLASSES, antecedents_by_class
+    from corefmap.core.evaluation.metrics import Counts
 
     each = [antecedents_by_class(comparison) for comparison in comparisons]
     return {name: sum((counts[name] for counts in each), Counts()) for name in CLASSES}
 
 
 def _class_json(counts: "Counts") -> dict[str, float]:
-    from core.evaluation.metrics import figures
+    from corefmap.core.evaluation.metrics import figures
 
     return figures(counts) | {"anaphors": counts.in_key}
 
 
 def _print(total: "Scores", each: list[tuple[str, "Scores"]], classes: dict[str, "Counts"]) -> None:
-    from core.evaluation.metrics import METRICS, figures
-    from tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
+    from corefmap.core.evaluation.metrics import METRICS, figures
+    from corefmap.tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
 
     if each:
         print_table(["F1", *F1_HEADER], [[name, *f1_cells(scores)] for name, scores in each])

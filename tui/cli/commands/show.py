@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tui.cli.inputs import From, Json, read_documents
-from tui.cli.report import print_json
-from tui.printable import printable
+from corefmap.tui.cli.inputs import From, Json, read_documents
+from corefmap.tui.cli.report import print_json
+from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
-    from core.annotation.snapshot import Snapshot
+    from corefmap.core.annotation.snapshot import Snapshot
 
 
 def command(
@@ -29,7 +29,7 @@ def command(
 
     Example: corefmap show story.conllu --color | less -R
     """
-    from tui.cli.chain_text import bracketed
+    from corefmap.tui.cli.chain_text import bracketed
 
     snapshots = [snapshot for _, snapshot in read_documents([path], format)]
     if json:
@@ -49,7 +49,7 @@ def command(
 
 def _chain_lines(snapshot: "Snapshot", colour: bool) -> Iterator[str]:
     """The longest chain first, each with its wordings and how often they occur."""
-    from tui.cli.chain_text import looks
+    from corefmap.tui.cli.chain_text import looks
 
     wording = {mention.id: snapshot.document.wording(mention) for mention in snapshot.mentions}
     listed = sorted(looks(snapshot, colour), key=lambda each: -len(each[0].mentions))
@@ -63,7 +63,7 @@ def _chain_lines(snapshot: "Snapshot", colour: bool) -> Iterator[str]:
 
 
 def _as_json(snapshot: "Snapshot", with_text: bool) -> dict[str, object]:
-    from tui.cli.chain_text import looks
+    from corefmap.tui.cli.chain_text import looks
 
     document = snapshot.document
     mentions = {m.id: {"text": document.wording(m), "spans": m.spans} for m in snapshot.mentions}

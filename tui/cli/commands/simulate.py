@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.inputs import From, Json, read_documents
-from tui.cli.language_options import Lang, Pipeline, SchemeName
-from tui.cli.report import print_json, with_progress
-from tui.cli.resolver_options import (
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.inputs import From, Json, read_documents
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.report import print_json, with_progress
+from corefmap.tui.cli.resolver_options import (
     Knowledge,
     Model,
     NameLists,
@@ -21,7 +21,7 @@ from tui.cli.resolver_options import (
 )
 
 if TYPE_CHECKING:
-    from core.evaluation.simulation.playing import Simulation
+    from corefmap.core.simulation.strategies import Simulation
 
 
 class Strategy(StrEnum):
@@ -71,19 +71,23 @@ def command(
 
     Example: corefmap simulate gold/ --reparse --strategy reading
     """
-    from core.evaluation.simulation.playing import Simulation
-    from core.resolvers.interface import Settings
-    from core.resolvers.registry import check
-    from core.workbench import Options
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.core.resolvers.registry import check
+    from corefmap.core.session import SessionOptions
+    from corefmap.core.simulation.strategies import Simulation
 
     off = tuple(passes_off or ())
-    settings = Settings(resolver, lang, scheme, model, suggest_from, off, name_lists, knowledge)
+    settings = ResolverSettings(
+        resolver, lang, scheme, model, suggest_from, off, name_lists, knowledge
+    )
     check(settings)
     snapshots = [snapshot for _, snapshot in read_documents([gold], format) if snapshot.mentions]
     if not snapshots:
         raise CorefmapError("there are no mentions to annotate", "name an annotated file", gold)
     played = [s.value for s in Strategy if not strategy or s in (*strategy, Strategy.reading)]
-    simulation = Simulation(Options(pipeline=pipeline, resolver=settings), played, detect, reparse)
+    simulation = Simulation(
+        SessionOptions(pipeline=pipeline, resolver=settings), played, detect, reparse
+    )
     for snapshot in with_progress(snapshots, "Annotating"):
         simulation.play(snapshot)
     if as_json:
@@ -94,7 +98,7 @@ def command(
 
 
 def _print(simulation: "Simulation") -> None:
-    from tui.cli.tables import print_table
+    from corefmap.tui.cli.tables import print_table
 
     print_table(
         ["", "mentions", "keys", "keys a mention"],

@@ -3,11 +3,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tui.cli.inputs import From, Json, read_documents
-from tui.cli.report import print_json
+from corefmap.tui.cli.inputs import From, Json, read_documents
+from corefmap.tui.cli.report import print_json
 
 if TYPE_CHECKING:
-    from core.corpus.statistics import Statistics
+    from corefmap.core.project.statistics import Statistics
 
 _COLUMNS = ("sentences", "tokens", "mentions", "nested_mentions", "entities", "singletons")
 _IF_ANY = ("non_referring", "unsettled_chains", "proposed")
@@ -26,7 +26,7 @@ def command(
 
     Example: corefmap stats corpus/ --per-document
     """
-    from core.corpus.statistics import Statistics
+    from corefmap.core.project.statistics import Statistics
 
     each = [(f, s.document.name, Statistics.of(s)) for f, s in read_documents(paths, format)]
     total = sum((counts for _, _, counts in each), Statistics())
@@ -35,7 +35,7 @@ def command(
         print_json(total.as_json() | ({"per_document": listed} if per_document else {}))
         return
     if per_document:
-        from tui.cli.tables import print_table
+        from corefmap.tui.cli.tables import print_table
 
         header = ["document", *(column.partition("_")[0] for column in _COLUMNS)]
         rows = [[name, *(f"{getattr(counts, c):,}" for c in _COLUMNS)] for _, name, counts in each]

@@ -1,11 +1,11 @@
-"""`corefmap train`: one subcommand for each module in `tui.cli.train`."""
+"""`corefmap train`: one subcommand for each module in `corefmap.tui.cli.train`."""
 
 import pkgutil
 from importlib import import_module
 
 import typer
 
-from tui.cli import train
+from corefmap.tui.cli import train
 
 command = typer.Typer(
     help="Train any bundled model on your own data.\n\n"

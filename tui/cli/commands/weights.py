@@ -2,12 +2,12 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.inputs import Json
-from tui.cli.language_options import SchemeName
-from tui.cli.report import print_json
-from tui.cli.resolver_options import Model
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.inputs import Json
+from corefmap.tui.cli.language_options import SchemeName
+from corefmap.tui.cli.report import print_json
+from corefmap.tui.cli.resolver_options import Model
 
 _LINEAR = ("ranker", "pairs")
 
@@ -30,13 +30,14 @@ def command(
 
     Example: corefmap weights --lang nl
     """
-    from core.resolvers import linear, weights
-    from core.resolvers.interface import Settings
-    from tui.cli.tables import print_table
+    from corefmap.core.resolvers import weights
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.core.resolvers.linear import resolver as linear
+    from corefmap.tui.cli.tables import print_table
 
     if resolver not in _LINEAR:
         raise CorefmapError(f"{resolver!r} has no weights to read", "choose ranker or pairs")
-    found = weights.chosen(Settings(resolver, model=model))
+    found = weights.chosen(ResolverSettings(resolver, model=model))
     columns = linear.feature_weights(found, lang, scheme).T.tolist()
     features = dict(zip(found.names["features"], columns, strict=True))
     weighed = zip(found.names["cues"], found.arrays["cues"].tolist(), strict=True)

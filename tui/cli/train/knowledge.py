@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from tui.cli.inputs import Force, From, Json, read_documents
-from tui.cli.language_options import Lang, Pipeline
-from tui.cli.report import print_json, warn
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.inputs import Force, From, Json, read_documents
+from corefmap.tui.cli.language_options import Lang, Pipeline
+from corefmap.tui.cli.report import print_json, warn
 
 if TYPE_CHECKING:
-    from core.document import Document
+    from corefmap.core.document import Document
 
 
 def _parsed(
     folder: Path, format: str | None, lang: str | None, pipeline: str | None
 ) -> Iterator["Document"]:
-    from core.language.analysis import Analyser
-    from core.language.languages import language_of
-    from core.parallel import cores
+    from corefmap.core.language.analysis import Analyser
+    from corefmap.core.language.languages import language_of
+    from corefmap.core.parallel import cores
 
     any_trees = False
     for file, snapshot in read_documents([folder], format):
@@ -53,11 +53,11 @@ def command(
 
     Example: corefmap train knowledge news/ news.knowledge
     """
-    from core.corpus.files import sources_in
-    from core.formats.files import atomic, most_private
-    from core.language.knowledge import RELATIONS
-    from core.language.training.knowledge import counted, harvest
-    from tui.cli.tables import print_table
+    from corefmap.core.formats.files import atomic, most_private
+    from corefmap.core.language.features.knowledge import RELATIONS
+    from corefmap.core.project.files import sources_in
+    from corefmap.core.training.knowledge import counted, harvest
+    from corefmap.tui.cli.tables import print_table
 
     texts = sources_in(folder, source_format)
     if out.resolve() in map(Path.resolve, texts):

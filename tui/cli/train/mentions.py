@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.corpora import Corpora, scheme_and_path
-from tui.cli.inputs import Force
-from tui.cli.language_options import Lang, Pipeline, SchemeName
-from tui.cli.report import with_progress
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.corpora import Corpora, scheme_and_path
+from corefmap.tui.cli.inputs import Force
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.report import with_progress
 
 
 def command(
@@ -28,11 +28,11 @@ def command(
 
     Example: corefmap train mentions finished/ detector/
     """
-    from core.corpus.files import documents
-    from core.formats.files import atomic, refuse_existing
-    from core.language.languages import language_of
-    from core.language.training.mention_examples import Corpus
-    from core.language.training.mentions import steps, train
+    from corefmap.core.formats.files import atomic, refuse_existing
+    from corefmap.core.language.languages import language_of
+    from corefmap.core.project.files import documents
+    from corefmap.core.training.mentions.mention_examples import Corpus
+    from corefmap.core.training.mentions.mentions import steps, train
 
     def corpus(argument: str) -> Corpus:
         own, path = scheme_and_path(argument, scheme)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from tui.cli.inputs import Force, Json
-from tui.cli.report import print_json, with_progress
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.inputs import Force, Json
+from corefmap.tui.cli.report import print_json, with_progress
 
 _HEADER = ["LAS", "UAS", "tags", "features", "lemmas", "sentences"]
 
@@ -45,10 +45,10 @@ def command(
 
     Example: corefmap train pipeline sv-train.conllu swedish/ --dev sv-dev.conllu
     """
-    from core import formats
-    from core.formats.files import atomic, refuse_existing
-    from core.language.languages import language_of
-    from tui.cli.tables import percent, print_table
+    from corefmap.core import formats
+    from corefmap.core.formats.files import atomic, refuse_existing
+    from corefmap.core.language.languages import language_of
+    from corefmap.tui.cli.tables import percent, print_table
 
     if out.is_file():
         raise CorefmapError("a file has this name", "end with a folder for the pipeline", out)
@@ -59,7 +59,7 @@ def command(
     if not own:
         raise CorefmapError("nothing is left to train on", "give --dev a file of its own")
 
-    from core.language.training import pipeline
+    from corefmap.core.training import pipeline
 
     recipe = pipeline.recipe_for(pipeline.word_count(own))
     pipeline.word_count(held_back + others)

@@ -3,14 +3,14 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from core.language.schemes import DEFAULT_SCHEME
-from core.resolvers.registry import LEARNED
-from tui.cli.corpora import Corpora, scheme_and_path
-from tui.cli.inputs import Force, From, read_opened
-from tui.cli.language_options import Lang, Pipeline, SchemeName
-from tui.cli.report import warn, with_progress
-from tui.cli.resolver_options import Knowledge
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.core.resolvers.registry import LEARNED
+from corefmap.tui.cli.corpora import Corpora, scheme_and_path
+from corefmap.tui.cli.inputs import Force, From, read_opened
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.report import warn, with_progress
+from corefmap.tui.cli.resolver_options import Knowledge
 
 
 def command(
@@ -45,16 +45,21 @@ def command(
 
     Example: corefmap train resolver finished/ team.model
     """
-    from core.formats.files import most_private, refuse_existing, write_bytes
-    from core.formats.losses import counted
-    from core.resolvers.interface import Settings
-    from core.resolvers.registry import check
-    from core.resolvers.training import fitting
-    from core.resolvers.training.texts import blurred_texts, teaches, text, with_twins_sentences
+    from corefmap.core.formats.files import most_private, refuse_existing, write_bytes
+    from corefmap.core.formats.losses import counted
+    from corefmap.core.resolvers.interface import ResolverSettings
+    from corefmap.core.resolvers.registry import check
+    from corefmap.core.training.resolvers import fitting
+    from corefmap.core.training.resolvers.texts import (
+        blurred_texts,
+        teaches,
+        text,
+        with_twins_sentences,
+    )
 
     if resolver not in LEARNED:
         raise CorefmapError(f"{resolver!r} cannot be trained", f"choose from {', '.join(LEARNED)}")
-    check(Settings(resolver, knowledge=knowledge))
+    check(ResolverSettings(resolver, knowledge=knowledge))
     refuse_existing(out, force)
     named = [scheme_and_path(argument, scheme) for argument in corpora]
     opened = [list(read_opened([path], from_)) for _, path in named]

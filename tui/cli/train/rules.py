@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from core.language.schemes import DEFAULT_SCHEME
-from tui.cli.inputs import Force
-from tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.tui.cli.inputs import Force
+from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 
 
 def command(
@@ -22,10 +22,10 @@ def command(
     """
     import msgspec
 
-    from core.formats.files import refuse_existing, write_bytes
-    from core.resolvers.rules.measuring import measure
-    from core.resolvers.training.examples import given
-    from tui.cli.training import parsed_documents
+    from corefmap.core.formats.files import refuse_existing, write_bytes
+    from corefmap.core.training.resolvers.examples import given
+    from corefmap.core.training.rule_accuracy import measure
+    from corefmap.tui.cli.training import parsed_documents
 
     refuse_existing(out, force)
     examples = (given(snapshot, scheme) for snapshot in parsed_documents([corpus], lang, pipeline))

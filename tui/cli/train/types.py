@@ -3,9 +3,9 @@ from typing import Annotated
 
 import typer
 
-from tui.cli.inputs import Force, Json
-from tui.cli.language_options import Lang, Pipeline
-from tui.cli.report import print_json
+from corefmap.tui.cli.inputs import Force, Json
+from corefmap.tui.cli.language_options import Lang, Pipeline
+from corefmap.tui.cli.report import print_json
 
 
 def command(
@@ -23,9 +23,9 @@ def command(
 
     Example: corefmap train types gum/train types.npz --test gum/dev
     """
-    from core.formats.files import refuse_existing, write_bytes
-    from core.language.training.entity_types import accuracy, dumps, examples, fit
-    from tui.cli.training import parsed_documents
+    from corefmap.core.formats.files import refuse_existing, write_bytes
+    from corefmap.core.training.mentions.entity_types import accuracy, dumps, examples, fit
+    from corefmap.tui.cli.training import parsed_documents
 
     refuse_existing(out, force)
     features, labels = examples(parsed_documents([corpus], lang, pipeline))

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from core.errors import CorefmapError
-from tui.cli.inputs import Force
-from tui.cli.report import with_progress
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.inputs import Force
+from corefmap.tui.cli.report import with_progress
 
 _TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -34,13 +34,13 @@ def command(
         raise CorefmapError(
             f"this needs {', '.join(missing)}", 'in a clone, run: pip install ".[vectors]"'
         )
-    from core.formats.files import atomic
-    from core.language.training import vectors
+    from corefmap.core.formats.files import atomic
+    from corefmap.core.training import word_vectors
 
-    keys = vectors.vocabulary(words)
+    keys = word_vectors.vocabulary(words)
     with atomic(out, force) as draft:
         batches = with_progress(
-            vectors.encode(keys, teacher), "Encoding", len(keys) // vectors.BATCH
+            word_vectors.encode(keys, teacher), "Encoding", len(keys) // word_vectors.BATCH
         )
-        vectors.save(keys, batches, draft)
+        word_vectors.save(keys, batches, draft)
     print(f"Distilled vectors for {len(keys):,} words.")

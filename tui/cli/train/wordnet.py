@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from tui.cli.inputs import Force
+from corefmap.tui.cli.inputs import Force
 
 
 def command(
@@ -15,8 +15,8 @@ def command(
 
     Example: corefmap train wordnet /usr/share/wordnet wordnet.npz
     """
-    from core.formats.files import refuse_existing, write_bytes
-    from core.language.training.wordnet import derive
+    from corefmap.core.formats.files import refuse_existing, write_bytes
+    from corefmap.core.training.wordnet import derive
 
     refuse_existing(out, force)
     write_bytes(out, derive(folder), force)

@@ -1,0 +1,173 @@
+"""The mention table: what resolvers and link features know of each mention, as columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from functools import cached_property
+from itertools import compress, count
+from operator import ne
+
+import numpy as np
+
+from corefmap.core.document import Document, IntArray, Mention, Tokens
+from corefmap.core.document.document import PLAIN_WORD
+from corefmap.core.language.features.discourse import Discourse
+from corefmap.core.language.features.phrases import NONE, Phrase, phrase_row
+from corefmap.core.language.features.strings import WORDS
+from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.tree import Tree
+
+_FIELDS = len(fields(Phrase))
+
+
+class MentionTable(Phrase[IntArray]):
+    """One row a mention, in text order. `Phrase` lists the columns of a mention's own words.
+
+    The columns below are worked out on first use. Those that name a row hold NONE where there is
+    none. Codes compare only within a table and those that were described from it.
+    """
+
+    def __init__(
+        self, document: Document, mentions: list[Mention], values: IntArray, discourse: Discourse
+    ) -> None:
+        super().__init__(*values[:_FIELDS])
+        self.document, self.mentions = document, mentions
+        self.values, self.discourse = values, discourse
+        self.words = values[_FIELDS:].T  # [row, WORDS] codes of content lemmas, then zeros
+        self.strings = discourse.codes.strings  # by code
+
+    def __len__(self) -> int:
+        return len(self.mentions)
+
+    @cached_property
+    def sentence(self) -> IntArray:
+        return _last_at_or_before(self.discourse.divided.tokens.sentences, self.head)
+
+    @cached_property
+    def paragraph(self) -> IntArray:
+        return _last_at_or_before(self.discourse.paragraphs, self.start)
+
+    @cached_property
+    def enclosing(self) -> IntArray:
+        """The row of the smallest mention around it."""
+        parents = np.arange(-1, len(self) - 1, dtype=np.int32)
+        rows = np.arange(1, len(self))
+        while len(rows):
+            rows = rows[(parents[rows] != NONE) & (self.end[parents[rows]] < self.end[rows])]
+            parents[rows] = parents[parents[rows]]
+        return parents
+
+    @cached_property
+    def apposition(self) -> IntArray:
+        """The row that it stands in apposition to; for a relative pronoun, that of its noun."""
+        return self.rows_headed_by(self.apposed_head)
+
+    @cached_property
+    def subject(self) -> IntArray:
+        """The row that it is predicated of: "Ada" for "a miller" in "Ada is a miller"."""
+        return self.rows_headed_by(self.subject_head)
+
+    @cached_property
+    def quotation(self) -> IntArray:
+        """The number of the quotation that it lies in, from 1; 0 in narration."""
+        starts, ends = self.discourse.columns.starts, self.discourse.columns.ends
+        number = _last_at_or_before(starts, self.start)
+        return np.where(self.end < ends[number], number, 0).astype(np.int32)
+
+    @cached_property
+    def speaker(self) -> IntArray:
+        """A code, equal for one speaker: a name where there is one, and 0 for the narrator."""
+        given = self._given_speakers[0]
+        return np.where(self.quotation > 0, self.discourse.columns.voices[self.quotation], given)
+
+    @cached_property
+    def addressee(self) -> IntArray:
+        """The code of whoever spoke before, in a conversation; else 0."""
+        given = self._given_speakers[1]
+        columns = self.discourse.columns
+        return np.where(self.quotation > 0, columns.voices[columns.answers[self.quotation]], given)
+
+    @cached_property
+    def speaker_row(self) -> IntArray:
+        """The mention that says its quotation: "Ada" in "said Ada". It may be a later row."""
+        return self.rows_headed_by(self.discourse.columns.speakers[self.quotation])
+
+    @cached_property
+    def addressee_row(self) -> IntArray:
+        columns = self.discourse.columns
+        return self.rows_headed_by(columns.speakers[columns.answers[self.quotation]])
+
+    def rows_headed_by(self, tokens: IntArray) -> IntArray:
+        """The longest mention with each head, though "Ada" goes before "Ada and Bo"."""
+        return self._row_of_head[tokens]
+
+    @cached_property
+    def _given_speakers(self) -> IntArray:
+        sentences = _last_at_or_before(self.document.tokens.sentences, self.head)
+        return self.discourse.given_speakers[:, sentences]
+
+    @cached_property
+    def _row_of_head(self) -> IntArray:
+        rows = np.full(len(self.document.tokens) + 1, NONE, np.int32)  # the last is for NONE
+        for chosen in (np.flatnonzero(self.coordinated), np.flatnonzero(self.coordinated == 0)):
+            rows[self.head[chosen[::-1]]] = chosen[::-1]
+        return rows
+
+
+def describe(
+    document: Document, mentions: Sequence[Mention], previous: MentionTable | None = None
+) -> MentionTable:
+    """`mentions` are in text order. Rows are taken from `previous` wherever they still hold."""
+    mentions = list(mentions)
+    if mentions and not len(document.tokens):
+        spans = [match.span() for match in PLAIN_WORD.finditer(document.text)] or [(0, 1)]
+        starts, ends = zip(*spans, strict=True)
+        document = replace(document, tokens=Tokens.of(starts, ends, [0]))
+    if previous is None or not previous.discourse.holds_for(document):
+        discourse = Discourse.of(document)
+        return MentionTable(document, mentions, _described(mentions, discourse), discourse)
+
+    discourse = previous.discourse.extended(document)
+    old, values = previous.mentions, previous.values
+    if len(document.trees) != len(previous.document.trees):
+        unparsed = np.flatnonzero(previous.stop > len(previous.document.trees))
+        old = old[: unparsed[0]] if len(unparsed) else old
+    before = _shared(old, mentions)
+    after = min(_shared(reversed(old), reversed(mentions)), min(len(old), len(mentions)) - before)
+    known = dict(zip(old[before : len(old) - after], count(before)))
+    changed = mentions[before : len(mentions) - after]
+    rows = np.array([known.get(mention, NONE) for mention in changed], np.int32)
+    middle = np.empty((len(values), len(changed)), np.int32)
+    middle[:, rows != NONE] = values[:, rows[rows != NONE]]
+    middle[:, rows == NONE] = _described(list(compress(changed, rows == NONE)), discourse)
+    values = np.hstack([values[:, :before], middle, values[:, len(old) - after : len(old)]])
+    return MentionTable(document, mentions, values, discourse)
+
+
+def _shared(a: Iterable[Mention], b: Iterable[Mention]) -> int:
+    """How many mentions two sequences start with in common."""
+    a, b = list(a), list(b)
+    return next(compress(count(), map(ne, a, b)), min(len(a), len(b)))
+
+
+def _described(mentions: Sequence[Mention], discourse: Discourse) -> IntArray:
+    document, tokens = discourse.divided, discourse.divided.tokens
+    words = lexicon(discourse.lang)
+    starts = np.array([mention.start for mention in mentions], np.int32)
+    ends = np.array([mention.end for mention in mentions], np.int32)
+    firsts = np.minimum(tokens.ends.searchsorted(starts, "right"), len(tokens) - 1)
+    stops = np.maximum(tokens.starts.searchsorted(ends), firsts + 1)
+    edges = np.append(tokens.sentences, len(tokens))
+    lows = edges[edges.searchsorted(firsts, "right") - 1]
+    highs = edges[edges.searchsorted(stops)]
+    values = np.empty((_FIELDS + WORDS, len(mentions)), np.int32)
+    tree = Tree(document, range(0))
+    columns = (column.tolist() for column in (firsts, stops, lows, highs))
+    for row, (mention, first, stop, low, high) in enumerate(zip(mentions, *columns, strict=True)):
+        if low != tree.offset or high != low + len(tree):
+            tree = Tree(document, range(low, high))
+        values[:, row] = phrase_row(tree, mention, range(first, stop), words, discourse.codes)
+    return values
+
+
+def _last_at_or_before(edges: IntArray, places: IntArray) -> IntArray:
+    return (edges.searchsorted(places, "right") - 1).astype(np.int32)

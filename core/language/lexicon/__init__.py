@@ -1,0 +1,1 @@
+"""Word lists, word vectors and WordNet: all that differs between languages."""

@@ -1,0 +1,69 @@
+"""Voting sampling (Guha et al. 2015): how much several resolvers disagree about a document."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefmap.core import resolvers
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import IntArray
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.features.table import describe
+from corefmap.core.language.languages import language_of
+from corefmap.core.project.priority import Priority
+from corefmap.core.resolvers.antecedents import last_alike
+from corefmap.core.resolvers.interface import Resolver, ResolverSettings
+
+VOTERS = ("default", "ranker", "pairs", "sieve")
+
+
+def disagreement(votes: Sequence[IntArray]) -> NDArray[np.float64]:
+    """For each row, the share of voters' choices that another voter's chains contradict.
+
+    A choice is "new entity" or the nearest antecedent, so one wrong merge counts once, and not
+    again for every later mention of the chain.
+    """
+    rows = range(len(votes[0]))
+    choices = [last_alike(chains + 1, chains + 1, rows, 1)[:, 0] for chains in votes]
+    contradicted = [
+        np.where(ours < 0, theirs >= 0, chains[ours] != chains)
+        for (ours, _), (theirs, chains) in permutations(zip(choices, votes, strict=True), 2)
+    ]
+    return np.mean(contradicted, axis=0)
+
+
+@dataclass(frozen=True)
+class Committee:
+    settings: ResolverSettings  # its model, if any, is the default resolver's
+    pipeline: str | None = None
+    finished_too: bool = False  # judge every mention, as if nothing were settled
+
+    @cached_property
+    def _voters(self) -> list[Resolver]:
+        others = (replace(self.settings, name=name, model=None) for name in VOTERS[1:])
+        return [resolvers.load(each) for each in (self.settings, *others)]
+
+    def worth(self, snapshot: Snapshot, proposes: bool, jobs: int = 1) -> Priority:
+        """`proposes` says that the text not yet analysed has mentions still to be found."""
+        document = snapshot.document
+        settled = {id for each in snapshot.entities if each.settled for id in each.mentions}
+        settled = set() if self.finished_too else settled.union(snapshot.non_referring)
+        if len(settled) == len(snapshot.mentions) and (document.fully_analysed or not proposes):
+            return Priority(document.name, 0, 0)
+        lang = language_of(document, self.settings.lang)
+        analyser = Analyser(lang, self.pipeline, self.settings.scheme, proposes)
+        document, proposals = analyser.analyse(document, jobs)
+        annotation = Annotation.imported(snapshot)
+        annotation.propose(mention.spans[0] for mention in proposals)
+        mentions = annotation.order.mentions
+        unsettled = np.array([mention.id not in settled for mention in mentions], np.bool_)
+        if not unsettled.any():
+            return Priority(document.name, 0, 0)
+        table = describe(document, mentions)
+        disputed = disagreement([voter.prepare(table).resolve() for voter in self._voters])
+        return Priority(document.name, int(unsettled.sum()), float(disputed[unsettled].sum()))

@@ -1,0 +1,60 @@
+"""Getting documents ready for another format."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Chunk
+from corefmap.core.formats.origin import distinct
+from corefmap.core.formats.registry import stem
+
+
+@dataclass(frozen=True)
+class Preparation:
+    target: str  # the name of a format, "pairs" or "resolved"
+    lang: str | None
+    pipeline: str | None
+    scheme: str
+    analyse: bool  # add trees to documents that have their tokens
+
+    def analyses(self, snapshot: Snapshot) -> bool:
+        document = snapshot.document
+        raw = document.format == "text" and self.target not in ("text", "brat")
+        return (raw or (self.analyse and not len(document.trees))) and not document.fully_analysed
+
+    def ready(
+        self,
+        snapshot: Snapshot,
+        jobs: int = 1,
+        watched: Callable[[Iterable[Chunk]], Iterable[Chunk]] = iter,
+    ) -> Snapshot:
+        """Raw text is analysed for its tokens. Only a journal keeps the proposals."""
+        document, analyses = snapshot.document, self.analyses(snapshot)
+        if not (analyses or self.lang or self.target in ("pairs", "resolved")):
+            return snapshot
+        from corefmap.core.language.languages import language_of
+
+        document = replace(document, lang=(lang := language_of(document, self.lang)))
+        if not analyses:
+            return replace(snapshot, document=document)
+        from corefmap.core.language.analysis import Analyser
+
+        proposes = self.target == "journal" and (document.format == "text" or not snapshot.mentions)
+        analyser = Analyser(lang, self.pipeline, self.scheme, proposes)
+        document, proposals = analyser.analyse(document, jobs, watched)
+        if not proposes:
+            return replace(snapshot, document=document)
+        annotation = Annotation.imported(snapshot)
+        annotation.propose(mention.spans[0] for mention in proposals)
+        return annotation.snapshot(document, snapshot.machine_made)
+
+
+def stems(sources: Sequence[Path], folder: Path) -> list[str]:
+    """For each document, the place of its source in a folder, so that a copy keeps the layout."""
+    files = list(dict.fromkeys(sources))
+    places = [f.with_name(stem(f)) for f in files]
+    names = [str(p.relative_to(folder) if p.is_relative_to(folder) else p.name) for p in places]
+    unique = dict(zip(files, distinct(names), strict=True))
+    return [unique[source] for source in sources]

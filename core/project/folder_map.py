@@ -1,0 +1,124 @@
+"""One map over the documents of a folder, so that finished ones show which regions corefer."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.cells import RowArray
+from corefmap.core.document import Document, IntArray, Span
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.features.table import describe
+from corefmap.core.language.languages import language_of
+from corefmap.core.project.folder import Entry, Folder, Key
+from corefmap.core.session.node_counts import States, states_of, tally
+from corefmap.core.som.node_stats import NodeStats, Values
+from corefmap.core.som.placement import Placement
+from corefmap.core.som.pool import Pool, gather
+from corefmap.core.som.settings import NAMES, Layout, Recipe
+from corefmap.core.som.som import NODES, distinct
+
+MOST_LINKS = 30_000_000  # on one map, at about five bytes each
+_SAMPLE = 40  # documents that a map is trained on
+_SAMPLE_MENTIONS = 20_000  # or fewer documents, once they have this many
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A document on the map, with enough of it to show its links. Mentions are rows."""
+
+    entry: Entry  # as it was then
+    text: str
+    starts: IntArray
+    ends: IntArray
+    earlier: RowArray  # node by node, like `later` and `states`
+    later: RowArray
+    states: States
+    tallies: NDArray[np.intp]
+    sums: NDArray[np.float32]  # of each feature in each node
+
+    def places(self, nodes: Collection[int]) -> NDArray[np.intp]:
+        wanted = np.isin(np.arange(NODES), list(nodes))
+        return np.flatnonzero(np.repeat(wanted, self.tallies.sum(axis=1)))
+
+    def spans(self, place: int) -> list[Span]:
+        rows = self.earlier[place], self.later[place]
+        return [(int(self.starts[row]), int(self.ends[row])) for row in rows]
+
+
+def mappable(folder: Folder, entries: Sequence[Entry]) -> list[Entry]:
+    """Those with links: first a sample from all over the folder, and then the others."""
+    found = [e for e in entries if folder.own(e).progress.mentions > 1 and not folder.own(e).error]
+    step = len(found) // _SAMPLE + 1
+    return [*found[::step], *(entry for place, entry in enumerate(found) if place % step)]
+
+
+def train(folder: Folder, entries: Sequence[Entry], recipe: Recipe) -> Layout:
+    """On the first of the `mappable` entries."""
+    vectors, counts, mentions = [np.empty((0, len(NAMES)), np.float32)], [np.empty(0, np.intp)], 0
+    for entry in entries[:_SAMPLE]:
+        try:
+            pool = _pool(folder, *folder.load(entry))
+        except (OSError, CorefmapError):
+            continue  # placing it meets the same error, and reports it
+        vectors.append(pool.vectors)
+        counts.append(pool.counts())
+        if (mentions := mentions + len(pool.known)) > _SAMPLE_MENTIONS:
+            break
+    together = np.vstack(vectors)
+    rows, place = distinct(together)
+    totals = np.bincount(place, np.hstack(counts), len(rows)).astype(np.intp)
+    return Layout.trained(recipe, together[rows], totals)
+
+
+def place(folder: Folder, entry: Entry, layout: Layout) -> Placed:
+    document, annotation = folder.load(entry)
+    pool, order = _pool(folder, document, annotation), annotation.order
+    placement = Placement.of(pool, layout)
+    links = np.concatenate(placement.members, dtype=np.intp)
+    states = states_of(annotation, pool, links)
+    tallies = tally(placement.nodes[links], states)
+    sums = (np.nan_to_num(placement.means) * tallies.sum(axis=1, keepdims=True)).astype(np.float32)
+    row_of = order.row_of.astype(np.min_scalar_type(len(order)))
+    ends = row_of[pool.earlier[links]], row_of[pool.later[links]]
+    return Placed(entry, document.text, order.starts, order.ends, *ends, states, tallies, sums)
+
+
+def _pool(folder: Folder, document: Document, annotation: Annotation) -> Pool:
+    known = replace(document, lang=language_of(document, folder.options.resolver.lang))
+    return gather(describe(known, annotation.order.mentions), complete=False)
+
+
+class FolderMap:
+    """The documents that have been placed so far, and what they add up to."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.placed: dict[Key, Placed] = {}
+        self._tallies = np.zeros((NODES, 3), np.intp)
+        self._sums: Values = np.zeros((NODES, len(NAMES)))
+        self._census: NodeStats | None = None
+
+    def put(self, placed: Placed) -> None:
+        self.remove(placed.entry.key)
+        self.placed[placed.entry.key] = placed
+        self._count(placed, 1)
+
+    def remove(self, key: Key) -> None:
+        if old := self.placed.pop(key, None):
+            self._count(old, -1)
+
+    def node_stats(self) -> NodeStats:
+        """The same object until a document is put or removed."""
+        if self._census is None:
+            sizes = self._tallies.sum(axis=1, keepdims=True)
+            means = self._sums / np.where(sizes, sizes, np.nan)
+            self._census = NodeStats(self.layout, means, self._tallies)
+        return self._census
+
+    def _count(self, placed: Placed, sign: int) -> None:
+        self._tallies = self._tallies + sign * placed.tallies
+        self._sums += sign * placed.sums
+        self._census = None

@@ -1,0 +1,77 @@
+"""How far the work on a document is. Numbers and names only, since they are kept in a cache."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
+
+from msgspec import Struct
+
+from corefmap.core.annotation.edits import Action, Stamp
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.formats import journal
+from corefmap.core.formats.export import conflicts
+
+FOLDER_SWEEP = "sweep of the folder"  # how such an action's description begins
+_BREAK = 300  # seconds without an action after which nobody is taken to be working
+
+
+class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
+    mentions: int = 0
+    settled: int = 0
+    conflicts: int = 0
+    finished: bool = False  # somebody said so
+    problems: int = 0  # that the reader met
+    seconds: int = 0
+    edited: str = ""  # the time of the last action, ISO 8601
+    by: tuple[str, ...] = ()
+    sweeps: tuple[str, ...] = ()  # of the folder, that stand in the journal
+    undoes: str = ""  # the folder's sweep that an undo would take back
+    redoes: str = ""
+
+    @property
+    def share(self) -> float:
+        return 1.0 if self.finished else self.settled / max(self.mentions, 1)
+
+    @classmethod
+    def of_source(cls, snapshot: Snapshot) -> "Progress":
+        settled = sum(len(entity.mentions) for entity in snapshot.entities if entity.settled)
+        settled += len(snapshot.non_referring)
+        return cls(
+            len(snapshot.mentions),
+            settled,
+            len(conflicts(snapshot)),
+            problems=len(snapshot.problems),
+        )
+
+    @classmethod
+    def of_journal(cls, path: Path) -> "Progress":
+        loaded = journal.load(path)
+        annotation, stamps = loaded.annotation, loaded.stamps
+        done = [step.action for step in annotation.history.done]
+        return cls(
+            len(annotation.order),
+            int(annotation.rows.settled.sum()),
+            len(annotation.chains.conflicts),
+            annotation.facts.finished,
+            len(loaded.damage),
+            time_spent(stamps),
+            stamps[-1].at if stamps else "",
+            tuple(dict.fromkeys(stamp.by for stamp in stamps)),
+            _sweeps(done),
+            "".join(_sweeps(done[-1:])),
+            "".join(_sweeps(annotation.history.undone[-1:])),
+        )
+
+
+def time_spent(stamps: Sequence[Stamp]) -> int:
+    """The seconds from each action to the next, without the breaks."""
+    try:
+        times = [datetime.fromisoformat(stamp.at).timestamp() for stamp in stamps]
+    except ValueError:  # a journal that was edited by hand still opens
+        return 0
+    return round(sum(b - a for a, b in pairwise(times) if 0 < b - a <= _BREAK))
+
+
+def _sweeps(actions: Sequence[Action]) -> tuple[str, ...]:
+    return tuple(action.what for action in actions if action.what.startswith(FOLDER_SWEEP))

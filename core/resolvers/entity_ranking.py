@@ -1,0 +1,88 @@
+"""From scored antecedents to ranked entities, and to the chains of a whole table."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefmap.core.document import IntArray
+from corefmap.core.resolvers.interface import Suggestion
+
+Weights = NDArray[np.floating]
+MOST_OFFERED = 20
+
+
+def offered(antecedents: IntArray, chains: IntArray, barred: Collection[int]) -> NDArray[np.bool_]:
+    """Which antecedents refer, and lie in a chain that the annotator has not ruled out."""
+    theirs = chains[antecedents]
+    return (theirs >= 0) & ~np.isin(theirs, list(barred)) if barred else theirs >= 0
+
+
+def suggestions(
+    row: int,
+    chains: IntArray,
+    barred: Collection[int],
+    antecedents: IntArray,
+    weights: Weights,
+    new: float,
+    reason: Callable[[int | None], str],
+    pool: np.ufunc = np.maximum,
+) -> list[Suggestion]:
+    """Entities for a row, likeliest first, with confidences that add up to one.
+
+    An entity's weight is the `pool` of its antecedents' weights, and "new entity" weighs `new`.
+    `reason` gets the index of an entity's best antecedent, or None for "new entity".
+    """
+    places = np.flatnonzero(offered(antecedents, chains, barred))
+    places = places[np.argsort(-weights[places], kind="stable")]
+    entities, best, members = np.unique(chains[antecedents[places]], True, True)
+    pooled = np.zeros(len(entities))
+    pool.at(pooled, members, weights[places])
+    total = float(pooled.sum() + new)
+    top = np.lexsort((best, -pooled))[:MOST_OFFERED]
+    found = [
+        Suggestion(nearest, weight / total, reason(place))
+        for nearest, weight, place in zip(
+            _nearest(row, chains, entities[top]),
+            pooled[top].tolist(),
+            places[best[top]].tolist(),
+            strict=True,
+        )
+    ]
+    found.append(Suggestion(None, float(new / total) if total else 1.0, reason(None)))
+    return sorted(found, key=lambda suggestion: -suggestion.confidence)
+
+
+def led_by(choice: Suggestion, ranked: list[Suggestion]) -> list[Suggestion]:
+    """A choice with a confidence of its own; the other entities share the rest."""
+    others = [each for each in ranked if each.antecedent != choice.antecedent]
+    if not others:
+        return [replace(choice, confidence=1.0)]
+    share = (1 - choice.confidence) / sum(each.confidence for each in others)
+    scaled = (Suggestion(each.antecedent, each.confidence * share, each.reason) for each in others)
+    return sorted([choice, *scaled], key=lambda suggestion: -suggestion.confidence)
+
+
+def _nearest(row: int, chains: IntArray, entities: IntArray) -> list[int]:
+    last = np.empty(chains[:row].max(initial=0) + 2, np.int32)  # the last place is for chain -1
+    last[chains[:row]] = np.arange(row)
+    return last[entities].tolist()
+
+
+def best_links(earlier: IntArray, later: IntArray, scores: Weights, least: float) -> IntArray:
+    """Rows of (earlier, later): each later row's best link, if that scores above `least`."""
+    good = np.flatnonzero(scores > least)
+    good = good[np.lexsort((-scores[good], later[good]))]
+    best = good[np.unique(later[good], True)[1]]
+    return np.column_stack([earlier[best], later[best]])
+
+
+def chains_of(size: int, links: Iterable[IntArray]) -> IntArray:
+    """Each row's chain, numbered by its first row, from the results of `best_links`."""
+    chains = np.arange(size, dtype=np.int32)
+    for block in links:
+        chains[block[:, 1]] = block[:, 0]
+    while not np.array_equal(roots := chains[chains], chains):
+        chains = roots
+    return chains

@@ -1,0 +1,1 @@
+"""The resolvers `pairs` and `ranker`, which add up weighted features."""

@@ -1,0 +1,29 @@
+"""The resolver's confidence in single links, remembered while the advice lasts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corefmap.core.session.links import Link
+from corefmap.core.session.session import Session, Suggestions
+
+_REMEMBERED = 30_000
+
+
+class Confidences:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._suggestions: Suggestions | None = None
+        self._known: dict[Link, float] = {}
+
+    def of(self, links: Sequence[Link]) -> list[float]:
+        """Empty in blind work, and while the advice is behind the document."""
+        session = self._session
+        if not session.suggestions or not session.suggestions_current or session.options.blind:
+            return []
+        if self._suggestions is not session.suggestions or len(self._known) > _REMEMBERED:
+            self._suggestions, self._known = session.suggestions, {}
+        if missing := [link for link in links if link not in self._known]:
+            found = session.suggestions.ranking.link_confidence(*np.array(missing, np.int32).T)
+            self._known.update(zip(missing, found.tolist(), strict=True))
+        return [self._known[link] for link in links]

@@ -1,0 +1,149 @@
+"""What chains are called, and how one is found among many. A chain is named by any of its rows."""
+
+from string import ascii_uppercase
+
+import numpy as np
+
+from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.document import IntArray
+from corefmap.core.session.session import Session, quote
+
+_LOOKED_AT = 12  # mentions from the start of a chain, in search of its best name
+_PRONOUN_LENGTH = 4  # without tags, a shorter mention is taken for a pronoun
+
+
+def title(session: Session, row: int) -> str:
+    """The name that a person gave the entity, or else its most telling early mention."""
+    annotation = session.annotation
+    if name := annotation.entity_note(session.id(row), "name"):
+        return name
+    if annotation.rows.size[row] == 1:
+        return session.wording(row)
+    return most_telling(session, annotation.rows.members(row)[:_LOOKED_AT].tolist())
+
+
+def most_telling(session: Session, rows: list[int]) -> str:
+    known, mentions = session.telling, session.annotation.order.mentions
+    for row in rows:
+        if mentions[row] not in known:
+            known[mentions[row]] = _telling(session, row)
+    return session.wording(max(rows, key=lambda row: known[mentions[row]]))
+
+
+def quoted(session: Session, row: int) -> str:
+    return quote(title(session, row))
+
+
+def _telling(session: Session, row: int) -> int:
+    """2 for a name, 1 for a description, 0 for a pronoun."""
+    mention, document = session.annotation.order.mentions[row], session.document
+    tokens = document.tokens.covering(mention.spans[0])
+    tags = document.trees.pos[tokens.start : tokens.stop]
+    if not tags:
+        words = session.wording(row).split()
+        is_name = words[-1][0].isupper() and mention.end - mention.start > _PRONOUN_LENGTH
+        return 2 if is_name and len(words) < 4 else int(len(words) > 1)
+    if tags[0] == tags[-1] == "PROPN":
+        return 2
+    return int(tags not in (["PRON"], ["DET"]))
+
+
+def relations(session: Session, row: int) -> list[Relation]:
+    """Those that start from a mention's entity; of bridges, those from the mention itself."""
+    id, chain = session.id(row), session.annotation.chains.chain(session.id(row))
+    return [
+        each
+        for each in session.annotation.facts.relations
+        if each.anaphor == id or (each.kind == "split" and each.anaphor in chain)
+    ]
+
+
+def relation_in_words(session: Session, relation: Relation) -> str:
+    other = quoted(session, int(session.annotation.order.row_of[relation.antecedent]))
+    return f"includes {other}" if relation.kind == "split" else f"bridges to {other}"
+
+
+def nearest(chains: IntArray, count: int) -> list[int]:
+    """The last row of each of the `count` chains that were mentioned last."""
+    found: dict[int, int] = {}
+    for row in range(len(chains) - 1, -1, -1):
+        if len(found) == count:
+            break
+        if chains[row] >= 0:
+            found.setdefault(int(chains[row]), row)
+    return list(found.values())
+
+
+class Index:
+    """Finds entities by a few typed letters. True until the next edit."""
+
+    def __init__(self, session: Session, letters: "Letters | None" = None) -> None:
+        self._session, self._letters = session, letters
+        annotation, text = session.annotation, session.document.text
+        spans = zip(annotation.order.starts.tolist(), annotation.order.ends.tolist(), strict=True)
+        self._words = [text[start:end].casefold() for start, end in spans]
+        for name in ("name", "type"):
+            for id, value in annotation.facts.notes[name].items():
+                self._words[annotation.order.row_of[id]] += f" {value.casefold()}"
+
+    def matching(self, query: str, near: int | None = None) -> list[int]:
+        """One row for each entity with a mention, name or type that holds every word of the query.
+
+        With `near`, entities come by their distance from that row, earlier ones first, each as its
+        closest mention; else the largest come first, each as its first mention. An entity whose
+        letters were typed, in capitals, leads the list.
+        """
+        rows = self._session.annotation.rows
+        hits = np.flatnonzero(rows.chain >= 0).tolist()
+        for word in query.casefold().split():
+            hits = [row for row in hits if word in self._words[row]]
+        found = np.array(hits, np.intp)
+        if near is None:
+            found = np.unique(rows.chain[found])
+            found = found[np.argsort(-rows.size[found], kind="stable")]
+        else:
+            found = np.concatenate([found[found < near][::-1], found[found > near]])
+            found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
+        lettered = self._letters.row_of(query.strip()) if self._letters else None
+        if lettered is None:
+            return found.tolist()
+        return [lettered, *found[rows.chain[found] != lettered].tolist()]
+
+
+class Letters:
+    """A, B … Z, AA … for the chains of two or more mentions.
+
+    A chain keeps its letters for as long as it keeps its first mention. They are dealt in the order
+    of second mentions, which is the order in which a reading pass makes the chains.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._numbers: dict[int, int] = {}  # by the id of the first mention
+        chain = session.annotation.rows.chain
+        later = chain[(chain >= 0) & (chain != np.arange(len(chain)))]
+        for first in later[np.sort(np.unique(later, return_index=True)[1])].tolist():
+            self.number(first)
+
+    def number(self, row: int) -> int | None:
+        """Counts from 0; None for a mention that is alone."""
+        rows = self._session.annotation.rows
+        if rows.size[row] == 1:
+            return None
+        return self._numbers.setdefault(self._session.id(rows.chain[row]), len(self._numbers))
+
+    def of(self, row: int) -> str:
+        number = self.number(row)
+        return "" if number is None else spell(number)
+
+    def row_of(self, letters: str) -> int | None:
+        if not letters.isupper():
+            return None
+        ids = (id for id, number in self._numbers.items() if spell(number) == letters)
+        row = self._session.row(next(ids, None))
+        return row if row is not None and self.of(row) == letters else None
+
+
+def spell(number: int) -> str:
+    rest, last = divmod(number, len(ascii_uppercase))
+    return (spell(rest - 1) if rest else "") + ascii_uppercase[last]

@@ -1,0 +1,82 @@
+"""Work in the matrix: single judgements, and the row scan of Burkovski and Heidemann."""
+
+import numpy as np
+
+from corefmap.core.annotation import cells, linking
+from corefmap.core.annotation.cells import Cell
+from corefmap.core.session import entities
+from corefmap.core.session.links import Link
+from corefmap.core.session.session import Session
+
+
+def judge(session: Session, link: Link, same: bool | None) -> None:
+    """None retracts the cell's judgement."""
+    with session.act(_description(session, link, same), link[1]) as annotation:
+        linking.judge(annotation, session.id(link[0]), session.id(link[1]), same)
+
+
+def link_after_scan(session: Session, link: Link, since: int) -> None:
+    """Mark a cell same, and the open cells of its row from column `since` up to it different."""
+    row, column = link
+    with session.act(_description(session, link, True), column) as annotation:
+        id = session.id(row)
+        linking.judge(annotation, id, session.id(column), True)
+        for other in annotation.order.ids[max(since, row + 1) : column].tolist():
+            if annotation.chains.verdict(id, other) is None:
+                linking.judge(annotation, id, other, False)
+
+
+def close_row(session: Session, row: int) -> None:
+    """Nothing further corefers with this mention: settle its chain.
+
+    The last mention has no row, so it is settled along with the last row that was open.
+    """
+    with session.act(f"settle {entities.quoted(session, row)}", row) as annotation:
+        if not annotation.chains.settled(session.id(row)):
+            linking.settle(annotation, session.id(row))
+        unsettled = np.flatnonzero(~annotation.rows.settled).tolist()
+        if unsettled == [len(session) - 1] and session.document.fully_analysed:
+            linking.settle(annotation, session.id(unsettled[0]))
+
+
+def open_in_row(session: Session, row: int, after: int) -> int | None:
+    """The first open column past `after`."""
+    columns = np.arange(max(after, row) + 1, len(session))
+    found = columns[
+        cells.verdicts(session.annotation, np.full(len(columns), row), columns) == Cell.OPEN
+    ]
+    return int(found[0]) if len(found) else None
+
+
+def next_open(session: Session, link: Link) -> Link | None:
+    """The next open cell in reading order, wrapping around."""
+    rows = session.annotation.rows
+    unsettled = np.flatnonzero(~rows.settled)
+    if not len(unsettled):
+        return None
+    if (column := open_in_row(session, *link)) is not None:
+        return link[0], column
+    # An open cell has an unsettled end, so no row past the last of those can hold one.
+    candidates = np.flatnonzero(rows.chain[: unsettled[-1] + 1] >= 0)
+    for row in np.roll(candidates, -int(candidates.searchsorted(link[0], "right"))).tolist():
+        if (column := open_in_row(session, row, row)) is not None:
+            return row, column
+    return None
+
+
+def along_chain(session: Session, row: int, step: int) -> int | None:
+    """The next (1) or the previous (-1) mention of a chain."""
+    members = session.annotation.rows.members(row)
+    index = int(members.searchsorted(row)) + step
+    return int(members[index]) if 0 <= index < len(members) else None
+
+
+def _description(session: Session, link: Link, same: bool | None) -> str:
+    rows = session.annotation.rows
+    a, b = link
+    if same and rows.settled[a] and rows.settled[b] and rows.chain[a] != rows.chain[b]:
+        return f"merge {entities.quoted(session, a)} with {entities.quoted(session, b)}"
+    pair = f"{session.quoted(a)} and {session.quoted(b)}"
+    return (
+        f"retract {pair}" if same is None else f"{pair} are {'the same' if same else 'different'}"
+    )

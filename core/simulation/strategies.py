@@ -1,0 +1,77 @@
+"""Play each way of working on gold documents."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+
+from corefmap.core import resolvers
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Document, Mention, Trees
+from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.languages import language_of
+from corefmap.core.resolvers.interface import Resolver
+from corefmap.core.session import Session, SessionOptions
+from corefmap.core.simulation.effort import Effort
+from corefmap.core.simulation.matrix import follow_chains, scan_rows
+from corefmap.core.simulation.oracle import Oracle
+from corefmap.core.simulation.reading_pass import Reader
+from corefmap.core.simulation.sweep import sweep_then_read
+
+MATRIX_MENTIONS = 500
+"""Work on links grows with the square of a text, so it is played on this many first mentions."""
+
+
+def _read(session: Session, oracle: Oracle, effort: Effort) -> None:
+    Reader(session, oracle, effort).read()
+
+
+STRATEGIES: dict[str, Callable[[Session, Oracle, Effort], None]] = {
+    "rows": scan_rows,
+    "chains": follow_chains,
+    "sweeps": sweep_then_read,
+    "reading": _read,
+}
+
+
+@dataclass
+class Simulation:
+    """Holds the totals of the documents played so far."""
+
+    options: SessionOptions = field(default_factory=SessionOptions)
+    strategies: Collection[str] = ("reading",)
+    detect: bool = False  # the reading pass starts from detected mentions, and mends them
+    reparse: bool = False  # ignore the trees and heads that came with the gold
+    efforts: dict[str, Effort] = field(default_factory=lambda: defaultdict(Effort))
+    _resolvers: dict[str | None, Resolver] = field(default_factory=dict)
+
+    def play(self, gold: Snapshot) -> None:
+        oracle = Oracle(gold)
+        document, detected = self._analysed(gold.document)
+        given = [Mention(m.id, m.spans, None if self.reparse else m.head) for m in oracle.mentions]
+        for strategy in self.strategies:
+            if strategy == "reading":
+                wanted, mentions = oracle, detected if self.detect else given
+            else:
+                wanted, mentions = oracle.first(MATRIX_MENTIONS), given[:MATRIX_MENTIONS]
+            effort = Effort(len(wanted.mentions))
+            STRATEGIES[strategy](self._opened(document, mentions), wanted, effort)
+            self.efforts[strategy] += effort
+
+    def _analysed(self, document: Document) -> tuple[Document, list[Mention]]:
+        settings = self.options.resolver
+        if self.reparse:
+            document = replace(document, trees=Trees())
+        if self.reparse or self.detect:
+            document = replace(document, analysed=0)
+        lang = language_of(document, settings.lang)
+        return Analyser(lang, self.options.pipeline, settings.scheme, self.detect).analyse(document)
+
+    def _opened(self, document: Document, mentions: list[Mention]) -> Session:
+        """With these mentions, all unsettled."""
+        if document.lang not in self._resolvers:
+            settings = replace(self.options.resolver, lang=document.lang)
+            self._resolvers[document.lang] = resolvers.load(settings)
+        start = Snapshot(document, mentions, [Entity((m.id,), settled=False) for m in mentions])
+        resolver = self._resolvers[document.lang]
+        return Session(document, Annotation.imported(start), self.options, resolver=resolver)

@@ -1,0 +1,70 @@
+"""What a map is trained on: which links, which features, and how they are rebalanced."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefmap.core.language.features.links import FEATURES
+from corefmap.core.som.som import NODES, Nodes, Som, Vectors, distinct, train
+
+LinkKind = Literal["all", "nominal–nominal", "nominal–pronoun"]
+NAMES = tuple(feature.name for feature in FEATURES)
+OFF_MAP = NODES  # the node of a link that is not of the map's kind
+
+# Few links are coreferent, and by their number alone they would get hardly a node. So the links
+# with one of these features get a fixed share of the pull, whatever has been annotated.
+_CUES = (
+    *("string match", "head match", "no new words", "alias"),
+    *("reflexive", "apposition", "predicate nominal", "speaker match"),
+)
+_SHARE_OF_CUES = 0.4
+
+
+@dataclass(frozen=True)
+class Recipe:
+    kind: LinkKind = "all"
+    features: tuple[str, ...] = NAMES
+    seed: int = 0
+
+    def admits(self, vectors: Vectors) -> NDArray[np.bool_]:
+        if self.kind == "all":
+            return np.ones(len(vectors), np.bool_)
+        pronouns = _columns(vectors, ("earlier is a pronoun", "later is a pronoun")).sum(axis=1)
+        return pronouns == (self.kind == "nominal–pronoun")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A trained map. It places the links of any document."""
+
+    recipe: Recipe
+    som: Som
+
+    @classmethod
+    def trained(cls, recipe: Recipe, vectors: Vectors, counts: NDArray[np.intp]) -> "Layout":
+        """`vectors` hold all the features, and `counts` say how many links have each."""
+        chosen = recipe.admits(vectors) & (counts > 0)
+        seen = _columns(vectors[chosen], recipe.features)
+        rows, place = distinct(seen)
+        pull = np.bincount(place, _rebalanced(vectors[chosen], counts[chosen]), len(rows))
+        return cls(recipe, train(seen[rows], pull.astype(np.float64), recipe.seed))
+
+    def nodes_of(self, vectors: Vectors) -> Nodes:
+        nodes = self.som.nodes_of(_columns(vectors, self.recipe.features))
+        nodes[~self.recipe.admits(vectors)] = OFF_MAP
+        return nodes
+
+
+def _columns(vectors: Vectors, names: tuple[str, ...]) -> Vectors:
+    return vectors.take([NAMES.index(name) for name in names], axis=1)
+
+
+def _rebalanced(vectors: Vectors, counts: NDArray[np.intp]) -> NDArray[np.float64]:
+    pull = np.sqrt(counts)
+    cued = (_columns(vectors, _CUES) == 1).any(axis=1)
+    cued &= vectors[:, NAMES.index("nesting")] == 0  # a part shares the words of its whole
+    if 0 < (share := pull[cued].sum() / max(pull.sum(), 1)) < _SHARE_OF_CUES:
+        pull[cued] *= _SHARE_OF_CUES / share * (1 - share) / (1 - _SHARE_OF_CUES)
+    return pull

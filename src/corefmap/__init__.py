@@ -1,0 +1,1 @@
+"""Annotate and review coreference in the terminal."""

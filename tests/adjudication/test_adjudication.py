@@ -1,0 +1,168 @@
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec import structs
+
+from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.adjudication.ground import common_ground
+from corefmap.core.adjudication.majority import majority
+from corefmap.core.annotation import Annotation, linking
+from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.evaluation.opinions import Opinions
+from tests.evaluation.bracketed import annotated, annotations, chains, wordings
+
+SISTERS = "[Ada]a came . [She]a sat . [She]a ate . [Eve]{0} came . [She]{0} left ."
+
+
+def opinions_of(*snapshots):
+    return Opinions({f"annotator{n}": snapshot for n, snapshot in enumerate(snapshots)})
+
+
+def disputes_of(*snapshots):
+    opinions = opinions_of(*snapshots)
+    return Disputes(opinions, Annotation.imported(common_ground(opinions)))
+
+
+def result(disputes):
+    return disputes.annotation.snapshot(disputes.opinions.document)
+
+
+def take(disputes, row, who):
+    with disputes.annotation.action("decide"):
+        disputes.take(row, who)
+
+
+def side_with(disputes, who):
+    """Returns the number of decisions."""
+    while len(remaining := disputes.remaining()):
+        take(disputes, int(remaining[0]), who)
+    return len(disputes.annotation.history.done)
+
+
+@given(st.lists(annotations(), min_size=2, max_size=4), st.data())
+def test_always_siding_with_one_annotator_gives_exactly_their_annotation(snapshots, data):
+    who = data.draw(st.integers(0, len(snapshots) - 1))
+    disputes = disputes_of(*snapshots)
+    while len(remaining := disputes.remaining()):
+        take(disputes, data.draw(st.sampled_from(remaining.tolist())), who)
+    found = result(disputes)
+    assert chains(found) == chains(snapshots[who])
+    assert len(found.non_referring) == len(snapshots[who].non_referring)
+
+
+@given(st.lists(annotations(), min_size=2, max_size=3), st.data())
+def test_each_choice_settles_one_dispute_and_undo_brings_it_back(snapshots, data):
+    disputes = disputes_of(*snapshots)
+    start, count = chains(result(disputes)), len(disputes.remaining())
+    for left in reversed(range(count)):
+        take(disputes, disputes.next(1, 0), data.draw(st.integers(0, len(snapshots) - 1)))
+        assert len(disputes.remaining()) == left
+    assert not disputes.annotation.chains.conflicts
+    while disputes.annotation.undo():
+        pass
+    assert (chains(result(disputes)), len(disputes.remaining())) == (start, count)
+
+
+def test_what_all_agree_on_is_settled_and_a_wrong_merge_is_one_decision():
+    disputes = disputes_of(annotated(SISTERS.format("a")), annotated(SISTERS.format("e")))
+    assert disputes.annotation.rows.settled.tolist() == [True] * 3 + [False] * 2
+    assert [choice.kind for choice in disputes.choices(3)] == ["entity", "new"]
+    assert side_with(disputes, 1) == 1
+    assert wordings(result(disputes)) == [["Ada", "She", "She"], ["Eve", "She"]]
+
+
+def test_a_decision_can_be_changed_later():
+    disputes = disputes_of(annotated(SISTERS.format("a")), annotated(SISTERS.format("e")))
+    for who, entities in ((0, 1), (1, 2), (1, 2), (0, 1), (0, 1)):
+        take(disputes, 4, who)
+        assert [entity.settled for entity in result(disputes).entities] == [True] * entities
+
+
+def test_a_disputed_group_can_be_taken_apart_and_decided_mention_by_mention():
+    disputes = disputes_of(annotated(SISTERS.format("a")), annotated(SISTERS.format("e")))
+    with disputes.annotation.action("dissolve"):
+        linking.dissolve(disputes.annotation, 3)
+    take(disputes, 4, 0)
+    take(disputes, 3, 1)
+    assert wordings(result(disputes)) == [["Ada", "She", "She", "She"], ["Eve"]]
+
+
+def test_two_spans_with_one_head_are_one_decision():
+    disputes = disputes_of(
+        annotated("[the tall guard]a said [he]a would"),
+        annotated("the [tall guard]a said [he]a would"),
+    )
+    assert side_with(disputes, 1) == 1
+    assert wordings(result(disputes)) == [["tall guard", "he"]]
+
+
+def test_only_links_that_some_make_and_others_do_not_are_disputed():
+    disputes = disputes_of(annotated(SISTERS.format("a")), annotated(SISTERS.format("e")))
+    marks = disputes.disputed(np.array([[0], [3]]), np.array([[1, 4]]))
+    assert marks.tolist() == [[False, True], [True, False]]
+
+
+def test_going_round_visits_every_dispute_once_with_the_largest_first():
+    text = "[a]a [b]{} [c]a [d]a [e]{} [f]{} [g]{}"
+    disputes = disputes_of(annotated(text.format(*"aaaa")), annotated(text.format(*"xyyz")))
+    visited = [disputes.next(7, -1)]
+    for _ in range(3):
+        visited.append(disputes.next(disputes.annotation.rows.size[visited[-1]], visited[-1]))
+    assert visited == [4, 1, 6, 4]
+    assert disputes.next(1, 1, -1) == 4
+
+
+@given(annotations(), annotations(), st.permutations([0, 0, 1]))
+def test_two_of_three_make_a_majority(agreed, other, order):
+    found = majority(opinions_of(*([agreed, other][n] for n in order)))
+    assert chains(found) == chains(agreed)
+
+
+@given(st.lists(annotations(), min_size=2, max_size=5))
+def test_a_majority_is_always_a_consistent_annotation(snapshots):
+    found = majority(opinions_of(*snapshots))
+    placed = [id for entity in found.entities for id in entity.mentions] + found.non_referring
+    assert sorted(placed) == sorted({mention.id for mention in found.mentions})
+    assert len({mention.spans for mention in found.mentions}) == len(placed)
+
+
+def test_majorities_that_contradict_each_other_do_not_fuse_everything():
+    votes = ["aab", "aab", "abb", "abb", "abc"]
+    text = "[Ada]{} [she]{} [Eve]{}"
+    assert len(majority(opinions_of(*(annotated(text.format(*v)) for v in votes))).entities) == 3
+    votes = ["aab", "aab", "abb", "abb", "aaa"]
+    assert len(majority(opinions_of(*(annotated(text.format(*v)) for v in votes))).entities) == 2
+
+
+def test_a_tie_adds_neither_a_mention_nor_a_link():
+    found = majority(opinions_of(annotated("[Ada]a [she]a [x]b"), annotated("[Ada]a [she]b x")))
+    assert wordings(found) == [["Ada"], ["she"]]
+
+
+def test_relations_come_along_by_majority_and_the_rest_are_counted():
+    plain = annotated("[a boat]a [it]a [the mast]b [the sail]c")
+    one = replace(plain, relations=[Relation("bridge", 2, 0), Relation("bridge", 3, 0)])
+    found = majority(opinions_of(one, replace(plain, relations=[Relation("bridge", 2, 1)])))
+    assert found.relations == [Relation("bridge", 2, 0)]
+    assert str(found.problems[0]).endswith("majority: 1")
+
+
+def test_mentions_are_alike_only_with_the_same_words_and_the_same_opinions():
+    disputes = disputes_of(
+        annotated("[ADA]a [I]a go . [ADA]a [I]a stay . [ADA]b [Ada]a ."),
+        annotated("ADA [I]a go . ADA [I]a stay . ADA Ada ."),
+    )
+    assert disputes.alike(2) == [0]
+
+
+def test_an_annotator_who_stopped_early_has_no_vote_on_the_rest():
+    whole = annotated("[Ada]a met [Bo]b . [She]a waved .")
+    unread = [structs.replace(m, proposed=m.id > 0) for m in whole.mentions]
+    begun = replace(annotated("[Ada]a met [Bo]b . [She]c waved ."), mentions=unread)
+    assert chains(majority(opinions_of(begun, whole))) == chains(whole)
+    disputes = disputes_of(begun, begun, whole)
+    with disputes.annotation.action("vote"):
+        disputes.take_favourites()
+    assert chains(result(disputes)) == chains(whole)

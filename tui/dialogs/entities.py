@@ -1,0 +1,170 @@
+"""Lists of entities, and of one entity's mentions and relations."""
+
+from collections.abc import Callable, Sequence
+
+from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.session import entities
+from corefmap.tui.dialogs.document import DocumentDialog
+from corefmap.tui.panes.choices import entity_line
+from corefmap.tui.render.line import Line
+from corefmap.tui.screens.document import DocumentScreen
+
+
+class EntityList(DocumentDialog):
+    title = "Entities"
+    empty = "No entity has those words."
+    own_contexts: Sequence[str] = ("entity",)
+
+    def __init__(self, screen: DocumentScreen) -> None:
+        super().__init__(screen)
+        self._index: tuple[object, entities.Index] | None = None
+
+    def matching(self, near: int | None = None) -> list[int]:
+        if self._index is None or self._index[0] != self.state():
+            self._index = self.state(), entities.Index(self.session, self.screen.letters)
+        return self._index[1].matching(self.query, near)
+
+    def find(self) -> Sequence[int]:
+        return self.matching()
+
+    def sync(self) -> None:
+        """After an edit, the highlight stays with the entity that was edited."""
+        if self._state != self.state():
+            self.follow_cursor()
+
+    def begin(self) -> None:
+        self.follow_cursor()
+
+    def follow_cursor(self) -> None:
+        row, self.items = self.screen.cursor.row, self.find()
+        chain = None if row is None else int(self.session.annotation.rows.chain[row])
+        self.index = self.items.index(chain) if chain in self.items else self.index
+        self._state = self.state()
+        self.move(0)
+
+    def draw(self, item: int, width: int) -> Line:
+        annotation, id = self.session.annotation, self.session.id(item)
+        rows = annotation.rows
+        lit = "●" if self.screen.spotlight & annotation.chains.chain(id) else " "
+        line = (
+            Line(f"{rows.size[item]:>5,} ", "dim")
+            .add(f"{lit} ", "key")
+            .extend(entity_line(self.screen, item))
+        )
+        forms = dict.fromkeys(map(self.session.wording, rows.members(item)[:40].tolist()))
+        others = [
+            form
+            for form in forms
+            if form not in (entities.title(self.session, item), self.session.wording(item))
+        ]
+        line.add("".join(f", {form}" for form in others[:8]), "dim")
+        facts = [annotation.entity_note(id, "type"), "" if rows.settled[item] else "unsettled"]
+        return line.between(Line("".join(f"  {fact}" for fact in facts if fact), "dim"), width)
+
+    def preview(self, item: int) -> None:
+        self.screen.cursor.go(item)
+
+
+class EntityPicker(EntityList):
+    """Asks for an entity on behalf of the current mention. The text shows both while it is open."""
+
+    prompt = "type any of its words, or its letters"
+    own_contexts = ()
+
+    def __init__(
+        self,
+        screen: DocumentScreen,
+        title: str,
+        chosen: Callable[[int], object],
+        own_too: bool = False,
+    ) -> None:
+        self._own_too = own_too
+        super().__init__(screen)
+        self.title, self._chosen, self._id = title, chosen, self.session.id(screen.row)
+
+    def find(self) -> Sequence[int]:
+        row, chain = self.session.row(self._id), self.session.annotation.rows.chain
+        if self._own_too:
+            return self.matching()
+        found = self.matching(row)
+        return [
+            each
+            for each, first in zip(found, chain[found].tolist(), strict=True)
+            if first != chain[row]
+        ]
+
+    def follow_cursor(self) -> None:
+        self.reload()
+
+    def preview(self, item: int) -> None:
+        self.visit(self._id, self.session.id(item))
+
+    def choose(self, item: int) -> None:
+        self.visit(self._id)
+        self._chosen(item)
+
+
+class Concordance(DocumentDialog):
+    """One chain's mentions in their contexts, with the rest of the text dimmed."""
+
+    title = "Concordance"
+    own_contexts = ("concordance",)
+
+    def __init__(self, screen: DocumentScreen) -> None:
+        super().__init__(screen)
+        members = self.session.annotation.rows.members(screen.row)
+        self.index = int(members.searchsorted(screen.row))
+        self._ids = self.session.annotation.order.ids[members].tolist()
+        self._name, self._spotlight = entities.title(self.session, screen.row), screen.spotlight
+
+    def detail(self) -> str:
+        return self._name
+
+    def everything(self) -> Sequence[int]:
+        """The chain that most of its first mentions are still in."""
+        annotation = self.session.annotation
+        left = [id for id in self._ids if id in annotation.facts.mentions]
+        if not left:
+            return []
+        anchor = max(left[:3], key=lambda id: len(annotation.chains.chain(id)))
+        self.screen.spotlight = {anchor}
+        return annotation.rows.members(annotation.order.row_of[anchor]).tolist()
+
+    def draw(self, item: int, width: int) -> Line:
+        return self.mention_in_context(item, width)
+
+    def searched(self, item: int) -> str:
+        return self.session.wording(item)
+
+    def preview(self, item: int) -> None:
+        self.screen.cursor.go(item)
+
+    def choose(self, item: int) -> None:
+        self.screen.spotlight = self._spotlight
+
+    def cancel(self) -> None:
+        self.screen.spotlight = self._spotlight
+        super().cancel()
+
+
+class RelationList(DocumentDialog):
+    title = "Relations"
+    empty = "No split antecedents and no bridging yet."
+    own_contexts = ("relations",)
+
+    def everything(self) -> Sequence[Relation]:
+        row_of = self.session.annotation.order.row_of
+        relations = self.session.annotation.facts.relations
+        return sorted(relations, key=lambda each: (row_of[each.anaphor], row_of[each.antecedent]))
+
+    def begin(self) -> None:
+        row, row_of = self.screen.cursor.row or 0, self.session.annotation.order.row_of
+        self.index = sum(row_of[each.anaphor] < row for each in self.everything())
+        super().begin()
+
+    def draw(self, item: Relation, width: int) -> Line:
+        words = entities.relation_in_words(self.session, item)
+        return self.named(item.anaphor).add(f" {words}").add(f"  {item.label}", "dim")
+
+    def preview(self, item: Relation) -> None:
+        self.visit(item.anaphor, item.antecedent)

@@ -1,0 +1,132 @@
+"""Lists of what deserves a second look."""
+
+from collections.abc import Sequence
+
+from corefmap.core.errors import Problem
+from corefmap.core.formats.draft import REPEATED_SPAN
+from corefmap.core.session import doubts, entities
+from corefmap.core.session.doubts import Doubt
+from corefmap.core.session.findings import Finding, findings
+from corefmap.tui.dialogs.document import DocumentDialog
+from corefmap.tui.render.line import Line
+from corefmap.tui.screens.document import DocumentScreen
+
+_COMPARING = "Comparing the annotation with the resolver: {:.0%}"
+
+
+class Findings(DocumentDialog):
+    """What `corefmap check` would report."""
+
+    title = "Findings"
+    empty = "Nothing to report."
+
+    def everything(self) -> Sequence[Finding | Problem]:
+        problems = (p for p in self.session.problems if not p.message.startswith(REPEATED_SPAN))
+        return [*findings(self.session.snapshot()), *problems]
+
+    def begin(self) -> None:
+        """At the first finding past the cursor, so that opening it again steps on."""
+        self.items, self._state = self.find(), self.state()
+        row = self.screen.cursor.row or 0
+        rows = (self.session.row(f.mentions[0]) or 0 for f in self.items if isinstance(f, Finding))
+        self.move(next((index for index, at in enumerate(rows) if at > row), 0))
+
+    def draw(self, item: Finding | Problem, width: int) -> Line:
+        if isinstance(item, Problem):
+            return Line(f"line {item.line}: " if item.line else "", "warning").add(item.message)
+        kind, _, rest = item.message.partition(":")
+        return Line(kind, "conflict" if item.kind == "conflict" else "warning").add(f":{rest}")
+
+    def preview(self, item: Finding | Problem) -> None:
+        if isinstance(item, Finding):
+            self.visit(*item.mentions[: 1 if item.kind == "unsettled" else 2])
+
+
+class Finishing(Findings):
+    """What is still open, before the document is marked finished."""
+
+    title = "Finish the document?"
+    empty = "Nothing is open: every mention is settled, and none is in conflict or unsure."
+    own_contexts = ("finishing",)
+
+    def everything(self) -> Sequence[Finding | Problem]:
+        session, notes = self.session, self.session.annotation.facts.notes["unsure"]
+        unsure = [
+            Finding("unsettled", f"unsure: {self.named(id)}  {notes[id]}", (id,))
+            for id in session.annotation.in_text_order(notes)
+        ]
+        found: list[Finding | Problem] = [*findings(session.snapshot()), *unsure]
+        if self.screen.reading.more_to_come:
+            found.append(Problem("the rest of the text is not analysed yet"))
+        return found
+
+    def begin(self) -> None:
+        self.reload()
+
+    def detail(self) -> str:
+        return f"{len(self.items):,} still open" if self.items else ""
+
+
+class Unsure(DocumentDialog):
+    title = "Unsure"
+    empty = "No mention is marked unsure."
+
+    def everything(self) -> Sequence[int]:
+        return self.session.annotation.in_text_order(self.session.annotation.facts.notes["unsure"])
+
+    def draw(self, item: int, width: int) -> Line:
+        note = Line(self.session.annotation.facts.notes["unsure"][item], "warning").fit(width // 3)
+        row = int(self.session.annotation.order.row_of[item])
+        return note.add(" ").extend(self.mention_in_context(row, width - len(note)))
+
+    def preview(self, item: int) -> None:
+        self.visit(item)
+
+
+class Doubts(DocumentDialog):
+    title = "Doubts"
+
+    def __init__(self, screen: DocumentScreen) -> None:
+        super().__init__(screen)
+        self._found: list[Doubt] = []
+        self._share, self._wanted, self.empty = 0.0, True, _COMPARING.format(0)
+        screen.app.spawn(doubts.doubting(self.session, self._go_on), self._take)
+
+    def detail(self) -> str:
+        return "where the resolver disagrees most"
+
+    def everything(self) -> Sequence[Doubt]:
+        known = {None, *self.session.annotation.facts.mentions}
+        return [each for each in self._found if {each.mention, each.rather} <= known]
+
+    def draw(self, item: Doubt, width: int) -> Line:
+        row, rather = (
+            self.session.annotation.order.row_of[item.mention],
+            self.session.row(item.rather),
+        )
+        is_first = self.session.annotation.rows.chain[row] == row
+        line = Line(f"{item.margin:>4.0%}  ", "warning").extend(self.named(item.mention, 24))
+        line.add(f" is {'new' if is_first else entities.quoted(self.session, row)}", "dim")
+        line.add(
+            f", but may be {'new' if rather is None else entities.quoted(self.session, rather)}"
+        )
+        return line.add(f"  {item.reason}", "dim")
+
+    def preview(self, item: Doubt) -> None:
+        self.visit(item.mention, item.rather)
+
+    def cancel(self) -> None:
+        self._wanted = False
+        super().cancel()
+
+    def _go_on(self, share: float) -> bool:
+        self.empty = _COMPARING.format(share)
+        if int(share * 50) > int(self._share * 50):
+            self.screen.app.post(lambda: None)
+        self._share = share
+        return self._wanted
+
+    def _take(self, found: list[Doubt]) -> None:
+        self._found, self.empty = found, "The resolver agrees with every settled mention."
+        if self._wanted:
+            self.reload()

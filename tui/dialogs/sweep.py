@@ -1,0 +1,120 @@
+"""What the lists of links share, within a document and across a folder."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from corefmap.core.document import Span
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.losses import counted
+from corefmap.core.session.sweeps import Effect, Outcome
+from corefmap.tui.commands import NotYet
+from corefmap.tui.dialogs.document import in_context
+from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.render.line import Line, StyleName, flowed, joined
+
+STATES = [("○ ", "dim"), ("▪ ", "same"), ("· ", "different")]  # by `Cell`
+_TAG = 11  # columns
+_LONG = 3000  # links
+
+
+def link_line(lead: Line, text: str, ends: Iterable[tuple[Span, StyleName]], width: int) -> Line:
+    """Both mentions of a link in their contexts."""
+    half = (width - len(lead) - 3) // 2
+    before = 0.35 if half > 40 else 0.2
+    return lead.extend(joined((in_context(text, *end, half, before) for end in ends), " │ "))
+
+
+class LinkListDialog(ListDialog):
+    """A very long list is filtered once the words are complete, and not at each letter."""
+
+    def retype(self, query: str) -> None:
+        if len(self.everything()) > _LONG:
+            self.query, self.index = query, 0
+        else:
+            super().retype(query)
+
+    def submit(self) -> None:
+        if self.typing:
+            self.typing = False
+            self.reload()
+        else:
+            self.confirm()
+
+    def confirm(self) -> None:
+        super().submit()
+
+
+class SweepPreview(LinkListDialog):
+    """Nothing is labelled before Enter. Each item is a link that can be left out."""
+
+    own_contexts = ("sweep",)
+    empty = "No link here is open."
+    same: bool
+    effect: Effect
+    reading: bool  # whether the list is still being made
+
+    def outcome(self, item: Any) -> Outcome:
+        raise NotImplementedError
+
+    def leave_out(self, item: Any) -> None:
+        """Or take it in again."""
+        raise NotImplementedError
+
+    def label(self) -> None:
+        raise NotImplementedError
+
+    def takes(self, key: str) -> bool:
+        """Keys that were typed ahead act on the whole list; only closing it does not wait."""
+        command = self.view.app.keymap.find(self.contexts(), key)
+        if self.reading and not (command and command.id in ("list.close", "everywhere.quit")):
+            raise NotYet
+        return super().takes(key)
+
+    def toggle(self) -> None:
+        if self.item is not None:
+            self.leave_out(self.item)
+            self.move(1)
+
+    def next_group(self) -> None:
+        """To the next link that has another outcome, wrapping around."""
+        count = len(self.items)
+        others = (
+            index % count
+            for index in range(self.index, self.index + count)
+            if self.outcome(self.items[index % count]) != self.outcome(self.item)
+        )
+        self.move(next(others, self.index) - self.index)
+
+    def confirm(self) -> None:
+        if not self.effect.labelled:
+            key = self.view.app.keymap.label("list.close")
+            raise CorefmapError("this sweep would label no link", f"{key} closes it")
+        self.label()
+        self.close()
+
+    def tag(self, item: Any) -> Line:
+        words, ink = {
+            Outcome.JUDGED: ("■ same", "same") if self.same else ("× different", "different"),
+            Outcome.FOLLOWS: ("▪ follows", "same_deduced") if self.same else ("· follows", "dim"),
+            Outcome.LEFT_OUT: ("○ left out", "strong"),
+            Outcome.OTHERWISE: ("! otherwise", "warning"),
+            Outcome.ALREADY: ("", ""),
+        }[self.outcome(item)]
+        return Line(words, ink).fit(_TAG).add(" ")
+
+    def header(self, width: int) -> list[Line]:
+        effect, (word, ink) = self.effect, ("same", "same") if self.same else ("different",) * 2
+        key = self.view.app.keymap.label("list.choose")
+        parts = [
+            Line(key, "key").add(f" labels {counted(effect.labelled, 'link')} ").add(word, ink)
+        ]
+        longest = f", up to {effect.longest:,} mentions" * bool(effect.merges)
+        parts.append(Line(f"{counted(effect.merges, 'chain')} merged{longest}"))
+        parts.append(Line(counted(effect.conflicts, "conflict"), "error" * bool(effect.conflicts)))
+        for count, words, ink in (
+            (effect.otherwise, "say otherwise, and stay so", "warning"),
+            (effect.left_out, "left out", "strong"),
+            (effect.already, "say so already", "dim"),
+        ):
+            parts += [Line(f"{count:,} {words}", ink)] * bool(count)
+        return flowed(parts, width, " · ")

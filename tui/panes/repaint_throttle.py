@@ -1,0 +1,52 @@
+"""While the map's cursor is hurried along, the other panes keep their picture until it rests.
+
+Each node takes the shared cursor to another link, and so would have the text and the matrix sent
+again for every node that is merely passed.
+"""
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from corefmap.tui.render.line import Line
+
+if TYPE_CHECKING:
+    from textual.timer import Timer
+
+    from corefmap.tui.app import CorefmapApp
+
+_REST = 0.12  # seconds
+
+
+class RepaintThrottle:
+    def __init__(self) -> None:
+        self._last_step = -_REST
+        self._stepped = False
+        self._body: list[Line] = []  # as last painted, if nothing but hurried steps came since
+        self._timer: Timer | None = None
+
+    def step(self, app: "CorefmapApp") -> None:
+        before, self._last_step = self._last_step, time.monotonic()
+        self._stepped = self._last_step - before < _REST
+        if self._timer:
+            self._timer.stop()
+        self._timer = (
+            app.set_timer(_REST, lambda: app.post(lambda: None)) if self._stepped else None
+        )
+
+    def sync(self) -> None:
+        if not self._stepped:
+            self._body, self._timer = [], None
+        self._stepped = False
+
+    def body(
+        self, size: tuple[int, int], whole: Callable[[], list[Line]], map: Callable[[], list[Line]]
+    ) -> list[Line]:
+        """The map lies in the bottom right corner."""
+        if not (self._timer and self._body) or (len(self._body[0]), len(self._body)) != size:
+            self._body = whole()
+            return self._body
+        corner = map()
+        top, left = size[1] - len(corner), size[0] - len(corner[0])
+        beside = (Line.of(line.cells[:left], line.inks[:left]) for line in self._body[top:])
+        return [*self._body[:top], *(a.extend(b) for a, b in zip(beside, corner, strict=True))]

@@ -1,0 +1,71 @@
+"""From roles to styles, and from glyphs to ASCII where the terminal has nothing else."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from rich.style import Style
+
+from corefmap.tui.render.line import StyleName
+
+_CHAIN_INKS = 10
+_ASCII_FOR = {
+    "+": "╭╮╰╯├┤└┬┴┼",
+    "-": "─┄–—▁▂",
+    "=": "━",
+    "|": "│┃▏▌▐",
+    "<": "‹←◂",
+    ">": "›→▸↵",
+    "^": "↑▲",
+    "v": "↓▼",
+    "#": "■█▓",
+    "o": "▪•○",
+    "O": "●",
+    "@": "◉",
+    "x": "×✗",
+    ".": "·∙",
+    ":": "░▃▄",
+    "%": "▒▅▆▇",
+    "!": "≠",
+    "*": "◆✓",
+    "\\": "╲",
+    "~": "…",
+    '"': "“”„",
+    "'": "‘’",
+    "0": "∅",
+}
+ASCII = {ord(glyph): plain for plain, glyphs in _ASCII_FOR.items() for glyph in glyphs}
+
+
+@cache
+def _definitions() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("themes.toml").read_text(encoding="utf-8"))
+
+
+def theme_names() -> list[str]:
+    return list(_definitions())
+
+
+def chain_ink(number: int | None) -> StyleName:
+    """For the chain with these letters, or for a mention that is alone."""
+    return "alone" if number is None else f"chain{number % _CHAIN_INKS}"
+
+
+class Theme:
+    def __init__(self, name: str, ascii: bool = False) -> None:
+        self.name, self.ascii = name, ascii
+        own = _definitions()[name]
+        self._roles = _definitions().get(own.get("like", ""), {}) | own
+        self._styles: dict[StyleName, Style] = {}
+
+    def style(self, ink: StyleName) -> Style:
+        if ink not in self._styles:
+            self._styles[ink] = Style.combine(map(self._role, ["base", *ink.split()]))
+        return self._styles[ink]
+
+    def _role(self, role: str) -> Style:
+        number, chains = role.removeprefix("chain"), self._roles["chains"]
+        words = chains[int(number) % len(chains)] if number.isdigit() else self._roles[role]
+        return Style.parse(re.sub(r"\d+", r"color(\g<0>)", words))

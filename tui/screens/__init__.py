@@ -1,0 +1,1 @@
+"""What fills the terminal: a document, a folder, the tutorial or an adjudication."""
