@@ -14,7 +14,7 @@ import platformdirs
 from textual.keys import Keys
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import read_text
+from corefmap.core.formats.input_files import read_text
 from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
 from corefmap.core.resolvers import NAMES
 from corefmap.tui.commands import Keymap, table

@@ -11,8 +11,8 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from corefmap.core.formats.files import read_encoded
 from corefmap.core.formats.grid import Grid
+from corefmap.core.formats.input_files import read_encoded
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.origin import distinct, unedited
 

@@ -12,8 +12,8 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from corefmap.core.formats.files import read_bytes
 from corefmap.core.formats.grid import Run
+from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.links import Kind, add_links, kind_of
 from corefmap.core.formats.splitting import split_text
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import read_bytes
+from corefmap.core.formats.input_files import read_bytes
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.formats.draft import refuse_oversize
-from corefmap.core.formats.files import read_text
+from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.losses import Losses, without_proposals
 
 

@@ -12,8 +12,8 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats import journal
 from corefmap.core.formats.export import file_names, refuse_conflicts
-from corefmap.core.formats.files import write_bytes
 from corefmap.core.formats.journal import naming
+from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.formats.registry import by_extension
 from corefmap.core.project.team import Shared
 

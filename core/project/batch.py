@@ -11,7 +11,7 @@ import msgspec
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats import journal
-from corefmap.core.formats.files import write_bytes
+from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.parallel import spread
 from corefmap.core.resolvers.resolving import Resolving
 

@@ -17,8 +17,8 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import journal
-from corefmap.core.formats.files import atomic
 from corefmap.core.formats.journal import naming
+from corefmap.core.formats.output_files import atomic
 from corefmap.core.formats.registry import stem
 from corefmap.core.project import files, parts
 from corefmap.core.project.parts import Signature

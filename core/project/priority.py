@@ -12,8 +12,8 @@ import msgspec
 from platformdirs import user_cache_path
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import write_bytes
 from corefmap.core.formats.journal.naming import parts_folder
+from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.project.files import journal_of, opened
 
 if TYPE_CHECKING:

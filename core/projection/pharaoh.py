@@ -8,7 +8,7 @@ import numpy as np
 
 from corefmap.core.document import Document, IntArray
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import read_text
+from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.losses import counted
 
 _LINK = re.compile(r"(\d{1,9})[-p?](\d{1,9})")  # "p" and "?" mark a link as only possible

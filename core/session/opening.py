@@ -13,10 +13,11 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import journal
-from corefmap.core.formats.files import read_bytes, write_bytes
+from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.journal import naming, writer
 from corefmap.core.formats.journal.lines import Header, opening
 from corefmap.core.formats.journal.replay import Loaded
+from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.formats.registry import stem
 from corefmap.core.language.schemes import SCHEMES
 from corefmap.core.session.session import Session, SessionOptions

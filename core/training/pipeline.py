@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 import corefmap.core.language.pipeline.embedding  # noqa: F401  (registers the first layer of the small recipe)
 from corefmap.core import formats
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import read_text
+from corefmap.core.formats.input_files import read_text
 from corefmap.core.language.pipeline.spelling import plain
 
 _SENTENCES_PER_EXAMPLE = 6  # several, so that the parser learns where sentences end

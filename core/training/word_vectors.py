@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import read_text
+from corefmap.core.formats.input_files import read_text
 from corefmap.core.language.lexicon import word_vectors
 from corefmap.core.language.lexicon.word_vectors import Vectors, key, unit
 

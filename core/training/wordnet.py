@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import read_text
+from corefmap.core.formats.input_files import read_text
 from corefmap.core.language.features.categories import Gender, Semantic
 from corefmap.core.language.lexicon.word_lists import lexicon
 

@@ -7,7 +7,8 @@ import pytest
 from corefmap.core import formats
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import draft
-from corefmap.core.formats.files import atomic, read_text, write_bytes
+from corefmap.core.formats.input_files import read_text
+from corefmap.core.formats.output_files import atomic, write_bytes
 from tests.formats.samples import CONLL, CONLLU, STORIES, STORY_CHAINS, chains, load, save
 
 CHANGES = {

@@ -10,7 +10,6 @@ from corefmap.tui.screens.document import DocumentScreen
 
 if TYPE_CHECKING:
     from corefmap.tui.folder.screen import FolderDocumentScreen
-
     from corefmap.tui.folder.view import FolderView
 
 context("folder", "Folder", ["everywhere"])

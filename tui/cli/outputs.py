@@ -7,7 +7,7 @@ from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.export import refuse_conflicts, target_format
-from corefmap.core.formats.files import most_private, refuse_existing
+from corefmap.core.formats.output_files import most_private, refuse_existing
 from corefmap.core.formats.registry import by_extension
 from corefmap.core.project.conversion import stems
 from corefmap.core.project.files import Opened

@@ -1,7 +1,5 @@
 """What fills the screen for a folder: the list of its documents with a preview, or its map."""
 
-from corefmap.tui.folder.screen import FolderDocumentScreen
-
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.folder import Entry, Folder
@@ -10,6 +8,7 @@ from corefmap.tui.folder.documents import WHAT_NEXT, Documents, duration
 from corefmap.tui.folder.map import FolderMapView
 from corefmap.tui.folder.preview import Preview
 from corefmap.tui.folder.ranks import Ranks
+from corefmap.tui.folder.screen import FolderDocumentScreen
 from corefmap.tui.folder.shelf import Shelf
 from corefmap.tui.folder.stream import Stream
 from corefmap.tui.folder.writing import Writing

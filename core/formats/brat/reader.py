@@ -24,7 +24,7 @@ from corefmap.core.formats.brat.records import (
     records,
 )
 from corefmap.core.formats.draft import Draft, Found, refuse_oversize
-from corefmap.core.formats.files import read_encoded, read_text
+from corefmap.core.formats.input_files import read_encoded, read_text
 from corefmap.core.formats.links import Kind, add_links, kind_of
 from corefmap.core.formats.splitting import split_text, split_tokens
 

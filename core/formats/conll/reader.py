@@ -10,7 +10,7 @@ from corefmap.core.document import Document, Tokens
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.conll.columns import NO_MENTION, Table, tabulate
 from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from corefmap.core.formats.files import read_encoded
+from corefmap.core.formats.input_files import read_encoded
 
 BEGIN = re.compile(r"(?mi)^#[ \t]*begin document(.*)")
 END = re.compile(r"(?mi)^#[ \t]*end document.*")

@@ -13,7 +13,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.conllu.entities import EntityReader, Fields
 from corefmap.core.formats.conllu.nodes import DEPS, ID, Nodes, scan, trees
 from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from corefmap.core.formats.files import read_encoded
+from corefmap.core.formats.input_files import read_encoded
 
 NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*")
 DECLARATION = re.compile(r"(?m)^#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")

@@ -14,7 +14,7 @@ from corefmap.core.annotation.history import History, perform
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Chunk, Document, Mention
 from corefmap.core.errors import CorefmapError, Problem
-from corefmap.core.formats.files import read_bytes
+from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.journal.lines import (
     Analysis,
     Header,

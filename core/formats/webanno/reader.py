@@ -8,7 +8,7 @@ from corefmap.core.annotation.marking import tidy
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.formats.draft import Draft, Found
-from corefmap.core.formats.files import read_encoded
+from corefmap.core.formats.input_files import read_encoded
 from corefmap.core.formats.links import Kind, add_links, kind_of
 from corefmap.core.formats.webanno.sheet import Layer, Row, Sheet, items, load, unescaped
 

@@ -7,7 +7,7 @@ import msgspec
 from platformdirs import user_config_path
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.files import read_text
+from corefmap.core.formats.input_files import read_text
 
 _BUNDLED = Path(__file__).with_name("names.toml")
 

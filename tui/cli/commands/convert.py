@@ -48,7 +48,7 @@ def command(
 
     Example: corefmap convert story.coref.jsonl story.conllu
     """
-    from corefmap.core.formats.files import refuse_existing
+    from corefmap.core.formats.output_files import refuse_existing
     from corefmap.core.project.conversion import Preparation
     from corefmap.tui.cli.outputs import Output
 
@@ -93,8 +93,8 @@ def _write_pairs(
 ) -> None:
     from corefmap.core.annotation import Annotation
     from corefmap.core.formats import journal
-    from corefmap.core.formats.files import atomic, most_private
     from corefmap.core.formats.losses import Losses
+    from corefmap.core.formats.output_files import atomic, most_private
     from corefmap.core.session.training_pairs import Annotated, pair_blocks, write_pairs
 
     losses = Losses(table)

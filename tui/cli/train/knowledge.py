@@ -53,7 +53,7 @@ def command(
 
     Example: corefmap train knowledge news/ news.knowledge
     """
-    from corefmap.core.formats.files import atomic, most_private
+    from corefmap.core.formats.output_files import atomic, most_private
     from corefmap.core.language.features.knowledge import RELATIONS
     from corefmap.core.project.files import sources_in
     from corefmap.core.training.knowledge import counted, harvest

@@ -28,7 +28,7 @@ def command(
 
     Example: corefmap train mentions finished/ detector/
     """
-    from corefmap.core.formats.files import atomic, refuse_existing
+    from corefmap.core.formats.output_files import atomic, refuse_existing
     from corefmap.core.language.languages import language_of
     from corefmap.core.project.files import documents
     from corefmap.core.training.mentions.mention_examples import Corpus

@@ -46,7 +46,7 @@ def command(
     Example: corefmap train pipeline sv-train.conllu swedish/ --dev sv-dev.conllu
     """
     from corefmap.core import formats
-    from corefmap.core.formats.files import atomic, refuse_existing
+    from corefmap.core.formats.output_files import atomic, refuse_existing
     from corefmap.core.language.languages import language_of
     from corefmap.tui.cli.tables import percent, print_table
 

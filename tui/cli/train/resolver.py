@@ -45,8 +45,8 @@ def command(
 
     Example: corefmap train resolver finished/ team.model
     """
-    from corefmap.core.formats.files import most_private, refuse_existing, write_bytes
     from corefmap.core.formats.losses import counted
+    from corefmap.core.formats.output_files import most_private, refuse_existing, write_bytes
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.core.resolvers.registry import check
     from corefmap.core.training.resolvers import fitting

@@ -22,7 +22,7 @@ def command(
     """
     import msgspec
 
-    from corefmap.core.formats.files import refuse_existing, write_bytes
+    from corefmap.core.formats.output_files import refuse_existing, write_bytes
     from corefmap.core.training.resolvers.examples import given
     from corefmap.core.training.rule_accuracy import measure
     from corefmap.tui.cli.training import parsed_documents

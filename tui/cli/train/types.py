@@ -23,7 +23,7 @@ def command(
 
     Example: corefmap train types gum/train types.npz --test gum/dev
     """
-    from corefmap.core.formats.files import refuse_existing, write_bytes
+    from corefmap.core.formats.output_files import refuse_existing, write_bytes
     from corefmap.core.training.mentions.entity_types import accuracy, dumps, examples, fit
     from corefmap.tui.cli.training import parsed_documents
 

@@ -34,7 +34,7 @@ def command(
         raise CorefmapError(
             f"this needs {', '.join(missing)}", 'in a clone, run: pip install ".[vectors]"'
         )
-    from corefmap.core.formats.files import atomic
+    from corefmap.core.formats.output_files import atomic
     from corefmap.core.training import word_vectors
 
     keys = word_vectors.vocabulary(words)

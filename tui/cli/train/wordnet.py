@@ -15,7 +15,7 @@ def command(
 
     Example: corefmap train wordnet /usr/share/wordnet wordnet.npz
     """
-    from corefmap.core.formats.files import refuse_existing, write_bytes
+    from corefmap.core.formats.output_files import refuse_existing, write_bytes
     from corefmap.core.training.wordnet import derive
 
     refuse_existing(out, force)
