@@ -4,9 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from corefmap.core.adjudication.summary import DisputedMention, DocumentAgreement
 from corefmap.core.document.same_text import first_difference
 from corefmap.core.errors import Problem
-from corefmap.core.evaluation.agreement import DisputedMention, DocumentAgreement, PairAgreement
+from corefmap.core.evaluation.agreement import PairAgreement
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.evaluation.metrics import figures
 from corefmap.core.evaluation.opinions import Opinions

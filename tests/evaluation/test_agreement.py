@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk.metrics import AnnotationTask, masi_distance
 
+from corefmap.core.adjudication.summary import DocumentAgreement
 from corefmap.core.errors import CorefmapError
-from corefmap.core.evaluation.agreement import DocumentAgreement
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.evaluation.opinions import Opinions
 from tests.evaluation.bracketed import annotated
