@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from cachetools import LRUCache
 
 from corefmap.core.session.links import Link
 from corefmap.core.session.session import Session, Suggestions
@@ -14,16 +15,18 @@ class Confidences:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._suggestions: Suggestions | None = None
-        self._known: dict[Link, float] = {}
+        self._known: LRUCache[Link, float] = LRUCache(_REMEMBERED)
 
     def of(self, links: Sequence[Link]) -> list[float]:
         """Empty in blind work, and while the advice is behind the document."""
         session = self._session
         if not session.suggestions or not session.suggestions_current or session.options.blind:
             return []
-        if self._suggestions is not session.suggestions or len(self._known) > _REMEMBERED:
-            self._suggestions, self._known = session.suggestions, {}
-        if missing := [link for link in links if link not in self._known]:
-            found = session.suggestions.ranking.link_confidence(*np.array(missing, np.int32).T)
-            self._known.update(zip(missing, found.tolist(), strict=True))
-        return [self._known[link] for link in links]
+        if self._suggestions is not session.suggestions:
+            self._suggestions, self._known = session.suggestions, LRUCache(_REMEMBERED)
+        found = {link: self._known[link] for link in links if link in self._known}
+        if missing := [link for link in links if link not in found]:
+            new = session.suggestions.ranking.link_confidence(*np.array(missing, np.int32).T)
+            for link, confidence in zip(missing, new.tolist(), strict=True):
+                found[link] = self._known[link] = confidence
+        return [found[link] for link in links]

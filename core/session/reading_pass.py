@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from cachetools import LRUCache
 
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import How
@@ -35,7 +36,9 @@ class ReadingPass:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._suggestions: Suggestions | None = None
-        self._ranked: dict[tuple[int, int, frozenset[int]], list[Choice]] = {}
+        self._ranked: LRUCache[tuple[int, int, frozenset[int]], list[Choice]] = LRUCache(
+            _REMEMBERED
+        )
 
     def next_unsettled(self, after: int = -1) -> int | None:
         """The first one after a row. In a text that is all analysed, the search wraps around."""
@@ -179,8 +182,8 @@ class ReadingPass:
             recent = entities.nearest(chains[:row], CHOICES + len(barred))
             return [*(Choice(r) for r in recent if chains[r] not in barred), Choice(None)]
         assert session.suggestions, "see `ready`"
-        if self._suggestions is not session.suggestions or len(self._ranked) > _REMEMBERED:
-            self._suggestions, self._ranked = session.suggestions, {}
+        if self._suggestions is not session.suggestions:
+            self._suggestions, self._ranked = session.suggestions, LRUCache(_REMEMBERED)
         key = row, hash(chains[:row].tobytes()), barred
         if key not in self._ranked:
             known = chains[: len(session.suggestions.order)]
