@@ -9,13 +9,13 @@ TYPES = (
     *("animal", "plant", "time", "event", "abstract"),
 )
 # Under the scheme `gum`, German and Dutch spans are drawn as those languages' corpora draw them.
-_GUM_IN = {"en": "gum", "de": "gerdracor", "nl": "openboek"}
+GUM_IN = {"en": "gum", "de": "gerdracor", "nl": "openboek"}
 
 
-def conventions_for(scheme: str, lang: str) -> NDArray[np.float32]:
-    """The share of each of `CONVENTIONS`. A language with no corpus gets a mixture."""
-    chosen = (
-        [scheme] if scheme != "gum" else [_GUM_IN[lang]] if lang in _GUM_IN else _GUM_IN.values()
-    )
-    shares = np.isin(CONVENTIONS, list(chosen))
-    return (shares / shares.sum()).astype(np.float32)
+def conventions_for(scheme: str, lang: str | None) -> NDArray[np.float32]:
+    """The share of each of `CONVENTIONS`. A language with no corpus gets an even mixture."""
+    if scheme != "gum":
+        chosen = [scheme]
+    else:
+        chosen = [GUM_IN[lang]] if lang in GUM_IN else list(GUM_IN.values())
+    return np.isin(CONVENTIONS, chosen) / np.float32(len(chosen))

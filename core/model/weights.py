@@ -9,7 +9,6 @@ from tokenizers.models import Unigram
 
 Arrays = dict[str, np.ndarray]
 
-WORD_WIDTH = 384  # of the vector that is kept for each word
 HEAD_WIDTH = 64  # of an attention head
 FIRST_POSITION = 2
 LINEAR_LAYERS = ("qkv", "attention", "intermediate", "output")

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from corefmap.core.document.vectors import WORD_WIDTH
 from corefmap.core.model.weights import (
     FIRST_POSITION,
     HEAD_WIDTH,
     LINEAR_LAYERS,
-    WORD_WIDTH,
     Arrays,
 )
 from corefmap.core.model.windows import Window

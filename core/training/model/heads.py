@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, relu
 
+from corefmap.core.document.vectors import WORD_WIDTH
 from corefmap.core.model.conventions import CONVENTIONS, TYPES
 from corefmap.core.model.spans import WIDEST
-from corefmap.core.model.weights import WORD_WIDTH
 from corefmap.core.resolvers.neural.comparisons import COMPARISONS
 from corefmap.core.resolvers.neural.mention_features import MENTION_FEATURES
 from corefmap.core.resolvers.neural.profiles import PROFILE_WIDTH

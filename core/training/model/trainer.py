@@ -12,9 +12,9 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, from_numpy, nn
 
+from corefmap.core.document.vectors import WORD_WIDTH, dequantised
 from corefmap.core.model.spans import Indices
-from corefmap.core.model.vectors import dequantised
-from corefmap.core.model.weights import WORD_WIDTH, Arrays
+from corefmap.core.model.weights import Arrays
 from corefmap.core.model.windows import Window, windows
 from corefmap.core.training.model.encoder import TrainableEncoder
 from corefmap.core.training.model.examples import foreign, given_example, random_example
