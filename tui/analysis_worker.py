@@ -29,7 +29,7 @@ class AnalysisWorker:
                 app.spawn(self._relay, lambda _: None, self._give_up)
 
     def sync(self, row: int | None) -> None:
-        """Bring the advice up to date: at once after a small edit, and otherwise in a thread."""
+        """Bring the suggestions up to date: at once after a small edit, and otherwise in a thread."""
         session = self._session
         if (
             self._app is None

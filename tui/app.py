@@ -13,11 +13,11 @@ from textual.app import App, ComposeResult
 
 from corefmap.core.errors import CorefmapError
 from corefmap.tui import crash
-from corefmap.tui.commands import Keymap, NotYet
+from corefmap.tui.commands import Keymap, NotReady
 from corefmap.tui.config import Config
 from corefmap.tui.render.frame_widget import FrameWidget
 from corefmap.tui.render.theme import Theme
-from corefmap.tui.screens.base import View
+from corefmap.tui.screens.base import BaseScreen
 
 T = TypeVar("T")
 
@@ -28,9 +28,9 @@ _WHEEL: dict[type, str] = {events.MouseScrollDown: "down", events.MouseScrollUp:
 
 class CorefmapApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
-    CSS = "Screen { overflow: hidden; } Stage { width: 100%; height: 100%; }"
+    CSS = "Screen { overflow: hidden; } FrameWidget { width: 100%; height: 100%; }"
 
-    def __init__(self, view: View, config: Config) -> None:
+    def __init__(self, view: BaseScreen, config: Config) -> None:
         super().__init__(ansi_color=True)
         self.view, self.config = view, config
         self.keymap = Keymap(config.keys)
@@ -82,7 +82,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
                 self.waiting.append(key)
         self._proceed()
 
-    def show(self, view: View) -> None:
+    def show(self, view: BaseScreen) -> None:
         """Switch to another view. Whoever does so closes the old one, or comes back to it."""
         self.view, view.app = view, self
         view.start()
@@ -161,7 +161,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
         while self.waiting and not self._leaving:
             try:
                 self._guarded(self.view.press, self.waiting[0])
-            except NotYet:
+            except NotReady:
                 break
             self.waiting.popleft()
             self._guarded(self.view.sync)
@@ -173,7 +173,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
     def _guarded(self, function: Callable[..., object], *arguments: Any) -> None:
         try:
             function(*arguments)
-        except NotYet:
+        except NotReady:
             raise
         except CorefmapError as error:
             self.view.say(str(error), "error")

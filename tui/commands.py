@@ -13,12 +13,12 @@ _KEY_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape
 _KEY_NAMES |= {"pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
 
 
-class NotYet(Exception):
+class NotReady(Exception):
     """The command needs background work that is under way. Its key, and those after it, wait."""
 
 
 @dataclass(frozen=True)
-class Context:
+class KeyContext:
     """A place where some commands hold. Its keys must differ from those of the ones `within`."""
 
     name: str
@@ -41,14 +41,14 @@ class Command:
         return self.id.partition(".")[0]
 
 
-_CONTEXTS: dict[str, Context] = {}
+_CONTEXTS: dict[str, KeyContext] = {}
 _COMMANDS: dict[str, Command] = {}
 
 
 def context(
     name: str, title: str, within: Sequence[str] = (), replaces: Sequence[str] = ()
 ) -> None:
-    _CONTEXTS[name] = Context(name, title, tuple(within), tuple(replaces))
+    _CONTEXTS[name] = KeyContext(name, title, tuple(within), tuple(replaces))
 
 
 def command(
@@ -65,7 +65,7 @@ def command(
 
 
 @cache
-def table() -> tuple[dict[str, Context], dict[str, Command]]:
+def table() -> tuple[dict[str, KeyContext], dict[str, Command]]:
     """Every module in `actions` enters its own commands, in the order of its source."""
     package = import_module("corefmap.tui.actions")
     found = [module.name for module in pkgutil.iter_modules(package.__path__)]

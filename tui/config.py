@@ -63,10 +63,10 @@ def load(path: Path | None = None) -> Config:
         path = platformdirs.user_config_path("corefmap") / "config.toml"
         if not path.exists():
             return Config()
-    return _Reader(path).config()
+    return _ConfigReader(path).config()
 
 
-class _Reader:
+class _ConfigReader:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._text = read_text(path)
@@ -119,7 +119,7 @@ class _Reader:
                     self._require(key, named, "key", id)
         return flat
 
-    def _require(self, value: str, known: Collection[str], kind: str, discourse: str) -> None:
+    def _require(self, value: str, known: Collection[str], kind: str, setting: str) -> None:
         if value in known:
             return
         if len(known) < _LISTED:
@@ -128,11 +128,11 @@ class _Reader:
             remedy = f"perhaps {' or '.join(close)}"
         else:
             remedy = "see the manual"
-        raise self._error(f"there is no {kind} {value!r}", remedy, discourse)
+        raise self._error(f"there is no {kind} {value!r}", remedy, setting)
 
-    def _error(self, cause: str, remedy: str, discourse: str) -> CorefmapError:
-        """On the line that sets `discourse`, whose first part may stand in a heading above it."""
-        heading, wanted = "", re.escape(discourse)
+    def _error(self, cause: str, remedy: str, setting: str) -> CorefmapError:
+        """On the line that sets `setting`, whose first part may stand in a heading above it."""
+        heading, wanted = "", re.escape(setting)
         for number, line in enumerate(self._text.splitlines(), 1):
             name = re.sub(r"""["'\s]""", "", re.split("[=#]", line)[0])
             if name.startswith("["):

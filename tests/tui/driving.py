@@ -54,12 +54,12 @@ class Person:
     def display(self):
         return "\n".join(self.lines)
 
-    def inked(self, role):
+    def styled(self, role):
         """Each run of cells that is drawn in a role of the theme."""
         masked = (
             "".join(
-                cell if role in ink.split() else "\0"
-                for cell, ink in zip(line.cells, line.inks, strict=True)
+                cell if role in style.split() else "\0"
+                for cell, style in zip(line.cells, line.styles, strict=True)
             )
             for line in self.app.frame_widget.frame
         )

@@ -41,9 +41,9 @@ async def test_it_opens_on_the_first_disagreement_with_the_choices_side_by_side(
 
 async def test_disputed_cells_are_marked_until_they_are_decided(adjudicating):
     async with adjudicating((120, 40), ana=ANA, bo=BO) as person:
-        assert person.inked("disputed")
+        assert person.styled("disputed")
         await person.press("2")
-        assert not person.inked("disputed")
+        assert not person.styled("disputed")
 
 
 @pytest.mark.parametrize("key", "123")

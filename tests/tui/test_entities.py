@@ -90,7 +90,7 @@ async def test_the_concordance_shows_one_chain_and_dims_the_rest(tmp_path):
     async with opened(write(tmp_path, PAIR)) as person:
         await person.press("C")
         assert "1 of 2" in person.display and "met Bo . [She] waved" in person.display
-        assert any("[Bo]" in run for run in person.inked("faint"))
+        assert any("[Bo]" in run for run in person.styled("faint"))
         await person.press("j enter")
         assert person.current == "She" and not person.screen.spotlight
 

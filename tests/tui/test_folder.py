@@ -66,7 +66,7 @@ async def test_keys_go_from_document_to_document_and_back_to_the_list(tmp_path):
         assert person.current == "Di" and "past 1 broken" in person.display
         await person.press("q")
         assert "8 of 12 mentions settled" in person.lines[0]
-        assert "new.coref" in "".join(person.inked("chosen"))
+        assert "new.coref" in "".join(person.styled("chosen"))
         session = open_session(tmp_path / "half.coref.jsonl", SessionOptions())
         assert not session.locked
         session.close()

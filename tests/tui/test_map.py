@@ -58,7 +58,7 @@ async def test_labels_cycle(tmp_path):
         assert "same,different" in person.display and "1,0" in person.display
         await person.press("v")
         assert "open links" in person.display and "1,0" not in person.display
-        assert "1" in person.inked("warning")
+        assert "1" in person.styled("warning")
         await person.press("v")
         assert "share of same" in person.display and " 100% " in person.display
 
@@ -67,14 +67,14 @@ async def test_selected_links_are_blue_in_the_matrix_and_a_key_steps_through_the
     async with tale(tmp_path, SAME_WORDS) as person:
         assert "6 links" in person.display
         await person.press("m g")
-        assert person.inked("selected")
+        assert person.styled("selected")
         visited = []
         for _ in range(6):
             await person.press("b")
             visited.append(person.link)
         assert all(a.lower() == b.lower() for a, b in visited)
         await person.press("s x")
-        assert not person.inked("selected") and person.screen.selected is None
+        assert not person.styled("selected") and person.screen.selected is None
 
 
 async def test_a_sweep_waits_for_enter_spares_what_is_left_out_and_is_one_undo(tmp_path):
@@ -95,7 +95,7 @@ async def test_a_sweep_lists_the_links_that_say_otherwise(tmp_path):
     async with tale(tmp_path, f"{SAME_WORDS} y", marked=marked) as person:
         assert "2 say otherwise" in person.display
         await person.press("tab")
-        assert "otherwise" in "".join(person.inked("chosen"))
+        assert "otherwise" in "".join(person.styled("chosen"))
         await person.press("enter")
         assert person.chains == [["Orla", "Orla"]]
 

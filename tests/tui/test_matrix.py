@@ -11,7 +11,7 @@ def state(person, row, column):
 
 
 def glyphs(person, role):
-    return "".join(person.inked(role)).replace(" ", "")
+    return "".join(person.styled(role)).replace(" ", "")
 
 
 async def test_three_judgements_settle_all_six_links_of_four_mentions(tmp_path):
@@ -102,7 +102,7 @@ async def test_the_text_follows_the_matrix_and_the_matrix_the_text(tmp_path):
         await person.press("j j")
         assert "Matrix · Ada × She" in person.display
         await person.press("m j l")
-        assert (person.inked("partner")[0], person.inked("cursor")[0]) == ("[Bo]", "[He]")
+        assert (person.styled("partner")[0], person.styled("cursor")[0]) == ("[Bo]", "[He]")
         await person.press("t")
         assert "Who is “He”?" in person.display
 

@@ -17,7 +17,7 @@ TREE = """\
 async def test_words_are_selected_and_marked(tmp_path):
     async with opened(write(tmp_path, "[Ada]1 saw the old mill .")) as person:
         await person.press("l l v l l")
-        assert person.inked("selection") == ["the old mill"]
+        assert person.styled("selection") == ["the old mill"]
         await person.press("enter")
         assert person.mentions == ["Ada", "the old mill"]
         assert person.current == "the old mill"
@@ -27,7 +27,7 @@ async def test_any_word_on_the_screen_is_three_keys_away(tmp_path):
     text = "[Ada]1 " + " ".join(f"word{n}" for n in range(60)) + " Émile"
     async with opened(write(tmp_path, text)) as person:
         await person.press("f w")
-        await person.press(f"{person.inked('label')[47]} v enter f e v enter")
+        await person.press(f"{person.styled('label')[47]} v enter f e v enter")
         assert person.mentions == ["Ada", "word47", "Émile"]
 
 

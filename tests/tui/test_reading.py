@@ -19,7 +19,7 @@ async def test_the_reading_pass_settles_one_mention_a_key(tmp_path):
         assert "0 of 7 mentions settled" in person.lines[0]
         await person.press("n n")
         assert "Who is “She”?" in person.display
-        assert person.inked("cursor")[0] == "‹She›"
+        assert person.styled("cursor")[0] == "‹She›"
         await person.press("enter n")
         await pick(person, "mill")
         await person.press("n enter")

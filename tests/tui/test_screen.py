@@ -122,8 +122,8 @@ def test_patches_turn_one_frame_into_the_next():
             cells = [terminal.buffer[y][x] for x in range(30)]
             assert [cell.data for cell in cells] == line.cells
             assert all(
-                c.bold == (ink in ("cursor", "key"))
-                for c, ink in zip(cells, line.inks, strict=True)
+                c.bold == (style in ("cursor", "key"))
+                for c, style in zip(cells, line.styles, strict=True)
                 if c.data.strip()
             )
 
@@ -144,8 +144,8 @@ async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
                 if c.id not in avoided
             ]
             key = chance.choice(chance.choice(offered).keys)
-            sheets = person.screen.sheets
-            if sheets and getattr(getattr(sheets[-1], "item", None), "id", None) in avoided:
+            dialogs = person.screen.dialogs
+            if dialogs and getattr(getattr(dialogs[-1], "item", None), "id", None) in avoided:
                 key = "escape"
             await person.press(chance.choice("ae/(") if chance.random() < 0.05 else key)
             assert {len(line) for line in person.app.frame_widget.frame} == {person.app.size.width}

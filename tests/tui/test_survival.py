@@ -279,7 +279,7 @@ async def test_a_failing_background_job_leaves_the_app_usable_and_its_report_hol
         secret = session.document.text
         return lambda: {}[secret]
 
-    monkeypatch.setattr(Session, "advising", suggestions_job)
+    monkeypatch.setattr(Session, "suggestions_job", suggestions_job)
     async with showing(view_of(path, SessionOptions()), app_class=CorefmapApp) as person:
         assert "internal error (KeyError)" in person.display
         await person.press("n enter")

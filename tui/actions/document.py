@@ -7,7 +7,7 @@ from corefmap.core.annotation.edits import Action
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import SUFFIX
 from corefmap.tui.commands import command
-from corefmap.tui.dialogs.list_dialog import Prompt
+from corefmap.tui.dialogs.list_dialog import PromptDialog
 from corefmap.tui.screens.document import PANES, DocumentScreen
 
 
@@ -93,4 +93,6 @@ def save_as(screen: DocumentScreen) -> None:
         if not journal.path.exists() and journal.path.parent.is_dir()
         else Path.home() / journal.path.name
     )
-    screen.open(Prompt(screen, "Save elsewhere", "the path of a new journal", save, str(near)))
+    screen.open(
+        PromptDialog(screen, "Save elsewhere", "the path of a new journal", save, str(near))
+    )

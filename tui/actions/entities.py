@@ -13,8 +13,8 @@ from corefmap.tui.actions.mentions import delete, detach
 from corefmap.tui.actions.reading import find_entity
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.entities import Concordance, EntityList, EntityPicker, RelationList
-from corefmap.tui.dialogs.judgements import Tree
-from corefmap.tui.dialogs.list_dialog import Prompt
+from corefmap.tui.dialogs.judgements import GraphDialog
+from corefmap.tui.dialogs.list_dialog import PromptDialog
 from corefmap.tui.screens.document import DocumentScreen
 
 context("concordance", "Concordance", LIST)
@@ -53,7 +53,9 @@ def _describe(screen: DocumentScreen, note: NoteName, suggestions: list[str]) ->
 
     now = "" if suggestions else session.annotation.entity_note(id, note)
     screen.open(
-        Prompt(screen, f"{note.capitalize()} of {title}", f"its {note}", answer, now, suggestions)
+        PromptDialog(
+            screen, f"{note.capitalize()} of {title}", f"its {note}", answer, now, suggestions
+        )
     )
 
 
@@ -95,7 +97,7 @@ def concordance(screen: DocumentScreen) -> None:
 
 @command("entity.graph", "X", "show the chain's judgements as a tree, to cut one", hint="graph")
 def graph(screen: DocumentScreen) -> None:
-    screen.open(Tree(screen))
+    screen.open(GraphDialog(screen))
 
 
 @command(
@@ -161,7 +163,7 @@ def list_relations(screen: DocumentScreen) -> None:
 
 @command("relations.remove", "x", "remove the relation", hint="remove")
 def remove_relation(screen: DocumentScreen) -> None:
-    if relation := screen.sheets[-1].item:
+    if relation := screen.dialogs[-1].item:
         _set_relation(screen, relation, False)
 
 

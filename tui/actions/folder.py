@@ -9,8 +9,8 @@ from corefmap.tui.commands import command, context
 from corefmap.tui.screens.document import DocumentScreen
 
 if TYPE_CHECKING:
-    from corefmap.tui.folder.screen import FolderDocumentScreen
-    from corefmap.tui.folder.view import FolderView
+    from corefmap.tui.screens.folder import FolderScreen
+    from corefmap.tui.screens.folder_document import FolderDocumentScreen
 
 context("folder", "Folder", ["everywhere"])
 context(
@@ -21,57 +21,57 @@ context("visit", "A document of a folder", PANE)
 
 
 @command("documents.open", "enter", "open the document", hint="open")
-def open_document(view: "FolderView") -> None:
+def open_document(view: "FolderScreen") -> None:
     view.documents.submit()
 
 
 @command("documents.sort", "o", "sort by the next column", hint="sort")
-def next_order(view: "FolderView") -> None:
+def next_order(view: "FolderScreen") -> None:
     view.documents.sort_by_next()
 
 
 @command("documents.reverse", "O", "reverse the order")
-def reverse(view: "FolderView") -> None:
+def reverse(view: "FolderScreen") -> None:
     view.documents.sort(view.documents.order, not view.documents.reverse)
 
 
 @command("documents.what_next", "w", "sort by what to annotate next", hint="what next")
-def what_next(view: "FolderView") -> None:
+def what_next(view: "FolderScreen") -> None:
     view.rank()
 
 
 @command("documents.map", "s tab", "one map over all documents", hint="map")
-def show_map(view: "FolderView") -> None:
+def show_map(view: "FolderScreen") -> None:
     view.show_list(False)
 
 
 @command("documents.unfilter", "escape", "list all documents again")
-def unfilter(view: "FolderView") -> None:
-    view.sheets.pop().cancel()
+def unfilter(view: "FolderScreen") -> None:
+    view.dialogs.pop().cancel()
 
 
 @command("documents.quit", "q ctrl+c", "quit", hint="quit")
-def quit_(view: "FolderView") -> None:
+def quit_(view: "FolderScreen") -> None:
     view.quit()
 
 
 @command("folder_map.documents", "t tab", "back to the list of documents", hint="documents")
-def show_list(view: "FolderView") -> None:
+def show_list(view: "FolderScreen") -> None:
     view.show_list(True)
 
 
 @command("folder.refresh", "R", "look at the files again, for other people's work")
-def refresh(view: "FolderView") -> None:
+def refresh(view: "FolderScreen") -> None:
     view.shelf.refresh(view.app)
 
 
 @command("folder.undo", "u", "undo the last sweep of the folder, in all its documents")
-def undo(view: "FolderView") -> None:
+def undo(view: "FolderScreen") -> None:
     view.writing.undo()
 
 
 @command("folder.redo", "U ctrl+r", "redo the sweep of the folder")
-def redo(view: "FolderView") -> None:
+def redo(view: "FolderScreen") -> None:
     view.writing.redo()
 
 

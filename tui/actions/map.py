@@ -7,12 +7,12 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.som.som import COLUMNS, NODES, ROWS
 from corefmap.tui.actions import LIST
 from corefmap.tui.commands import command, context
-from corefmap.tui.dialogs.links import NodeLinks
-from corefmap.tui.dialogs.map import Planes, Retraining
+from corefmap.tui.dialogs.links import NodeLinkList
+from corefmap.tui.dialogs.map import PlaneDialog, RetrainDialog
 from corefmap.tui.dialogs.sweep import SweepPreview
+from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.map_nodes import LABELS
-from corefmap.tui.panes.map_view import MapView
-from corefmap.tui.screens.base import View
+from corefmap.tui.screens.base import BaseScreen
 from corefmap.tui.screens.document import DocumentScreen
 
 context("links", "Links of the map", LIST)
@@ -23,10 +23,10 @@ context("retraining", "Retraining the map", LIST)
 
 class Mapped(Protocol):
     @property
-    def map(self) -> MapView: ...
+    def map(self) -> MapPane: ...
 
 
-def _ready(view: Mapped) -> MapView:
+def _ready(view: Mapped) -> MapPane:
     view.map.require()
     return view.map
 
@@ -54,7 +54,7 @@ def sweep_different(view: Mapped) -> None:
 
 @command("map.plane", "p", "shade by a component plane, or by several together", hint="plane")
 def choose_plane(view: Mapped) -> None:
-    view.map.view.open(Planes(_ready(view)))
+    view.map.view.open(PlaneDialog(_ready(view)))
 
 
 @command("map.select_high", "a", "select all nodes that are high in the plane", hint="all high")
@@ -80,7 +80,7 @@ def next_labels(view: Mapped) -> None:
 
 @command("map.retrain", "r", "retrain on a kind of link, or on some features", hint="retrain")
 def retrain(view: Mapped) -> None:
-    view.map.view.open(Retraining(_ready(view)))
+    view.map.view.open(RetrainDialog(_ready(view)))
 
 
 def _step(down: int, across: int) -> Callable[[Mapped], None]:
@@ -115,33 +115,33 @@ def next_open(view: Mapped) -> None:
 @command("sweep.leave_out", "space", "leave the link out, or take it in again", hint="leave out")
 @command("planes.tick", "space", "tick the plane as high, then as low, then not", hint="combine")
 @command("retraining.tick", "space", "take the kind of link, or tick the feature", hint="tick")
-def toggle(view: View) -> None:
-    sheet = view.sheets[-1]
-    assert isinstance(sheet, SweepPreview | Planes | Retraining)
-    sheet.toggle()
+def toggle(view: BaseScreen) -> None:
+    dialog = view.dialogs[-1]
+    assert isinstance(dialog, SweepPreview | PlaneDialog | RetrainDialog)
+    dialog.toggle()
 
 
 @command("sweep.next_group", "tab", "to the links that follow, or say otherwise", hint="group")
-def next_group(view: View) -> None:
-    sheet = view.sheets[-1]
-    assert isinstance(sheet, SweepPreview)
-    sheet.next_group()
+def next_group(view: BaseScreen) -> None:
+    dialog = view.dialogs[-1]
+    assert isinstance(dialog, SweepPreview)
+    dialog.next_group()
 
 
 @command("retraining.all", "a", "tick all features, or none", hint="all")
-def toggle_all(view: View) -> None:
-    sheet = view.sheets[-1]
-    assert isinstance(sheet, Retraining)
-    sheet.toggle_all()
+def toggle_all(view: BaseScreen) -> None:
+    dialog = view.dialogs[-1]
+    assert isinstance(dialog, RetrainDialog)
+    dialog.toggle_all()
 
 
 def _as_in_matrix(id: str, step: int) -> Callable[[DocumentScreen], None]:
     def judge(screen: DocumentScreen) -> None:
-        sheet = screen.sheets[-1]
-        assert isinstance(sheet, NodeLinks)
-        if sheet.item is not None:
+        dialog = screen.dialogs[-1]
+        assert isinstance(dialog, NodeLinkList)
+        if dialog.item is not None:
             screen.run(screen.app.keymap.commands[id])  # the cursor is on the highlighted link
-            sheet.move(step)
+            dialog.move(step)
 
     return judge
 

@@ -6,8 +6,8 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.session import doubts, row_scan
 from corefmap.core.session.links import Link
 from corefmap.tui.actions.mentions import detach_row
-from corefmap.tui.commands import NotYet, command
-from corefmap.tui.dialogs.judgements import Why
+from corefmap.tui.commands import NotReady, command
+from corefmap.tui.dialogs.judgements import WhyDialog
 from corefmap.tui.screens.document import DocumentScreen
 
 
@@ -196,7 +196,7 @@ def require_confidence(screen: DocumentScreen) -> None:
             "there is no confidence to go by", "this needs suggestions, without --blind"
         )
     if not screen.reading.ready(screen.row) or not screen.session.suggestions_current:
-        raise NotYet
+        raise NotReady
 
 
 @command("matrix.zoom", "z", "zoom out, and from the whole document back in", hint="zoom")
@@ -211,7 +211,7 @@ def zoom_in(screen: DocumentScreen) -> None:
 
 @command("matrix.why", "w", "why: the judgements behind the cell", hint="why")
 def why(screen: DocumentScreen) -> None:
-    screen.open(Why(screen))
+    screen.open(WhyDialog(screen))
 
 
 @command("matrix.detach_row", "{", "detach the row's mention from its chain")

@@ -9,7 +9,7 @@ from corefmap.core.session import words
 from corefmap.core.session.session import quote
 from corefmap.core.session.words import Selection
 from corefmap.tui.commands import command
-from corefmap.tui.dialogs.list_dialog import Prompt
+from corefmap.tui.dialogs.list_dialog import PromptDialog
 from corefmap.tui.screens.document import DocumentScreen
 
 
@@ -123,7 +123,7 @@ def unsure(screen: DocumentScreen) -> None:
     if id in session.annotation.facts.notes["unsure"]:
         note(None)
     else:
-        screen.open(Prompt(screen, f"Unsure of {quoted}", "a note, if you like", note))
+        screen.open(PromptDialog(screen, f"Unsure of {quoted}", "a note, if you like", note))
 
 
 @command("text.head", "^", "make the current word the mention's head")

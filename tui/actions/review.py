@@ -7,8 +7,8 @@ from corefmap.tui.actions import LIST
 from corefmap.tui.actions.document import redo, undo
 from corefmap.tui.actions.matrix import require_confidence
 from corefmap.tui.commands import command, context
-from corefmap.tui.dialogs.judgements import ActionJudgements, History, Judgements
-from corefmap.tui.dialogs.review import Doubts, Findings, Finishing, Unsure
+from corefmap.tui.dialogs.judgements import ActionJudgementList, HistoryDialog, JudgementList
+from corefmap.tui.dialogs.review import DoubtList, FindingList, FinishDialog, UnsureList
 from corefmap.tui.screens.document import DocumentScreen
 
 context("judgements", "Why, graph and history", LIST)
@@ -18,21 +18,21 @@ context("finishing", "Finishing", LIST)
 
 @command("document.history", "Y", "history: every action, with who, when and how")
 def history(screen: DocumentScreen) -> None:
-    screen.open(History(screen))
+    screen.open(HistoryDialog(screen))
 
 
 @command("history.open", "l right", "list the action's judgements", hint="judgements")
 def open_action(screen: DocumentScreen) -> None:
-    if action := screen.sheets[-1].item:
-        screen.open(ActionJudgements(screen, action))
+    if action := screen.dialogs[-1].item:
+        screen.open(ActionJudgementList(screen, action))
 
 
 @command("judgements.retract", "x", "retract the judgement, or those of the action", hint="retract")
 def retract(screen: DocumentScreen) -> None:
-    sheet, session = screen.sheets[-1], screen.session
-    assert isinstance(sheet, Judgements)
+    dialog, session = screen.dialogs[-1], screen.session
+    assert isinstance(dialog, JudgementList)
     facts = session.annotation.facts
-    pairs = sheet.pairs(sheet.item) if sheet.item else []
+    pairs = dialog.pairs(dialog.item) if dialog.item else []
     pairs = [
         (a, b) for a, b in pairs if {a, b} <= facts.mentions.keys() and facts.judgement(a, b)[1]
     ]
@@ -51,18 +51,18 @@ def retract(screen: DocumentScreen) -> None:
 
 @command("document.findings", "!", "findings: what corefmap check would report")
 def findings(screen: DocumentScreen) -> None:
-    screen.open(Findings(screen))
+    screen.open(FindingList(screen))
 
 
 @command("document.unsure", "Q", "list the mentions that are marked unsure")
 def unsure(screen: DocumentScreen) -> None:
-    screen.open(Unsure(screen))
+    screen.open(UnsureList(screen))
 
 
 @command("document.doubts", "A", "list where the resolver disagrees most with the annotation")
 def doubts(screen: DocumentScreen) -> None:
     require_confidence(screen)
-    screen.open(Doubts(screen))
+    screen.open(DoubtList(screen))
 
 
 @command("document.finish", "D", "mark the document finished, after a look at what is open")
@@ -70,13 +70,13 @@ def finish(screen: DocumentScreen) -> None:
     if screen.session.annotation.facts.finished:
         _set_finished(screen, False)
     else:
-        screen.open(Finishing(screen))
+        screen.open(FinishDialog(screen))
 
 
 @command("finishing.confirm", "y D", "mark the document finished", hint="finish")
 def confirm(screen: DocumentScreen) -> None:
     _set_finished(screen, True)
-    screen.sheets.pop().cancel()
+    screen.dialogs.pop().cancel()
 
 
 def _set_finished(screen: DocumentScreen, finished: bool) -> None:

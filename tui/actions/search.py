@@ -5,7 +5,7 @@ from corefmap.core.session import search
 from corefmap.tui.actions import LIST
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.entities import EntityPicker
-from corefmap.tui.dialogs.search import Hits
+from corefmap.tui.dialogs.search import SearchDialog
 from corefmap.tui.screens.document import DocumentScreen
 
 context("search", "Search", LIST)
@@ -13,7 +13,7 @@ context("search", "Search", LIST)
 
 @command("document.search", "/", "search the text; a second / starts a regular expression")
 def begin(screen: DocumentScreen) -> None:
-    screen.open(Hits(screen))
+    screen.open(SearchDialog(screen))
 
 
 @command("document.search_again", ";", "next hit of the last search")
@@ -27,10 +27,10 @@ def next_hit(screen: DocumentScreen) -> None:
     screen.focus = "text"
 
 
-def _hits(screen: DocumentScreen) -> Hits:
-    sheet = screen.sheets[-1]
-    assert isinstance(sheet, Hits)
-    return sheet
+def _hits(screen: DocumentScreen) -> SearchDialog:
+    dialog = screen.dialogs[-1]
+    assert isinstance(dialog, SearchDialog)
+    return dialog
 
 
 @command("search.leave_out", "space", "leave the hit out, or take it in again", hint="leave out")
@@ -54,7 +54,7 @@ def link_all_to(screen: DocumentScreen) -> None:
     )
 
 
-def _link(screen: DocumentScreen, hits: Hits, entity: int | None) -> None:
+def _link(screen: DocumentScreen, hits: SearchDialog, entity: int | None) -> None:
     screen.say(search.link_all(screen.session, hits.chosen(), hits.query, entity))
     hits.close()
     hits.cancel()

@@ -6,11 +6,11 @@ from corefmap.tui.actions import PANE
 from corefmap.tui.commands import command, context
 
 if TYPE_CHECKING:
-    from corefmap.tui.screens.tutorial import Tutorial
+    from corefmap.tui.screens.tutorial import TutorialScreen
 
 context("tutorial", "Tutorial", PANE)
 
 
 @command("tutorial.skip", "I", "skip this lesson")
-def skip(tutorial: "Tutorial") -> None:
+def skip(tutorial: "TutorialScreen") -> None:
     tutorial.next_lesson()

@@ -1,4 +1,4 @@
-"""What the sheets of an open document share: the cursor follows their highlight."""
+"""What the dialogs of an open document share: the cursor follows their highlight."""
 
 from corefmap.core.annotation.edits import Stamp
 from corefmap.core.document import Span
@@ -37,16 +37,16 @@ class DocumentDialog(ListDialog):
         """A mention's words in the colour of its chain."""
         if (row := self.session.row(id)) is None:
             return Line("a deleted mention", "dim")
-        return Line(self.session.wording(row), self.screen.ink(row)).clip(width)
+        return Line(self.session.wording(row), self.screen.style(row)).clip(width)
 
     def mention_in_context(self, row: int, width: int) -> Line:
         mention = self.session.annotation.order.mentions[row]
         return in_context(
-            self.session.document.text, (mention.start, mention.end), self.screen.ink(row), width
+            self.session.document.text, (mention.start, mention.end), self.screen.style(row), width
         )
 
 
-def in_context(text: str, span: Span, ink: StyleName, width: int, lead: float = 0.4) -> Line:
+def in_context(text: str, span: Span, style: StyleName, width: int, lead: float = 0.4) -> Line:
     """Words that start `lead` of the way along, with the text before and after them."""
     start, end = span
 
@@ -55,7 +55,8 @@ def in_context(text: str, span: Span, ink: StyleName, width: int, lead: float = 
 
     line = Line(flat(start - width, start), "dim").tail(int(width * lead))
     line.add(
-        f"[{flat(start, min(end, start + width))}]", f"{ink} strong" if ink == "alone" else ink
+        f"[{flat(start, min(end, start + width))}]",
+        f"{style} strong" if style == "alone" else style,
     )
     return line.add(flat(end, end + width), "dim").fit(width)
 

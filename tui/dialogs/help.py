@@ -1,21 +1,21 @@
-"""The command table as a sheet: as help to read, and as a palette to run from."""
+"""The command table as a dialog: as help to read, and as a palette to run from."""
 
 from collections.abc import Sequence
 
 from corefmap.tui.commands import Command
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.line import Line
-from corefmap.tui.screens.base import RUN, View
+from corefmap.tui.screens.base import RUN, BaseScreen
 
 _KEYS = 15  # columns
 
 
-class Help(ListDialog):
+class HelpDialog(ListDialog):
     title = "Help"
     tall = True
     empty = "No command has those words."
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: BaseScreen) -> None:
         super().__init__(view)
         self._keymap = view.app.keymap
         self._commands = self._keymap.offered(view.contexts())
@@ -36,7 +36,7 @@ class Help(ListDialog):
         self.view.app.waiting.insert(1, RUN + item.id)
 
 
-class Palette(Help):
+class CommandPalette(HelpDialog):
     title = "Commands"
     prompt = "type a few words of a command"
     tall = False

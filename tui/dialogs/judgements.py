@@ -13,7 +13,7 @@ from corefmap.tui.render.line import Line
 from corefmap.tui.screens.document import DocumentScreen
 
 
-class Judgements(DocumentDialog):
+class JudgementList(DocumentDialog):
     """Its items are pairs of mention ids; a mention paired with itself stands for its mark."""
 
     own_contexts: Sequence[str] = ("judgements",)
@@ -37,7 +37,7 @@ class Judgements(DocumentDialog):
         self.visit(item[1], item[0])
 
 
-class Why(Judgements):
+class WhyDialog(JudgementList):
     title = "Why"
     empty = (
         "Open: nothing links these two chains or keeps them apart, and they are not both settled."
@@ -61,7 +61,7 @@ class Why(Judgements):
         return [(self.session.id(reason.a), self.session.id(reason.b)) for reason in reasons]
 
 
-class Tree(Judgements):
+class GraphDialog(JudgementList):
     title = "Graph"
 
     def __init__(self, screen: DocumentScreen) -> None:
@@ -110,7 +110,7 @@ class Tree(Judgements):
         self.visit(item.mention, item.parent)
 
 
-class ActionJudgements(Judgements):
+class ActionJudgementList(JudgementList):
     title = "Judgements"
     empty = "This action made no judgement."
 
@@ -125,7 +125,7 @@ class ActionJudgements(Judgements):
         return [(edit.a, edit.b) for edit in _judged(self._action)]
 
 
-class History(Judgements):
+class HistoryDialog(JudgementList):
     title = "History"
     empty = "Nothing has been done yet."
     own_contexts = ("history", "judgements")

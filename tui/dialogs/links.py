@@ -17,7 +17,7 @@ from corefmap.tui.render.line import Line
 from corefmap.tui.screens.document import DocumentScreen
 
 
-class _Links(LinkListDialog, DocumentDialog):
+class _DocumentLinks(LinkListDialog, DocumentDialog):
     """Its items are places in `links`, whose rows are those of the moment it was opened."""
 
     def __init__(self, screen: DocumentScreen, links: LinkSet) -> None:
@@ -44,11 +44,11 @@ class _Links(LinkListDialog, DocumentDialog):
 
     def both_ends(self, lead: Line, place: int, width: int) -> Line:
         order, rows = self.session.annotation.order, self.link(place)
-        ends = (((order.starts[row], order.ends[row]), self.screen.ink(row)) for row in rows)
+        ends = (((order.starts[row], order.ends[row]), self.screen.style(row)) for row in rows)
         return link_line(lead, self.session.document.text, ends, width)
 
 
-class NodeLinks(_Links):
+class NodeLinkList(_DocumentLinks):
     title = "Links"
     empty = "There is no link here."
     own_contexts = ("links",)
@@ -71,11 +71,11 @@ class NodeLinks(_Links):
         self.screen.focus = "matrix"
 
 
-class Sweeping(SweepPreview, _Links):
+class DocumentSweepPreview(SweepPreview, _DocumentLinks):
     title = "Sweep"
 
     def __init__(self, screen: DocumentScreen, links: LinkSet, same: bool) -> None:
-        _Links.__init__(self, screen, links)
+        _DocumentLinks.__init__(self, screen, links)
         if self.session.locked:
             raise CorefmapError("this document is read-only", self.session.locked)
         self.same = same
@@ -106,7 +106,7 @@ class Sweeping(SweepPreview, _Links):
 
     def _list(self, places: Places) -> None:
         self.places, self.reading, self.empty = places, False, SweepPreview.empty
-        if self in self.view.sheets:
+        if self in self.view.dialogs:
             self.reload()
 
     def _plan(self) -> None:

@@ -1,11 +1,11 @@
-"""A list of any length, with a line to type in. Every sheet is one."""
+"""A list of any length, with a line to type in. Every dialog is one."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, paragraph
-from corefmap.tui.screens.base import View
+from corefmap.tui.screens.base import BaseScreen
 
 
 class ListDialog:
@@ -15,7 +15,7 @@ class ListDialog:
     prompt = ""  # what to type. With one, the list opens ready for typing, and Enter chooses
     tall = False  # takes the room of the text too
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: BaseScreen) -> None:
         self.view = view
         self.query = ""
         self.offered = False  # the query is only a suggestion, which typing replaces
@@ -85,7 +85,7 @@ class ListDialog:
             self.preview(self.item)
 
     def close(self) -> None:
-        self.view.sheets.remove(self)
+        self.view.dialogs.remove(self)
 
     def submit(self) -> None:
         if self.typing and not self.prompt:
@@ -132,12 +132,12 @@ class ListDialog:
         return boxed(lines, width, height, self.title, self.detail(), True, note)
 
 
-class Prompt(ListDialog):
+class PromptDialog(ListDialog):
     """Asks for a line of text. Suggested answers that begin with what is typed are listed below."""
 
     def __init__(
         self,
-        view: View,
+        view: BaseScreen,
         title: str,
         prompt: str,
         answer: Callable[[str], object],

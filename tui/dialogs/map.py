@@ -8,7 +8,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.som.node_stats import Plane, Term
 from corefmap.core.som.settings import NAMES, LinkKind
 from corefmap.tui.dialogs.list_dialog import ListDialog
-from corefmap.tui.panes.map_view import MapView
+from corefmap.tui.panes.map import MapPane
 from corefmap.tui.render.box import beside
 from corefmap.tui.render.line import Line
 
@@ -17,13 +17,13 @@ _LIST = 38  # columns of the list of planes; the map has the rest
 _OTHER_START = "another random start"
 
 
-class Planes(ListDialog):
+class PlaneDialog(ListDialog):
     """The map stays in view, shaded by the ticked planes together with the highlighted one."""
 
     title = "Planes"
     own_contexts = ("planes",)
 
-    def __init__(self, map: MapView) -> None:
+    def __init__(self, map: MapPane) -> None:
         super().__init__(map.view)
         self._map, self._before = map, map.plane
         self._ticked = (
@@ -68,12 +68,12 @@ class Planes(ListDialog):
         return tuple(Term(*term) for term in terms.items())
 
 
-class Retraining(ListDialog):
+class RetrainDialog(ListDialog):
     title = "Retrain the map"
     own_contexts = ("retraining",)
     tall = True
 
-    def __init__(self, map: MapView) -> None:
+    def __init__(self, map: MapPane) -> None:
         super().__init__(map.view)
         self._map, self._recipe = map, replace(map.recipe)
         self.index = self.everything().index(map.recipe.kind)

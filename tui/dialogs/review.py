@@ -14,7 +14,7 @@ from corefmap.tui.screens.document import DocumentScreen
 _COMPARING = "Comparing the annotation with the resolver: {:.0%}"
 
 
-class Findings(DocumentDialog):
+class FindingList(DocumentDialog):
     """What `corefmap check` would report."""
 
     title = "Findings"
@@ -42,7 +42,7 @@ class Findings(DocumentDialog):
             self.visit(*item.mentions[: 1 if item.kind == "unsettled" else 2])
 
 
-class Finishing(Findings):
+class FinishDialog(FindingList):
     """What is still open, before the document is marked finished."""
 
     title = "Finish the document?"
@@ -67,7 +67,7 @@ class Finishing(Findings):
         return f"{len(self.items):,} still open" if self.items else ""
 
 
-class Unsure(DocumentDialog):
+class UnsureList(DocumentDialog):
     title = "Unsure"
     empty = "No mention is marked unsure."
 
@@ -83,7 +83,7 @@ class Unsure(DocumentDialog):
         self.visit(item)
 
 
-class Doubts(DocumentDialog):
+class DoubtList(DocumentDialog):
     title = "Doubts"
 
     def __init__(self, screen: DocumentScreen) -> None:

@@ -10,7 +10,7 @@ from corefmap.tui.render.line import Line
 from corefmap.tui.screens.document import DocumentScreen
 
 
-class Hits(DocumentDialog):
+class SearchDialog(DocumentDialog):
     title = "Search"
     own_contexts = ("search",)
 
@@ -42,12 +42,12 @@ class Hits(DocumentDialog):
 
     def draw(self, item: Span, width: int) -> Line:
         around = self.session.annotation.order.overlapping(*item)
-        ink = self.screen.ink(int(around[-1])) if len(around) else "strong"
+        style = self.screen.style(int(around[-1])) if len(around) else "strong"
         if item in self.left_out:
             return Line("× ", "different").extend(
                 in_context(self.session.document.text, item, "faint", width - 2)
             )
-        return Line("  ").extend(in_context(self.session.document.text, item, ink, width - 2))
+        return Line("  ").extend(in_context(self.session.document.text, item, style, width - 2))
 
     def preview(self, item: Span) -> None:
         self.screen.cursor.go_to_word(item)

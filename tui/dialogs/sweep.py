@@ -7,7 +7,7 @@ from corefmap.core.document import Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.session.sweeps import Effect, Outcome
-from corefmap.tui.commands import NotYet
+from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.document import in_context
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.line import Line, StyleName, flowed, joined
@@ -67,7 +67,7 @@ class SweepPreview(LinkListDialog):
         """Keys that were typed ahead act on the whole list; only closing it does not wait."""
         command = self.view.app.keymap.find(self.contexts(), key)
         if self.reading and not (command and command.id in ("list.close", "everywhere.quit")):
-            raise NotYet
+            raise NotReady
         return super().takes(key)
 
     def toggle(self) -> None:
@@ -93,28 +93,28 @@ class SweepPreview(LinkListDialog):
         self.close()
 
     def tag(self, item: Any) -> Line:
-        words, ink = {
+        words, style = {
             Outcome.JUDGED: ("■ same", "same") if self.same else ("× different", "different"),
             Outcome.FOLLOWS: ("▪ follows", "same_deduced") if self.same else ("· follows", "dim"),
             Outcome.LEFT_OUT: ("○ left out", "strong"),
             Outcome.OTHERWISE: ("! otherwise", "warning"),
             Outcome.ALREADY: ("", ""),
         }[self.outcome(item)]
-        return Line(words, ink).fit(_TAG).add(" ")
+        return Line(words, style).fit(_TAG).add(" ")
 
     def header(self, width: int) -> list[Line]:
-        effect, (word, ink) = self.effect, ("same", "same") if self.same else ("different",) * 2
+        effect, (word, style) = self.effect, ("same", "same") if self.same else ("different",) * 2
         key = self.view.app.keymap.label("list.choose")
         parts = [
-            Line(key, "key").add(f" labels {counted(effect.labelled, 'link')} ").add(word, ink)
+            Line(key, "key").add(f" labels {counted(effect.labelled, 'link')} ").add(word, style)
         ]
         longest = f", up to {effect.longest:,} mentions" * bool(effect.merges)
         parts.append(Line(f"{counted(effect.merges, 'chain')} merged{longest}"))
         parts.append(Line(counted(effect.conflicts, "conflict"), "error" * bool(effect.conflicts)))
-        for count, words, ink in (
+        for count, words, style in (
             (effect.otherwise, "say otherwise, and stay so", "warning"),
             (effect.left_out, "left out", "strong"),
             (effect.already, "say so already", "dim"),
         ):
-            parts += [Line(f"{count:,} {words}", ink)] * bool(count)
+            parts += [Line(f"{count:,} {words}", style)] * bool(count)
         return flowed(parts, width, " · ")

@@ -19,9 +19,11 @@ _WITH_REASONS = 56  # columns from which each choice has its reason beside it
 
 def entity_line(screen: "DocumentScreen", row: int, alone: bool = False) -> Line:
     """An entity's letters and title, then, unless `alone`, this mention if it reads otherwise."""
-    session, ink = screen.session, screen.ink(row)
+    session, style = screen.session, screen.style(row)
     title, wording = entities.title(session, row), session.wording(row)
-    line = Line(f"{screen.letters.of(row):<2} ", ink).add(title, ink if ink != "alone" else "")
+    line = Line(f"{screen.letters.of(row):<2} ", style).add(
+        title, style if style != "alone" else ""
+    )
     if not alone and wording.casefold() != title.casefold():
         line.add(f", {wording}", "dim")
     return line

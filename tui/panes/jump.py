@@ -7,12 +7,12 @@ from itertools import product
 from string import ascii_uppercase, digits
 
 from corefmap.core.document import Span
-from corefmap.tui.panes.marked_text import Patch
+from corefmap.tui.panes.marked_text import Overlay
 
 _LABELS = "asdfghjklqwertyuiopzxcvbnm" + digits + ascii_uppercase
 
 
-class Jump:
+class WordJump:
     def __init__(self, text: str) -> None:
         self._text = text
         self._words: Sequence[Span] = ()
@@ -43,9 +43,9 @@ class Jump:
             self._arrive(self._labels.popitem()[1])
         return True
 
-    def patches(self) -> list[Patch]:
+    def overlays(self) -> list[Overlay]:
         """One character at a time, so that the rest of each word can still be read."""
-        return [Patch((w[0], w[0] + 1), "label", label[0]) for label, w in self._labels.items()]
+        return [Overlay((w[0], w[0] + 1), "label", label[0]) for label, w in self._labels.items()]
 
 
 def _plain(key: str) -> str:

@@ -1,151 +1,163 @@
-"""The map of one open document: kept up to date in the background, and tied to the one cursor."""
+"""A map on the screen, with its cursor, selection and plane: a document's or a folder's."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from corefmap.core.annotation.cells import Cell
+from corefmap.core.formats.losses import counted
+from corefmap.core.som.node_stats import NodeStats, Plane
+from corefmap.core.som.settings import NAMES, Layout, Recipe
+from corefmap.core.som.som import COLUMNS, ROWS
+from corefmap.tui.panes.map_nodes import LABELS, MapStyle, NodeFormat, NodeGrid
+from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.line import Line, flowed, joined, paragraph
+from corefmap.tui.screens.base import BaseScreen
 
-from corefmap.core.errors import CorefmapError
-from corefmap.core.session.document_map import Chart, Mapping
-from corefmap.core.som.node_stats import CONFIDENCE, FOLDER_SHARE, NodeStats
-from corefmap.core.som.settings import Recipe
-from corefmap.tui.commands import NotYet
-from corefmap.tui.panes.map_view import MapView
-from corefmap.tui.panes.repaint_throttle import RepaintThrottle
-from corefmap.tui.render.line import Line
-
-if TYPE_CHECKING:
-    from corefmap.tui.folder.map import FolderMapView
-    from corefmap.tui.screens.document import DocumentScreen
-
-_SOON = 50_000  # characters that are analysed within a few seconds
+LABELLED_WIDTH = 7 * COLUMNS + MARGIN  # of a pane in which nearly every label fits
+_PHRASES = 7
 
 
-class MapPane(MapView):
-    def __init__(self, screen: "DocumentScreen") -> None:
-        super().__init__(screen)
-        self._screen, self._session = screen, screen.session
-        self.mapping = Mapping(screen.session)
-        self.folder: Callable[[], FolderMapView] | None = None  # whose map it can borrow
-        self._busy = self._failed = False
-        self._recharting = False  # the nodes are about to be others
-        self._followed: object = None  # the cursor and the chart that `node` is in step with
-        self._anchor = 0  # the offset at which the cursor was before the map began to move it
-        self._published: object = None
-        self._haste = RepaintThrottle()
-        self._size = 0, 0  # as last painted
+def _name(node: int) -> str:
+    return f"node {node % COLUMNS + 1},{node // COLUMNS + 1}"
+
+
+class MapPane:
+    def __init__(self, view: BaseScreen) -> None:
+        self.view = view
+        self.node = 0
+        self.on_node = True  # False while the shared cursor's link is not on the map
+        self.selected: frozenset[int] = frozenset()
+        self.plane: Plane = ()
+        self.labels = LABELS[0]
+        self.descent: tuple[Plane, int] | None = None  # how far down a plane the cursor was led
+        self._layout: Layout | None = None  # to which the selection refers
+        self._top = 0
+        self._grid: tuple[object, NodeGrid] | None = None
+        self._frame: tuple[object, list[Line]] = None, []
 
     @property
     def focused(self) -> bool:
-        return self._screen.focus == "map"
+        raise NotImplementedError
 
     @property
     def recipe(self) -> Recipe:
-        return self.mapping.shared.recipe if self.mapping.shared else self.mapping.recipe
+        raise NotImplementedError
 
     def node_stats(self) -> NodeStats | None:
-        return self.mapping.node_stats()
+        """What there is to draw, which may be behind the background work."""
+        raise NotImplementedError
 
     def require(self) -> NodeStats:
-        if self._busy or self._awaited():
-            raise NotYet
-        if (node_stats := self.node_stats()) is None or self._failed:
-            raise CorefmapError("there is no map", self.activity())
-        return node_stats
+        """The node statistics once it is up to date. Until then this raises `NotYet`."""
+        raise NotImplementedError
 
     def scope(self) -> str:
-        chart, kind = self.mapping.chart, self.recipe.kind
-        links = "links" if chart and chart.pool.complete else "candidate links"
-        own = f"{kind} {links}" if kind != "all" or links == "links" else links
-        return f"folder's map, {own}" if self.mapping.shared else own
+        """Which links the map holds, in a few words."""
+        raise NotImplementedError
 
     def activity(self) -> str:
-        if self._failed or (self._session.suggestions_failed and not self.mapping.chart):
-            return "The text could not be analysed; reopen it to try again."
-        if len(self._session) < 2:
-            return "Links appear with the second mention."
-        return "mapping…" if self._busy or not self.mapping.ready else ""
+        """What is going on in the background or, without statistics, why there is none."""
+        raise NotImplementedError
 
     def extra_planes(self) -> list[str]:
-        return [*[CONFIDENCE] * (not self._session.options.blind), *self.mapping.planes]
+        return []
 
     def retrain(self, recipe: Recipe) -> None:
-        self.mapping.recipe, self.mapping.shared, self.mapping.planes = recipe, None, {}
-        self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
+        raise NotImplementedError
 
     def list_links(self) -> None:
-        from corefmap.tui.dialogs.links import NodeLinks
-
-        self._screen.open(NodeLinks(self._screen, self.mapping.links(self.chosen())))
+        raise NotImplementedError
 
     def sweep(self, same: bool) -> None:
-        from corefmap.tui.dialogs.links import Sweeping
-
-        self._screen.open(Sweeping(self._screen, self.mapping.links(self.chosen()), same))
+        raise NotImplementedError
 
     def visit(self, node: int) -> None:
-        if not self.mapping.ready or self._recharting:
-            self.require()
-        super().visit(node)
-        near = self._session.annotation.order.starting_from(self._anchor)
-        if link := self.mapping.link_near(node, near):
-            self._screen.cursor.go_to_link(link)
-        self._followed = self._screen.cursor.place, self.mapping.chart
-        self._haste.step(self.view.app)
+        self.node, self.on_node = node, True
 
-    def paint(self, width: int, height: int) -> list[Line]:
-        self._size = width, height
-        return super().paint(width, height)
+    def naming(self) -> str:
+        """The chosen nodes, for the title of a list of their links."""
+        node_stats, (first, *others) = self.node_stats(), self.chosen()
+        if others or node_stats is None:
+            return counted(len(others) + 1, "node")
+        return f"{_name(first)}: {', '.join(node_stats.words(first)[:4])}"
 
-    def within(self, width: int, height: int, panes: Callable[[], list[Line]]) -> list[Line]:
-        """All the panes, of which a run of cursor keys repaints only this one."""
-        return self._haste.body((width, height), panes, lambda: self.paint(*self._size))
+    def chosen(self) -> frozenset[int]:
+        """The selection, or else the node under the cursor."""
+        return self.selected or frozenset([self.node])
 
     def sync(self) -> None:
-        """Called after each key and each piece of background work."""
-        self._haste.sync()
-        self._keep_working()
-        super().sync()
-        if not self.mapping.ready:
-            return
-        screen, chart = self._screen, self.mapping.chart
-        if self._followed != (screen.cursor.place, chart):
-            self._followed, self._anchor = (screen.cursor.place, chart), screen.cursor.place.offset
-            node = self.mapping.node_of(link) if (link := screen.cursor.link) else None
-            self.node, self.on_node = self.node if node is None else node, node is not None
-        if self._published != (state := (self.selected, chart, self._session.annotation.order)):
-            self._published = state
-            screen.selected = self.mapping.links(self.selected) if self.selected else None
+        if (node_stats := self.node_stats()) and node_stats.layout is not self._layout:
+            self._layout, self.selected = node_stats.layout, frozenset()
 
-    def _awaited(self) -> bool:
-        """Only on a long text does the map serve before the analysis is complete."""
-        session, document = self._session, self._session.document
-        if session.suggestions_failed or self._failed:
-            return False
-        if document.fully_analysed:
-            return len(session) > 0 and not session.suggestions_current
-        return len(document.text) < _SOON or self.mapping.chart is None
+    def paint(self, width: int, height: int) -> list[Line]:
+        node_stats, focused, activity = self.node_stats(), self.focused, self.activity()
+        if node_stats is None or not node_stats.tallies.any():
+            words = activity or "No link is of the kind that this map was trained on."
+            lines = paragraph(words, width - MARGIN, "dim")
+            return boxed(lines, width, height, "Map", focused=focused)
+        inner, room = width - MARGIN, height - 2
+        size = max(1, min(inner // COLUMNS, 16)), max(1, min((room - 3) // ROWS, 4))
+        appearance = MapStyle(
+            self.plane, self.selected, self.view.app.colours, NodeFormat(*size, self.labels)
+        )
+        drawn = node_stats, len(node_stats.extras), appearance
+        state = drawn, self.node, self.on_node, focused, activity, width, height
+        if state != self._frame[0]:
+            if self._grid is None or self._grid[0] != drawn:
+                self._grid = drawn, NodeGrid(node_stats, appearance)
+            self._frame = state, self._framed(node_stats, self._grid[1], appearance, width, height)
+        return self._frame[1]
 
-    def _keep_working(self) -> None:
-        if self._busy or self._failed:
-            return
-        chart = self.mapping.chart
-        if work := self.mapping.charting(hold_still=bool(self.selected or self._screen.sheets)):
-            self._busy = True
-            self._recharting = chart is None or chart.placement.layout.recipe is not self.recipe
-            self.view.app.spawn(work, self._adopt, self._give_up)
-        elif chart and CONFIDENCE in dict(self.plane) and CONFIDENCE not in chart.extras:
-            self._busy = True
-            self.view.app.spawn(self.mapping.weighing(), lambda _: self._count(), self._give_up)
+    def _framed(
+        self, node_stats: NodeStats, grid: NodeGrid, appearance: MapStyle, width: int, height: int
+    ) -> list[Line]:
+        inner, room, focused = width - MARGIN, height - 2, self.focused
+        cursor = self.node if focused or self.on_node else None
+        indent = " " * ((inner - appearance.node_format.width * COLUMNS) // 2)
+        lines = grid.lines(cursor, "cursor" if focused else "strong chosen")
+        lines = [Line(indent).extend(line) for line in lines] if indent else lines
+        note = self._note(node_stats)
+        if room < ROWS:
+            row = self.node // COLUMNS
+            self._top = self._top if self._top <= row < self._top + room else row - room // 2
+            self._top = max(0, min(self._top, ROWS - room))
+            lines = lines[self._top :]
+        elif spare := room - len(lines):
+            about = self._about(node_stats, inner, spare > 4) if cursor is not None else []
+            legend = flowed(grid.legend(), inner, "   ")[: max(0, spare - 2)][:1]
+            gap = [Line()] * (spare > 3)
+            lines += [*gap, *about, *[Line()] * spare][: spare - len(legend)] + legend
+        if room <= ROWS and cursor is not None:
+            note = note or Line(", ".join(node_stats.words(self.node)[:3]), "dim")
+        if self.plane and room - appearance.node_format.height * ROWS < 3:
+            note = self._note(node_stats) or grid.legend()[0]
+        return boxed(lines, width, height, "Map", self._detail(appearance), focused, note)
 
-    def _adopt(self, chart: Chart) -> None:
-        self.mapping.adopt(chart)
-        self._count()
+    def _detail(self, appearance: MapStyle) -> str:
+        plane = " and ".join(map(str, self.plane))
+        subset = len(self.recipe.features) < len(NAMES)
+        features = counted(len(self.recipe.features), "feature") * subset
+        labels = self.labels * appearance.node_format.labelled
+        return " · ".join(filter(None, [plane, labels, self.scope(), features]))
 
-    def _count(self) -> None:
-        """One slice at a time, so that keys get their turn in between."""
-        if self.mapping.count_more():
-            self._busy = self._recharting = False
-        else:
-            self.view.app.post(self._count)
+    def _note(self, node_stats: NodeStats) -> Line | None:
+        parts = [Line(activity, "warning")] if (activity := self.activity()) else []
+        if self.selected:
+            links = counted(int(node_stats.sizes[list(self.selected)].sum()), "link")
+            parts.append(Line(f" {counted(len(self.selected), 'node')}, {links} ", "picked"))
+        return joined(parts, " ") if parts else None
 
-    def _give_up(self) -> None:
-        self._busy, self._failed = False, True
+    def _about(self, node_stats: NodeStats, width: int, roomy: bool) -> list[Line]:
+        """The node under the cursor, in words and then in numbers."""
+        tally = node_stats.tallies[self.node]
+        parts = [Line(f"{_name(self.node)}: ", "dim").add(counted(tally.sum(), "link"))]
+        if tally.any():
+            parts += [
+                Line(f"{tally[Cell.SAME]:,} same", "node_same" * self.focused),
+                Line(f"{tally[Cell.DIFFERENT]:,} different", "node_different" * self.focused),
+                Line(f"{tally[Cell.OPEN]:,} open"),
+            ]
+        if self.plane and (value := node_stats.values(self.plane)[self.node]) >= 0:
+            parts.append(Line(f"plane {value:.2f}"))
+        phrases = (Line(words) for words in node_stats.words(self.node)[:_PHRASES])
+        words = flowed(phrases, width, ", ", style="") or [
+            Line("nothing in common" * int(tally.any()))
+        ]
+        return [joined(parts, "  "), *words[: 1 + roomy]]

@@ -17,11 +17,11 @@ LABELS = ("same,different", "open links", "share of same")
 _MARKS = "·•●◉"  # each for about a quarter of the nodes
 _SHADES = 5
 _FILLS = {"ridge": "   ░░", "plane": " ░░▒▓"}  # for themes without background colours
-_FILL_INKS = {"ridge": "faint", "plane": "plane_fill"}
+_FILL_STYLES = {"ridge": "faint", "plane": "plane_fill"}
 _LABELLED = 6  # columns from which a node has room for a label
 
 
-class Cut(NamedTuple):
+class NodeFormat(NamedTuple):
     """The room that each node has, and what is written in it."""
 
     width: int
@@ -34,67 +34,67 @@ class Cut(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Look:
-    """Everything besides the census that decides how the nodes are drawn."""
+class MapStyle:
+    """Everything besides the node statistics that decides how the nodes are drawn."""
 
     plane: Plane
     selected: frozenset[int]
     theme: Theme
-    cut: Cut
+    node_format: NodeFormat
 
     @property
     def ramp(self) -> str:
         return "plane" if self.plane else "ridge"
 
     def shade(self, level: int) -> tuple[str, StyleName]:
-        """What fills the free cells of a node, and their ink."""
+        """What fills the free cells of a node, and their style."""
         if self.theme.style("ridge0").bgcolor:
             return " ", f"{self.ramp}{level}"
-        return _FILLS[self.ramp][level], _FILL_INKS[self.ramp]
+        return _FILLS[self.ramp][level], _FILL_STYLES[self.ramp]
 
 
 class NodeGrid:
     """Drawn once; a moving cursor only tints a copy of its own row."""
 
-    def __init__(self, node_stats: NodeStats, look: Look) -> None:
-        self._look = look
+    def __init__(self, node_stats: NodeStats, appearance: MapStyle) -> None:
+        self._appearance = appearance
         self._steps = _steps(node_stats.sizes)
         values = (
-            node_stats.values(look.plane)
-            if look.plane
+            node_stats.values(appearance.plane)
+            if appearance.plane
             else _stretched(node_stats.layout.som.ridges)
         )
         levels = np.clip(np.nan_to_num(values) * _SHADES, 0, _SHADES - 1).astype(int).tolist()
-        shades = list(map(look.shade, range(_SHADES)))
-        style = self._steps, look.cut, look.theme.ascii
+        shades = list(map(appearance.shade, range(_SHADES)))
+        common = self._steps, appearance.node_format, appearance.theme.ascii
         nodes = [
-            _node(tuple(tally), node in look.selected, shades[levels[node]], *style)
+            _node(tuple(tally), node in appearance.selected, shades[levels[node]], *common)
             for node, tally in enumerate(node_stats.tallies.tolist())
         ]
         self._lines = [
             joined(node[y] for node in nodes[first : first + COLUMNS])
             for first in range(0, NODES, COLUMNS)
-            for y in range(look.cut.height)
+            for y in range(appearance.node_format.height)
         ]
 
-    def lines(self, cursor: int | None, ink: StyleName) -> list[Line]:
-        lines, (width, height, _) = list(self._lines), self._look.cut
+    def lines(self, cursor: int | None, style: StyleName) -> list[Line]:
+        lines, (width, height, _) = list(self._lines), self._appearance.node_format
         if cursor is not None:
             row, column = divmod(cursor, COLUMNS)
             cells = slice(column * width, (column + 1) * width)
             for y in range(row * height, (row + 1) * height):
                 lines[y] = line = Line().extend(lines[y])
-                line.inks[cells] = [ink] * width
+                line.styles[cells] = [style] * width
                 line.cells[cells] = [" " if c in "░▒▓" else c for c in line.cells[cells]]
         return lines
 
     def legend(self) -> list[Line]:
         """The shades, and then the marks."""
-        look = self._look
-        low, high = ("0", "1") if look.plane else ("like its neighbours", "unlike")
+        appearance = self._appearance
+        low, high = ("0", "1") if appearance.plane else ("like its neighbours", "unlike")
         shades = Line(f"{low} ", "dim")
-        for fill, ink in map(look.shade, range(_SHADES)):
-            shades.add(fill * 2, ink)
+        for fill, style in map(appearance.shade, range(_SHADES)):
+            shades.add(fill * 2, style)
         steps = zip(_MARKS, self._steps, strict=True)
         marks = (Line(mark).add(f" {_short(least)}+", "dim") for mark, least in steps)
         return [shades.add(f" {high}", "dim"), joined(marks, " ").add(" links", "dim")]
@@ -106,29 +106,37 @@ def _node(
     selected: bool,
     shade: tuple[str, StyleName],
     steps: tuple[int, ...],
-    cut: Cut,
+    node_format: NodeFormat,
     ascii: bool,
 ) -> list[Line]:
     """An edit changes few nodes, so the others come from the cache."""
-    fill, ink = (" ", "picked") if selected else shade
+    fill, style = (" ", "picked") if selected else shade
     mark, label = Line(), Line()
     if size := sum(tally):
         mark.add("✓" if selected else _MARKS[bisect_right(steps, size) - 1], _mood(*tally))
-        label = _label(cut.labels, tally, cut.width - 1) if cut.labelled else label
-    if cut.height > 1:
-        parts = [*[Line()] * ((cut.height - 1) // 2), mark, label]
-        parts += [Line()] * (cut.height - len(parts))
-    elif label and (ascii or len(label) == cut.width - 1) and not selected:
+        label = (
+            _label(node_format.labels, tally, node_format.width - 1)
+            if node_format.labelled
+            else label
+        )
+    if node_format.height > 1:
+        parts = [*[Line()] * ((node_format.height - 1) // 2), mark, label]
+        parts += [Line()] * (node_format.height - len(parts))
+    elif label and (ascii or len(label) == node_format.width - 1) and not selected:
         # A gap is needed more than the mark, which in ASCII would read as a digit or a point.
-        parts = [Line(fill, ink).extend(label)]
+        parts = [Line(fill, style).extend(label)]
     else:
-        parts = [mark.add(" " * (cut.width > 7 and len(label) < cut.width - 2)).extend(label)]
-    centred = cut.height > 1 or not cut.labelled
+        parts = [
+            mark.add(" " * (node_format.width > 7 and len(label) < node_format.width - 2)).extend(
+                label
+            )
+        ]
+    centred = node_format.height > 1 or not node_format.labelled
     lines = []
     for part in parts:
-        line = Line(fill * ((cut.width - len(part)) // 2 if centred else 0), ink)
-        line.extend(part if ink in _FILL_INKS.values() else Line().extend(part).tint(ink))
-        lines.append(line.add(fill * (cut.width - len(line)), ink))
+        line = Line(fill * ((node_format.width - len(part)) // 2 if centred else 0), style)
+        line.extend(part if style in _FILL_STYLES.values() else Line().extend(part).tint(style))
+        lines.append(line.add(fill * (node_format.width - len(line)), style))
     return lines
 
 

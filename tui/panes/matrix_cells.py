@@ -35,14 +35,14 @@ _SELECTED, _DISPUTED = 16, 32  # added to a cell's code
 
 
 def _cell(code: int, size: int) -> Line:
-    glyph, ink = _GLYPHS[code % _SELECTED]
+    glyph, style = _GLYPHS[code % _SELECTED]
     sides = "  "
     if code & _SELECTED:
-        sides, ink = "()", ink if ink == "conflict" else f"{ink} selected"
+        sides, style = "()", style if style == "conflict" else f"{style} selected"
         glyph = "○" if glyph == " " and size == 1 else glyph
     if code & _DISPUTED:
-        sides, ink, glyph = "??", "disputed", "?" if glyph == " " or size == 1 else glyph
-    return Line(glyph if size == 1 else sides[0] + glyph + sides[1], ink)
+        sides, style, glyph = "??", "disputed", "?" if glyph == " " or size == 1 else glyph
+    return Line(glyph if size == 1 else sides[0] + glyph + sides[1], style)
 
 
 class CellGrid:
@@ -102,9 +102,9 @@ class CellGrid:
             x = side + at * size
             if size > 1:
                 line.cells[x], line.cells[x + 2] = "[", "]"
-                line.inks[x] = line.inks[x + 2] = "cursor"
+                line.styles[x] = line.styles[x + 2] = "cursor"
             else:
-                line.inks[x] = "partner conflict" if line.inks[x] == "conflict" else "cursor"
+                line.styles[x] = "partner conflict" if line.styles[x] == "conflict" else "cursor"
             lines.append(line)
         return lines
 
@@ -152,17 +152,17 @@ class CellGrid:
                     self._cells[code, size] = _cell(code, size)
                 body.extend(self._cells[code, size])
             name = Line(
-                f"{screen.letters.of(row):<2} {session.wording(row)[:side]}", screen.ink(row)
+                f"{screen.letters.of(row):<2} {session.wording(row)[:side]}", screen.style(row)
             )
             self._names[row] = name.fit(side - 1).add(" ")
 
     def _head(self, column: int, size: int, tiers: int) -> Line:
         screen, session = self._screen, self._session
         if size == 1:
-            return Line(screen.letters.of(column)[-1:] or "·", screen.ink(column))
+            return Line(screen.letters.of(column)[-1:] or "·", screen.style(column))
         room, wording = size * tiers - 1, session.wording(column)
         return Line(
-            wording if len(wording) <= room else session.head_word(column), screen.ink(column)
+            wording if len(wording) <= room else session.head_word(column), screen.style(column)
         ).clip(room)
 
     def _header(self, at: int, size: int, tiers: int, side: int, width: int) -> list[Line]:

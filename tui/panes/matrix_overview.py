@@ -44,7 +44,9 @@ def overview_lines(
     )
     lines = list(_window(screen, state, steps, (top, left), (height, width)))
     marked = lines[y - top] = Line().extend(lines[y - top])
-    marked.inks[x - left] = "partner conflict" if marked.inks[x - left] == "conflict" else "cursor"
+    marked.styles[x - left] = (
+        "partner conflict" if marked.styles[x - left] == "conflict" else "cursor"
+    )
     return lines
 
 
@@ -78,7 +80,7 @@ def _window(
     for row_codes, row_blue in zip(codes.tolist(), (blue & ~counts.conflict).tolist(), strict=True):
         lines.append(line := Line())
         line.cells = [_GLYPHS[code][0] for code in row_codes]
-        line.inks = [
+        line.styles = [
             _GLYPHS[code][1] + " selected" * on
             for code, on in zip(row_codes, row_blue, strict=True)
         ]

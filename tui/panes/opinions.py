@@ -58,7 +58,7 @@ class OpinionsPane:
         for other in self._disputes.closest(row, chain, height - 2 - len(lines)):
             mention = self._session.annotation.order.mentions[other]
             span = mention.start, mention.end
-            lines.append(in_context(self._session.document.text, span, screen.ink(other), inner))
+            lines.append(in_context(self._session.document.text, span, screen.style(other), inner))
         name = self._disputes.opinions.annotators[who]
         return boxed(lines, width, height, name, note=self._note(row, who, choices))
 
@@ -67,7 +67,7 @@ class OpinionsPane:
         if choice.entity is None:
             return Line(said, "strong" if choice.kind == "new" else "warning")
         return Line(
-            f"{screen.letters.of(choice.entity)} {said}".lstrip(), screen.ink(choice.entity)
+            f"{screen.letters.of(choice.entity)} {said}".lstrip(), screen.style(choice.entity)
         )
 
     def _span(self, choice: Choice, width: int) -> Line:

@@ -48,5 +48,5 @@ class RepaintThrottle:
             return self._body
         corner = map()
         top, left = size[1] - len(corner), size[0] - len(corner[0])
-        beside = (Line.of(line.cells[:left], line.inks[:left]) for line in self._body[top:])
+        beside = (Line.of(line.cells[:left], line.styles[:left]) for line in self._body[top:])
         return [*self._body[:top], *(a.extend(b) for a, b in zip(beside, corner, strict=True))]

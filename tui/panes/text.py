@@ -6,9 +6,9 @@ from corefmap.core.document import Span
 from corefmap.core.formats.losses import counted
 from corefmap.core.session import entities, words
 from corefmap.core.session.reading_pass import Choice
-from corefmap.tui.panes.jump import Jump
-from corefmap.tui.panes.marked_text import Look, Patch, marked
-from corefmap.tui.panes.wrapping import Position, Wrapped, Wrapping
+from corefmap.tui.panes.jump import WordJump
+from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked
+from corefmap.tui.panes.wrapping import LineWrapper, Position, WrappedLine
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed
 
@@ -21,15 +21,15 @@ _LONGEST_LINE = 140  # columns; longer ones are hard to read
 class TextPane:
     def __init__(self, screen: "DocumentScreen") -> None:
         self._screen, self._session = screen, screen.session
-        self.jump = Jump(screen.session.document.text)
-        self._wrapping = Wrapping(screen.session.document)
-        self._wrapping.prepare(screen.session.annotation.order, 76)
+        self.jump = WordJump(screen.session.document.text)
+        self._wrapper = LineWrapper(screen.session.document)
+        self._wrapper.prepare(screen.session.annotation.order, 76)
         self._top: Position = 0, 0
         self._size = 80, 12
-        self._shown: list[Wrapped] = []
+        self._shown: list[WrappedLine] = []
         self._state: object = None
-        self._looks: dict[int, Look] = {}
-        self._rows: dict[Wrapped, list[int]] = {}
+        self._appearances: dict[int, MentionStyle] = {}
+        self._rows: dict[WrappedLine, list[int]] = {}
         self._drawn: dict[object, Line] = {}
 
     def words_on_screen(self) -> list[Span]:
@@ -41,7 +41,7 @@ class TextPane:
 
     def word_below(self, word: Span, lines: int) -> Span:
         """About as far along a line that is so many further down, or up."""
-        wrapping = self._wrapping
+        wrapping = self._wrapper
         wrapping.prepare(self._session.annotation.order, min(self._size[0] - MARGIN, _LONGEST_LINE))
         line = wrapping.line_at(word[0])
         target = wrapping.moved(line.position, lines)
@@ -52,7 +52,7 @@ class TextPane:
         """Scroll, and return a word for the cursor."""
         lines = step * max(1, self._size[1] - 4)
         word = self.word_below(self._screen.cursor.word, lines)
-        self._top = self._wrapping.moved(self._top, lines).position
+        self._top = self._wrapper.moved(self._top, lines).position
         return word
 
     def paint(self, width: int, height: int) -> list[Line]:
@@ -63,31 +63,33 @@ class TextPane:
         special = {each: self._provisional(each, choice) for each, choice in plan.items()}
         for each, role in ((partner, "partner"), (row, "cursor")):
             if each is not None and not screen.selection:
-                special[each] = (special.get(each) or self._look(each))._replace(highlight=role)
-        patches = self._patches()
+                special[each] = (special.get(each) or self._appearance(each))._replace(
+                    highlight=role
+                )
+        overlays = self._overlays()
         below = self._preview(plan, inner)[: room // 3]
         page, context, context_first = self._page(
             row, partner, max(plan, default=row), room - len(below)
         )
         self._shown = context + page
         lines, quoted = (
-            [self._line(w, special, patches, inner) for w in part] for part in (page, context)
+            [self._line(w, special, overlays, inner) for w in part] for part in (page, context)
         )
         if context and partner is not None and row is not None:
             distance = counted(abs(row - partner), "mention")
             rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ┄┄", "faint")
             lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
         lines += [Line()] * (room - len(lines) - len(below)) + below
-        focused = screen.focus == "text" and not screen.sheets
+        focused = screen.focus == "text" and not screen.dialogs
         where = Line(f"{screen.cursor.place.offset / len(self._session.document.text):.0%}", "dim")
         return boxed(lines, width, height, "Text", self._detail(), focused, where)
 
     def _prepare(self, width: int) -> None:
         screen, annotation = self._screen, self._session.annotation
-        self._wrapping.prepare(annotation.order, width)
+        self._wrapper.prepare(annotation.order, width)
         state = annotation.version, frozenset(screen.spotlight), width
-        if state != self._state or len(self._looks) > 2000:
-            self._state, self._looks, self._rows = state, {}, {}
+        if state != self._state or len(self._appearances) > 2000:
+            self._state, self._appearances, self._rows = state, {}, {}
             self._lit = screen.in_spotlight()
             self._in_conflict = {id for pair in annotation.chains.conflicts for id in pair}
         if len(self._drawn) > 500:
@@ -97,21 +99,21 @@ class TextPane:
         """The current mention, the other end of its link, and what Space would accept."""
         screen, cursor = self._screen, self._screen.cursor
         row, partner = cursor.row, cursor.partner
-        if screen.focus != "text" and not screen.sheets and cursor.link:
+        if screen.focus != "text" and not screen.dialogs and cursor.link:
             return cursor.link[1], cursor.link[0], {}
         if row is None or screen.selection or cursor.place.caret:
             return row, None, {}
-        if screen.sheets or not screen.reading.ready(row) or self._session.locked:
+        if screen.dialogs or not screen.reading.ready(row) or self._session.locked:
             return row, partner, {}
         return row, partner, screen.reading.provisional(row)
 
     def _page(
         self, row: int | None, partner: int | None, last: int | None, room: int
-    ) -> tuple[list[Wrapped], list[Wrapped], bool]:
+    ) -> tuple[list[WrappedLine], list[WrappedLine], bool]:
         """The lines around the cursor; those around the partner, if it is off the page; and whether
         those come first. They cover the page's edge, so that it need not move for them.
         """
-        screen, wrapping, order = self._screen, self._wrapping, self._session.annotation.order
+        screen, wrapping, order = self._screen, self._wrapper, self._session.annotation.order
         if screen.selection:
             spot = screen.selection.free[0]
         else:
@@ -126,7 +128,7 @@ class TextPane:
         quoted = 1 if room < 6 else 2 if room < 20 else 3
         first = there is not None and there.position < here.position
 
-        def split() -> tuple[list[Wrapped], bool]:
+        def split() -> tuple[list[WrappedLine], bool]:
             page = wrapping.lines(self._top, room)
             if there is None or there in page or room < 3:
                 return page, False
@@ -147,55 +149,71 @@ class TextPane:
         )
 
     def _line(
-        self, line: Wrapped, special: dict[int, Look], patches: list[Patch], width: int
+        self,
+        line: WrappedLine,
+        special: dict[int, MentionStyle],
+        overlays: list[Overlay],
+        width: int,
     ) -> Line:
         if line not in self._rows:
             order = self._session.annotation.order
             self._rows[line] = order.overlapping(line.start, line.end).tolist()
-        looks = tuple([special.get(row) or self._look(row) for row in self._rows[line]])
-        own = tuple([p for p in patches if p.span[0] < line.end and line.start < p.span[1]])
+        appearances = tuple([special.get(row) or self._appearance(row) for row in self._rows[line]])
+        own = tuple([p for p in overlays if p.span[0] < line.end and line.start < p.span[1]])
         plain = "" if self._lit is None else "faint"
-        key = line, looks, own, plain, width
+        key = line, appearances, own, plain, width
         if key not in self._drawn:
-            self._drawn[key] = marked(self._session.document.text, line, looks, own, plain, width)
+            self._drawn[key] = marked(
+                self._session.document.text, line, appearances, own, plain, width
+            )
         return self._drawn[key]
 
-    def _look(self, row: int) -> Look:
-        if row not in self._looks:
+    def _appearance(self, row: int) -> MentionStyle:
+        if row not in self._appearances:
             screen, annotation = self._screen, self._session.annotation
             mention, rows = annotation.order.mentions[row], annotation.rows
-            look = Look(mention.spans, "[]", screen.ink(row), screen.letters.of(row))
+            appearance = MentionStyle(
+                mention.spans, "[]", screen.style(row), screen.letters.of(row)
+            )
             if rows.chain[row] < 0:
-                look = Look(mention.spans, "{}", "dim")
+                appearance = MentionStyle(mention.spans, "{}", "dim")
             elif not rows.settled[row]:
-                look = look._replace(brackets="‹›", ink=look.ink if look.label else "unsettled")
+                appearance = appearance._replace(
+                    brackets="‹›", style=appearance.style if appearance.label else "unsettled"
+                )
             if mention.id in self._in_conflict:
-                look = look._replace(label=f"{look.label}≠", label_ink="conflict")
+                appearance = appearance._replace(
+                    label=f"{appearance.label}≠", label_style="conflict"
+                )
             elif mention.id in annotation.facts.notes["unsure"]:
-                look = look._replace(label=f"{look.label}~", label_ink="warning")
+                appearance = appearance._replace(
+                    label=f"{appearance.label}~", label_style="warning"
+                )
             if self._lit is not None and not self._lit[row]:
-                look = Look(mention.spans, look.brackets, "faint")
-            self._looks[row] = look
-        return self._looks[row]
+                appearance = MentionStyle(mention.spans, appearance.brackets, "faint")
+            self._appearances[row] = appearance
+        return self._appearances[row]
 
-    def _provisional(self, row: int, choice: Choice) -> Look:
-        look, doubt = self._look(row), "?" * choice.doubtful
+    def _provisional(self, row: int, choice: Choice) -> MentionStyle:
+        appearance, doubt = self._appearance(row), "?" * choice.doubtful
         if choice.row is None:
-            return look._replace(label=f"+{doubt}", label_ink="warning" if doubt else "dim")
-        letters, ink = self._screen.letters.of(choice.row), self._screen.ink(choice.row)
+            return appearance._replace(label=f"+{doubt}", label_style="warning" if doubt else "dim")
+        letters, style = self._screen.letters.of(choice.row), self._screen.style(choice.row)
         label = (letters or "←") + doubt
-        return look._replace(
-            ink=ink if letters else look.ink, label=label, label_ink="warning" if doubt else ""
+        return appearance._replace(
+            style=style if letters else appearance.style,
+            label=label,
+            label_style="warning" if doubt else "",
         )
 
-    def _patches(self) -> list[Patch]:
+    def _overlays(self) -> list[Overlay]:
         screen = self._screen
-        patches = self.jump.patches()
+        overlays = self.jump.overlays()
         if screen.selection:
-            patches[:0] = [Patch(span, "selection") for span in screen.selection.spans]
+            overlays[:0] = [Overlay(span, "selection") for span in screen.selection.spans]
         elif caret := screen.cursor.place.caret:
-            patches.insert(0, Patch(caret, "caret"))
-        return patches
+            overlays.insert(0, Overlay(caret, "caret"))
+        return overlays
 
     def _preview(self, plan: dict[int, Choice], width: int) -> list[Line]:
         """What Space would do, in words, since an entity's other mentions may be off the page."""
@@ -211,7 +229,7 @@ class TextPane:
             assert entity is not None
             part = Line(session.wording(row), "dim").clip(longest).add("→", "dim")
             part.extend(
-                Line(entities.title(session, entity), self._screen.ink(entity)).clip(longest)
+                Line(entities.title(session, entity), self._screen.style(entity)).clip(longest)
             )
             parts.append(part.add("?" * choice.doubtful, "warning"))
         if new := len(plan) - len(links):

@@ -24,7 +24,7 @@ Position = tuple[int, int]
 """A block, and a line of it."""
 
 
-class Wrapped(NamedTuple):
+class WrappedLine(NamedTuple):
     position: Position
     start: int
     end: int
@@ -54,7 +54,7 @@ def _blocks(document: Document) -> dict[int, str]:
     return dict(sorted(blocks.items()))
 
 
-class Wrapping:
+class LineWrapper:
     def __init__(self, document: Document) -> None:
         self._text = document.text
         blocks = _blocks(document)
@@ -62,24 +62,24 @@ class Wrapping:
         self._letters = 1 if len(document.text) < _SHORT_TEXT else 2
         self._order: Order | None = None
         self._width = 0
-        self._lines: dict[int, list[Wrapped]] = {}
+        self._lines: dict[int, list[WrappedLine]] = {}
 
     def prepare(self, order: Order, width: int) -> None:
         if order is not self._order or width != self._width or len(self._lines) > 500:
             self._order, self._width, self._lines = order, width, {}
 
-    def line_at(self, offset: int) -> Wrapped:
+    def line_at(self, offset: int) -> WrappedLine:
         lines = self._block(min(bisect_right(self._starts, offset), len(self._prefixes)) - 1)
         return lines[max(0, bisect_right(lines, offset, key=lambda line: line.start) - 1)]
 
-    def lines(self, first: Position, count: int) -> list[Wrapped]:
+    def lines(self, first: Position, count: int) -> list[WrappedLine]:
         block, line = first
         found = self._block(block)[line:]
         while len(found) < count and (block := block + 1) < len(self._prefixes):
             found += self._block(block)
         return found[:count]
 
-    def moved(self, position: Position, lines: int) -> Wrapped:
+    def moved(self, position: Position, lines: int) -> WrappedLine:
         """So many lines further on, or back, but not past either end."""
         block, line = position[0], position[1] + lines
         while line < 0 and block > 0:
@@ -90,25 +90,25 @@ class Wrapping:
             block += 1
         return self._block(block)[max(0, min(line, len(self._block(block)) - 1))]
 
-    def _block(self, block: int) -> list[Wrapped]:
+    def _block(self, block: int) -> list[WrappedLine]:
         if block not in self._lines:
             self._lines[block] = list(self._wrap(block))
         return self._lines[block]
 
-    def _wrap(self, block: int) -> Iterator[Wrapped]:
+    def _wrap(self, block: int) -> Iterator[WrappedLine]:
         prefix, count = self._prefixes[block][: self._width // 2], 0
         start = end = self._starts[block]
         used = None  # until the line has a word
         for first, last, size in self._words(start, self._starts[block + 1]):
             if used is not None and used + (first > end) + size > self._width:
-                yield Wrapped((block, count), start, end, prefix)
+                yield WrappedLine((block, count), start, end, prefix)
                 prefix, count, used = "", count + 1, None
             if used is None:
                 start, used = first, width_of(prefix) + size
             else:
                 used += (first > end) + size
             end = last
-        yield Wrapped((block, count), start, end, prefix)
+        yield WrappedLine((block, count), start, end, prefix)
 
     def _words(self, start: int, end: int) -> Iterator[tuple[int, int, int]]:
         """With the width that each needs. One too wide for a line comes in single characters."""

@@ -29,11 +29,13 @@ def boxed(
         if (missing := inner - len(line.cells)) < 0:
             line = Line().extend(line).fit(inner)
         cells = ["│", " ", *line.cells, *" " * missing, " ", "│"]
-        lines.append(Line.of(cells, [edge, "", *line.inks, *[""] * missing, "", edge]))
+        lines.append(Line.of(cells, [edge, "", *line.styles, *[""] * missing, "", edge]))
     ending = Line(" ").extend(note).clip(inner - 1).add(" ") if note else Line()
     lines.append(Line("╰" + "─" * (width - 3 - len(ending)), edge).extend(ending).add("─╯", edge))
     return lines
 
 
 def beside(left: Sequence[Line], right: Sequence[Line]) -> list[Line]:
-    return [Line.of(a.cells + b.cells, a.inks + b.inks) for a, b in zip(left, right, strict=True)]
+    return [
+        Line.of(a.cells + b.cells, a.styles + b.styles) for a, b in zip(left, right, strict=True)
+    ]

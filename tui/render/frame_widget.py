@@ -45,7 +45,7 @@ class FrameWidget(Widget):
 
     def _strip(self, line: Line) -> Strip:
         runs = _runs(line, 0, len(line))
-        return Strip(Segment(self._glyphs(text), self._theme.style(ink)) for text, ink in runs)
+        return Strip(Segment(self._glyphs(text), self._theme.style(style)) for text, style in runs)
 
     def _glyphs(self, text: str) -> str:
         return text.translate(ASCII) if self._theme.ascii else text
@@ -53,37 +53,37 @@ class FrameWidget(Widget):
     def _patch(self, old: list[Line], new: list[Line]) -> Iterator[str]:
         current: StyleName | None = None
         for y, (before, after) in enumerate(zip(old, new, strict=True), 1):
-            if before.cells == after.cells and before.inks == after.inks:
+            if before.cells == after.cells and before.styles == after.styles:
                 continue
             x = None
             for start, end in _stretches(self._changed(before, after), after):
                 yield f"\x1b[{y};{start + 1}H" if x is None else f"\x1b[{start - x}C"
                 # After a character of doubtful width, only an absolute position is safe.
                 x = end if max(after.cells[start:end]) < "\u0300" else None
-                for text, ink in _runs(after, start, end):
+                for text, style in _runs(after, start, end):
                     if (
                         current is None
                         or text.strip(" ")
-                        or self._blank(ink) != self._blank(current)
+                        or self._blank(style) != self._blank(current)
                     ):
-                        yield self._change(current, ink)
-                        current = ink
+                        yield self._change(current, style)
+                        current = style
                     yield text
 
     def _changed(self, before: Line, after: Line) -> list[int]:
         """The columns that look different. A blank shows no colour but that of its background."""
-        differs = map(or_, map(ne, before.cells, after.cells), map(ne, before.inks, after.inks))
+        differs = map(or_, map(ne, before.cells, after.cells), map(ne, before.styles, after.styles))
         return [
             x
             for x in compress(count(), differs)
             if not before.cells[x] == after.cells[x] == " "
-            or self._blank(before.inks[x]) != self._blank(after.inks[x])
+            or self._blank(before.styles[x]) != self._blank(after.styles[x])
         ]
 
     def _remember(self, theme: Theme) -> None:
-        def blank(ink: StyleName) -> object:
-            style = theme.style(ink)
-            return str(style if style.underline or style.reverse else style.bgcolor)
+        def blank(style: StyleName) -> object:
+            shown = theme.style(style)
+            return str(shown if shown.underline or shown.reverse else shown.bgcolor)
 
         def change(was: StyleName | None, now: StyleName) -> str:
             return _change(None if was is None else theme.style(was), theme.style(now))
@@ -92,9 +92,9 @@ class FrameWidget(Widget):
 
 
 def _runs(line: Line, start: int, end: int) -> Iterator[tuple[str, StyleName]]:
-    for ink, group in groupby(line.inks[start:end]):
+    for style, group in groupby(line.styles[start:end]):
         stop = start + len(list(group))
-        yield "".join(line.cells[start:stop]), ink
+        yield "".join(line.cells[start:stop]), style
         start = stop
 
 

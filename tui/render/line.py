@@ -18,18 +18,18 @@ _UNJOINED = {0x200D: "\u200b", 0xFE0E: "\u200b", 0xFE0F: "\u200b", 0xAD: "\u200b
 class Line:
     """A wide character is followed by an empty cell; a combining one shares its base's cell."""
 
-    __slots__ = ("cells", "inks")
+    __slots__ = ("cells", "styles")
 
-    def __init__(self, text: str = "", ink: StyleName = "") -> None:
+    def __init__(self, text: str = "", style: StyleName = "") -> None:
         self.cells: list[str] = []
-        self.inks: list[StyleName] = []
+        self.styles: list[StyleName] = []
         if text:
-            self.add(text, ink)
+            self.add(text, style)
 
     @classmethod
-    def of(cls, cells: list[str], inks: list[StyleName]) -> "Line":
+    def of(cls, cells: list[str], styles: list[StyleName]) -> "Line":
         line = cls.__new__(cls)
-        line.cells, line.inks = cells, inks
+        line.cells, line.styles = cells, styles
         return line
 
     def __len__(self) -> int:
@@ -38,7 +38,7 @@ class Line:
     def __str__(self) -> str:
         return "".join(self.cells)
 
-    def add(self, text: str, ink: StyleName = "") -> "Line":
+    def add(self, text: str, style: StyleName = "") -> "Line":
         cells = self.cells
         if _NARROW.fullmatch(text):
             cells += text
@@ -48,27 +48,27 @@ class Line:
                     cells += (character, "")[:size]
                 elif cells:
                     cells[-1 if cells[-1] else -2] += character
-        self.inks += [ink] * (len(cells) - len(self.inks))
+        self.styles += [style] * (len(cells) - len(self.styles))
         return self
 
     def extend(self, other: "Line") -> "Line":
         self.cells += other.cells
-        self.inks += other.inks
+        self.styles += other.styles
         return self
 
-    def fit(self, width: int, ink: StyleName = "") -> "Line":
+    def fit(self, width: int, style: StyleName = "") -> "Line":
         """Pad to a width, or cut to it with an ellipsis."""
         missing = width - len(self.cells)
         if missing >= 0:
             self.cells += " " * missing
-            self.inks += [ink] * missing
+            self.styles += [style] * missing
         elif width <= 0:
-            self.cells, self.inks = [], []
+            self.cells, self.styles = [], []
         else:
             if not self.cells[width - 1]:
                 self.cells[width - 2] = " "
             self.cells[width - 1 :] = "…"
-            del self.inks[width:]
+            del self.styles[width:]
         return self
 
     def clip(self, width: int) -> "Line":
@@ -79,13 +79,13 @@ class Line:
         cut = len(self.cells) - width
         if cut <= 0:
             return Line(" " * -cut).extend(self)
-        self.cells, self.inks = self.cells[cut:], self.inks[cut:]
+        self.cells, self.styles = self.cells[cut:], self.styles[cut:]
         if self.cells and not self.cells[0]:
             self.cells[0] = " "
         return self
 
     def tint(self, role: str) -> "Line":
-        self.inks = [f"{ink} {role}" for ink in self.inks]
+        self.styles = [f"{style} {role}" for style in self.styles]
         return self
 
     def between(self, right: "Line", width: int) -> "Line":
@@ -97,25 +97,25 @@ def width_of(text: str) -> int:
     return len(text) if _NARROW.fullmatch(text) else len(Line(text))
 
 
-def joined(parts: Iterable[Line], separator: str = "", ink: StyleName = "faint") -> Line:
+def joined(parts: Iterable[Line], separator: str = "", style: StyleName = "faint") -> Line:
     line = Line()
     for index, part in enumerate(parts):
-        line.add(separator if index else "", ink).extend(part)
+        line.add(separator if index else "", style).extend(part)
     return line
 
 
 def flowed(
-    parts: Iterable[Line], width: int, separator: str = " ", ink: StyleName = "faint"
+    parts: Iterable[Line], width: int, separator: str = " ", style: StyleName = "faint"
 ) -> list[Line]:
     """Set parts one after another, on as many lines as they need."""
     lines: list[Line] = []
     for part in parts:
         if lines and len(lines[-1]) + len(separator) + len(part) <= width:
-            lines[-1].add(separator, ink).extend(part)
+            lines[-1].add(separator, style).extend(part)
         else:
             lines.append(Line().extend(part).clip(width))
     return lines
 
 
-def paragraph(text: str, width: int, ink: StyleName = "") -> list[Line]:
-    return flowed((Line(word, ink) for word in text.split()), width)
+def paragraph(text: str, width: int, style: StyleName = "") -> list[Line]:
+    return flowed((Line(word, style) for word in text.split()), width)

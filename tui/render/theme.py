@@ -10,7 +10,7 @@ from rich.style import Style
 
 from corefmap.tui.render.line import StyleName
 
-_CHAIN_INKS = 10
+_CHAIN_STYLES = 10
 _ASCII_FOR = {
     "+": "╭╮╰╯├┤└┬┴┼",
     "-": "─┄–—▁▂",
@@ -48,9 +48,9 @@ def theme_names() -> list[str]:
     return list(_definitions())
 
 
-def chain_ink(number: int | None) -> StyleName:
+def chain_style(number: int | None) -> StyleName:
     """For the chain with these letters, or for a mention that is alone."""
-    return "alone" if number is None else f"chain{number % _CHAIN_INKS}"
+    return "alone" if number is None else f"chain{number % _CHAIN_STYLES}"
 
 
 class Theme:
@@ -60,10 +60,10 @@ class Theme:
         self._roles = _definitions().get(own.get("like", ""), {}) | own
         self._styles: dict[StyleName, Style] = {}
 
-    def style(self, ink: StyleName) -> Style:
-        if ink not in self._styles:
-            self._styles[ink] = Style.combine(map(self._role, ["base", *ink.split()]))
-        return self._styles[ink]
+    def style(self, style: StyleName) -> Style:
+        if style not in self._styles:
+            self._styles[style] = Style.combine(map(self._role, ["base", *style.split()]))
+        return self._styles[style]
 
     def _role(self, role: str) -> Style:
         number, chains = role.removeprefix("chain"), self._roles["chains"]

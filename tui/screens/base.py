@@ -1,4 +1,4 @@
-"""What fills the screen: a status line, a body, perhaps a sheet, and a footer."""
+"""What fills the screen: a status line, a body, perhaps a dialog, and a footer."""
 
 from typing import TYPE_CHECKING
 
@@ -14,12 +14,12 @@ _MESSAGE_LINES = 4
 RUN = "run "  # before a command's id, this makes a key that runs it
 
 
-class View:
+class BaseScreen:
     app: "CorefmapApp"
 
     def __init__(self) -> None:
-        self.sheets: list[ListDialog] = []  # only the last is shown
-        self.message: tuple[str, str] | None = None  # text and ink, until the next key
+        self.dialogs: list[ListDialog] = []  # only the last is shown
+        self.message: tuple[str, str] | None = None  # text and style, until the next key
         self.switched_off: set[str] = set()  # ids of commands that the footer does not offer
         self._hints: tuple[object, Line] = None, Line()
 
@@ -32,8 +32,8 @@ class View:
 
     def sync(self) -> None:
         """Called after each key and each piece of background work."""
-        if self.sheets:
-            self.sheets[-1].sync()
+        if self.dialogs:
+            self.dialogs[-1].sync()
 
     def look_ahead(self) -> None:
         """Between two keys: work out what the next one is likely to need."""
@@ -46,29 +46,29 @@ class View:
         self.app.leave()
 
     def own_contexts(self) -> list[str]:
-        """Where commands are looked up while no sheet is open, most particular first."""
+        """Where commands are looked up while no dialog is open, most particular first."""
         raise NotImplementedError
 
     def status(self, width: int) -> Line:
         raise NotImplementedError
 
     def body(self, width: int, height: int) -> list[Line]:
-        """Exactly that size, with the open sheet in it."""
+        """Exactly that size, with the open dialog in it."""
         raise NotImplementedError
 
-    def say(self, text: str, ink: str = "") -> None:
-        self.message = text, ink
+    def say(self, text: str, style: str = "") -> None:
+        self.message = text, style
 
-    def open(self, sheet: "ListDialog") -> None:
-        sheet.begin()
-        self.sheets.append(sheet)
+    def open(self, dialog: "ListDialog") -> None:
+        dialog.begin()
+        self.dialogs.append(dialog)
 
     def contexts(self) -> list[str]:
-        return self.sheets[-1].contexts() if self.sheets else [*self.own_contexts(), "everywhere"]
+        return self.dialogs[-1].contexts() if self.dialogs else [*self.own_contexts(), "everywhere"]
 
     def press(self, key: str) -> None:
         self.message = None
-        if self.sheets and self.sheets[-1].takes(key):
+        if self.dialogs and self.dialogs[-1].takes(key):
             return
         keymap = self.app.keymap
         if key.startswith(RUN):
@@ -86,7 +86,7 @@ class View:
                 (lines[y] if y < len(lines) else Line()).fit(width) for y in range(max(height, 1))
             ]
         status = Line(" ").extend(self.status(width - 2)).fit(width)
-        status.inks = [f"bar {ink}" for ink in status.inks]
+        status.styles = [f"bar {style}" for style in status.styles]
         frame = [status, *self.body(width, height - 2), self._footer(width)]
         notice = ("waiting for the analysis; ctrl+c drops the keys typed ahead", "dim")
         if said := self.message or (notice if self.app.waiting else None):
@@ -99,7 +99,7 @@ class View:
         if self._hints[0] != (contexts, width):
             hinted = [each for each in keymap.offered(contexts) if each.hint and keymap.keys(each)]
             hinted = [each for each in hinted if each.id not in self.switched_off]
-            if not self.sheets:  # the entity's commands are hinted at in its list
+            if not self.dialogs:  # the entity's commands are hinted at in its list
                 hinted = [each for each in hinted if each.context != "entity"]
             hints = [Line(keymap.label(c.id), "key").add(f" {c.hint}", "dim") for c in hinted]
             while len(hints) > 1 and len(joined(hints, "  ")) > width - 2:

@@ -18,22 +18,22 @@ from corefmap.core.session.reading_pass import ReadingPass
 from corefmap.core.session.words import Selection
 from corefmap.tui import crash
 from corefmap.tui.analysis_worker import AnalysisWorker
-from corefmap.tui.commands import Command, NotYet
-from corefmap.tui.cursor import Cursor
-from corefmap.tui.layout import arrange, text_and_choices
+from corefmap.tui.commands import Command, NotReady
 from corefmap.tui.panes.choices import ChoicesPane
-from corefmap.tui.panes.map import MapPane
+from corefmap.tui.panes.document_map import DocumentMapPane
 from corefmap.tui.panes.matrix import MatrixPane
 from corefmap.tui.panes.status import status_line
 from corefmap.tui.panes.text import TextPane
 from corefmap.tui.render.line import Line, StyleName
-from corefmap.tui.render.theme import chain_ink
-from corefmap.tui.screens.base import View
+from corefmap.tui.render.theme import chain_style
+from corefmap.tui.screens.base import BaseScreen
+from corefmap.tui.screens.layout import arrange, text_and_choices
+from corefmap.tui.state.cursor import Cursor
 
 PANES = ("text", "matrix", "map")
 
 
-class DocumentScreen(View):
+class DocumentScreen(BaseScreen):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -52,7 +52,7 @@ class DocumentScreen(View):
         self._awaiting_after: int | None = None  # the next unsettled mention is not analysed yet
         self._warned_unsaved = False
         self.text, self.choices = TextPane(self), ChoicesPane(self)
-        self.matrix, self.map = MatrixPane(self), MapPane(self)
+        self.matrix, self.map = MatrixPane(self), DocumentMapPane(self)
         self.go_on(-1)
         self.cursor.sync()
         if session.notices:
@@ -70,7 +70,7 @@ class DocumentScreen(View):
     def link(self) -> Link:
         """The current cell, for a command that needs one."""
         if not self.cursor.link_known:
-            raise NotYet
+            raise NotReady
         if (link := self.cursor.link) is None:
             raise CorefmapError("a link needs two mentions", "mark some in the text")
         return link
@@ -78,7 +78,7 @@ class DocumentScreen(View):
     def ranked_row(self) -> int:
         """The current mention, once its choices are known."""
         if not self.reading.ready(self.row):
-            raise NotYet
+            raise NotReady
         return self.row
 
     @contextmanager
@@ -95,8 +95,8 @@ class DocumentScreen(View):
         if row is not None:
             self.cursor.go(row)
 
-    def ink(self, row: int) -> StyleName:
-        return chain_ink(self.letters.number(row))
+    def style(self, row: int) -> StyleName:
+        return chain_style(self.letters.number(row))
 
     def in_spotlight(self) -> NDArray[np.bool_] | None:
         """For each mention, whether its chain is among the chosen ones; None if none is chosen."""
@@ -172,7 +172,7 @@ class DocumentScreen(View):
 
     def run(self, command: Command, place: int = 0) -> None:
         if self._awaiting_after is not None and command.context != "everywhere":
-            raise NotYet
+            raise NotReady
         super().run(command, place)
 
     def status(self, width: int) -> Line:

@@ -38,7 +38,7 @@ def _exercise() -> tuple[Snapshot, list[str]]:
 class Lesson:
     title: str
     words: str  # {command.id} stands for that command's key
-    done: Callable[["Tutorial"], object]
+    done: Callable[["TutorialScreen"], object]
     link: tuple[int, int] | None = None  # where it puts the cursor, by mention id
     mention: int | None = None
 
@@ -94,7 +94,7 @@ LESSONS = [
         "Mend it",
         "The judgements that cannot all hold are marked ≠ and ◆. {matrix.why} lists them, and "
         "{matrix.retract} retracts one. Retract the one that you just made.",
-        lambda t: not cells.conflicts(t.session.annotation) and not t.sheets,
+        lambda t: not cells.conflicts(t.session.annotation) and not t.dialogs,
     ),
     Lesson(
         "The map",
@@ -124,7 +124,7 @@ LESSONS = [
 ]
 
 
-class Tutorial(DocumentScreen):
+class TutorialScreen(DocumentScreen):
     answers: list[str]  # the right entity for each mention
 
     def __init__(self) -> None:
@@ -171,12 +171,12 @@ class Tutorial(DocumentScreen):
         box = boxed(lines, width, size, title, lesson.title, note=skip)
         return [*box, *super().body(width, height - size)]
 
-    def _words(self, text: str, ink: str) -> list[Line]:
+    def _words(self, text: str, style: str) -> list[Line]:
         words = []
         for word in text.split():
             before, id, after = re.split(r"\{(.*)\}|$", word, maxsplit=1)
             key = self.app.keymap.label(id) if id else ""
-            words.append(Line(before, ink).add(key, "key").add(after, ink))
+            words.append(Line(before, style).add(key, "key").add(after, style))
         return words
 
     def _mistake(self) -> str | None:

@@ -15,7 +15,7 @@ from corefmap.tui.cli.team import Annotations, read_team
 if TYPE_CHECKING:
     from corefmap.core.project.team import Shared
     from corefmap.core.session import SessionOptions
-    from corefmap.tui.screens.base import View
+    from corefmap.tui.screens.base import BaseScreen
 
 
 def command(
@@ -67,7 +67,7 @@ def command(
     run(view_of(documents, out, options), config)
 
 
-def view_of(documents: list["Shared"], out: Path, options: "SessionOptions") -> "View":
+def view_of(documents: list["Shared"], out: Path, options: "SessionOptions") -> "BaseScreen":
     """Of the first document with a dispute left."""
     from corefmap.core.project.adjudication import cases
     from corefmap.tui.screens.adjudication import AdjudicationScreen

@@ -17,8 +17,8 @@ from corefmap.tui.cli.resolver_options import Knowledge, Model, NameLists, Passe
 if TYPE_CHECKING:
     from corefmap.core.session import SessionOptions
     from corefmap.tui.config import Config
-    from corefmap.tui.folder.view import FolderView
-    from corefmap.tui.screens.base import View
+    from corefmap.tui.screens.base import BaseScreen
+    from corefmap.tui.screens.folder import FolderScreen
 
 Theme = Annotated[
     str | None,
@@ -119,20 +119,20 @@ def configuration(path: Path | None, theme: str | None) -> "Config":
     return replace(loaded, theme=theme or loaded.theme)
 
 
-def view_of(path: Path | None, options: "SessionOptions") -> "View":
+def view_of(path: Path | None, options: "SessionOptions") -> "BaseScreen":
     from corefmap.core.project.folder import Folder
     from corefmap.core.session.opening import ManyDocuments, open_session
     from corefmap.tui.screens.document import DocumentScreen
 
-    def folder_view(folder: Folder) -> "FolderView":
-        from corefmap.tui.folder.view import FolderView
+    def folder_view(folder: Folder) -> "FolderScreen":
+        from corefmap.tui.screens.folder import FolderScreen
 
-        return FolderView(folder)
+        return FolderScreen(folder)
 
     if path is None:
-        from corefmap.tui.screens.tutorial import Tutorial
+        from corefmap.tui.screens.tutorial import TutorialScreen
 
-        return Tutorial()
+        return TutorialScreen()
     folder = Folder(path, options)
     if path.is_dir() or (path.is_file() and len(folder.remembered()) > 1):
         return folder_view(folder)
@@ -145,7 +145,7 @@ def view_of(path: Path | None, options: "SessionOptions") -> "View":
     return screen
 
 
-def run(view: "View", config: "Config") -> None:
+def run(view: "BaseScreen", config: "Config") -> None:
     """Show a view until the person leaves."""
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         view.close()

@@ -10,24 +10,24 @@ from corefmap.core.project.folder import Entry, Key, Work
 from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, Placed
 from corefmap.core.som.node_stats import NodeStats
 from corefmap.core.som.settings import Layout, Recipe
-from corefmap.tui.commands import NotYet
-from corefmap.tui.folder.links import FolderLinks, FolderSweeping, examples
-from corefmap.tui.folder.shelf import Shelf
-from corefmap.tui.folder.stream import Stream, busy
+from corefmap.tui.background import BatchedJob, busy
+from corefmap.tui.commands import NotReady
+from corefmap.tui.dialogs.folder_links import FolderLinkList, FolderSweepPreview, examples
+from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.map_nodes import LABELS
-from corefmap.tui.panes.map_view import MapView
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line
+from corefmap.tui.state.folder_entries import FolderEntries
 
 if TYPE_CHECKING:
-    from corefmap.tui.folder.view import FolderView
+    from corefmap.tui.screens.folder import FolderScreen
 
 _Result = Layout | Placed | Entry  # the last is one that could not be placed
 _ENOUGH = 100  # documents on the map before keys stop waiting for the others
 
 
-class FolderMapView(MapView):
-    def __init__(self, view: "FolderView", shelf: Shelf) -> None:
+class FolderMapPane(MapPane):
+    def __init__(self, view: "FolderScreen", shelf: FolderEntries) -> None:
         super().__init__(view)
         self.home, self.shelf, self.folder = view, shelf, shelf.folder
         self.labels = LABELS[2]  # a folder's counts are long, and its shares say more
@@ -35,7 +35,7 @@ class FolderMapView(MapView):
         self._recipe = Recipe()
         self._tried: dict[Key, Work] = {}  # the state in which each document was taken up
         self._for: object = None  # the entries that `_tried` is complete for
-        self._placing: Stream[_Result] | None = None
+        self._placing: BatchedJob[_Result] | None = None
         self._due = 0  # documents in the work that is under way
         self._examples: tuple[object, list[Line]] = None, []
 
@@ -55,7 +55,7 @@ class FolderMapView(MapView):
         self.keep_working()
         placing = self._placing
         if self.shelf.busy or (placing and placing.running and placing.count < _ENOUGH):
-            raise NotYet
+            raise NotReady
         if not (self.held and self.held.placed):
             raise CorefmapError("the folder has no map yet", "open some of its documents first")
         return self.held.node_stats()
@@ -80,13 +80,13 @@ class FolderMapView(MapView):
         self._recipe, self._tried, self._for = recipe, {}, None
 
     def list_links(self) -> None:
-        self.view.open(FolderLinks(self))
+        self.view.open(FolderLinkList(self))
 
     def sweep(self, same: bool) -> None:
         self.home.writing.require_writable()
         if busy(self._placing):
-            raise NotYet
-        self.view.open(FolderSweeping(self, same))
+            raise NotReady
+        self.view.open(FolderSweepPreview(self, same))
 
     def holding(self, nodes: frozenset[int]) -> list[Placed]:
         """The documents with links in some nodes, in the order of the folder."""
@@ -118,7 +118,7 @@ class FolderMapView(MapView):
                 del self._tried[key]
         if due := [entry for entry in entries if self._tried.get(entry.key) != own(entry)]:
             self._due = len(due)
-            self._placing = Stream(self.view.app, self._place(due, held), self._take)
+            self._placing = BatchedJob(self.view.app, self._place(due, held), self._take)
 
     def close(self) -> None:
         if self._placing:

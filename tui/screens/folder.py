@@ -3,41 +3,41 @@
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.folder import Entry, Folder
-from corefmap.tui.commands import NotYet
-from corefmap.tui.folder.documents import WHAT_NEXT, Documents, duration
-from corefmap.tui.folder.map import FolderMapView
-from corefmap.tui.folder.preview import Preview
-from corefmap.tui.folder.ranks import Ranks
-from corefmap.tui.folder.screen import FolderDocumentScreen
-from corefmap.tui.folder.shelf import Shelf
-from corefmap.tui.folder.stream import Stream
-from corefmap.tui.folder.writing import Writing
+from corefmap.tui.background import BatchedJob
+from corefmap.tui.commands import NotReady
+from corefmap.tui.dialogs.document_table import WHAT_NEXT, DocumentTable, duration
+from corefmap.tui.panes.folder_map import FolderMapPane
+from corefmap.tui.panes.preview import PreviewPane
 from corefmap.tui.render.box import beside
 from corefmap.tui.render.line import Line, joined
-from corefmap.tui.screens.base import View
+from corefmap.tui.screens.base import BaseScreen
+from corefmap.tui.screens.folder_document import FolderDocumentScreen
+from corefmap.tui.state.folder_entries import FolderEntries
+from corefmap.tui.state.folder_ranks import FolderRanks
+from corefmap.tui.state.folder_writer import FolderWriter
 
 _SIDE_BY_SIDE = 150  # columns from which the preview is beside the list
 
 
-class FolderView(View):
+class FolderScreen(BaseScreen):
     def __init__(self, folder: Folder) -> None:
         super().__init__()
-        self.shelf, self.ranks = Shelf(folder), Ranks(folder)
-        self.writing = Writing(self, self.shelf)
-        self.map = FolderMapView(self, self.shelf)
-        self.documents, self._preview = Documents(self), Preview(self, folder)
+        self.shelf, self.ranks = FolderEntries(folder), FolderRanks(folder)
+        self.writing = FolderWriter(self, self.shelf)
+        self.map = FolderMapPane(self, self.shelf)
+        self.documents, self._preview = DocumentTable(self), PreviewPane(self, folder)
         self._totals: tuple[object, list[Line]] = None, []
         self._round: list[Entry] = []  # the list as it stood when a document was opened
-        self._parsing: Stream[object] | None = None
+        self._parsing: BatchedJob[object] | None = None
         self.open(self.documents)
 
     @property
     def listing(self) -> bool:
         """Whether the list is shown, and not the map."""
-        return self.documents in self.sheets
+        return self.documents in self.dialogs
 
     def show_list(self, shown: bool) -> None:
-        self.sheets = [self.documents] * shown
+        self.dialogs = [self.documents] * shown
 
     def enter(self, entry: Entry) -> FolderDocumentScreen:
         screen = FolderDocumentScreen(self, entry)
@@ -50,9 +50,9 @@ class FolderView(View):
         parts, path = self.shelf.folder.parts, self.shelf.folder.source(entry)
         if entry.part and not parts.at_hand(path):
             if self._parsing is None:
-                self._parsing = Stream(self.app, map(parts.of, [path]), lambda _: None)
+                self._parsing = BatchedJob(self.app, map(parts.of, [path]), lambda _: None)
             if self._parsing.running:
-                raise NotYet
+                raise NotReady
         self._parsing = None
 
     def come_back(self, screen: FolderDocumentScreen) -> None:
@@ -84,7 +84,7 @@ class FolderView(View):
 
     def rank(self) -> None:
         if self.shelf.busy:
-            raise NotYet
+            raise NotReady
         self.ranks.refresh(self.app, self.shelf.entries)
         self.documents.sort(WHAT_NEXT)
 
@@ -110,7 +110,7 @@ class FolderView(View):
         unlisted = not (self.shelf.checked or (entries and entries[0].seen))
         command = self.app.keymap.find(self.contexts(), key)
         if self.writing.busy or (unlisted and command and command.id != "documents.quit"):
-            raise NotYet
+            raise NotReady
         super().press(key)
 
     def own_contexts(self) -> list[str]:
@@ -137,21 +137,21 @@ class FolderView(View):
         return joined([title, rest], " · ")
 
     def body(self, width: int, height: int) -> list[Line]:
-        sheet = self.sheets[-1] if self.sheets else None
-        if sheet is None:
+        dialog = self.dialogs[-1] if self.dialogs else None
+        if dialog is None:
             return self.map.paint_with_examples(width, height)
-        if sheet is not self.documents or height < 18:
-            return sheet.paint(width, height)
+        if dialog is not self.documents or height < 18:
+            return dialog.paint(width, height)
         entry = self.documents.item
         if width >= _SIDE_BY_SIDE:
             side = width * 2 // 5
             return beside(
-                sheet.paint(width - side, height), self._preview.paint(entry, side, height)
+                dialog.paint(width - side, height), self._preview.paint(entry, side, height)
             )
         lower = height // 3
-        return [*sheet.paint(width, height - lower), *self._preview.paint(entry, width, lower)]
+        return [*dialog.paint(width, height - lower), *self._preview.paint(entry, width, lower)]
 
-    def _put_away(self, screen: FolderDocumentScreen, next_view: View) -> None:
+    def _put_away(self, screen: FolderDocumentScreen, next_view: BaseScreen) -> None:
         if told := screen.put_away():
             self.app.exit_messages += told
             next_view.say(". ".join(told), "error")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project.folder import Entry, Folder, Key
-from corefmap.tui.folder.stream import Stream, busy
+from corefmap.tui.background import BatchedJob, busy
 
 if TYPE_CHECKING:
     from corefmap.tui.app import CorefmapApp
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 _Score = tuple[Key, float]
 
 
-class Ranks:
+class FolderRanks:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self.scores: dict[Key, float] = {}  # a new one whenever a score comes
         self._process: subprocess.Popen[str] | None = None
-        self._stream: Stream[_Score] | None = None
+        self._stream: BatchedJob[_Score] | None = None
 
     @property
     def busy(self) -> bool:
@@ -50,7 +50,7 @@ class Ranks:
             stderr=subprocess.PIPE,
             text=True,
         )
-        self._stream = Stream(app, self._watch(self._process, entries), self._take)
+        self._stream = BatchedJob(app, self._watch(self._process, entries), self._take)
 
     def close(self) -> None:
         if self._stream and self._process:

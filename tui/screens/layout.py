@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from corefmap.tui.panes.map_view import LABELLED_WIDTH
+from corefmap.tui.panes.map import LABELLED_WIDTH
 from corefmap.tui.render.box import beside
 from corefmap.tui.render.line import Line
 
@@ -16,13 +16,13 @@ _LEAST_MATRIX = 28  # columns; with fewer to spare, the focused map takes them a
 
 
 def arrange(screen: "DocumentScreen", width: int, height: int) -> list[Line]:
-    """Text and choices above; matrix and map, or the open sheet, below."""
-    sheet = screen.sheets[-1] if screen.sheets else None
-    if sheet and (sheet.tall or height < 2 * _LEAST):
-        return sheet.paint(width, height)
-    if sheet:
+    """Text and choices above; matrix and map, or the open dialog, below."""
+    dialog = screen.dialogs[-1] if screen.dialogs else None
+    if dialog and (dialog.tall or height < 2 * _LEAST):
+        return dialog.paint(width, height)
+    if dialog:
         upper = height // 2
-        return [*screen.text.paint(width, upper), *sheet.paint(width, height - upper)]
+        return [*screen.text.paint(width, upper), *dialog.paint(width, height - upper)]
     if screen.maximised or height < 2 * _LEAST:
         if screen.focus == "text":
             return screen.reading_panes(width, height)

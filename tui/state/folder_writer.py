@@ -7,16 +7,16 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project import folder_sweep
 from corefmap.core.project.folder import Entry
-from corefmap.tui.commands import NotYet
-from corefmap.tui.folder.shelf import Shelf
-from corefmap.tui.folder.stream import Stream, busy
-from corefmap.tui.screens.base import View
+from corefmap.tui.background import BatchedJob, busy
+from corefmap.tui.commands import NotReady
+from corefmap.tui.screens.base import BaseScreen
+from corefmap.tui.state.folder_entries import FolderEntries
 
 
-class Writing:
-    def __init__(self, view: View, shelf: Shelf) -> None:
+class FolderWriter:
+    def __init__(self, view: BaseScreen, shelf: FolderEntries) -> None:
         self._view, self._shelf, self._folder = view, shelf, shelf.folder
-        self._stream: Stream[str] | None = None
+        self._stream: BatchedJob[str] | None = None
         self._due = 0
 
     @property
@@ -33,7 +33,7 @@ class Writing:
         if self._folder.options.read_only:
             raise CorefmapError("this folder is read-only", "it was opened with --read-only")
         if self._shelf.busy:
-            raise NotYet
+            raise NotReady
 
     def undo(self) -> None:
         self.require_writable()
@@ -81,7 +81,7 @@ class Writing:
             but = f"; but not in {counted(len(failures), 'document')}: {'; '.join(failures[:3])}"
             self._view.say(what + but * bool(failures), "warning" * bool(failures))
 
-        self._due, self._stream = len(entries), Stream(self._view.app, attempts(), take, report)
+        self._due, self._stream = len(entries), BatchedJob(self._view.app, attempts(), take, report)
 
     def close(self) -> list[str]:
         if not (self._stream and self.busy):

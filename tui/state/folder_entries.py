@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from corefmap.core.project.folder import Entry, Folder
-from corefmap.tui.folder.stream import Stream, busy
+from corefmap.tui.background import BatchedJob, busy
 
 if TYPE_CHECKING:
     from corefmap.tui.app import CorefmapApp
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _Found = list[bytes] | tuple[bytes, list[Entry]]  # the files there are, or one file's entries
 
 
-class Shelf:
+class FolderEntries:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.entries = folder.remembered()  # a new list whenever one of them changes
@@ -22,7 +22,7 @@ class Shelf:
         self._by_file: dict[bytes, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             self._by_file[entry.file].append(entry)
-        self._survey: Stream[_Found] | None = None
+        self._survey: BatchedJob[_Found] | None = None
 
     @property
     def busy(self) -> bool:
@@ -42,7 +42,7 @@ class Shelf:
                 yield files
             yield from self.folder.survey({file: known.get(file, []) for file in files})
 
-        self._survey = Stream(app, survey(), self._take, self._finish)
+        self._survey = BatchedJob(app, survey(), self._take, self._finish)
 
     def close(self) -> None:
         if self._survey:

@@ -9,7 +9,7 @@ from corefmap.core.session.reading_pass import ReadingPass
 
 
 @dataclass(frozen=True)
-class Place:
+class CursorPosition:
     mention: int | None = None
     partner: int | None = None  # the link's other end, where someone chose one
     caret: Span | None = None  # a word, where someone moved away from the mention's first
@@ -21,7 +21,7 @@ class Cursor:
     def __init__(self, session: Session, reading: ReadingPass) -> None:
         self._session, self._reading = session, reading
         self._likely: tuple[object, int | None] = None, None
-        self.place = Place()
+        self.place = CursorPosition()
 
     @property
     def row(self) -> int | None:
@@ -67,7 +67,7 @@ class Cursor:
     def go(self, row: int, partner: int | None = None) -> None:
         session = self._session
         other = None if partner is None or partner == row else session.id(partner)
-        self.place = Place(
+        self.place = CursorPosition(
             session.id(row), other, None, session.annotation.order.mentions[row].start
         )
 
@@ -80,7 +80,9 @@ class Cursor:
         order = self._session.annotation.order
         around = order.overlapping(*word)
         row = int(around[-1]) if len(around) else min(order.starting_from(word[0]), len(order) - 1)
-        self.place = Place(self._session.id(row) if row >= 0 else None, None, word, word[0])
+        self.place = CursorPosition(
+            self._session.id(row) if row >= 0 else None, None, word, word[0]
+        )
 
     def sync(self) -> None:
         """Step off a mention that is gone."""

@@ -9,21 +9,21 @@ from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.folder import Entry, Folder
-from corefmap.tui.folder.documents import duration, percent, workers
+from corefmap.tui.dialogs.document_table import duration, percent, workers
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
-from corefmap.tui.render.theme import chain_ink
+from corefmap.tui.render.theme import chain_style
 
 if TYPE_CHECKING:
-    from corefmap.tui.screens.base import View
+    from corefmap.tui.screens.base import BaseScreen
 
 _CHARACTERS = 4000
 
 
-class Preview:
+class PreviewPane:
     """One document is read at a time, in the background; those scrolled past are never read."""
 
-    def __init__(self, view: "View", folder: Folder) -> None:
+    def __init__(self, view: "BaseScreen", folder: Folder) -> None:
         self._view, self._folder = view, folder
         self._entry: Entry | None = None  # whose words these are
         self._words: list[Line] = []
@@ -76,21 +76,23 @@ class Preview:
 def _marked_words(document: Document, annotation: Annotation) -> list[Line]:
     """Mentions that somebody has touched stand in brackets, coloured by chain."""
     text, order, rows = document.text[:_CHARACTERS], annotation.order, annotation.rows
-    inks = ["dim"] * len(text)
+    styles = ["dim"] * len(text)
     opening: dict[int, Line] = defaultdict(Line)
     closing: dict[int, Line] = defaultdict(Line)
     numbers: dict[int, int] = {}
     for row, mention in enumerate(order.mentions[: order.starting_from(len(text))]):
         if not annotation.facts.untouched(mention.id):
             chained = rows.size[row] > 1
-            ink = chain_ink(numbers.setdefault(rows.chain[row], len(numbers)) if chained else None)
+            style = chain_style(
+                numbers.setdefault(rows.chain[row], len(numbers)) if chained else None
+            )
             for start, end in mention.spans:
-                inks[start:end] = [ink] * (end - start)
-                opening[start].add("[", ink)
-                closing[end - 1] = Line("]", ink).extend(closing[end - 1])
+                styles[start:end] = [style] * (end - start)
+                opening[start].add("[", style)
+                closing[end - 1] = Line("]", style).extend(closing[end - 1])
     words = []
     for match in re.finditer(r"\S{1,40}", text):
         words.append(word := Line())
         for at in range(*match.span()):
-            word.extend(opening[at]).add(text[at], inks[at]).extend(closing[at])
+            word.extend(opening[at]).add(text[at], styles[at]).extend(closing[at])
     return words

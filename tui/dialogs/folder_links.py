@@ -15,13 +15,13 @@ from corefmap.core.project.folder import Folder
 from corefmap.core.project.folder_map import Placed
 from corefmap.core.project.folder_sweep import Share
 from corefmap.core.session.sweeps import Effect, Outcome
+from corefmap.tui.background import BatchedJob
 from corefmap.tui.dialogs.document import in_context
 from corefmap.tui.dialogs.sweep import STATES, LinkListDialog, SweepPreview, link_line
-from corefmap.tui.folder.stream import Stream
 from corefmap.tui.render.line import Line
 
 if TYPE_CHECKING:
-    from corefmap.tui.folder.map import FolderMapView
+    from corefmap.tui.panes.folder_map import FolderMapPane
 
 _NAMED = 110  # columns from which each row has room for its document's name
 
@@ -45,10 +45,10 @@ def examples(
     return lines
 
 
-class _Across(LinkListDialog):
+class _FolderLinks(LinkListDialog):
     """An item is a number that counts through the links of one document after another."""
 
-    def __init__(self, map: "FolderMapView") -> None:
+    def __init__(self, map: "FolderMapPane") -> None:
         super().__init__(map.view)
         self.map, self.folder, self.nodes = map, map.folder, map.chosen()
         self.documents: list[Placed] = []
@@ -83,11 +83,11 @@ class _Across(LinkListDialog):
         return [title, *ends, Line("─" * width, "border")]
 
 
-class FolderLinks(_Across):
+class FolderLinkList(_FolderLinks):
     title = "Links"
     empty = "There is no link here."
 
-    def __init__(self, map: "FolderMapView") -> None:
+    def __init__(self, map: "FolderMapPane") -> None:
         super().__init__(map)
         self.documents = map.holding(self.nodes)
         sizes = (int(each.tallies[list(self.nodes)].sum()) for each in self.documents)
@@ -113,13 +113,13 @@ class FolderLinks(_Across):
             screen.focus = "matrix"
 
 
-class FolderSweeping(SweepPreview, _Across):
+class FolderSweepPreview(SweepPreview, _FolderLinks):
     """Documents with no open link here are left unread: a sweep could change nothing in them."""
 
     title = "Sweep"
 
-    def __init__(self, map: "FolderMapView", same: bool) -> None:
-        _Across.__init__(self, map)
+    def __init__(self, map: "FolderMapPane", same: bool) -> None:
+        _FolderLinks.__init__(self, map)
         self.same, chosen = same, list(self.nodes)
         self._shares: list[Share] = []
         self._listed: list[NDArray[np.intp]] = []  # for each share, indexes into its places
@@ -134,7 +134,7 @@ class FolderSweeping(SweepPreview, _Across):
                 self.effect += Effect(otherwise=tally[disagrees], already=tally[agrees])
         self._due, self._unread = len(due), self.effect
         self.reading, self.empty = True, ""
-        self._stream = Stream(map.view.app, self._previews(due), self._take, self._finish)
+        self._stream = BatchedJob(map.view.app, self._previews(due), self._take, self._finish)
 
     def state(self) -> object:
         return len(self._shares)
@@ -146,7 +146,7 @@ class FolderSweeping(SweepPreview, _Across):
 
     def header(self, width: int) -> list[Line]:
         failures = [Line(f"left out: {each}", "warning") for each in self._failures[:1]]
-        return [*SweepPreview.header(self, width), *failures, *_Across.header(self, width)]
+        return [*SweepPreview.header(self, width), *failures, *_FolderLinks.header(self, width)]
 
     def link(self, item: int) -> tuple[Placed, int]:
         share, index = self._in_share(item)

@@ -6,11 +6,11 @@ from corefmap.core.project.folder import Entry
 from corefmap.tui.screens.document import DocumentScreen
 
 if TYPE_CHECKING:
-    from corefmap.tui.folder.view import FolderView
+    from corefmap.tui.screens.folder import FolderScreen
 
 
 class FolderDocumentScreen(DocumentScreen):
-    def __init__(self, home: "FolderView", entry: Entry) -> None:
+    def __init__(self, home: "FolderScreen", entry: Entry) -> None:
         super().__init__(home.shelf.folder.open(entry))
         self.home, self.entry = home, entry
         self.map.folder = lambda: home.map

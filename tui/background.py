@@ -11,7 +11,7 @@ T = TypeVar("T")
 _BATCH = 0.2  # seconds of results that are drawn together
 
 
-class Stream(Generic[T]):
+class BatchedJob(Generic[T]):
     """`results` is run in a thread. `take` and `done` are called between keys, until `stop`.
 
     `done` is also called after a failure.
@@ -56,5 +56,5 @@ class Stream(Generic[T]):
             self._done()
 
 
-def busy(*streams: "Stream[T] | None") -> bool:
+def busy(*streams: "BatchedJob[T] | None") -> bool:
     return any(stream and stream.running for stream in streams)

@@ -9,7 +9,7 @@ from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.line import Line, width_of
 
 if TYPE_CHECKING:
-    from corefmap.tui.folder.view import FolderView
+    from corefmap.tui.screens.folder import FolderScreen
 
 WHAT_NEXT = "what next"
 ORDERS = ("name", "progress", "conflicts", "time", "mentions", "annotators", "last edit")
@@ -46,13 +46,13 @@ def workers(entry: Entry) -> dict[str, Work]:
     return {name: work for name, work in named if name and (work.progress.edited or work.error)}
 
 
-class Documents(ListDialog):
-    """It is the first sheet of a folder's view for as long as the map is not shown."""
+class DocumentTable(ListDialog):
+    """It is the first dialog of a folder's view for as long as the map is not shown."""
 
     title = "Documents"
     own_contexts = ("documents", "folder")
 
-    def __init__(self, view: "FolderView") -> None:
+    def __init__(self, view: "FolderScreen") -> None:
         super().__init__(view)
         self._view, self._folder = view, view.shelf.folder
         self.order, self.reverse = ORDERS[0], False
@@ -131,7 +131,7 @@ class Documents(ListDialog):
 
     def cancel(self) -> None:
         """Escape clears the filter. The list itself stays."""
-        self.view.sheets.insert(0, self)
+        self.view.dialogs.insert(0, self)
         self.typing, self.query, self.steered = False, "", True
         self.reload()
 

@@ -1,0 +1,153 @@
+"""The map of one open document: kept up to date in the background, and tied to the one cursor."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from corefmap.core.errors import CorefmapError
+from corefmap.core.session.document_map import Chart, Mapping
+from corefmap.core.som.node_stats import CONFIDENCE, FOLDER_SHARE, NodeStats
+from corefmap.core.som.settings import Recipe
+from corefmap.tui.commands import NotReady
+from corefmap.tui.panes.map import MapPane
+from corefmap.tui.panes.repaint_throttle import RepaintThrottle
+from corefmap.tui.render.line import Line
+
+if TYPE_CHECKING:
+    from corefmap.tui.panes.folder_map import FolderMapPane
+    from corefmap.tui.screens.document import DocumentScreen
+
+_SOON = 50_000  # characters that are analysed within a few seconds
+
+
+class DocumentMapPane(MapPane):
+    def __init__(self, screen: "DocumentScreen") -> None:
+        super().__init__(screen)
+        self._screen, self._session = screen, screen.session
+        self.mapping = Mapping(screen.session)
+        self.folder: Callable[[], FolderMapPane] | None = None  # whose map it can borrow
+        self._busy = self._failed = False
+        self._recharting = False  # the nodes are about to be others
+        self._followed: object = None  # the cursor and the chart that `node` is in step with
+        self._anchor = 0  # the offset at which the cursor was before the map began to move it
+        self._published: object = None
+        self._throttle = RepaintThrottle()
+        self._size = 0, 0  # as last painted
+
+    @property
+    def focused(self) -> bool:
+        return self._screen.focus == "map"
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.mapping.shared.recipe if self.mapping.shared else self.mapping.recipe
+
+    def node_stats(self) -> NodeStats | None:
+        return self.mapping.node_stats()
+
+    def require(self) -> NodeStats:
+        if self._busy or self._awaited():
+            raise NotReady
+        if (node_stats := self.node_stats()) is None or self._failed:
+            raise CorefmapError("there is no map", self.activity())
+        return node_stats
+
+    def scope(self) -> str:
+        chart, kind = self.mapping.chart, self.recipe.kind
+        links = "links" if chart and chart.pool.complete else "candidate links"
+        own = f"{kind} {links}" if kind != "all" or links == "links" else links
+        return f"folder's map, {own}" if self.mapping.shared else own
+
+    def activity(self) -> str:
+        if self._failed or (self._session.suggestions_failed and not self.mapping.chart):
+            return "The text could not be analysed; reopen it to try again."
+        if len(self._session) < 2:
+            return "Links appear with the second mention."
+        return "mapping…" if self._busy or not self.mapping.ready else ""
+
+    def extra_planes(self) -> list[str]:
+        return [*[CONFIDENCE] * (not self._session.options.blind), *self.mapping.planes]
+
+    def retrain(self, recipe: Recipe) -> None:
+        self.mapping.recipe, self.mapping.shared, self.mapping.planes = recipe, None, {}
+        self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
+
+    def list_links(self) -> None:
+        from corefmap.tui.dialogs.links import NodeLinkList
+
+        self._screen.open(NodeLinkList(self._screen, self.mapping.links(self.chosen())))
+
+    def sweep(self, same: bool) -> None:
+        from corefmap.tui.dialogs.links import DocumentSweepPreview
+
+        self._screen.open(
+            DocumentSweepPreview(self._screen, self.mapping.links(self.chosen()), same)
+        )
+
+    def visit(self, node: int) -> None:
+        if not self.mapping.ready or self._recharting:
+            self.require()
+        super().visit(node)
+        near = self._session.annotation.order.starting_from(self._anchor)
+        if link := self.mapping.link_near(node, near):
+            self._screen.cursor.go_to_link(link)
+        self._followed = self._screen.cursor.place, self.mapping.chart
+        self._throttle.step(self.view.app)
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        self._size = width, height
+        return super().paint(width, height)
+
+    def within(self, width: int, height: int, panes: Callable[[], list[Line]]) -> list[Line]:
+        """All the panes, of which a run of cursor keys repaints only this one."""
+        return self._throttle.body((width, height), panes, lambda: self.paint(*self._size))
+
+    def sync(self) -> None:
+        """Called after each key and each piece of background work."""
+        self._throttle.sync()
+        self._keep_working()
+        super().sync()
+        if not self.mapping.ready:
+            return
+        screen, chart = self._screen, self.mapping.chart
+        if self._followed != (screen.cursor.place, chart):
+            self._followed, self._anchor = (screen.cursor.place, chart), screen.cursor.place.offset
+            node = self.mapping.node_of(link) if (link := screen.cursor.link) else None
+            self.node, self.on_node = self.node if node is None else node, node is not None
+        if self._published != (state := (self.selected, chart, self._session.annotation.order)):
+            self._published = state
+            screen.selected = self.mapping.links(self.selected) if self.selected else None
+
+    def _awaited(self) -> bool:
+        """Only on a long text does the map serve before the analysis is complete."""
+        session, document = self._session, self._session.document
+        if session.suggestions_failed or self._failed:
+            return False
+        if document.fully_analysed:
+            return len(session) > 0 and not session.suggestions_current
+        return len(document.text) < _SOON or self.mapping.chart is None
+
+    def _keep_working(self) -> None:
+        if self._busy or self._failed:
+            return
+        chart = self.mapping.chart
+        if work := self.mapping.charting(hold_still=bool(self.selected or self._screen.dialogs)):
+            self._busy = True
+            self._recharting = chart is None or chart.placement.layout.recipe is not self.recipe
+            self.view.app.spawn(work, self._adopt, self._give_up)
+        elif chart and CONFIDENCE in dict(self.plane) and CONFIDENCE not in chart.extras:
+            self._busy = True
+            self.view.app.spawn(self.mapping.weighing(), lambda _: self._count(), self._give_up)
+
+    def _adopt(self, chart: Chart) -> None:
+        self.mapping.adopt(chart)
+        self._count()
+
+    def _count(self) -> None:
+        """One slice at a time, so that keys get their turn in between."""
+        if self.mapping.count_more():
+            self._busy = self._recharting = False
+        else:
+            self.view.app.post(self._count)
+
+    def _give_up(self) -> None:
+        self._busy, self._failed = False, True
