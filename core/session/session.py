@@ -36,11 +36,14 @@ class SessionOptions:
         default_factory=ResolverSettings
     )  # holds the language and the scheme too
     scheme_asked: bool = False  # otherwise a journal's own scheme goes before the one above
+    proposals: bool | None = None  # whether raw text gets them; None leaves it to the journal
 
     def of_analysis(self) -> dict[str, str]:
         """What decides the trees and the proposals, besides the language. Paths stay private."""
         files = {"pipeline": self.pipeline, "suggest-from": self.resolver.suggest_from}
         names = {option: Path(file).name for option, file in files.items() if file}
+        if self.proposals is False:
+            names["proposals"] = "off"
         return {"scheme": self.resolver.scheme, **names}
 
 
