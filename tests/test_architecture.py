@@ -34,7 +34,7 @@ def test_core_knows_no_interface_and_each_folder_only_those_above_it():
 
 def test_the_first_screen_needs_no_heavy_library():
     program = """
-import sys, corefmap.tui.app, corefmap.tui.cli.commands.open, corefmap.core.session.opening
+import sys, corefmap.tui.app, corefmap.tui.cli.commands.open, corefmap.core.project.opening
 from corefmap.tui import commands
 commands.table()
 print(*sys.modules)

@@ -18,7 +18,7 @@ from corefmap.core.resolvers.resolving import Resolving
 _LONG = 100_000  # code points; a text this long keeps all cores busy by itself
 
 
-class Batch:
+class ResolveBatch:
     """Results wait in a hidden folder beside the output, under a digest of what they came from.
 
     So a run that was interrupted goes on where it stopped, unless a document or an option changed.

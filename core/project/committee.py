@@ -48,7 +48,7 @@ class Committee:
         others = (replace(self.settings, name=name, model=None) for name in VOTERS[1:])
         return [resolvers.load(each) for each in (self.settings, *others)]
 
-    def worth(self, snapshot: Snapshot, proposes: bool, jobs: int = 1) -> Priority:
+    def priority(self, snapshot: Snapshot, proposes: bool, jobs: int = 1) -> Priority:
         """`proposes` says that the text not yet analysed has mentions still to be found."""
         document = snapshot.document
         settled = {id for each in snapshot.entities if each.settled for id in each.mentions}

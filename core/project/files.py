@@ -116,7 +116,7 @@ def edited_journal(source: Path) -> Path | None:
     return journal if journal and journal != source and has_edits(journal) else None
 
 
-class Opened(NamedTuple):
+class InputDocument(NamedTuple):
     source: Path
     file: Path  # what was read: the source, or its journal
     snapshot: Snapshot
@@ -125,20 +125,22 @@ class Opened(NamedTuple):
 
 def opened(
     source: Path, format: str | None = None, annotator: str | None = None, journals: bool = True
-) -> list[Opened]:
+) -> list[InputDocument]:
     """The documents of a source; with `journals`, each from its journal if it has one."""
 
-    def from_journal(part: str | None) -> Opened | None:
+    def from_journal(part: str | None) -> InputDocument | None:
         journal = journal_of(source, annotator, part) if journals else None
         return (
-            Opened(source, journal, formats.read(journal, "journal")[0], True) if journal else None
+            InputDocument(source, journal, formats.read(journal, "journal")[0], True)
+            if journal
+            else None
         )
 
     if whole := from_journal(None):
         return [whole]
     found = named(format) if format else format_of(source)
     snapshots = formats.read(source, found.name)
-    given = [Opened(source, source, each, found.name == "journal") for each in snapshots]
+    given = [InputDocument(source, source, each, found.name == "journal") for each in snapshots]
     if len(given) == 1:
         return given
     parts = zip(part_names(snapshots), given, strict=True)

@@ -21,18 +21,18 @@ from corefmap.core.formats.journal import naming
 from corefmap.core.formats.output_files import atomic
 from corefmap.core.formats.registry import stem
 from corefmap.core.project import files, parts
+from corefmap.core.project.opening import Part, open_session
 from corefmap.core.project.parts import Signature
 from corefmap.core.project.progress import Progress
 from corefmap.core.session import Session, SessionOptions
-from corefmap.core.session.opening import Part, open_session
 
-Key = tuple[bytes, str]
+DocumentKey = tuple[bytes, str]
 """Of a document: its file and its part."""
 _UNSEEN: Signature = (-1, 0, 0)
 _CACHE_VERSION = 1
 
 
-class Work(Struct, frozen=True, omit_defaults=True, gc=False):
+class FileStatus(Struct, frozen=True, omit_defaults=True, gc=False):
     """What one file says of a document: its source, or somebody's journal."""
 
     signature: Signature = _UNSEEN
@@ -40,21 +40,21 @@ class Work(Struct, frozen=True, omit_defaults=True, gc=False):
     error: str = ""  # never cached, since a message may quote the text
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class FolderEntry(Struct, frozen=True, omit_defaults=True):
     """One document."""
 
     file: bytes  # from the folder; bytes, since a name need not be valid text
     part: str = ""  # which one, in a file of many
-    source: Work = Work()
-    journals: dict[str, Work] = {}  # by the name given with --as
+    source: FileStatus = FileStatus()
+    journals: dict[str, FileStatus] = {}  # by the name given with --as
 
     @property
-    def key(self) -> Key:
+    def key(self) -> DocumentKey:
         return self.file, self.part
 
     @property
     def seen(self) -> bool:
-        return self.source != Work()
+        return self.source != FileStatus()
 
 
 class Folder:
@@ -68,31 +68,31 @@ class Folder:
         key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}")
         self._cache = user_cache_path("corefmap") / "folders" / hashlib.sha256(key).hexdigest()
 
-    def source(self, entry: Entry) -> Path:
+    def source(self, entry: FolderEntry) -> Path:
         return self.root / os.fsdecode(entry.file)
 
-    def title(self, entry: Entry) -> str:
+    def title(self, entry: FolderEntry) -> str:
         if entry.part and self.root != self.path:
             return entry.part
         return os.fsdecode(entry.file) + (f" › {entry.part}" if entry.part else "")
 
-    def own(self, entry: Entry) -> Work:
+    def own(self, entry: FolderEntry) -> FileStatus:
         """What opening the document shows."""
         return entry.journals.get(self._own, entry.source)
 
-    def remembered(self) -> list[Entry]:
+    def remembered(self) -> list[FolderEntry]:
         """The entries as they were last time. No other file is looked at."""
         try:
-            return msgspec.msgpack.decode(self._cache.read_bytes(), type=list[Entry])
+            return msgspec.msgpack.decode(self._cache.read_bytes(), type=list[FolderEntry])
         except (OSError, msgspec.DecodeError):
             return []
 
-    def remember(self, entries: Sequence[Entry]) -> None:
+    def remember(self, entries: Sequence[FolderEntry]) -> None:
         """In the user's own cache folder, which no other account can read."""
         kept = [
             replace(
                 entry,
-                source=Work() if entry.source.error else entry.source,
+                source=FileStatus() if entry.source.error else entry.source,
                 journals={name: work for name, work in entry.journals.items() if not work.error},
             )
             for entry in entries
@@ -107,7 +107,9 @@ class Folder:
         found = files.sources(self.path, lenient=True) if self.path.is_dir() else [self.path]
         return [os.fsencode(path.relative_to(self.root)) for path in found if self._visible(path)]
 
-    def survey(self, known: dict[bytes, list[Entry]]) -> Iterator[tuple[bytes, list[Entry]]]:
+    def survey(
+        self, known: dict[bytes, list[FolderEntry]]
+    ) -> Iterator[tuple[bytes, list[FolderEntry]]]:
         """The entries of each file, afresh. A source or journal is read only if it has changed."""
         annotators = _Annotators(self._own)
         for file, old in known.items():
@@ -115,7 +117,7 @@ class Folder:
             entries = self._read(file, path, old)
             yield file, [self._with_journals(entry, path, annotators) for entry in entries]
 
-    def load(self, entry: Entry) -> tuple[Document, Annotation]:
+    def load(self, entry: FolderEntry) -> tuple[Document, Annotation]:
         """Only to look at: nothing is locked or written."""
         path = self.source(entry)
         if own := files.journal_of(path, self.options.annotator, entry.part or None):
@@ -124,14 +126,14 @@ class Folder:
         snapshot = part.snapshot if (part := self._part(entry)) else formats.read(path)[0]
         return snapshot.document, Annotation.imported(snapshot)
 
-    def open(self, entry: Entry, as_it_is: bool = False) -> Session:
+    def open(self, entry: FolderEntry, as_it_is: bool = False) -> Session:
         """Unless `as_it_is`, a document with no edit may be analysed afresh under our options."""
         options = self.options
         if as_it_is:
             options = SessionOptions(options.annotator, options.read_only, options.blind)
         return open_session(self.source(entry), options, self._part(entry))
 
-    def unchanged(self, entry: Entry) -> bool:
+    def unchanged(self, entry: FolderEntry) -> bool:
         """Whether what `own` says of a document still holds."""
         path = self.source(entry)
         own = files.journal_of(path, self.options.annotator, entry.part or None)
@@ -144,7 +146,7 @@ class Folder:
                 return journal.read_header(path).annotator in ("", self._own)
         return True
 
-    def _part(self, entry: Entry) -> Part | None:
+    def _part(self, entry: FolderEntry) -> Part | None:
         if not entry.part:
             return None
         path = self.source(entry)
@@ -152,7 +154,7 @@ class Folder:
             raise CorefmapError(f"{entry.part} is no longer in this file", "list it again", path)
         return Part(entry.part, snapshot)
 
-    def _read(self, file: bytes, path: Path, old: list[Entry]) -> list[Entry]:
+    def _read(self, file: bytes, path: Path, old: list[FolderEntry]) -> list[FolderEntry]:
         journals = {entry.part: entry.journals for entry in old}
         try:
             signature = parts.signature(path)
@@ -161,23 +163,29 @@ class Folder:
             if path.is_dir():
                 raise CorefmapError("this folder cannot be read", "check its permissions")
             if journal.journal_path(path, self._own) == path:  # read as a journal below
-                return [Entry(file, "", Work(signature), journals.get("", {}))]
+                return [FolderEntry(file, "", FileStatus(signature), journals.get("", {}))]
             works = {
-                part: Work(signature, Progress.of_source(snapshot))
+                part: FileStatus(signature, Progress.of_source(snapshot))
                 for part, snapshot in self.parts.of(path).items()
             }
         except (OSError, CorefmapError) as error:
             works = {"": _failed(error)}
-        return [Entry(file, part, work, journals.get(part, {})) for part, work in works.items()]
+        return [
+            FolderEntry(file, part, work, journals.get(part, {})) for part, work in works.items()
+        ]
 
-    def _with_journals(self, entry: Entry, path: Path, annotators: "_Annotators") -> Entry:
+    def _with_journals(
+        self, entry: FolderEntry, path: Path, annotators: "_Annotators"
+    ) -> FolderEntry:
         journals = {}
         for name in annotators.of(path, entry.part):
             try:
                 if found := files.journal_of(path, name or None, entry.part or None):
-                    signature, old = parts.signature(found), entry.journals.get(name, Work())
+                    signature, old = parts.signature(found), entry.journals.get(name, FileStatus())
                     fresh = old.signature != signature
-                    journals[name] = Work(signature, Progress.of_journal(found)) if fresh else old
+                    journals[name] = (
+                        FileStatus(signature, Progress.of_journal(found)) if fresh else old
+                    )
             except (OSError, CorefmapError) as error:
                 journals[name] = _failed(error)
         return entry if journals == entry.journals else replace(entry, journals=journals)
@@ -207,8 +215,8 @@ class _Annotators:
         return sorted(found & {self._own} if self._own else found)
 
 
-def _failed(error: OSError | CorefmapError) -> Work:
+def _failed(error: OSError | CorefmapError) -> FileStatus:
     if isinstance(error, OSError):
-        return Work(error=f"it cannot be read: {(error.strerror or '').lower()}")
+        return FileStatus(error=f"it cannot be read: {(error.strerror or '').lower()}")
     line = f"line {error.line}: " if error.line else ""
-    return Work(error=f"{line}{error.cause}; {error.remedy}")
+    return FileStatus(error=f"{line}{error.cause}; {error.remedy}")

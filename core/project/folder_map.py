@@ -12,7 +12,7 @@ from corefmap.core.document import Document, IntArray, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.languages import language_of
-from corefmap.core.project.folder import Entry, Folder, Key
+from corefmap.core.project.folder import DocumentKey, Folder, FolderEntry
 from corefmap.core.session.node_counts import States, states_of, tally
 from corefmap.core.som.node_stats import NodeStats, Values
 from corefmap.core.som.placement import Placement
@@ -26,10 +26,10 @@ _SAMPLE_MENTIONS = 20_000  # or fewer documents, once they have this many
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class MappedDocument:
     """A document on the map, with enough of it to show its links. Mentions are rows."""
 
-    entry: Entry  # as it was then
+    entry: FolderEntry  # as it was then
     text: str
     starts: IntArray
     ends: IntArray
@@ -48,14 +48,14 @@ class Placed:
         return [(int(self.starts[row]), int(self.ends[row])) for row in rows]
 
 
-def mappable(folder: Folder, entries: Sequence[Entry]) -> list[Entry]:
+def mappable(folder: Folder, entries: Sequence[FolderEntry]) -> list[FolderEntry]:
     """Those with links: first a sample from all over the folder, and then the others."""
     found = [e for e in entries if folder.own(e).progress.mentions > 1 and not folder.own(e).error]
     step = len(found) // _SAMPLE + 1
     return [*found[::step], *(entry for place, entry in enumerate(found) if place % step)]
 
 
-def train(folder: Folder, entries: Sequence[Entry], recipe: Recipe) -> Layout:
+def train(folder: Folder, entries: Sequence[FolderEntry], recipe: Recipe) -> Layout:
     """On the first of the `mappable` entries."""
     vectors, counts, mentions = [np.empty((0, len(NAMES)), np.float32)], [np.empty(0, np.intp)], 0
     for entry in entries[:_SAMPLE]:
@@ -73,7 +73,7 @@ def train(folder: Folder, entries: Sequence[Entry], recipe: Recipe) -> Layout:
     return Layout.trained(recipe, together[rows], totals)
 
 
-def place(folder: Folder, entry: Entry, layout: Layout) -> Placed:
+def place(folder: Folder, entry: FolderEntry, layout: Layout) -> MappedDocument:
     document, annotation = folder.load(entry)
     pool, order = _pool(folder, document, annotation), annotation.order
     placement = Placement.of(pool, layout)
@@ -83,7 +83,9 @@ def place(folder: Folder, entry: Entry, layout: Layout) -> Placed:
     sums = (np.nan_to_num(placement.means) * tallies.sum(axis=1, keepdims=True)).astype(np.float32)
     row_of = order.row_of.astype(np.min_scalar_type(len(order)))
     ends = row_of[pool.earlier[links]], row_of[pool.later[links]]
-    return Placed(entry, document.text, order.starts, order.ends, *ends, states, tallies, sums)
+    return MappedDocument(
+        entry, document.text, order.starts, order.ends, *ends, states, tallies, sums
+    )
 
 
 def _pool(folder: Folder, document: Document, annotation: Annotation) -> Pool:
@@ -96,17 +98,17 @@ class FolderMap:
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.placed: dict[Key, Placed] = {}
+        self.placed: dict[DocumentKey, MappedDocument] = {}
         self._tallies = np.zeros((NODES, 3), np.intp)
         self._sums: Values = np.zeros((NODES, len(NAMES)))
         self._census: NodeStats | None = None
 
-    def put(self, placed: Placed) -> None:
+    def put(self, placed: MappedDocument) -> None:
         self.remove(placed.entry.key)
         self.placed[placed.entry.key] = placed
         self._count(placed, 1)
 
-    def remove(self, key: Key) -> None:
+    def remove(self, key: DocumentKey) -> None:
         if old := self.placed.pop(key, None):
             self._count(old, -1)
 
@@ -118,7 +120,7 @@ class FolderMap:
             self._census = NodeStats(self.layout, means, self._tallies)
         return self._census
 
-    def _count(self, placed: Placed, sign: int) -> None:
+    def _count(self, placed: MappedDocument, sign: int) -> None:
         self._tallies = self._tallies + sign * placed.tallies
         self._sums += sign * placed.sums
         self._census = None

@@ -19,7 +19,7 @@ from corefmap.core.project.files import journal_of, opened
 if TYPE_CHECKING:
     from corefmap.core.project.committee import Committee
 
-_OPENING_EFFORT = 20  # mentions' worth; it also keeps a tiny document from leading by chance
+_OPENING_EFFORT = 20  # mentions' priority; it also keeps a tiny document from leading by chance
 
 
 class Priority(msgspec.Struct, frozen=True):
@@ -35,10 +35,10 @@ class Priority(msgspec.Struct, frozen=True):
         return self.disputed / (self.unsettled + _OPENING_EFFORT)
 
 
-class _Kept(msgspec.Struct):
+class _CachedPriorities(msgspec.Struct):
     state: list[tuple[str, int, int]]
     recipe: str
-    worths: list[Priority]
+    priorities: list[Priority]
 
 
 def _state(source: Path, annotator: str | None) -> list[tuple[str, int, int]]:
@@ -58,9 +58,11 @@ def _cache_file(source: Path, annotator: str | None) -> Path:
     return user_cache_path("corefmap") / "ranking" / f"{key}.json"
 
 
-def _kept(source: Path, annotator: str | None) -> _Kept | None:
+def _kept(source: Path, annotator: str | None) -> _CachedPriorities | None:
     try:
-        kept = msgspec.json.decode(_cache_file(source, annotator).read_bytes(), type=_Kept)
+        kept = msgspec.json.decode(
+            _cache_file(source, annotator).read_bytes(), type=_CachedPriorities
+        )
         return kept if kept.state == _state(source, annotator) else None
     except (OSError, msgspec.DecodeError):
         return None
@@ -72,7 +74,7 @@ def _recipe(committee: "Committee") -> str:
     return repr((version("corefmap"), committee, model and model.stat().st_mtime_ns))
 
 
-def known_worths(
+def cached_priorities(
     source: Path, annotator: str | None = None, committee: "Committee | None" = None
 ) -> list[Priority] | None:
     """Those of a source's documents, if they were worked out since it changed. Reads no document.
@@ -80,10 +82,12 @@ def known_worths(
     With a committee, only its own results count.
     """
     kept = _kept(source, annotator)
-    return kept.worths if kept and (not committee or kept.recipe == _recipe(committee)) else None
+    return (
+        kept.priorities if kept and (not committee or kept.recipe == _recipe(committee)) else None
+    )
 
 
-def worths(
+def priorities(
     source: Path, committee: "Committee", annotator: str | None = None, jobs: int = 1
 ) -> list[Priority]:
     """Work them out and keep them. This analyses and resolves the text."""
@@ -91,8 +95,8 @@ def worths(
     for each in opened(source, annotator=annotator):
         snapshot = each.snapshot
         raw = not snapshot.mentions or (each.is_journal and snapshot.document.format == "text")
-        found.append(committee.worth(snapshot, raw, jobs))
+        found.append(committee.priority(snapshot, raw, jobs))
     with suppress(OSError, CorefmapError, UnicodeError):  # no cache only costs time
-        content = msgspec.json.encode(_Kept(state, _recipe(committee), found))
+        content = msgspec.json.encode(_CachedPriorities(state, _recipe(committee), found))
         write_bytes(_cache_file(source, annotator), content, overwrite=True, like=source)
     return found

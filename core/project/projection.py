@@ -12,13 +12,15 @@ from corefmap.core.formats.losses import counted, without_proposals
 from corefmap.core.formats.registry import stem
 from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.languages import language_of
-from corefmap.core.project.files import Opened
+from corefmap.core.project.files import InputDocument
 from corefmap.core.projection.aligning import align
 from corefmap.core.projection.projecting import project
 from corefmap.core.resolvers.resolving import Resolving, analysed
 
 
-def paired(sources: Sequence[Opened], targets: Sequence[Opened], target: Path) -> list[Opened]:
+def paired(
+    sources: Sequence[InputDocument], targets: Sequence[InputDocument], target: Path
+) -> list[InputDocument]:
     """The source of each target: the one with its file's name or its own name, or else by order."""
     for name in (lambda each: stem(each.source), lambda each: each.snapshot.document.name):
         named = {name(each): each for each in sources}

@@ -13,12 +13,12 @@ from corefmap.core.annotation.rows import Order
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Chunk, Document, Mention, Span
 from corefmap.core.errors import CorefmapError, Problem
-from corefmap.core.formats.journal.lines import Analysis, Sitting
+from corefmap.core.formats.journal.lines import AnalysisLine, Sitting
 from corefmap.core.resolvers.interface import Ranking, Resolver, ResolverSettings
 from corefmap.core.session import words
 
 if TYPE_CHECKING:
-    from corefmap.core.formats.journal.writer import Writer
+    from corefmap.core.formats.journal.writer import JournalWriter
     from corefmap.core.language.features.table import MentionTable
 
 _QUOTED = 32  # characters of a mention in a message
@@ -63,7 +63,7 @@ class Session:
         document: Document,
         annotation: Annotation,
         options: SessionOptions | None = None,
-        journal: "Writer | None" = None,
+        journal: "JournalWriter | None" = None,
         machine_made: bool = False,
         resolver: Resolver | None = None,
     ) -> None:
@@ -137,7 +137,7 @@ class Session:
         if self.proposes:
             self.annotation.propose(chunk.proposals)
         kept = Chunk(chunk.end, chunk.starts, chunk.ends, chunk.sentences, chunk.trees)
-        self._record(Analysis(self.document.analysed, kept, lang, self.options.of_analysis()))
+        self._record(AnalysisLine(self.document.analysed, kept, lang, self.options.of_analysis()))
         self.document = replace(self.document.with_analysis([kept]), lang=lang)
         self.telling.clear()
 

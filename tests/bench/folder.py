@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from corefmap.core.annotation import linking
+from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
-from corefmap.core.session.opening import open_session
 from tests.bench.app import peak_megabytes
 from tests.terminal import COREFMAP, Terminal
 

@@ -10,8 +10,8 @@ from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Note
 from corefmap.core.document import Document
 from corefmap.core.language.analysis import Analyser
+from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
-from corefmap.core.session.opening import open_session
 
 MENTIONS_PER_TOKEN = 0.15
 ACTIONS_PER_TOKEN = 0.25

@@ -1,6 +1,6 @@
 import time
 
-from corefmap.core.project.batch import Batch
+from corefmap.core.project.batch import ResolveBatch
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.resolving import Resolving
 from tests.evaluation.bracketed import annotated
@@ -16,8 +16,8 @@ def test_a_run_on_annotated_files_goes_on_later_unless_their_mentions_changed(
 ):
     resolving, out = Unchanged(ResolverSettings(), given_mentions=True), tmp_path / "out.conll"
     sang, left = annotated("[Ada]a sang ."), annotated("[Bo]a left .")
-    assert len(list(Batch(resolving, [sang, left], out).run(1))) == 2
+    assert len(list(ResolveBatch(resolving, [sang, left], out).run(1))) == 2
     tomorrow = time.gmtime(time.time() + 86_400)
     monkeypatch.setattr(time, "gmtime", lambda: tomorrow)
-    assert Batch(resolving, [sang, left], out).waiting == []
-    assert Batch(resolving, [sang, annotated("[Bo left]a .")], out).waiting == [1]
+    assert ResolveBatch(resolving, [sang, left], out).waiting == []
+    assert ResolveBatch(resolving, [sang, annotated("[Bo left]a .")], out).waiting == [1]

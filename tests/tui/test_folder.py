@@ -1,8 +1,8 @@
 import random
 
 from corefmap.core.formats import journal
+from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
-from corefmap.core.session.opening import open_session
 from corefmap.tui.cli.commands.open import view_of
 from tests.project.folders import write_documents
 from tests.session.mapped import PLAIN

@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 
 from corefmap.core.formats import journal
+from corefmap.core.project.opening import open_session
 from corefmap.core.session import Session, SessionOptions
-from corefmap.core.session.opening import open_session
 from corefmap.tui.app import CorefmapApp
 from corefmap.tui.cli.commands.open import view_of
 from tests.terminal import COREFMAP, Terminal

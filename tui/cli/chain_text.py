@@ -17,7 +17,7 @@ _LINE_END = re.compile(r"\r\n|[\r\n]")
 
 
 @dataclass(frozen=True)
-class Look:
+class ChainStyle:
     label: str
     colour: str = ""  # an escape sequence
 
@@ -28,7 +28,7 @@ class Look:
         return "\n".join(line and f"{self.colour}{line}{_PLAIN}" for line in text.split("\n"))
 
 
-def looks(snapshot: Snapshot, coloured: bool) -> list[tuple[Entity, Look]]:
+def chain_styles(snapshot: Snapshot, coloured: bool) -> list[tuple[Entity, ChainStyle]]:
     """Chains get their letters as in the app, by their second mentions. Singletons get none."""
     position = {mention.id: row for row, mention in enumerate(snapshot.mentions)}
     seconds = sorted(position[e.mentions[1]] for e in snapshot.entities if len(e.mentions) > 1)
@@ -39,21 +39,25 @@ def looks(snapshot: Snapshot, coloured: bool) -> list[tuple[Entity, Look]]:
         if len(entity.mentions) > 1:
             number = numbers[position[entity.mentions[1]]]
             colour = f"\x1b[38;5;{_COLOURS[number % len(_COLOURS)]}m"
-            result.append((entity, Look(spell(number) + doubt, colour * coloured)))
+            result.append((entity, ChainStyle(spell(number) + doubt, colour * coloured)))
         else:
-            result.append((entity, Look(doubt)))
+            result.append((entity, ChainStyle(doubt)))
     return result
 
 
 def bracketed(snapshot: Snapshot, coloured: bool) -> str:
     """`[Ada]A` is in chain A, `[a mill]` alone, `[it]-` non-referring and `[she]?` unsettled."""
-    look_of = {id: look for entity, look in looks(snapshot, coloured) for id in entity.mentions}
-    look_of |= dict.fromkeys(snapshot.non_referring, Look("-"))
-    quiet, text = Look("", _DIM * coloured), snapshot.document.text
+    look_of = {
+        id: look for entity, look in chain_styles(snapshot, coloured) for id in entity.mentions
+    }
+    look_of |= dict.fromkeys(snapshot.non_referring, ChainStyle("-"))
+    quiet, text = ChainStyle("", _DIM * coloured), snapshot.document.text
     edges = sorted(edge for row, m in enumerate(snapshot.mentions) for edge in _edges(m, row))
-    pieces, inside, reached = [], dict[int, Look](), 0
+    pieces, inside, reached = [], dict[int, ChainStyle](), 0
     for offset, group in groupby(edges, lambda edge: edge[0]):
-        pieces.append(next(reversed(inside.values()), Look("")).paint(_shown(text[reached:offset])))
+        pieces.append(
+            next(reversed(inside.values()), ChainStyle("")).paint(_shown(text[reached:offset]))
+        )
         reached = offset
         for _, opens, _, id, bracket in group:
             look = look_of[id]

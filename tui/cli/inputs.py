@@ -12,7 +12,7 @@ from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
     from corefmap.core.annotation.snapshot import Snapshot
-    from corefmap.core.project.files import Opened
+    from corefmap.core.project.files import InputDocument
 
 From = Annotated[
     str | None,
@@ -39,7 +39,7 @@ def mention_journal(file: Path) -> None:
         warn(f"{file}: read as it is; name its journal, {journal}, to include the edits")
 
 
-def read_opened(paths: Iterable[Path], format: str | None = None) -> Iterator["Opened"]:
+def read_opened(paths: Iterable[Path], format: str | None = None) -> Iterator["InputDocument"]:
     """Warns of what readers repaired."""
     from corefmap.core.project.files import opened, sources_in
 

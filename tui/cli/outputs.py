@@ -10,11 +10,11 @@ from corefmap.core.formats.export import refuse_conflicts, target_format
 from corefmap.core.formats.output_files import most_private, refuse_existing
 from corefmap.core.formats.registry import by_extension
 from corefmap.core.project.conversion import stems
-from corefmap.core.project.files import Opened
+from corefmap.core.project.files import InputDocument
 from corefmap.tui.cli.report import warn
 
 
-class Output:
+class OutputTarget:
     """`--to resolved` is plain text in which anaphors have given way to names."""
 
     def __init__(self, path: Path, to: str | None, force: bool) -> None:
@@ -26,7 +26,9 @@ class Output:
         if not path.is_dir():
             refuse_existing(path, force)
 
-    def plan(self, source: Path, opened: Sequence[Opened], also_read: Iterable[Path] = ()) -> None:
+    def plan(
+        self, source: Path, opened: Sequence[InputDocument], also_read: Iterable[Path] = ()
+    ) -> None:
         """Give each document of `source` its place, and refuse to write over any input."""
         if self.path.is_dir() or (source.is_dir() and not by_extension(self.path)):
             folder = source if source.is_dir() else source.parent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from corefmap.core.project.folder import Entry, Work
+from corefmap.core.project.folder import FileStatus, FolderEntry
 from corefmap.core.project.progress import Progress
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.line import Line, width_of
@@ -28,19 +28,19 @@ def percent(progress: Progress) -> str:
     return f"{int(progress.share * 100)}%"
 
 
-def _time(entry: Entry) -> int:
+def _time(entry: FolderEntry) -> int:
     return sum(work.progress.seconds for work in entry.journals.values())
 
 
-def _edited(entry: Entry) -> str:
+def _edited(entry: FolderEntry) -> str:
     return max((work.progress.edited for work in entry.journals.values()), default="")
 
 
-def _conflicts(entry: Entry) -> int:
+def _conflicts(entry: FolderEntry) -> int:
     return sum(work.progress.conflicts for work in entry.journals.values() or [entry.source])
 
 
-def workers(entry: Entry) -> dict[str, Work]:
+def workers(entry: FolderEntry) -> dict[str, FileStatus]:
     """Those who have edited a document, by the name they gave or else by their accounts."""
     named = ((name or "+".join(work.progress.by), work) for name, work in entry.journals.items())
     return {name: work for name, work in named if name and (work.progress.edited or work.error)}
@@ -68,9 +68,9 @@ class DocumentTable(ListDialog):
         now = ORDERS.index(self.order) if self.order in ORDERS else -1
         self.sort(ORDERS[(now + 1) % len(ORDERS)])
 
-    def everything(self) -> Sequence[Entry]:
+    def everything(self) -> Sequence[FolderEntry]:
         own, scores = self._folder.own, self._view.ranks.scores
-        keys: dict[str, Callable[[Entry], Any]] = {
+        keys: dict[str, Callable[[FolderEntry], Any]] = {
             "name": lambda entry: 0,
             "progress": lambda entry: self.shown(entry).share,
             "conflicts": _conflicts,
@@ -96,7 +96,7 @@ class DocumentTable(ListDialog):
             self.hold(held)
         self.move(0)
 
-    def hold(self, entry: Entry) -> None:
+    def hold(self, entry: FolderEntry) -> None:
         """Put the highlight on a document, if it is listed."""
         places = (index for index, each in enumerate(self.items) if each.key == entry.key)
         self.index = next(places, self.index)
@@ -109,7 +109,7 @@ class DocumentTable(ListDialog):
         self.steered = False
         super().retype(query)
 
-    def searched(self, item: Entry) -> str:
+    def searched(self, item: FolderEntry) -> str:
         own = self._folder.own(item)
         marks = {
             "broken": own.error,
@@ -146,18 +146,18 @@ class DocumentTable(ListDialog):
             cells[self.order].tint("key")
         return [Line("  ").extend(self._laid_out(cells, width - 2))]
 
-    def draw(self, item: Entry, width: int) -> Line:
+    def draw(self, item: FolderEntry, width: int) -> Line:
         if (item.key, width) not in self._rows:
             self._rows[item.key, width] = self._row(item, width)
         return self._rows[item.key, width]
 
-    def shown(self, entry: Entry) -> Progress:
+    def shown(self, entry: FolderEntry) -> Progress:
         """For someone who oversees others and has not begun, that of whoever is furthest."""
         own = self._folder.own(entry).progress
         others = (work.progress for work in workers(entry).values())
         return own if own.edited else max(others, key=lambda each: each.share, default=own)
 
-    def _row(self, entry: Entry, width: int) -> Line:
+    def _row(self, entry: FolderEntry, width: int) -> Line:
         own, progress = self._folder.own(entry), self.shown(entry)
         mark = ("! ", "error") if own.error else ("✓ " if progress.finished else "  ", "good")
         name = Line(*mark).add(self._folder.title(entry), "" if entry.seen else "dim")

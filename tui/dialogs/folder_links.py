@@ -12,8 +12,8 @@ from corefmap.core.annotation.cells import Cell
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project import folder_sweep
 from corefmap.core.project.folder import Folder
-from corefmap.core.project.folder_map import Placed
-from corefmap.core.project.folder_sweep import Share
+from corefmap.core.project.folder_map import MappedDocument
+from corefmap.core.project.folder_sweep import DocumentSweep
 from corefmap.core.session.sweeps import Effect, Outcome
 from corefmap.tui.background import BatchedJob
 from corefmap.tui.dialogs.document import in_context
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 _NAMED = 110  # columns from which each row has room for its document's name
 
 
-def _line(folder: Folder, lead: Line, placed: Placed, place: int, width: int) -> Line:
+def _line(folder: Folder, lead: Line, placed: MappedDocument, place: int, width: int) -> Line:
     if width >= _NAMED:
         lead.extend(Line(folder.title(placed.entry), "dim").fit(min(width // 6, 30))).add("  ")
     return link_line(lead, placed.text, ((span, "strong") for span in placed.spans(place)), width)
 
 
 def examples(
-    folder: Folder, documents: list[Placed], node: int, width: int, count: int
+    folder: Folder, documents: list[MappedDocument], node: int, width: int, count: int
 ) -> list[Line]:
     """From as many documents as possible."""
     holding = list(islice((each for each in documents if each.tallies[node].any()), count))
@@ -51,7 +51,7 @@ class _FolderLinks(LinkListDialog):
     def __init__(self, map: "FolderMapPane") -> None:
         super().__init__(map.view)
         self.map, self.folder, self.nodes = map, map.folder, map.chosen()
-        self.documents: list[Placed] = []
+        self.documents: list[MappedDocument] = []
         self.firsts = [0]  # the number of each document's first link, and then of all
 
     def locate(self, item: int) -> tuple[int, int]:
@@ -59,7 +59,7 @@ class _FolderLinks(LinkListDialog):
         document = bisect_right(self.firsts, item) - 1
         return document, item - self.firsts[document]
 
-    def link(self, item: int) -> tuple[Placed, int]:
+    def link(self, item: int) -> tuple[MappedDocument, int]:
         raise NotImplementedError
 
     def everything(self) -> Sequence[int]:
@@ -94,7 +94,7 @@ class FolderLinkList(_FolderLinks):
         self.firsts = list(accumulate(sizes, initial=0))
         self._places: tuple[int, NDArray[np.intp]] = -1, np.empty(0, np.intp)
 
-    def link(self, item: int) -> tuple[Placed, int]:
+    def link(self, item: int) -> tuple[MappedDocument, int]:
         document, index = self.locate(item)
         if self._places[0] != document:
             self._places = document, self.documents[document].places(self.nodes)
@@ -121,7 +121,7 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
     def __init__(self, map: "FolderMapPane", same: bool) -> None:
         _FolderLinks.__init__(self, map)
         self.same, chosen = same, list(self.nodes)
-        self._shares: list[Share] = []
+        self._shares: list[DocumentSweep] = []
         self._listed: list[NDArray[np.intp]] = []  # for each share, indexes into its places
         self._failures: list[str] = []
         agrees, disagrees = (Cell.SAME, Cell.DIFFERENT) if same else (Cell.DIFFERENT, Cell.SAME)
@@ -148,7 +148,7 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
         failures = [Line(f"left out: {each}", "warning") for each in self._failures[:1]]
         return [*SweepPreview.header(self, width), *failures, *_FolderLinks.header(self, width)]
 
-    def link(self, item: int) -> tuple[Placed, int]:
+    def link(self, item: int) -> tuple[MappedDocument, int]:
         share, index = self._in_share(item)
         return share.placed, int(share.places[index])
 
@@ -181,18 +181,18 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
     def cancel(self) -> None:
         self._stream.stop()
 
-    def _in_share(self, item: int) -> tuple[Share, int]:
+    def _in_share(self, item: int) -> tuple[DocumentSweep, int]:
         document, index = self.locate(item)
         return self._shares[document], int(self._listed[document][index])
 
-    def _previews(self, documents: list[Placed]) -> Iterator[Share | str]:
+    def _previews(self, documents: list[MappedDocument]) -> Iterator[DocumentSweep | str]:
         for placed in documents:
             try:
                 yield folder_sweep.preview(self.folder, placed, self.nodes, self.same)
             except (OSError, CorefmapError) as error:
                 yield folder_sweep.failure(self.folder, placed.entry, error)
 
-    def _take(self, results: list[Share | str]) -> None:
+    def _take(self, results: list[DocumentSweep | str]) -> None:
         for share in results:
             if isinstance(share, str):
                 self._failures.append(share)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project import folder_map
-from corefmap.core.project.folder import Entry, Key, Work
-from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, Placed
+from corefmap.core.project.folder import DocumentKey, FileStatus, FolderEntry
+from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, MappedDocument
 from corefmap.core.som.node_stats import NodeStats
 from corefmap.core.som.settings import Layout, Recipe
 from corefmap.tui.background import BatchedJob, busy
@@ -22,7 +22,7 @@ from corefmap.tui.state.folder_entries import FolderEntries
 if TYPE_CHECKING:
     from corefmap.tui.screens.folder import FolderScreen
 
-_Result = Layout | Placed | Entry  # the last is one that could not be placed
+_Result = Layout | MappedDocument | FolderEntry  # the last is one that could not be placed
 _ENOUGH = 100  # documents on the map before keys stop waiting for the others
 
 
@@ -33,7 +33,9 @@ class FolderMapPane(MapPane):
         self.labels = LABELS[2]  # a folder's counts are long, and its shares say more
         self.held: FolderMap | None = None
         self._recipe = Recipe()
-        self._tried: dict[Key, Work] = {}  # the state in which each document was taken up
+        self._tried: dict[
+            DocumentKey, FileStatus
+        ] = {}  # the state in which each document was taken up
         self._for: object = None  # the entries that `_tried` is complete for
         self._placing: BatchedJob[_Result] | None = None
         self._due = 0  # documents in the work that is under way
@@ -88,7 +90,7 @@ class FolderMapPane(MapPane):
             raise NotReady
         self.view.open(FolderSweepPreview(self, same))
 
-    def holding(self, nodes: frozenset[int]) -> list[Placed]:
+    def holding(self, nodes: frozenset[int]) -> list[MappedDocument]:
         """The documents with links in some nodes, in the order of the folder."""
         placed, chosen = self.held.placed if self.held else {}, list(nodes)
         found = (placed.get(entry.key) for entry in self.shelf.entries)
@@ -136,7 +138,7 @@ class FolderMapPane(MapPane):
             self._examples = state, boxed(lines, width, height - upper, "Some of its links")
         return [*self.paint(width, upper), *self._examples[1]]
 
-    def _place(self, entries: list[Entry], held: FolderMap | None) -> Iterator[_Result]:
+    def _place(self, entries: list[FolderEntry], held: FolderMap | None) -> Iterator[_Result]:
         layout = held.layout if held else folder_map.train(self.folder, entries, self._recipe)
         yield layout
         links = int(held.node_stats().sizes.sum()) if held else 0
@@ -158,9 +160,9 @@ class FolderMapPane(MapPane):
                     self.held = FolderMap(result)
                 continue
             assert self.held
-            entry = result.entry if isinstance(result, Placed) else result
+            entry = result.entry if isinstance(result, MappedDocument) else result
             self._tried[entry.key] = self.folder.own(entry)
-            if isinstance(result, Placed):
+            if isinstance(result, MappedDocument):
                 self.held.put(result)
             else:
                 self.held.remove(entry.key)

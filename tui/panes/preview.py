@@ -8,7 +8,7 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
-from corefmap.core.project.folder import Entry, Folder
+from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.tui.dialogs.document_table import duration, percent, workers
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
@@ -25,12 +25,12 @@ class PreviewPane:
 
     def __init__(self, view: "BaseScreen", folder: Folder) -> None:
         self._view, self._folder = view, folder
-        self._entry: Entry | None = None  # whose words these are
+        self._entry: FolderEntry | None = None  # whose words these are
         self._words: list[Line] = []
         self._reading = False
         self._frame: tuple[object, list[Line]] = None, []
 
-    def follow(self, entry: Entry | None) -> None:
+    def follow(self, entry: FolderEntry | None) -> None:
         if entry is None or entry == self._entry or self._reading:
             return
 
@@ -46,7 +46,7 @@ class PreviewPane:
         self._reading = True
         self._view.app.spawn(read, show, lambda: show([]))
 
-    def paint(self, entry: Entry | None, width: int, height: int) -> list[Line]:
+    def paint(self, entry: FolderEntry | None, width: int, height: int) -> list[Line]:
         """While the next one is read the last one stays, so that nothing flickers."""
         shown = entry and self._entry
         if (shown, width, height) != self._frame[0]:
@@ -55,7 +55,7 @@ class PreviewPane:
             self._frame = (shown, width, height), boxed(lines, width, height, "Preview", title)
         return self._frame[1]
 
-    def _lines(self, entry: Entry, width: int) -> list[Line]:
+    def _lines(self, entry: FolderEntry, width: int) -> list[Line]:
         own = self._folder.own(entry)
         lines = paragraph(own.error, width, "error")
         if problems := own.progress.problems:

@@ -7,8 +7,8 @@ from corefmap.core.adjudication.disputes import Disputes, favourite
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.adjudication import Case
+from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
-from corefmap.core.session.opening import open_session
 from corefmap.tui.panes.opinions import OpinionsPane
 from corefmap.tui.render.line import Line
 from corefmap.tui.screens.document import DocumentScreen

@@ -2,7 +2,7 @@
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
-from corefmap.core.project.folder import Entry, Folder
+from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.tui.background import BatchedJob
 from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.document_table import WHAT_NEXT, DocumentTable, duration
@@ -27,7 +27,7 @@ class FolderScreen(BaseScreen):
         self.map = FolderMapPane(self, self.shelf)
         self.documents, self._preview = DocumentTable(self), PreviewPane(self, folder)
         self._totals: tuple[object, list[Line]] = None, []
-        self._round: list[Entry] = []  # the list as it stood when a document was opened
+        self._round: list[FolderEntry] = []  # the list as it stood when a document was opened
         self._parsing: BatchedJob[object] | None = None
         self.open(self.documents)
 
@@ -39,13 +39,13 @@ class FolderScreen(BaseScreen):
     def show_list(self, shown: bool) -> None:
         self.dialogs = [self.documents] * shown
 
-    def enter(self, entry: Entry) -> FolderDocumentScreen:
+    def enter(self, entry: FolderEntry) -> FolderDocumentScreen:
         screen = FolderDocumentScreen(self, entry)
         self._round, self.documents.steered = list(self.documents.items), True
         self.app.show(screen)
         return screen
 
-    def require_parsed(self, entry: Entry) -> None:
+    def require_parsed(self, entry: FolderEntry) -> None:
         """A file of many documents can take seconds to read, so that is done in the background."""
         parts, path = self.shelf.folder.parts, self.shelf.folder.source(entry)
         if entry.part and not parts.at_hand(path):
@@ -157,7 +157,7 @@ class FolderScreen(BaseScreen):
             next_view.say(". ".join(told), "error")
         self.shelf.refresh(self.app, [screen.entry.file])
 
-    def _totals_of(self, entries: list[Entry]) -> list[Line]:
+    def _totals_of(self, entries: list[FolderEntry]) -> list[Line]:
         works = list(map(self.shelf.folder.own, entries))
         shown = list(map(self.documents.shown, entries))
         seconds = sum(w.progress.seconds for entry in entries for w in entry.journals.values())

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from corefmap.core.project.folder import Entry
+from corefmap.core.project.folder import FolderEntry
 from corefmap.tui.screens.document import DocumentScreen
 
 if TYPE_CHECKING:
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class FolderDocumentScreen(DocumentScreen):
-    def __init__(self, home: "FolderScreen", entry: Entry) -> None:
+    def __init__(self, home: "FolderScreen", entry: FolderEntry) -> None:
         super().__init__(home.shelf.folder.open(entry))
         self.home, self.entry = home, entry
         self.map.folder = lambda: home.map

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from corefmap.core.project.folder import Entry, Folder
+from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.tui.background import BatchedJob, busy
 
 if TYPE_CHECKING:
     from corefmap.tui.app import CorefmapApp
 
-_Found = list[bytes] | tuple[bytes, list[Entry]]  # the files there are, or one file's entries
+_Found = list[bytes] | tuple[bytes, list[FolderEntry]]  # the files there are, or one file's entries
 
 
 class FolderEntries:
@@ -19,7 +19,7 @@ class FolderEntries:
         self.entries = folder.remembered()  # a new list whenever one of them changes
         self.checked = False  # against the files, at least once
         self._remembered = self.entries
-        self._by_file: dict[bytes, list[Entry]] = defaultdict(list)
+        self._by_file: dict[bytes, list[FolderEntry]] = defaultdict(list)
         for entry in self.entries:
             self._by_file[entry.file].append(entry)
         self._survey: BatchedJob[_Found] | None = None
@@ -52,7 +52,9 @@ class FolderEntries:
     def _take(self, batch: list[_Found]) -> None:
         for found in batch:
             if isinstance(found, list):
-                self._by_file = {file: self._by_file.get(file) or [Entry(file)] for file in found}
+                self._by_file = {
+                    file: self._by_file.get(file) or [FolderEntry(file)] for file in found
+                }
             else:
                 self._by_file[found[0]] = found[1]
         entries = [entry for own in self._by_file.values() for entry in own]

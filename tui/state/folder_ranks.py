@@ -8,19 +8,19 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project.folder import Entry, Folder, Key
+from corefmap.core.project.folder import DocumentKey, Folder, FolderEntry
 from corefmap.tui.background import BatchedJob, busy
 
 if TYPE_CHECKING:
     from corefmap.tui.app import CorefmapApp
 
-_Score = tuple[Key, float]
+_Score = tuple[DocumentKey, float]
 
 
 class FolderRanks:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self.scores: dict[Key, float] = {}  # a new one whenever a score comes
+        self.scores: dict[DocumentKey, float] = {}  # a new one whenever a score comes
         self._process: subprocess.Popen[str] | None = None
         self._stream: BatchedJob[_Score] | None = None
 
@@ -28,7 +28,7 @@ class FolderRanks:
     def busy(self) -> bool:
         return busy(self._stream)
 
-    def refresh(self, app: "CorefmapApp", entries: list[Entry]) -> None:
+    def refresh(self, app: "CorefmapApp", entries: list[FolderEntry]) -> None:
         self.close()
         folder, options = self._folder, self._folder.options
         settings = options.resolver
@@ -57,9 +57,11 @@ class FolderRanks:
             self._stream.stop()
             self._process.terminate()
 
-    def _watch(self, process: "subprocess.Popen[str]", entries: list[Entry]) -> Iterator[_Score]:
+    def _watch(
+        self, process: "subprocess.Popen[str]", entries: list[FolderEntry]
+    ) -> Iterator[_Score]:
         """The command keeps each result in its cache as soon as it has it."""
-        from corefmap.core.project.priority import known_worths
+        from corefmap.core.project.priority import cached_priorities
 
         folder = self._folder
         waiting = everything = [list(own) for _, own in groupby(entries, lambda entry: entry.file)]
@@ -70,7 +72,7 @@ class FolderRanks:
             still = []
             for own in waiting if errors is None else everything:  # older scores are replaced now
                 try:
-                    worths = known_worths(folder.source(own[0]), folder.options.annotator)
+                    worths = cached_priorities(folder.source(own[0]), folder.options.annotator)
                 except CorefmapError:
                     continue
                 still += [own] * (worths is None)

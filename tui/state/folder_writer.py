@@ -6,7 +6,7 @@ from functools import partial
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project import folder_sweep
-from corefmap.core.project.folder import Entry
+from corefmap.core.project.folder import FolderEntry
 from corefmap.tui.background import BatchedJob, busy
 from corefmap.tui.commands import NotReady
 from corefmap.tui.screens.base import BaseScreen
@@ -59,8 +59,8 @@ class FolderWriter:
     def start(
         self,
         what: str,
-        entries: Sequence[Entry],
-        change: Callable[[Entry], None],
+        entries: Sequence[FolderEntry],
+        change: Callable[[FolderEntry], None],
         failures: list[str],
     ) -> None:
         """A document that cannot be changed is named afterwards, and stops nothing."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.formats.journal.lines import Header, opening
+from corefmap.core.formats.journal.lines import Header, first_lines
 from corefmap.core.formats.journal.naming import SUFFIX, journal_path, read_header
 from corefmap.core.formats.journal.replay import has_edits, load
 
@@ -16,4 +16,4 @@ def read(path: Path) -> list[Snapshot]:
 
 def dumps(snapshot: Snapshot) -> bytes:
     """A new journal that starts from a snapshot."""
-    return opening(Header.of(snapshot), snapshot)
+    return first_lines(Header.of(snapshot), snapshot)

@@ -29,7 +29,7 @@ class Header(Event, frozen=True, tag="corefmap journal"):
         return cls(VERSION, name, format, source, digest, annotator, snapshot.machine_made)
 
 
-class Text(Event, frozen=True, tag="text"):
+class TextLine(Event, frozen=True, tag="text"):
     text: str
     lang: str | None = None
     speakers: list[str] = []
@@ -37,14 +37,14 @@ class Text(Event, frozen=True, tag="text"):
     source: dict[str, Any] = {}
 
 
-class Analysis(Event, frozen=True, tag="analysis"):
+class AnalysisLine(Event, frozen=True, tag="analysis"):
     start: int  # where the chunk before it ended
     chunk: Chunk
     lang: str | None = None
     options: dict[str, str] = {}  # the others that shaped it, such as "scheme"
 
 
-class Import(Event, frozen=True, tag="import"):
+class ImportLine(Event, frozen=True, tag="import"):
     stamp: Stamp
     mentions: list[Mention]
     entities: list[Entity]
@@ -61,26 +61,28 @@ class Sitting(Event, frozen=True, tag="sitting"):
     blind: bool = False
 
 
-Line = Header | Text | Analysis | Import | Sitting | Proposals | Action | Undo | Redo
+JournalLine = (
+    Header | TextLine | AnalysisLine | ImportLine | Sitting | Proposals | Action | Undo | Redo
+)
 
-decode = msgspec.json.Decoder(Line).decode
+decode = msgspec.json.Decoder(JournalLine).decode
 
 
 def encode(line: Event) -> bytes:
     return msgspec.json.encode(line) + b"\n"
 
 
-def opening(header: Header, snapshot: Snapshot) -> bytes:
+def first_lines(header: Header, snapshot: Snapshot) -> bytes:
     """The lines with which a journal begins: all that came with the source."""
     document, tokens = snapshot.document, snapshot.document.tokens
     speakers, zeros = list(document.speakers), list(document.zeros)
-    lines = [header, Text(document.text, document.lang, speakers, zeros, document.source)]
+    lines = [header, TextLine(document.text, document.lang, speakers, zeros, document.source)]
     if len(tokens):
         columns = tokens.starts.tolist(), tokens.ends.tolist(), tokens.sentences.tolist()
-        lines.append(Analysis(0, Chunk(document.analysed, *columns, document.trees)))
+        lines.append(AnalysisLine(0, Chunk(document.analysed, *columns, document.trees)))
     if snapshot.mentions:
         lines.append(
-            Import(
+            ImportLine(
                 stamp_now("", "import"),
                 list(snapshot.mentions),
                 list(snapshot.entities),

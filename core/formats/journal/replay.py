@@ -16,12 +16,12 @@ from corefmap.core.document import Chunk, Document, Mention
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.journal.lines import (
-    Analysis,
+    AnalysisLine,
     Header,
-    Import,
-    Line,
+    ImportLine,
+    JournalLine,
     Sitting,
-    Text,
+    TextLine,
     decode,
 )
 from corefmap.core.formats.journal.naming import parse_header
@@ -31,7 +31,7 @@ _MOST_IDS = 50_000_000
 
 
 @dataclass
-class Loaded:
+class LoadedJournal:
     path: Path
     header: Header
     document: Document
@@ -61,12 +61,12 @@ def has_edits(path: Path) -> bool:
         return any(line.startswith(b'{"is":"action"') for line in file)
 
 
-def load(path: Path, data: bytes | None = None) -> Loaded:
+def load(path: Path, data: bytes | None = None) -> LoadedJournal:
     """Never changes the file. A line that cannot be used is left out and named in `damage`."""
     data = read_bytes(path) if data is None else data
     lines = io.BytesIO(data)
     header = parse_header(lines.readline(), path)
-    replay = _Replay(Loaded(path, header, _document(header, lines.readline(), path)))
+    replay = _Replay(LoadedJournal(path, header, _document(header, lines.readline(), path)))
     loaded, kept, start = replay.loaded, [], 0
     for number, raw in enumerate(lines, 3):
         try:
@@ -88,7 +88,7 @@ def load(path: Path, data: bytes | None = None) -> Loaded:
 
 def _document(header: Header, line: bytes, path: Path) -> Document:
     try:
-        text = msgspec.json.decode(line, type=Text)
+        text = msgspec.json.decode(line, type=TextLine)
     except (msgspec.DecodeError, UnicodeDecodeError):
         cause = "the line that holds the text is damaged"
         raise CorefmapError(cause, "restore the journal from a backup", path, 2) from None
@@ -106,14 +106,14 @@ def _document(header: Header, line: bytes, path: Path) -> Document:
 class _Replay:
     """Works on bare facts; chains are derived once, at the end."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, loaded: LoadedJournal) -> None:
         self.loaded = loaded
         self._facts = Facts()
         self._history = History()
         self._chunks: list[Chunk] = []
         self._lang = loaded.document.lang
 
-    def follow(self, line: Line, number: int) -> None:
+    def follow(self, line: JournalLine, number: int) -> None:
         """A `LookupError` says that the line does not fit what came before, and changed nothing."""
         loaded, history, apply = self.loaded, self._history, self._facts.apply
         match line:
@@ -143,13 +143,13 @@ class _Replay:
                 for mention in self._check(line.mentions()):
                     self._facts.place(mention)
                     loaded.lines[mention.id] = number
-            case Analysis() if line.start == (self._chunks[-1].end if self._chunks else 0):
+            case AnalysisLine() if line.start == (self._chunks[-1].end if self._chunks else 0):
                 line.chunk.trees.share_strings()
                 self._chunks.append(line.chunk)
                 self._lang = line.lang or self._lang
                 if line.options:
                     loaded.analysed_with = {"lang": self._lang or "", **line.options}
-            case Import() if not self._facts.next_id:
+            case ImportLine() if not self._facts.next_id:
                 given = self._check(line.mentions), line.entities, line.different
                 rest = line.non_referring, line.relations, line.unsure
                 self._facts = Facts.imported(Snapshot(loaded.document, *given, *rest), line.stamp)
@@ -160,7 +160,7 @@ class _Replay:
             case _:
                 raise KeyError(number)
 
-    def finish(self) -> Loaded:
+    def finish(self) -> LoadedJournal:
         loaded = self.loaded
         loaded.document = replace(loaded.document.with_analysis(self._chunks), lang=self._lang)
         loaded.annotation = Annotation(self._facts, self._history)

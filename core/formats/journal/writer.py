@@ -17,7 +17,7 @@ from corefmap.core.formats.journal.lines import encode
 _SYNC_DELAY = 0.3  # seconds in which further actions share one sync
 
 
-class InUse(CorefmapError):
+class JournalInUse(CorefmapError):
     def __init__(self, path: Path) -> None:
         super().__init__("another corefmap has this journal", "close that one and reopen", path)
 
@@ -31,7 +31,7 @@ def lock(path: Path, create: bool = False) -> BinaryIO:
         if os.path.samestat(os.fstat(file.fileno()), path.stat()):
             return file
     file.close()
-    raise InUse(path)
+    raise JournalInUse(path)
 
 
 def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
@@ -42,7 +42,7 @@ def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
         path.parent.chmod(stat.S_IMODE(path.parent.parent.stat().st_mode))
     with lock(path, create=True) as claim:
         if os.fstat(claim.fileno()).st_size:
-            raise InUse(path)
+            raise JournalInUse(path)
         draft = None
         try:
             descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
@@ -69,7 +69,7 @@ def _share_like(descriptor: int, like: os.stat_result) -> None:
     os.fchmod(descriptor, mode)
 
 
-class Writer:
+class JournalWriter:
     """Holds every line in memory too, so that the work can be saved whatever befalls the file."""
 
     def __init__(
@@ -95,7 +95,7 @@ class Writer:
         self.flush()
 
     def want(self) -> None:
-        """Have the file from now on. Raises `InUse` if another program made it meanwhile."""
+        """Have the file from now on. Raises `JournalInUse` if another program made it meanwhile."""
         if not self.wanted:
             with suppress(OSError):  # `flush` tries again, and keeps the reason
                 self._create(self.path)
@@ -122,7 +122,7 @@ class Writer:
             self.trouble = "the journal was deleted or moved"
         except OSError as error:
             self.trouble = (error.strerror or "it cannot be written").lower()
-        except InUse as error:
+        except JournalInUse as error:
             self.trouble = error.cause
 
     def sync(self) -> None:

@@ -10,7 +10,7 @@ from corefmap.tui.cli.report import print_json, warn, with_progress
 from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
-    from corefmap.core.project.files import Opened
+    from corefmap.core.project.files import InputDocument
 
 
 def command(
@@ -49,7 +49,7 @@ def command(
     raise typer.Exit(2 if unreadable else 1 if found else 0)
 
 
-def _findings(opened: "Opened") -> Iterator[dict[str, Any]]:
+def _findings(opened: "InputDocument") -> Iterator[dict[str, Any]]:
     from corefmap.core.session.findings import findings
 
     snapshot = opened.snapshot

@@ -13,7 +13,7 @@ from corefmap.tui.cli.report import warn, with_progress
 if TYPE_CHECKING:
     from corefmap.core.annotation.snapshot import Snapshot
     from corefmap.core.project.conversion import Preparation
-    from corefmap.core.project.files import Opened
+    from corefmap.core.project.files import InputDocument
 
 _TABLES = ("parquet", "csv")
 
@@ -50,7 +50,7 @@ def command(
     """
     from corefmap.core.formats.output_files import refuse_existing
     from corefmap.core.project.conversion import Preparation
-    from corefmap.tui.cli.outputs import Output
+    from corefmap.tui.cli.outputs import OutputTarget
 
     out = Path(named)
     table = (to or out.suffix).lower().removeprefix(".")
@@ -60,7 +60,7 @@ def command(
         preparation = Preparation("pairs", lang, pipeline, scheme, analyse or bool(pipeline))
         _write_pairs(opened, _prepared(opened, preparation), out, table, window, force)
         return
-    output = Output(out, to, force)
+    output = OutputTarget(out, to, force)
     opened = list(read_opened([source], from_))
     if named.endswith("/") or (output.format.name == "brat" and not out.suffix):
         out.mkdir(parents=True, exist_ok=True)
@@ -70,7 +70,7 @@ def command(
     output.write(_prepared(opened, Preparation(target, lang, pipeline, scheme, trees)))
 
 
-def _prepared(opened: Sequence["Opened"], preparation: "Preparation") -> list["Snapshot"]:
+def _prepared(opened: Sequence["InputDocument"], preparation: "Preparation") -> list["Snapshot"]:
     """Analysis uses every core: for the parts of one document, or for several documents."""
     snapshots = [each.snapshot for each in opened]
     if not any(map(preparation.analyses, snapshots)):
@@ -84,7 +84,7 @@ def _prepared(opened: Sequence["Opened"], preparation: "Preparation") -> list["S
 
 
 def _write_pairs(
-    opened: Sequence["Opened"],
+    opened: Sequence["InputDocument"],
     snapshots: Sequence["Snapshot"],
     out: Path,
     table: str,

@@ -121,7 +121,7 @@ def configuration(path: Path | None, theme: str | None) -> "Config":
 
 def view_of(path: Path | None, options: "SessionOptions") -> "BaseScreen":
     from corefmap.core.project.folder import Folder
-    from corefmap.core.session.opening import ManyDocuments, open_session
+    from corefmap.core.project.opening import ManyDocuments, open_session
     from corefmap.tui.screens.document import DocumentScreen
 
     def folder_view(folder: Folder) -> "FolderScreen":

@@ -53,10 +53,10 @@ def command(
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.core.resolvers.registry import check
     from corefmap.core.resolvers.resolving import Resolving
-    from corefmap.tui.cli.outputs import Output
+    from corefmap.tui.cli.outputs import OutputTarget
 
     check(settings := ResolverSettings(resolver, source_lang, scheme, model))
-    output = Output(out, to, force)
+    output = OutputTarget(out, to, force)
     originals, targets = list(read_opened([source])), list(read_opened([target]))
     sources = paired(originals, targets, target)
     read = [path for each in originals for path in (each.source, each.file)]

@@ -36,19 +36,19 @@ def command(
     from corefmap.core.parallel import cores, spread
     from corefmap.core.project.committee import Committee
     from corefmap.core.project.files import sources_in
-    from corefmap.core.project.priority import Priority, known_worths, worths
+    from corefmap.core.project.priority import Priority, cached_priorities, priorities
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.tui.cli.tables import print_table
 
     committee = Committee(
         ResolverSettings(lang=lang, scheme=scheme, model=model), pipeline, everything
     )
-    known = {file: known_worths(file, annotator, committee) for file in sources_in(folder)}
+    known = {file: cached_priorities(file, annotator, committee) for file in sources_in(folder)}
     waiting = [file for file, found in known.items() if found is None]
 
     def work(file: Path) -> list[Priority] | CorefmapError:
         try:
-            return worths(file, committee, annotator, cores() if len(waiting) <= 2 else 1)
+            return priorities(file, committee, annotator, cores() if len(waiting) <= 2 else 1)
         except CorefmapError as error:
             if error.path in (None, model):  # an option is at fault, and not this file
                 raise
@@ -68,30 +68,35 @@ def command(
     for failure in failures:
         warn(f"left out: {failure}")
 
-    documents = [(file, worth) for file, found in known.items() for worth in found or ()]
+    documents = [(file, priority) for file, found in known.items() for priority in found or ()]
     unfinished = sorted(
         (each for each in documents if each[1].unsettled), key=lambda e: -e[1].score
     )
     finished = len(documents) - len(unfinished)
     if json:
         rows = [
-            {"file": str(file), "document": worth.name, "score": worth.score}
-            | {"unsettled": worth.unsettled, "disputed": worth.disputed}
-            for file, worth in unfinished
+            {"file": str(file), "document": priority.name, "score": priority.score}
+            | {"unsettled": priority.unsettled, "disputed": priority.disputed}
+            for file, priority in unfinished
         ]
         print_json({"documents": rows, "finished": finished})
         return
 
-    def title(file: Path, worth: Priority) -> str:
+    def title(file: Path, priority: Priority) -> str:
         name = str(file.relative_to(folder)) if folder in file.parents else file.name
-        return f"{name} › {worth.name}" if len(known[file] or ()) > 1 else name
+        return f"{name} › {priority.name}" if len(known[file] or ()) > 1 else name
 
     if unfinished:
         print_table(
             ["document", "score", "unsettled", "disputed"],
             [
-                [title(file, worth), f"{worth.score:.3f}", worth.unsettled, round(worth.disputed)]
-                for file, worth in unfinished
+                [
+                    title(file, priority),
+                    f"{priority.score:.3f}",
+                    priority.unsettled,
+                    round(priority.disputed),
+                ]
+                for file, priority in unfinished
             ],
         )
     if finished:

@@ -43,11 +43,11 @@ def command(
     Example: corefmap resolve texts/ resolved/ --to conllu
     """
     from corefmap.core.parallel import cores
-    from corefmap.core.project.batch import Batch
+    from corefmap.core.project.batch import ResolveBatch
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.core.resolvers.registry import check
     from corefmap.core.resolvers.resolving import Resolving
-    from corefmap.tui.cli.outputs import Output
+    from corefmap.tui.cli.outputs import OutputTarget
 
     off = tuple(passes_off or ())
     check(
@@ -55,7 +55,7 @@ def command(
             resolver, lang, scheme, model, None, off, name_lists, knowledge
         )
     )
-    output = Output(out, to, force)
+    output = OutputTarget(out, to, force)
     opened = list(read_opened([source], from_))
     snapshots = [each.snapshot for each in opened]
     if given_mentions and not any(snapshot.mentions for snapshot in snapshots):
@@ -69,7 +69,7 @@ def command(
             resolving.of(snapshots[0], jobs or cores(), lambda c: with_progress(c, "Analysing"))
         ]
     else:
-        batch = Batch(resolving, snapshots, out)
+        batch = ResolveBatch(resolving, snapshots, out)
         if done := len(snapshots) - len(batch.waiting):
             warn(f"going on after {done:,} of {len(snapshots):,} documents")
         for _ in with_progress(batch.run(jobs or cores()), "Resolving", len(batch.waiting)):

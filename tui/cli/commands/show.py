@@ -49,10 +49,10 @@ def command(
 
 def _chain_lines(snapshot: "Snapshot", colour: bool) -> Iterator[str]:
     """The longest chain first, each with its wordings and how often they occur."""
-    from corefmap.tui.cli.chain_text import looks
+    from corefmap.tui.cli.chain_text import chain_styles
 
     wording = {mention.id: snapshot.document.wording(mention) for mention in snapshot.mentions}
-    listed = sorted(looks(snapshot, colour), key=lambda each: -len(each[0].mentions))
+    listed = sorted(chain_styles(snapshot, colour), key=lambda each: -len(each[0].mentions))
     width = max((len(look.label) for _, look in listed), default=0)
     for entity, look in listed:
         counts = Counter(wording[id] for id in entity.mentions).items()
@@ -63,14 +63,14 @@ def _chain_lines(snapshot: "Snapshot", colour: bool) -> Iterator[str]:
 
 
 def _as_json(snapshot: "Snapshot", with_text: bool) -> dict[str, object]:
-    from corefmap.tui.cli.chain_text import looks
+    from corefmap.tui.cli.chain_text import chain_styles
 
     document = snapshot.document
     mentions = {m.id: {"text": document.wording(m), "spans": m.spans} for m in snapshot.mentions}
     entities = [
         {"letters": look.label.rstrip("?"), "name": entity.name, "type": entity.type}
         | {"settled": entity.settled, "mentions": [mentions[id] for id in entity.mentions]}
-        for entity, look in looks(snapshot, False)
+        for entity, look in chain_styles(snapshot, False)
     ]
     idle = [mentions[id] for id in snapshot.non_referring]
     text = {"text": document.text} if with_text else {}

@@ -11,9 +11,9 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import journal
 from corefmap.core.project.files import journal_of
 from corefmap.core.project.folder import Folder
+from corefmap.core.project.opening import open_session
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions
-from corefmap.core.session.opening import open_session
 from tests.tui.texts import FOUR, write
 
 CONLL = "#begin document (story); part 0\n"

@@ -15,8 +15,8 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import journal
 from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.journal import naming, writer
-from corefmap.core.formats.journal.lines import Header, opening
-from corefmap.core.formats.journal.replay import Loaded
+from corefmap.core.formats.journal.lines import Header, first_lines
+from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.formats.registry import stem
 from corefmap.core.language.schemes import SCHEMES
@@ -91,7 +91,9 @@ def _begin(source: Path, path: Path, options: SessionOptions, part: Part | None)
     header = Header.of(snapshot, source.name, _digest(source), options.annotator or "")
     file = None
     if not options.read_only:
-        file = writer.Writer(path, cache(lambda: opening(header, snapshot)), source.stat())
+        file = writer.JournalWriter(
+            path, cache(lambda: first_lines(header, snapshot)), source.stat()
+        )
         if not snapshot.mentions:
             file.want()  # analysis is worth keeping, but a mere look at a corpus leaves no trace
     annotation = Annotation.imported(snapshot)
@@ -114,7 +116,7 @@ def _resume(path: Path, options: SessionOptions, source: Path | None = None) -> 
     with ExitStack() as on_error:
         try:
             file = None if options.read_only else on_error.enter_context(writer.lock(path))
-        except writer.InUse as error:
+        except writer.JournalInUse as error:
             locked = error.cause
         except OSError as error:
             locked = f"{path.name} cannot be written: {(error.strerror or '').lower()}"
@@ -146,7 +148,7 @@ def _resume(path: Path, options: SessionOptions, source: Path | None = None) -> 
                 )
                 file.truncate(len(loaded.readable))
             file.write(loaded.readable[path.stat().st_size :])  # a line end, if only that was lost
-            session.journal = writer.Writer(path, lambda: loaded.readable, path.stat(), file)
+            session.journal = writer.JournalWriter(path, lambda: loaded.readable, path.stat(), file)
         if source and loaded.header.digest not in ("", _digest(source)):
             session.notices.append(
                 f"{source.name} has changed since annotation began: this is the text as it was; "
@@ -156,14 +158,14 @@ def _resume(path: Path, options: SessionOptions, source: Path | None = None) -> 
     return session
 
 
-def _with_own_scheme(options: SessionOptions, loaded: Loaded) -> SessionOptions:
+def _with_own_scheme(options: SessionOptions, loaded: LoadedJournal) -> SessionOptions:
     scheme = loaded.analysed_with.get("scheme", "")
     if options.scheme_asked or scheme not in SCHEMES:
         return options
     return replace(options, resolver=replace(options.resolver, scheme=scheme))
 
 
-def _other_options(options: SessionOptions, loaded: Loaded) -> str:
+def _other_options(options: SessionOptions, loaded: LoadedJournal) -> str:
     """Those that would have given other proposals than the journal has, as they are typed."""
     if loaded.imported or not loaded.analysed_with:
         return ""
@@ -175,19 +177,19 @@ def _other_options(options: SessionOptions, loaded: Loaded) -> str:
     )
 
 
-def _is_spare(loaded: Loaded, source: Path) -> bool:
+def _is_spare(loaded: LoadedJournal, source: Path) -> bool:
     """Whether its text can be had from the source again."""
     return not loaded.torn and loaded.header.digest == _digest(source)
 
 
-def _set_aside(loaded: Loaded) -> str:
+def _set_aside(loaded: LoadedJournal) -> str:
     aside = loaded.path.with_name(f"{loaded.path.name}.torn")
     earlier = aside.read_bytes() if aside.exists() else b""
     write_bytes(aside, earlier + loaded.torn + b"\n", overwrite=True, like=loaded.path)
     return aside.name
 
 
-def _recover(loaded: Loaded, options: SessionOptions, source: Path | None) -> Session:
+def _recover(loaded: LoadedJournal, options: SessionOptions, source: Path | None) -> Session:
     """The damaged journal stays as it is, and work goes on in a copy of what could be read."""
     copy = naming.recovered_path(loaded.path)
     if not copy.exists():
