@@ -1,78 +1,76 @@
-"""The heaviest one-to-one matching in a sparse bipartite graph.
-
-Only a large one goes to SciPy, since importing that takes longer than scoring a whole corpus.
-"""
+"""The heaviest one-to-one matching in a sparse bipartite graph."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from heapq import heappop, heappush
-from math import inf
-from operator import itemgetter
 
-_FEW_EDGES = 5000
+_ROUNDS = 8  # of taking out clear cases; more are seldom of use
 
-
-def best_matching(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:
-    """Map rows to columns, both numbered from 0. A row may stay unmatched."""
-    rows, columns = Counter(map(itemgetter(0), weights)), Counter(map(itemgetter(1), weights))
-    uncontested = {row: column for row, column in weights if rows[row] == columns[column] == 1}
-    rest = {pair: weight for pair, weight in weights.items() if pair[0] not in uncontested}
-    return uncontested | (_hungarian if len(rest) <= _FEW_EDGES else _by_scipy)(rest)
+Weights = Mapping[tuple[int, int], float]
+"""Above zero, by row and column."""
 
 
-def _by_scipy(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:
+def best_matching(weights: Weights) -> dict[int, int]:
+    """Map rows to columns. A row may stay unmatched.
+
+    Importing SciPy takes as long as scoring a corpus, so it gets only what is left in doubt.
+    """
+    matching: dict[int, int] = {}
+    for _ in range(_ROUNDS):
+        clear = _clear_winners(weights)
+        matching |= clear
+        taken = set(clear.values())
+        weights = {(r, c): w for (r, c), w in weights.items() if r not in clear and c not in taken}
+        if not weights:
+            return matching
+        weights = _without_clear_losers(weights)
+    return matching | _by_scipy(weights)
+
+
+def _clear_winners(weights: Weights) -> dict[int, int]:
+    """The edges that weigh as much as their best rivals in the row and in the column together."""
+    in_row: dict[int, list[float]] = defaultdict(list)
+    in_column: dict[int, list[float]] = defaultdict(list)
+    heaviest_first = sorted(weights.items(), key=lambda edge: -edge[1])
+    for (row, column), weight in heaviest_first:
+        in_row[row].append(weight)
+        in_column[column].append(weight)
+    winners = {}
+    for (row, column), weight in heaviest_first:
+        ours, theirs = in_row.get(row), in_column.get(column)
+        if ours and theirs and ours[0] == theirs[0] == weight >= sum(ours[1:2] + theirs[1:2]):
+            winners[row] = column
+            del in_row[row], in_column[column]
+    return winners
+
+
+def _without_clear_losers(weights: Weights) -> Weights:
+    """An edge loses if its row and its column do as well with partners that nobody else wants."""
+    rows, columns = map(Counter, zip(*weights, strict=True))
+    for_row: dict[int, float] = defaultdict(float)
+    for_column: dict[int, float] = defaultdict(float)
+    for (row, column), weight in weights.items():
+        if columns[column] == 1:
+            for_row[row] = max(for_row[row], weight)
+        if rows[row] == 1:
+            for_column[column] = max(for_column[column], weight)
+    return {
+        (row, column): weight
+        for (row, column), weight in weights.items()
+        if 1 in (rows[row], columns[column]) or weight > for_row[row] + for_column[column]
+    }
+
+
+def _by_scipy(weights: Weights) -> dict[int, int]:
+    import numpy as np
     from scipy.sparse import csr_array, eye_array, hstack
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    # Each row must get a column, so it is given one of its own, and every edge a weight above zero.
-    graph = csr_array(
-        ([1.0 + weight for weight in weights.values()], [*zip(*weights, strict=True)])
+    (rows, row_numbers), (columns, column_numbers) = (
+        np.unique(side, return_inverse=True) for side in zip(*weights, strict=True)
     )
-    height, width = graph.shape
-    rows, columns = min_weight_full_bipartite_matching(hstack([graph, eye_array(height)]), True)
-    return {r: c for r, c in zip(rows.tolist(), columns.tolist(), strict=True) if c < width}
-
-
-def _hungarian(weights: Mapping[tuple[int, int], float]) -> dict[int, int]:
-    """By shortest augmenting paths, so that each search sees only the edges near its row."""
-    edges: dict[int, list[tuple[int, float]]] = defaultdict(list)
-    for (row, column), weight in weights.items():
-        edges[row].append((column, weight))
-    for row, own in edges.items():
-        own.append((~row, 0.0))  # a column of its own, which stands for staying unmatched
-
-    column_of: dict[int, int] = {}
-    row_of: dict[int, int] = {}
-    price: dict[int, float] = defaultdict(float)
-    profit: dict[int, float] = {}
-    for start, own in edges.items():
-        profit[start] = max(weight - price[column] for column, weight in own)
-        reached: dict[int, float] = {}
-        tentative: dict[int, float] = {}
-        came_from: dict[int, int] = {}
-        queue: list[tuple[float, bool, int]] = []
-        row, distance = start, 0.0
-        while True:
-            for column, weight in edges[row]:
-                through = distance + profit[row] + price[column] - weight
-                if column not in reached and through < tentative.get(column, inf):
-                    tentative[column], came_from[column] = through, row
-                    # Among equals a free column comes first, since it ends the search.
-                    heappush(queue, (through, column in row_of, column))
-            distance, taken, column = heappop(queue)
-            while column in reached:
-                distance, taken, column = heappop(queue)
-            if not taken:
-                break
-            reached[column], row = distance, row_of[column]
-
-        profit[start] -= distance
-        for passed, at in reached.items():
-            price[passed] += distance - at
-            profit[row_of[passed]] -= distance - at
-        while True:
-            row = row_of[column] = came_from[column]
-            column_of[row], column = column, column_of.get(row, 0)
-            if row == start:
-                break
-    return {row: column for row, column in column_of.items() if column >= 0}
+    # SciPy matches every row. So each gets a spare column of weight 1, and all edges weigh 1 more.
+    ends = row_numbers.astype(np.int32), column_numbers.astype(np.int32)
+    graph = csr_array((1 + np.fromiter(weights.values(), float), ends))
+    _, chosen = min_weight_full_bipartite_matching(hstack([graph, eye_array(len(rows))]), True)
+    real = chosen < len(columns)
+    return dict(zip(rows[real].tolist(), columns[chosen[real]].tolist(), strict=True))

@@ -12,7 +12,8 @@ Match = Literal["exact", "partial", "head"]
 Zeros = Literal["dependent", "linear", "ignore"]
 
 _LABEL_WEIGHT = 10  # a zero's parent and relation together, against its parent alone
-_Weights = Iterable[tuple[int, int, float]]
+_TIE_BREAK = 1e-5  # less than any two fits differ by
+_Fits = Iterable[tuple[int, int, float]]
 """A response mention, a key mention, and how well they fit."""
 
 
@@ -41,20 +42,26 @@ def match_mentions(
     return matched
 
 
-def _one_to_one(fits: _Weights) -> dict[int, int]:
+def _one_to_one(fits: _Fits) -> dict[int, int]:
+    """Among equal fits the earlier mentions are matched, as in the CorefUD scorer."""
     weights = {(their, our): weight for their, our, weight in fits if weight > 0}
     pairs = dict(weights.keys())
-    return pairs if len(set(pairs.values())) == len(weights) else best_matching(weights)
+    if len(set(pairs.values())) == len(weights):
+        return pairs
+    end = max(map(max, weights)) + 1
+    for their, our in weights:
+        weights[their, our] += _TIE_BREAK * (1 - their / end) * (1 - our / end)
+    return best_matching(weights)
 
 
-def _same_spans(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Weights:
+def _same_spans(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Fits:
     by_spans = {key.spans[id]: id for id in ours}
     return [(id, by_spans[spans], 1) for id in theirs if (spans := response.spans[id]) in by_spans]
 
 
 def _same_spans_and_head(
     key: Version, response: Version, ours: list[int], theirs: list[int]
-) -> _Weights:
+) -> _Fits:
     """Equal spans fail to match only where both files name a head."""
     for their, our, weight in _same_spans(key, response, ours, theirs):
         named = key.mentions[our].head is not None and response.mentions[their].head is not None
@@ -62,7 +69,7 @@ def _same_spans_and_head(
             yield their, our, weight
 
 
-def _same_head(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Weights:
+def _same_head(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Fits:
     by_head = _grouped((key.heads[id], id) for id in ours)
     for their in theirs:
         if (head := response.heads[their]) is not None:
@@ -70,9 +77,7 @@ def _same_head(key: Version, response: Version, ours: list[int], theirs: list[in
                 yield their, our, _covered(key, our, response.spans[their])
 
 
-def _inside_with_head(
-    key: Version, response: Version, ours: list[int], theirs: list[int]
-) -> _Weights:
+def _inside_with_head(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Fits:
     """The response's words are all in the key mention, and include its head."""
     by_head = _grouped((key.heads[id], id) for id in ours)
     for their in theirs:
@@ -84,7 +89,7 @@ def _inside_with_head(
 
 def _same_dependencies(
     key: Version, response: Version, ours: list[int], theirs: list[int]
-) -> _Weights:
+) -> _Fits:
     """An empty node has no true position, so zeros are told by what they depend on."""
     if not key.zeros or not response.zeros:
         return

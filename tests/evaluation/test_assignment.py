@@ -6,7 +6,7 @@ from corefmap.core.evaluation.assignment import best_matching
 
 
 @pytest.mark.parametrize("levels", [2, 5, 1000])
-def test_the_matching_is_as_heavy_as_scipys(levels):
+def test_the_matching_is_as_heavy_as_a_dense_solvers(levels):
     random = np.random.default_rng(levels)
     for _ in range(150):
         shape = random.integers(1, 14, 2)
