@@ -49,7 +49,7 @@ def repeated_span(wording: str) -> str:
     return f'{REPEATED_SPAN}: "{wording}" is marked more than once'
 
 
-class Found(Struct, eq=False, gc=False):
+class DraftMention(Struct, eq=False, gc=False):
     """A mention as a file gives it. It gets its id when all are known."""
 
     spans: tuple[Span, ...]
@@ -66,11 +66,11 @@ class Found(Struct, eq=False, gc=False):
 @dataclass
 class Draft:
     path: Path | None
-    found: list[Found] = field(default_factory=list)
-    relations: list[tuple[Literal["split", "bridge"], Found, Found, str]] = field(
+    found: list[DraftMention] = field(default_factory=list)
+    relations: list[tuple[Literal["split", "bridge"], DraftMention, DraftMention, str]] = field(
         default_factory=list
     )
-    different: list[tuple[Found, Found]] = field(default_factory=list)
+    different: list[tuple[DraftMention, DraftMention]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     machine_made: bool = False
 
@@ -84,7 +84,7 @@ class Draft:
         """
         self.found.sort(key=lambda found: (found.spans[0][0], -found.spans[-1][1], found.spans))
         mentions: list[Mention] = []
-        chains: dict[Hashable, list[Found]] = {}
+        chains: dict[Hashable, list[DraftMention]] = {}
         for number, found in enumerate(self.found):
             found.id = number
             if mentions and mentions[-1].spans == found.spans:
@@ -105,7 +105,7 @@ class Draft:
             problems=sorted(self.problems, key=lambda problem: problem.line or 0),
         )
 
-    def _entity(self, members: list[Found]) -> Entity:
+    def _entity(self, members: list[DraftMention]) -> Entity:
         name = kind = ""
         for found in members:
             name, kind = name or found.name, kind or found.type

@@ -8,9 +8,9 @@ from corefmap.core.annotation.snapshot import Pair, Snapshot
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.losses import Losses, counted, without_proposals
-from corefmap.core.formats.origin import distinct
 from corefmap.core.formats.output_files import atomic, refuse_existing, write_bytes
 from corefmap.core.formats.registry import FORMATS, Format, by_extension, named
+from corefmap.core.formats.write_back import distinct
 
 _NAMED_CONFLICTS = 10
 _NAME_BYTES = 180

@@ -10,17 +10,17 @@ import msgspec
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from corefmap.core.formats.grid import Grid
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
 from corefmap.core.formats.input_files import read_encoded
 from corefmap.core.formats.losses import Losses
-from corefmap.core.formats.origin import distinct, unedited
+from corefmap.core.formats.token_grid import TokenGrid
+from corefmap.core.formats.write_back import distinct, unedited
 
 PREDICTED = "predicted_clusters"
 _REMEDY = "each line needs an object with 'sentences' (lists of words) and 'clusters'"
 
 
-class _Record(msgspec.Struct):
+class _JsonDocument(msgspec.Struct):
     sentences: list[list[str]]
     doc_key: str | int | None = None
     speakers: list[list[str | int | None] | str] | None = None
@@ -56,7 +56,7 @@ def _objects(content: str) -> Iterator[tuple[int, str]]:
 
 def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
     try:
-        record = msgspec.json.decode(content, type=_Record)
+        record = msgspec.json.decode(content, type=_JsonDocument)
     except (msgspec.DecodeError, RecursionError) as error:
         raise CorefmapError(f"this is not jsonlines: {error}", _REMEDY, path, line) from error
     words = [word.strip() or "_" for word in chain.from_iterable(record.sentences)]
@@ -77,7 +77,7 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
     for number, cluster in enumerate(clusters or []):
         for first, last in cluster:
             if 0 <= first <= last < len(words):
-                draft.found.append(Found(((starts[first], ends[last]),), number, line))
+                draft.found.append(DraftMention(((starts[first], ends[last]),), number, line))
             else:
                 fault = (
                     f"[{first}, {last}] is no range of the {len(words)} tokens (ends are included)"
@@ -117,7 +117,7 @@ def _line(snapshot: Snapshot, name: str, losses: Losses) -> bytes:
             return source["content"].encode()
         record |= msgspec.json.decode(source["content"])
     losses.drop_extras(snapshot)
-    grid = Grid(snapshot, losses, zeros=False)
+    grid = TokenGrid(snapshot, losses, zeros=False)
     grid.keep_continuous(losses)
     if grid.cut or "sentences" not in record:
         own = ("sentences", "speakers", "clusters")

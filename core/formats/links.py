@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import Literal
 
 from corefmap.core.annotation.snapshot import Entity
-from corefmap.core.formats.draft import Draft, Found
+from corefmap.core.formats.draft import Draft, DraftMention
 
-Kind = Literal["same", "different", "split", "bridge"]
+LinkKind = Literal["same", "different", "split", "bridge"]
 
-_KINDS: tuple[tuple[Kind, str], ...] = (
+_KINDS: tuple[tuple[LinkKind, str], ...] = (
     ("split", r"split|bridg\w*[:_-]aggr"),
     ("bridge", r"bridg"),
     ("different", r"different|not?n?[_-]?(coref|same)"),
@@ -18,7 +18,7 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
 )
 
 
-def kind_of(label: str) -> Kind | None:
+def kind_of(label: str) -> LinkKind | None:
     """What a relation means, going by the names that projects give to theirs."""
     return next((kind for kind, pattern in _KINDS if re.match(pattern, label.lower())), None)
 
@@ -28,7 +28,7 @@ def bridge_label(label: str) -> str:
     return re.sub(r"(?i)^bridg[a-z]*[:_-]?", "", label)
 
 
-class Components:
+class UnionFind:
     """Union-find over any keys."""
 
     def __init__(self) -> None:
@@ -48,9 +48,11 @@ class Components:
         return a != b
 
 
-def add_links(draft: Draft, links: Iterable[tuple[Kind, Found, Found, str]]) -> None:
+def add_links(
+    draft: Draft, links: Iterable[tuple[LinkKind, DraftMention, DraftMention, str]]
+) -> None:
     """Each link leads from an anaphor to its antecedent. `same` joins their chains."""
-    chains = Components()
+    chains = UnionFind()
     for kind, anaphor, antecedent, label in links:
         if anaphor is antecedent or anaphor.chain is None or antecedent.chain is None:
             continue
@@ -65,7 +67,7 @@ def add_links(draft: Draft, links: Iterable[tuple[Kind, Found, Found, str]]) -> 
         found.chain = chains.root(found.chain)
 
 
-def missing_links(entities: Iterable[Entity], linked: Components) -> Iterator[tuple[int, int]]:
+def missing_links(entities: Iterable[Entity], linked: UnionFind) -> Iterator[tuple[int, int]]:
     """The (anaphor, antecedent) pairs that it takes to hold each entity's mentions together."""
     for entity in entities:
         for earlier, later in pairwise(entity.mentions):

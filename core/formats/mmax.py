@@ -11,11 +11,11 @@ from corefmap.core.annotation.marking import tidy
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
-from corefmap.core.formats.grid import Run
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
 from corefmap.core.formats.input_files import read_bytes
-from corefmap.core.formats.links import Kind, add_links, kind_of
-from corefmap.core.formats.splitting import split_text
+from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.plain_tokens import split_text
+from corefmap.core.formats.token_grid import Run
 
 _CONFLICT_MARKER = re.compile(rb"(?m)^(<{7} |>{7} )")
 _SET = re.compile(r"(?i)coref|member|chain|set$|entity_?id")
@@ -24,14 +24,14 @@ _NON_REFERRING = ("pleonastic", "expletive", "non_referring", "non-referring", "
 
 
 @dataclass
-class _Element:
+class _XmlElement:
     tag: str
     attributes: dict[str, str]
     line: int
     text: str = ""
 
 
-def _elements(path: Path) -> list[_Element]:
+def _elements(path: Path) -> list[_XmlElement]:
     """Every element, in order. No entity is expanded, and no other file is opened."""
     data = read_bytes(path)
     if marker := _CONFLICT_MARKER.search(data):
@@ -40,11 +40,11 @@ def _elements(path: Path) -> list[_Element]:
     body = data.lstrip()  # nothing may stand before an XML declaration
     skipped = data.count(b"\n", 0, len(data) - len(body))
     parser = expat.ParserCreate()
-    elements: list[_Element] = []
-    opened: list[tuple[_Element, list[str]]] = []
+    elements: list[_XmlElement] = []
+    opened: list[tuple[_XmlElement, list[str]]] = []
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        elements.append(_Element(tag, attributes, skipped + parser.CurrentLineNumber))
+        elements.append(_XmlElement(tag, attributes, skipped + parser.CurrentLineNumber))
         opened.append((elements[-1], []))
 
     def end(tag: str) -> None:
@@ -110,11 +110,11 @@ def _of_longer_name(project: Path, name: str) -> bool:
     return any(project.with_name(f"{name[:n]}.mmax").exists() for n in breaks)
 
 
-def _markables(path: Path | None) -> list[_Element]:
+def _markables(path: Path | None) -> list[_XmlElement]:
     return [e for e in _elements(path) if e.tag == "markable"] if path else []
 
 
-def _runs(markable: _Element, position: dict[str, int]) -> list[Run]:
+def _runs(markable: _XmlElement, position: dict[str, int]) -> list[Run]:
     """From `word_3..word_5,word_9`; empty if a word is unknown."""
     parts = [part.strip().split("..") for part in markable.attributes.get("span", "").split(",")]
     runs = [(position.get(part[0], -1), position.get(part[-1], -1)) for part in parts]
@@ -145,11 +145,13 @@ def read(path: Path) -> list[Snapshot]:
     draft = Draft(level or path)
     if level is None:
         draft.report(f"no mentions: found no {path.stem}_coref_level.xml in Markables/", None)
-    found: list[tuple[_Element, Found]] = []
+    found: list[tuple[_XmlElement, DraftMention]] = []
     for markable in _markables(level):
         if runs := _runs(markable, position):
             spans = tidy(text, [tokens.span(range(a, b + 1)) for a, b in runs])
-            found.append((markable, Found(spans, _chain(markable, len(found)), markable.line)))
+            found.append(
+                (markable, DraftMention(spans, _chain(markable, len(found)), markable.line))
+            )
         else:
             span = markable.attributes.get("span", "")
             draft.report(f"'{span}' is no span of {words_file.name}; left out", markable.line)
@@ -159,7 +161,7 @@ def read(path: Path) -> list[Snapshot]:
     return [draft.finish(Document(path.stem, text, tokens, format="mmax", source=source))]
 
 
-def _chain(markable: _Element, number: int) -> str | int | None:
+def _chain(markable: _XmlElement, number: int) -> str | int | None:
     for name, value in markable.attributes.items():
         if _SET.search(name) and re.fullmatch(r"(?!markable)[\w:.-]*\d", value):
             return value
@@ -167,8 +169,8 @@ def _chain(markable: _Element, number: int) -> str | int | None:
 
 
 def _pointers(
-    found: list[tuple[_Element, Found]], draft: Draft
-) -> Iterator[tuple[Kind, Found, Found, str]]:
+    found: list[tuple[_XmlElement, DraftMention]], draft: Draft
+) -> Iterator[tuple[LinkKind, DraftMention, DraftMention, str]]:
     """A pointer with several targets is a split antecedent."""
     by_id = {markable.attributes.get("id"): mention for markable, mention in found}
     for markable, mention in found:

@@ -34,7 +34,7 @@ _LONGEST_NAME = 8  # tokens
 _DEEPEST = 2  # anaphors within the names of anaphors, as in "she" for "his sister"
 
 
-class Edit(NamedTuple):
+class Replacement(NamedTuple):
     start: int
     end: int
     text: str
@@ -157,7 +157,7 @@ class _Rewriter:
     def _is_named(self, best: int) -> bool:
         return best in self.given or bool(self.table.kind[best] == Kind.NAME)
 
-    def _edits(self, outer: int, depth: int) -> Iterator[Edit]:
+    def _edits(self, outer: int, depth: int) -> Iterator[Replacement]:
         """For the anaphors within a row, or within the whole text."""
         for row in self.inner.get(outer, ()):
             if self._is_anaphor(row):
@@ -193,7 +193,7 @@ class _Rewriter:
             return name[:1].lower() + name[1:]
         return name
 
-    def _replacement(self, row: int, depth: int) -> Edit:
+    def _replacement(self, row: int, depth: int) -> Replacement:
         table, words = self.table, self.document.words
         start, end, after = int(table.start[row]), int(table.end[row]), int(table.stop[row])
         name = self._name(self.best[row], self._features(row).get("Case", ""), depth)
@@ -209,7 +209,7 @@ class _Rewriter:
         branded = not name.partition(" ")[0].islower()  # "eBay"
         if written[0].isupper() and (opens or table.kind[row] != Kind.NAME) and not branded:
             name = name[:1].upper() + name[1:]
-        return Edit(start, end, name)
+        return Replacement(start, end, name)
 
     def _is_common(self, token: int) -> bool:
         """Whether a word has its capital only for standing first."""
@@ -224,7 +224,7 @@ class _Rewriter:
         kept |= following.istitle() and not self.grammar.capitalises_nouns  # a name, wrongly tagged
         return bool(first and not kept and word[1:].islower())
 
-    def _spliced(self, start: int, end: int, edits: Iterable[Edit]) -> str:
+    def _spliced(self, start: int, end: int, edits: Iterable[Replacement]) -> str:
         pieces = []
         for edit in edits:
             if start <= edit.start < end:  # not so where mentions cross

@@ -7,8 +7,8 @@ from pathlib import Path
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Chunk
-from corefmap.core.formats.origin import distinct
 from corefmap.core.formats.registry import stem
+from corefmap.core.formats.write_back import distinct
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, fields
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.evaluation.additive import Additive
-from corefmap.core.formats.grid import all_tokens
 from corefmap.core.formats.losses import without_proposals
+from corefmap.core.formats.token_grid import all_tokens
 
 
 @dataclass(frozen=True)

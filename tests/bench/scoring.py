@@ -16,7 +16,7 @@ from pathlib import Path
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Entity
 from corefmap.core.document import Document
-from corefmap.core.formats.draft import Draft, Found, lay_out
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out
 from corefmap.core.formats.losses import without
 from corefmap.core.project.files import documents
 
@@ -72,7 +72,7 @@ def joined(snapshots, tokens):
         if len(words) >= tokens:
             break
     text, spans = lay_out(words, sentences)
-    found = [Found((spans.span(covered),), chain) for covered, chain in marked]
+    found = [DraftMention((spans.span(covered),), chain) for covered, chain in marked]
     return Draft(None, found).finish(Document("long", text, spans))
 
 

@@ -8,7 +8,7 @@ import re
 from hypothesis import strategies as st
 
 from corefmap.core.document import Document, Tokens
-from corefmap.core.formats.draft import Draft, Found
+from corefmap.core.formats.draft import Draft, DraftMention
 
 
 def annotated(bracketed, name="story"):
@@ -18,7 +18,7 @@ def annotated(bracketed, name="story"):
             opened.append(len(text))
         elif piece[0] == "]":
             chain = None if piece[1] == "_" else piece[1]
-            draft.found.append(Found(((opened.pop(), len(text)),), chain))
+            draft.found.append(DraftMention(((opened.pop(), len(text)),), chain))
         else:
             text += piece
     words = list(re.finditer(r"\S+", text))

@@ -20,21 +20,21 @@ from corefmap.core.formats.brat.records import (
     NON_REFERRING,
     UNSURE,
     UNTYPED,
-    Record,
+    BratRecord,
     records,
 )
-from corefmap.core.formats.draft import Draft, Found, refuse_oversize
+from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize
 from corefmap.core.formats.input_files import read_encoded, read_text
-from corefmap.core.formats.links import Kind, add_links, kind_of
-from corefmap.core.formats.splitting import split_text, split_tokens
+from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.plain_tokens import split_text, split_tokens
 
 
 @dataclass
-class Parsed:
+class BratDocument:
     snapshot: Snapshot
-    records: list[Record]
-    found: dict[str, Found]  # by the id of a span or of an event
-    in_order: list[Found]  # by mention id
+    records: list[BratRecord]
+    found: dict[str, DraftMention]  # by the id of a span or of an event
+    in_order: list[DraftMention]  # by mention id
     by_type: bool  # whether the types of the spans name the chains
 
 
@@ -50,13 +50,13 @@ def read(path: Path) -> list[Snapshot]:
     return [replace(snapshot, document=document)]
 
 
-def _fits(record: Record, text: str, shift: int) -> bool:
+def _fits(record: BratRecord, text: str, shift: int) -> bool:
     inside = all(shift <= start <= end <= len(text) + shift for start, end in record.spans)
     covered = " ".join(text[start - shift : end - shift] for start, end in record.spans)
     return inside and bool(covered.strip()) and record.tail.split() in ([], covered.split())
 
 
-def _as_annotated(text: str, all_records: list[Record], path: Path) -> tuple[str, int]:
+def _as_annotated(text: str, all_records: list[BratRecord], path: Path) -> tuple[str, int]:
     """The text with the line ends that the offsets count, and 1 if they count a BOM before it."""
     spans = [record for record in all_records if record.spans]
     if all(_fits(record, text, 0) for record in spans):
@@ -86,7 +86,7 @@ def _tokens(snapshot: Snapshot) -> Tokens:
     return replace(tokens, sentences=tokens.sentences[np.array(free, bool)])
 
 
-def parse(text: str, source: dict[str, Any], path: Path) -> Parsed:
+def parse(text: str, source: dict[str, Any], path: Path) -> BratDocument:
     content, shift = source["content"], source["shift"]
     good, stray = records(content)
     draft, lines = Draft(path), content.split("\n")
@@ -107,19 +107,19 @@ def parse(text: str, source: dict[str, Any], path: Path) -> Parsed:
         for name in (name for name, count in others.most_common(3) if count > 1):
             draft.report(f"no chains: name the '{name}' relations Coreference if they are", None)
     document = Document(path.stem, text, format="brat", source=source)
-    return Parsed(draft.finish(document), good, found, draft.found, by_type)
+    return BratDocument(draft.finish(document), good, found, draft.found, by_type)
 
 
-def _kind(record: Record) -> Kind | None:
+def _kind(record: BratRecord) -> LinkKind | None:
     return "same" if record.kind == "*" else kind_of(record.type) if record.kind == "R" else None
 
 
 def _spans(
-    good: list[Record], text: str, shift: int, by_type: bool, draft: Draft
-) -> dict[str, Found]:
+    good: list[BratRecord], text: str, shift: int, by_type: bool, draft: Draft
+) -> dict[str, DraftMention]:
     """Where types name chains, a second span on the same words gives the type of the entity."""
-    found: dict[str, Found] = {}
-    halves: dict[tuple[tuple[Span, ...], bool], Found] = {}
+    found: dict[str, DraftMention] = {}
+    halves: dict[tuple[tuple[Span, ...], bool], DraftMention] = {}
     for record in (record for record in good if record.spans):
         if record.id in found or not _fits(record, text, shift):
             fault = "has an id that is taken" if record.id in found else "does not match the text"
@@ -129,7 +129,7 @@ def _spans(
         named = CHAIN_TYPE.fullmatch(record.type) if by_type else None
         mention = halves.pop((spans, not named), None)
         if mention is None:
-            mention = halves[spans, bool(named)] = Found(spans, record.line, record.line + 1)
+            mention = halves[spans, bool(named)] = DraftMention(spans, record.line, record.line + 1)
             draft.found.append(mention)
         if named:
             mention.chain, mention.name = record.type, chain_name(record.type)
@@ -144,7 +144,7 @@ def chain_name(type: str) -> str:
     return " ".join(named[1].replace("_", " ").split()) if named and named[1] != UNTYPED else ""
 
 
-def _describe(good: list[Record], found: dict[str, Found], draft: Draft) -> None:
+def _describe(good: list[BratRecord], found: dict[str, DraftMention], draft: Draft) -> None:
     about = [
         (r, found[r.arguments[0]]) for r in good if r.kind in "AMN#" and r.arguments[0] in found
     ]
@@ -162,8 +162,8 @@ def _describe(good: list[Record], found: dict[str, Found], draft: Draft) -> None
 
 
 def _links(
-    good: list[Record], found: dict[str, Found], draft: Draft
-) -> Iterator[tuple[Kind, Found, Found, str]]:
+    good: list[BratRecord], found: dict[str, DraftMention], draft: Draft
+) -> Iterator[tuple[LinkKind, DraftMention, DraftMention, str]]:
     for record in good:
         if kind := _kind(record):
             ends = [found[id] for id in record.arguments if id in found]

@@ -14,7 +14,7 @@ _OFFSETS = re.compile(r"(\d{1,9} \d{1,9}(?:; ?\d{1,9} \d{1,9})*)(?:\s(.*)|$)", r
 
 
 @dataclass
-class Record:
+class BratRecord:
     line: int  # counted from 0
     id: str
     type: str
@@ -27,7 +27,7 @@ class Record:
         return self.id[0]
 
 
-def record(line: str, number: int) -> Record | None:
+def record(line: str, number: int) -> BratRecord | None:
     """None if the line is no annotation."""
     found = _LINE.fullmatch(line.strip(" \r"))
     if not found:
@@ -39,21 +39,23 @@ def record(line: str, number: int) -> Record | None:
             return None
         edges = [int(edge) for edge in re.split("; ?| ", offsets[1])]
         spans = list(zip(edges[::2], edges[1::2], strict=True))
-        return Record(number, id, type, spans=spans, tail=offsets[2] or "")
+        return BratRecord(number, id, type, spans=spans, tail=offsets[2] or "")
     named, _, tail = rest.partition("\t")
     arguments = [word.rpartition(":")[2] for word in named.split()]
     if not arguments or (id[0] == "R" and len(arguments) != 2):
         return None
-    return Record(number, id, type, arguments[: None if id[0] in "R*" else 1], tail=tail.strip())
+    return BratRecord(
+        number, id, type, arguments[: None if id[0] in "R*" else 1], tail=tail.strip()
+    )
 
 
-def records(content: str) -> tuple[list[Record], list[int]]:
+def records(content: str) -> tuple[list[BratRecord], list[int]]:
     """Also the numbers of the lines that are none."""
     good, stray = [], []
     for number, line in enumerate(content.split("\n")):
         if re.match(r"E\d", line) and len(words := line.split()) > 1 and ":" in words[1]:
             arguments = [word.rpartition(":")[2] for word in words[1:]]
-            good.append(Record(number, words[0], words[1].partition(":")[0], arguments))
+            good.append(BratRecord(number, words[0], words[1].partition(":")[0], arguments))
         elif found := record(line, number):
             good.append(found)
         elif line.strip():

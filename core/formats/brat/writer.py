@@ -7,22 +7,22 @@ from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Mention
-from corefmap.core.formats.brat.reader import Parsed, chain_name, parse
+from corefmap.core.formats.brat.reader import BratDocument, chain_name, parse
 from corefmap.core.formats.brat.records import (
     CHAIN_TYPE,
     MACHINE_MADE,
     NON_REFERRING,
     UNSURE,
     UNTYPED,
-    Record,
+    BratRecord,
 )
-from corefmap.core.formats.links import Components, bridge_label, kind_of, missing_links
+from corefmap.core.formats.links import UnionFind, bridge_label, kind_of, missing_links
 from corefmap.core.formats.losses import Losses
-from corefmap.core.formats.origin import fresh_ids, inherited, retyped, unedited
+from corefmap.core.formats.write_back import fresh_ids, inherited, retyped, unedited
 
 _LINE = re.compile(r"\S(?:[^\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
-Fact = tuple[str, str, tuple[int, ...], str]
+_WantedLine = tuple[str, str, tuple[int, ...], str]
 """A line to be: the letter of its id, its type, the mentions that it names, and its tail."""
 
 
@@ -36,7 +36,9 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     content = str(source["content"])
     if source["shift"] or not unedited(snapshot, original.snapshot):
         newline = "\r\n" if "\r\n" in content else "\n"
-        lines = _Standoff(snapshot, original, content.replace("\r\n", "\n").split("\n")).lines()
+        lines = _StandoffWriter(
+            snapshot, original, content.replace("\r\n", "\n").split("\n")
+        ).lines()
         content = "".join(line + newline for line in lines)
     return {".ann": content.encode(), ".txt": document.text.encode()}
 
@@ -45,7 +47,7 @@ def _identifier(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name)
 
 
-def _facts(snapshot: Snapshot) -> Iterator[Fact]:
+def _wanted_lines(snapshot: Snapshot) -> Iterator[_WantedLine]:
     """All but the spans and the chains."""
     yield from (("R", "Different", (max(pair), min(pair)), "") for pair in snapshot.different)
     for relation in snapshot.relations:
@@ -66,9 +68,9 @@ def _relation_type(relation: Relation) -> str:
 
 
 @dataclass
-class _Standoff:
+class _StandoffWriter:
     snapshot: Snapshot
-    original: Parsed
+    original: BratDocument
     given: list[str]
     written: dict[int, str] = field(default_factory=dict)  # the lines of the source that stay
     added: list[str] = field(default_factory=list)
@@ -82,8 +84,8 @@ class _Standoff:
 
     def lines(self) -> list[str]:
         self._spans()
-        facts = dict.fromkeys(_facts(self.snapshot))
-        linked, named = Components(), set[int]()
+        facts = dict.fromkeys(_wanted_lines(self.snapshot))
+        linked, named = UnionFind(), set[int]()
         for record in self.original.records:
             if not record.spans and (line := self._kept(record, facts, linked, named)):
                 self.written[record.line] = line
@@ -99,7 +101,7 @@ class _Standoff:
             self._add(fact)
         return [self.written[number] for number in sorted(self.written)] + self.added
 
-    def _add(self, fact: Fact) -> None:
+    def _add(self, fact: _WantedLine) -> None:
         letter, type, mentions, tail = fact
         id, ends = next(self._fresh[letter]), [self.span_ids[mention] for mention in mentions]
         named = f"Arg1:{ends[0]} Arg2:{ends[1]}" if letter == "R" else ends[0]
@@ -109,7 +111,7 @@ class _Standoff:
     def _spans(self) -> None:
         self._chain_types = self._types_of_chains() if self.original.by_type else {}
         changed = retyped(self.snapshot, self.original.snapshot, self.original.in_order)
-        own: dict[int, list[Record]] = {}
+        own: dict[int, list[BratRecord]] = {}
         for record in self.original.records:
             found = self.original.found.get(record.id)
             if record.spans and found:
@@ -149,7 +151,7 @@ class _Standoff:
         return f"{id}\t{type} {offsets}\t{' '.join(part[0] for part in parts)}"
 
     def _kept(
-        self, record: Record, facts: dict[Fact, None], linked: Components, named: set[int]
+        self, record: BratRecord, facts: dict[_WantedLine, None], linked: UnionFind, named: set[int]
     ) -> str | None:
         """The line, if it still holds. What it says is noted, so that nothing is said twice."""
         line, found = self.given[record.line], self.original.found
@@ -174,7 +176,7 @@ class _Standoff:
             named.update(entity.mentions[:1] if entity else ())
             return line
         if kind == "different":
-            fact: Fact = ("R", "Different", tuple(sorted(ids, reverse=True)), "")
+            fact: _WantedLine = ("R", "Different", tuple(sorted(ids, reverse=True)), "")
         elif kind in ("split", "bridge"):
             fact = ("R", _relation_type(Relation(kind, 0, 0, bridge_label(record.type))), ids, "")
         elif record.kind in "AM" and record.type in (NON_REFERRING, UNSURE, MACHINE_MADE):

@@ -18,7 +18,7 @@ def split(line: str) -> list[str]:
 
 
 @dataclass
-class Table:
+class WordTable:
     """One entry a word, except in `sentences`, `speakers` and `stray`. Lines count from 0."""
 
     word_column: int
@@ -31,9 +31,9 @@ class Table:
     stray: list[int] = field(default_factory=list)
 
 
-def tabulate(lines: Sequence[str]) -> Table:
+def tabulate(lines: Sequence[str]) -> WordTable:
     sample = list(islice((split(x) for x in lines if x.strip() and x[0] != "#"), _SAMPLE))
-    table = Table(*_word_column([row for row in sample if len(row) > 1]))
+    table = WordTable(*_word_column([row for row in sample if len(row) > 1]))
     column, counted = table.word_column, table.counted
     rows: list[list[str]] = []
     for number, line in enumerate(lines):
@@ -80,7 +80,7 @@ def _word_column(rows: list[list[str]]) -> tuple[int, bool]:
     return next(varied, max(usual + 1, 0)), False
 
 
-def _add_sentence(table: Table, rows: list[list[str]]) -> None:
+def _add_sentence(table: WordTable, rows: list[list[str]]) -> None:
     column = table.word_column
     table.sentences.append(len(table.words))
     table.words += [row[column].strip() or "_" for row in rows]

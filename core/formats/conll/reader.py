@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Tokens
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.conll.columns import NO_MENTION, Table, tabulate
-from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from corefmap.core.formats.conll.columns import NO_MENTION, WordTable, tabulate
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
 from corefmap.core.formats.input_files import read_encoded
 
 BEGIN = re.compile(r"(?mi)^#[ \t]*begin document(.*)")
@@ -21,10 +21,10 @@ _TYPED = re.compile(r"([a-z]+)-\d+(?:-(.+))?")  # as in GUM: person-3-Lord_Byron
 
 
 @dataclass
-class Parsed:
+class ConllDocument:
     snapshot: Snapshot
-    found: list[Found]  # by mention id
-    table: Table
+    found: list[DraftMention]  # by mention id
+    table: WordTable
 
 
 def read(path: Path) -> list[Snapshot]:
@@ -39,7 +39,7 @@ def read(path: Path) -> list[Snapshot]:
     return snapshots
 
 
-def parse(content: str, path: Path, first_line: int = 1, encoding: str = "utf_8") -> Parsed:
+def parse(content: str, path: Path, first_line: int = 1, encoding: str = "utf_8") -> ConllDocument:
     """One document. Only what lies between its begin and end lines counts, if it has them."""
     begin, end = BEGIN.search(content), END.search(content)
     refuse_too_many(content.count("\n") - content.count("\n\n"), path, first_line)
@@ -66,7 +66,7 @@ def parse(content: str, path: Path, first_line: int = 1, encoding: str = "utf_8"
         format="conll",
         source={"content": content, "encoding": encoding},
     )
-    return Parsed(draft.finish(document), draft.found, table)
+    return ConllDocument(draft.finish(document), draft.found, table)
 
 
 def _name(header: str) -> str:
@@ -85,9 +85,9 @@ def described(chain: str) -> tuple[str, str]:
     return (typed[1], unquote((typed[2] or "").replace("_", " "))) if typed else ("", "")
 
 
-def _find_mentions(table: Table, tokens: Tokens, draft: Draft, first_line: int) -> None:
+def _find_mentions(table: WordTable, tokens: Tokens, draft: Draft, first_line: int) -> None:
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
-    opened: dict[str, list[Found]] = {}
+    opened: dict[str, list[DraftMention]] = {}
     for token, cell in enumerate(table.cells):
         if cell in NO_MENTION:
             continue
@@ -97,7 +97,7 @@ def _find_mentions(table: Table, tokens: Tokens, draft: Draft, first_line: int) 
             draft.report(f"'{cell}' in the last column names no entity; left out", line)
         for opens, chain, closes in brackets:
             if opens:
-                found = Found(((starts[token], -1),), chain, line, None, *described(chain))
+                found = DraftMention(((starts[token], -1),), chain, line, None, *described(chain))
                 opened.setdefault(chain, []).append(found)
                 draft.found.append(found)
             if not opened.get(chain):

@@ -7,11 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.formats.conll.columns import NO_MENTION, Table, split
-from corefmap.core.formats.conll.reader import BEGIN, END, MACHINE_MADE, Parsed, described, parse
-from corefmap.core.formats.grid import Grid, brackets
+from corefmap.core.formats.conll.columns import NO_MENTION, WordTable, split
+from corefmap.core.formats.conll.reader import (
+    BEGIN,
+    END,
+    MACHINE_MADE,
+    ConllDocument,
+    described,
+    parse,
+)
 from corefmap.core.formats.losses import Losses
-from corefmap.core.formats.origin import distinct, encoded, fresh_ids, inherited
+from corefmap.core.formats.token_grid import TokenGrid, brackets
+from corefmap.core.formats.write_back import distinct, encoded, fresh_ids, inherited
 
 _BRACKET = re.compile(r"\(?[^()|]+\)?")
 
@@ -20,7 +27,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     names = distinct([" ".join(each.document.name.split()) for each in snapshots])
     parts = []
     for snapshot, name in zip(snapshots, names, strict=True):
-        grid = Grid(snapshot, losses, zeros=False)
+        grid = TokenGrid(snapshot, losses, zeros=False)
         grid.keep_continuous(losses)
         grid.keep_nested(losses)
         source = snapshot.document.source
@@ -38,13 +45,13 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     return {".conll": encoded("".join(parts), snapshots, "conll")}
 
 
-def _entity_ids(snapshot: Snapshot, original: Parsed | None) -> list[str]:
+def _entity_ids(snapshot: Snapshot, original: ConllDocument | None) -> list[str]:
     found = original.found if original else []
     kept, fresh = inherited(snapshot, found), fresh_ids("", {str(f.chain) for f in found}, 0)
     return [kept.get(index) or next(fresh) for index in range(len(snapshot.entities))]
 
 
-def _cells(grid: Grid, ids: list[str]) -> dict[int, list[str]]:
+def _cells(grid: TokenGrid, ids: list[str]) -> dict[int, list[str]]:
     entities = zip(grid.snapshot.entities, ids, strict=True)
     return brackets([(grid.runs[m][0], id, id) for entity, id in entities for m in entity.mentions])
 
@@ -53,7 +60,7 @@ def _one_word(text: str) -> str:
     return "_".join(text.split()) or "-"
 
 
-def _rows(grid: Grid, cells: dict[int, list[str]], name: str, losses: Losses) -> str:
+def _rows(grid: TokenGrid, cells: dict[int, list[str]], name: str, losses: Losses) -> str:
     given = grid.words()
     words = [_one_word(word) for word in given]
     spaced = sum(a != b for a, b in zip(given, words, strict=True))
@@ -74,12 +81,14 @@ def _header(name: str) -> str:
     return f"#begin document ({name}); part 000"
 
 
-def _rewritten(grid: Grid, cells: dict[int, list[str]], original: Parsed) -> str:
+def _rewritten(grid: TokenGrid, cells: dict[int, list[str]], original: ConllDocument) -> str:
     table, words = original.table, grid.words()
     lines: list[str] = grid.document.source["content"].split("\n")
     empty = Counter(cell for cell in table.cells if cell in NO_MENTION).most_common(1)
     blank = empty[0][0] if empty else "-"
-    before = _cells(Grid(original.snapshot, Losses("")), _entity_ids(original.snapshot, original))
+    before = _cells(
+        TokenGrid(original.snapshot, Losses("")), _entity_ids(original.snapshot, original)
+    )
     rows = [lines[table.lines[given]] for given in grid.origins.tolist()]
     cut = set(grid.cut)
     for token, given in enumerate(grid.origins.tolist()):
@@ -110,7 +119,7 @@ def _joined(row: list[str], like: str) -> str:
     return ("\t" if "\t" in like.strip() else " ").join(row) + "\r" * like.endswith("\r")
 
 
-def _spell_pieces(rows: list[str], pieces: range, words: list[str], table: Table) -> None:
+def _spell_pieces(rows: list[str], pieces: range, words: list[str], table: WordTable) -> None:
     """Parse and name brackets open on the first piece of a token, and close on its last."""
     column = table.word_column
     for token in pieces:
@@ -123,7 +132,7 @@ def _spell_pieces(rows: list[str], pieces: range, words: list[str], table: Table
         rows[token] = _joined(row, rows[token])
 
 
-def _renumber(rows: list[str], grid: Grid, column: int) -> None:
+def _renumber(rows: list[str], grid: TokenGrid, column: int) -> None:
     """Numbers move up after a new piece, until the count starts again."""
     shift, previous, origins = 0, -1, grid.origins.tolist()
     for token, line in enumerate(rows):

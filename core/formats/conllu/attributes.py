@@ -7,11 +7,17 @@ from urllib.parse import quote, unquote
 
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Mention
-from corefmap.core.formats.conllu.entities import BRACKET, KINDS, Fields, entity_name, head_lines
-from corefmap.core.formats.conllu.nodes import MISC, Nodes, columns
-from corefmap.core.formats.draft import Found
-from corefmap.core.formats.grid import Grid, Run, brackets
+from corefmap.core.formats.conllu.entities import (
+    BRACKET,
+    KINDS,
+    EntityFields,
+    entity_name,
+    head_lines,
+)
+from corefmap.core.formats.conllu.nodes import MISC, NodeTable, columns
+from corefmap.core.formats.draft import DraftMention
 from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.token_grid import Run, TokenGrid, brackets
 
 Attributes = dict[str, list[str]]
 _RESERVED = re.compile(r"[-%()|=,:<\s\x00-\x1f]")
@@ -21,14 +27,19 @@ def _escaped(value: str) -> str:
     return _RESERVED.sub(lambda found: quote(found[0], safe="").replace("-", "%2D"), value)
 
 
-class Speller:
+class AttributeWriter:
     """A mention from the source keeps each field of its bracket that no edit has reached."""
 
     def __init__(
-        self, grid: Grid, nodes: Nodes, fields: Fields, original: Snapshot, found: Sequence[Found]
+        self,
+        grid: TokenGrid,
+        nodes: NodeTable,
+        fields: EntityFields,
+        original: Snapshot,
+        found: Sequence[DraftMention],
     ) -> None:
         self._grid, self._nodes, self._fields, self._found = grid, nodes, fields, found
-        self._source_fields = Fields(original.document.source["fields"])
+        self._source_fields = EntityFields(original.document.source["fields"])
         self._was = {id: entity for entity in original.entities for id in entity.mentions}
 
     def attributes(self, ids: list[str], losses: Losses) -> dict[int, Attributes]:
@@ -127,7 +138,7 @@ class Speller:
                 result[token].setdefault(name, []).append(link)
 
 
-def with_attributes(line: str, wanted: Attributes, fields: Fields) -> str:
+def with_attributes(line: str, wanted: Attributes, fields: EntityFields) -> str:
     """The line itself if it says as much already. Other attributes keep their places."""
     row = columns(line)
     items = [item for item in row[MISC].split("|") if item != "_"]

@@ -8,8 +8,8 @@ from typing import Literal
 from urllib.parse import unquote
 
 from corefmap.core.document import Tokens
-from corefmap.core.formats.conllu.nodes import MISC, Nodes
-from corefmap.core.formats.draft import Draft, Found
+from corefmap.core.formats.conllu.nodes import MISC, NodeTable
+from corefmap.core.formats.draft import Draft, DraftMention
 
 DEFAULT_FIELDS = "eid-etype-head-other"
 KINDS: dict[str, Literal["split", "bridge"]] = {
@@ -23,7 +23,7 @@ _PART = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
 _NAME = re.compile(r"(?:^|,)name:([^,]*)")
 
 
-class Fields:
+class EntityFields:
     """The parts of an opening bracket, in the order that `# global.Entity` declares."""
 
     def __init__(self, declared: str) -> None:
@@ -42,7 +42,7 @@ def entity_name(values: dict[str, str]) -> str:
     return unquote(named[1]) if named else ""
 
 
-def head_lines(nodes: Nodes, parts: Sequence[tuple[int, int]]) -> list[int]:
+def head_lines(nodes: NodeTable, parts: Sequence[tuple[int, int]]) -> list[int]:
     """The lines of a mention's nodes, among which `head` counts. Parts end inclusively."""
     lines = []
     for first, last in parts:
@@ -52,22 +52,24 @@ def head_lines(nodes: Nodes, parts: Sequence[tuple[int, int]]) -> list[int]:
 
 
 @dataclass
-class _Opened:
+class _OpenMention:
     values: dict[str, str]
     label: str
     first: int
     parts: list[tuple[int, int]] = field(default_factory=list)
-    found: Found | None = None
+    found: DraftMention | None = None
 
 
 class EntityReader:
-    def __init__(self, nodes: Nodes, tokens: Tokens, fields: Fields, draft: Draft, line: int):
+    def __init__(
+        self, nodes: NodeTable, tokens: Tokens, fields: EntityFields, draft: Draft, line: int
+    ):
         self._nodes, self._fields, self._draft, self._first_line = nodes, fields, draft, line
         self._starts, self._ends = tokens.starts.tolist(), tokens.ends.tolist()
-        self.hidden_heads: set[int] = set()  # places in `Nodes.hidden`
-        self._brackets_in_order: list[_Opened] = []
-        self._opened: dict[str, list[_Opened]] = {}
-        self._unfinished: dict[tuple[str, int, int], list[_Opened]] = {}  # by the part awaited
+        self.hidden_heads: set[int] = set()  # places in `NodeTable.hidden`
+        self._brackets_in_order: list[_OpenMention] = []
+        self._opened: dict[str, list[_OpenMention]] = {}
+        self._unfinished: dict[tuple[str, int, int], list[_OpenMention]] = {}  # by the part awaited
 
     def read(self) -> None:
         links = []
@@ -104,14 +106,14 @@ class EntityReader:
                 if opens and not key:
                     self._report(f"'({label}' has no entity id; left out", token)
                 elif opens:
-                    self._brackets_in_order.append(opened := _Opened(values, label, token))
+                    self._brackets_in_order.append(opened := _OpenMention(values, label, token))
                     self._opened.setdefault(key, []).append(opened)
             if closes and self._opened.get(key):
                 self._close(key, self._opened[key].pop(), token)
             elif not opens:
                 self._report(f"'{label}{closes}' is in no open mention; left out", token)
 
-    def _close(self, key: str, opened: _Opened, token: int) -> None:
+    def _close(self, key: str, opened: _OpenMention, token: int) -> None:
         part = (opened.first, token)
         if key.endswith("]") and (numbered := _PART.fullmatch(key)):
             key, index, total = numbered[1], int(numbered[2]), int(numbered[3])
@@ -131,13 +133,13 @@ class EntityReader:
         opened.parts.append(part)
         spans = tuple([(self._starts[first], self._ends[last]) for first, last in opened.parts])
         values = opened.values
-        found = Found(spans, key, self._line(opened.first), label=opened.label)
+        found = DraftMention(spans, key, self._line(opened.first), label=opened.label)
         found.type, found.name = unquote(values.get("etype", "")), entity_name(values)
         if values.get("head"):
             found.head = self._head(values["head"], opened)
         opened.found = found
 
-    def _head(self, index: str, opened: _Opened) -> int | None:
+    def _head(self, index: str, opened: _OpenMention) -> int | None:
         lines = head_lines(self._nodes, opened.parts)
         if not (index.isdecimal() and len(index) < 10 and 1 <= int(index) <= len(lines)):
             self._report(f"head '{index}' is no word of its mention; ignored", opened.first)
@@ -150,7 +152,7 @@ class EntityReader:
 
     def _relate(self, links: list[tuple[int, str, str]]) -> None:
         """A link names entities. It is tied to the mention on its line, and the nearest before."""
-        chains: dict[object, list[Found]] = {}
+        chains: dict[object, list[DraftMention]] = {}
         for found in sorted(self._draft.found, key=lambda found: found.spans[0][0]):
             chains.setdefault(found.chain, []).append(found)
         for token, attribute, link in links:
@@ -166,5 +168,5 @@ class EntityReader:
             self._draft.relations.append((KINDS[attribute], ends[0], ends[1], unquote(label)))
 
 
-def _start(found: Found) -> int:
+def _start(found: DraftMention) -> int:
     return found.spans[0][0]

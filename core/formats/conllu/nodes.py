@@ -24,7 +24,7 @@ def columns(line: str) -> Row:
 
 
 @dataclass
-class Nodes:
+class NodeTable:
     """Tokens are the words, and those empty nodes that start, end or head a mention."""
 
     heading: Collection[int] = ()  # which of the empty nodes without brackets are heads
@@ -64,8 +64,8 @@ class Nodes:
         return gaps | {first - 1: "\n\n" for first in self.paragraphs if 0 < first < len(words)}
 
 
-def scan(lines: Sequence[str], heading: Collection[int] = ()) -> Nodes:
-    nodes = Nodes(heading)
+def scan(lines: Sequence[str], heading: Collection[int] = ()) -> NodeTable:
+    nodes = NodeTable(heading)
     rows, speaker, inside = nodes.rows, "", False
     for number, line in enumerate(lines):
         row = line.rstrip().split("\t")
@@ -92,7 +92,7 @@ def scan(lines: Sequence[str], heading: Collection[int] = ()) -> Nodes:
     return nodes
 
 
-def _is_token(row: Row, number: int, nodes: Nodes) -> bool:
+def _is_token(row: Row, number: int, nodes: NodeTable) -> bool:
     if len(row) != 10:
         nodes.stray.append(number)
     elif row[ID].isdecimal():
@@ -111,7 +111,7 @@ def _is_token(row: Row, number: int, nodes: Nodes) -> bool:
     return False
 
 
-def node_lines(lines: Sequence[str], nodes: Nodes) -> list[range]:
+def node_lines(lines: Sequence[str], nodes: NodeTable) -> list[range]:
     """The lines of each sentence, from its first comment to its last node."""
     stops = []
     for following in (*nodes.sentences[1:], len(nodes.rows)) if nodes.rows else ():
@@ -126,7 +126,7 @@ def node_lines(lines: Sequence[str], nodes: Nodes) -> list[range]:
     return bounds
 
 
-def trees(nodes: Nodes, draft: Draft, first_line: int) -> Trees:
+def trees(nodes: NodeTable, draft: Draft, first_line: int) -> Trees:
     """None at all if the file has no relations. A faulty head makes its word a root."""
     rows = nodes.rows
     if all(row[DEPREL] == "_" for row in rows):

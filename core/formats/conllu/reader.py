@@ -10,9 +10,9 @@ from typing import Any
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.conllu.entities import EntityReader, Fields
-from corefmap.core.formats.conllu.nodes import DEPS, ID, Nodes, scan, trees
-from corefmap.core.formats.draft import Draft, Found, lay_out, refuse_too_many
+from corefmap.core.formats.conllu.entities import EntityFields, EntityReader
+from corefmap.core.formats.conllu.nodes import DEPS, ID, NodeTable, scan, trees
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
 from corefmap.core.formats.input_files import read_encoded
 
 NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*")
@@ -24,11 +24,11 @@ _TREEBANK = re.compile(r"([a-z]{2,3})_\w+-(?:coref)?ud-")
 
 
 @dataclass
-class Parsed:
+class ConlluDocument:
     draft: Draft
     document: Document  # without trees
-    nodes: Nodes
-    found: list[Found]  # by mention id, once the draft is finished
+    nodes: NodeTable
+    found: list[DraftMention]  # by mention id, once the draft is finished
 
 
 def preamble(content: str) -> str:
@@ -85,7 +85,7 @@ def parse(
     path: Path | None = None,
     first_line: int = 1,
     heading: Collection[int] = (),
-) -> Parsed:
+) -> ConlluDocument:
     content = source["content"]
     lines = content.split("\n")
     refuse_too_many(len(lines) - content.count("\n#") - content.count("\n\n"), path, first_line)
@@ -100,7 +100,7 @@ def parse(
         draft.report(message, first_line + number)
     words = nodes.words()
     text, tokens = lay_out(words, nodes.sentences, nodes.gaps(words))
-    entities = EntityReader(nodes, tokens, Fields(source["fields"]), draft, first_line)
+    entities = EntityReader(nodes, tokens, EntityFields(source["fields"]), draft, first_line)
     entities.read()
     if entities.hidden_heads and not heading:
         return parse(source, path, first_line, entities.hidden_heads)
@@ -108,7 +108,7 @@ def parse(
     document = Document(
         "", text, tokens, speakers=speakers, zeros=nodes.zeros, format="conllu", source=source
     )
-    return Parsed(draft, document, nodes, draft.found)
+    return ConlluDocument(draft, document, nodes, draft.found)
 
 
 def zero_dependencies(document: Document) -> dict[int, set[tuple[int, str]]]:

@@ -13,12 +13,12 @@ from corefmap.core.formats.conllu.nodes import (
     ID,
     LEMMA,
     MISC,
-    Nodes,
+    NodeTable,
     Row,
     columns,
     node_lines,
 )
-from corefmap.core.formats.grid import Grid, all_tokens
+from corefmap.core.formats.token_grid import TokenGrid, all_tokens
 
 _NO_SPACE = "SpaceAfter=No"
 _TEXT = re.compile(r"#\s*text\s*=")
@@ -58,7 +58,7 @@ def plain_lines(document: Document, name: str) -> Iterator[str]:
     yield ""
 
 
-def reshaped(lines: list[str], nodes: Nodes, grid: Grid, joins: set[int]) -> list[str]:
+def reshaped(lines: list[str], nodes: NodeTable, grid: TokenGrid, joins: set[int]) -> list[str]:
     """Split the tokens that the grid cuts, and join each sentence in `joins` to the one before."""
     bounds = node_lines(lines, nodes)
     groups: list[list[int]] = []
@@ -72,7 +72,7 @@ def reshaped(lines: list[str], nodes: Nodes, grid: Grid, joins: set[int]) -> lis
     for group in groups:
         top, bottom = bounds[group[0]].start, bounds[group[-1]].stop
         if len(group) > 1 or any(number in pieces for number in range(top, bottom)):
-            sentence_lines = _Rebuilt(grid, words, pieces, "\r" * lines[top].endswith("\r"))
+            sentence_lines = _RebuiltSentence(grid, words, pieces, "\r" * lines[top].endswith("\r"))
             for sentence in group:
                 sentence_lines.add(lines, bounds[sentence], stray)
             result += lines[done:top] + sentence_lines.lines()
@@ -81,10 +81,10 @@ def reshaped(lines: list[str], nodes: Nodes, grid: Grid, joins: set[int]) -> lis
 
 
 @dataclass
-class _Rebuilt:
+class _RebuiltSentence:
     """One sentence made of one or more, with its words numbered anew."""
 
-    grid: Grid
+    grid: TokenGrid
     words: list[str]
     pieces: dict[int, range]  # by line
     line_end: str

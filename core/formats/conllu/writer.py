@@ -5,34 +5,34 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.formats.conllu.attributes import Speller, with_attributes
-from corefmap.core.formats.conllu.entities import ATTRIBUTE, DEFAULT_FIELDS, Fields
+from corefmap.core.formats.conllu.attributes import AttributeWriter, with_attributes
+from corefmap.core.formats.conllu.entities import ATTRIBUTE, DEFAULT_FIELDS, EntityFields
 from corefmap.core.formats.conllu.nodes import MISC, scan
 from corefmap.core.formats.conllu.reader import (
     DECLARATION,
     MACHINE_MADE,
     NEWDOC,
-    Parsed,
+    ConlluDocument,
     parse,
     preamble,
 )
 from corefmap.core.formats.conllu.sentences import one_line, plain_lines, reshaped
-from corefmap.core.formats.grid import Grid
 from corefmap.core.formats.losses import Losses
-from corefmap.core.formats.origin import distinct, encoded, fresh_ids, inherited, unedited
+from corefmap.core.formats.token_grid import TokenGrid
+from corefmap.core.formats.write_back import distinct, encoded, fresh_ids, inherited, unedited
 
 _HEADLESS_FIELDS = "eid-etype-other"
 
 
 @dataclass
-class _Job:
+class _OutputDocument:
     snapshot: Snapshot
     name: str
-    parsed: Parsed
+    parsed: ConlluDocument
     original: Snapshot
 
     @classmethod
-    def of(cls, snapshot: Snapshot, name: str) -> "_Job":
+    def of(cls, snapshot: Snapshot, name: str) -> "_OutputDocument":
         document, source = snapshot.document, snapshot.document.source
         if document.format != "conllu":
             source = {"content": "\n".join(plain_lines(document, name)), "fields": "", "file": None}
@@ -55,92 +55,104 @@ class _Job:
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     names = distinct([one_line(each.document.name) for each in snapshots])
-    jobs = [_Job.of(snapshot, name) for snapshot, name in zip(snapshots, names, strict=True)]
-    one_source = jobs[0].file is not None and len({job.file for job in jobs}) == 1
-    common = _common_fields(jobs)
-    fresh = fresh_ids("e", {chain for job in jobs for chain in job.chains})
+    outputs = [
+        _OutputDocument.of(snapshot, name) for snapshot, name in zip(snapshots, names, strict=True)
+    ]
+    one_source = outputs[0].file is not None and len({output.file for output in outputs}) == 1
+    common = _common_fields(outputs)
+    fresh = fresh_ids("e", {chain for output in outputs for chain in output.chains})
     owners: dict[str, int | None] = {}
     parts, in_force = [], ""
-    for job in jobs:
-        content = job.parsed.document.source["content"]
-        fields = job.fields if one_source else common
+    for output in outputs:
+        content = output.parsed.document.source["content"]
+        fields = output.fields if one_source else common
         by_document = "GRP" in fields.split("-")
         clashing = {
-            c for c in job.chains if not by_document and owners.setdefault(c, job.file) != job.file
+            c
+            for c in output.chains
+            if not by_document and owners.setdefault(c, output.file) != output.file
         }
-        if clashing or fields != job.fields or not unedited(job.snapshot, job.original):
-            fields = _with_room(fields or common, job)
-            ids = fresh_ids("", job.chains) if by_document else fresh
-            content = _edited(job, Fields(fields), clashing, ids, losses)
+        if clashing or fields != output.fields or not unedited(output.snapshot, output.original):
+            fields = _with_room(fields or common, output)
+            ids = fresh_ids("", output.chains) if by_document else fresh
+            content = _edited(output, EntityFields(fields), clashing, ids, losses)
         declared = DECLARATION.search(content)
         declare = fields if fields != (declared[1] if declared else in_force) else ""
-        content = _with_comments(content, job, declare, opened=len(jobs) > 1 and not one_source)
-        parts.append(content if job is jobs[-1] else _closed(content))
+        content = _with_comments(
+            content, output, declare, opened=len(outputs) > 1 and not one_source
+        )
+        parts.append(content if output is outputs[-1] else _closed(content))
         in_force = fields
     return {".conllu": encoded("".join(parts), snapshots, "conllu")}
 
 
-def _common_fields(jobs: list[_Job]) -> str:
+def _common_fields(outputs: list[_OutputDocument]) -> str:
     """Other readers take one declaration for a whole file."""
-    declared = list(dict.fromkeys(job.fields for job in jobs if job.fields))
+    declared = list(dict.fromkeys(output.fields for output in outputs if output.fields))
     if len(declared) == 1:
         return declared[0]
-    if not declared and not any(_has_heads(job) for job in jobs):
+    if not declared and not any(_has_heads(output) for output in outputs):
         return _HEADLESS_FIELDS
-    names = [name for fields in (DEFAULT_FIELDS, *declared) for name in Fields(fields).names]
+    names = [name for fields in (DEFAULT_FIELDS, *declared) for name in EntityFields(fields).names]
     return "-".join(dict.fromkeys(names))
 
 
-def _has_heads(job: _Job) -> bool:
-    snapshot = job.snapshot
+def _has_heads(output: _OutputDocument) -> bool:
+    snapshot = output.snapshot
     named = any(mention.head is not None for mention in snapshot.mentions)
-    return named or len(snapshot.document.trees) > 0 or _needs_heads(job)
+    return named or len(snapshot.document.trees) > 0 or _needs_heads(output)
 
 
-def _needs_heads(job: _Job) -> bool:
+def _needs_heads(output: _OutputDocument) -> bool:
     """Udapi cannot load a discontinuous mention without its head."""
-    given = {mention.spans for mention in job.original.mentions}
-    return any(len(m.spans) > 1 and m.spans not in given for m in job.snapshot.mentions)
+    given = {mention.spans for mention in output.original.mentions}
+    return any(len(m.spans) > 1 and m.spans not in given for m in output.snapshot.mentions)
 
 
-def _with_room(fields: str, job: _Job) -> str:
+def _with_room(fields: str, output: _OutputDocument) -> str:
     """Fields are added at the end, where the brackets that lack them stay valid."""
-    names, snapshot = Fields(fields).names, job.snapshot
+    names, snapshot = EntityFields(fields).names, output.snapshot
     if "etype" not in names and any(entity.type for entity in snapshot.entities):
         fields += "-etype"
     if not {"identity", "other"} & set(names) and any(entity.name for entity in snapshot.entities):
         fields += "-other"
-    if "head" not in names and _needs_heads(job):
+    if "head" not in names and _needs_heads(output):
         fields += "-head"
     return fields
 
 
 def _edited(
-    job: _Job, fields: Fields, clashing: set[str], fresh: Iterator[str], losses: Losses
+    output: _OutputDocument,
+    fields: EntityFields,
+    clashing: set[str],
+    fresh: Iterator[str],
+    losses: Losses,
 ) -> str:
     held = ("bridging link", "split antecedent", "entity name", "entity type")
-    losses.drop_extras(job.snapshot, held)
-    grid = Grid(job.snapshot, losses)
+    losses.drop_extras(output.snapshot, held)
+    grid = TokenGrid(output.snapshot, losses)
     grid.keep_nested(losses)
-    lines, nodes = job.parsed.document.source["content"].split("\n"), job.parsed.nodes
-    joins = _crossed_breaks(grid, job.original)
+    lines, nodes = output.parsed.document.source["content"].split("\n"), output.parsed.nodes
+    joins = _crossed_breaks(grid, output.original)
     losses.note(len(joins), "sentence break", "removed {} inside a mention")
     if joins or grid.cut:
         lines = reshaped(lines, nodes, grid, joins)
         nodes = scan(lines, nodes.heading)
-    kept = inherited(grid.snapshot, job.parsed.found)
+    kept = inherited(grid.snapshot, output.parsed.found)
     ids = [
         kept[index] if index in kept and kept[index] not in clashing else next(fresh)
         for index in range(len(grid.snapshot.entities))
     ]
-    wanted = Speller(grid, nodes, fields, job.original, job.parsed.found).attributes(ids, losses)
+    wanted = AttributeWriter(grid, nodes, fields, output.original, output.parsed.found).attributes(
+        ids, losses
+    )
     for token, (row, number) in enumerate(zip(nodes.rows, nodes.lines, strict=True)):
         if token in wanted or ATTRIBUTE.search(row[MISC]):
             lines[number] = with_attributes(lines[number], wanted.get(token, {}), fields)
     return "\n".join(lines)
 
 
-def _crossed_breaks(grid: Grid, original: Snapshot) -> set[int]:
+def _crossed_breaks(grid: TokenGrid, original: Snapshot) -> set[int]:
     """Sentences that start inside a new mention. CorefUD keeps each mention in one sentence."""
     given = {mention.spans for mention in original.mentions}
     runs = [grid.runs[m.id] for m in grid.snapshot.mentions if m.spans not in given]
@@ -149,7 +161,7 @@ def _crossed_breaks(grid: Grid, original: Snapshot) -> set[int]:
     return {n for first, last in zip(firsts, lasts, strict=True) for n in range(first, last)}
 
 
-def _with_comments(content: str, job: _Job, fields: str, opened: bool) -> str:
+def _with_comments(content: str, output: _OutputDocument, fields: str, opened: bool) -> str:
     """Declare `fields`, if any, and say whether a machine made the chains, under `# newdoc`."""
     newline = "\r\n" if "\r\n" in content[:2000] else "\n"
     added = []
@@ -157,13 +169,13 @@ def _with_comments(content: str, job: _Job, fields: str, opened: bool) -> str:
         content = DECLARATION.sub(lambda _: f"# global.Entity = {fields}", content)
     elif fields:
         added.append(f"# global.Entity = {fields}")
-    if job.snapshot.machine_made > job.original.machine_made:
+    if output.snapshot.machine_made > output.original.machine_made:
         added.append(MACHINE_MADE)
-    elif job.snapshot.machine_made < job.original.machine_made:
+    elif output.snapshot.machine_made < output.original.machine_made:
         content = re.sub(rf"{MACHINE_MADE}.*\n?", "", content, count=1)
     newdoc = NEWDOC.search(preamble(content))
     if not newdoc and (added or opened):
-        added.insert(0, f"# newdoc id = {job.name}")
+        added.insert(0, f"# newdoc id = {output.name}")
     place = newdoc.end() + 1 if newdoc else len(content) - len(content.lstrip("\r\n"))
     return content[:place] + "".join(line + newline for line in added) + content[place:]
 

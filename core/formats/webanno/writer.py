@@ -7,25 +7,25 @@ from pathlib import Path
 from corefmap.core.annotation.marking import tidy
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention
-from corefmap.core.formats.grid import all_tokens
-from corefmap.core.formats.links import Components, bridge_label, missing_links
+from corefmap.core.formats.links import UnionFind, bridge_label, missing_links
 from corefmap.core.formats.losses import Losses, without
-from corefmap.core.formats.origin import fresh_ids, inherited, retyped, unedited
+from corefmap.core.formats.token_grid import all_tokens
 from corefmap.core.formats.webanno.reader import (
     MACHINE_MADE,
-    Parsed,
+    WebAnnoDocument,
     chain_columns,
     name_feature,
     parse,
 )
-from corefmap.core.formats.webanno.sheet import (
-    Layer,
-    Offsets,
-    Row,
+from corefmap.core.formats.webanno.tsv_file import (
+    TsvLayer,
+    TsvRow,
+    Utf16Offsets,
     escaped_text,
     escaped_value,
     unescaped,
 )
+from corefmap.core.formats.write_back import fresh_ids, inherited, retyped, unedited
 
 _FORMAT = "#FORMAT=WebAnno TSV 3.3"
 _CHAINS = (
@@ -45,12 +45,12 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
         newline = "\r\n" if "\r\n" in content else "\n"
         if original.layer is None:
             original = parse(_with_chain_layer(original), Path())
-        content = newline.join(_Filler(snapshot, original, losses).lines())
+        content = newline.join(_LayerWriter(snapshot, original, losses).lines())
     return {".tsv": content.encode()}
 
 
 def _plain(document: Document) -> str:
-    text, tokens, offsets = document.text, all_tokens(document), Offsets(document.text)
+    text, tokens, offsets = document.text, all_tokens(document), Utf16Offsets(document.text)
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
     lines = [_FORMAT, _CHAINS, ""]
     for index in range(len(tokens.sentences)):
@@ -63,15 +63,15 @@ def _plain(document: Document) -> str:
     return "\n".join([*lines, ""])
 
 
-def _located(address: str, text: str, start: int, end: int, offsets: Offsets) -> list[str]:
+def _located(address: str, text: str, start: int, end: int, offsets: Utf16Offsets) -> list[str]:
     return [address, f"{offsets.units(start)}-{offsets.units(end)}", escaped_value(text[start:end])]
 
 
-def _with_chain_layer(original: Parsed) -> str:
+def _with_chain_layer(original: WebAnnoDocument) -> str:
     """Chain layers stand between span layers and relation layers."""
-    sheet, lines = original.sheet, list(original.sheet.lines)
-    column = next((layer.columns[0] for layer in sheet.layers if layer.kind == "RL"), sheet.width)
-    for row in sheet.rows:
+    tsv, lines = original.tsv, list(original.tsv.lines)
+    column = next((layer.columns[0] for layer in tsv.layers if layer.kind == "RL"), tsv.width)
+    for row in tsv.rows:
         lines[row.line] = "\t".join([*row.cells[:column], "_", "_", *row.cells[column:], ""])
     earlier = (
         n for n, line in enumerate(lines) if line.lstrip().startswith(("#FORMAT=", "#T_SP="))
@@ -81,15 +81,15 @@ def _with_chain_layer(original: Parsed) -> str:
     return "\n".join(lines)
 
 
-class _Filler:
+class _LayerWriter:
     """Fills the columns of the mentions' layers anew. Other columns are left as they are."""
 
-    def __init__(self, snapshot: Snapshot, original: Parsed, losses: Losses) -> None:
+    def __init__(self, snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> None:
         assert original.layer is not None
-        self._original, self._sheet, self._layer = original, original.sheet, original.layer
-        self._text, self._offsets = snapshot.document.text, Offsets(snapshot.document.text)
-        self._by_token: dict[int, list[Row]] = defaultdict(list)
-        for row in self._sheet.rows:
+        self._original, self._tsv, self._layer = original, original.tsv, original.layer
+        self._text, self._offsets = snapshot.document.text, Utf16Offsets(snapshot.document.text)
+        self._by_token: dict[int, list[TsvRow]] = defaultdict(list)
+        for row in self._tsv.rows:
             self._by_token[row.token].append(row)
         self._cells: dict[tuple[str, int], list[str]] = defaultdict(list)  # by address and column
         self._was = {id: entity for entity in original.snapshot.entities for id in entity.mentions}
@@ -120,20 +120,20 @@ class _Filler:
         columns = [column for layer in layers for column in layer.columns]
         rows: dict[int, list[str]] = defaultdict(list)
         for row in (row for rows in self._by_token.values() for row in rows):
-            given, cells = self._sheet.lines[row.line], list(row.cells)
+            given, cells = self._tsv.lines[row.line], list(row.cells)
             for column in columns:
                 stack = self._cells.get((row.address, column), ["_"])
                 if sorted(stack) != sorted(cells[column].split("|")):
                     cells[column] = "|".join(stack)
             same = cells == row.cells and given.startswith(f"{row.address}\t")
             rows[row.line].append(given if same else "\t".join(cells) + "\t" * given.endswith("\t"))
-        for number, line in enumerate(self._sheet.lines):
+        for number, line in enumerate(self._tsv.lines):
             yield from rows.get(number, (line,))
 
-    def _covered(self, mention: Mention) -> list[Row]:
+    def _covered(self, mention: Mention) -> list[TsvRow]:
         """The rows of its tokens. Where it covers part of one, a row for that part is made."""
         rows = []
-        for token in self._sheet.tokens.covering((mention.start, mention.end)):
+        for token in self._tsv.tokens.covering((mention.start, mention.end)):
             own = self._by_token[token]
             start, end = max(mention.start, own[0].start), min(mention.end, own[0].end)
             row = next((row for row in own if (row.start, row.end) == (start, end)), None)
@@ -141,12 +141,12 @@ class _Filler:
                 taken = {row.address for row in own}
                 address = next(fresh_ids(f"{own[0].address}.", taken))
                 cells = _located(address, self._text, start, end, self._offsets)
-                cells += ["_"] * (self._sheet.width - len(cells))
-                own.append(row := Row(own[-1].line, cells, start, end, token))
+                cells += ["_"] * (self._tsv.width - len(cells))
+                own.append(row := TsvRow(own[-1].line, cells, start, end, token))
             rows.append(row)
         return rows
 
-    def _put(self, rows: list[Row], columns: Sequence[int], values: list[str]) -> None:
+    def _put(self, rows: list[TsvRow], columns: Sequence[int], values: list[str]) -> None:
         for row in rows:
             for column, value in zip(columns, values, strict=True):
                 if value:
@@ -198,13 +198,13 @@ class _Filler:
         return numbers
 
     def _fill_arcs(self, numbers: dict[int, str]) -> None:
-        def put(layer: Layer, values: list[str], source: int, target: int) -> None:
+        def put(layer: TsvLayer, values: list[str], source: int, target: int) -> None:
             ids = f"[{numbers[source] or 0}_{numbers[target] or 0}]".replace("[0_0]", "")
             values = (values + ["*"] * len(layer.columns))[: len(layer.columns) - 1]
             address = self._rows[source][0].address + ids
             self._put(self._rows[target][:1], layer.columns, [*values, address])
 
-        linked, relations = Components(), dict.fromkeys(self._snapshot.relations)
+        linked, relations = UnionFind(), dict.fromkeys(self._snapshot.relations)
         for arc in self._original.arcs:
             source, target = (end.found.id if end.found else -1 for end in (arc.source, arc.target))
             values = arc.values

@@ -11,7 +11,7 @@ from corefmap.core import resolvers
 from corefmap.core.annotation.marking import tidy
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Trees
-from corefmap.core.formats.draft import Draft, Found
+from corefmap.core.formats.draft import Draft, DraftMention
 from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.resolved_text import resolved
@@ -36,7 +36,7 @@ def snapshots(draw):
         for parts, chain in draw(st.lists(marks, max_size=12))
     }
     document = parsed() if draw(st.booleans()) else replace(parsed(), trees=Trees(), lang="xx")
-    return Draft(None, [Found(*each) for each in found.items()]).finish(document)
+    return Draft(None, [DraftMention(*each) for each in found.items()]).finish(document)
 
 
 @given(snapshots())

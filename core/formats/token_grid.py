@@ -8,7 +8,7 @@ import numpy as np
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Tokens
 from corefmap.core.formats.losses import Losses, without
-from corefmap.core.formats.splitting import split_text, split_tokens
+from corefmap.core.formats.plain_tokens import split_text, split_tokens
 
 Run = tuple[int, int]
 """A first and a last token, both included."""
@@ -28,7 +28,7 @@ def all_tokens(document: Document) -> Tokens:
     )
 
 
-class Grid:
+class TokenGrid:
     """A document's tokens, cut wherever a mention starts or ends inside one."""
 
     def __init__(self, snapshot: Snapshot, losses: Losses, zeros: bool = True) -> None:

@@ -34,7 +34,7 @@ def items(cell: str) -> list[str]:
     return [] if cell == "_" else _ITEM.findall(cell)
 
 
-class Offsets:
+class Utf16Offsets:
     """Converts between code points and UTF-16 units."""
 
     def __init__(self, text: str) -> None:
@@ -49,7 +49,7 @@ class Offsets:
 
 
 @dataclass
-class Layer:
+class TsvLayer:
     kind: str  # SP for spans, CH for chains, RL for relations
     name: str
     features: list[str]
@@ -57,7 +57,7 @@ class Layer:
 
 
 @dataclass
-class Row:
+class TsvRow:
     line: int  # counted from 0
     cells: list[str]
     start: int  # in code points
@@ -74,10 +74,10 @@ class Row:
 
 
 @dataclass
-class Sheet:
+class TsvFile:
     lines: list[str]
-    layers: list[Layer] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    layers: list[TsvLayer] = field(default_factory=list)
+    rows: list[TsvRow] = field(default_factory=list)
     text: str = ""
     tokens: Tokens = field(default_factory=Tokens.of)
 
@@ -86,31 +86,31 @@ class Sheet:
         return self.layers[-1].columns.stop if self.layers else FIRST_COLUMN
 
 
-def load(content: str, draft: Draft) -> Sheet:
+def load(content: str, draft: Draft) -> TsvFile:
     if not re.match(r"\s*#FORMAT=WebAnno TSV 3", content):
         cause = "this is not WebAnno TSV 3, which starts with '#FORMAT=WebAnno TSV 3'"
         raise CorefmapError(
             cause, "export it as that, or name its format with --from", draft.path, 1
         )
-    sheet = Sheet([line.removesuffix("\r") for line in content.split("\n")])
-    sentences: list[tuple[list[str], list[Row]]] = []
-    for number, line in enumerate(sheet.lines):
+    tsv = TsvFile([line.removesuffix("\r") for line in content.split("\n")])
+    sentences: list[tuple[list[str], list[TsvRow]]] = []
+    for number, line in enumerate(tsv.lines):
         if line.startswith("#Text="):
             if not sentences or sentences[-1][1]:
                 sentences.append(([], []))
             sentences[-1][0].append(unescaped(line[6:].rstrip("\t")))
         elif (found := _ROW.match(line)) and sentences:
             cells = line.rstrip().split("\t")
-            if len(cells) < sheet.width:
-                draft.report(f"this row has {len(cells)} of {sheet.width} columns", number + 1)
-                cells += ["_"] * (sheet.width - len(cells))
-            sentences[-1][1].append(Row(number, cells, int(found[2]), int(found[3]), 0))
+            if len(cells) < tsv.width:
+                draft.report(f"this row has {len(cells)} of {tsv.width} columns", number + 1)
+                cells += ["_"] * (tsv.width - len(cells))
+            sentences[-1][1].append(TsvRow(number, cells, int(found[2]), int(found[3]), 0))
         elif (found := _LAYER.match(line)) and not sentences:
             name, *features = (
                 filter(None, found[2].strip().split("|")) if found[2].strip(" \t|") else [""]
             )
-            columns = range(sheet.width, sheet.width + max(len(features), 1))
-            sheet.layers.append(Layer(found[1], name, features, columns))
+            columns = range(tsv.width, tsv.width + max(len(features), 1))
+            tsv.layers.append(TsvLayer(found[1], name, features, columns))
         elif line.strip() and line[0] != "#":
             draft.report(f"stray line left out: {line.strip()[:60]}", number + 1)
     count = sum(len(rows) for _, rows in sentences)
@@ -119,11 +119,11 @@ def load(content: str, draft: Draft) -> Sheet:
         cause = "most lines are not rows of an address, offsets and a word, parted by tabs"
         remedy = "export it again, and do not save it from a spreadsheet"
         raise CorefmapError(cause, remedy, draft.path, draft.problems[0].line)
-    _place(sheet, [(lines, rows) for lines, rows in sentences if rows], draft)
-    return sheet
+    _place(tsv, [(lines, rows) for lines, rows in sentences if rows], draft)
+    return tsv
 
 
-def _place(sheet: Sheet, sentences: list[tuple[list[str], list[Row]]], draft: Draft) -> None:
+def _place(tsv: TsvFile, sentences: list[tuple[list[str], list[TsvRow]]], draft: Draft) -> None:
     """Put each sentence at its offset. The file does not say what lay between two of them."""
     pieces, reached = [], 0
     for lines, rows in sentences:
@@ -133,8 +133,8 @@ def _place(sheet: Sheet, sentences: list[tuple[list[str], list[Row]]], draft: Dr
             raise CorefmapError(cause, "export the file again", draft.path, rows[0].line + 1)
         pieces += [" " * (gap - 2), "\n" * min(gap, 2), text]
         reached = rows[0].start + len(text) + len(_ASTRAL.findall(text))
-    sheet.text = "".join(pieces)
-    offsets = Offsets(sheet.text)
+    tsv.text = "".join(pieces)
+    offsets = Utf16Offsets(tsv.text)
     starts: list[int] = []
     ends: list[int] = []
     firsts, addresses = [], set[str]()
@@ -147,18 +147,18 @@ def _place(sheet: Sheet, sentences: list[tuple[list[str], list[Row]]], draft: Dr
             addresses.add(row.address)
             row.start, row.end = offsets.point(row.start), offsets.point(row.end)
             if row.whole or len(starts) == firsts[-1]:
-                _check(row, sheet.text, ends[-1] if ends else 0, draft)
+                _check(row, tsv.text, ends[-1] if ends else 0, draft)
                 starts.append(row.start)
                 ends.append(row.end)
-            elif not starts[-1] <= row.start <= row.end <= len(sheet.text):
+            elif not starts[-1] <= row.start <= row.end <= len(tsv.text):
                 draft.report(f"{row.address} lies outside its token; left out", row.line + 1)
                 continue
             row.token = len(starts) - 1
-            sheet.rows.append(row)
-    sheet.tokens = Tokens.of(starts, ends, firsts)
+            tsv.rows.append(row)
+    tsv.tokens = Tokens.of(starts, ends, firsts)
 
 
-def _check(row: Row, text: str, reached: int, draft: Draft) -> None:
+def _check(row: TsvRow, text: str, reached: int, draft: Draft) -> None:
     covered, word = text[row.start : row.end], row.cells[2]
     inside = reached <= row.start < row.end <= len(text)
     if not inside or not covered.strip() or covered not in (word, unescaped(word)):

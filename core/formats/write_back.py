@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.formats.draft import Found
+from corefmap.core.formats.draft import DraftMention
 
 
 def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
@@ -23,7 +23,7 @@ def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
     return said(snapshot) == said(original)
 
 
-def inherited(snapshot: Snapshot, found: Sequence[Found]) -> dict[int, str]:
+def inherited(snapshot: Snapshot, found: Sequence[DraftMention]) -> dict[int, str]:
     """The file's chain ids by entity index. Each goes to the entity with most of its mentions."""
     shares = Counter(
         (index, chain)
@@ -40,7 +40,7 @@ def inherited(snapshot: Snapshot, found: Sequence[Found]) -> dict[int, str]:
     return ids
 
 
-def retyped(snapshot: Snapshot, original: Snapshot, found: Sequence[Found]) -> set[int]:
+def retyped(snapshot: Snapshot, original: Snapshot, found: Sequence[DraftMention]) -> set[int]:
     """The mentions that must be written with the type of their entity.
 
     Where a file's types differ within chains, as "name" and "pronoun" do, a mention takes its own
