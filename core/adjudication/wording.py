@@ -2,8 +2,8 @@
 
 from corefmap.core.adjudication.disputes import Choice, Disputes
 from corefmap.core.document import Mention
+from corefmap.core.document.quoting import quote
 from corefmap.core.session import Session, entities
-from corefmap.core.session.session import quote
 
 _LOOKED_AT = 60  # mentions of a chain, in search of its name
 _WITHOUT_ENTITY = {

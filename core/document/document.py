@@ -2,6 +2,7 @@
 
 import re
 import sys
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -13,6 +14,9 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corefmap.core.document.mention import Mention, Span
+from corefmap.core.document.paragraphs import paragraph_starts
+from corefmap.core.document.turns import LABEL, Turn, find_turns
+from corefmap.core.document.vectors import WordVectors
 
 IntArray = NDArray[np.int32]
 
@@ -103,10 +107,13 @@ class Chunk(Struct, frozen=True, omit_defaults=True):
     sentences: list[int] = []  # first tokens, counted from the start of the document
     trees: Trees = Trees()
     proposals: list[Span] = []
+    head_scores: list[int] = []  # see `Document`
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
+    """A text with what is known of its words. Its annotation is kept apart from it."""
+
     name: str
     text: str
     tokens: Tokens = field(default_factory=Tokens.of)  # raw text gets them chunk by chunk
@@ -117,6 +124,10 @@ class Document:
     zeros: Sequence[int] = ()  # tokens that stand for an empty node, not for a written word
     format: str = "text"  # the format of the source
     source: dict[str, Any] = field(default_factory=dict)  # JSON that its writer needs back
+    # Where the language has no parser: the model's score of each token as a head, from the first.
+    head_scores: IntArray = field(default_factory=lambda: _ints(()))
+    vectors: WordVectors | None = None  # from the model's encoder; never saved
+    outer_turns: Sequence[Turn] | None = None  # in a part of a text: as found in the whole
 
     @cached_property
     def words(self) -> list[str]:
@@ -127,6 +138,40 @@ class Document:
     def fully_analysed(self) -> bool:
         return self.analysed >= len(self.text)
 
+    @property
+    def raw(self) -> bool:
+        """Whether the text is laid out as its author wrote it, not as a corpus format has it."""
+        return self.format in ("text", "brat")
+
+    @property
+    def turns(self) -> Sequence[Turn]:
+        """Where the text itself names its speakers, as in "Ana: Hello"."""
+        if self.outer_turns is not None:
+            return self.outer_turns
+        return find_turns(self.text) if self.raw else ()
+
+    @cached_property
+    def paragraphs(self) -> IntArray:
+        """The offset at which each paragraph starts. A turn starts one."""
+        turns = (turn.start for turn in self.turns if turn.start > 0)
+        return _ints(sorted({*paragraph_starts(self.text, self.raw), *turns}))
+
+    def names_speaker(self, sentence: int) -> bool:
+        """Whether the text has a label for this sentence's speaker, so that none need be added."""
+        if self.turns:
+            return True
+        label = LABEL.match(self.text, self.tokens.starts[self.tokens.sentences[sentence]])
+        return bool(label and label["name"].lower() == self.speakers[sentence].lower())
+
+    def words_within(self, start: int, end: int) -> list[Span]:
+        """The tokens that overlap a stretch, and plain words where it has no tokens yet."""
+        tokens = self.tokens
+        found = tokens.covering((start, end))
+        part = slice(found.start, found.stop)
+        spans = list(zip(tokens.starts[part].tolist(), tokens.ends[part].tolist(), strict=True))
+        untokenised = max(start, int(tokens.ends[-1]) if len(tokens) else 0)
+        return spans + [word.span() for word in PLAIN_WORD.finditer(self.text, untokenised, end)]
+
     def wording(self, mention: Mention) -> str:
         """A mention's text on one line."""
         return " … ".join(" ".join(self.text[start:end].split()) for start, end in mention.spans)
@@ -134,15 +179,27 @@ class Document:
     def with_analysis(self, chunks: Sequence[Chunk]) -> "Document":
         if not chunks:
             return self
-        starts, ends, sentences = (
-            np.append(
-                getattr(self.tokens, name), _ints(n for c in chunks for n in getattr(c, name))
-            )
-            for name in ("starts", "ends", "sentences")
-        )
+
+        def grown(known: IntArray, name: str) -> IntArray:
+            return np.concatenate([known, _ints(n for c in chunks for n in getattr(c, name))])
+
+        columns = ("starts", "ends", "sentences")
         return replace(
-            self,
-            tokens=Tokens(starts, ends, sentences),
+            self.with_tokens(Tokens(*(grown(getattr(self.tokens, n), n) for n in columns))),
             trees=Trees.joined([self.trees, *(chunk.trees for chunk in chunks)]),
+            head_scores=grown(self.head_scores, "head_scores"),
             analysed=chunks[-1].end,
         )
+
+    def with_tokens(self, tokens: Tokens) -> "Document":
+        """Its sentences so far must stay. Each new one gets the speaker of its turn, if any."""
+        speakers = self.speakers
+        if turns := self.turns:
+            starts = tokens.starts[tokens.sentences[len(speakers) :]].tolist()
+            speakers = [*speakers, *(_speaker_at(turns, start) for start in starts)]
+        return replace(self, tokens=tokens, speakers=speakers)
+
+
+def _speaker_at(turns: Sequence[Turn], offset: int) -> str:
+    turn = turns[bisect_right(turns, offset, key=lambda turn: turn.start) - 1]
+    return turn.speaker if turn.start <= offset < turn.end else ""

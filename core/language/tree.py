@@ -3,9 +3,8 @@
 from functools import cache, cached_property
 
 from corefmap.core.document import Document
+from corefmap.core.document.heads import head_among
 from corefmap.core.language.pipeline.spelling import plain
-
-NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 
 Extent = tuple[int, int]
 """Tokens of a tree; the end is exclusive."""
@@ -26,7 +25,7 @@ class Tree:
 
     def __init__(self, document: Document, tokens: range) -> None:
         part, size = slice(tokens.start, tokens.stop), len(tokens)
-        self.offset = tokens.start
+        self.document, self.offset = document, tokens.start
         self.starts: list[int] = document.tokens.starts[part].tolist()
         self.ends: list[int] = document.tokens.ends[part].tolist()
         spans = zip(self.starts, self.ends, strict=True)
@@ -68,19 +67,10 @@ class Tree:
         return {(self.heads[t], self.deps[t]): t for t in backwards if self.heads[t] != t}
 
     def head_of(self, first: int, stop: int) -> int:
-        """The token that governs most of a stretch; a nominal where the parser has split it."""
-        tops = [
-            t for t in range(first, stop) if self.heads[t] == t or not first <= self.heads[t] < stop
-        ]
-        if len(tops) == 1:
-            return tops[0]
-
-        def weight(token: int) -> tuple[bool, bool, bool, int]:
-            pos = self.pos[token]
-            modifies = self.deps[token] in ("det", "amod", "compound", "case", "nummod")
-            return pos != "PUNCT", pos in NOMINAL, not modifies, token if modifies else -token
-
-        return max(tops or range(first, stop), key=weight)
+        """The head of a stretch, both counted from `offset`."""
+        return (
+            head_among(self.document, range(self.offset + first, self.offset + stop)) - self.offset
+        )
 
     @cached_property
     def top_down(self) -> list[int]:

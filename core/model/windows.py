@@ -48,7 +48,8 @@ def windows(document: Document, tokens: range, tokenizer: Tokenizer) -> Iterator
     for number in numbers if document.speakers else ():
         if not number or document.speakers[number] != document.speakers[number - 1]:
             place = int(sentences[number]) - read.start
-            leads[place] = leads.get(place, []) + _speaker(document, number, tokenizer)
+            if not document.names_speaker(number):
+                leads[place] = leads.get(place, []) + _speaker(document, number, tokenizer)
     distinct = list(set(words))
     encodings = tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
     known = {word: _shortened(each.ids) for word, each in zip(distinct, encodings, strict=True)}

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from corefmap.core.document import Document
+from corefmap.core.document.heads import NOMINAL
 from corefmap.core.language.lexicon.word_lists import lexicon
-from corefmap.core.language.tree import NOMINAL, Tree
+from corefmap.core.language.tree import Tree
 
 _INSIDE = ("det", "amod", "nummod", "compound", "flat", "nmod", "appos", "acl", "conj")
 _NEVER_FIRST = ("ADP", "CCONJ", "SCONJ", "PUNCT")

@@ -7,16 +7,15 @@ from typing import Literal
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Mention
+from corefmap.core.document.quoting import quote
+from corefmap.core.document.word_lists import word_lists
 from corefmap.core.formats.draft import repeated_span
 from corefmap.core.formats.export import conflicts
 from corefmap.core.formats.losses import counted, without_proposals
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender
-from corefmap.core.language.lexicon.word_lists import Lexicon, lexicon
+from corefmap.core.language.lexicon.word_lists import lexicon
 
 Kind = Literal["conflict", "unsettled", "repeated", "crossing", "gender", "name"]
-
-_WITH_PRONOUN_LISTS = ("en", "de", "nl")
-_LONGEST_QUOTE = 50
 
 
 @dataclass(frozen=True)
@@ -51,21 +50,11 @@ class _Review:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._wording = {m.id: snapshot.document.wording(m) for m in snapshot.mentions}
-        self._lexicon = self._likeliest_lexicon()
-
-    def _likeliest_lexicon(self) -> Lexicon:
-        """Where the file names no language, its pronouns do."""
-        if lang := self._snapshot.document.lang:
-            return lexicon(lang)
-        words = [wording.lower() for wording in self._wording.values()]
-        lexicons = map(lexicon, _WITH_PRONOUN_LISTS)
-        return max(lexicons, key=lambda each: sum(map(each.pronouns.__contains__, words)))
+        document = snapshot.document
+        self._lexicon = lexicon(document.lang or word_lists(None, document.text).lang)
 
     def _quoted(self, id: int) -> str:
-        wording = self._wording[id]
-        return (
-            f'"{wording}"' if len(wording) <= _LONGEST_QUOTE else f'"{wording[:_LONGEST_QUOTE]}…"'
-        )
+        return quote(self._wording[id])
 
     def conflicts(self) -> Iterator[Finding]:
         for a, b in conflicts(self._snapshot):

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Span
+from corefmap.core.document.quoting import quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.session import entities
-from corefmap.core.session.session import Session, quote
+from corefmap.core.session.session import Session
 
 _PATIENCE = 2  # seconds for a regular expression
 _ALIKE = {"'": "['’]", "’": "['’]", '"': '["“”]'}

@@ -6,22 +6,23 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.annotation import stamp_now
 from corefmap.core.annotation.edits import Action, Event, How, Redo, Undo
 from corefmap.core.annotation.rows import Order
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Chunk, Document, Mention, Span
+from corefmap.core.document.heads import head_word
+from corefmap.core.document.quoting import quote
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal.lines import AnalysisLine, Sitting
 from corefmap.core.resolvers.interface import Ranking, Resolver, ResolverSettings
-from corefmap.core.session import words
 
 if TYPE_CHECKING:
     from corefmap.core.formats.journal.writer import JournalWriter
     from corefmap.core.language.features.table import MentionTable
-
-_QUOTED = 32  # characters of a mention in a message
 
 
 @dataclass(frozen=True)
@@ -104,11 +105,8 @@ class Session:
         return quote(self.wording(row))
 
     def head(self, row: int) -> Span:
-        """The head word that a file or a person named, or else the tree's."""
-        mention = self.annotation.order.mentions[row]
-        if mention.head is None:
-            return words.head(self.document, mention.spans[0])
-        return words.at(self.document, mention.head)
+        """The head word that a file or a person named, or else the one that is found."""
+        return head_word(self.document, self.annotation.order.mentions[row])
 
     def head_word(self, row: int) -> str:
         return self.document.text[slice(*self.head(row))]
@@ -136,7 +134,7 @@ class Session:
         # Proposals go first: if the program dies in between, the chunk is simply analysed again.
         if self.proposes:
             self.annotation.propose(chunk.proposals)
-        kept = Chunk(chunk.end, chunk.starts, chunk.ends, chunk.sentences, chunk.trees)
+        kept = structs.replace(chunk, proposals=[])
         self._record(AnalysisLine(self.document.analysed, kept, lang, self.options.of_analysis()))
         self.document = replace(self.document.with_analysis([kept]), lang=lang)
         self.telling.clear()
@@ -200,7 +198,3 @@ class Session:
                 Sitting(stamp_now(self.annotation.annotator, "typed"), self.options.blind)
             )
         self.journal.append(event)
-
-
-def quote(text: str) -> str:
-    return f"“{text if len(text) <= _QUOTED else text[: _QUOTED - 1].rstrip() + '…'}”"

@@ -5,30 +5,20 @@ from dataclasses import dataclass, replace
 
 from corefmap.core.annotation.marking import tidy
 from corefmap.core.document import Document, Span
-from corefmap.core.document.document import PLAIN_WORD
+from corefmap.core.document.heads import head_among
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
+from corefmap.core.language.schemes import Scheme
 from corefmap.core.language.tree import Tree
 
 _NEARBY = 200  # code points
 _INTRODUCING = ("case", "cc", "mark", "punct")  # part of a subtree, but not of a mention
 _CLAUSAL = ("nsubj", "csubj", "cop", "aux", "expl", "advcl", "obl", "parataxis", "discourse")
-_LEADING = ("det", "amod", "nummod", "flat", "case")
-
-
-def within(document: Document, start: int, end: int) -> list[Span]:
-    tokens = document.tokens
-    found = tokens.covering((start, end))
-    part = slice(found.start, found.stop)
-    spans = list(zip(tokens.starts[part].tolist(), tokens.ends[part].tolist(), strict=True))
-    untokenised = max(start, int(tokens.ends[-1]) if len(tokens) else 0)
-    return spans + [word.span() for word in PLAIN_WORD.finditer(document.text, untokenised, end)]
 
 
 def after(document: Document, offset: int) -> Span | None:
     """The first word that ends after an offset."""
     reach, left = _NEARBY, len(document.text) - offset
-    while not (found := within(document, offset, offset + reach)) and reach < left:
+    while not (found := document.words_within(offset, offset + reach)) and reach < left:
         reach *= 4
     return found[0] if found else None
 
@@ -36,28 +26,13 @@ def after(document: Document, offset: int) -> Span | None:
 def before(document: Document, offset: int) -> Span | None:
     """The last word that starts before an offset."""
     reach = _NEARBY
-    while not (found := within(document, max(0, offset - reach), offset)) and reach < offset:
+    while not (found := document.words_within(max(0, offset - reach), offset)) and reach < offset:
         reach *= 4
     return found[-1] if found and found[-1][0] < offset else None
 
 
 def at(document: Document, offset: int) -> Span:
     return after(document, offset) or before(document, offset) or (0, 1)
-
-
-def head(document: Document, span: Span) -> Span:
-    """The word that the others depend on; the last one where there is no tree."""
-    tokens, heads = document.tokens.covering(span), document.trees.heads
-    if not tokens or tokens.stop > len(heads):
-        return before(document, span[1]) or span
-    token = _head_token(document, tokens)
-    return document.tokens.word(token)
-
-
-def _head_token(document: Document, tokens: range) -> int:
-    trees = document.trees
-    free = [t for t in tokens if not trees.heads[t] or t + trees.heads[t] not in tokens]
-    return next((t for t in free if trees.deps[t] not in _INTRODUCING), (free or tokens)[0])
 
 
 def with_edge_moved(
@@ -90,14 +65,12 @@ def phrase(document: Document, span: Span, larger: bool) -> Span:
     return next((each for each in fitting if each != span), span)
 
 
-def noun_phrase(document: Document, word: Span) -> Span:
-    """The whole phrase of the noun that a word is, or leads up to."""
+def noun_phrase(document: Document, word: Span, scheme: Scheme) -> Span:
+    """The mention that a word heads or is part of, with the edges that the scheme gives it."""
     from corefmap.core.language.mentions import rules
 
     tree, token = _tree_at(document, word)
-    while tree.deps[token] in _LEADING and tree.heads[token] != token:
-        token = tree.heads[token]
-    first, stop = rules.phrase(tree, token, SCHEMES[DEFAULT_SCHEME])
+    first, stop = rules.phrase_at(tree, token, scheme)
     return tree.starts[first], tree.ends[stop - 1]
 
 
@@ -106,7 +79,7 @@ def _tree_at(document: Document, span: Span) -> tuple[Tree, int]:
     tokens = document.tokens.covering(span)
     if not tokens or tokens.stop > len(document.trees):
         raise CorefmapError("there is no tree for these words", "select them word by word")
-    token = _head_token(document, tokens)
+    token = head_among(document, tokens)
     tree = Tree(document, document.tokens.sentence_around(token))
     return tree, token - tree.offset
 

@@ -5,6 +5,7 @@ from collections import deque
 from corefmap.core.annotation import marking
 from corefmap.core.document import Mention, Span
 from corefmap.core.document.alignment import Spans
+from corefmap.core.document.heads import head_word
 from corefmap.core.evaluation.assignment import best_matching
 from corefmap.core.language.schemes import scheme_named
 from corefmap.core.session import Session, words
@@ -79,7 +80,7 @@ class Repair:
     def _keys_to_extend(self, span: Span) -> int:
         """From its first word, by a jump or word by word; or from its head, first by phrase."""
         document = self._session.document
-        grown = self._phrases(words.head(document, span), larger=True)
+        grown = self._phrases(head_word(document, Mention(0, (span,))), larger=True)
         by_phrase = (
             keys + self._words_between(phrase, span)
             for keys, phrase in enumerate(grown)

@@ -5,9 +5,9 @@ from typing import Literal
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import NoteName
 from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.document.quoting import quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import entities, row_scan
-from corefmap.core.session.session import quote
 from corefmap.tui.actions import LIST
 from corefmap.tui.actions.mentions import delete, detach
 from corefmap.tui.actions.reading import find_entity

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Mention, Span
+from corefmap.core.document.quoting import quote
+from corefmap.core.language.schemes import SCHEMES
 from corefmap.core.session import words
-from corefmap.core.session.session import quote
 from corefmap.core.session.words import Selection
 from corefmap.tui.commands import command
 from corefmap.tui.dialogs.list_dialog import PromptDialog
@@ -20,7 +21,8 @@ def select(screen: DocumentScreen) -> None:
 
 @command("text.add", "V", "mark the noun phrase at the current word")
 def add_phrase(screen: DocumentScreen) -> None:
-    _add(screen, (words.noun_phrase(screen.session.document, screen.cursor.word),))
+    scheme = SCHEMES[screen.session.options.resolver.scheme]
+    _add(screen, (words.noun_phrase(screen.session.document, screen.cursor.word, scheme),))
 
 
 def _add(screen: DocumentScreen, spans: tuple[Span, ...]) -> None:

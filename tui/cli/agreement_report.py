@@ -1,8 +1,8 @@
 """What `corefmap agree` prints."""
 
+from corefmap.core.document.quoting import quote
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.project.agreement import TeamAgreement
-from corefmap.core.session.session import quote
 from corefmap.tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
 from corefmap.tui.render.printable import printable
 

@@ -36,7 +36,7 @@ class TextPane:
         self.paint(*self._size)  # keys may have come faster than frames
         document = self._session.document
         return [
-            word for line in self._shown for word in words.within(document, line.start, line.end)
+            word for line in self._shown for word in document.words_within(line.start, line.end)
         ]
 
     def word_below(self, word: Span, lines: int) -> Span:

@@ -14,9 +14,7 @@ from corefmap.core.document import Document
 from corefmap.tui.render.line import width_of
 
 _LONGEST_BLOCK = 4000  # code points, which bounds the work of one key
-_HARD_WRAP = 120  # lines longer than this were not wrapped by an editor
 _SHORT_TEXT = 1500  # code points that will not need a second letter
-_BLANK_LINE = r"\n[^\S\n]*\n\s*|[\f\u2029]\s*"
 _WORD = re.compile(r"\S+")
 INDENT = "  "
 
@@ -33,17 +31,13 @@ class WrappedLine(NamedTuple):
 
 def _blocks(document: Document) -> dict[int, str]:
     """The offset at which each paragraph or turn starts, with its prefix."""
-    text, pattern = document.text, _BLANK_LINE
-    if document.format in ("text", "brat"):
-        if re.search(f"(?m)^.{{{_HARD_WRAP}}}", text):
-            pattern = r"\n\s*"
-        elif not re.search(_BLANK_LINE, text):
-            pattern = r"(?<=[.!?\"”’:])\r?\n\s*"
-    blocks = {0: ""} | {found.end(): INDENT for found in re.finditer(pattern, text.rstrip())}
+    text = document.text
+    blocks = dict.fromkeys(document.paragraphs.tolist(), INDENT) | {0: ""}
     starts, before = document.tokens.starts[document.tokens.sentences].tolist(), ""
-    for start, speaker in zip(starts, document.speakers, strict=False):
-        if speaker != before:
-            blocks[start], before = f"{speaker[:16]}: " if speaker else INDENT, speaker
+    for sentence, (start, speaker) in enumerate(zip(starts, document.speakers, strict=False)):
+        if speaker != before and not document.names_speaker(sentence):
+            blocks[start] = f"{speaker[:16]}: " if speaker else INDENT
+        before = speaker
     edges = sorted(blocks)
     for start, end in zip(edges, [*edges[1:], len(text)], strict=True):
         while end - start > _LONGEST_BLOCK:

@@ -79,7 +79,9 @@ def first_lines(header: Header, snapshot: Snapshot) -> bytes:
     lines = [header, TextLine(document.text, document.lang, speakers, zeros, document.source)]
     if len(tokens):
         columns = tokens.starts.tolist(), tokens.ends.tolist(), tokens.sentences.tolist()
-        lines.append(AnalysisLine(0, Chunk(document.analysed, *columns, document.trees)))
+        scores = document.head_scores.tolist()
+        chunk = Chunk(document.analysed, *columns, document.trees, head_scores=scores)
+        lines.append(AnalysisLine(0, chunk))
     if snapshot.mentions:
         lines.append(
             ImportLine(

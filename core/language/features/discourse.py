@@ -9,10 +9,10 @@ import numpy as np
 from corefmap.core.document import Document, IntArray, Span
 from corefmap.core.language.features.phrases import NONE, Codes
 from corefmap.core.language.features.quotations import quotation_spans
-from corefmap.core.language.features.speakers import Turn, turns_of, voices_of
+from corefmap.core.language.features.speakers import QuotedTurn, turns_of, voices_of
 from corefmap.core.language.languages import language_of
 from corefmap.core.language.lexicon.word_lists import lexicon
-from corefmap.core.language.pipeline.tokens import PARAGRAPH_BREAK, with_sentences
+from corefmap.core.language.pipeline.tokens import with_sentences
 
 
 class QuotationColumns(NamedTuple):
@@ -32,13 +32,12 @@ class Discourse:
     codes: Codes
     paragraphs: IntArray  # where each starts, in code points
     quoted: list[Span]
-    known: list[Turn]  # found in an earlier, less analysed state of the document
+    known: list[QuotedTurn]  # found in an earlier, less analysed state of the document
 
     @classmethod
     def of(cls, document: Document) -> "Discourse":
-        breaks = [0, *(match.end() for match in PARAGRAPH_BREAK.finditer(document.text))]
         quoted = quotation_spans(document.text)
-        return cls(document, language_of(document), Codes(), np.array(breaks, np.int32), quoted, [])
+        return cls(document, language_of(document), Codes(), document.paragraphs, quoted, [])
 
     def holds_for(self, document: Document) -> bool:
         """Whether that is the same document, perhaps further analysed."""
@@ -50,9 +49,11 @@ class Discourse:
         )
 
     def extended(self, document: Document) -> "Discourse":
-        if document is self.document:
+        own = self.document
+        analysis = ("tokens", "trees", "head_scores", "speakers")
+        if all(getattr(own, name) is getattr(document, name) for name in analysis):
             return self
-        parsed = len(self.document.trees) == len(self.document.tokens)
+        parsed = len(own.trees) == len(own.tokens)
         known = vars(self).get("turns", self.known) if parsed else []
         return replace(self, document=document, known=known)
 
@@ -62,7 +63,7 @@ class Discourse:
         return with_sentences(replace(self.document, lang=self.lang))
 
     @cached_property
-    def turns(self) -> list[Turn]:
+    def turns(self) -> list[QuotedTurn]:
         return turns_of(self.divided, self.quoted, lexicon(self.lang), self.known)
 
     @cached_property

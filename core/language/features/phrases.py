@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from corefmap.core.document import Mention
+from corefmap.core.document.heads import head_token
 from corefmap.core.language.features.categories import (
     Definiteness,
     Gender,
@@ -100,7 +101,7 @@ def phrase_row(
     """The fields of a `Phrase`, then the codes of `WORDS` content words, the head first."""
     offset = tree.offset
     first, stop = tokens.start - offset, tokens.stop - offset
-    head = _head(tree, mention, first, stop, words)
+    head = head_token(tree.document, mention, tokens) - offset
     if head != stop - 1 and tree.deps[stop - 1] == "case":
         stop -= 1  # "Ada 's"
     traits = traits_of(tree, head, first, stop, words)
@@ -138,30 +139,6 @@ def phrase_row(
         governor_lemma=0 if governor == top else codes[tree.lemma(governor)],
     )
     return [*vars(phrase).values(), *(codes[stem] for stem in stems), *[0] * (WORDS - len(stems))]
-
-
-def _head(tree: Tree, mention: Mention, first: int, stop: int, words: Lexicon) -> int:
-    if stop - first == 1:
-        return first
-    if mention.head is not None:
-        return next((t for t in range(first, stop) if tree.ends[t] > mention.head), stop - 1)
-    if len(mention.spans) > 1:
-        head = tree.head_of(first, stop)
-        if tree.parsed and any(start <= tree.starts[head] < end for start, end in mention.spans):
-            return head
-        stop = next(
-            (t for t in range(first + 1, stop) if tree.starts[t] >= mention.spans[0][1]), stop
-        )
-    if tree.parsed:
-        return tree.head_of(first, stop)
-    # The last word before anything that may open a modifier.
-    for token in range(first + 1, stop):
-        word, before = tree.lower[token], tree.lower[token - 1]
-        opens = word in words.stopwords or word in words.pronouns or word in ",(:;"
-        possessed = word[0] == "'" and token + 1 < stop
-        if opens and not possessed and before not in words.determiners and before[0].isalnum():
-            return token - 1
-    return next((t for t in reversed(range(first, stop)) if tree.lower[t][0].isalnum()), stop - 1)
 
 
 def _definiteness(

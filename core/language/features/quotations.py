@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corefmap.core.document import Span
-from corefmap.core.language.pipeline.tokens import PARAGRAPH_BREAK
+from corefmap.core.document.paragraphs import BLANK_LINE
 
 _CLITIC = r"(?i:s|ll|d|m|re|ve|em|n|k|t|tis|twas|\d+s?)\b"
 # A single mark counts only where it cannot be an apostrophe.
@@ -12,7 +12,7 @@ _MARK = re.compile(
     r"""(?P<double>["“”„«»]|``|'')"""
     rf"""|(?P<opens>(?<![^\s(—-])(?:[‘‚`]|(?<!s )')(?!{_CLITIC}))"""
     r"""|(?P<closes>(?<![sS])[’'‘](?!\w))"""
-    rf"|(?P<paragraph>{PARAGRAPH_BREAK.pattern})"
+    rf"|(?P<paragraph>{BLANK_LINE.pattern})"
 )
 _SINGLE = ("‘", "‚", "`", "'")
 _LONGEST = 6000  # code points; a longer quotation has lost its closing mark
@@ -20,7 +20,10 @@ _LONGEST_AROUND = 400  # before a double mark inside it; else the single mark wa
 
 
 def quotation_spans(text: str) -> list[Span]:
-    """Outermost quotations with their marks. One that is left open ends with its paragraph."""
+    """Outermost quotations with their marks. One that is left open ends at a blank line.
+
+    A single line break does not end it, since a file may have one sentence on each line.
+    """
     return [(start, end) for start, end in _marked(text) if end - start <= _LONGEST]
 
 

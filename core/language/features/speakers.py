@@ -1,15 +1,16 @@
 """Who says each quotation in prose, and to whom."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from corefmap.core.document import Document, Span
+from corefmap.core.document.heads import NOMINAL
 from corefmap.core.language.features.categories import Animacy, Gender, Kind
 from corefmap.core.language.features.traits import name_tokens, traits_of
 from corefmap.core.language.lexicon.word_lists import Lexicon
-from corefmap.core.language.pipeline.tokens import LINE_BREAK, PARAGRAPH_BREAK, WIDEST_WRAP
-from corefmap.core.language.tree import NOMINAL, Tree
+from corefmap.core.language.tree import Tree
 
 NOBODY = -1
 NARRATOR = ""
@@ -18,7 +19,7 @@ _TURN_GAP = 400  # code points of narration that end a conversation
 
 
 @dataclass(frozen=True)
-class Tag:
+class SpeechTag:
     """The "Ada" of "said Ada"."""
 
     token: int
@@ -27,11 +28,11 @@ class Tag:
 
 
 @dataclass(frozen=True)
-class Turn:
+class QuotedTurn:
     """One speaker's quotations in a row."""
 
     spans: tuple[Span, ...]
-    tag: Tag | None
+    tag: SpeechTag | None
     answers: bool  # it follows the turn before in one conversation
 
 
@@ -42,12 +43,11 @@ class Voice:
 
 
 def turns_of(
-    document: Document, spans: Sequence[Span], words: Lexicon, known: Sequence[Turn] = ()
-) -> list[Turn]:
+    document: Document, spans: Sequence[Span], words: Lexicon, known: Sequence[QuotedTurn] = ()
+) -> list[QuotedTurn]:
     """Of the quotations that have tokens so far, going on from the turns that are `known`."""
     turns = list(known)
     limit = int(document.tokens.ends[-1]) if len(document.tokens) else 0
-    separator = _paragraph_separator(document)
     for number in range(sum(len(turn.spans) for turn in turns), len(spans)):
         span = spans[number]
         if span[0] >= limit:
@@ -56,20 +56,20 @@ def turns_of(
         gap_end = spans[number + 1][0] if number + 1 < len(spans) else len(document.text)
         gap = document.text[gap_start : span[0]]
         tag = _tag(document, _tag_after(document, span, gap_end, words), words)
-        last = turns[-1] if turns and _same_turn(gap, separator) else None
+        last = turns[-1] if turns and _same_turn(document, gap_start, span[0]) else None
         if not tag and not (last and last.tag):
             tag = _tag(document, _tag_before(document, gap_start, span[0], words), words)
         if last and _may_be_one(last.tag, tag):
             turns[-1] = replace(last, spans=(*last.spans, span), tag=last.tag or tag)
         else:
-            turns.append(Turn((span,), tag, bool(turns) and len(gap) < _TURN_GAP))
+            turns.append(QuotedTurn((span,), tag, bool(turns) and len(gap) < _TURN_GAP))
     return turns
 
 
-def voices_of(turns: Sequence[Turn]) -> list[Voice]:
+def voices_of(turns: Sequence[QuotedTurn]) -> list[Voice]:
     """In a conversation two people take turns, for as long as the tags do not say otherwise."""
     runs: list[list[int]] = []  # for each turn, the turns of its speaker
-    tags: list[Tag | None] = []  # and the most telling tag of those so far
+    tags: list[SpeechTag | None] = []  # and the most telling tag of those so far
     for number, turn in enumerate(turns):
         alternates = turn.answers and turns[number - 1].answers
         repeats = turn.tag and turn.answers and _same_name(tags[-1], turn.tag)
@@ -82,7 +82,7 @@ def voices_of(turns: Sequence[Turn]) -> list[Voice]:
             tags.append(turn.tag)
         runs[-1].append(number)
     voices = []
-    nearest: dict[int, Tag | None] = {}  # by the first turn of a run
+    nearest: dict[int, SpeechTag | None] = {}  # by the first turn of a run
     for turn, run in zip(turns, runs, strict=True):
         best = tags[run[-1]]
         nearest[run[0]] = tag = turn.tag or nearest.get(run[0]) or best
@@ -91,42 +91,41 @@ def voices_of(turns: Sequence[Turn]) -> list[Voice]:
     return voices
 
 
-def _same_name(a: Tag | None, b: Tag) -> bool:
+def _same_name(a: SpeechTag | None, b: SpeechTag) -> bool:
     return a is not None and a.name is not None and a.name == b.name
 
 
-def _may_be_one(a: Tag | None, b: Tag | None) -> bool:
+def _may_be_one(a: SpeechTag | None, b: SpeechTag | None) -> bool:
     if a is None or b is None or _same_name(a, b):
         return True
     names = a.name, b.name
     return None in names and NARRATOR not in names and bool(a.gender & b.gender)
 
 
-def _paragraph_separator(document: Document) -> re.Pattern[str] | None:
-    """Word processors save a paragraph a line. None is for a corpus with a sentence a line."""
-    blank_lines = PARAGRAPH_BREAK.search(document.text.strip())
-    if document.format != "text":
-        return PARAGRAPH_BREAK if blank_lines else None
-    wrapped = max(map(len, document.text.splitlines()), default=0) <= WIDEST_WRAP
-    return PARAGRAPH_BREAK if blank_lines and wrapped else LINE_BREAK
+def _paragraph_between(document: Document, end: int, start: int) -> bool:
+    """Whether a new paragraph starts after the offset `end`, and not later than `start`."""
+    before, after = document.paragraphs.searchsorted(np.array([end, start], np.int32), "right")
+    return bool(before != after)
 
 
-def _same_turn(gap: str, separator: re.Pattern[str] | None) -> bool:
-    if separator:
-        return len(gap) < _TURN_GAP and not separator.search(gap)
-    return gap.strip()[:1].isalpha() and "\n" not in gap.strip()
+def _same_turn(document: Document, end: int, start: int) -> bool:
+    """Of two quotations: where the first ends, and where the second starts."""
+    if document.raw or len(document.paragraphs) > 1:
+        return start - end < _TURN_GAP and not _paragraph_between(document, end, start)
+    gap = document.text[end:start].strip()  # in a corpus with a sentence a line
+    return gap[:1].isalpha() and "\n" not in gap
 
 
-def _tag(document: Document, token: int, words: Lexicon) -> Tag | None:
+def _tag(document: Document, token: int, words: Lexicon) -> SpeechTag | None:
     if token == NOBODY:
         return None
     tree = _sentence_around(document, token)
     head = token - tree.offset
     traits = traits_of(tree, head, 0, len(tree), words)
     if traits.kind == Kind.PRONOUN:
-        return Tag(token, NARRATOR if traits.person == 1 else None, traits.gender)
+        return SpeechTag(token, NARRATOR if traits.person == 1 else None, traits.gender)
     name = " ".join(tree.lower[each] for each in name_tokens(tree, head, 0, len(tree)))
-    return Tag(token, name, traits.sex if traits.sex != Gender.ANY else traits.gender)
+    return SpeechTag(token, name, traits.sex if traits.sex != Gender.ANY else traits.gender)
 
 
 def _sentence_around(document: Document, token: int) -> Tree:
@@ -140,7 +139,7 @@ def _tag_after(document: Document, quotation: Span, gap_end: int, words: Lexicon
         return NOBODY
     tree = _sentence_around(document, gap.start)
     first = gap.start - tree.offset
-    if PARAGRAPH_BREAK.search(document.text, quotation[1], tree.ends[first]):
+    if _paragraph_between(document, quotation[1], tree.starts[first]):
         return NOBODY
     stop = min(first + _TAG_LENGTH, gap.stop - tree.offset, len(tree))
     last = document.text[quotation[0] : quotation[1]].rstrip("\"'”“’‘«» ")[-1:]
@@ -172,7 +171,7 @@ def _tag_before(document: Document, gap_start: int, start: int, words: Lexicon) 
     tree = _sentence_around(document, gap.stop - 1)
     first, stop = max(0, gap.start - tree.offset), gap.stop - tree.offset
     lead = tree.words[stop - 1]
-    new_paragraph = PARAGRAPH_BREAK.search(document.text, tree.ends[stop - 1], start)
+    new_paragraph = _paragraph_between(document, tree.ends[stop - 1], start)
     if lead == "." and (new_paragraph or first):
         return NOBODY
     verbs = [t for t in range(first, stop) if tree.lemma(t) in words.speech_verbs][::-1]

@@ -128,9 +128,13 @@ def describe(
 
     discourse = previous.discourse.extended(document)
     old, values = previous.mentions, previous.values
-    if len(document.trees) != len(previous.document.trees):
-        unparsed = np.flatnonzero(previous.stop > len(previous.document.trees))
-        old = old[: unparsed[0]] if len(unparsed) else old
+    for now, then in (
+        (document.trees, previous.document.trees),
+        (document.head_scores, previous.document.head_scores),
+    ):
+        if len(now) != len(then):
+            outdated = np.flatnonzero(previous.stop > len(then))
+            old = old[: outdated[0]] if len(outdated) else old
     before = _shared(old, mentions)
     after = min(_shared(reversed(old), reversed(mentions)), min(len(old), len(mentions)) - before)
     known = dict(zip(old[before : len(old) - after], count(before)))

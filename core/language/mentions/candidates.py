@@ -5,9 +5,10 @@ from enum import IntEnum
 import numpy as np
 
 from corefmap.core.document import IntArray
+from corefmap.core.document.heads import NOMINAL
 from corefmap.core.language.mentions.rules import balanced, phrase
 from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
-from corefmap.core.language.tree import NOMINAL, Extent, Tree
+from corefmap.core.language.tree import Extent, Tree
 
 _LONGEST = 80  # tokens
 _CUTS, _EXTENSIONS, _CHILDREN = 4, 2, 8  # of each kind of edge for one head, at most

@@ -1,13 +1,15 @@
 """Mentions read off the tree: nested noun phrases, names, pronouns and possessives."""
 
+from corefmap.core.document.heads import NOMINAL
 from corefmap.core.language.features.categories import Animacy, Kind, Semantic
 from corefmap.core.language.features.traits import traits_of
 from corefmap.core.language.lexicon.word_lists import Lexicon
 from corefmap.core.language.schemes import Scheme
-from corefmap.core.language.tree import NOMINAL, Extent, Tree, features_of
+from corefmap.core.language.tree import Extent, Tree, features_of
 
 _PARTS = frozenset({"flat", "fixed", "goeswith", "expl", "nmod:desc", "compound:prt", "expl:pv"})
 _INSIDE = frozenset({"det", "amod", "nummod", "compound", "flat", "nmod", "acl", "clf", "goeswith"})
+_DEPENDENTS = _INSIDE - {"acl"} | {"case", "appos"}
 _CLOSERS = {"(": ")", "[": "]", '"': '"'}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
 _STORY_CLASSES = (
@@ -79,6 +81,15 @@ def phrase(tree: Tree, head: int, scheme: Scheme) -> Extent:
         elif dep not in ("punct", "advmod", "appos", "dep"):
             break
     return balanced(tree, first, last + 1)
+
+
+def phrase_at(tree: Tree, token: int, scheme: Scheme) -> Extent:
+    """The phrase of the nearest head that a token is or depends on: "mill" for "old"."""
+    for _ in range(len(tree)):  # a faulty tree may have a cycle
+        if tree.deps[token] not in _DEPENDENTS or is_head(tree, token, scheme):
+            break
+        token = tree.heads[token]
+    return phrase(tree, token, scheme)
 
 
 def balanced(tree: Tree, first: int, stop: int) -> Extent:

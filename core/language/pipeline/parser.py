@@ -22,7 +22,7 @@ from corefmap.core.language.pipeline.spelling import TREEBANK_SPELLINGS, plain
 from corefmap.core.language.pipeline.tokens import (
     MUST,
     NEVER,
-    paragraph_starts,
+    paragraph_tokens,
     sentence_marks,
     token_spans,
 )
@@ -78,16 +78,33 @@ def parsed(nlp: Language, section: Document) -> Document:
     else:
         starts, ends = token_spans(section.text, lambda text: _lengths(nlp, text))
         section = replace(section, tokens=Tokens(starts, ends, starts[:0]))
-        titles = lexicon(section.lang).titles
-        marks = sentence_marks(section.text, starts, section.words, titles, _parses(nlp))
-        runs = paragraph_starts(section.text, starts).tolist()
+        marks = sentence_marks(section, _parses(nlp))
+        runs = paragraph_tokens(section).tolist()
     trees = Trees()
     if _parses(nlp) and len(section.tokens):
         spellings = {**TREEBANK_SPELLINGS, **lexicon(section.lang).spellings}
         words = [spellings.get(word, word) for word in map(plain, section.words)]
-        trees = _trees(nlp, words, marks, runs, set(section.zeros))
+        turns = [turn for turn in section.turns if turn.start >= 0]
+        labels = (section.tokens.covering((turn.start, turn.speech)) for turn in turns)
+        trees = _trees(nlp, words, marks, runs, set(section.zeros).union(*labels))
+        for turn in turns:
+            _add_name(trees, words, section.tokens.covering(turn.name))
     sentences = np.flatnonzero(marks == MUST).astype(np.int32)
-    return replace(section, tokens=replace(section.tokens, sentences=sentences), trees=trees)
+    return replace(section.with_tokens(replace(section.tokens, sentences=sentences)), trees=trees)
+
+
+def _add_name(trees: Trees, words: Sequence[str], name: range) -> None:
+    """Make a speaker's label a name that depends on the root of its sentence."""
+    if not name or trees.pos[name[0]] != "PUNCT" or not trees.heads[name[0]]:
+        return  # it is all of its sentence, so the parser has seen it
+    root = name[0]
+    while trees.heads[root]:
+        root += trees.heads[root]
+    for token in name:
+        first = token == name[0]
+        trees.lemmas[token], trees.pos[token] = words[token], "PROPN"
+        trees.morph[token], trees.deps[token] = "Number=Sing", "dep" if first else "flat"
+        trees.heads[token] = (root if first else name[0]) - token
 
 
 def _lengths(nlp: Language, text: str) -> IntArray:
@@ -101,13 +118,14 @@ def _runs(sentences: IntArray) -> list[int]:
 
 
 def _trees(
-    nlp: Language, words: Sequence[str], marks: IntArray, runs: list[int], zeros: Collection[int]
+    nlp: Language, words: Sequence[str], marks: IntArray, runs: list[int], unseen: Collection[int]
 ) -> Trees:
     """Parse each run of tokens, and set `marks` to MUST where the parser starts a sentence.
 
-    The parser never sees empty nodes or ornaments, which hang on a neighbour afterwards.
+    The parser never sees ornaments or the `unseen` tokens, which are empty nodes and speakers'
+    labels. They are attached to a neighbour afterwards.
     """
-    hidden = np.array([i in zeros or bool(_ORNAMENT.fullmatch(w)) for i, w in enumerate(words)])
+    hidden = np.array([i in unseen or bool(_ORNAMENT.fullmatch(w)) for i, w in enumerate(words)])
     for start, stop in pairwise([*np.flatnonzero(marks == MUST), len(words)]):
         if hidden[start:stop].all():
             hidden[start:stop] = False

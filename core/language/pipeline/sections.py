@@ -1,13 +1,14 @@
 """Cut a document into pieces that can be analysed apart, each a small document of its own."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from corefmap.core.document import Document, Tokens, Trees
-from corefmap.core.language.pipeline.tokens import PARAGRAPH_BREAK, with_sentences
+from corefmap.core.language.pipeline.tokens import with_sentences
 
 _AROUND = 6000  # code points either side, in which the detector looks for a word again
 _FIRST_SIZE = 1500  # code points: about a screen, so that the app can show something at once
@@ -19,6 +20,8 @@ _SPACE = re.compile(r"\s+")
 
 @dataclass(frozen=True)
 class Section:
+    """A part of a document, in whole sentences, as a document of its own."""
+
     start: int  # of its text in the whole
     document: Document
     surroundings: tuple[str, str] = ("", "")  # the text before and after
@@ -35,19 +38,23 @@ def sections(
     cuts = np.append(document.tokens.starts[document.tokens.sentences[1:]], len(document.text))
     while start < len(document.text):
         target = min(start + size, len(document.text))
-        end = int(cuts[cuts.searchsorted(target)]) if tokenised else _cut(document.text, target)
+        end = int(cuts[cuts.searchsorted(target)]) if tokenised else _cut(document, target)
         around = document.text[max(0, start - _AROUND) : start], document.text[end : end + _AROUND]
         yield Section(start, part_of(document, start, end), around)
         start, size = end, min(2 * size, full_size)
 
 
-def _cut(text: str, target: int) -> int:
+def _cut(document: Document, target: int) -> int:
     """The end of a paragraph soon after `target`, or failing that of a sentence, or of a word."""
-    for pattern, reach in ((PARAGRAPH_BREAK, _FULL_SIZE), (_SURE_END, _LONGEST_SENTENCE)):
-        if match := pattern.search(text, target, target + reach):
-            return match.end()
-        if target + reach >= len(text):
-            return len(text)
+    text, paragraphs = document.text, document.paragraphs
+    following = paragraphs.searchsorted(np.int32(target))
+    end = int(paragraphs[following]) if following < len(paragraphs) else len(text)
+    if end <= target + _FULL_SIZE:
+        return end
+    if match := _SURE_END.search(text, target, target + _LONGEST_SENTENCE):
+        return match.end()
+    if end <= target + _LONGEST_SENTENCE:
+        return end
     space = _SPACE.search(text, target, target + _FULL_SIZE)
     return space.end() if space else target
 
@@ -59,6 +66,9 @@ def part_of(document: Document, start: int, end: int) -> Document:
     numbers = slice(*tokens.sentences.searchsorted([first, stop]))
     sentences = tokens.sentences[numbers]
     columns = (getattr(document.trees, name)[first:stop] for name in Trees.__struct_fields__)
+    turns = document.turns
+    low = bisect_right(turns, start, key=lambda turn: turn.end)
+    high = bisect_left(turns, end, key=lambda turn: turn.start)
     return Document(
         document.name,
         document.text[start:end],
@@ -70,4 +80,6 @@ def part_of(document: Document, start: int, end: int) -> Document:
         speakers=document.speakers[numbers],
         format=document.format,
         zeros=[zero - first for zero in document.zeros if first <= zero < stop],
+        head_scores=document.head_scores[first:stop],
+        outer_turns=[turn.shifted(-start) for turn in turns[low:high]],
     )

@@ -8,13 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from corefmap.core.document import Document, IntArray
+from corefmap.core.document.paragraphs import lines_of, paragraph_starts
 from corefmap.core.language.lexicon.word_lists import lexicon
 
 MUST, MAY, NEVER = 1, 0, -1  # spaCy's values for the start of a sentence
 
-_BREAK = r"(?:\r\n|\r(?!\n)|[\n\x0b\x85\u2028])"
-LINE_BREAK = re.compile(_BREAK)
-PARAGRAPH_BREAK = re.compile(rf"(?:{_BREAK}[^\S\r\n]*{_BREAK}|[\f\u2029])\s*")
 _BLANK = re.compile("[\\s\x00-\x1f\x7f-\x9f\u200b\u2060\ufeff]")
 _IDEOGRAPH = "\u3000-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f"
 # Dashes, quotes, footnote numbers and emphasis, which spaCy leaves inside "yes)--no" or "it.[1]".
@@ -27,8 +25,7 @@ _ENDING = re.compile(
 )
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*•]|\d\d?[.)])[ \t]")
 _LETTER = re.compile(r"\w(?<!_)")
-_HEADING_SHARE = 0.6  # of the paragraph's longest line
-WIDEST_WRAP = 130  # code points; a longer line is a paragraph
+_HEADING_SHARE = 0.6  # of the longest line between two blank lines
 _IMPLAUSIBLE_MEAN = 100  # tokens a sentence
 
 
@@ -44,17 +41,16 @@ def token_spans(text: str, lengths: Callable[[str], IntArray]) -> tuple[IntArray
     return written[stops - sizes], written[stops - 1] + 1
 
 
-def paragraph_starts(text: str, starts: IntArray) -> IntArray:
+def paragraph_tokens(document: Document) -> IntArray:
     """The first token of each paragraph."""
-    offsets = [0, *(match.end() for match in PARAGRAPH_BREAK.finditer(text))]
-    firsts = np.unique(starts.searchsorted(offsets))
-    return firsts[firsts < len(starts)].astype(np.int32)
+    firsts = np.unique(document.tokens.starts.searchsorted(document.paragraphs))
+    return firsts[firsts < len(document.tokens)].astype(np.int32)
 
 
-def sentence_marks(
-    text: str, starts: IntArray, words: Sequence[str], titles: Collection[str], parsed: bool
-) -> IntArray:
+def sentence_marks(document: Document, parsed: bool) -> IntArray:
     """MUST, MAY or NEVER for each token. Only a parser, if there is one, is left a choice."""
+    starts, words, titles = document.tokens.starts, document.words, lexicon(document.lang).titles
+    text = document.text[: document.tokens.ends[-1]] if words else ""
     marks = np.full(len(starts) + 1, NEVER, np.int32)
     for ending in _ENDING.finditer(text):
         token = int(starts.searchsorted(np.int32(ending.start()), "right")) - 1
@@ -68,7 +64,11 @@ def sentence_marks(
         token = int(starts.searchsorted(np.int32(offset)))
         if parsed or mark == MUST:
             marks[token] = max(marks[token], mark)
-    marks[paragraph_starts(text, starts)] = MUST
+    marks[paragraph_tokens(document)] = MUST
+    for turn in document.turns:  # a label belongs to the first sentence of its turn
+        if turn.start >= 0:
+            label = document.tokens.covering((turn.start, turn.speech))
+            marks[label.start + 1 : label.stop + 1] = NEVER
     return marks[:-1]
 
 
@@ -77,8 +77,7 @@ def with_sentences(document: Document) -> Document:
     tokens = document.tokens
     if len(tokens) <= _IMPLAUSIBLE_MEAN * len(tokens.sentences):
         return document
-    text, titles = document.text[: tokens.ends[-1]], lexicon(document.lang).titles
-    marks = sentence_marks(text, tokens.starts, document.words, titles, parsed=False)
+    marks = sentence_marks(document, parsed=False)
     sentences = np.union1d(tokens.sentences, np.flatnonzero(marks == MUST)).astype(np.int32)
     return replace(document, tokens=replace(tokens, sentences=sentences))
 
@@ -97,14 +96,13 @@ def _mark(words: Sequence[str], token: int, sign: str, letter: str, titles: Coll
 
 
 def _after_short_lines(text: str) -> Iterator[tuple[int, int]]:
-    """Line breaks that wrapping does not explain, each with its mark."""
-    for start, stop in pairwise([0, *(m.end() for m in PARAGRAPH_BREAK.finditer(text)), len(text)]):
-        edges = [start, *(match.end() for match in LINE_BREAK.finditer(text, start, stop)), stop]
-        longest = max(b - a for a, b in pairwise(edges))
-        for line, edge in pairwise(edges):
-            short = edge - line < _HEADING_SHARE * min(longest, WIDEST_WRAP)
-            following = text[edge : edge + 20].lstrip()
-            if _LIST_ITEM.match(following) and (short or _LIST_ITEM.match(text, line)):
-                yield edge, MUST
-            elif (short or longest > WIDEST_WRAP) and not following[:1].islower():
-                yield edge, MUST if short and longest > WIDEST_WRAP else MAY
+    """The line breaks before list items and after possible headings, each with its mark."""
+    for start, stop in pairwise([*paragraph_starts(text, raw=False), len(text)]):
+        lines = list(lines_of(text[start:stop]))
+        longest = max((len(line) for _, line in lines), default=0)
+        for (_, line), (offset, following) in pairwise(lines):
+            short = len(line) < _HEADING_SHARE * longest
+            if _LIST_ITEM.match(following) and (short or _LIST_ITEM.match(line)):
+                yield start + offset, MUST
+            elif short and not following.lstrip()[:1].islower():
+                yield start + offset, MAY
