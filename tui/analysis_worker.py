@@ -1,38 +1,36 @@
 """Keeps an open document supplied with analysis and suggestions, from the background."""
 
 import gc
-import threading
-from typing import TYPE_CHECKING
 
 from corefmap.core.document import Chunk
 from corefmap.core.session import Session
 from corefmap.core.session.background import BackgroundAnalysis
 from corefmap.core.session.session import Suggestions
-
-if TYPE_CHECKING:
-    from corefmap.tui.app import CorefmapApp
+from corefmap.tui.background import Background
 
 
 class AnalysisWorker:
+    """Runs a session's analysis and its resolver without holding up the keys."""
+
     def __init__(self, session: Session) -> None:
         """The analysing process starts here, so that it loads while the screen is set up."""
         self._session = session
         self._analysis = None if session.document.fully_analysed else BackgroundAnalysis(session)
-        self._app: CorefmapApp | None = None
+        self._background: Background | None = None
         self._suggesting = False
         self._closed = False
 
-    def start(self, app: "CorefmapApp") -> None:
-        if self._app is None:
-            self._app = app
+    def start(self, background: Background) -> None:
+        if self._background is None:
+            self._background = background
             if self._analysis:
-                app.spawn(self._relay, lambda _: None, self._give_up)
+                background.spawn(self._relay, lambda _: None, self._give_up)
 
     def sync(self, row: int | None) -> None:
-        """Bring the suggestions up to date: at once after a small edit, and otherwise in a thread."""
+        """Update the suggestions: at once after a small edit, and otherwise in a worker."""
         session = self._session
         if (
-            self._app is None
+            self._background is None
             or self._suggesting
             or session.suggestions_current
             or session.suggestions_failed
@@ -49,7 +47,7 @@ class AnalysisWorker:
             session.current_suggestions()
         else:
             self._suggesting = True
-            self._app.spawn(session.suggestions_job(row), self._take, self._give_up)
+            self._background.spawn(session.suggestions_job(row), self._take, self._give_up)
 
     def close(self) -> None:
         self._closed = True
@@ -59,18 +57,15 @@ class AnalysisWorker:
 
     def _relay(self) -> None:
         """Hands over one chunk at a time, so that keys get their turn in between."""
-        assert self._analysis and self._app
-        taken = threading.Semaphore(0)
+        assert self._analysis and self._background
 
         def take(chunk: Chunk, lang: str) -> None:
-            taken.release()
             if not self._closed:
                 self._session.extend(chunk, lang)
                 gc.freeze()  # what a chunk adds stays, and would make collections ever longer
 
         for chunk, lang in self._analysis.chunks():
-            self._app.post(take, chunk, lang)
-            taken.acquire()
+            self._background.post_and_wait(take, chunk, lang)
 
     def _take(self, suggestions: Suggestions) -> None:
         self._session.suggestions, self._suggesting = suggestions, False

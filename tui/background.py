@@ -1,33 +1,87 @@
-"""Long work on many documents, whose results reach the screen as they come."""
+"""Work that runs in Textual's thread workers. Its results are taken in between two keys."""
 
 import time
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-if TYPE_CHECKING:
-    from corefmap.tui.app import CorefmapApp
+from textual.app import App
+from textual.timer import Timer
+from textual.worker import Worker, WorkerState
 
 T = TypeVar("T")
 _BATCH = 0.2  # seconds of results that are drawn together
 
 
-class BatchedJob(Generic[T]):
-    """`results` is run in a thread. `take` and `done` are called between keys, until `stop`.
+class Background:
+    """Starts workers, and brings their results to the thread that takes the keys."""
 
+    def __init__(self, app: App[None], between_keys: Callable[..., None]) -> None:
+        """`between_keys` calls a function with its arguments, and then updates the screen."""
+        self._app, self._between_keys = app, between_keys
+        self._endings: dict[Worker[Any], tuple[Callable[[Any], object], Callable[[], object]]] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._endings)
+
+    def spawn(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        failed: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Do `work` in a worker, then `done` or `failed`. A failure is shown, and ends nothing."""
+        # Without a description, Textual takes the repr of `work`, which can hold a document.
+        worker = self._app.run_worker(work, description="job", exit_on_error=False, thread=True)
+        self._endings[worker] = done, failed
+
+    def post(self, function: Callable[..., object], *arguments: Any) -> None:
+        """From any thread: have a function called between keys."""
+        self._app.call_later(self._between_keys, function, *arguments)
+
+    def post_and_wait(self, function: Callable[..., object], *arguments: Any) -> None:
+        """From a worker: like `post`, but return only when the function has been called."""
+        self._app.call_from_thread(self._between_keys, function, *arguments)
+
+    def refresh(self) -> None:
+        """From any thread: have the screen updated."""
+        self.post(lambda: None)
+
+    def refresh_after(self, seconds: float) -> Timer:
+        return self._app.set_timer(seconds, self.refresh)
+
+    def worker_changed(self, worker: Worker[Any]) -> None:
+        if worker.is_finished and worker in self._endings:
+            self._between_keys(self._finish, worker)
+
+    def _finish(self, worker: Worker[Any]) -> None:
+        done, failed = self._endings[worker]
+        del self._endings[worker]
+        if worker.state is WorkerState.SUCCESS:
+            done(worker.result)
+        elif worker.state is WorkerState.ERROR and worker.error:
+            failed()
+            raise worker.error
+
+
+class BatchedJob(Generic[T]):
+    """Long work on many documents, whose results reach the screen in batches.
+
+    A worker iterates over `results`. `take` and `done` are called between keys, until `stop`.
     `done` is also called after a failure.
     """
 
     def __init__(
         self,
-        app: "CorefmapApp",
+        background: Background,
         results: Iterable[T],
         take: Callable[[list[T]], object],
         done: Callable[[], object] = lambda: None,
     ) -> None:
         self.running = True
         self.count = 0  # results that have been taken
-        self._app, self._results, self._take, self._done = app, results, take, done
-        app.spawn(self._run, self._finish, lambda: self._finish([]))
+        self._background, self._results, self._take, self._done = background, results, take, done
+        background.spawn(self._run, self._finish, lambda: self._finish([]))
 
     def stop(self) -> None:
         self.running = False
@@ -40,7 +94,7 @@ class BatchedJob(Generic[T]):
                 break
             batch.append(result)
             if time.monotonic() >= due:
-                self._app.post(self._deliver, batch)
+                self._background.post(self._deliver, batch)
                 batch, due = [], time.monotonic() + _BATCH
         return batch
 
@@ -56,5 +110,5 @@ class BatchedJob(Generic[T]):
             self._done()
 
 
-def busy(*streams: "BatchedJob[T] | None") -> bool:
-    return any(stream and stream.running for stream in streams)
+def running(job: BatchedJob[T] | None) -> bool:
+    return job is not None and job.running

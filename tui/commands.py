@@ -1,10 +1,9 @@
 """The one command table: keys, palette, footer, help and the key reference come from it."""
 
-import pkgutil
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
+from functools import cached_property
 from typing import Any, TypeVar
 
 Run = TypeVar("Run", bound=Callable[..., None])
@@ -19,7 +18,7 @@ class NotReady(Exception):
 
 @dataclass(frozen=True)
 class KeyContext:
-    """A place where some commands hold. Its keys must differ from those of the ones `within`."""
+    """A place where some commands hold. It shares no key with the contexts that it is `within`."""
 
     name: str
     title: str
@@ -29,51 +28,47 @@ class KeyContext:
 
 @dataclass(frozen=True)
 class Command:
+    """Something that a key does."""
+
     id: str  # "context.name": stable, since configuration files use it
     keys: tuple[str, ...]
     help: str
-    run: Callable[..., None]  # takes the view, and for a `series` the place of the key in it
+    run: Callable[..., None]
     hint: str = ""  # puts it in the footer
     series: bool = False  # its keys are not alternatives, but count from the first
+    vim_names: tuple[str, ...] = ()  # that find it in the palette, as in ":w"
 
     @property
     def context(self) -> str:
         return self.id.partition(".")[0]
 
+    @cached_property
+    def needs(self) -> tuple[str, ...]:
+        """The parameters of `run`: attributes of the screen, and for a series the key's `place`."""
+        return tuple(inspect.signature(self.run).parameters)
 
-_CONTEXTS: dict[str, KeyContext] = {}
-_COMMANDS: dict[str, Command] = {}
+
+CONTEXTS: dict[str, KeyContext] = {}
+COMMANDS: dict[str, Command] = {}
 
 
 def context(
     name: str, title: str, within: Sequence[str] = (), replaces: Sequence[str] = ()
 ) -> None:
-    _CONTEXTS[name] = KeyContext(name, title, tuple(within), tuple(replaces))
+    CONTEXTS[name] = KeyContext(name, title, tuple(within), tuple(replaces))
 
 
 def command(
-    id: str, keys: str, help: str, hint: str = "", series: bool = False
+    id: str, keys: str, help: str, hint: str = "", series: bool = False, vim: str = ""
 ) -> Callable[[Run], Run]:
-    """Enter a function in the table. `keys` are parted by spaces: "j down"."""
+    """Enter a function in the table. `keys` and `vim` are separated by spaces: "j down"."""
 
     def enter(run: Run) -> Run:
-        assert id not in _COMMANDS, id
-        _COMMANDS[id] = Command(id, tuple(keys.split()), help, run, hint, series)
+        assert id not in COMMANDS, id
+        COMMANDS[id] = Command(id, tuple(keys.split()), help, run, hint, series, tuple(vim.split()))
         return run
 
     return enter
-
-
-@cache
-def table() -> tuple[dict[str, KeyContext], dict[str, Command]]:
-    """Every module in `actions` enters its own commands, in the order of its source."""
-    package = import_module("corefmap.tui.actions")
-    found = [module.name for module in pkgutil.iter_modules(package.__path__)]
-    modules = [f"{package.__name__}.{name}" for name in dict.fromkeys([*package.FIRST, *found])]
-    for module in modules:
-        import_module(module)
-    commands = sorted(_COMMANDS.values(), key=lambda each: modules.index(each.run.__module__))
-    return _CONTEXTS, {each.id: each for each in commands}
 
 
 def key_name(key: str) -> str:
@@ -81,10 +76,17 @@ def key_name(key: str) -> str:
 
 
 class Keymap:
-    def __init__(self, own_keys: Mapping[str, Sequence[str]] | None = None) -> None:
-        self.contexts, self.commands = table()
+    """Which keys run which command, with the person's own keys in place of the usual ones."""
+
+    def __init__(
+        self,
+        contexts: Mapping[str, KeyContext],
+        commands: Mapping[str, Command],
+        own_keys: Mapping[str, Sequence[str]],
+    ) -> None:
+        self.contexts, self.commands = contexts, commands
         self._keys = {id: each.keys for id, each in self.commands.items()}
-        self._keys |= {id: tuple(keys) for id, keys in (own_keys or {}).items()}
+        self._keys |= {id: tuple(keys) for id, keys in own_keys.items()}
         self._by_context: dict[str, list[Command]] = {}
         for each in self.commands.values():
             self._by_context.setdefault(each.context, []).append(each)
@@ -100,6 +102,7 @@ class Keymap:
         names = [key_name(key) for key in self._keys[id]]
         if self.commands[id].series and len(names) > 1:
             return f"{names[0]}-{names[-1]}"
+        names += [f":{name}" for name in self.commands[id].vim_names[:1]]
         return " ".join(names if every else names[:1])
 
     def label_in_series(self, id: str, place: int) -> str:

@@ -17,7 +17,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.input_files import read_text
 from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
 from corefmap.core.resolvers import NAMES
-from corefmap.tui.commands import Keymap, table
+from corefmap.tui.actions.table import all_commands, load_keymap
 from corefmap.tui.render.theme import Theme, theme_names
 
 _TYPES = "person organization place object event time animal plant substance abstract"
@@ -33,9 +33,12 @@ class Defaults(msgspec.Struct, frozen=True):
     scheme: str = DEFAULT_SCHEME
     resolver: str = "default"
     blind: bool = False
+    proposals: bool | None = None  # false: raw text gets no proposed mentions
 
 
 class Config(msgspec.Struct, frozen=True):
+    """What the configuration file says."""
+
     theme: str | None = None
     ascii: bool | None = None
     mouse: bool = False
@@ -67,6 +70,8 @@ def load(path: Path | None = None) -> Config:
 
 
 class _ConfigReader:
+    """Checks a configuration file, and names the line of each mistake."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._text = read_text(path)
@@ -93,7 +98,7 @@ class _ConfigReader:
         self._require(config.theme or "dark", theme_names(), "theme", "theme")
         self._require(config.defaults.scheme, SCHEMES, "scheme", "scheme")
         self._require(config.defaults.resolver, NAMES, "resolver", "resolver")
-        for key, *both in Keymap(config.keys).clashes():
+        for key, *both in load_keymap(config.keys).clashes():
             own = next(each.id for each in reversed(both) if each.id in config.keys)
             cause = f"the key {key} is given to both {both[0].id} and {both[1].id}"
             raise self._error(cause, "give one of them another", own)
@@ -111,7 +116,7 @@ class _ConfigReader:
             flat |= {f"{place}.{name}": value for name, value in raw[place].items()}
         named = [key.value for key in Keys]
         for id, value in flat.items():
-            self._require(id, table()[1], "command", id)
+            self._require(id, all_commands(), "command", id)
             keys = map(str, value if isinstance(value, list) else str(value).split() or ["space"])
             flat[id] = [key if len(key) == 1 else key.lower() for key in keys]
             for key in flat[id]:

@@ -1,6 +1,6 @@
 """Prints docs/keys.md from the command table."""
 
-from corefmap.tui.commands import Keymap
+from corefmap.tui.actions.table import load_keymap
 
 _INTRODUCTION = """\
 # Keys
@@ -12,7 +12,7 @@ This page is printed by `python -m corefmap.tui.reference`.
 
 
 def key_reference() -> str:
-    keymap, lines = Keymap(), [_INTRODUCTION]
+    keymap, lines = load_keymap(), [_INTRODUCTION]
     for place in keymap.contexts.values():
         lines += [f"## {place.title}", "", "| Keys | Action | Command |", "|---|---|---|"]
         for each in keymap.offered([place.name]):

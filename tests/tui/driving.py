@@ -21,7 +21,7 @@ class Person:
 
     @property
     def screen(self):
-        return self.app.view
+        return self.app.shown
 
     @property
     def session(self):
@@ -42,7 +42,7 @@ class Person:
                 self.app.call_later(self.app.call_later, drawn.set)
                 while not drawn.is_set() and self.app.is_running and self.app.return_code is None:
                     await asyncio.sleep(0)
-                if self.app.return_code is not None or not (self.app.jobs or self.app.waiting):
+                if self.app.return_code is not None or not self.app.busy:
                     return
                 await asyncio.sleep(0.005)
 
@@ -67,11 +67,11 @@ class Person:
 
     @property
     def current(self):
-        return self.session.wording(self.screen.cursor.row)
+        return self.session.wording(self.screen.state.cursor.row)
 
     @property
     def link(self):
-        return tuple(map(self.session.wording, self.screen.cursor.link))
+        return tuple(map(self.session.wording, self.screen.state.cursor.link))
 
     @property
     def chains(self):

@@ -4,7 +4,7 @@ import pytest
 
 from corefmap.core.errors import CorefmapError
 from corefmap.tui import config
-from corefmap.tui.commands import Keymap
+from corefmap.tui.actions.table import load_keymap
 from corefmap.tui.reference import key_reference
 from tests.tui.driving import opened
 from tests.tui.texts import MILL, write
@@ -16,13 +16,13 @@ def load(tmp_path, text):
 
 
 def test_no_key_means_two_things_in_one_place():
-    assert Keymap().clashes() == []
+    assert load_keymap().clashes() == []
 
 
 def test_the_key_reference_is_the_command_table():
     page = Path(__file__).parents[2] / "docs" / "keys.md"
     assert page.read_text(encoding="utf-8") == key_reference(), (
-        "run: python -m tui.reference > docs/keys.md"
+        "run: python -m corefmap.tui.reference > docs/keys.md"
     )
 
 

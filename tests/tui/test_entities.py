@@ -92,7 +92,7 @@ async def test_the_concordance_shows_one_chain_and_dims_the_rest(tmp_path):
         assert "1 of 2" in person.display and "met Bo . [She] waved" in person.display
         assert any("[Bo]" in run for run in person.styled("faint"))
         await person.press("j enter")
-        assert person.current == "She" and not person.screen.spotlight
+        assert person.current == "She" and not person.screen.state.chosen_chains
 
 
 async def test_the_link_that_fused_two_people_is_cut_in_the_graph(tmp_path):
@@ -164,4 +164,4 @@ async def test_review_lists_where_the_resolver_disagrees(tmp_path):
         await person.press("A")
         assert "Ada Lind is “Tom Reed”, but may be “Ada Lind”" in person.display
         await person.press("enter")
-        assert person.screen.cursor.row == 3
+        assert person.screen.state.cursor.row == 3

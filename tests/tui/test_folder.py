@@ -17,7 +17,7 @@ STORIES = {
 }
 
 
-def shelf(folder, keys="", size=(100, 30), **options):
+def opened_folder(folder, keys="", size=(100, 30), **options):
     if not any(folder.iterdir()):
         for name, marked in STORIES.items():
             texts.write(folder, marked, name)
@@ -27,7 +27,7 @@ def shelf(folder, keys="", size=(100, 30), **options):
 
 def titles(person):
     view = person.screen
-    return [view.shelf.folder.title(entry).split(".")[0] for entry in view.documents.items]
+    return [view.entries.folder.title(entry).split(".")[0] for entry in view.documents.items]
 
 
 def linked(folder, name):
@@ -36,7 +36,7 @@ def linked(folder, name):
 
 
 async def test_a_folder_lists_progress_and_previews_the_highlighted_document(tmp_path):
-    async with shelf(tmp_path, "") as person:
+    async with opened_folder(tmp_path, "") as person:
         assert "4 documents · 1 broken · 6 of 12 mentions settled" in person.lines[0]
         assert "100%" in person.lines[3] and "50%" in person.lines[4]
         assert "broken: this is a PDF" in person.lines[5]
@@ -47,7 +47,7 @@ async def test_a_folder_lists_progress_and_previews_the_highlighted_document(tmp
 
 
 async def test_the_list_is_sorted_and_filtered(tmp_path):
-    async with shelf(tmp_path) as person:
+    async with opened_folder(tmp_path) as person:
         await person.press("o")
         assert titles(person) == ["lost", "new", "half", "done"]
         await person.press("O")
@@ -59,7 +59,7 @@ async def test_the_list_is_sorted_and_filtered(tmp_path):
 
 
 async def test_keys_go_from_document_to_document_and_back_to_the_list(tmp_path):
-    async with shelf(tmp_path) as person:
+    async with opened_folder(tmp_path) as person:
         await person.press("enter (")
         assert "this is the first document" in person.display
         await person.press(") n n )")
@@ -75,7 +75,7 @@ async def test_keys_go_from_document_to_document_and_back_to_the_list(tmp_path):
 
 
 async def test_a_folder_that_was_seen_is_listed_before_any_file_is_read(tmp_path):
-    async with shelf(tmp_path):
+    async with opened_folder(tmp_path):
         pass
     entries = view_of(tmp_path, SessionOptions()).documents.items
     assert [entry.journals[""].progress.settled for entry in entries if entry.journals] == [4, 2, 0]
@@ -89,7 +89,7 @@ async def test_a_file_of_many_documents_opens_as_a_list(tmp_path):
 
 
 async def test_what_next_puts_finished_documents_last(tmp_path):
-    async with shelf(tmp_path) as person:
+    async with opened_folder(tmp_path) as person:
         await person.press("w")
         scores = {file: score for (file, _), score in person.screen.ranks.scores.items()}
         assert scores[b"done.coref.jsonl"] == 0 < max(scores.values())
@@ -97,30 +97,30 @@ async def test_what_next_puts_finished_documents_last(tmp_path):
 
 
 async def test_a_node_lists_links_across_documents_and_opens_one(tmp_path):
-    async with shelf(tmp_path, f"{SAME_WORDS} enter", size=(140, 30)) as person:
+    async with opened_folder(tmp_path, f"{SAME_WORDS} enter", size=(140, 30)) as person:
         assert "1 of 4" in person.display
         assert all(f"{name}.coref" in person.display for name in STORIES)
         await person.press("j enter")
-        assert person.link == ("Bo", "Bo") and person.screen.focus == "matrix"
+        assert person.link == ("Bo", "Bo") and person.screen.state.focus == "matrix"
         await person.press("y q")
         assert person.screen.map.node_stats().tallies[:, 1].sum() == 3
 
 
 async def test_a_sweep_of_the_folder_is_one_undo_even_after_a_restart(tmp_path):
-    async with shelf(tmp_path, f"{SAME_WORDS} y") as person:
+    async with opened_folder(tmp_path, f"{SAME_WORDS} y") as person:
         assert "labels 3 links same" in person.display and "1 say so already" in person.display
         await person.press("/ b e l l enter space enter")
         assert person.lines[-1].rstrip().endswith("2 links as same in 2 documents")
         assert person.screen.map.node_stats().tallies[:, 1].sum() == 4
     assert [linked(tmp_path, name) for name in ("half", "new")] == [[["Bo"] * 2], [["Di"] * 2]]
-    async with shelf(tmp_path, "u") as person:
+    async with opened_folder(tmp_path, "u") as person:
         assert linked(tmp_path, "half") == linked(tmp_path, "new") == []
         await person.press("U")
         assert linked(tmp_path, "half") and linked(tmp_path, "new")
 
 
 async def test_undo_of_a_sweep_spares_later_work(tmp_path):
-    async with shelf(tmp_path, f"{SAME_WORDS} y enter t j enter n q u") as person:
+    async with opened_folder(tmp_path, f"{SAME_WORDS} y enter t j enter n q u") as person:
         assert "half.coref.jsonl: it was edited since" in " ".join(person.display.split())
         assert linked(tmp_path, "half") and not linked(tmp_path, "new")
 
@@ -128,7 +128,7 @@ async def test_undo_of_a_sweep_spares_later_work(tmp_path):
 async def test_a_document_that_is_in_use_or_has_changed_is_left_out_and_named(tmp_path):
     other = open_session(texts.write(tmp_path, STORIES["half"], "half"), SessionOptions())
     texts.write(tmp_path, STORIES["new"], "new")
-    async with shelf(tmp_path, f"{SAME_WORDS} y") as person:
+    async with opened_folder(tmp_path, f"{SAME_WORDS} y") as person:
         texts.write(tmp_path, "[Ed] met [Flo]. [Gus] saw [Hal].", "new")
         await person.press("enter")
         other.close()
@@ -139,16 +139,16 @@ async def test_a_document_that_is_in_use_or_has_changed_is_left_out_and_named(tm
 
 
 async def test_read_only_sweeps_nothing(tmp_path):
-    async with shelf(tmp_path, f"{SAME_WORDS} y", read_only=True) as person:
+    async with opened_folder(tmp_path, f"{SAME_WORDS} y", read_only=True) as person:
         assert "this folder is read-only" in person.display
 
 
 async def test_a_document_borrows_the_folders_map(tmp_path):
-    async with shelf(tmp_path, "s space t G enter s f") as person:
+    async with opened_folder(tmp_path, "s space t G enter s f") as person:
         pane = person.screen.map
-        assert pane.node_stats().layout is person.screen.home.map.node_stats().layout
+        assert pane.node_stats().layout is person.screen.folder_map().node_stats().layout
         await person.press("f")
-        assert pane.node_stats().layout is not person.screen.home.map.node_stats().layout
+        assert pane.node_stats().layout is not person.screen.folder_map().node_stats().layout
     path = texts.write(tmp_path, "[Eve] saw [the boat]. [Eve] bought [it].", "like_done")
     async with opened(path, keys="s f p g j j enter a y enter", resolver=PLAIN) as person:
         assert person.chains == [["Eve", "Eve"], ["the boat", "it"]]
@@ -156,7 +156,7 @@ async def test_a_document_borrows_the_folders_map(tmp_path):
 
 
 async def test_keys_that_are_typed_ahead_wait_for_the_list(tmp_path):
-    async with shelf(tmp_path, "j enter") as person:
+    async with opened_folder(tmp_path, "j enter") as person:
         assert person.session.title == "half.coref.jsonl"
 
 
@@ -170,7 +170,7 @@ async def test_an_empty_folder_says_so(tmp_path):
 async def test_random_keys_break_neither_the_view_nor_the_counts(tmp_path):
     keys = "s s t enter enter enter space space y n p a r v o O u U q ) ( f x R / e j k l G tab ? :"
     chance = random.Random(0)
-    async with shelf(tmp_path) as person:
+    async with opened_folder(tmp_path) as person:
         home = person.screen
         for key in chance.choices([*keys.split(), "escape"], k=400):
             if key != "q" or person.screen is not home:
@@ -181,5 +181,5 @@ async def test_random_keys_break_neither_the_view_nor_the_counts(tmp_path):
         await person.press("q" if person.screen is not home else "")
         await person.press("t s r g enter")
         live = home.map.node_stats().tallies.sum(axis=0).tolist()
-    async with shelf(tmp_path, "s") as person:
+    async with opened_folder(tmp_path, "s") as person:
         assert person.screen.map.node_stats().tallies.sum(axis=0).tolist() == live

@@ -35,8 +35,8 @@ async def test_the_other_panes_follow_the_map(tmp_path):
         for _ in range(COLUMNS - 1):
             await person.press("l")
             if pane.node_stats().sizes[pane.node]:
-                assert pane.mapping.node_of(person.screen.cursor.link) == pane.node
-                seen.add(person.screen.cursor.link)
+                assert pane.mapping.node_of(person.screen.state.cursor.link) == pane.node
+                seen.add(person.screen.state.cursor.link)
         assert len(seen) > 2
         await person.press("G l j")
         assert pane.node == NODES - 1
@@ -74,7 +74,7 @@ async def test_selected_links_are_blue_in_the_matrix_and_a_key_steps_through_the
             visited.append(person.link)
         assert all(a.lower() == b.lower() for a, b in visited)
         await person.press("s x")
-        assert not person.styled("selected") and person.screen.selected is None
+        assert not person.styled("selected") and person.screen.state.selected_links is None
 
 
 async def test_a_sweep_waits_for_enter_spares_what_is_left_out_and_is_one_undo(tmp_path):
@@ -107,7 +107,7 @@ async def test_listed_links_can_be_judged_one_by_one(tmp_path):
         assert person.chains == [["Ada", "Ada"]]
         assert len(person.session.snapshot().different) == 1
         await person.press("enter")
-        assert person.screen.focus == "matrix"
+        assert person.screen.state.focus == "matrix"
 
 
 async def test_planes_combine_and_escape_restores_the_shading(tmp_path):
@@ -121,7 +121,7 @@ async def test_planes_combine_and_escape_restores_the_shading(tmp_path):
 
 async def test_confidence_is_a_plane_except_when_blind(tmp_path):
     async with tale(tmp_path, "s p g j enter a") as person:
-        assert "resolver's confidence" in person.display and person.screen.selected
+        assert "resolver's confidence" in person.display and person.screen.state.selected_links
     async with tale(tmp_path, "s p", blind=True) as person:
         assert "confidence" not in person.display
 
@@ -134,7 +134,7 @@ async def test_keys_after_retraining_act_on_the_new_map(tmp_path):
         assert "a map needs a feature" in person.display
         await person.press("j j space enter o space")
         assert (pane.node_stats().sizes > 0).sum() == 2 and "1 feature" in person.display
-        assert len(person.screen.selected) in (6, 30)
+        assert len(person.screen.state.selected_links) in (6, 30)
 
 
 async def test_without_links_or_the_right_to_write_the_keys_say_so(tmp_path):

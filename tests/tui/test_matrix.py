@@ -29,7 +29,7 @@ async def test_a_contradiction_turns_magenta_and_can_be_mended_from_its_explanat
         assert "1 conflict" in person.lines[0]
         assert glyphs(person, "conflict").count("◆") == 2
         await person.press("t c")
-        assert (person.screen.focus, person.link) == ("matrix", ("Ada", "The singer"))
+        assert (person.screen.state.focus, person.link) == ("matrix", ("Ada", "The singer"))
         await person.press("w")
         for words in ("Ada ≠ The singer", "Ada = She", "She = The singer"):
             assert words in person.display
@@ -122,7 +122,7 @@ async def test_open_cells_are_shaded_by_confidence_and_keys_go_to_the_extremes(t
         await person.press("m +")
         assert person.link == ("Ada Lind", "Ada Lind")
         await person.press("y -")
-        assert state(person, *person.screen.cursor.link) == Cell.OPEN
+        assert state(person, *person.screen.state.cursor.link) == Cell.OPEN
 
 
 async def test_the_matrix_narrows_to_chosen_chains(tmp_path):

@@ -96,7 +96,7 @@ async def test_real_key_events_reach_the_commands(tmp_path):
         assert "Help" in person.display
         await person.pilot.press("alt+k", "tab")  # Escape with a letter hard on its heels
         await person.rest()
-        assert (person.current, person.screen.focus) == ("her brother", "matrix")
+        assert (person.current, person.screen.state.focus) == ("her brother", "matrix")
 
 
 async def test_both_ends_of_a_far_link_are_shown(tmp_path):

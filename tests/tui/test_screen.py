@@ -7,7 +7,7 @@ import pytest
 from rich.cells import cell_len
 
 from corefmap.core.formats import journal
-from corefmap.tui.commands import Keymap
+from corefmap.tui.actions.table import load_keymap
 from corefmap.tui.config import Config
 from corefmap.tui.render.frame_widget import FrameWidget
 from corefmap.tui.render.line import Line
@@ -41,7 +41,7 @@ async def test_any_text_is_shown_as_text_and_keeps_the_panes_aligned(tmp_path):
     ],
 )
 async def test_odd_documents_open_and_answer_every_key(tmp_path, text):
-    keymap = Keymap()
+    keymap = load_keymap()
     async with opened(write(tmp_path, text), (80, 24)) as person:
         assert "mentions" in person.lines[0]
         for pane, context in (("t", "text"), ("m", "matrix"), ("s", "map")):
@@ -140,11 +140,11 @@ async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
         for _ in range(400):
             offered = [
                 c
-                for c in person.app.keymap.offered(person.screen.contexts())
+                for c in person.app.ui.keymap.offered(person.screen.contexts)
                 if c.id not in avoided
             ]
             key = chance.choice(chance.choice(offered).keys)
-            dialogs = person.screen.dialogs
+            dialogs = person.screen.ui.dialogs
             if dialogs and getattr(getattr(dialogs[-1], "item", None), "id", None) in avoided:
                 key = "escape"
             await person.press(chance.choice("ae/(") if chance.random() < 0.05 else key)
@@ -163,7 +163,7 @@ async def test_a_fault_while_closing_is_reported_and_the_app_still_ends(tmp_path
         person.screen.analysis_worker.close = lambda: 1 / 0
         person.app.press("q")
         assert person.app.return_code == 0
-        assert "ZeroDivisionError" in person.app.exit_messages[0]
+        assert "ZeroDivisionError" in person.app.ui.exit_messages[0]
 
 
 async def test_work_that_the_disk_refuses_at_the_last_moment_is_saved_elsewhere(
@@ -176,5 +176,5 @@ async def test_work_that_the_disk_refuses_at_the_last_moment_is_saved_elsewhere(
         monkeypatch.setattr(os, "fsync", refuse)
         person.app.press("n")
         person.app.leave()
-        assert "disk quota exceeded: your work is saved in" in person.app.exit_messages[0]
+        assert "disk quota exceeded: your work is saved in" in person.app.ui.exit_messages[0]
         assert journal.read(person.session.journal.path)[0].entities[0].settled

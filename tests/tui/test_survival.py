@@ -268,7 +268,7 @@ async def test_unsaved_work_is_rescued_when_the_program_has_to_end(path):
     async with opened(path) as person:
         path.unlink()
         await person.press("n n n")
-    rescued = Path(person.app.exit_messages[0].split("saved in ")[1])
+    rescued = Path(person.app.ui.exit_messages[0].split("saved in ")[1])
     assert saved(rescued) == 3
 
 

@@ -1,8 +1,11 @@
-"""The commands, a module for each place or task. This one names the places that many share."""
+"""The commands, a module for each place or task. This module names the contexts that many share.
+
+A command is a function. Its parameters name the attributes of the screen that it needs, such as
+`state`, `ui`, `dialog`, `text`, `matrix` or `map`.
+"""
 
 from corefmap.tui.commands import context
 
-FIRST = ("reading", "mentions", "matrix", "document")  # modules whose commands lead the help
 PANE = ("entity", "document", "everywhere")
 LIST = ("list", "everywhere")
 

@@ -8,67 +8,67 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import SUFFIX
 from corefmap.tui.commands import command
 from corefmap.tui.dialogs.list_dialog import PromptDialog
-from corefmap.tui.screens.document import PANES, DocumentScreen
+from corefmap.tui.state.document import PANES, DocumentState
 
 
 @command("document.text", "t", "focus the text")
-def focus_text(screen: DocumentScreen) -> None:
-    screen.focus = "text"
+def focus_text(state: DocumentState) -> None:
+    state.focus = "text"
 
 
 @command("document.matrix", "m", "focus the matrix")
-def focus_matrix(screen: DocumentScreen) -> None:
-    screen.focus = "matrix"
+def focus_matrix(state: DocumentState) -> None:
+    state.focus = "matrix"
 
 
 @command("document.map", "s", "focus the map")
-def focus_map(screen: DocumentScreen) -> None:
-    screen.focus = "map"
+def focus_map(state: DocumentState) -> None:
+    state.focus = "map"
 
 
-@command("document.undo", "u", "undo", hint="undo")
-def undo(screen: DocumentScreen) -> None:
-    _show(screen, screen.session.undo(), "undone", "nothing to undo")
+@command("document.undo", "u", "undo", hint="undo", vim="u undo")
+def undo(state: DocumentState) -> None:
+    _show(state, state.session.undo(), "undone", "nothing to undo")
 
 
 @command("document.redo", "U ctrl+r", "redo")
-def redo(screen: DocumentScreen) -> None:
-    _show(screen, screen.session.redo(), "redone", "nothing to redo")
+def redo(state: DocumentState) -> None:
+    _show(state, state.session.redo(), "redone", "nothing to redo")
 
 
-def _show(screen: DocumentScreen, action: Action | None, verb: str, otherwise: str) -> None:
-    screen.say(f"{verb}: {action.what}" if action else otherwise)
-    row = screen.session.row(action.mention) if action else None
-    if row is not None and (row != screen.cursor.row or screen.focus == "text"):
-        screen.cursor.go(row)
+def _show(state: DocumentState, action: Action | None, verb: str, otherwise: str) -> None:
+    state.ui.say(f"{verb}: {action.what}" if action else otherwise)
+    row = state.session.row(action.mention) if action else None
+    if row is not None and (row != state.cursor.row or state.focus == "text"):
+        state.cursor.go(row)
 
 
 @command("document.next_pane", "tab", "focus the next pane", hint="pane")
-def next_pane(screen: DocumentScreen) -> None:
-    screen.focus = PANES[(PANES.index(screen.focus) + 1) % len(PANES)]
+def next_pane(state: DocumentState) -> None:
+    state.focus = PANES[(PANES.index(state.focus) + 1) % len(PANES)]
 
 
 @command("document.previous_pane", "shift+tab", "focus the pane before")
-def previous_pane(screen: DocumentScreen) -> None:
-    screen.focus = PANES[PANES.index(screen.focus) - 1]
+def previous_pane(state: DocumentState) -> None:
+    state.focus = PANES[PANES.index(state.focus) - 1]
 
 
 @command("document.maximise", "F", "give the focused pane the full screen, or give it back")
-def maximise(screen: DocumentScreen) -> None:
-    screen.maximised = not screen.maximised
+def maximise(state: DocumentState) -> None:
+    state.maximised = not state.maximised
 
 
 @command("document.conflict", "c", "next conflict")
-def next_conflict(screen: DocumentScreen) -> None:
-    conflicts = cells.conflicts(screen.session.annotation)
+def next_conflict(state: DocumentState) -> None:
+    conflicts = cells.conflicts(state.session.annotation)
     if not conflicts:
-        screen.say("no conflicts")
+        state.ui.say("no conflicts")
         return
-    here = screen.link if screen.focus == "matrix" else (-1, -1)
+    here = state.link if state.focus == "matrix" else (-1, -1)
     index = next((i for i, link in enumerate(conflicts) if link > here), 0)
-    screen.cursor.go_to_link(conflicts[index])
-    screen.focus, key = "matrix", screen.app.keymap.label
-    screen.say(
+    state.cursor.go_to_link(conflicts[index])
+    state.focus, key = "matrix", state.ui.keymap.label
+    state.ui.say(
         f"conflict {index + 1} of {len(conflicts)}: {key('matrix.why')} shows why, "
         f"{key('matrix.retract')} retracts, "
         f"{key('matrix.detach_row')} {key('matrix.detach_column')} detach an end",
@@ -77,22 +77,20 @@ def next_conflict(screen: DocumentScreen) -> None:
 
 
 @command("document.save_as", "W", "save the work in another journal, and go on there")
-def save_as(screen: DocumentScreen) -> None:
-    journal = screen.session.journal
+def save_as(state: DocumentState) -> None:
+    journal = state.session.journal
     if journal is None:
         raise CorefmapError("there is no journal to save", "open the file for writing")
 
     def save(name: str) -> None:
         path = Path(name if name.endswith(SUFFIX) else name + SUFFIX).expanduser()
         journal.save_as(path)
-        screen.session.title = path.name
-        screen.say(f"saved in {path}")
+        state.session.title = path.name
+        state.ui.say(f"saved in {path}")
 
     near = (
         journal.path
         if not journal.path.exists() and journal.path.parent.is_dir()
         else Path.home() / journal.path.name
     )
-    screen.open(
-        PromptDialog(screen, "Save elsewhere", "the path of a new journal", save, str(near))
-    )
+    PromptDialog(state.ui, "Save elsewhere", "the path of a new journal", save, str(near)).open()

@@ -1,16 +1,19 @@
-"""Commands of a folder's view, and of a document that was opened from it."""
+"""Commands of a folder's screen, and of a document that was opened from it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.som.node_stats import FOLDER_SHARE
 from corefmap.tui.actions import LIST, PANE
-from corefmap.tui.commands import command, context
-from corefmap.tui.screens.document import DocumentScreen
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.folder import FolderScreen
-    from corefmap.tui.screens.folder_document import FolderDocumentScreen
+from corefmap.tui.actions.everywhere import VIM_QUIT
+from corefmap.tui.commands import NotReady, command, context
+from corefmap.tui.dialogs.document_table import WHAT_NEXT, DocumentTable
+from corefmap.tui.panes.document_map import DocumentMapPane
+from corefmap.tui.panes.map import MapPane
+from corefmap.tui.state.folder_entries import FolderEntries
+from corefmap.tui.state.folder_ranks import FolderRanks
+from corefmap.tui.state.folder_writer import FolderWriter
+from corefmap.tui.state.ui import UiState
 
 context("folder", "Folder", ["everywhere"])
 context(
@@ -21,83 +24,85 @@ context("visit", "A document of a folder", PANE)
 
 
 @command("documents.open", "enter", "open the document", hint="open")
-def open_document(view: "FolderScreen") -> None:
-    view.documents.submit()
+def open_document(documents: DocumentTable) -> None:
+    documents.submit()
 
 
 @command("documents.sort", "o", "sort by the next column", hint="sort")
-def next_order(view: "FolderScreen") -> None:
-    view.documents.sort_by_next()
+def next_order(documents: DocumentTable) -> None:
+    documents.sort_by_next()
 
 
 @command("documents.reverse", "O", "reverse the order")
-def reverse(view: "FolderScreen") -> None:
-    view.documents.sort(view.documents.order, not view.documents.reverse)
+def reverse(documents: DocumentTable) -> None:
+    documents.sort(documents.order, not documents.reverse)
 
 
 @command("documents.what_next", "w", "sort by what to annotate next", hint="what next")
-def what_next(view: "FolderScreen") -> None:
-    view.rank()
+def what_next(
+    ui: UiState, documents: DocumentTable, entries: FolderEntries, ranks: FolderRanks
+) -> None:
+    if entries.busy:
+        raise NotReady
+    ranks.refresh(ui.background, entries.all)
+    documents.sort(WHAT_NEXT)
 
 
 @command("documents.map", "s tab", "one map over all documents", hint="map")
-def show_map(view: "FolderScreen") -> None:
-    view.show_list(False)
+def to_map(show_map: Callable[[bool], None]) -> None:
+    show_map(True)
 
 
 @command("documents.unfilter", "escape", "list all documents again")
-def unfilter(view: "FolderScreen") -> None:
-    view.dialogs.pop().cancel()
+def unfilter(documents: DocumentTable) -> None:
+    documents.dismiss()
 
 
-@command("documents.quit", "q ctrl+c", "quit", hint="quit")
-def quit_(view: "FolderScreen") -> None:
-    view.quit()
+@command("documents.quit", "q ctrl+c", "quit", hint="quit", vim=VIM_QUIT)
+def quit_folder(quit: Callable[[], None]) -> None:
+    quit()
 
 
 @command("folder_map.documents", "t tab", "back to the list of documents", hint="documents")
-def show_list(view: "FolderScreen") -> None:
-    view.show_list(True)
+def to_documents(show_map: Callable[[bool], None]) -> None:
+    show_map(False)
 
 
 @command("folder.refresh", "R", "look at the files again, for other people's work")
-def refresh(view: "FolderScreen") -> None:
-    view.shelf.refresh(view.app)
+def refresh(entries: FolderEntries) -> None:
+    entries.refresh()
 
 
 @command("folder.undo", "u", "undo the last sweep of the folder, in all its documents")
-def undo(view: "FolderScreen") -> None:
-    view.writing.undo()
+def undo(writer: FolderWriter) -> None:
+    writer.undo()
 
 
 @command("folder.redo", "U ctrl+r", "redo the sweep of the folder")
-def redo(view: "FolderScreen") -> None:
-    view.writing.redo()
+def redo(writer: FolderWriter) -> None:
+    writer.redo()
 
 
 @command("visit.next", ")", "next document of the folder", hint="next document")
-def next_document(screen: "FolderDocumentScreen") -> None:
-    screen.home.turn(screen, 1)
+def next_document(turn_to: Callable[[int], None]) -> None:
+    turn_to(1)
 
 
 @command("visit.previous", "(", "previous document of the folder")
-def previous_document(screen: "FolderDocumentScreen") -> None:
-    screen.home.turn(screen, -1)
+def previous_document(turn_to: Callable[[int], None]) -> None:
+    turn_to(-1)
 
 
 @command("map.folder", "f", "use the folder's map in place of this document's own, or stop")
-def use_folder_map(screen: DocumentScreen) -> None:
-    pane = screen.map
-    if pane.mapping.shared:
-        pane.retrain(pane.mapping.recipe)
+def use_folder_map(
+    ui: UiState, map: DocumentMapPane, folder_map: Callable[[], MapPane] | None
+) -> None:
+    if map.mapping.shared:
+        map.retrain(map.mapping.recipe)
         return
-    if pane.folder is None:
+    if folder_map is None:
         raise CorefmapError("this document lies in no folder", "open one that does")
-    shared = pane.folder()
-    shared.view.app = screen.app
-    node_stats = shared.require()
-    pane.mapping.shared, pane.mapping.planes = (
-        node_stats.layout,
-        {FOLDER_SHARE: node_stats.share_of_same},
-    )
-    screen.say(f"the folder's map; the plane “{FOLDER_SHARE}” shows what its documents say")
+    node_stats = folder_map().require()
+    map.mapping.shared = node_stats.layout
+    map.mapping.planes = {FOLDER_SHARE: node_stats.share_of_same}
+    ui.say(f"the folder's map; the plane “{FOLDER_SHARE}” shows what its documents say")

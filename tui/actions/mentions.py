@@ -11,52 +11,52 @@ from corefmap.core.session import words
 from corefmap.core.session.words import Selection
 from corefmap.tui.commands import command
 from corefmap.tui.dialogs.list_dialog import PromptDialog
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.panes.crossings import crossed_by
+from corefmap.tui.panes.text import TextPane
+from corefmap.tui.state.document import DocumentState
 
 
 @command("text.select", "v", "select words for a new mention", hint="select")
-def select(screen: DocumentScreen) -> None:
-    screen.selection = Selection(screen.cursor.word, screen.cursor.word)
+def select(state: DocumentState) -> None:
+    state.selection = Selection(state.cursor.word, state.cursor.word)
 
 
 @command("text.add", "V", "mark the noun phrase at the current word")
-def add_phrase(screen: DocumentScreen) -> None:
-    scheme = SCHEMES[screen.session.options.resolver.scheme]
-    _add(screen, (words.noun_phrase(screen.session.document, screen.cursor.word, scheme),))
+def add_phrase(state: DocumentState) -> None:
+    scheme = SCHEMES[state.session.options.resolver.scheme]
+    _add(state, (words.noun_phrase(state.session.document, state.cursor.word, scheme),))
 
 
-def _add(screen: DocumentScreen, spans: tuple[Span, ...]) -> None:
-    wording = screen.session.document.wording(Mention(0, spans))
-    with screen.session.act(f"mark {quote(wording)}") as annotation:
+def _add(state: DocumentState, spans: tuple[Span, ...]) -> None:
+    wording = state.session.document.wording(Mention(0, spans))
+    with state.session.act(f"mark {quote(wording)}") as annotation:
         id = marking.add(annotation, spans)
-    screen.cursor.go(int(annotation.order.row_of[id]))
+    _show_marked(state, id)
 
 
 @command("text.delete", "d", "delete the mention")
-def delete(screen: DocumentScreen) -> None:
-    session, row = screen.session, screen.row
+def delete(state: DocumentState) -> None:
+    session, row = state.session, state.row
     id, what = session.id(row), f"delete {session.quoted(row)}"
     was_settled = session.annotation.rows.settled[row]
-    with screen.act(what, row) as annotation:
+    with state.act(what, row) as annotation:
         marking.delete(annotation, id)
     if len(session):
-        screen.cursor.go(min(row, len(session) - 1))
+        state.cursor.go(min(row, len(session) - 1))
     if not was_settled:
-        screen.go_on(row - 1)
+        state.go_on(row - 1)
 
 
 @command("text.reselect", "r", "select the mention's words anew")
-def reselect(screen: DocumentScreen) -> None:
-    mention = screen.session.annotation.order.mentions[screen.row]
-    screen.selection = Selection.of(screen.session.document, mention.spans, mention.id)
+def reselect(state: DocumentState) -> None:
+    mention = state.session.annotation.order.mentions[state.row]
+    state.selection = Selection.of(state.session.document, mention.spans, mention.id)
 
 
-def _edge(end: bool, step: int) -> Callable[[DocumentScreen], None]:
-    def move(screen: DocumentScreen) -> None:
-        spans = screen.session.annotation.order.mentions[screen.row].spans
-        _resize(
-            screen, screen.row, words.with_edge_moved(screen.session.document, spans, end, step)
-        )
+def _edge(end: bool, step: int) -> Callable[[DocumentState], None]:
+    def move(state: DocumentState) -> None:
+        spans = state.session.annotation.order.mentions[state.row].spans
+        _resize(state, state.row, words.with_edge_moved(state.session.document, spans, end, step))
 
     return move
 
@@ -68,54 +68,62 @@ command("text.end_right", "L", "end the mention a word later")(_edge(True, 1))
 
 
 @command("text.grow", "+ =", "grow the mention to the next larger phrase")
-def grow(screen: DocumentScreen) -> None:
-    _to_phrase(screen, larger=True)
+def grow(state: DocumentState) -> None:
+    _to_phrase(state, larger=True)
 
 
 @command("text.shrink", "-", "shrink the mention to the next smaller phrase")
-def shrink(screen: DocumentScreen) -> None:
-    _to_phrase(screen, larger=False)
+def shrink(state: DocumentState) -> None:
+    _to_phrase(state, larger=False)
 
 
-def _to_phrase(screen: DocumentScreen, larger: bool) -> None:
-    mention = screen.session.annotation.order.mentions[screen.row]
-    phrase = words.phrase(screen.session.document, (mention.start, mention.end), larger)
-    _resize(screen, screen.row, (phrase,))
+def _to_phrase(state: DocumentState, larger: bool) -> None:
+    mention = state.session.annotation.order.mentions[state.row]
+    phrase = words.phrase(state.session.document, (mention.start, mention.end), larger)
+    _resize(state, state.row, (phrase,))
 
 
-def _resize(screen: DocumentScreen, row: int, spans: tuple[Span, ...]) -> None:
-    session, id = screen.session, screen.session.id(row)
+def _resize(state: DocumentState, row: int, spans: tuple[Span, ...]) -> None:
+    session, id = state.session, state.session.id(row)
     with session.act(f"resize {session.quoted(row)}", row) as annotation:
         marking.resize(annotation, id, spans)
-    screen.cursor.go(int(session.annotation.order.row_of[id]))
+    _show_marked(state, id)
+
+
+def _show_marked(state: DocumentState, id: int) -> None:
+    """Go to a mention whose words are new, and say if it crosses another."""
+    session, order = state.session, state.session.annotation.order
+    state.cursor.go(row := int(order.row_of[id]))
+    if crossed := crossed_by(order, row):
+        state.ui.say(f"{session.quoted(row)} now crosses {session.quoted(crossed[0])}", "warning")
 
 
 @command("text.detach", "x", "detach the mention from its chain, and leave it unsettled")
-def detach(screen: DocumentScreen) -> None:
-    detach_row(screen, screen.row)
+def detach(state: DocumentState) -> None:
+    detach_row(state, state.row)
 
 
-def detach_row(screen: DocumentScreen, row: int) -> None:
-    session = screen.session
-    with screen.act(f"detach {session.quoted(row)}", row) as annotation:
+def detach_row(state: DocumentState, row: int) -> None:
+    session = state.session
+    with state.act(f"detach {session.quoted(row)}", row) as annotation:
         linking.detach(annotation, session.id(row))
 
 
 @command("text.non_referring", "0", "the mention refers to nothing, or does after all")
-def non_referring(screen: DocumentScreen) -> None:
-    session, row = screen.session, screen.row
+def non_referring(state: DocumentState) -> None:
+    session, row = state.session, state.row
     on = bool(session.annotation.rows.chain[row] >= 0)
     what = f"{session.quoted(row)} {'is non-referring' if on else 'refers'}"
-    with screen.act(what, row) as annotation:
+    with state.act(what, row) as annotation:
         linking.set_non_referring(annotation, session.id(row), on)
     if on:
-        screen.go_on(row)
+        state.go_on(row)
 
 
 @command("text.unsure", "~", "mark the mention unsure, with a note, or clear that")
-def unsure(screen: DocumentScreen) -> None:
-    session, id = screen.session, screen.session.id(screen.row)
-    quoted = session.quoted(screen.row)
+def unsure(state: DocumentState) -> None:
+    session, id = state.session, state.session.id(state.row)
+    quoted = session.quoted(state.row)
 
     def note(text: str | None) -> None:
         what = f"{'sure' if text is None else 'unsure'} of {quoted}"
@@ -125,90 +133,90 @@ def unsure(screen: DocumentScreen) -> None:
     if id in session.annotation.facts.notes["unsure"]:
         note(None)
     else:
-        screen.open(PromptDialog(screen, f"Unsure of {quoted}", "a note, if you like", note))
+        PromptDialog(state.ui, f"Unsure of {quoted}", "a note, if you like", note).open()
 
 
 @command("text.head", "^", "make the current word the mention's head")
-def set_head(screen: DocumentScreen) -> None:
-    session, row, (start, end) = screen.session, screen.row, screen.cursor.word
+def set_head(state: DocumentState) -> None:
+    session, row, (start, end) = state.session, state.row, state.cursor.word
     what = f"{quote(session.document.text[start:end])} heads {session.quoted(row)}"
-    with screen.act(what, row) as annotation:
+    with state.act(what, row) as annotation:
         marking.set_head(annotation, session.id(row), start)
 
 
-def _selection(screen: DocumentScreen) -> Selection:
-    assert screen.selection
-    return screen.selection
+def _selection(state: DocumentState) -> Selection:
+    assert state.selection
+    return state.selection
 
 
 @command("selection.finish", "enter v", "make the selected words the mention", hint="mark")
-def finish_selection(screen: DocumentScreen) -> None:
-    session, selection = screen.session, _selection(screen)
+def finish_selection(state: DocumentState) -> None:
+    session, selection = state.session, _selection(state)
     spans = marking.tidy(session.document.text, selection.spans)
     if (row := session.row(selection.mention)) is not None:
-        _resize(screen, row, spans)
+        _resize(state, row, spans)
     else:
-        _add(screen, spans)
-    screen.selection = None
+        _add(state, spans)
+    state.selection = None
 
 
 @command("selection.right", "l right", "move its free end to the right", hint="longer")
-def select_right(screen: DocumentScreen) -> None:
-    screen.selection = _selection(screen).stepped(screen.session.document, 1)
+def select_right(state: DocumentState) -> None:
+    state.selection = _selection(state).stepped(state.session.document, 1)
 
 
 @command("selection.left", "h left", "move its free end to the left")
-def select_left(screen: DocumentScreen) -> None:
-    screen.selection = _selection(screen).stepped(screen.session.document, -1)
+def select_left(state: DocumentState) -> None:
+    state.selection = _selection(state).stepped(state.session.document, -1)
 
 
 @command("selection.down", "j down", "move its free end a line down")
-def select_down(screen: DocumentScreen) -> None:
-    screen.selection = _selection(screen).to(screen.text.word_below(_selection(screen).free, 1))
+def select_down(state: DocumentState, text: TextPane) -> None:
+    state.selection = _selection(state).to(text.word_below(_selection(state).free, 1))
 
 
 @command("selection.up", "k up", "move its free end a line up")
-def select_up(screen: DocumentScreen) -> None:
-    screen.selection = _selection(screen).to(screen.text.word_below(_selection(screen).free, -1))
+def select_up(state: DocumentState, text: TextPane) -> None:
+    state.selection = _selection(state).to(text.word_below(_selection(state).free, -1))
 
 
 @command("selection.grow", "+ =", "grow it to the next larger phrase", hint="phrase")
-def select_larger(screen: DocumentScreen) -> None:
-    _select_phrase(screen, larger=True)
+def select_larger(state: DocumentState) -> None:
+    _select_phrase(state, larger=True)
 
 
 @command("selection.shrink", "-", "shrink it to the next smaller phrase")
-def select_smaller(screen: DocumentScreen) -> None:
-    _select_phrase(screen, larger=False)
+def select_smaller(state: DocumentState) -> None:
+    _select_phrase(state, larger=False)
 
 
-def _select_phrase(screen: DocumentScreen, larger: bool) -> None:
-    document, selection = screen.session.document, _selection(screen)
-    screen.selection = selection.over(document, words.phrase(document, selection.span, larger))
+def _select_phrase(state: DocumentState, larger: bool) -> None:
+    document, selection = state.session.document, _selection(state)
+    state.selection = selection.over(document, words.phrase(document, selection.span, larger))
 
 
 @command(
     "selection.jump", "f", "move its free end to a word: first letter, then label", hint="jump"
 )
-def select_to_label(screen: DocumentScreen) -> None:
+def select_to_label(state: DocumentState, text: TextPane) -> None:
     def arrive(word: Span) -> None:
-        screen.selection = _selection(screen).to(word)
+        state.selection = _selection(state).to(word)
 
-    screen.text.jump.offer(screen.text.words_on_screen(), arrive)
+    text.jump.offer(text.words_on_screen(), arrive)
 
 
 @command("selection.other_end", "o", "free its other end", hint="other end")
-def other_end(screen: DocumentScreen) -> None:
-    selection = _selection(screen)
-    screen.selection = replace(selection, fixed=selection.free, free=selection.fixed)
+def other_end(state: DocumentState) -> None:
+    selection = _selection(state)
+    state.selection = replace(selection, fixed=selection.free, free=selection.fixed)
 
 
 @command(
     "selection.characters", "c", "move by character, to split a wrong token", hint="characters"
 )
-def by_character(screen: DocumentScreen) -> None:
-    selection = replace(_selection(screen), by_character=not _selection(screen).by_character)
-    screen.selection = selection.over(screen.session.document, selection.span)
+def by_character(state: DocumentState) -> None:
+    selection = replace(_selection(state), by_character=not _selection(state).by_character)
+    state.selection = selection.over(state.session.document, selection.span)
 
 
 @command(
@@ -217,16 +225,14 @@ def by_character(screen: DocumentScreen) -> None:
     "keep this part and move to another; again to extend that one",
     hint="gap",
 )
-def another_part(screen: DocumentScreen) -> None:
-    selection = _selection(screen)
+def another_part(state: DocumentState) -> None:
+    selection = _selection(state)
     if selection.roaming:
-        screen.selection = replace(selection, roaming=False)
+        state.selection = replace(selection, roaming=False)
     else:
-        screen.selection = replace(selection, parts=selection.spans, roaming=True).to(
-            selection.free
-        )
+        state.selection = replace(selection, parts=selection.spans, roaming=True).to(selection.free)
 
 
 @command("selection.cancel", "escape", "leave the words as they were", hint="cancel")
-def cancel_selection(screen: DocumentScreen) -> None:
-    screen.selection = None
+def cancel_selection(state: DocumentState) -> None:
+    state.selection = None

@@ -5,129 +5,128 @@ from corefmap.core.session import row_scan, words
 from corefmap.core.session.reading_pass import Choice
 from corefmap.tui.commands import command
 from corefmap.tui.dialogs.entities import EntityPicker
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.panes.text import TextPane
+from corefmap.tui.state.document import DocumentState
 
 
 @command("text.take_first", "enter", "take the first choice and go on", hint="first")
-def take_first(screen: DocumentScreen) -> None:
-    take(screen, 0)
+def take_first(state: DocumentState) -> None:
+    take(state, 0)
 
 
 @command("text.take", "1 2 3 4 5 6 7 8 9", "take that choice and go on", hint="choice", series=True)
-def take(screen: DocumentScreen, index: int) -> None:
-    row = screen.ranked_row()
-    if not screen.reading.take_ranked(row, index):
-        raise CorefmapError(f"there is no choice {index + 1}", "take one that is listed")
-    _go_on(screen, row)
+def take(state: DocumentState, place: int) -> None:
+    row = state.ranked_row()
+    if not state.reading.take_ranked(row, place):
+        raise CorefmapError(f"there is no choice {place + 1}", "take one that is listed")
+    _go_on(state, row)
 
 
 @command("text.new", "n", "new entity, and go on", hint="new")
-def new_entity(screen: DocumentScreen) -> None:
-    _pick(screen, None)
+def new_entity(state: DocumentState) -> None:
+    _pick(state, None)
 
 
 @command("text.accept", "space", "accept the rest of the sentence as shown", hint="sentence")
-def accept_sentence(screen: DocumentScreen) -> None:
-    if screen.reading.by_recency:
+def accept_sentence(state: DocumentState) -> None:
+    if state.reading.by_recency:
         raise CorefmapError("there are no suggestions to accept", "pick each entity yourself")
-    if screen.cursor.place.caret:
-        screen.cursor.go(
-            screen.row
-        )  # the guesses are hidden while a word has the cursor: show them
+    if state.cursor.place.caret:
+        state.cursor.go(state.row)  # a word had the cursor, which hid the guesses: show them first
     else:
-        _go_on(screen, screen.reading.accept_sentence(screen.ranked_row()))
+        _go_on(state, state.reading.accept_sentence(state.ranked_row()))
 
 
 @command("text.find_entity", "e", "pick from all entities, by typing", hint="find")
-def find_entity(screen: DocumentScreen) -> None:
-    title = f"Who is {screen.session.quoted(screen.row)}?"
-    screen.open(EntityPicker(screen, title, lambda entity: _pick(screen, entity)))
+def find_entity(state: DocumentState) -> None:
+    title = f"Who is {state.session.quoted(state.row)}?"
+    EntityPicker(state, title, lambda entity: _pick(state, entity)).open()
 
 
-def _pick(screen: DocumentScreen, entity: int | None) -> None:
-    row = screen.row
-    screen.reading.take(row, Choice(entity))
-    _go_on(screen, row)
+def _pick(state: DocumentState, entity: int | None) -> None:
+    row = state.row
+    state.reading.take(row, Choice(entity))
+    _go_on(state, row)
 
 
-def _go_on(screen: DocumentScreen, row: int) -> None:
+def _go_on(state: DocumentState, row: int) -> None:
     """With nothing left to settle, a review goes on mention by mention."""
-    screen.go_on(row)
-    if screen.reading.next_unsettled() is None and not screen.reading.more_to_come:
-        screen.cursor.go(min(row + 1, len(screen.session) - 1))
-        key = screen.app.keymap.label("document.finish")
-        screen.say(f"every mention is settled; {key} marks the document finished", "good")
+    state.go_on(row)
+    if state.reading.next_unsettled() is None and not state.reading.more_to_come:
+        state.cursor.go(min(row + 1, len(state.session) - 1))
+        key = state.ui.keymap.label("document.finish")
+        state.ui.say(f"every mention is settled; {key} marks the document finished", "good")
 
 
 @command("text.next", "j down", "next mention")
-def next_mention(screen: DocumentScreen) -> None:
-    caret, order = screen.cursor.place.caret, screen.session.annotation.order
-    behind = caret is not None and caret[1] <= order.starts[screen.row]
-    screen.cursor.go(min(screen.row + (not behind), len(order) - 1))
+def next_mention(state: DocumentState) -> None:
+    caret, order = state.cursor.place.caret, state.session.annotation.order
+    behind = caret is not None and caret[1] <= order.starts[state.row]
+    state.cursor.go(min(state.row + (not behind), len(order) - 1))
 
 
 @command("text.previous", "k up", "previous mention")
-def previous_mention(screen: DocumentScreen) -> None:
-    screen.cursor.go(max(screen.row - 1, 0))
+def previous_mention(state: DocumentState) -> None:
+    state.cursor.go(max(state.row - 1, 0))
 
 
 @command("text.next_word", "l right", "next word")
-def next_word(screen: DocumentScreen) -> None:
-    word = screen.cursor.word
-    screen.cursor.go_to_word(words.after(screen.session.document, word[1]) or word)
+def next_word(state: DocumentState) -> None:
+    word = state.cursor.word
+    state.cursor.go_to_word(words.after(state.session.document, word[1]) or word)
 
 
 @command("text.previous_word", "h left", "previous word")
-def previous_word(screen: DocumentScreen) -> None:
-    word = screen.cursor.word
-    screen.cursor.go_to_word(words.before(screen.session.document, word[0]) or word)
+def previous_word(state: DocumentState) -> None:
+    word = state.cursor.word
+    state.cursor.go_to_word(words.before(state.session.document, word[0]) or word)
 
 
 @command("text.jump", "f", "jump to a word on the screen: its first letter, then its label")
-def jump(screen: DocumentScreen) -> None:
-    screen.text.jump.offer(screen.text.words_on_screen(), screen.cursor.go_to_word)
+def jump(state: DocumentState, text: TextPane) -> None:
+    text.jump.offer(text.words_on_screen(), state.cursor.go_to_word)
 
 
 @command("text.next_unsettled", "J", "next unsettled mention")
-def next_unsettled(screen: DocumentScreen) -> None:
-    if screen.reading.next_unsettled(screen.row) is None:
-        screen.say("no unsettled mention")
+def next_unsettled(state: DocumentState) -> None:
+    if state.reading.next_unsettled(state.row) is None:
+        state.ui.say("no unsettled mention")
     else:
-        screen.go_on(screen.row)
+        state.go_on(state.row)
 
 
 @command("text.next_in_chain", "]", "next mention of the chain")
-def next_in_chain(screen: DocumentScreen) -> None:
-    _along_chain(screen, 1)
+def next_in_chain(state: DocumentState) -> None:
+    _along_chain(state, 1)
 
 
 @command("text.previous_in_chain", "[", "previous mention of the chain")
-def previous_in_chain(screen: DocumentScreen) -> None:
-    _along_chain(screen, -1)
+def previous_in_chain(state: DocumentState) -> None:
+    _along_chain(state, -1)
 
 
-def _along_chain(screen: DocumentScreen, step: int) -> None:
-    if (row := row_scan.along_chain(screen.session, screen.row, step)) is None:
-        screen.say(f"this is the chain's {'last' if step > 0 else 'first'} mention")
+def _along_chain(state: DocumentState, step: int) -> None:
+    if (row := row_scan.along_chain(state.session, state.row, step)) is None:
+        state.ui.say(f"this is the chain's {'last' if step > 0 else 'first'} mention")
     else:
-        screen.cursor.go(row)
+        state.cursor.go(row)
 
 
 @command("text.page_down", "pagedown ctrl+d", "a page down")
-def page_down(screen: DocumentScreen) -> None:
-    screen.cursor.go_to_word(screen.text.turn_page(1))
+def page_down(state: DocumentState, text: TextPane) -> None:
+    state.cursor.go_to_word(text.turn_page(1))
 
 
 @command("text.page_up", "pageup ctrl+u", "a page up")
-def page_up(screen: DocumentScreen) -> None:
-    screen.cursor.go_to_word(screen.text.turn_page(-1))
+def page_up(state: DocumentState, text: TextPane) -> None:
+    state.cursor.go_to_word(text.turn_page(-1))
 
 
 @command("text.start", "g home", "first mention")
-def first_mention(screen: DocumentScreen) -> None:
-    screen.cursor.go(min(screen.row, 0))
+def first_mention(state: DocumentState) -> None:
+    state.cursor.go(min(state.row, 0))
 
 
 @command("text.end", "G end", "last mention")
-def last_mention(screen: DocumentScreen) -> None:
-    screen.cursor.go(max(screen.row, len(screen.session) - 1))
+def last_mention(state: DocumentState) -> None:
+    state.cursor.go(max(state.row, len(state.session) - 1))

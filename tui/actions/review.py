@@ -5,11 +5,10 @@ from corefmap.core.annotation.edits import Finish
 from corefmap.core.errors import CorefmapError
 from corefmap.tui.actions import LIST
 from corefmap.tui.actions.document import redo, undo
-from corefmap.tui.actions.matrix import require_confidence
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.judgements import ActionJudgementList, HistoryDialog, JudgementList
 from corefmap.tui.dialogs.review import DoubtList, FindingList, FinishDialog, UnsureList
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 context("judgements", "Why, graph and history", LIST)
 context("history", "History", ["judgements", *LIST])
@@ -17,20 +16,19 @@ context("finishing", "Finishing", LIST)
 
 
 @command("document.history", "Y", "history: every action, with who, when and how")
-def history(screen: DocumentScreen) -> None:
-    screen.open(HistoryDialog(screen))
+def history(state: DocumentState) -> None:
+    HistoryDialog(state).open()
 
 
 @command("history.open", "l right", "list the action's judgements", hint="judgements")
-def open_action(screen: DocumentScreen) -> None:
-    if action := screen.dialogs[-1].item:
-        screen.open(ActionJudgementList(screen, action))
+def open_action(state: DocumentState, dialog: HistoryDialog) -> None:
+    if action := dialog.item:
+        ActionJudgementList(state, action).open()
 
 
 @command("judgements.retract", "x", "retract the judgement, or those of the action", hint="retract")
-def retract(screen: DocumentScreen) -> None:
-    dialog, session = screen.dialogs[-1], screen.session
-    assert isinstance(dialog, JudgementList)
+def retract(state: DocumentState, dialog: JudgementList) -> None:
+    session = state.session
     facts = session.annotation.facts
     pairs = dialog.pairs(dialog.item) if dialog.item else []
     pairs = [
@@ -44,44 +42,44 @@ def retract(screen: DocumentScreen) -> None:
         if len(pairs) == 1
         else f"retract {len(pairs):,} judgements"
     )
-    with screen.act(what, b) as annotation:
+    with state.act(what, b) as annotation:
         for pair in pairs:
             linking.judge(annotation, *pair, None)
 
 
 @command("document.findings", "!", "findings: what corefmap check would report")
-def findings(screen: DocumentScreen) -> None:
-    screen.open(FindingList(screen))
+def findings(state: DocumentState) -> None:
+    FindingList(state).open()
 
 
 @command("document.unsure", "Q", "list the mentions that are marked unsure")
-def unsure(screen: DocumentScreen) -> None:
-    screen.open(UnsureList(screen))
+def unsure(state: DocumentState) -> None:
+    UnsureList(state).open()
 
 
 @command("document.doubts", "A", "list where the resolver disagrees most with the annotation")
-def doubts(screen: DocumentScreen) -> None:
-    require_confidence(screen)
-    screen.open(DoubtList(screen))
+def doubts(state: DocumentState) -> None:
+    state.require_confidence()
+    DoubtList(state).open()
 
 
 @command("document.finish", "D", "mark the document finished, after a look at what is open")
-def finish(screen: DocumentScreen) -> None:
-    if screen.session.annotation.facts.finished:
-        _set_finished(screen, False)
+def finish(state: DocumentState) -> None:
+    if state.session.annotation.facts.finished:
+        _set_finished(state, False)
     else:
-        screen.open(FinishDialog(screen))
+        FinishDialog(state).open()
 
 
 @command("finishing.confirm", "y D", "mark the document finished", hint="finish")
-def confirm(screen: DocumentScreen) -> None:
-    _set_finished(screen, True)
-    screen.dialogs.pop().cancel()
+def confirm(state: DocumentState, dialog: FinishDialog) -> None:
+    _set_finished(state, True)
+    dialog.dismiss()
 
 
-def _set_finished(screen: DocumentScreen, finished: bool) -> None:
+def _set_finished(state: DocumentState, finished: bool) -> None:
     what = f"mark the document {'finished' if finished else 'unfinished'}"
-    with screen.act(what) as annotation:
+    with state.act(what) as annotation:
         annotation.edit(Finish(finished))
 
 

@@ -1,31 +1,20 @@
 """The table of a folder's documents."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from corefmap.core.project.folder import FileStatus, FolderEntry
+from corefmap.core.project.folder import FolderEntry
 from corefmap.core.project.progress import Progress
 from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.panes.progress import annotators_of, duration, percent
 from corefmap.tui.render.line import Line, width_of
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.folder import FolderScreen
+from corefmap.tui.state.folder_entries import FolderEntries
+from corefmap.tui.state.folder_ranks import FolderRanks
+from corefmap.tui.state.ui import UiState
 
 WHAT_NEXT = "what next"
 ORDERS = ("name", "progress", "conflicts", "time", "mentions", "annotators", "last edit")
 _BAR = 8
-
-
-def duration(seconds: int) -> str:
-    hours, minutes = divmod(round(seconds / 60), 60)
-    if hours:
-        return f"{hours}h {minutes:02}m"
-    return f"{minutes}m" if seconds >= 60 else f"{seconds}s" * bool(seconds)
-
-
-def percent(progress: Progress) -> str:
-    """100% only once nothing is left."""
-    return f"{int(progress.share * 100)}%"
 
 
 def _time(entry: FolderEntry) -> int:
@@ -40,21 +29,22 @@ def _conflicts(entry: FolderEntry) -> int:
     return sum(work.progress.conflicts for work in entry.journals.values() or [entry.source])
 
 
-def workers(entry: FolderEntry) -> dict[str, FileStatus]:
-    """Those who have edited a document, by the name they gave or else by their accounts."""
-    named = ((name or "+".join(work.progress.by), work) for name, work in entry.journals.items())
-    return {name: work for name, work in named if name and (work.progress.edited or work.error)}
-
-
 class DocumentTable(ListDialog):
-    """It is the first dialog of a folder's view for as long as the map is not shown."""
+    """A folder's documents with their progress. It is never closed, only hidden by the map."""
 
     title = "Documents"
     own_contexts = ("documents", "folder")
 
-    def __init__(self, view: "FolderScreen") -> None:
-        super().__init__(view)
-        self._view, self._folder = view, view.shelf.folder
+    def __init__(
+        self,
+        ui: UiState,
+        entries: FolderEntries,
+        ranks: FolderRanks,
+        open_entry: Callable[[FolderEntry], None],
+    ) -> None:
+        super().__init__(ui)
+        self._entries, self._folder, self._ranks = entries, entries.folder, ranks
+        self._open_entry = open_entry
         self.order, self.reverse = ORDERS[0], False
         self.steered = False  # until the highlight is moved, it stays on top while rows are sorted
         self._name_width = 0
@@ -69,28 +59,28 @@ class DocumentTable(ListDialog):
         self.sort(ORDERS[(now + 1) % len(ORDERS)])
 
     def everything(self) -> Sequence[FolderEntry]:
-        own, scores = self._folder.own, self._view.ranks.scores
+        own, scores = self._folder.own, self._ranks.scores
         keys: dict[str, Callable[[FolderEntry], Any]] = {
             "name": lambda entry: 0,
             "progress": lambda entry: self.shown(entry).share,
             "conflicts": _conflicts,
             "time": _time,
             "mentions": lambda entry: self.shown(entry).mentions,
-            "annotators": lambda entry: (len(workers(entry)), list(workers(entry))),
+            "annotators": lambda entry: (len(annotators_of(entry)), list(annotators_of(entry))),
             "last edit": _edited,
             WHAT_NEXT: lambda e: -1 if own(e).progress.finished else scores.get(e.key, -0.5),
         }
         most_first = self.order not in ("name", "progress")
-        entries = sorted(self._view.shelf.entries, key=keys[self.order], reverse=most_first)
+        entries = sorted(self._entries.all, key=keys[self.order], reverse=most_first)
         return entries[::-1] if self.reverse else entries
 
-    def state(self) -> object:
-        return self._view.shelf.entries, self._view.ranks.scores
+    def version(self) -> object:
+        return self._entries.all, self._ranks.scores
 
     def reload(self) -> None:
         held = self.item if self.steered and self.index < len(self.items) else None
-        self.items, self._state, self._rows = self.find(), self.state(), {}
-        titles = map(self._folder.title, self._view.shelf.entries)
+        self.items, self._version, self._rows = self.find(), self.version(), {}
+        titles = map(self._folder.title, self._entries.all)
         self._name_width = max(map(width_of, titles), default=0)
         if held:
             self.hold(held)
@@ -117,7 +107,7 @@ class DocumentTable(ListDialog):
             "finished": own.progress.finished,
         }
         found = [word for word, applies in marks.items() if applies]
-        return " ".join([self._folder.title(item), *workers(item), *found])
+        return " ".join([self._folder.title(item), *annotators_of(item), *found])
 
     def detail(self) -> str:
         return f"by {self.order}{', reversed' * self.reverse}"
@@ -126,19 +116,18 @@ class DocumentTable(ListDialog):
         if self.typing:
             self.typing = False
         elif self.item:
-            self._view.require_parsed(self.item)
-            self._view.enter(self.item)
+            self._open_entry(self.item)
 
-    def cancel(self) -> None:
-        """Escape clears the filter. The list itself stays."""
-        self.view.dialogs.insert(0, self)
+    def dismiss(self) -> None:
+        """Escape clears the filter. The table itself stays."""
+        self.field.clear()
         self.typing, self.query, self.steered = False, "", True
         self.reload()
 
     def header(self, width: int) -> list[Line]:
-        shelf = self._view.shelf
-        self.empty = "No document has those words." if shelf.entries else "Looking for documents…"
-        if shelf.checked and not shelf.entries:
+        entries = self._entries
+        self.empty = "No document has those words." if entries.all else "Looking for documents…"
+        if entries.checked and not entries.all:
             self.empty = "No documents here. They are files such as .txt, .conllu and .conll."
         cells = {name: Line(name, "dim") for name, _ in self._columns(width - 2)}
         cells["name"] = Line("  document", "dim")
@@ -154,7 +143,7 @@ class DocumentTable(ListDialog):
     def shown(self, entry: FolderEntry) -> Progress:
         """For someone who oversees others and has not begun, that of whoever is furthest."""
         own = self._folder.own(entry).progress
-        others = (work.progress for work in workers(entry).values())
+        others = (work.progress for work in annotators_of(entry).values())
         return own if own.edited else max(others, key=lambda each: each.share, default=own)
 
     def _row(self, entry: FolderEntry, width: int) -> Line:
@@ -166,7 +155,7 @@ class DocumentTable(ListDialog):
             return name.fit(room + 2).add(f"broken: {own.error}", "error").fit(width)
         filled = round(progress.share * _BAR)
         bar = Line("━" * filled, "good").add("┄" * (_BAR - filled), "faint")
-        score, conflicts = self._view.ranks.scores.get(entry.key), _conflicts(entry)
+        score, conflicts = self._ranks.scores.get(entry.key), _conflicts(entry)
         cells = {
             "name": name,
             "progress": bar.add(f"{percent(progress):>5}"),
@@ -175,7 +164,7 @@ class DocumentTable(ListDialog):
             "time": Line(duration(_time(entry))),
             WHAT_NEXT: Line("" if score is None else f"{score:.3f}", "likely"),
             "last edit": Line(_edited(entry)[:16].replace("T", " "), "dim"),
-            "annotators": Line(", ".join(workers(entry))),
+            "annotators": Line(", ".join(annotators_of(entry))),
         }
         if not progress.mentions:
             cells["mentions"] = Line()

@@ -7,21 +7,23 @@ from corefmap.core.session import entities
 from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.panes.choices import entity_line
 from corefmap.tui.render.line import Line
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 
 class EntityList(DocumentDialog):
+    """All entities, with their counts and wordings."""
+
     title = "Entities"
     empty = "No entity has those words."
     own_contexts: Sequence[str] = ("entity",)
 
-    def __init__(self, screen: DocumentScreen) -> None:
-        super().__init__(screen)
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state)
         self._index: tuple[object, entities.Index] | None = None
 
     def matching(self, near: int | None = None) -> list[int]:
-        if self._index is None or self._index[0] != self.state():
-            self._index = self.state(), entities.Index(self.session, self.screen.letters)
+        if self._index is None or self._index[0] != self.version():
+            self._index = self.version(), entities.Index(self.session, self.state.letters)
         return self._index[1].matching(self.query, near)
 
     def find(self) -> Sequence[int]:
@@ -29,27 +31,27 @@ class EntityList(DocumentDialog):
 
     def sync(self) -> None:
         """After an edit, the highlight stays with the entity that was edited."""
-        if self._state != self.state():
+        if self._version != self.version():
             self.follow_cursor()
 
     def begin(self) -> None:
         self.follow_cursor()
 
     def follow_cursor(self) -> None:
-        row, self.items = self.screen.cursor.row, self.find()
+        row, self.items = self.state.cursor.row, self.find()
         chain = None if row is None else int(self.session.annotation.rows.chain[row])
         self.index = self.items.index(chain) if chain in self.items else self.index
-        self._state = self.state()
+        self._version = self.version()
         self.move(0)
 
     def draw(self, item: int, width: int) -> Line:
         annotation, id = self.session.annotation, self.session.id(item)
         rows = annotation.rows
-        lit = "●" if self.screen.spotlight & annotation.chains.chain(id) else " "
+        lit = "●" if self.state.chosen_chains & annotation.chains.chain(id) else " "
         line = (
             Line(f"{rows.size[item]:>5,} ", "dim")
             .add(f"{lit} ", "key")
-            .extend(entity_line(self.screen, item))
+            .extend(entity_line(self.state, item))
         )
         forms = dict.fromkeys(map(self.session.wording, rows.members(item)[:40].tolist()))
         others = [
@@ -62,7 +64,7 @@ class EntityList(DocumentDialog):
         return line.between(Line("".join(f"  {fact}" for fact in facts if fact), "dim"), width)
 
     def preview(self, item: int) -> None:
-        self.screen.cursor.go(item)
+        self.state.cursor.go(item)
 
 
 class EntityPicker(EntityList):
@@ -73,14 +75,14 @@ class EntityPicker(EntityList):
 
     def __init__(
         self,
-        screen: DocumentScreen,
+        state: DocumentState,
         title: str,
         chosen: Callable[[int], object],
         own_too: bool = False,
     ) -> None:
         self._own_too = own_too
-        super().__init__(screen)
-        self.title, self._chosen, self._id = title, chosen, self.session.id(screen.row)
+        super().__init__(state)
+        self.title, self._chosen, self._id = title, chosen, self.session.id(state.row)
 
     def find(self) -> Sequence[int]:
         row, chain = self.session.row(self._id), self.session.annotation.rows.chain
@@ -110,12 +112,15 @@ class Concordance(DocumentDialog):
     title = "Concordance"
     own_contexts = ("concordance",)
 
-    def __init__(self, screen: DocumentScreen) -> None:
-        super().__init__(screen)
-        members = self.session.annotation.rows.members(screen.row)
-        self.index = int(members.searchsorted(screen.row))
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state)
+        members = self.session.annotation.rows.members(state.row)
+        self.index = int(members.searchsorted(state.row))
         self._ids = self.session.annotation.order.ids[members].tolist()
-        self._name, self._spotlight = entities.title(self.session, screen.row), screen.spotlight
+        self._name, self._chosen_before = (
+            entities.title(self.session, state.row),
+            state.chosen_chains,
+        )
 
     def detail(self) -> str:
         return self._name
@@ -127,7 +132,7 @@ class Concordance(DocumentDialog):
         if not left:
             return []
         anchor = max(left[:3], key=lambda id: len(annotation.chains.chain(id)))
-        self.screen.spotlight = {anchor}
+        self.state.chosen_chains = {anchor}
         return annotation.rows.members(annotation.order.row_of[anchor]).tolist()
 
     def draw(self, item: int, width: int) -> Line:
@@ -137,17 +142,19 @@ class Concordance(DocumentDialog):
         return self.session.wording(item)
 
     def preview(self, item: int) -> None:
-        self.screen.cursor.go(item)
+        self.state.cursor.go(item)
 
     def choose(self, item: int) -> None:
-        self.screen.spotlight = self._spotlight
+        self.state.chosen_chains = self._chosen_before
 
     def cancel(self) -> None:
-        self.screen.spotlight = self._spotlight
+        self.state.chosen_chains = self._chosen_before
         super().cancel()
 
 
 class RelationList(DocumentDialog):
+    """The document's split antecedents and bridges."""
+
     title = "Relations"
     empty = "No split antecedents and no bridging yet."
     own_contexts = ("relations",)
@@ -158,7 +165,7 @@ class RelationList(DocumentDialog):
         return sorted(relations, key=lambda each: (row_of[each.anaphor], row_of[each.antecedent]))
 
     def begin(self) -> None:
-        row, row_of = self.screen.cursor.row or 0, self.session.annotation.order.row_of
+        row, row_of = self.state.cursor.row or 0, self.session.annotation.order.row_of
         self.index = sum(row_of[each.anaphor] < row for each in self.everything())
         super().begin()
 

@@ -1,9 +1,8 @@
 """The links of a folder's map across documents: to look through, or as the preview of a sweep."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,45 +10,24 @@ from numpy.typing import NDArray
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project import folder_sweep
-from corefmap.core.project.folder import Folder
+from corefmap.core.project.folder import FolderEntry
 from corefmap.core.project.folder_map import MappedDocument
 from corefmap.core.project.folder_sweep import DocumentSweep
+from corefmap.core.session.links import Link
 from corefmap.core.session.sweeps import Effect, Outcome
 from corefmap.tui.background import BatchedJob
-from corefmap.tui.dialogs.document import in_context
-from corefmap.tui.dialogs.sweep import STATES, LinkListDialog, SweepPreview, link_line
+from corefmap.tui.dialogs.sweep import LinkListDialog, SweepPreview
+from corefmap.tui.panes.folder_map import FolderMapPane, folder_link_line
+from corefmap.tui.render.excerpt import LINK_MARKS, in_context
 from corefmap.tui.render.line import Line
-
-if TYPE_CHECKING:
-    from corefmap.tui.panes.folder_map import FolderMapPane
-
-_NAMED = 110  # columns from which each row has room for its document's name
-
-
-def _line(folder: Folder, lead: Line, placed: MappedDocument, place: int, width: int) -> Line:
-    if width >= _NAMED:
-        lead.extend(Line(folder.title(placed.entry), "dim").fit(min(width // 6, 30))).add("  ")
-    return link_line(lead, placed.text, ((span, "strong") for span in placed.spans(place)), width)
-
-
-def examples(
-    folder: Folder, documents: list[MappedDocument], node: int, width: int, count: int
-) -> list[Line]:
-    """From as many documents as possible."""
-    holding = list(islice((each for each in documents if each.tallies[node].any()), count))
-    lines = []
-    for placed in holding:
-        places, share = placed.places([node]), -(-count // len(holding))
-        for place in places[:: max(1, len(places) // share)][:share].tolist():
-            lines.append(_line(folder, Line(*STATES[placed.states[place]]), placed, place, width))
-    return lines
+from corefmap.tui.state.folder_writer import FolderWriter
 
 
 class _FolderLinks(LinkListDialog):
-    """An item is a number that counts through the links of one document after another."""
+    """The links of a folder map's chosen nodes. An item numbers a link across all documents."""
 
-    def __init__(self, map: "FolderMapPane") -> None:
-        super().__init__(map.view)
+    def __init__(self, map: FolderMapPane) -> None:
+        super().__init__(map.ui)
         self.map, self.folder, self.nodes = map, map.folder, map.chosen()
         self.documents: list[MappedDocument] = []
         self.firsts = [0]  # the number of each document's first link, and then of all
@@ -84,11 +62,14 @@ class _FolderLinks(LinkListDialog):
 
 
 class FolderLinkList(_FolderLinks):
+    """The links of some nodes in all documents. Choosing one opens its document."""
+
     title = "Links"
     empty = "There is no link here."
 
-    def __init__(self, map: "FolderMapPane") -> None:
+    def __init__(self, map: FolderMapPane, open_at: Callable[[FolderEntry, Link], None]) -> None:
         super().__init__(map)
+        self._open_at = open_at
         self.documents = map.holding(self.nodes)
         sizes = (int(each.tallies[list(self.nodes)].sum()) for each in self.documents)
         self.firsts = list(accumulate(sizes, initial=0))
@@ -102,24 +83,24 @@ class FolderLinkList(_FolderLinks):
 
     def draw(self, item: int, width: int) -> Line:
         placed, place = self.link(item)
-        return _line(self.folder, Line(*STATES[placed.states[place]]), placed, place, width)
+        return folder_link_line(
+            self.folder, Line(*LINK_MARKS[placed.states[place]]), placed, place, width
+        )
 
     def choose(self, item: int) -> None:
         """Open the document at the link."""
         placed, place = self.link(item)
-        screen = self.map.home.enter(placed.entry)
-        if (later := int(placed.later[place])) < len(screen.session):
-            screen.cursor.go_to_link((int(placed.earlier[place]), later))
-            screen.focus = "matrix"
+        self._open_at(placed.entry, (int(placed.earlier[place]), int(placed.later[place])))
 
 
 class FolderSweepPreview(SweepPreview, _FolderLinks):
-    """Documents with no open link here are left unread: a sweep could change nothing in them."""
+    """The preview of a sweep over a folder. It reads only the documents with open links."""
 
     title = "Sweep"
 
-    def __init__(self, map: "FolderMapPane", same: bool) -> None:
+    def __init__(self, map: FolderMapPane, writer: FolderWriter, same: bool) -> None:
         _FolderLinks.__init__(self, map)
+        self._writer = writer
         self.same, chosen = same, list(self.nodes)
         self._shares: list[DocumentSweep] = []
         self._listed: list[NDArray[np.intp]] = []  # for each share, indexes into its places
@@ -134,14 +115,14 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
                 self.effect += Effect(otherwise=tally[disagrees], already=tally[agrees])
         self._due, self._unread = len(due), self.effect
         self.reading, self.empty = True, ""
-        self._stream = BatchedJob(map.view.app, self._previews(due), self._take, self._finish)
+        self._job = BatchedJob(self.ui.background, self._previews(due), self._take, self._finish)
 
-    def state(self) -> object:
+    def version(self) -> object:
         return len(self._shares)
 
     def detail(self) -> str:
         if self.reading:
-            return f"{self._stream.count:,} of {self._due:,} documents read"
+            return f"{self._job.count:,} of {self._due:,} documents read"
         return super().detail()
 
     def header(self, width: int) -> list[Line]:
@@ -157,7 +138,7 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
         return Outcome(share.outcomes[index])
 
     def draw(self, item: int, width: int) -> Line:
-        return _line(self.folder, self.tag(item), *self.link(item), width)
+        return folder_link_line(self.folder, self.tag(item), *self.link(item), width)
 
     def leave_out(self, item: int) -> None:
         old, index = self._in_share(item)
@@ -171,7 +152,7 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
         shares = {share.placed.entry.key: share for share in self._shares if share.judgements}
         what = folder_sweep.description(list(shares.values()), self.same)
         self.map.selected = frozenset()
-        self.map.home.writing.start(
+        self._writer.start(
             what,
             [share.placed.entry for share in shares.values()],
             lambda entry: folder_sweep.apply(self.folder, shares[entry.key], self.same, what),
@@ -179,7 +160,7 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
         )
 
     def cancel(self) -> None:
-        self._stream.stop()
+        self._job.stop()
 
     def _in_share(self, item: int) -> tuple[DocumentSweep, int]:
         document, index = self.locate(item)

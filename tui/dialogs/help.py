@@ -1,24 +1,27 @@
 """The command table as a dialog: as help to read, and as a palette to run from."""
 
+import re
 from collections.abc import Sequence
 
 from corefmap.tui.commands import Command
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.line import Line
-from corefmap.tui.screens.base import RUN, BaseScreen
+from corefmap.tui.state.ui import UiState
 
 _KEYS = 15  # columns
 
 
 class HelpDialog(ListDialog):
+    """The commands that hold in some contexts, with their keys."""
+
     title = "Help"
     tall = True
     empty = "No command has those words."
 
-    def __init__(self, view: BaseScreen) -> None:
-        super().__init__(view)
-        self._keymap = view.app.keymap
-        self._commands = self._keymap.offered(view.contexts())
+    def __init__(self, ui: UiState, contexts: Sequence[str]) -> None:
+        super().__init__(ui)
+        self._keymap = ui.keymap
+        self._commands = self._keymap.offered(contexts)
 
     def everything(self) -> Sequence[Command]:
         return self._commands
@@ -33,13 +36,23 @@ class HelpDialog(ListDialog):
 
     def choose(self, item: Command) -> None:
         """As if its key had been pressed, so that it waits for background work like any other."""
-        self.view.app.waiting.insert(1, RUN + item.id)
+        self.ui.waiting.appendleft(item)
 
 
 class CommandPalette(HelpDialog):
+    """Finds a command by the beginnings of its words, or by its name in vim."""
+
     title = "Commands"
     prompt = "type a few words of a command"
     tall = False
 
-    def searched(self, item: Command) -> str:
-        return f"{item.help} {item.id}"
+    def find(self) -> Sequence[Command]:
+        query = self.query.strip().casefold()
+        named = [each for each in self._commands if query in each.vim_names]
+        starts = [re.compile(rf"(?<![^\W_]){re.escape(word)}") for word in query.split()]
+        return named + [
+            each
+            for each in self._commands
+            if each not in named
+            and all(start.search(f"{each.help} {each.id}".casefold()) for start in starts)
+        ]

@@ -10,11 +10,11 @@ from corefmap.core.session import entities, judgement_tree
 from corefmap.core.session.judgement_tree import Branch
 from corefmap.tui.dialogs.document import DocumentDialog, stamped
 from corefmap.tui.render.line import Line
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 
 class JudgementList(DocumentDialog):
-    """Its items are pairs of mention ids; a mention paired with itself stands for its mark."""
+    """Judgements, as pairs of mention ids. A mention paired with itself stands for its mark."""
 
     own_contexts: Sequence[str] = ("judgements",)
 
@@ -38,14 +38,16 @@ class JudgementList(DocumentDialog):
 
 
 class WhyDialog(JudgementList):
+    """The judgements from which the current cell follows."""
+
     title = "Why"
     empty = (
         "Open: nothing links these two chains or keeps them apart, and they are not both settled."
     )
 
-    def __init__(self, screen: DocumentScreen) -> None:
-        super().__init__(screen)
-        self.subjects = [self.session.id(row) for row in screen.link]
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state)
+        self.subjects = [self.session.id(row) for row in state.link]
 
     def detail(self) -> str:
         a, b = self.subjects
@@ -62,11 +64,13 @@ class WhyDialog(JudgementList):
 
 
 class GraphDialog(JudgementList):
+    """The judgements of one chain, as a tree."""
+
     title = "Graph"
 
-    def __init__(self, screen: DocumentScreen) -> None:
-        super().__init__(screen)
-        self.subjects = [self.session.id(int(self.session.annotation.rows.members(screen.row)[0]))]
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state)
+        self.subjects = [self.session.id(int(self.session.annotation.rows.members(state.row)[0]))]
 
     def detail(self) -> str:
         return entities.title(
@@ -78,7 +82,7 @@ class GraphDialog(JudgementList):
 
     def begin(self) -> None:
         self.index = [each.mention for each in self.everything()].index(
-            self.session.id(self.screen.row)
+            self.session.id(self.state.row)
         )
         super().begin()
 
@@ -111,11 +115,13 @@ class GraphDialog(JudgementList):
 
 
 class ActionJudgementList(JudgementList):
+    """The judgements that one action made."""
+
     title = "Judgements"
     empty = "This action made no judgement."
 
-    def __init__(self, screen: DocumentScreen, action: Action) -> None:
-        super().__init__(screen)
+    def __init__(self, state: DocumentState, action: Action) -> None:
+        super().__init__(state)
         self._action = action
 
     def detail(self) -> str:
@@ -126,6 +132,8 @@ class ActionJudgementList(JudgementList):
 
 
 class HistoryDialog(JudgementList):
+    """Every action, latest first."""
+
     title = "History"
     empty = "Nothing has been done yet."
     own_contexts = ("history", "judgements")

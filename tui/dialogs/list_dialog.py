@@ -1,30 +1,34 @@
-"""A list of any length, with a line to type in. Every dialog is one."""
+"""A list of any length, with an input field. Every dialog is one."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
+from corefmap.tui.dialogs.input_field import InputField
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, paragraph
-from corefmap.tui.screens.base import BaseScreen
+from corefmap.tui.state.ui import PastedText, UiState
 
 
 class ListDialog:
+    """Items with a highlight, which typing filters. A subclass says what they are and mean."""
+
     title = ""
     empty = "Nothing here."
     own_contexts: Sequence[str] = ()  # of the commands that hold only in this kind of list
     prompt = ""  # what to type. With one, the list opens ready for typing, and Enter chooses
     tall = False  # takes the room of the text too
 
-    def __init__(self, view: BaseScreen) -> None:
-        self.view = view
-        self.query = ""
-        self.offered = False  # the query is only a suggestion, which typing replaces
+    def __init__(self, ui: UiState) -> None:
+        self.ui = ui
+        self.query = ""  # the text of the input field
         self.typing = bool(self.prompt)
         self.index = 0
         self.items: Sequence[Any] = ()
         self.page = 10  # rows that were last drawn
         self._top = 0
-        self._state: object = None
+        self._version: object = None
+        self._stepped = False  # whether ↑ or ↓ has moved the highlight since the query changed
 
     def everything(self) -> Sequence[Any]:
         raise NotImplementedError
@@ -41,9 +45,10 @@ class ListDialog:
         return [item for item, text in texts if all(word in text for word in words)]
 
     def searched(self, item: Any) -> str:
+        """The text in which the query's words are looked for."""
         return str(self.draw(item, 200))
 
-    def state(self) -> object:
+    def version(self) -> object:
         """The items are found again whenever this changes."""
         return None
 
@@ -68,15 +73,24 @@ class ListDialog:
     def item(self) -> Any:
         return self.items[self.index] if len(self.items) else None
 
+    @cached_property
+    def field(self) -> InputField:
+        return InputField(self.query, self.ui.histories[self.prompt or self.title])
+
+    def open(self) -> None:
+        self.begin()
+        self.ui.dialogs.append(self)
+
     def begin(self) -> None:
+        """Find the items for the first time."""
         self.reload()
 
     def reload(self) -> None:
-        self.items, self._state = self.find(), self.state()
+        self.items, self._version = self.find(), self.version()
         self.move(0)
 
     def sync(self) -> None:
-        if self._state != self.state():
+        if self._version != self.version():
             self.reload()
 
     def move(self, step: int) -> None:
@@ -84,8 +98,23 @@ class ListDialog:
         if len(self.items):
             self.preview(self.item)
 
+    def step(self, step: int) -> None:
+        """One item up or down. Where ↑ has no item to go to, it goes into the field's history."""
+        unused = not len(self.items) or not (self.query or self._stepped)
+        recalls = self.typing and (self.field.shows_history or (step < 0 and unused))
+        if recalls and self.field.recall(step):
+            self._follow_field()
+        else:
+            self._stepped = True
+            self.move(step)
+
     def close(self) -> None:
-        self.view.dialogs.remove(self)
+        self.ui.dialogs.remove(self)
+
+    def dismiss(self) -> None:
+        """Close it with nothing chosen."""
+        self.close()
+        self.cancel()
 
     def submit(self) -> None:
         if self.typing and not self.prompt:
@@ -97,25 +126,36 @@ class ListDialog:
     def contexts(self) -> list[str]:
         return ["typing"] if self.typing else [*self.own_contexts, "list", "everywhere"]
 
-    def takes(self, key: str) -> bool:
-        """While typing, every character is text."""
-        typed = self.typing and (len(key) == 1 or key == "space")
-        if typed:
-            self.retype(("" if self.offered else self.query) + (" " if key == "space" else key))
-        return typed
+    def takes(self, key: str | PastedText) -> bool:
+        """While typing, every character is text, and keys that are no command's edit the field."""
+        if not self.typing:
+            return False
+        if isinstance(key, PastedText):
+            self.field.type_text(key.text)
+        elif len(key) == 1 or key == "space":
+            self.field.type_text(" " if key == "space" else key)
+        elif self.ui.keymap.find(self.contexts(), key) or not self.field.takes(key):
+            return False
+        self._follow_field()
+        return True
+
+    def edit(self, action: str) -> None:
+        """Do one of the input field's actions."""
+        self.field.edit(action)
+        self._follow_field()
 
     def retype(self, query: str) -> None:
-        self.query, self.index, self.offered = query, 0, False
+        """The text of the input field has changed."""
+        self.query, self.index = query, 0
         self.reload()
 
     def paint(self, width: int, height: int) -> list[Line]:
         inner = width - MARGIN
         lines = self.header(inner)[: max(0, height - 4)]
         if self.typing or self.query:
-            typed = Line(self.query, "cursor" if self.offered else "strong")
-            typed.add(" ", "cursor" if self.typing else "")
-            field = Line("› ", "key").extend(typed.tail(min(len(typed), inner - 2)))
-            lines.insert(0, field.add("" if self.query else f" {self.prompt}", "dim"))
+            typed = self.field.line(inner - 2) if self.typing else Line(self.query, "strong")
+            hint = "" if self.query else f" {self.prompt}"
+            lines.insert(0, Line("› ", "key").extend(typed).add(hint, "dim"))
         self.page = room = max(1, height - 2 - len(lines))
         if not self._top <= self.index < self._top + room:
             self._top = self.index - room // 2
@@ -131,13 +171,18 @@ class ListDialog:
         )
         return boxed(lines, width, height, self.title, self.detail(), True, note)
 
+    def _follow_field(self) -> None:
+        if self.field.value != self.query:
+            self._stepped = False
+            self.retype(self.field.value)
+
 
 class PromptDialog(ListDialog):
     """Asks for a line of text. Suggested answers that begin with what is typed are listed below."""
 
     def __init__(
         self,
-        view: BaseScreen,
+        ui: UiState,
         title: str,
         prompt: str,
         answer: Callable[[str], object],
@@ -145,9 +190,8 @@ class PromptDialog(ListDialog):
         suggestions: Sequence[str] = (),
     ) -> None:
         self.title, self.prompt, self.empty = title, prompt, ""
-        super().__init__(view)
+        super().__init__(ui)
         self.query, self._answer, self._suggestions = text, answer, suggestions
-        self.offered = bool(text)
 
     def find(self) -> Sequence[str]:
         typed = self.query.strip()

@@ -18,13 +18,13 @@ _OTHER_START = "another random start"
 
 
 class PlaneDialog(ListDialog):
-    """The map stays in view, shaded by the ticked planes together with the highlighted one."""
+    """Chooses the planes. The map shows the ticked ones together with the highlighted one."""
 
     title = "Planes"
     own_contexts = ("planes",)
 
     def __init__(self, map: MapPane) -> None:
-        super().__init__(map.view)
+        super().__init__(map.ui)
         self._map, self._before = map, map.plane
         self._ticked = (
             dict(map.plane) if len(map.plane) > 1 or not all(dict(map.plane).values()) else {}
@@ -69,12 +69,14 @@ class PlaneDialog(ListDialog):
 
 
 class RetrainDialog(ListDialog):
+    """Chooses the links and the features that the map is trained on."""
+
     title = "Retrain the map"
     own_contexts = ("retraining",)
     tall = True
 
     def __init__(self, map: MapPane) -> None:
-        super().__init__(map.view)
+        super().__init__(map.ui)
         self._map, self._recipe = map, replace(map.recipe)
         self.index = self.everything().index(map.recipe.kind)
 

@@ -9,7 +9,7 @@ from corefmap.core.session.doubts import Doubt
 from corefmap.core.session.findings import Finding, findings
 from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.render.line import Line
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 _COMPARING = "Comparing the annotation with the resolver: {:.0%}"
 
@@ -26,8 +26,8 @@ class FindingList(DocumentDialog):
 
     def begin(self) -> None:
         """At the first finding past the cursor, so that opening it again steps on."""
-        self.items, self._state = self.find(), self.state()
-        row = self.screen.cursor.row or 0
+        self.items, self._version = self.find(), self.version()
+        row = self.state.cursor.row or 0
         rows = (self.session.row(f.mentions[0]) or 0 for f in self.items if isinstance(f, Finding))
         self.move(next((index for index, at in enumerate(rows) if at > row), 0))
 
@@ -56,7 +56,7 @@ class FinishDialog(FindingList):
             for id in session.annotation.in_text_order(notes)
         ]
         found: list[Finding | Problem] = [*findings(session.snapshot()), *unsure]
-        if self.screen.reading.more_to_come:
+        if self.state.reading.more_to_come:
             found.append(Problem("the rest of the text is not analysed yet"))
         return found
 
@@ -68,6 +68,8 @@ class FinishDialog(FindingList):
 
 
 class UnsureList(DocumentDialog):
+    """The mentions that are marked unsure, with their notes."""
+
     title = "Unsure"
     empty = "No mention is marked unsure."
 
@@ -84,13 +86,15 @@ class UnsureList(DocumentDialog):
 
 
 class DoubtList(DocumentDialog):
+    """The mentions that the resolver would most like to link otherwise."""
+
     title = "Doubts"
 
-    def __init__(self, screen: DocumentScreen) -> None:
-        super().__init__(screen)
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state)
         self._found: list[Doubt] = []
         self._share, self._wanted, self.empty = 0.0, True, _COMPARING.format(0)
-        screen.app.spawn(doubts.doubting(self.session, self._go_on), self._take)
+        state.ui.background.spawn(doubts.doubting(self.session, self._go_on), self._take)
 
     def detail(self) -> str:
         return "where the resolver disagrees most"
@@ -122,7 +126,7 @@ class DoubtList(DocumentDialog):
     def _go_on(self, share: float) -> bool:
         self.empty = _COMPARING.format(share)
         if int(share * 50) > int(self._share * 50):
-            self.screen.app.post(lambda: None)
+            self.ui.background.refresh()
         self._share = share
         return self._wanted
 

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from corefmap.core.document import Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import search
-from corefmap.tui.dialogs.document import DocumentDialog, in_context
+from corefmap.tui.dialogs.document import DocumentDialog
+from corefmap.tui.render.excerpt import in_context
 from corefmap.tui.render.line import Line
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 
 class SearchDialog(DocumentDialog):
+    """The places in the text that match what is typed."""
+
     title = "Search"
     own_contexts = ("search",)
 
-    def __init__(self, screen: DocumentScreen) -> None:
-        super().__init__(screen)
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state)
         self.typing = True
         self.left_out: set[Span] = set()
 
@@ -24,7 +27,7 @@ class SearchDialog(DocumentDialog):
             return hits
         raise CorefmapError("no hit is chosen", "search for something else")
 
-    def state(self) -> object:
+    def version(self) -> object:
         return None
 
     def find(self) -> Sequence[Span]:
@@ -34,7 +37,7 @@ class SearchDialog(DocumentDialog):
         except CorefmapError as error:
             self.empty, hits = error.cause, []
         self.index = next((i for i, hit in enumerate(hits) if hit[0] >= self.origin.offset), 0)
-        self.screen.last_search = self.query or self.screen.last_search
+        self.state.last_search = self.query or self.state.last_search
         return hits
 
     def detail(self) -> str:
@@ -42,7 +45,7 @@ class SearchDialog(DocumentDialog):
 
     def draw(self, item: Span, width: int) -> Line:
         around = self.session.annotation.order.overlapping(*item)
-        style = self.screen.style(int(around[-1])) if len(around) else "strong"
+        style = self.state.style(int(around[-1])) if len(around) else "strong"
         if item in self.left_out:
             return Line("× ", "different").extend(
                 in_context(self.session.document.text, item, "faint", width - 2)
@@ -50,7 +53,7 @@ class SearchDialog(DocumentDialog):
         return Line("  ").extend(in_context(self.session.document.text, item, style, width - 2))
 
     def preview(self, item: Span) -> None:
-        self.screen.cursor.go_to_word(item)
+        self.state.cursor.go_to_word(item)
 
     def choose(self, item: Span) -> None:
-        self.screen.focus = "text"
+        self.state.focus = "text"

@@ -1,31 +1,21 @@
 """What the lists of links share, within a document and across a folder."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from corefmap.core.document import Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.session.sweeps import Effect, Outcome
 from corefmap.tui.commands import NotReady
-from corefmap.tui.dialogs.document import in_context
 from corefmap.tui.dialogs.list_dialog import ListDialog
-from corefmap.tui.render.line import Line, StyleName, flowed, joined
+from corefmap.tui.render.line import Line, flowed
+from corefmap.tui.state.ui import PastedText
 
-STATES = [("○ ", "dim"), ("▪ ", "same"), ("· ", "different")]  # by `Cell`
 _TAG = 11  # columns
 _LONG = 3000  # links
 
 
-def link_line(lead: Line, text: str, ends: Iterable[tuple[Span, StyleName]], width: int) -> Line:
-    """Both mentions of a link in their contexts."""
-    half = (width - len(lead) - 3) // 2
-    before = 0.35 if half > 40 else 0.2
-    return lead.extend(joined((in_context(text, *end, half, before) for end in ends), " │ "))
-
-
 class LinkListDialog(ListDialog):
-    """A very long list is filtered once the words are complete, and not at each letter."""
+    """A list of links. A very long one is filtered at Enter, and not at each letter."""
 
     def retype(self, query: str) -> None:
         if len(self.everything()) > _LONG:
@@ -45,7 +35,7 @@ class LinkListDialog(ListDialog):
 
 
 class SweepPreview(LinkListDialog):
-    """Nothing is labelled before Enter. Each item is a link that can be left out."""
+    """The links that a sweep will label at Enter. Each can be left out."""
 
     own_contexts = ("sweep",)
     empty = "No link here is open."
@@ -57,15 +47,15 @@ class SweepPreview(LinkListDialog):
         raise NotImplementedError
 
     def leave_out(self, item: Any) -> None:
-        """Or take it in again."""
+        """Leave a link out, or take it in again."""
         raise NotImplementedError
 
     def label(self) -> None:
         raise NotImplementedError
 
-    def takes(self, key: str) -> bool:
+    def takes(self, key: str | PastedText) -> bool:
         """Keys that were typed ahead act on the whole list; only closing it does not wait."""
-        command = self.view.app.keymap.find(self.contexts(), key)
+        command = self.ui.keymap.find(self.contexts(), key) if isinstance(key, str) else None
         if self.reading and not (command and command.id in ("list.close", "everywhere.quit")):
             raise NotReady
         return super().takes(key)
@@ -87,7 +77,7 @@ class SweepPreview(LinkListDialog):
 
     def confirm(self) -> None:
         if not self.effect.labelled:
-            key = self.view.app.keymap.label("list.close")
+            key = self.ui.keymap.label("list.close")
             raise CorefmapError("this sweep would label no link", f"{key} closes it")
         self.label()
         self.close()
@@ -104,7 +94,7 @@ class SweepPreview(LinkListDialog):
 
     def header(self, width: int) -> list[Line]:
         effect, (word, style) = self.effect, ("same", "same") if self.same else ("different",) * 2
-        key = self.view.app.keymap.label("list.choose")
+        key = self.ui.keymap.label("list.choose")
         parts = [
             Line(key, "key").add(f" labels {counted(effect.labelled, 'link')} ").add(word, style)
         ]

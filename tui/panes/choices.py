@@ -1,55 +1,52 @@
 """Beside the text: who the current mention may be, or is."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from corefmap.core.formats.losses import counted
 from corefmap.core.session import entities
 from corefmap.core.session.reading_pass import AS_ANNOTATED, CHOICES, Choice
+from corefmap.tui.panes.crossings import crossed_by
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
+from corefmap.tui.state.document import DocumentState
 
-if TYPE_CHECKING:
-    from corefmap.tui.screens.document import DocumentScreen
-
-_ABOUT = 3  # rows between the choices and the cast
+_ABOUT = 3  # rows between the choices and the largest entities
 _WITH_REASONS = 56  # columns from which each choice has its reason beside it
 
 
-def entity_line(screen: "DocumentScreen", row: int, alone: bool = False) -> Line:
+def entity_line(state: DocumentState, row: int, alone: bool = False) -> Line:
     """An entity's letters and title, then, unless `alone`, this mention if it reads otherwise."""
-    session, style = screen.session, screen.style(row)
+    session, style = state.session, state.style(row)
     title, wording = entities.title(session, row), session.wording(row)
-    line = Line(f"{screen.letters.of(row):<2} ", style).add(
-        title, style if style != "alone" else ""
-    )
+    line = Line(f"{state.letters.of(row):<2} ", style).add(title, style if style != "alone" else "")
     if not alone and wording.casefold() != title.casefold():
         line.add(f", {wording}", "dim")
     return line
 
 
 class ChoicesPane:
-    def __init__(self, screen: "DocumentScreen") -> None:
-        self._screen, self._session = screen, screen.session
+    """The ranked entities for the current mention, and the largest entities."""
+
+    def __init__(self, state: DocumentState) -> None:
+        self._state, self._session = state, state.session
         self._last: tuple[object, list[Line]] = None, []
-        self._last_cast: tuple[object, list[Line]] = None, []
+        self._last_largest: tuple[object, list[Line]] = None, []
 
     def paint(self, width: int, height: int) -> list[Line]:
-        screen, session = self._screen, self._session
-        row = screen.cursor.row
-        ready = row is not None and screen.reading.ready(row)
-        progress = ready, screen.reading.more_to_come, session.suggestions
-        state = row, progress, session.annotation.version, screen.focus, width, height
-        if state != self._last[0]:
-            self._last = state, self._paint(row, ready, width, height)
+        state, session = self._state, self._session
+        row = state.cursor.row
+        ready = row is not None and state.reading.ready(row)
+        progress = ready, state.reading.more_to_come, session.suggestions
+        inputs = row, progress, session.annotation.version, state.focus, width, height
+        if inputs != self._last[0]:
+            self._last = inputs, self._paint(row, ready, width, height)
         return self._last[1]
 
     def _paint(self, row: int | None, ready: bool, width: int, height: int) -> list[Line]:
-        screen, session, inner = self._screen, self._session, width - MARGIN
+        state, session, inner = self._state, self._session, width - MARGIN
         if row is None:
-            key = screen.app.keymap.label("text.select")
-            waiting = screen.reading.more_to_come
+            key = state.ui.keymap.label("text.select")
+            waiting = state.reading.more_to_come
             hint = "Looking for mentions…" if waiting else f"No mentions. Select words with {key}."
             if (
                 session.proposes
@@ -62,7 +59,7 @@ class ChoicesPane:
             return boxed(paragraph(hint, inner, "dim"), width, height, "Entities")
         about = self._about(row, inner)
         if ready:
-            choices = screen.reading.choices(row)
+            choices = state.reading.choices(row)
             lines = [
                 self._choice(row, index, choice, inner) for index, choice in enumerate(choices)
             ]
@@ -77,39 +74,39 @@ class ChoicesPane:
         about = about[: max(0, height - 2 - len(lines))]
         if (spare := height - 2 - CHOICES - _ABOUT) > 3:
             lines += [Line()] * (CHOICES + 1 - len(lines)) + about[: _ABOUT - 1]
-            lines += [Line()] * (CHOICES + _ABOUT - len(lines)) + self._cast(inner, spare)
+            lines += [Line()] * (CHOICES + _ABOUT - len(lines)) + self._largest(inner, spare)
         else:
             lines += [Line()] * (height - 2 - len(lines) - len(about)) + about
         wording = str(Line(session.wording(row)).clip(inner - 12))
         return boxed(lines, width, height, f"Who is “{wording}”?")
 
-    def _cast(self, width: int, height: int) -> list[Line]:
+    def _largest(self, width: int, height: int) -> list[Line]:
         """The entities with the most mentions, as a key to their letters and colours."""
-        state = self._session.annotation.version, width, height
-        if state != self._last_cast[0]:
+        inputs = self._session.annotation.version, width, height
+        if inputs != self._last_largest[0]:
             rows = self._session.annotation.rows
             chains = rows.firsts[rows.size[rows.firsts] > 1]
             largest = np.sort(chains[np.argsort(-rows.size[chains], kind="stable")[: height - 1]])
             lines = [Line("┄┄ largest entities ".ljust(width, "┄"), "faint")] if len(chains) else []
             for row in largest.tolist():
-                line = Line("  ").extend(entity_line(self._screen, row, alone=True))
+                line = Line("  ").extend(entity_line(self._state, row, alone=True))
                 lines.append(line.between(Line(f" {rows.size[row]:,}", "dim"), width))
-            self._last_cast = state, lines
-        return self._last_cast[1]
+            self._last_largest = inputs, lines
+        return self._last_largest[1]
 
     def _choice(self, row: int, index: int, choice: Choice, width: int) -> Line:
-        screen, rows = self._screen, self._session.annotation.rows
-        keymap = screen.app.keymap
+        state, rows = self._state, self._session.annotation.rows
+        keymap = state.ui.keymap
         key = keymap.label_in_series("text.take", index)
         if choice.row is not None:
-            name = entity_line(screen, choice.row)
+            name = entity_line(state, choice.row)
         elif index == 0 and rows.size[row] > 1:
-            name = entity_line(screen, row)
+            name = entity_line(state, row)
         else:
             key, name = keymap.label("text.new"), Line("   new entity", "" if index else "strong")
         if index == 0 and "enter" in keymap.keys(keymap.commands["text.take_first"]):
             key = "↵"
-        line = Line(f"{key} ", "key" if screen.focus == "text" else "faint").extend(name)
+        line = Line(f"{key} ", "key" if state.focus == "text" else "faint").extend(name)
         own = choice.reason == AS_ANNOTATED
         share = "" if choice.confidence is None else f"{min(choice.confidence, 0.99):.0%}"
         right = Line(
@@ -130,6 +127,8 @@ class ChoicesPane:
         elif (size := int(annotation.rows.size[row])) > 1:
             place = int(annotation.rows.members(row).searchsorted(row)) + 1
             parts.append(Line(f"{place:,} of {counted(size, 'mention')}", "dim"))
+        for other in crossed_by(annotation.order, row)[:1]:
+            parts.insert(0, Line(f"crosses {session.quoted(other)}", "warning"))
         if kind := annotation.entity_note(id, "type"):
             parts.append(Line(kind, "dim"))
         if annotation.facts.mentions[id].head is not None and " " in session.wording(row):

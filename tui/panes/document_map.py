@@ -1,7 +1,6 @@
 """The map of one open document: kept up to date in the background, and tied to the one cursor."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session.document_map import Chart, Mapping
@@ -11,20 +10,18 @@ from corefmap.tui.commands import NotReady
 from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.repaint_throttle import RepaintThrottle
 from corefmap.tui.render.line import Line
-
-if TYPE_CHECKING:
-    from corefmap.tui.panes.folder_map import FolderMapPane
-    from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 _SOON = 50_000  # characters that are analysed within a few seconds
 
 
 class DocumentMapPane(MapPane):
-    def __init__(self, screen: "DocumentScreen") -> None:
-        super().__init__(screen)
-        self._screen, self._session = screen, screen.session
-        self.mapping = Mapping(screen.session)
-        self.folder: Callable[[], FolderMapPane] | None = None  # whose map it can borrow
+    """The map of one document's links."""
+
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state.ui)
+        self._state, self._session = state, state.session
+        self.mapping = Mapping(state.session)
         self._busy = self._failed = False
         self._recharting = False  # the nodes are about to be others
         self._followed: object = None  # the cursor and the chart that `node` is in step with
@@ -35,7 +32,7 @@ class DocumentMapPane(MapPane):
 
     @property
     def focused(self) -> bool:
-        return self._screen.focus == "map"
+        return self._state.focus == "map"
 
     @property
     def recipe(self) -> Recipe:
@@ -71,27 +68,15 @@ class DocumentMapPane(MapPane):
         self.mapping.recipe, self.mapping.shared, self.mapping.planes = recipe, None, {}
         self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
 
-    def list_links(self) -> None:
-        from corefmap.tui.dialogs.links import NodeLinkList
-
-        self._screen.open(NodeLinkList(self._screen, self.mapping.links(self.chosen())))
-
-    def sweep(self, same: bool) -> None:
-        from corefmap.tui.dialogs.links import DocumentSweepPreview
-
-        self._screen.open(
-            DocumentSweepPreview(self._screen, self.mapping.links(self.chosen()), same)
-        )
-
     def visit(self, node: int) -> None:
         if not self.mapping.ready or self._recharting:
             self.require()
         super().visit(node)
         near = self._session.annotation.order.starting_from(self._anchor)
         if link := self.mapping.link_near(node, near):
-            self._screen.cursor.go_to_link(link)
-        self._followed = self._screen.cursor.place, self.mapping.chart
-        self._throttle.step(self.view.app)
+            self._state.cursor.go_to_link(link)
+        self._followed = self._state.cursor.place, self.mapping.chart
+        self._throttle.step(self.ui.background)
 
     def paint(self, width: int, height: int) -> list[Line]:
         self._size = width, height
@@ -108,14 +93,14 @@ class DocumentMapPane(MapPane):
         super().sync()
         if not self.mapping.ready:
             return
-        screen, chart = self._screen, self.mapping.chart
-        if self._followed != (screen.cursor.place, chart):
-            self._followed, self._anchor = (screen.cursor.place, chart), screen.cursor.place.offset
-            node = self.mapping.node_of(link) if (link := screen.cursor.link) else None
+        state, chart = self._state, self.mapping.chart
+        if self._followed != (state.cursor.place, chart):
+            self._followed, self._anchor = (state.cursor.place, chart), state.cursor.place.offset
+            node = self.mapping.node_of(link) if (link := state.cursor.link) else None
             self.node, self.on_node = self.node if node is None else node, node is not None
-        if self._published != (state := (self.selected, chart, self._session.annotation.order)):
-            self._published = state
-            screen.selected = self.mapping.links(self.selected) if self.selected else None
+        if self._published != (inputs := (self.selected, chart, self._session.annotation.order)):
+            self._published = inputs
+            state.selected_links = self.mapping.links(self.selected) if self.selected else None
 
     def _awaited(self) -> bool:
         """Only on a long text does the map serve before the analysis is complete."""
@@ -130,13 +115,15 @@ class DocumentMapPane(MapPane):
         if self._busy or self._failed:
             return
         chart = self.mapping.chart
-        if work := self.mapping.charting(hold_still=bool(self.selected or self._screen.dialogs)):
+        if work := self.mapping.charting(hold_still=bool(self.selected or self._state.ui.dialogs)):
             self._busy = True
             self._recharting = chart is None or chart.placement.layout.recipe is not self.recipe
-            self.view.app.spawn(work, self._adopt, self._give_up)
+            self.ui.background.spawn(work, self._adopt, self._give_up)
         elif chart and CONFIDENCE in dict(self.plane) and CONFIDENCE not in chart.extras:
             self._busy = True
-            self.view.app.spawn(self.mapping.weighing(), lambda _: self._count(), self._give_up)
+            self.ui.background.spawn(
+                self.mapping.weighing(), lambda _: self._count(), self._give_up
+            )
 
     def _adopt(self, chart: Chart) -> None:
         self.mapping.adopt(chart)
@@ -147,7 +134,7 @@ class DocumentMapPane(MapPane):
         if self.mapping.count_more():
             self._busy = self._recharting = False
         else:
-            self.view.app.post(self._count)
+            self.ui.background.post(self._count)
 
     def _give_up(self) -> None:
         self._busy, self._failed = False, True

@@ -1,41 +1,65 @@
 """The map of a folder on the screen, and the background work that fills it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from itertools import islice
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project import folder_map
-from corefmap.core.project.folder import DocumentKey, FileStatus, FolderEntry
+from corefmap.core.project.folder import DocumentKey, FileStatus, Folder, FolderEntry
 from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, MappedDocument
 from corefmap.core.som.node_stats import NodeStats
 from corefmap.core.som.settings import Layout, Recipe
-from corefmap.tui.background import BatchedJob, busy
+from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.commands import NotReady
-from corefmap.tui.dialogs.folder_links import FolderLinkList, FolderSweepPreview, examples
 from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.map_nodes import LABELS
 from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.excerpt import LINK_MARKS, link_line
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.folder_entries import FolderEntries
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.folder import FolderScreen
+from corefmap.tui.state.ui import UiState
 
 _Result = Layout | MappedDocument | FolderEntry  # the last is one that could not be placed
+_NAMED = 110  # columns from which each link has room for its document's name
 _ENOUGH = 100  # documents on the map before keys stop waiting for the others
 
 
+def folder_link_line(
+    folder: Folder, lead: Line, placed: MappedDocument, place: int, width: int
+) -> Line:
+    if width >= _NAMED:
+        lead.extend(Line(folder.title(placed.entry), "dim").fit(min(width // 6, 30))).add("  ")
+    return link_line(lead, placed.text, ((span, "strong") for span in placed.spans(place)), width)
+
+
+def _examples(
+    folder: Folder, documents: list[MappedDocument], node: int, width: int, count: int
+) -> list[Line]:
+    """Some links of a node, from as many documents as possible."""
+    holding = list(islice((each for each in documents if each.tallies[node].any()), count))
+    lines = []
+    for placed in holding:
+        places, share = placed.places([node]), -(-count // len(holding))
+        for place in places[:: max(1, len(places) // share)][:share].tolist():
+            lines.append(
+                folder_link_line(
+                    folder, Line(*LINK_MARKS[placed.states[place]]), placed, place, width
+                )
+            )
+    return lines
+
+
 class FolderMapPane(MapPane):
-    def __init__(self, view: "FolderScreen", shelf: FolderEntries) -> None:
-        super().__init__(view)
-        self.home, self.shelf, self.folder = view, shelf, shelf.folder
+    """One map of the links of all documents in a folder."""
+
+    def __init__(self, entries: FolderEntries, ui: UiState) -> None:
+        super().__init__(ui)
+        self._entries, self.folder = entries, entries.folder
         self.labels = LABELS[2]  # a folder's counts are long, and its shares say more
         self.held: FolderMap | None = None
         self._recipe = Recipe()
-        self._tried: dict[
-            DocumentKey, FileStatus
-        ] = {}  # the state in which each document was taken up
+        self._tried: dict[DocumentKey, FileStatus] = {}  # as each was when it was placed
         self._for: object = None  # the entries that `_tried` is complete for
         self._placing: BatchedJob[_Result] | None = None
         self._due = 0  # documents in the work that is under way
@@ -49,6 +73,11 @@ class FolderMapPane(MapPane):
     def recipe(self) -> Recipe:
         return self._recipe
 
+    @property
+    def placing(self) -> bool:
+        """Whether documents are being placed on the map."""
+        return running(self._placing)
+
     def node_stats(self) -> NodeStats | None:
         return self.held.node_stats() if self.held else None
 
@@ -56,7 +85,7 @@ class FolderMapPane(MapPane):
         """In a large folder the map serves while further documents are still being placed."""
         self.keep_working()
         placing = self._placing
-        if self.shelf.busy or (placing and placing.running and placing.count < _ENOUGH):
+        if self._entries.busy or (placing and placing.running and placing.count < _ENOUGH):
             raise NotReady
         if not (self.held and self.held.placed):
             raise CorefmapError("the folder has no map yet", "open some of its documents first")
@@ -64,7 +93,7 @@ class FolderMapPane(MapPane):
 
     def scope(self) -> str:
         kind = "" if self._recipe.kind == "all" else f"{self._recipe.kind} "
-        placed, listed = len(self.held.placed) if self.held else 0, len(self.shelf.entries)
+        placed, listed = len(self.held.placed) if self.held else 0, len(self._entries.all)
         documents = f"{placed:,} of " * (placed < listed) + counted(listed, "document")
         return f"{kind}candidate links of {documents}"
 
@@ -73,7 +102,7 @@ class FolderMapPane(MapPane):
             return f"mapping {min(self._placing.count, self._due):,} of {self._due:,}"
         if self.held and self.held.placed:
             return ""
-        if self.shelf.busy or not self.shelf.checked:
+        if self._entries.busy or not self._entries.checked:
             return "reading the documents…"
         return "No document has mentions yet. Raw text gets them when it is first opened."
 
@@ -81,38 +110,19 @@ class FolderMapPane(MapPane):
         self.close()
         self._recipe, self._tried, self._for = recipe, {}, None
 
-    def list_links(self) -> None:
-        self.view.open(FolderLinkList(self))
-
-    def sweep(self, same: bool) -> None:
-        self.home.writing.require_writable()
-        if busy(self._placing):
-            raise NotReady
-        self.view.open(FolderSweepPreview(self, same))
-
     def holding(self, nodes: frozenset[int]) -> list[MappedDocument]:
         """The documents with links in some nodes, in the order of the folder."""
         placed, chosen = self.held.placed if self.held else {}, list(nodes)
-        found = (placed.get(entry.key) for entry in self.shelf.entries)
+        found = (placed.get(entry.key) for entry in self._entries.all)
         return [each for each in found if each and each.tallies[chosen].any()]
-
-    def sync(self) -> None:
-        if not self.home.listing:
-            self.keep_working()
-        super().sync()
 
     def keep_working(self) -> None:
         """Place the documents that are new or changed. The map is trained once for each recipe."""
-        shelf, own = self.shelf, self.folder.own
-        self.home.start()
-        if (
-            shelf.busy
-            or busy(self._placing)
-            or self.home.writing.busy
-            or self._for is shelf.entries
-        ):
+        listed, own = self._entries, self.folder.own
+        listed.check()
+        if listed.busy or self.placing or self._for is listed.all:
             return
-        self._for, entries = shelf.entries, folder_map.mappable(self.folder, shelf.entries)
+        self._for, entries = listed.all, folder_map.mappable(self.folder, listed.all)
         held = self.held if self.held and self.held.layout.recipe is self._recipe else None
         if held:
             for key in held.placed.keys() - {entry.key for entry in entries}:
@@ -120,7 +130,7 @@ class FolderMapPane(MapPane):
                 del self._tried[key]
         if due := [entry for entry in entries if self._tried.get(entry.key) != own(entry)]:
             self._due = len(due)
-            self._placing = BatchedJob(self.view.app, self._place(due, held), self._take)
+            self._placing = BatchedJob(self.ui.background, self._place(due, held), self._take)
 
     def close(self) -> None:
         if self._placing:
@@ -131,11 +141,11 @@ class FolderMapPane(MapPane):
         upper = 14 if height < 34 else 23 if height < 46 else 31
         if height - upper < 4:
             return self.paint(width, height)
-        state = self.node_stats(), self.node, width, height
-        if state != self._examples[0]:
+        inputs = self.node_stats(), self.node, width, height
+        if inputs != self._examples[0]:
             placed = list(self.held.placed.values()) if self.held else []
-            lines = examples(self.folder, placed, self.node, width - MARGIN, height - upper - 2)
-            self._examples = state, boxed(lines, width, height - upper, "Some of its links")
+            lines = _examples(self.folder, placed, self.node, width - MARGIN, height - upper - 2)
+            self._examples = inputs, boxed(lines, width, height - upper, "Some of its links")
         return [*self.paint(width, upper), *self._examples[1]]
 
     def _place(self, entries: list[FolderEntry], held: FolderMap | None) -> Iterator[_Result]:

@@ -13,6 +13,8 @@ _LABELS = "asdfghjklqwertyuiopzxcvbnm" + digits + ascii_uppercase
 
 
 class WordJump:
+    """Takes the keys of a jump: a first letter, and then a label."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._words: Sequence[Span] = ()

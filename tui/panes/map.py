@@ -8,7 +8,7 @@ from corefmap.core.som.som import COLUMNS, ROWS
 from corefmap.tui.panes.map_nodes import LABELS, MapStyle, NodeFormat, NodeGrid
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, joined, paragraph
-from corefmap.tui.screens.base import BaseScreen
+from corefmap.tui.state.ui import UiState
 
 LABELLED_WIDTH = 7 * COLUMNS + MARGIN  # of a pane in which nearly every label fits
 _PHRASES = 7
@@ -19,8 +19,10 @@ def _name(node: int) -> str:
 
 
 class MapPane:
-    def __init__(self, view: BaseScreen) -> None:
-        self.view = view
+    """Draws a map, and holds its cursor, selection and plane. A subclass supplies the links."""
+
+    def __init__(self, ui: UiState) -> None:
+        self.ui = ui
         self.node = 0
         self.on_node = True  # False while the shared cursor's link is not on the map
         self.selected: frozenset[int] = frozenset()
@@ -62,12 +64,6 @@ class MapPane:
     def retrain(self, recipe: Recipe) -> None:
         raise NotImplementedError
 
-    def list_links(self) -> None:
-        raise NotImplementedError
-
-    def sweep(self, same: bool) -> None:
-        raise NotImplementedError
-
     def visit(self, node: int) -> None:
         self.node, self.on_node = node, True
 
@@ -95,14 +91,14 @@ class MapPane:
         inner, room = width - MARGIN, height - 2
         size = max(1, min(inner // COLUMNS, 16)), max(1, min((room - 3) // ROWS, 4))
         appearance = MapStyle(
-            self.plane, self.selected, self.view.app.colours, NodeFormat(*size, self.labels)
+            self.plane, self.selected, self.ui.theme, NodeFormat(*size, self.labels)
         )
         drawn = node_stats, len(node_stats.extras), appearance
-        state = drawn, self.node, self.on_node, focused, activity, width, height
-        if state != self._frame[0]:
+        inputs = drawn, self.node, self.on_node, focused, activity, width, height
+        if inputs != self._frame[0]:
             if self._grid is None or self._grid[0] != drawn:
                 self._grid = drawn, NodeGrid(node_stats, appearance)
-            self._frame = state, self._framed(node_stats, self._grid[1], appearance, width, height)
+            self._frame = inputs, self._framed(node_stats, self._grid[1], appearance, width, height)
         return self._frame[1]
 
     def _framed(

@@ -35,7 +35,7 @@ class NodeFormat(NamedTuple):
 
 @dataclass(frozen=True)
 class MapStyle:
-    """Everything besides the node statistics that decides how the nodes are drawn."""
+    """All that decides how the nodes are drawn, besides their statistics."""
 
     plane: Plane
     selected: frozenset[int]
@@ -54,7 +54,7 @@ class MapStyle:
 
 
 class NodeGrid:
-    """Drawn once; a moving cursor only tints a copy of its own row."""
+    """The drawn nodes of a map. A moving cursor only changes a copy of its own row."""
 
     def __init__(self, node_stats: NodeStats, appearance: MapStyle) -> None:
         self._appearance = appearance

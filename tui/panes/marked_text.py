@@ -34,34 +34,27 @@ class Overlay(NamedTuple):
 def marked(
     text: str,
     line: WrappedLine,
-    appearances: Sequence[MentionStyle],
+    mentions: Sequence[MentionStyle],
     overlays: Sequence[Overlay],
     plain: StyleName,
     width: int,
 ) -> Line:
-    """`appearances` are in text order. Letters give way, if they must, so that no word is cut off."""
-    drawn = _draw(text, line, appearances, overlays, plain)
+    """`mentions` are in text order. Their labels are left out if a word would be cut off."""
+    drawn = _draw(text, line, mentions, overlays, plain)
     if len(drawn) > width:
-        drawn = _draw(
-            text,
-            line,
-            [appearance._replace(label="") for appearance in appearances],
-            overlays,
-            plain,
-        )
+        unlabelled = [mention._replace(label="") for mention in mentions]
+        drawn = _draw(text, line, unlabelled, overlays, plain)
     return drawn
 
 
 def _draw(
     text: str,
     line: WrappedLine,
-    appearances: Sequence[MentionStyle],
+    mentions: Sequence[MentionStyle],
     overlays: Sequence[Overlay],
     plain: StyleName,
 ) -> Line:
-    parts = [
-        (start, end, appearance) for appearance in appearances for start, end in appearance.spans
-    ]
+    parts = [(start, end, mention) for mention in mentions for start, end in mention.spans]
     parts.sort(key=lambda part: (part[0], -part[1]))
     edges = {edge for part in parts for edge in part[:2]}
     edges |= {edge for overlay in overlays for edge in overlay.span}
@@ -70,11 +63,11 @@ def _draw(
     for start, end in pairwise(cuts):
         around = [part for part in parts if part[0] <= start and end <= part[1]]
         highlights, highlight = [], ""
-        for first, _, appearance in around:
-            highlight = "cursor" if highlight == "cursor" else appearance.highlight or highlight
+        for first, _, mention in around:
+            highlight = "cursor" if highlight == "cursor" else mention.highlight or highlight
             highlights.append(highlight)
             if first == start:
-                drawn.add(appearance.brackets[0], f"{appearance.style} {highlight}")
+                drawn.add(mention.brackets[0], f"{mention.style} {highlight}")
         words = _BLANKS.sub(" ", text[start:end])
         style = f"{around[-1][2].style} {highlight}" if around else plain
         for overlay in overlays:
@@ -83,12 +76,10 @@ def _draw(
                 words = overlay.text[start - overlay.span[0] : end - overlay.span[0]] or words
         drawn.add(words, style)
         for depth in reversed(range(len(around))):
-            _, last, appearance = around[depth]
+            _, last, mention = around[depth]
             if last == end:
-                drawn.add(appearance.brackets[1], f"{appearance.style} {highlights[depth]}")
-                label = appearance.label if last == appearance.spans[-1][1] else "…"
-                drawn.add(
-                    label,
-                    f"{appearance.label_style or appearance.style} {highlights[depth - 1] if depth else ''}",
-                )
+                drawn.add(mention.brackets[1], f"{mention.style} {highlights[depth]}")
+                label = mention.label if last == mention.spans[-1][1] else "…"
+                outer = highlights[depth - 1] if depth else ""
+                drawn.add(label, f"{mention.label_style or mention.style} {outer}")
     return drawn

@@ -1,7 +1,6 @@
 """The matrix pane: a window on the upper triangle, from single cells out to the whole document."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,12 +8,10 @@ from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell, RowArray
 from corefmap.core.session.links import Link
 from corefmap.tui.panes.matrix_cells import CellGrid
-from corefmap.tui.panes.matrix_overview import overview_lines
+from corefmap.tui.panes.matrix_overview import MatrixOverview
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, paragraph
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 _STATES = {
     Cell.OPEN: ("open", "dim"),
@@ -29,11 +26,13 @@ ZOOMS = ("cells", "small cells", "blocks", "whole")
 
 
 class MatrixPane:
-    def __init__(self, screen: "DocumentScreen") -> None:
-        self._screen, self._session = screen, screen.session
+    """The link matrix around the cursor, at one zoom level."""
+
+    def __init__(self, state: DocumentState) -> None:
+        self._state, self._session = state, state.session
         self.zoom = "cells"
         self._size = 40, 8  # inside the frame
-        self.grid = CellGrid(screen)
+        self.grid, self._overview = CellGrid(state), MatrixOverview(state)
 
     @property
     def close_up(self) -> bool:
@@ -42,7 +41,7 @@ class MatrixPane:
 
     def shown(self) -> RowArray:
         """The mentions that have a row and a column: all, or those of the chosen chains."""
-        lit, link = self._screen.in_spotlight(), self._screen.cursor.link
+        lit, link = self._state.in_chosen_chains(), self._state.cursor.link
         if lit is None or link is None:
             return np.arange(len(self._session))
         lit[list(link)] = True
@@ -67,9 +66,9 @@ class MatrixPane:
         return int(shown[row]), int(shown[column])
 
     def paint(self, width: int, height: int) -> list[Line]:
-        screen, session = self._screen, self._session
+        state, session = self._state, self._session
         self._size = inner, room = width - MARGIN, height - 2
-        focused, link = screen.focus == "matrix", screen.cursor.link
+        focused, link = state.focus == "matrix", state.cursor.link
         if link is None:
             lines = paragraph("Links appear with the second mention.", inner, "dim")
             return boxed(lines, width, height, "Matrix", focused=focused)
@@ -82,7 +81,7 @@ class MatrixPane:
                 note.add(f", {min(confidence, 0.99):.0%} likely", "dim")
         else:
             steps = self._steps(self.zoom)
-            lines = overview_lines(screen, shown, link, steps, inner, room)
+            lines = self._overview.lines(shown, link, steps, inner, room)
             note = Line(f"{steps[0]:,}×{steps[1]:,} links a cell · ", "dim").extend(note)
         ends = (str(Line(session.wording(end)).clip(max(4, (inner - 14) // 2))) for end in link)
         return boxed(lines, width, height, "Matrix", " × ".join(ends), focused, note)

@@ -1,18 +1,18 @@
 """The matrix close up: one link a cell, with the mentions named along both edges."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from functools import cache
 
 import numpy as np
+from cachetools import LRUCache
 
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell, RowArray
+from corefmap.core.annotation.rows import Order
 from corefmap.core.session.confidences import Confidences
 from corefmap.core.session.links import Link
 from corefmap.tui.render.line import Line, StyleName
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 _GLYPHS: list[tuple[str, StyleName]] = [  # by `Cell`, and then as below
     (" ", "field"),
@@ -31,9 +31,11 @@ _GLYPHS: list[tuple[str, StyleName]] = [  # by `Cell`, and then as below
 _BELOW, _DIAGONAL, _LIKELY = 7, 8, 9
 _GRADES = 0.15, 0.4, 0.7  # confidence from which an open cell has each shade
 _WIDEST_AHEAD = 32  # columns; for more, looking ahead would take longer than the pause between keys
+_KEPT_ROWS = 1000  # more than any terminal shows
 _SELECTED, _DISPUTED = 16, 32  # added to a cell's code
 
 
+@cache
 def _cell(code: int, size: int) -> Line:
     glyph, style = _GLYPHS[code % _SELECTED]
     sides = "  "
@@ -46,23 +48,23 @@ def _cell(code: int, size: int) -> Line:
 
 
 class CellGrid:
-    """Scrolls in jumps, so that most keys change only a few cells."""
+    """The matrix with one link a cell. It scrolls in jumps, so most keys change few cells."""
 
-    def __init__(self, screen: "DocumentScreen") -> None:
-        self._screen, self._session = screen, screen.session
+    def __init__(self, state: DocumentState) -> None:
+        self._state, self._session = state, state.session
         self._top = self._left = 0  # among the shown mentions
-        self._state: object = None
-        self._bodies: dict[int, Line] = {}  # by row, for the columns in view
-        self._names: dict[int, Line] = {}
+        self._inputs: object = None
+        self._rows: LRUCache[int, tuple[Line, Line]] = LRUCache(_KEPT_ROWS)  # name and cells
         self._heads: list[Line] = []
-        self._cells: dict[tuple[int, int], Line] = {}
-        self.confidences = Confidences(screen.session)
+        self.confidences = Confidences(state.session)
         self._columns: RowArray = np.arange(0)  # in view
+        self._order: Order | None = None  # to which they refer
 
     def look_ahead(self, partners: Iterable[int]) -> None:
         """Ask in advance about the cells of the next jump along the diagonal, and of some rows."""
         columns, rows = self._columns.tolist(), self._session.annotation.rows
-        if not columns or len(columns) > _WIDEST_AHEAD:
+        # A hidden matrix is not painted, so its columns may be from before a mention was deleted.
+        if self._order is not self._session.annotation.order or len(columns) > _WIDEST_AHEAD:
             return
         ahead = range(columns[-1] + 1, min(columns[-1] + 1 + len(columns), len(self._session)))
         links = [
@@ -77,28 +79,29 @@ class CellGrid:
         self.confidences.of([link for link in links if link[1] not in settled])
 
     def lines(self, shown: RowArray, link: Link, size: int, width: int, height: int) -> list[Line]:
-        screen, annotation = self._screen, self._session.annotation
+        state, annotation = self._state, self._session.annotation
         side = max(9, min(26, width * 2 // 5)) if size > 1 else max(9, min(16, width // 5))
         tiers = 1 if size == 1 else 2 if height < 11 else 3 if height < 20 else 4
         rows, columns = self._window(
             shown, link, max(1, height - tiers), max(1, (width - side) // size)
         )
-        self._columns = columns
-        marks = screen.selected, screen.disputed, self._session.suggestions
-        state = columns.tobytes(), annotation.version, marks, size, side, tiers
-        if state != self._state or len(self._bodies) > 500:
-            self._state, self._bodies, self._names = state, {}, {}
+        self._columns, self._order = columns, annotation.order
+        marks = state.selected_links, state.disputed, self._session.suggestions
+        inputs = columns.tobytes(), annotation.version, marks, size, side, tiers
+        if inputs != self._inputs:
+            self._inputs, self._rows = inputs, LRUCache(_KEPT_ROWS)
             self._heads = [self._head(column, size, tiers) for column in columns.tolist()]
-        if missing := [row for row in rows if row not in self._bodies]:
+        if missing := [row for row in rows if self._rows.get(row) is None]:
             self._draw(np.array(missing), columns, size, side)
         at = int(columns.searchsorted(link[1]))
         lines = self._header(at, size, tiers, side, width)
         for row in rows:
-            line = Line().extend(self._names[row])
+            name, body = self._rows[row]
+            line = Line().extend(name)
             if row != link[0]:
-                lines.append(line.extend(self._bodies[row]))
+                lines.append(line.extend(body))
                 continue
-            line.tint("partner").extend(self._bodies[row])
+            line.tint("partner").extend(body)
             x = side + at * size
             if size > 1:
                 line.cells[x], line.cells[x + 2] = "[", "]"
@@ -111,9 +114,9 @@ class CellGrid:
     def _window(
         self, shown: RowArray, link: Link, down: int, across: int
     ) -> tuple[list[int], RowArray]:
-        """While another pane leads, this stays at the diagonal and pins a far row on top."""
+        """The rows and columns in view. Without the focus, they stay near the diagonal."""
         row, column = (int(shown.searchsorted(end)) for end in link)
-        leads = self._screen.focus == "matrix"
+        leads = self._state.focus == "matrix"
         anchor = row if leads else column - 1
         sideways = not self._left <= column < self._left + across
         upright = not self._top + (self._top > 0 and not leads) <= anchor < self._top + down
@@ -131,7 +134,7 @@ class CellGrid:
         return rows, shown[self._left : self._left + across]
 
     def _draw(self, rows: RowArray, columns: RowArray, size: int, side: int) -> None:
-        screen, session = self._screen, self._session
+        state, session = self._state, self._session
         codes = cells.block(session.annotation, rows, columns)
         down, across = rows[:, None], columns[None, :]
         codes[down > across] = _BELOW
@@ -141,28 +144,26 @@ class CellGrid:
         if confidences := self.confidences.of(links):
             grades = np.searchsorted(_GRADES, confidences)
             codes[ys, xs] = np.where(grades, _LIKELY - 1 + grades, Cell.OPEN)
-        if screen.selected:
-            codes[screen.selected.holds(down, across)] += _SELECTED
-        if screen.disputed:
-            codes[screen.disputed(down, across) & (down < across)] += _DISPUTED
+        if state.selected_links:
+            codes[state.selected_links.holds(down, across)] += _SELECTED
+        if state.disputed:
+            codes[state.disputed(down, across) & (down < across)] += _DISPUTED
         for row, row_codes in zip(rows.tolist(), codes.tolist(), strict=True):
-            body = self._bodies[row] = Line()
+            body = Line()
             for code in row_codes:
-                if (code, size) not in self._cells:
-                    self._cells[code, size] = _cell(code, size)
-                body.extend(self._cells[code, size])
+                body.extend(_cell(code, size))
             name = Line(
-                f"{screen.letters.of(row):<2} {session.wording(row)[:side]}", screen.style(row)
+                f"{state.letters.of(row):<2} {session.wording(row)[:side]}", state.style(row)
             )
-            self._names[row] = name.fit(side - 1).add(" ")
+            self._rows[row] = name.fit(side - 1).add(" "), body
 
     def _head(self, column: int, size: int, tiers: int) -> Line:
-        screen, session = self._screen, self._session
+        state, session = self._state, self._session
         if size == 1:
-            return Line(screen.letters.of(column)[-1:] or "·", screen.style(column))
+            return Line(state.letters.of(column)[-1:] or "·", state.style(column))
         room, wording = size * tiers - 1, session.wording(column)
         return Line(
-            wording if len(wording) <= room else session.head_word(column), screen.style(column)
+            wording if len(wording) <= room else session.head_word(column), state.style(column)
         ).clip(room)
 
     def _header(self, at: int, size: int, tiers: int, side: int, width: int) -> list[Line]:

@@ -1,7 +1,4 @@
-"""The matrix from afar: each character sums up a block of links, and any conflict in it shows."""
-
-from functools import lru_cache
-from typing import TYPE_CHECKING
+"""The matrix zoomed out: each character sums up a block of links, and any conflict in it shows."""
 
 import numpy as np
 
@@ -9,9 +6,7 @@ from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import RowArray
 from corefmap.core.session.links import Link
 from corefmap.tui.render.line import Line
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 _GLYPHS = [
     (" ", ""),  # below the diagonal
@@ -26,44 +21,43 @@ _GLYPHS = [
 _SHARES = 0, 0.15, 0.4, 0.8  # of the densest block's same links, above which each shade begins
 
 
-def overview_lines(
-    screen: "DocumentScreen",
+class MatrixOverview:
+    """The zoomed-out matrix, one page of blocks at a time."""
+
+    def __init__(self, state: DocumentState) -> None:
+        self._state = state
+        self._page: tuple[object, list[Line]] = None, []
+
+    def lines(
+        self, shown: RowArray, link: Link, steps: tuple[int, int], width: int, height: int
+    ) -> list[Line]:
+        state = self._state
+        y, x = (int(shown.searchsorted(end)) // step for end, step in zip(link, steps, strict=True))
+        top, left = y - y % height, x - x % width
+        window = steps, (top, left), (height, width)
+        inputs = state.session.annotation.version, state.selected_links, shown.tobytes(), window
+        if inputs != self._page[0]:
+            self._page = inputs, _page(state, shown, *window)
+        lines = list(self._page[1])
+        marked = lines[y - top] = Line().extend(lines[y - top])
+        in_conflict = marked.styles[x - left] == "conflict"
+        marked.styles[x - left] = "partner conflict" if in_conflict else "cursor"
+        return lines
+
+
+def _page(
+    state: DocumentState,
     shown: RowArray,
-    link: Link,
-    steps: tuple[int, int],
-    width: int,
-    height: int,
-) -> list[Line]:
-    y, x = (int(shown.searchsorted(end)) // step for end, step in zip(link, steps, strict=True))
-    top, left = y - y % height, x - x % width
-    state = (
-        screen.session.annotation.version,
-        screen.selected,
-        len(shown),
-        frozenset(screen.spotlight),
-    )
-    lines = list(_window(screen, state, steps, (top, left), (height, width)))
-    marked = lines[y - top] = Line().extend(lines[y - top])
-    marked.styles[x - left] = (
-        "partner conflict" if marked.styles[x - left] == "conflict" else "cursor"
-    )
-    return lines
-
-
-@lru_cache(1)
-def _window(
-    screen: "DocumentScreen",
-    state: object,
     steps: tuple[int, int],
     corner: tuple[int, int],
     size: tuple[int, int],
 ) -> list[Line]:
-    shown, blocks = screen.matrix.shown(), []
+    blocks = []
     for step, first, count in zip(steps, corner, size, strict=True):
-        block = np.full(len(screen.session), -1)
+        block = np.full(len(state.session), -1)
         block[shown] = np.arange(len(shown)) // step - first
         blocks.append(np.where((block >= 0) & (block < count), block, -1))
-    counts = cells.overview(screen.session.annotation, *blocks)
+    counts = cells.overview(state.session.annotation, *blocks)
     first_row = (np.arange(counts.links.shape[0])[:, None] + corner[0]) * steps[0]
     last_column = (np.arange(counts.links.shape[1])[None, :] + corner[1] + 1) * steps[1] - 1
     above = (first_row < last_column) & (counts.links > 0)
@@ -72,8 +66,11 @@ def _window(
     codes = np.where(shade > 0, 2 + shade, 1 + (2 * counts.different >= counts.links)) * above
     codes[counts.conflict] = len(_GLYPHS) - 1
     blue = np.zeros(codes.shape, np.bool_)
-    if screen.selected:
-        down, across = blocks[0][screen.selected.earlier], blocks[1][screen.selected.later]
+    if state.selected_links:
+        down, across = (
+            blocks[0][state.selected_links.earlier],
+            blocks[1][state.selected_links.later],
+        )
         inside = (down >= 0) & (across >= 0)
         blue[down[inside], across[inside]] = True
     lines = []

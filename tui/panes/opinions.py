@@ -1,7 +1,6 @@
 """Under the text: a column for each annotator, with their choice and the chain that it means."""
 
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,48 +8,48 @@ from corefmap.core.adjudication.disputes import Choice, favourite
 from corefmap.core.adjudication.wording import verdict
 from corefmap.core.document import Mention
 from corefmap.core.formats.losses import counted
-from corefmap.tui.dialogs.document import in_context
 from corefmap.tui.render.box import MARGIN, beside, boxed
+from corefmap.tui.render.excerpt import in_context
 from corefmap.tui.render.line import Line
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.adjudication import AdjudicationScreen
+from corefmap.tui.state.adjudication import AdjudicationState
 
 
 class OpinionsPane:
-    def __init__(self, screen: "AdjudicationScreen") -> None:
-        self._screen, self._session, self._disputes = screen, screen.session, screen.disputes
+    """What each annotator chose for the current mention."""
+
+    def __init__(self, state: AdjudicationState) -> None:
+        self._state, self._session, self._disputes = state, state.session, state.disputes
         self._last: tuple[object, list[Line]] = None, []
 
     def paint(self, width: int, height: int) -> list[Line]:
-        screen, row = self._screen, self._screen.cursor.row
+        state, row = self._state, self._state.cursor.row
         if row is None:
             return boxed([Line("Nobody marked a mention.", "dim")], width, height, "Annotators")
-        state = (
+        inputs = (
             row,
             self._session.annotation.version,
             self._session.document,
-            screen.app.colours,
-            screen.focus,
+            state.ui.theme,
+            state.focus,
             width,
             height,
         )
-        if state != self._last[0]:
+        if inputs != self._last[0]:
             choices = self._disputes.choices(row)
             edges = np.linspace(0, width, len(choices) + 1).astype(int)
             columns = [
                 self._column(row, who, choices, size, height)
                 for who, size in enumerate(np.diff(edges).tolist())
             ]
-            self._last = state, reduce(beside, columns)
+            self._last = inputs, reduce(beside, columns)
         return self._last[1]
 
     def _column(
         self, row: int, who: int, choices: list[Choice], width: int, height: int
     ) -> list[Line]:
-        screen, choice, inner = self._screen, choices[who], width - MARGIN
-        key = screen.app.keymap.label_in_series("dispute.take", who)
-        head = Line(f"{key} ", "key" if screen.focus == "text" else "faint")
+        state, choice, inner = self._state, choices[who], width - MARGIN
+        key = state.ui.keymap.label_in_series("dispute.take", who)
+        head = Line(f"{key} ", "key" if state.focus == "text" else "faint")
         lines = [head.extend(self._verdict(row, who, choice)).fit(inner).tint("field")]
         if choice.spans and len({each.spans for each in choices if each.spans}) > 1:
             lines.append(self._span(choice, inner))
@@ -58,16 +57,16 @@ class OpinionsPane:
         for other in self._disputes.closest(row, chain, height - 2 - len(lines)):
             mention = self._session.annotation.order.mentions[other]
             span = mention.start, mention.end
-            lines.append(in_context(self._session.document.text, span, screen.style(other), inner))
+            lines.append(in_context(self._session.document.text, span, state.style(other), inner))
         name = self._disputes.opinions.annotators[who]
         return boxed(lines, width, height, name, note=self._note(row, who, choices))
 
     def _verdict(self, row: int, who: int, choice: Choice) -> Line:
-        screen, said = self._screen, verdict(self._session, self._disputes, row, who, choice)
+        state, said = self._state, verdict(self._session, self._disputes, row, who, choice)
         if choice.entity is None:
             return Line(said, "strong" if choice.kind == "new" else "warning")
         return Line(
-            f"{screen.letters.of(choice.entity)} {said}".lstrip(), screen.style(choice.entity)
+            f"{state.letters.of(choice.entity)} {said}".lstrip(), state.style(choice.entity)
         )
 
     def _span(self, choice: Choice, width: int) -> Line:
@@ -83,7 +82,7 @@ class OpinionsPane:
             return Line("✓ as settled", "good") if self._disputes.holds(row, choices[who]) else None
         note = Line()
         if who == favourite(choices):
-            note.add(self._screen.app.keymap.label("dispute.take_favourite"), "key")
+            note.add(self._state.ui.keymap.label("dispute.take_favourite"), "key")
         if rows.size[row] > 1:
             note.add(" " * bool(note) + counted(int(rows.size[row]), "mention"), "warning")
         return note

@@ -2,29 +2,26 @@
 
 import re
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.folder import Folder, FolderEntry
-from corefmap.tui.dialogs.document_table import duration, percent, workers
+from corefmap.tui.panes.progress import annotators_of, duration, percent
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
 from corefmap.tui.render.theme import chain_style
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.base import BaseScreen
+from corefmap.tui.state.ui import UiState
 
 _CHARACTERS = 4000
 
 
 class PreviewPane:
-    """One document is read at a time, in the background; those scrolled past are never read."""
+    """The beginning of one document. It is read in the background, unless it is scrolled past."""
 
-    def __init__(self, view: "BaseScreen", folder: Folder) -> None:
-        self._view, self._folder = view, folder
+    def __init__(self, folder: Folder, ui: UiState) -> None:
+        self._folder, self._ui = folder, ui
         self._entry: FolderEntry | None = None  # whose words these are
         self._words: list[Line] = []
         self._reading = False
@@ -44,7 +41,7 @@ class PreviewPane:
             self._entry, self._words, self._reading = entry, words, False
 
         self._reading = True
-        self._view.app.spawn(read, show, lambda: show([]))
+        self._ui.background.spawn(read, show, lambda: show([]))
 
     def paint(self, entry: FolderEntry | None, width: int, height: int) -> list[Line]:
         """While the next one is read the last one stays, so that nothing flickers."""
@@ -60,7 +57,7 @@ class PreviewPane:
         lines = paragraph(own.error, width, "error")
         if problems := own.progress.problems:
             lines.append(Line(f"{counted(problems, 'problem')} in the file", "warning"))
-        for name, work in workers(entry).items():
+        for name, work in annotators_of(entry).items():
             progress = work.progress
             parts = [
                 "finished" if progress.finished else percent(progress),

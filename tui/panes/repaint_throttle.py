@@ -1,38 +1,35 @@
-"""While the map's cursor is hurried along, the other panes keep their picture until it rests.
+"""While the map's cursor moves fast, the other panes keep their picture until it stops.
 
-Each node takes the shared cursor to another link, and so would have the text and the matrix sent
-again for every node that is merely passed.
+Each node moves the shared cursor to another link. Without this, the text and the matrix would be
+sent again for every node that is passed.
 """
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from textual.timer import Timer
+
+from corefmap.tui.background import Background
 from corefmap.tui.render.line import Line
-
-if TYPE_CHECKING:
-    from textual.timer import Timer
-
-    from corefmap.tui.app import CorefmapApp
 
 _REST = 0.12  # seconds
 
 
 class RepaintThrottle:
+    """Repaints only the map during a run of its cursor keys."""
+
     def __init__(self) -> None:
         self._last_step = -_REST
         self._stepped = False
-        self._body: list[Line] = []  # as last painted, if nothing but hurried steps came since
+        self._body: list[Line] = []  # as last painted, if nothing but quick steps came since
         self._timer: Timer | None = None
 
-    def step(self, app: "CorefmapApp") -> None:
+    def step(self, background: Background) -> None:
         before, self._last_step = self._last_step, time.monotonic()
         self._stepped = self._last_step - before < _REST
         if self._timer:
             self._timer.stop()
-        self._timer = (
-            app.set_timer(_REST, lambda: app.post(lambda: None)) if self._stepped else None
-        )
+        self._timer = background.refresh_after(_REST) if self._stepped else None
 
     def sync(self) -> None:
         if not self._stepped:

@@ -1,19 +1,16 @@
 """The top line: how far the work is, and whether it is safe."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from corefmap.core.formats.losses import counted
+from corefmap.core.session import Session
 from corefmap.tui.render.line import Line, joined
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 
-def status_line(screen: "DocumentScreen", width: int) -> Line:
+def status_line(state: DocumentState, width: int) -> Line:
     """On a narrow screen the least urgent parts go first. Progress and saving always stay."""
-    session = screen.session
+    session = state.session
     annotation, document = session.annotation, session.document
     rows = annotation.rows
     settled = np.count_nonzero(rows.settled)
@@ -31,11 +28,9 @@ def status_line(screen: "DocumentScreen", width: int) -> Line:
     if lang := document.lang or (session.suggestions and session.suggestions.table.document.lang):
         parts.append((3, Line(lang)))
     parts += [
-        (5, Line(word))
-        for word in (session.options.annotator, "blind" * session.options.blind)
-        if word
+        (5, Line(word)) for word in (session.options.annotator, "blind" * state.blind) if word
     ]
-    parts.append((0, _saving(screen)))
+    parts.append((0, _saving(session)))
     title = Line(session.title, "strong")
     while len(parts) > 2 and min(len(title), 12) + sum(len(part) + 3 for _, part in parts) > width:
         parts.remove(max(parts, key=lambda part: part[0]))
@@ -45,9 +40,9 @@ def status_line(screen: "DocumentScreen", width: int) -> Line:
     return joined([title.clip(width - len(rest) - 3), rest], " · ")
 
 
-def _saving(screen: "DocumentScreen") -> Line:
-    journal = screen.session.journal
-    if screen.session.locked:
+def _saving(session: Session) -> Line:
+    journal = session.journal
+    if session.locked:
         return Line("read-only", "warning")
     if journal is None:
         return Line("practice", "dim")

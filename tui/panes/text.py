@@ -1,6 +1,6 @@
 """The text pane: the words around the cursor, and those around the other end of its link."""
 
-from typing import TYPE_CHECKING
+from functools import lru_cache, partial
 
 from corefmap.core.document import Span
 from corefmap.core.formats.losses import counted
@@ -11,26 +11,27 @@ from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked
 from corefmap.tui.panes.wrapping import LineWrapper, Position, WrappedLine
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 _LONGEST_LINE = 140  # columns; longer ones are hard to read
+_CROSSING = ("()", "«»")  # brackets of a mention that begins inside another and ends outside it
 
 
 class TextPane:
-    def __init__(self, screen: "DocumentScreen") -> None:
-        self._screen, self._session = screen, screen.session
-        self.jump = WordJump(screen.session.document.text)
-        self._wrapper = LineWrapper(screen.session.document)
-        self._wrapper.prepare(screen.session.annotation.order, 76)
+    """The text around the cursor, with its mentions marked."""
+
+    def __init__(self, state: DocumentState) -> None:
+        self._state, self._session = state, state.session
+        self.jump = WordJump(state.session.document.text)
+        self._wrapper = LineWrapper(state.session.document)
+        self._wrapper.prepare(state.session.annotation.order, 76)
         self._top: Position = 0, 0
         self._size = 80, 12
         self._shown: list[WrappedLine] = []
-        self._state: object = None
-        self._appearances: dict[int, MentionStyle] = {}
-        self._rows: dict[WrappedLine, list[int]] = {}
-        self._drawn: dict[object, Line] = {}
+        self._inputs: object = None
+        self._appearance = lru_cache(2000)(self._find_appearance)
+        self._rows_on = lru_cache(500)(self._find_rows)
+        self._marked = lru_cache(500)(partial(marked, state.session.document.text))
 
     def words_on_screen(self) -> list[Span]:
         self.paint(*self._size)  # keys may have come faster than frames
@@ -51,18 +52,18 @@ class TextPane:
     def turn_page(self, step: int) -> Span:
         """Scroll, and return a word for the cursor."""
         lines = step * max(1, self._size[1] - 4)
-        word = self.word_below(self._screen.cursor.word, lines)
+        word = self.word_below(self._state.cursor.word, lines)
         self._top = self._wrapper.moved(self._top, lines).position
         return word
 
     def paint(self, width: int, height: int) -> list[Line]:
-        screen, self._size = self._screen, (width, height)
+        state, self._size = self._state, (width, height)
         inner, room = min(width - MARGIN, _LONGEST_LINE), height - 2
         self._prepare(inner)
         row, partner, plan = self._subject()
         special = {each: self._provisional(each, choice) for each, choice in plan.items()}
         for each, role in ((partner, "partner"), (row, "cursor")):
-            if each is not None and not screen.selection:
+            if each is not None and not state.selection:
                 special[each] = (special.get(each) or self._appearance(each))._replace(
                     highlight=role
                 )
@@ -80,32 +81,32 @@ class TextPane:
             rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ┄┄", "faint")
             lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
         lines += [Line()] * (room - len(lines) - len(below)) + below
-        focused = screen.focus == "text" and not screen.dialogs
-        where = Line(f"{screen.cursor.place.offset / len(self._session.document.text):.0%}", "dim")
+        focused = state.focus == "text" and not state.ui.dialogs
+        where = Line(f"{state.cursor.place.offset / len(self._session.document.text):.0%}", "dim")
         return boxed(lines, width, height, "Text", self._detail(), focused, where)
 
     def _prepare(self, width: int) -> None:
-        screen, annotation = self._screen, self._session.annotation
+        state, annotation = self._state, self._session.annotation
         self._wrapper.prepare(annotation.order, width)
-        state = annotation.version, frozenset(screen.spotlight), width
-        if state != self._state or len(self._appearances) > 2000:
-            self._state, self._appearances, self._rows = state, {}, {}
-            self._lit = screen.in_spotlight()
+        inputs = annotation.version, frozenset(state.chosen_chains), width
+        if inputs != self._inputs:
+            self._inputs = inputs
+            self._appearance.cache_clear()
+            self._rows_on.cache_clear()
+            self._in_chosen = state.in_chosen_chains()
             self._in_conflict = {id for pair in annotation.chains.conflicts for id in pair}
-        if len(self._drawn) > 500:
-            self._drawn = {}
 
     def _subject(self) -> tuple[int | None, int | None, dict[int, Choice]]:
         """The current mention, the other end of its link, and what Space would accept."""
-        screen, cursor = self._screen, self._screen.cursor
+        state, cursor = self._state, self._state.cursor
         row, partner = cursor.row, cursor.partner
-        if screen.focus != "text" and not screen.dialogs and cursor.link:
+        if state.focus != "text" and not state.ui.dialogs and cursor.link:
             return cursor.link[1], cursor.link[0], {}
-        if row is None or screen.selection or cursor.place.caret:
+        if row is None or state.selection or cursor.place.caret:
             return row, None, {}
-        if screen.dialogs or not screen.reading.ready(row) or self._session.locked:
+        if state.ui.dialogs or not state.reading.ready(row) or self._session.locked:
             return row, partner, {}
-        return row, partner, screen.reading.provisional(row)
+        return row, partner, state.reading.provisional(row)
 
     def _page(
         self, row: int | None, partner: int | None, last: int | None, room: int
@@ -113,13 +114,13 @@ class TextPane:
         """The lines around the cursor; those around the partner, if it is off the page; and whether
         those come first. They cover the page's edge, so that it need not move for them.
         """
-        screen, wrapping, order = self._screen, self._wrapper, self._session.annotation.order
-        if screen.selection:
-            spot = screen.selection.free[0]
+        state, wrapping, order = self._state, self._wrapper, self._session.annotation.order
+        if state.selection:
+            spot = state.selection.free[0]
         else:
             spot = (
-                screen.cursor.word[0]
-                if row is None or screen.cursor.place.caret
+                state.cursor.word[0]
+                if row is None or state.cursor.place.caret
                 else order.starts[row]
             )
         here = wrapping.line_at(int(spot))
@@ -155,50 +156,40 @@ class TextPane:
         overlays: list[Overlay],
         width: int,
     ) -> Line:
-        if line not in self._rows:
-            order = self._session.annotation.order
-            self._rows[line] = order.overlapping(line.start, line.end).tolist()
-        appearances = tuple([special.get(row) or self._appearance(row) for row in self._rows[line]])
+        mentions = tuple([special.get(row) or self._appearance(row) for row in self._rows_on(line)])
         own = tuple([p for p in overlays if p.span[0] < line.end and line.start < p.span[1]])
-        plain = "" if self._lit is None else "faint"
-        key = line, appearances, own, plain, width
-        if key not in self._drawn:
-            self._drawn[key] = marked(
-                self._session.document.text, line, appearances, own, plain, width
-            )
-        return self._drawn[key]
+        plain = "" if self._in_chosen is None else "faint"
+        return self._marked(line, mentions, own, plain, width)
 
-    def _appearance(self, row: int) -> MentionStyle:
-        if row not in self._appearances:
-            screen, annotation = self._screen, self._session.annotation
-            mention, rows = annotation.order.mentions[row], annotation.rows
-            appearance = MentionStyle(
-                mention.spans, "[]", screen.style(row), screen.letters.of(row)
-            )
-            if rows.chain[row] < 0:
-                appearance = MentionStyle(mention.spans, "{}", "dim")
-            elif not rows.settled[row]:
-                appearance = appearance._replace(
-                    brackets="‹›", style=appearance.style if appearance.label else "unsettled"
-                )
-            if mention.id in self._in_conflict:
-                appearance = appearance._replace(
-                    label=f"{appearance.label}≠", label_style="conflict"
-                )
-            elif mention.id in annotation.facts.notes["unsure"]:
-                appearance = appearance._replace(
-                    label=f"{appearance.label}~", label_style="warning"
-                )
-            if self._lit is not None and not self._lit[row]:
-                appearance = MentionStyle(mention.spans, appearance.brackets, "faint")
-            self._appearances[row] = appearance
-        return self._appearances[row]
+    def _find_rows(self, line: WrappedLine) -> list[int]:
+        return self._session.annotation.order.overlapping(line.start, line.end).tolist()
+
+    def _find_appearance(self, row: int) -> MentionStyle:
+        annotation = self._session.annotation
+        mention, rows = annotation.order.mentions[row], annotation.rows
+        brackets, style, label = "[]", self._state.style(row), self._state.letters.of(row)
+        label_style = ""
+        if rows.chain[row] < 0:
+            brackets, style, label = "{}", "dim", ""
+        elif not rows.settled[row]:
+            brackets, style = "‹›", style if label else "unsettled"
+        if (kind := self._wrapper.bracket_kind(row)) is not None:
+            brackets = _CROSSING[(kind - 1) % len(_CROSSING)] if kind else brackets
+            label, label_style = f"{label}×", "warning"
+        if mention.id in self._in_conflict:
+            label, label_style = f"{label}≠", "conflict"
+        elif mention.id in annotation.facts.notes["unsure"]:
+            label, label_style = f"{label}~", "warning"
+        if self._in_chosen is not None and not self._in_chosen[row]:
+            return MentionStyle(mention.spans, brackets, "faint")
+        return MentionStyle(mention.spans, brackets, style, label, label_style)
 
     def _provisional(self, row: int, choice: Choice) -> MentionStyle:
         appearance, doubt = self._appearance(row), "?" * choice.doubtful
+        doubt += "×" * ("×" in appearance.label)
         if choice.row is None:
             return appearance._replace(label=f"+{doubt}", label_style="warning" if doubt else "dim")
-        letters, style = self._screen.letters.of(choice.row), self._screen.style(choice.row)
+        letters, style = self._state.letters.of(choice.row), self._state.style(choice.row)
         label = (letters or "←") + doubt
         return appearance._replace(
             style=style if letters else appearance.style,
@@ -207,11 +198,11 @@ class TextPane:
         )
 
     def _overlays(self) -> list[Overlay]:
-        screen = self._screen
+        state = self._state
         overlays = self.jump.overlays()
-        if screen.selection:
-            overlays[:0] = [Overlay(span, "selection") for span in screen.selection.spans]
-        elif caret := screen.cursor.place.caret:
+        if state.selection:
+            overlays[:0] = [Overlay(span, "selection") for span in state.selection.spans]
+        elif caret := state.cursor.place.caret:
             overlays.insert(0, Overlay(caret, "caret"))
         return overlays
 
@@ -229,19 +220,19 @@ class TextPane:
             assert entity is not None
             part = Line(session.wording(row), "dim").clip(longest).add("→", "dim")
             part.extend(
-                Line(entities.title(session, entity), self._screen.style(entity)).clip(longest)
+                Line(entities.title(session, entity), self._state.style(entity)).clip(longest)
             )
             parts.append(part.add("?" * choice.doubtful, "warning"))
         if new := len(plan) - len(links):
             parts.append(Line(f"{new} new", "dim"))
         return flowed(
-            [Line(self._screen.app.keymap.label("text.accept"), "key"), *parts], width, "  "
+            [Line(self._state.ui.keymap.label("text.accept"), "key"), *parts], width, "  "
         )
 
     def _detail(self) -> str:
-        screen = self._screen
+        state = self._state
         if self.jump.prompt:
             return self.jump.prompt
-        if screen.selection:
-            return "selecting by character" if screen.selection.by_character else "selecting"
-        return "" if self._lit is None else "chosen chains"
+        if state.selection:
+            return "selecting by character" if state.selection.by_character else "selecting"
+        return "" if self._in_chosen is None else "chosen chains"

@@ -7,13 +7,16 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from corefmap.core.annotation.rows import Order
 from corefmap.core.document import Document
+from corefmap.tui.panes.crossings import bracket_kinds
 from corefmap.tui.render.line import width_of
 
 _LONGEST_BLOCK = 4000  # code points, which bounds the work of one key
+_KEPT_BLOCKS = 500
 _SHORT_TEXT = 1500  # code points that will not need a second letter
 _WORD = re.compile(r"\S+")
 INDENT = "  "
@@ -23,6 +26,8 @@ Position = tuple[int, int]
 
 
 class WrappedLine(NamedTuple):
+    """One screen line of the text, from an offset to an offset (exclusive)."""
+
     position: Position
     start: int
     end: int
@@ -49,6 +54,8 @@ def _blocks(document: Document) -> dict[int, str]:
 
 
 class LineWrapper:
+    """Finds the screen lines of a text at one width. A block is wrapped when it is needed."""
+
     def __init__(self, document: Document) -> None:
         self._text = document.text
         blocks = _blocks(document)
@@ -56,14 +63,17 @@ class LineWrapper:
         self._letters = 1 if len(document.text) < _SHORT_TEXT else 2
         self._order: Order | None = None
         self._width = 0
-        self._lines: dict[int, list[WrappedLine]] = {}
+        self._block = lru_cache(_KEPT_BLOCKS)(self._wrapped_block)
+        self._kinds = lru_cache(_KEPT_BLOCKS)(self._bracket_kinds)
 
     def prepare(self, order: Order, width: int) -> None:
-        if order is not self._order or width != self._width or len(self._lines) > 500:
-            self._order, self._width, self._lines = order, width, {}
+        if order is not self._order or width != self._width:
+            self._order, self._width = order, width
+            self._block.cache_clear()
+            self._kinds.cache_clear()
 
     def line_at(self, offset: int) -> WrappedLine:
-        lines = self._block(min(bisect_right(self._starts, offset), len(self._prefixes)) - 1)
+        lines = self._block(self._block_at(offset))
         return lines[max(0, bisect_right(lines, offset, key=lambda line: line.start) - 1)]
 
     def lines(self, first: Position, count: int) -> list[WrappedLine]:
@@ -84,10 +94,21 @@ class LineWrapper:
             block += 1
         return self._block(block)[max(0, min(line, len(self._block(block)) - 1))]
 
-    def _block(self, block: int) -> list[WrappedLine]:
-        if block not in self._lines:
-            self._lines[block] = list(self._wrap(block))
-        return self._lines[block]
+    def bracket_kind(self, row: int) -> int | None:
+        """None for a mention that crosses no other. See `bracket_kinds`."""
+        assert self._order is not None
+        return self._kinds(self._block_at(self._order.mentions[row].start)).get(row)
+
+    def _block_at(self, offset: int) -> int:
+        return min(bisect_right(self._starts, offset), len(self._prefixes)) - 1
+
+    def _bracket_kinds(self, block: int) -> dict[int, int]:
+        assert self._order is not None
+        rows = self._order.overlapping(self._starts[block], self._starts[block + 1])
+        return bracket_kinds(self._order, rows.tolist())
+
+    def _wrapped_block(self, block: int) -> list[WrappedLine]:
+        return list(self._wrap(block))
 
     def _wrap(self, block: int) -> Iterator[WrappedLine]:
         prefix, count = self._prefixes[block][: self._width // 2], 0
@@ -108,10 +129,11 @@ class LineWrapper:
         """With the width that each needs. One too wide for a line comes in single characters."""
         assert self._order is not None
         marks: Counter[int] = Counter()
+        crossing = self._kinds(self._block_at(start))
         for row in self._order.overlapping(start, end).tolist():
             for first, last in self._order.mentions[row].spans:
                 marks[first] += 1
-                marks[last - 1] += 1 + self._letters
+                marks[last - 1] += 1 + self._letters + (row in crossing)
         offsets = sorted((offset for offset in marks if offset >= start), reverse=True)
         for word in _WORD.finditer(self._text, start, end):
             size = width_of(word[0])

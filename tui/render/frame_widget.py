@@ -22,14 +22,18 @@ _GAP = 3  # cells
 
 
 class FrameWidget(Widget):
+    """Fills the terminal with the latest frame."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.frame: list[Line] = []
-        self._remember(theme)
+        self._theme = theme
+        self._adopt(theme)
 
-    def restyle(self, theme: Theme) -> None:
-        self._remember(theme)
-        self.refresh()
+    def use_theme(self, theme: Theme) -> None:
+        if theme is not self._theme:
+            self._adopt(theme)
+            self.refresh()
 
     def show(self, frame: list[Line], write: Callable[[str], None]) -> None:
         """All lines of a frame are as wide as the terminal."""
@@ -80,7 +84,7 @@ class FrameWidget(Widget):
             or self._blank(before.styles[x]) != self._blank(after.styles[x])
         ]
 
-    def _remember(self, theme: Theme) -> None:
+    def _adopt(self, theme: Theme) -> None:
         def blank(style: StyleName) -> object:
             shown = theme.style(style)
             return str(shown if shown.underline or shown.reverse else shown.bgcolor)

@@ -8,7 +8,7 @@ from rich.cells import get_character_cell_size
 from corefmap.tui.render.printable import printable
 
 StyleName = str
-"""Theme roles, parted by spaces; later ones are laid over earlier ones."""
+"""Theme roles, separated by spaces; later ones are laid over earlier ones."""
 
 _NARROW = re.compile("[ -¬®-˿Ͱ-҂‐-‧‰-⁞←-⌙⌫-⏨␀-◼✓✗]*")
 # Terminals disagree on the width of joined emoji and of soft hyphens.
@@ -16,7 +16,10 @@ _UNJOINED = {0x200D: "\u200b", 0xFE0E: "\u200b", 0xFE0F: "\u200b", 0xAD: "\u200b
 
 
 class Line:
-    """A wide character is followed by an empty cell; a combining one shares its base's cell."""
+    """A row of cells, each with a style.
+
+    A wide character is followed by an empty cell. A combining one shares the cell of its base.
+    """
 
     __slots__ = ("cells", "styles")
 

@@ -16,8 +16,8 @@ _ASCII_FOR = {
     "-": "─┄–—▁▂",
     "=": "━",
     "|": "│┃▏▌▐",
-    "<": "‹←◂",
-    ">": "›→▸↵",
+    "<": "‹←◂«",
+    ">": "›→▸↵»",
     "^": "↑▲",
     "v": "↓▼",
     "#": "■█▓",
@@ -54,6 +54,8 @@ def chain_style(number: int | None) -> StyleName:
 
 
 class Theme:
+    """A named set of styles, one for each role."""
+
     def __init__(self, name: str, ascii: bool = False) -> None:
         self.name, self.ascii = name, ascii
         own = _definitions()[name]

@@ -1,39 +1,61 @@
-"""What fills the screen: a status line, a body, perhaps a dialog, and a footer."""
+"""What every screen has: a status line, a body, perhaps a dialog, and a footer."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from corefmap.tui.commands import Command
 from corefmap.tui.render.line import Line, joined, paragraph
-
-if TYPE_CHECKING:
-    from corefmap.tui.app import CorefmapApp
-    from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.state.ui import Dialog, KeyPress, PastedText, UiState
+from corefmap.tui.terminal_keys import pasted_keys
 
 SMALLEST = 40, 12
 _MESSAGE_LINES = 4
-RUN = "run "  # before a command's id, this makes a key that runs it
+
+
+class ScreenHost(Protocol):
+    """What a screen needs of the app."""
+
+    def show(self, screen: "BaseScreen") -> None: ...
+    def leave(self) -> None: ...
+    def repaint(self) -> None: ...
+    def action_suspend_process(self) -> None: ...
 
 
 class BaseScreen:
-    app: "CorefmapApp"
+    """Fills the terminal, and turns keys into commands.
 
-    def __init__(self) -> None:
-        self.dialogs: list[ListDialog] = []  # only the last is shown
-        self.message: tuple[str, str] | None = None  # text and style, until the next key
+    A command names the attributes of the screen that it needs as its parameters.
+    """
+
+    app: ScreenHost  # set when the screen is shown
+
+    def __init__(self, ui: UiState) -> None:
+        self.ui = ui
         self.switched_off: set[str] = set()  # ids of commands that the footer does not offer
-        self._hints: tuple[object, Line] = None, Line()
+        self._footer_cache: tuple[object, Line] = None, Line()
+
+    @property
+    def dialog(self) -> Dialog | None:
+        """The one that takes the keys."""
+        return self.ui.dialogs[-1] if self.ui.dialogs else None
+
+    @property
+    def contexts(self) -> list[str]:
+        """Where a key's command is looked up, most particular first."""
+        return self.dialog.contexts() if self.dialog else [*self.own_contexts(), "everywhere"]
 
     def start(self) -> None:
-        """Begin background work. Called each time the view is shown."""
+        """Begin background work. Called each time the screen is shown."""
 
     def changed_outside(self) -> bool:
-        """Asked once a second. Nothing is drawn unless it says so."""
+        """Asked once a second. The screen is painted again only if it says so."""
         return False
 
     def sync(self) -> None:
         """Called after each key and each piece of background work."""
-        if self.dialogs:
-            self.dialogs[-1].sync()
+        synced = None
+        while (dialog := self.dialog) and dialog is not synced:  # one may close itself
+            dialog.sync()
+            synced = dialog
 
     def look_ahead(self) -> None:
         """Between two keys: work out what the next one is likely to need."""
@@ -42,11 +64,21 @@ class BaseScreen:
         """Release everything, and return what the person must be told."""
         return []
 
+    def save(self) -> None:
+        """Make sure that the work is on the disk, and say so."""
+        self.ui.say("every change is saved as you make it", "good")
+
     def quit(self) -> None:
         self.app.leave()
 
+    def suspend(self) -> None:
+        self.app.action_suspend_process()
+
+    def repaint(self) -> None:
+        self.app.repaint()
+
     def own_contexts(self) -> list[str]:
-        """Where commands are looked up while no dialog is open, most particular first."""
+        """The contexts while no dialog is open."""
         raise NotImplementedError
 
     def status(self, width: int) -> Line:
@@ -56,28 +88,20 @@ class BaseScreen:
         """Exactly that size, with the open dialog in it."""
         raise NotImplementedError
 
-    def say(self, text: str, style: str = "") -> None:
-        self.message = text, style
-
-    def open(self, dialog: "ListDialog") -> None:
-        dialog.begin()
-        self.dialogs.append(dialog)
-
-    def contexts(self) -> list[str]:
-        return self.dialogs[-1].contexts() if self.dialogs else [*self.own_contexts(), "everywhere"]
-
-    def press(self, key: str) -> None:
-        self.message = None
-        if self.dialogs and self.dialogs[-1].takes(key):
+    def press(self, key: KeyPress) -> None:
+        self.ui.message, keymap = None, self.ui.keymap
+        if isinstance(key, Command):
+            self.run(key)
+        elif self.dialog and self.dialog.takes(key):
             return
-        keymap = self.app.keymap
-        if key.startswith(RUN):
-            self.run(keymap.commands[key.removeprefix(RUN)])
-        elif command := keymap.find(self.contexts(), key):
+        elif isinstance(key, PastedText):
+            self.ui.waiting.extendleft(reversed(pasted_keys(key.text)))
+        elif command := keymap.find(self.contexts, key):
             self.run(command, keymap.keys(command).index(key))
 
     def run(self, command: Command, place: int = 0) -> None:
-        command.run(self, *([place] if command.series else []))
+        """`place` is that of the key among the command's keys."""
+        command.run(*(place if name == "place" else getattr(self, name) for name in command.needs))
 
     def paint(self, width: int, height: int) -> list[Line]:
         if width < SMALLEST[0] or height < SMALLEST[1]:
@@ -89,20 +113,21 @@ class BaseScreen:
         status.styles = [f"bar {style}" for style in status.styles]
         frame = [status, *self.body(width, height - 2), self._footer(width)]
         notice = ("waiting for the analysis; ctrl+c drops the keys typed ahead", "dim")
-        if said := self.message or (notice if self.app.waiting else None):
+        if said := self.ui.message or (notice if self.ui.waiting else None):
             lines = paragraph(said[0], width - 2, said[1] or "strong")[:_MESSAGE_LINES]
             frame[height - len(lines) :] = [Line(" ").extend(line).fit(width) for line in lines]
         return frame
 
     def _footer(self, width: int) -> Line:
-        contexts, keymap = self.contexts(), self.app.keymap
-        if self._hints[0] != (contexts, width):
+        contexts, keymap = self.contexts, self.ui.keymap
+        if self._footer_cache[0] != (contexts, width):
             hinted = [each for each in keymap.offered(contexts) if each.hint and keymap.keys(each)]
             hinted = [each for each in hinted if each.id not in self.switched_off]
-            if not self.dialogs:  # the entity's commands are hinted at in its list
+            if not self.dialog:  # the entity's commands are hinted at in the list of entities
                 hinted = [each for each in hinted if each.context != "entity"]
             hints = [Line(keymap.label(c.id), "key").add(f" {c.hint}", "dim") for c in hinted]
             while len(hints) > 1 and len(joined(hints, "  ")) > width - 2:
                 del hints[-2]  # the last one says where to get help
-            self._hints = (contexts, width), Line(" ").extend(joined(hints, "  ")).fit(width)
-        return self._hints[1]
+            footer = Line(" ").extend(joined(hints, "  ")).fit(width)
+            self._footer_cache = (contexts, width), footer
+        return self._footer_cache[1]

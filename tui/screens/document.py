@@ -1,111 +1,53 @@
-"""The view of one open document: three panes around one cursor."""
+"""The screen of one open document: three panes around one cursor."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
-import numpy as np
-from numpy.typing import NDArray
-
-from corefmap.core.annotation import Annotation
-from corefmap.core.annotation.cells import RowArray
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import SUFFIX
 from corefmap.core.session import Session
-from corefmap.core.session.entities import Letters
-from corefmap.core.session.links import Link, LinkSet
-from corefmap.core.session.reading_pass import ReadingPass
-from corefmap.core.session.words import Selection
 from corefmap.tui import crash
 from corefmap.tui.analysis_worker import AnalysisWorker
 from corefmap.tui.commands import Command, NotReady
+from corefmap.tui.dialogs.document_links import DocumentSweepPreview, NodeLinkList
 from corefmap.tui.panes.choices import ChoicesPane
 from corefmap.tui.panes.document_map import DocumentMapPane
+from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.matrix import MatrixPane
 from corefmap.tui.panes.status import status_line
 from corefmap.tui.panes.text import TextPane
-from corefmap.tui.render.line import Line, StyleName
-from corefmap.tui.render.theme import chain_style
+from corefmap.tui.render.line import Line
 from corefmap.tui.screens.base import BaseScreen
-from corefmap.tui.screens.layout import arrange, text_and_choices
-from corefmap.tui.state.cursor import Cursor
-
-PANES = ("text", "matrix", "map")
+from corefmap.tui.screens.layout import Painters, arrange, text_and_choices
+from corefmap.tui.state.document import DocumentState
+from corefmap.tui.state.ui import KeyPress, UiState
 
 
 class DocumentScreen(BaseScreen):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self.analysis_worker = AnalysisWorker(session)
-        self.reading, self.letters = ReadingPass(session), Letters(session)
-        self.cursor = Cursor(session, self.reading)
-        self.focus = "text"
-        self.maximised = False
-        self.selection: Selection | None = None  # words that are being made a mention
-        self.spotlight: set[int] = set()  # ids of mentions whose chains alone are shown
-        self.selected: LinkSet | None = None  # by the map: blue in the matrix
-        self.disputed: Callable[[RowArray, RowArray], NDArray[np.bool_]] | None = None
-        self.last_search = ""
-        if session.options.blind:
-            self.switched_off.add("text.accept")
-        self._awaiting_after: int | None = None  # the next unsettled mention is not analysed yet
+    """Shows a document's text, matrix and map, and keeps its work safe until it is closed."""
+
+    def __init__(self, state: DocumentState) -> None:
+        super().__init__(state.ui)
+        self.state, self.session = state, state.session
+        self.analysis_worker = AnalysisWorker(self.session)
+        self.text, self.choices = TextPane(state), ChoicesPane(state)
+        self.matrix, self.map = MatrixPane(state), DocumentMapPane(state)
+        self.folder_map: Callable[[], MapPane] | None = None  # of the folder that it lies in
         self._warned_unsaved = False
-        self.text, self.choices = TextPane(self), ChoicesPane(self)
-        self.matrix, self.map = MatrixPane(self), DocumentMapPane(self)
-        self.go_on(-1)
-        self.cursor.sync()
-        if session.notices:
-            self.say(". ".join(session.notices), "warning")
+        if self.session.options.blind:
+            self.switched_off.add("text.accept")
+        state.go_on(-1)
+        state.cursor.sync()
+        if self.session.notices:
+            self.ui.say(". ".join(self.session.notices), "warning")
 
-    @property
-    def row(self) -> int:
-        """The current mention, for a command that needs one."""
-        if (row := self.cursor.row) is None:
-            key = self.app.keymap.label("text.select")
-            raise CorefmapError("there is no mention yet", f"select one in the text with {key}")
-        return row
-
-    @property
-    def link(self) -> Link:
-        """The current cell, for a command that needs one."""
-        if not self.cursor.link_known:
-            raise NotReady
-        if (link := self.cursor.link) is None:
-            raise CorefmapError("a link needs two mentions", "mark some in the text")
-        return link
-
-    def ranked_row(self) -> int:
-        """The current mention, once its choices are known."""
-        if not self.reading.ready(self.row):
-            raise NotReady
-        return self.row
-
-    @contextmanager
-    def act(self, what: str, row: int | None = None) -> Iterator[Annotation]:
-        """One undo step, which is announced once it is done."""
-        with self.session.act(what, row) as annotation:
-            yield annotation
-        self.say(what)
-
-    def go_on(self, after: int) -> None:
-        """To the next unsettled mention."""
-        row = self.reading.next_unsettled(after)
-        self._awaiting_after = after if row is None and self.reading.more_to_come else None
-        if row is not None:
-            self.cursor.go(row)
-
-    def style(self, row: int) -> StyleName:
-        return chain_style(self.letters.number(row))
-
-    def in_spotlight(self) -> NDArray[np.bool_] | None:
-        """For each mention, whether its chain is among the chosen ones; None if none is chosen."""
-        rows = [row for id in self.spotlight if (row := self.session.row(id)) is not None]
-        number = self.session.annotation.rows.number
-        return np.isin(number, number[rows]) if rows else None
+    @staticmethod
+    def of(session: Session) -> "DocumentScreen":
+        """As the first screen of an app."""
+        return DocumentScreen(DocumentState(session, UiState()))
 
     def start(self) -> None:
-        self.analysis_worker.start(self.app)
+        self.analysis_worker.start(self.ui.background)
 
     def changed_outside(self) -> bool:
         journal = self.session.journal
@@ -116,14 +58,31 @@ class DocumentScreen(BaseScreen):
         return before != journal.trouble
 
     def sync(self) -> None:
-        if self._awaiting_after is not None and not self.cursor.place.caret:
-            self.go_on(self._awaiting_after)
-        self.cursor.sync()
-        if self.selected and self.selected.order is not self.session.annotation.order:
-            self.selected = None
-        self.analysis_worker.sync(self.cursor.row)
+        self.state.sync()
+        self.analysis_worker.sync(self.state.cursor.row)
         self.map.sync()
         super().sync()
+
+    def look_ahead(self) -> None:
+        if (row := self.state.cursor.row) is not None:
+            self.matrix.grid.look_ahead(self.state.reading.look_ahead(row))
+
+    def list_links(self) -> None:
+        NodeLinkList(self.state, self.map).open()
+
+    def preview_sweep(self, same: bool) -> None:
+        DocumentSweepPreview(self.state, self.map, same).open()
+
+    def save(self) -> None:
+        journal = self.session.journal
+        if journal is None or self.session.locked:
+            reason = self.session.locked or "this text is only for practice"
+            raise CorefmapError("nothing is saved here", reason)
+        journal.sync()
+        if self._unsaved():
+            raise self._not_saved()
+        done = f"saved in {journal.path.name}" if journal.wanted else "nothing has changed"
+        self.ui.say(f"{done}; every change is saved as you make it", "good")
 
     def quit(self) -> None:
         self.confirm_leaving()
@@ -131,28 +90,16 @@ class DocumentScreen(BaseScreen):
 
     def confirm_leaving(self) -> None:
         """Refuses once while work is unsaved."""
-        if self.unsaved() and not self._warned_unsaved:
+        if self._unsaved() and not self._warned_unsaved:
             self._warned_unsaved = True
-            key = self.app.keymap.label("document.save_as")
-            raise CorefmapError(
-                "your work is NOT SAVED", f"save it elsewhere with {key}, or quit again"
-            )
-
-    def unsaved(self) -> bool:
-        self.changed_outside()
-        journal, history = self.session.journal, self.session.annotation.history
-        return bool(journal and journal.trouble and history.last_number)
-
-    def look_ahead(self) -> None:
-        if (row := self.cursor.row) is not None:
-            self.matrix.grid.look_ahead(self.reading.look_ahead(row))
+            raise self._not_saved(", or quit again")
 
     def close(self) -> list[str]:
         self.analysis_worker.close()
         journal, told = self.session.journal, []
         if journal:
             journal.sync()
-        if journal and self.unsaved():
+        if journal and self._unsaved():
             trouble = f"{journal.path}: {journal.trouble}"
             try:
                 name = f"{time.strftime('%Y%m%d-%H%M%S')}-{journal.path.name.removesuffix(SUFFIX)}"
@@ -164,22 +111,34 @@ class DocumentScreen(BaseScreen):
         return told
 
     def own_contexts(self) -> list[str]:
-        return ["selection"] if self.selection else [self.focus, "entity", "document"]
+        return ["selection"] if self.state.selection else [self.state.focus, "entity", "document"]
 
-    def press(self, key: str) -> None:
-        if not self.text.jump.takes(key):
+    def press(self, key: KeyPress) -> None:
+        if not (isinstance(key, str) and self.text.jump.takes(key)):
             super().press(key)
 
     def run(self, command: Command, place: int = 0) -> None:
-        if self._awaiting_after is not None and command.context != "everywhere":
+        # Commands that need no more than the dialog must work, or help could not be closed.
+        if self.state.awaits_analysis and command.context not in ("everywhere", "list", "typing"):
             raise NotReady
-        super().run(command, place)
+        with self.state.announcing_changes():
+            super().run(command, place)
 
     def status(self, width: int) -> Line:
-        return status_line(self, width)
+        return status_line(self.state, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self.map.within(width, height, lambda: arrange(self, width, height))
+        panes = Painters(self.text.paint, self.reading_panes, self.matrix.paint, self.map.paint)
+        return self.map.within(width, height, lambda: arrange(self.state, panes, width, height))
 
     def reading_panes(self, width: int, height: int) -> list[Line]:
-        return text_and_choices(self, width, height)
+        return text_and_choices(self.text.paint, self.choices.paint, width, height)
+
+    def _unsaved(self) -> bool:
+        self.changed_outside()
+        journal, history = self.session.journal, self.session.annotation.history
+        return bool(journal and journal.trouble and history.last_number)
+
+    def _not_saved(self, alternative: str = "") -> CorefmapError:
+        key = self.ui.keymap.label("document.save_as")
+        return CorefmapError("your work is NOT SAVED", f"save it elsewhere with {key}{alternative}")

@@ -1,54 +1,63 @@
 """Where the panes of a document go."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import NamedTuple
 
 from corefmap.tui.panes.map import LABELLED_WIDTH
 from corefmap.tui.render.box import beside
 from corefmap.tui.render.line import Line
-
-if TYPE_CHECKING:
-    from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 _ROOMY = 34  # rows from which both halves are large enough, wherever the focus is
-_LEAST = 8  # rows of the half that has to give way
+_LEAST = 8  # rows of the smaller half
 _SIDE_BY_SIDE = 70  # columns that two panes need
-_LEAST_MATRIX = 28  # columns; with fewer to spare, the focused map takes them all
+_LEAST_MATRIX = 28  # columns; if the focused map leaves fewer, the matrix goes beside the text
+
+Painter = Callable[[int, int], list[Line]]
+"""Gives lines of exactly a width and a height."""
 
 
-def arrange(screen: "DocumentScreen", width: int, height: int) -> list[Line]:
+class Painters(NamedTuple):
+    """The parts of a document's screen."""
+
+    text: Painter
+    reading: Painter  # the text together with the choices
+    matrix: Painter
+    map: Painter
+
+
+def arrange(state: DocumentState, panes: Painters, width: int, height: int) -> list[Line]:
     """Text and choices above; matrix and map, or the open dialog, below."""
-    dialog = screen.dialogs[-1] if screen.dialogs else None
-    if dialog and (dialog.tall or height < 2 * _LEAST):
-        return dialog.paint(width, height)
-    if dialog:
-        upper = height // 2
-        return [*screen.text.paint(width, upper), *dialog.paint(width, height - upper)]
-    if screen.maximised or height < 2 * _LEAST:
-        if screen.focus == "text":
-            return screen.reading_panes(width, height)
-        return (screen.matrix if screen.focus == "matrix" else screen.map).paint(width, height)
-    if height >= _ROOMY:
-        upper = height // 2
-    elif screen.focus == "text":
-        upper = height - max(_LEAST, height // 3)
-    else:
-        upper = max(_LEAST, height // 3)
-    return [*screen.reading_panes(width, upper), *_links(screen, width, height - upper)]
-
-
-def text_and_choices(screen: "DocumentScreen", width: int, height: int) -> list[Line]:
-    side = max(min(28, width * 2 // 5), min(width * 7 // 20, 72))
-    return beside(screen.text.paint(width - side, height), screen.choices.paint(side, height))
-
-
-def _links(screen: "DocumentScreen", width: int, height: int) -> list[Line]:
+    if state.ui.dialogs:
+        dialog, upper = state.ui.dialogs[-1], height // 2
+        if dialog.tall or height < 2 * _LEAST:
+            return dialog.paint(width, height)
+        return [*panes.text(width, upper), *dialog.paint(width, height - upper)]
+    if state.maximised or height < 2 * _LEAST:
+        alone = {"text": panes.reading, "matrix": panes.matrix, "map": panes.map}[state.focus]
+        return alone(width, height)
+    smaller = height // 2 if height >= _ROOMY else max(_LEAST, height // 3)
+    upper = height - smaller if state.focus == "text" and height < _ROOMY else smaller
+    lower = height - upper
     if width < _SIDE_BY_SIDE:
-        return (screen.map if screen.focus == "map" else screen.matrix).paint(width, height)
+        below = panes.map if state.focus == "map" else panes.matrix
+        return [*panes.reading(width, upper), *below(width, lower)]
     left = width // 2
-    if screen.focus == "map":
+    if state.focus == "map":
         left = min(left, width - LABELLED_WIDTH)
         if left < _LEAST_MATRIX:
-            return screen.map.paint(width, height)
-    elif width < 110 and screen.focus == "matrix":
+            above = _side_by_side(panes.text, panes.matrix, width * 11 // 20, width, upper)
+            return [*above, *panes.map(width, lower)]
+    elif width < 110 and state.focus == "matrix":
         left = width * 13 // 20
-    return beside(screen.matrix.paint(left, height), screen.map.paint(width - left, height))
+    links = _side_by_side(panes.matrix, panes.map, left, width, lower)
+    return [*panes.reading(width, upper), *links]
+
+
+def text_and_choices(text: Painter, choices: Painter, width: int, height: int) -> list[Line]:
+    side = max(min(28, width * 2 // 5), min(width * 7 // 20, 72))
+    return _side_by_side(text, choices, width - side, width, height)
+
+
+def _side_by_side(left: Painter, right: Painter, split: int, width: int, height: int) -> list[Line]:
+    return beside(left(split, height), right(width - split, height))

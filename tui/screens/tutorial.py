@@ -11,6 +11,8 @@ from corefmap.core.session import Session, entities
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed
 from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
+from corefmap.tui.state.ui import UiState
 
 # A digit names the entity. "the morning" is left for the learner to mark.
 _TEXT = """\
@@ -36,11 +38,14 @@ def _exercise() -> tuple[Snapshot, list[str]]:
 
 @dataclass(frozen=True)
 class Lesson:
+    """One step of the tutorial: what it says, and how to tell that it is done."""
+
     title: str
     words: str  # {command.id} stands for that command's key
     done: Callable[["TutorialScreen"], object]
     link: tuple[int, int] | None = None  # where it puts the cursor, by mention id
     mention: int | None = None
+    focus: str | None = None  # the pane whose keys it names, unless it says how to get there
 
 
 LESSONS = [
@@ -67,6 +72,7 @@ LESSONS = [
         "The “It” of “It rained” refers to nothing. Say so with {text.non_referring}.",
         lambda t: 8 in t.session.annotation.facts.flags["non_referring"],
         mention=8,
+        focus="text",
     ),
     Lesson(
         "Mark a mention",
@@ -74,6 +80,7 @@ LESSONS = [
         "{text.select} to select, {selection.right} for one more word, and {selection.finish}. "
         "Settle it with {text.new}.",
         lambda t: t.settled_words("the morning"),
+        focus="text",
     ),
     Lesson(
         "The matrix",
@@ -89,25 +96,29 @@ LESSONS = [
         "that with {matrix.different}.",
         lambda t: cells.conflicts(t.session.annotation),
         link=(6, 9),
+        focus="matrix",
     ),
     Lesson(
         "Mend it",
         "The judgements that cannot all hold are marked ≠ and ◆. {matrix.why} lists them, and "
         "{matrix.retract} retracts one. Retract the one that you just made.",
-        lambda t: not cells.conflicts(t.session.annotation) and not t.dialogs,
+        lambda t: not cells.conflicts(t.session.annotation),
+        focus="matrix",
     ),
     Lesson(
         "The map",
         "Press {document.map}. Links that look alike share a node, and the line below says what a "
-        "node holds. Move to one with open links, and select it with Space: they turn blue in "
-        "the matrix.",
-        lambda t: t.selected,
+        "node holds. Move to one with open links, and select it with {map.select}: they "
+        "turn blue in the matrix.",
+        lambda t: t.state.selected_links,
     ),
     Lesson(
         "Sweep",
-        "y labels the selected links same, and n different, after a preview in which you can leave "
-        "some out. Sweep a node that has open links.",
+        "On a node with open links, press {map.same} to label them same, or {map.different} to "
+        "label them different. A preview opens, in which {sweep.leave_out} leaves a link out and "
+        "{list.choose} labels the rest.",
         lambda t: any(s.action.stamp.how == "sweep" for s in t.session.annotation.history.done),
+        focus="map",
     ),
     Lesson(
         "On your own",
@@ -125,13 +136,15 @@ LESSONS = [
 
 
 class TutorialScreen(DocumentScreen):
+    """The practice text, under the current lesson."""
+
     answers: list[str]  # the right entity for each mention
 
     def __init__(self) -> None:
         snapshot, self.answers = _exercise()
         session = Session(snapshot.document, Annotation.imported(snapshot))
         session.proposes = False
-        super().__init__(session)
+        super().__init__(DocumentState(session, UiState()))
         self.lesson = 0
 
     def right_up_to(self, last: int) -> bool:
@@ -147,11 +160,16 @@ class TutorialScreen(DocumentScreen):
         return any(map(annotation.chains.settled, marked))
 
     def next_lesson(self) -> None:
+        """Whatever the last lesson left open is closed, so that the keys of this one work."""
+        while self.dialog:
+            self.dialog.dismiss()
+        self.state.selection = None
         self.lesson = min(self.lesson + 1, len(LESSONS) - 1)
         lesson = LESSONS[self.lesson]
+        self.state.focus = lesson.focus or self.state.focus
         a, b = map(self.session.row, lesson.link or (None, lesson.mention))
         if b is not None:
-            self.cursor.go(b, a)
+            self.state.cursor.go(b, a)
 
     def sync(self) -> None:
         super().sync()
@@ -166,7 +184,7 @@ class TutorialScreen(DocumentScreen):
         mistake = self._mistake()
         lines = flowed(self._words(mistake or lesson.words, "warning" if mistake else ""), inner)
         size = min(max(len(lines), 3 if inner < 120 else 2) + 2, height // 2)
-        skip = Line(self.app.keymap.label("tutorial.skip"), "key").add(" skips", "dim")
+        skip = Line(self.ui.keymap.label("tutorial.skip"), "key").add(" skips", "dim")
         title = f"Lesson {self.lesson + 1} of {len(LESSONS)}"
         box = boxed(lines, width, size, title, lesson.title, note=skip)
         return [*box, *super().body(width, height - size)]
@@ -175,7 +193,7 @@ class TutorialScreen(DocumentScreen):
         words = []
         for word in text.split():
             before, id, after = re.split(r"\{(.*)\}|$", word, maxsplit=1)
-            key = self.app.keymap.label(id) if id else ""
+            key = self.ui.keymap.label(id) if id else ""
             words.append(Line(before, style).add(key, "key").add(after, style))
         return words
 

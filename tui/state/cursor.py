@@ -10,6 +10,8 @@ from corefmap.core.session.reading_pass import ReadingPass
 
 @dataclass(frozen=True)
 class CursorPosition:
+    """Where the cursor is: at a mention, a link or a word."""
+
     mention: int | None = None
     partner: int | None = None  # the link's other end, where someone chose one
     caret: Span | None = None  # a word, where someone moved away from the mention's first
@@ -18,6 +20,8 @@ class CursorPosition:
 
 
 class Cursor:
+    """The current mention, link and word."""
+
     def __init__(self, session: Session, reading: ReadingPass) -> None:
         self._session, self._reading = session, reading
         self._likely: tuple[object, int | None] = None, None

@@ -1,34 +1,38 @@
-"""A folder's entries in the app: shown at once as they were last time, and checked behind that."""
+"""A folder's entries in the app: first as they were last time, then checked against the files."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from corefmap.core.project.folder import Folder, FolderEntry
-from corefmap.tui.background import BatchedJob, busy
-
-if TYPE_CHECKING:
-    from corefmap.tui.app import CorefmapApp
+from corefmap.tui.background import BatchedJob, running
+from corefmap.tui.state.ui import UiState
 
 _Found = list[bytes] | tuple[bytes, list[FolderEntry]]  # the files there are, or one file's entries
 
 
 class FolderEntries:
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
-        self.entries = folder.remembered()  # a new list whenever one of them changes
+    """The documents of a folder with their progress, kept up to date in the background."""
+
+    def __init__(self, folder: Folder, ui: UiState) -> None:
+        self.folder, self._ui = folder, ui
+        self.all = folder.remembered()  # a new list whenever one of them changes
         self.checked = False  # against the files, at least once
-        self._remembered = self.entries
+        self._remembered = self.all
         self._by_file: dict[bytes, list[FolderEntry]] = defaultdict(list)
-        for entry in self.entries:
+        for entry in self.all:
             self._by_file[entry.file].append(entry)
         self._survey: BatchedJob[_Found] | None = None
 
     @property
     def busy(self) -> bool:
-        return busy(self._survey)
+        return running(self._survey)
 
-    def refresh(self, app: "CorefmapApp", only: Collection[bytes] | None = None) -> None:
+    def check(self) -> None:
+        """Look at all files, unless that has been done."""
+        if not self.checked and not self.busy:
+            self.refresh()
+
+    def refresh(self, only: Collection[bytes] | None = None) -> None:
         """Look at all files again, or only at some."""
         if self._survey and self._survey.running:
             self._survey.stop()
@@ -42,7 +46,7 @@ class FolderEntries:
                 yield files
             yield from self.folder.survey({file: known.get(file, []) for file in files})
 
-        self._survey = BatchedJob(app, survey(), self._take, self._finish)
+        self._survey = BatchedJob(self._ui.background, survey(), self._take, self._finish)
 
     def close(self) -> None:
         if self._survey:
@@ -58,14 +62,14 @@ class FolderEntries:
             else:
                 self._by_file[found[0]] = found[1]
         entries = [entry for own in self._by_file.values() for entry in own]
-        if entries != self.entries:
-            self.entries = entries
+        if entries != self.all:
+            self.all = entries
 
     def _finish(self) -> None:
         self.checked = True
         self._remember()
 
     def _remember(self) -> None:
-        if self.entries is not self._remembered and not self.folder.options.read_only:
-            self._remembered = self.entries
-            self.folder.remember(self.entries)
+        if self.all is not self._remembered and not self.folder.options.read_only:
+            self._remembered = self.all
+            self.folder.remember(self.all)

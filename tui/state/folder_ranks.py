@@ -5,30 +5,28 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project.folder import DocumentKey, Folder, FolderEntry
-from corefmap.tui.background import BatchedJob, busy
-
-if TYPE_CHECKING:
-    from corefmap.tui.app import CorefmapApp
+from corefmap.tui.background import Background, BatchedJob, running
 
 _Score = tuple[DocumentKey, float]
 
 
 class FolderRanks:
+    """How much each document of a folder is worth annotating next."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self.scores: dict[DocumentKey, float] = {}  # a new one whenever a score comes
         self._process: subprocess.Popen[str] | None = None
-        self._stream: BatchedJob[_Score] | None = None
+        self._job: BatchedJob[_Score] | None = None
 
     @property
     def busy(self) -> bool:
-        return busy(self._stream)
+        return running(self._job)
 
-    def refresh(self, app: "CorefmapApp", entries: list[FolderEntry]) -> None:
+    def refresh(self, background: Background, entries: list[FolderEntry]) -> None:
         self.close()
         folder, options = self._folder, self._folder.options
         settings = options.resolver
@@ -50,11 +48,11 @@ class FolderRanks:
             stderr=subprocess.PIPE,
             text=True,
         )
-        self._stream = BatchedJob(app, self._watch(self._process, entries), self._take)
+        self._job = BatchedJob(background, self._watch(self._process, entries), self._take)
 
     def close(self) -> None:
-        if self._stream and self._process:
-            self._stream.stop()
+        if self._job and self._process:
+            self._job.stop()
             self._process.terminate()
 
     def _watch(
@@ -72,11 +70,11 @@ class FolderRanks:
             still = []
             for own in waiting if errors is None else everything:  # older scores are replaced now
                 try:
-                    worths = cached_priorities(folder.source(own[0]), folder.options.annotator)
+                    priorities = cached_priorities(folder.source(own[0]), folder.options.annotator)
                 except CorefmapError:
                     continue
-                still += [own] * (worths is None)
-                yield from ((e.key, w.score) for e, w in zip(own, worths or (), strict=False))
+                still += [own] * (priorities is None)
+                yield from ((e.key, w.score) for e, w in zip(own, priorities or (), strict=False))
             waiting = still
         if process.returncode == 2:
             raise CorefmapError("the documents could not be ranked", errors.splitlines()[-1])

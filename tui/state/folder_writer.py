@@ -7,49 +7,49 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project import folder_sweep
 from corefmap.core.project.folder import FolderEntry
-from corefmap.tui.background import BatchedJob, busy
+from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.commands import NotReady
-from corefmap.tui.screens.base import BaseScreen
 from corefmap.tui.state.folder_entries import FolderEntries
+from corefmap.tui.state.ui import UiState
 
 
 class FolderWriter:
-    def __init__(self, view: BaseScreen, shelf: FolderEntries) -> None:
-        self._view, self._shelf, self._folder = view, shelf, shelf.folder
-        self._stream: BatchedJob[str] | None = None
+    """Makes one change in many journals, in the background."""
+
+    def __init__(self, entries: FolderEntries, ui: UiState) -> None:
+        self._entries, self._folder, self._ui = entries, entries.folder, ui
+        self._job: BatchedJob[str] | None = None
         self._due = 0
 
     @property
     def busy(self) -> bool:
-        return busy(self._stream)
+        return running(self._job)
 
     def activity(self) -> str:
-        return (
-            f"writing {self._stream.count:,} of {self._due:,}" if self._stream and self.busy else ""
-        )
+        return f"writing {self._job.count:,} of {self._due:,}" if self._job and self.busy else ""
 
     def require_writable(self) -> None:
-        """And wait until the entries say what the journals hold."""
+        """Refuse if the folder is read-only. Wait until the entries say what the journals hold."""
         if self._folder.options.read_only:
             raise CorefmapError("this folder is read-only", "it was opened with --read-only")
-        if self._shelf.busy:
+        if self._entries.busy:
             raise NotReady
 
     def undo(self) -> None:
         self.require_writable()
-        what, entries, buried = folder_sweep.to_undo(self._folder, self._shelf.entries)
+        what, entries, edited_since = folder_sweep.to_undo(self._folder, self._entries.all)
         if not entries:
             raise CorefmapError(
                 "no sweep of the folder can be undone", "open a document to undo there"
             )
-        failures = [f"{self._folder.title(entry)}: it was edited since" for entry in buried]
+        failures = [f"{self._folder.title(entry)}: it was edited since" for entry in edited_since]
         self.start(
             f"undone: {what}", entries, partial(folder_sweep.undo, self._folder, what), failures
         )
 
     def redo(self) -> None:
         self.require_writable()
-        what, entries = folder_sweep.to_redo(self._folder, self._shelf.entries)
+        what, entries = folder_sweep.to_redo(self._folder, self._entries.all)
         if not entries:
             raise CorefmapError(
                 "no sweep of the folder can be redone", "open a document to redo there"
@@ -77,14 +77,19 @@ class FolderWriter:
             failures.extend(filter(None, told))
 
         def report() -> None:
-            self._shelf.refresh(self._view.app, {entry.file for entry in entries})
+            self._entries.refresh({entry.file for entry in entries})
             but = f"; but not in {counted(len(failures), 'document')}: {'; '.join(failures[:3])}"
-            self._view.say(what + but * bool(failures), "warning" * bool(failures))
+            self._ui.say(what + but * bool(failures), "warning" * bool(failures))
 
-        self._due, self._stream = len(entries), BatchedJob(self._view.app, attempts(), take, report)
+        self._due, self._job = (
+            len(entries),
+            BatchedJob(self._ui.background, attempts(), take, report),
+        )
 
     def close(self) -> list[str]:
-        if not (self._stream and self.busy):
+        if not (self._job and self.busy):
             return []
-        self._stream.stop()
-        return ["not every document was reached: undo in the folder's view takes the sweep back"]
+        self._job.stop()
+        return [
+            "not every document was reached: undo in the list of documents takes the sweep back"
+        ]

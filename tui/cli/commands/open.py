@@ -1,8 +1,6 @@
 """`corefmap PATH`: the app."""
 
 import gc
-import os
-import sys
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
     from corefmap.tui.config import Config
     from corefmap.tui.screens.base import BaseScreen
     from corefmap.tui.screens.folder import FolderScreen
+    from corefmap.tui.state.ui import UiState
 
 Theme = Annotated[
     str | None,
@@ -124,10 +123,10 @@ def view_of(path: Path | None, options: "SessionOptions") -> "BaseScreen":
     from corefmap.core.project.opening import ManyDocuments, open_session
     from corefmap.tui.screens.document import DocumentScreen
 
-    def folder_view(folder: Folder) -> "FolderScreen":
+    def folder_view(folder: Folder, ui: "UiState | None" = None) -> "FolderScreen":
         from corefmap.tui.screens.folder import FolderScreen
 
-        return FolderScreen(folder)
+        return FolderScreen(folder, ui)
 
     if path is None:
         from corefmap.tui.screens.tutorial import TutorialScreen
@@ -137,30 +136,16 @@ def view_of(path: Path | None, options: "SessionOptions") -> "BaseScreen":
     if path.is_dir() or (path.is_file() and len(folder.remembered()) > 1):
         return folder_view(folder)
     try:
-        screen = DocumentScreen(open_session(path, options))
+        screen = DocumentScreen.of(open_session(path, options))
     except ManyDocuments as many:
         folder.parts.of(path, many.snapshots)
         return folder_view(folder)
-    screen.map.folder = cache(lambda: folder_view(Folder(path.parent, options)).map)
+    screen.folder_map = cache(lambda: folder_view(Folder(path.parent, options), screen.ui).map)
     return screen
 
 
 def run(view: "BaseScreen", config: "Config") -> None:
     """Show a view until the person leaves."""
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        view.close()
-        raise CorefmapError("the app needs a terminal", "use ssh -t, or corefmap show for a pipe")
-    # With the kitty protocol, a bare Shift would count as a key.
-    os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
-    for name in ("COLUMNS", "LINES"):  # where exported, they would outweigh every resize
-        os.environ.pop(name, None)
-    from corefmap.tui.app import CorefmapApp
+    from corefmap.tui.app import run_app
 
-    app = CorefmapApp(view, config)
-    gc.freeze()  # a long document's objects would make each collection a pause that one can feel
-    gc.enable()
-    sys.setswitchinterval(0.0001)  # background threads hand over to a key at once
-    app.run(mouse=config.mouse)
-    for words in app.exit_messages:
-        warn(words)
-    raise typer.Exit(app.return_code or 0)
+    run_app(view, config, warn)

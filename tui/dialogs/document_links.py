@@ -12,21 +12,26 @@ from corefmap.core.session import sweeps
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.sweeps import Outcome, Places
 from corefmap.tui.dialogs.document import DocumentDialog
-from corefmap.tui.dialogs.sweep import STATES, LinkListDialog, SweepPreview, link_line
+from corefmap.tui.dialogs.sweep import LinkListDialog, SweepPreview
+from corefmap.tui.panes.document_map import DocumentMapPane
+from corefmap.tui.render.excerpt import LINK_MARKS, link_line
 from corefmap.tui.render.line import Line
-from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.document import DocumentState
 
 
 class _DocumentLinks(LinkListDialog, DocumentDialog):
-    """Its items are places in `links`, whose rows are those of the moment it was opened."""
+    """The links of a map's chosen nodes. An item is a place in `links`."""
 
-    def __init__(self, screen: DocumentScreen, links: LinkSet) -> None:
-        DocumentDialog.__init__(self, screen)
-        self.links = links
+    def __init__(self, state: DocumentState, map: DocumentMapPane) -> None:
+        DocumentDialog.__init__(self, state)
+        self.map, self.links = map, map.mapping.links(map.chosen())
         self.places = np.empty(0, np.intp)
 
-    def state(self) -> object:
+    def version(self) -> object:
         return None
+
+    def detail(self) -> str:
+        return self.map.naming()
 
     def everything(self) -> Sequence[int]:
         return cast(Sequence[int], self.places)  # a list of a million would take long to make
@@ -40,42 +45,44 @@ class _DocumentLinks(LinkListDialog, DocumentDialog):
         return " ".join(map(self.session.wording, self.link(item)))
 
     def preview(self, item: int) -> None:
-        self.screen.cursor.go_to_link(self.link(item))
+        self.state.cursor.go_to_link(self.link(item))
 
     def both_ends(self, lead: Line, place: int, width: int) -> Line:
         order, rows = self.session.annotation.order, self.link(place)
-        ends = (((order.starts[row], order.ends[row]), self.screen.style(row)) for row in rows)
+        ends = (((order.starts[row], order.ends[row]), self.state.style(row)) for row in rows)
         return link_line(lead, self.session.document.text, ends, width)
 
 
 class NodeLinkList(_DocumentLinks):
+    """The links of some nodes, to look through and judge one by one."""
+
     title = "Links"
     empty = "There is no link here."
     own_contexts = ("links",)
 
-    def __init__(self, screen: DocumentScreen, links: LinkSet) -> None:
-        super().__init__(screen, links)
+    def __init__(self, state: DocumentState, map: DocumentMapPane) -> None:
+        super().__init__(state, map)
+        links = self.links
         self.places = np.argsort(links.later.astype(np.int64) << 32 | links.earlier)
-        if links and (link := screen.cursor.link):
+        if links and (link := state.cursor.link):
             here = (links.later < link[1]) | ((links.later == link[1]) & (links.earlier < link[0]))
             self.index = int(here.sum())
 
-    def detail(self) -> str:
-        return self.screen.map.naming()
-
     def draw(self, item: int, width: int) -> Line:
-        state = cells.verdicts(self.session.annotation, *np.array(self.link(item))[:, None])[0]
-        return self.both_ends(Line(*STATES[state]), item, width)
+        cell = cells.verdicts(self.session.annotation, *np.array(self.link(item))[:, None])[0]
+        return self.both_ends(Line(*LINK_MARKS[cell]), item, width)
 
     def choose(self, item: int) -> None:
-        self.screen.focus = "matrix"
+        self.state.focus = "matrix"
 
 
 class DocumentSweepPreview(SweepPreview, _DocumentLinks):
+    """The preview of a sweep within one document."""
+
     title = "Sweep"
 
-    def __init__(self, screen: DocumentScreen, links: LinkSet, same: bool) -> None:
-        _DocumentLinks.__init__(self, screen, links)
+    def __init__(self, state: DocumentState, map: DocumentMapPane, same: bool) -> None:
+        _DocumentLinks.__init__(self, state, map)
         if self.session.locked:
             raise CorefmapError("this document is read-only", self.session.locked)
         self.same = same
@@ -83,10 +90,7 @@ class DocumentSweepPreview(SweepPreview, _DocumentLinks):
         self._plan()
         self.reading, self.empty = True, ""
         order = partial(sweeps.doubtful_first, self.session, self._sweep)
-        screen.app.spawn(order, self._list, lambda: self._list(np.arange(len(links))))
-
-    def detail(self) -> str:
-        return self.screen.map.naming()
+        state.ui.background.spawn(order, self._list, lambda: self._list(np.arange(len(self.links))))
 
     def outcome(self, item: int) -> Outcome:
         return Outcome(self._sweep.outcomes[item])
@@ -97,8 +101,8 @@ class DocumentSweepPreview(SweepPreview, _DocumentLinks):
 
     def label(self) -> None:
         sweeps.apply(self.session, self._sweep)
-        self.screen.say(self.session.annotation.history.done[-1].action.what)
-        self.screen.map.selected = frozenset()
+        self.state.ui.say(self.session.annotation.history.done[-1].action.what)
+        self.map.selected = frozenset()
         self.cancel()
 
     def draw(self, item: int, width: int) -> Line:
@@ -106,7 +110,7 @@ class DocumentSweepPreview(SweepPreview, _DocumentLinks):
 
     def _list(self, places: Places) -> None:
         self.places, self.reading, self.empty = places, False, SweepPreview.empty
-        if self in self.view.dialogs:
+        if self in self.ui.dialogs:
             self.reload()
 
     def _plan(self) -> None:

@@ -1,0 +1,39 @@
+"""Which mentions cross: they overlap, and neither holds the other."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from corefmap.core.annotation.rows import Order
+from corefmap.core.document import Mention
+
+
+def cross(a: Mention, b: Mention) -> bool:
+    return any(
+        start < first < end < last or first < start < last < end
+        for start, end in a.spans
+        for first, last in b.spans
+    )
+
+
+def crossed_by(order: Order, row: int) -> list[int]:
+    """The rows of the mentions that cross one."""
+    mention = order.mentions[row]
+    near = order.overlapping(mention.start, mention.end).tolist()
+    return [other for other in near if cross(mention, order.mentions[other])]
+
+
+def bracket_kinds(order: Order, rows: Iterable[int]) -> dict[int, int]:
+    """A number from 0 for each of the rows that crosses another. Two that cross get different ones.
+
+    The rows are in text order.
+    """
+    kinds: dict[int, int] = {}
+    unclosed: list[tuple[int, int]] = []  # the row and the end of each
+    for row in rows:
+        mention = order.mentions[row]
+        unclosed = [each for each in unclosed if each[1] > mention.start]
+        crossed = [other for other, _ in unclosed if cross(mention, order.mentions[other])]
+        if taken := {kinds.setdefault(other, 0) for other in crossed}:
+            kinds[row] = next(kind for kind in count() if kind not in taken)
+        unclosed.append((row, mention.end))
+    return kinds

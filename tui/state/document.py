@@ -1,0 +1,139 @@
+"""What the panes, dialogs and actions of one open document share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefmap.core.annotation import Annotation
+from corefmap.core.annotation.cells import RowArray
+from corefmap.core.annotation.edits import Action, Judge
+from corefmap.core.errors import CorefmapError
+from corefmap.core.session import Session, entities
+from corefmap.core.session.entities import Letters
+from corefmap.core.session.links import Link, LinkSet
+from corefmap.core.session.reading_pass import ReadingPass
+from corefmap.core.session.words import Selection
+from corefmap.tui.commands import NotReady
+from corefmap.tui.render.line import StyleName
+from corefmap.tui.render.theme import chain_style
+from corefmap.tui.state.cursor import Cursor
+from corefmap.tui.state.ui import UiState
+
+PANES = ("text", "matrix", "map")
+
+
+class DocumentState:
+    """A session, with the cursor, the focus and whatever is selected in it."""
+
+    def __init__(self, session: Session, ui: UiState) -> None:
+        self.session, self.ui = session, ui
+        self.reading, self.letters = ReadingPass(session), Letters(session)
+        self.cursor = Cursor(session, self.reading)
+        self.focus = "text"
+        self.maximised = False
+        self.selection: Selection | None = None  # words that are being made a mention
+        self.chosen_chains: set[int] = set()  # a mention's id for each; the others are dimmed
+        self.selected_links: LinkSet | None = None  # by the map: blue in the matrix
+        self.disputed: Callable[[RowArray, RowArray], NDArray[np.bool_]] | None = None
+        self.last_search = ""
+        self._awaiting_after: int | None = None
+
+    @property
+    def row(self) -> int:
+        """The current mention, for a command that needs one."""
+        if (row := self.cursor.row) is None:
+            key = self.ui.keymap.label("text.select")
+            raise CorefmapError("there is no mention yet", f"select one in the text with {key}")
+        return row
+
+    @property
+    def link(self) -> Link:
+        """The current cell, for a command that needs one."""
+        if not self.cursor.link_known:
+            raise NotReady
+        if (link := self.cursor.link) is None:
+            raise CorefmapError("a link needs two mentions", "mark some in the text")
+        return link
+
+    @property
+    def awaits_analysis(self) -> bool:
+        """Whether the cursor is to go to an unsettled mention that is not proposed yet."""
+        return self._awaiting_after is not None
+
+    @property
+    def blind(self) -> bool:
+        """Whether the person chose to work without suggestions."""
+        return self.session.options.blind
+
+    def ranked_row(self) -> int:
+        """The current mention, once its choices are known."""
+        if not self.reading.ready(self.row):
+            raise NotReady
+        return self.row
+
+    def require_confidence(self) -> None:
+        """Wait until the resolver can say how likely each link is."""
+        if self.reading.by_recency:
+            remedy = "this needs suggestions" + ", without --blind" * self.blind
+            raise CorefmapError("there is no confidence to go by", remedy)
+        if not self.reading.ready(self.row) or not self.session.suggestions_current:
+            raise NotReady
+
+    @contextmanager
+    def act(self, what: str, row: int | None = None) -> Iterator[Annotation]:
+        """One undo step, which is announced once it is done."""
+        with self.session.act(what, row) as annotation:
+            yield annotation
+        self.ui.say(what)
+
+    @contextmanager
+    def announcing_changes(self) -> Iterator[None]:
+        """If a command changes a settled mention and does not say what it did, say it."""
+        annotation, row = self.session.annotation, self.cursor.row
+        settled = row is not None and annotation.rows.settled[row]
+        history, id = annotation.history, self.cursor.place.mention
+        number = history.last_number
+        yield
+        if settled and history.last_number != number and history.done:
+            action, message = history.done[-1].action, self.ui.message
+            if action.mention == id and (message is None or message[1] == "good"):
+                key = self.ui.keymap.label("document.undo")
+                change = f"{action.what}{self._former_entity(action)}"
+                self.ui.say(f"changed settled work: {change}; {key} undoes it", "warning")
+
+    def go_on(self, after: int) -> None:
+        """Move the cursor to the next unsettled mention."""
+        row = self.reading.next_unsettled(after)
+        self._awaiting_after = after if row is None and self.reading.more_to_come else None
+        if row is not None:
+            self.cursor.go(row)
+
+    def style(self, row: int) -> StyleName:
+        """The colour of a mention's chain."""
+        return chain_style(self.letters.number(row))
+
+    def in_chosen_chains(self) -> NDArray[np.bool_] | None:
+        """For each mention, whether its chain is among the chosen ones; None if none is chosen."""
+        rows = [row for id in self.chosen_chains if (row := self.session.row(id)) is not None]
+        number = self.session.annotation.rows.number
+        return np.isin(number, number[rows]) if rows else None
+
+    def sync(self) -> None:
+        """Follow the latest edit or analysis."""
+        if self._awaiting_after is not None and not self.cursor.place.caret:
+            self.go_on(self._awaiting_after)
+        self.cursor.sync()
+        if self.selected_links and self.selected_links.order is not self.session.annotation.order:
+            self.selected_links = None
+
+    def _former_entity(self, action: Action) -> str:
+        """Names the entity that the action took its mention out of, if there is one."""
+        session, chains = self.session, self.session.annotation.chains
+        for edit in action.edits:
+            if isinstance(edit, Judge) and edit.same is None and action.mention in (edit.a, edit.b):
+                row = session.row(edit.b if edit.a == action.mention else edit.a)
+                if row is not None and not chains.verdict(edit.a, edit.b):
+                    return f", and no longer {entities.quoted(session, row)}"
+        return ""

@@ -1,0 +1,62 @@
+"""From the bytes that a terminal sends to the names of keys, alike on every terminal and line.
+
+On a slow line, Esc and the next key arrive together. Textual reads such a pair as one key with
+Alt, or drops the Esc. No command uses Alt, so here the pair is always two keys.
+"""
+
+import re
+from collections.abc import Iterable
+
+from textual import constants, events
+from textual._xterm_parser import XTermParser
+from textual.drivers import linux_driver
+from textual.keys import Keys
+
+_ESC = "\x1b"
+_ESCAPE = "ctrl+left_square_bracket"  # the same byte; Textual turns a stray "escape" into "^"
+_SEQUENCE_START = re.compile(r"\x1b(O\d*|\[\[?|\[[<?>]?[\d;:]+\$?|\[[<?>]|\[M.{0,2})", re.DOTALL)
+_REPORT = re.compile(r"\x1b\[(<?[\d;]+[mM]|M...|\?[\d;]+\$y)", re.DOTALL)  # the mouse, or a mode
+_NUMBERED_KEY = re.compile(r"\x1b\[[<?>]?\d[\d;:]*\$?[A-Za-z~^@]")
+_MODIFIER = re.compile(r"(left|right)_(shift|control|alt|super|hyper|meta)|\w+_lock|iso_level\w+")
+_PASTED = {"\r": "enter", "\n": "enter", "\t": "tab", " ": "space"}
+
+
+class KeyParser(XTermParser):
+    """Textual's parser, except that it never joins Esc to the key after it."""
+
+    def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[events.Key]:
+        """Called each time a sequence has grown by a character. No keys means: wait for more."""
+        parse = super()._sequence_to_key_events
+        if alt or sequence == _ESC:
+            yield events.Key(_ESCAPE, None)
+        if len(sequence) == 1:
+            yield from () if sequence == _ESC else parse(sequence)
+        elif (sequence[1] in "[O" or sequence == f"{_ESC}\x7f") and (keys := list(parse(sequence))):
+            yield from keys
+        elif _SEQUENCE_START.fullmatch(sequence) or _REPORT.fullmatch(sequence):
+            return
+        elif _NUMBERED_KEY.fullmatch(sequence):  # its digits must not be taken for choices
+            known = self._parse_extended_key(sequence)
+            yield from [key.copy() for key in known] if known else [events.Key(Keys.Ignore, None)]
+        else:
+            for character in sequence:
+                yield from self._sequence_to_key_events(character)
+
+
+def install_key_parser() -> None:
+    """Textual has no setting for the parser, and reads the one for kitty's keys only on import."""
+    vars(linux_driver)["XTermParser"] = KeyParser
+    vars(constants)["DISABLE_KITTY_KEY"] = True
+
+
+def keys_of(event: events.Key) -> list[str]:
+    """A character stands for itself, and a modifier that is pressed alone for no key."""
+    if event.is_printable and event.character and event.character != " ":
+        return [event.character]
+    if _MODIFIER.fullmatch(event.key):
+        return []
+    return ["escape" if event.key == _ESCAPE else event.key]
+
+
+def pasted_keys(text: str) -> list[str]:
+    return [_PASTED.get(character, character) for character in text.replace("\r\n", "\n")]
