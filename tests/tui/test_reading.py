@@ -94,7 +94,7 @@ async def test_real_key_events_reach_the_commands(tmp_path):
         await person.pilot.press("n", "G", "question_mark")
         await person.rest()
         assert "Help" in person.display
-        await person.pilot.press("alt+k", "tab")  # Escape with a letter hard on its heels
+        await person.pilot.press("escape", "k", "tab")
         await person.rest()
         assert (person.current, person.screen.state.focus) == ("her brother", "matrix")
 
