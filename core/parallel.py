@@ -1,18 +1,28 @@
-"""Work spread over processes, which end with the command however it ends."""
+"""Work spread over processes, which end with the command however it ends.
+
+Each worker has a pipe of its own. The standard library's pools share one, and wait for ever if a
+signal ends a worker while it writes there.
+"""
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
+
+from corefmap.core.errors import CorefmapError
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_work: Callable[[Any], Any]
+_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
 def cores() -> int:
@@ -20,31 +30,120 @@ def cores() -> int:
 
 
 def spread(work: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
-    """Results in order. The first item is done here, so that workers share what it has loaded."""
-    if jobs == 1 or len(items) <= 2:
+    """Results in order. `work`, the items and the results must be fit to pickle.
+
+    The first item is done here, so that forked workers share what it has loaded. Spawned workers
+    take long to start, so this process goes on until one of them is ready.
+    """
+    if jobs == 1 or len(items) <= 2 or multiprocessing.current_process().daemon:
         yield from map(work, items)
         return
     yield work(items[0])
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
-    pool = ProcessPoolExecutor(min(jobs, len(items) - 1), context, _begin, (work,))
+    with _workers(work, min(jobs, len(items) - 1)) as (pipes, forked):
+        done = 1
+        while not forked and done < len(items) and not wait(pipes, 0):
+            yield work(items[done])
+            done += 1
+        yield from _results(pipes, items[done:])
+
+
+def _may_fork() -> bool:
+    """A fork copies the locks that other threads hold, also the threads of native libraries."""
+    with suppress(OSError):
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    return False
+
+
+@contextmanager
+def _workers(work: Callable[[T], R], count: int) -> Iterator[tuple[list[Connection], bool]]:
+    """The pipe to each worker, and whether they were forked. Leaving kills them."""
+    context: Any = multiprocessing.get_context("fork" if _may_fork() else "spawn")
+    forked = context.get_start_method() == "fork"
+    if not forked:
+        resource_tracker.ensure_running()  # its start would unblock the signals
+    pipes = []
+    with ExitStack() as stack:
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            pipes.append(stack.enter_context(ours))
+            process = context.Process(
+                target=_serve, args=(theirs, work if forked else None), daemon=True
+            )
+            with theirs, _signals_blocked():
+                process.start()
+                stack.callback(process.join)
+                stack.callback(process.kill)
+        if not forked:
+            pickled = pickle.dumps(work)
+            with _reporting_lost_workers():
+                for pipe in pipes:
+                    pipe.send_bytes(pickled)
+        yield pipes, forked
+
+
+@contextmanager
+def _signals_blocked() -> Iterator[None]:
+    """A new process inherits the block, so Ctrl-C cannot make it print a traceback."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
     try:
-        yield from pool.map(_do, items[1:])
+        yield
     finally:
-        pool.shutdown(cancel_futures=True)
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _begin(work: Callable[[Any], Any]) -> None:
-    global _work
-    _work = work
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # ends a worker at once, with no traceback
+@contextmanager
+def _reporting_lost_workers() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise CorefmapError(
+            "a worker process was killed, perhaps for lack of memory",
+            "free some memory, or use fewer processes",
+        ) from None
+
+
+def _results(pipes: list[Connection], items: Sequence[Any]) -> Iterator[Any]:
+    """Each message from a worker asks for an item. All but its first carry a result."""
+    waiting = enumerate(items)
+    working: dict[Any, int | None] = dict.fromkeys(pipes)
+    finished: dict[int | None, bytes] = {}
+    for number in range(len(items)):
+        with _reporting_lost_workers():
+            while ready := wait(list(working), 0 if number in finished else None):
+                for pipe in (each for each in pipes if each in ready):
+                    finished[working.pop(pipe)] = pipe.recv_bytes()
+                    if following := next(waiting, None):
+                        working[pipe] = following[0]
+                        pipe.send(following[1])
+                if number in finished:
+                    break
+        result, error = pickle.loads(finished.pop(number))
+        if error:
+            raise error
+        yield result
+
+
+def _serve(pipe: Connection, inherited: Callable[[Any], Any] | None) -> None:
+    """The life of a worker. What Ctrl-C or a hang-up means is left to the parent."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent has gone
+        work = inherited or pipe.recv()
+        pipe.send(None)
+        while True:
+            pipe.send(_outcome(work, pipe.recv()))
+
+
+def _outcome(work: Callable[[T], R], item: T) -> tuple[R | None, Exception | None]:
+    try:
+        return work(item), None
+    except Exception as error:
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        return None, error
 
 
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _do(item: Any) -> Any:
-    return _work(item)

@@ -49,3 +49,5 @@ class Snapshot:
     machine_made: bool = False
     lines: Mapping[int, int] = field(default_factory=dict)  # mention id to its line in the file
     problems: Sequence[Problem] = ()  # what the reader repaired or could not use
+    scheme: str = ""  # under which its mentions were found, where that is known
+    adjudicated: bool = False  # it decides between several annotators' versions
