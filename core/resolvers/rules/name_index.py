@@ -8,17 +8,38 @@ from threading import Lock
 import numpy as np
 
 from corefmap.core.document import IntArray
-from corefmap.core.language.entity_types import UNKNOWN, types_of
-from corefmap.core.language.features.categories import Kind, Role
+from corefmap.core.language.features.categories import Animacy, Kind, Role, Semantic
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.lexicon.inflection import inflection
 from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.resolvers.rules.name_lists import NameLists
-from corefmap.core.resolvers.rules.orthomatcher import PERSON, RULES, Name, Orthomatcher
+from corefmap.core.resolvers.rules.orthomatcher import (
+    ORGANIZATION,
+    PERSON,
+    PLACE,
+    RULES,
+    TIME,
+    UNKNOWN,
+    Name,
+    Orthomatcher,
+)
 
 _MOST_COMPARED = 40  # spellings either side of a name, among those that share a key with it
 _JOINERS = ("-", "–", "&")
+_TYPES: dict[int, str] = {
+    Semantic.PERSON: PERSON,
+    Semantic.GROUP: ORGANIZATION,
+    Semantic.PLACE: PLACE,
+    Semantic.TIME: TIME,
+}
+
+
+def _type_of(table: MentionTable, row: int) -> str:
+    """Unknown where the word lists are unsure: a lone "Lincoln" may be a man, a town or a car."""
+    semantic = int(table.semantic[row])
+    unsure = semantic == Semantic.PERSON and table.animacy[row] == Animacy.ANY
+    return UNKNOWN if unsure or table.acronym[row] else _TYPES.get(semantic, UNKNOWN)
 
 
 def _written_name(table: MentionTable, row: int, type: str) -> str:
@@ -59,10 +80,9 @@ class Spellings:
             rows = rows[~np.isin(table.string[rows], list(self.names))]
             if not len(rows):
                 return
-            types = types_of(table, rows, table.string[rows])
             codes, firsts = np.unique(table.string[rows], return_index=True)
             for code, row in zip(codes.tolist(), rows[firsts].tolist(), strict=True):
-                type = UNKNOWN if table.acronym[row] else types[code]  # initials tell it nothing
+                type = _type_of(table, row)
                 written = _written_name(table, row, type)
                 genitive = table.role[row] in (Role.POSSESSOR, Role.MODIFIER)
                 self.names[code] = name = self.matcher.name(

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from corefmap.core.language.entity_types import UNKNOWN
 from corefmap.core.language.features.categories import Gender, Semantic
 from corefmap.core.language.lexicon.word_lists import Lexicon
 from corefmap.core.language.pipeline.spelling import plain
 from corefmap.core.resolvers.rules.name_lists import NameLists
 
-PERSON, ORGANIZATION = "person", "organization"
+UNKNOWN, PERSON, ORGANIZATION, PLACE, TIME = "", "person", "organization", "place", "time"
 
 _WORD = re.compile(r"[^\W_]+(?:['.&][^\W_]+)*")
 _POSSESSIVE = re.compile(r"\s*'s?$")
@@ -163,7 +162,7 @@ class Orthomatcher:
     def match(self, a: Name, b: Name) -> Rule | None:
         """The first rule that joins two names. An unknown name takes the other's type."""
         if a.words != b.words and self._are_synonyms(a, b):
-            return SYNONYM  # a list knows better than the typer
+            return SYNONYM  # a list overrules the types, which are guessed
         if _typed_apart(a, b) or self.spurious(a, b):
             return None
         type = a.type or b.type
