@@ -17,7 +17,7 @@ from corefmap.core.adjudication.merging import mention_of
 from corefmap.core.annotation import Annotation, linking, marking
 from corefmap.core.annotation.cells import RowArray
 from corefmap.core.annotation.edits import Place
-from corefmap.core.annotation.rows import Order
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.document import IntArray, Mention
 from corefmap.core.document.alignment import Spans
 from corefmap.core.evaluation.opinions import ABSENT, NON_REFERRING, Item, Opinions
@@ -47,7 +47,7 @@ class Disputes:
 
     def __init__(self, opinions: Opinions, annotation: Annotation) -> None:
         self.opinions, self.annotation = opinions, annotation
-        self._order: Order | None = None
+        self._order: MentionOrder | None = None
         self._looked_up: dict[int, Mention] = {}
         self._by_id = self._by_row = np.zeros((len(opinions.annotators), 0), np.int32)
 

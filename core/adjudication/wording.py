@@ -21,7 +21,7 @@ def verdict(session: Session, disputes: Disputes, row: int, who: int, choice: Ch
     if name := session.annotation.entity_note(session.id(choice.entity), "name"):
         return name
     chain = disputes.chain_of(row, who)
-    return entities.most_telling(session, chain[chain != row][:_LOOKED_AT].tolist())
+    return entities.best_wording(session, chain[chain != row][:_LOOKED_AT].tolist())
 
 
 def describe_choices(session: Session, disputes: Disputes, row: int) -> list[str]:

@@ -21,8 +21,8 @@ from corefmap.core.annotation.edits import (
     Undo,
 )
 from corefmap.core.annotation.facts import Facts
-from corefmap.core.annotation.history import History, Step, take_back
-from corefmap.core.annotation.rows import Order, Rows
+from corefmap.core.annotation.history import History, UndoStep, take_back
+from corefmap.core.annotation.rows import ChainRows, MentionOrder
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Document, Mention, Span
 
@@ -32,6 +32,8 @@ def stamp_now(by: str, how: How) -> Stamp:
 
 
 class Annotation:
+    """The mentions and judgements of one document, with its chains and its undo history."""
+
     def __init__(self, facts: Facts | None = None, history: History | None = None) -> None:
         self.facts = facts or Facts()
         self.history = history or History()
@@ -39,24 +41,24 @@ class Annotation:
         self.annotator = ""
         self.record: Callable[[Event], None] = lambda event: None  # told of each finished step
         self.version = 0  # grows with every edit
-        self._step: Step | None = None
-        self._order: Order | None = None
-        self._rows: Rows | None = None
+        self._step: UndoStep | None = None
+        self._order: MentionOrder | None = None
+        self._rows: ChainRows | None = None
 
     @classmethod
     def imported(cls, snapshot: Snapshot) -> "Annotation":
         return cls(Facts.imported(snapshot, stamp_now("", "import")))
 
     @property
-    def order(self) -> Order:
+    def order(self) -> MentionOrder:
         if self._order is None:
-            self._order = Order.of(self.facts.mentions, self.chains.columns())
+            self._order = MentionOrder.of(self.facts.mentions, self.chains.columns())
         return self._order
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> ChainRows:
         if self._rows is None:
-            self._rows = Rows.of(self.order, self.chains.columns())
+            self._rows = ChainRows.of(self.order, self.chains.columns())
         return self._rows
 
     def in_text_order(self, ids: Iterable[int]) -> list[int]:
@@ -117,14 +119,14 @@ class Annotation:
     def snapshot(self, document: Document, machine_made: bool = False) -> Snapshot:
         """In it, a mention counts as `proposed` only while nobody has touched it."""
         facts, chains = self.facts, self.chains
-        idle = facts.flags["non_referring"]
+        non_referring = facts.flags["non_referring"]
         mentions: list[Mention] = []
         grouped: dict[int, list[int]] = {}
         for mention in self.order.mentions:
             id = mention.id
             touched = mention.proposed and not facts.untouched(id)
             mentions.append(replace(mention, proposed=False) if touched else mention)
-            if id not in idle:
+            if id not in non_referring:
                 grouped.setdefault(chains.of[id], []).append(id)
         entities = [
             Entity(
@@ -142,7 +144,7 @@ class Annotation:
             different=sorted(
                 (a, b) for a, others in facts.different.items() for b in others if a < b
             ),
-            non_referring=self.in_text_order(idle),
+            non_referring=self.in_text_order(non_referring),
             relations=[
                 r for r in facts.relations if chains.of[r.anaphor] != chains.of[r.antecedent]
             ],
@@ -151,10 +153,12 @@ class Annotation:
         )
 
     @contextmanager
-    def _collecting(self, what: str, how: How, mention: int | None) -> Iterator[Step]:
+    def _collecting(self, what: str, how: How, mention: int | None) -> Iterator[UndoStep]:
         assert self._step is None, "actions do not nest"
         stamp = stamp_now(self.annotator, how)
-        self._step = step = Step(Action(self.history.last_number + 1, what, stamp, [], mention), [])
+        self._step = step = UndoStep(
+            Action(self.history.last_number + 1, what, stamp, [], mention), []
+        )
         try:
             yield step
         except BaseException:

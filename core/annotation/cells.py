@@ -17,6 +17,8 @@ RowArray = NDArray[np.integer[Any]]
 
 
 class Cell(IntEnum):
+    """The state of one link, as a cell of the matrix shows it."""
+
     OPEN = 0
     SAME = 1  # deduced
     DIFFERENT = 2  # deduced
@@ -48,13 +50,13 @@ def verdicts(annotation: Annotation, earlier: RowArray, later: RowArray) -> NDAr
 
 
 def _among(low: RowArray, high: RowArray, apart: Collection[Pair]) -> NDArray[np.bool_]:
-    """Which pairs of chains are apart. Of very many pairs, a sieve first rules out nearly all."""
+    """Which pairs of chains are apart. A hash table first rules out most of very many pairs."""
     maybe = np.arange(len(low))
     if len(low) > 2 * len(apart) + 500:
         known = np.fromiter(chain.from_iterable(apart), np.int32, 2 * len(apart))
-        sieve = np.zeros(1 << 20, np.bool_)
-        sieve[(known[::2] * 40503 + known[1::2]) & 0xFFFFF] = True
-        maybe = np.flatnonzero(sieve.take((low * 40503 + high) & 0xFFFFF))
+        table = np.zeros(1 << 20, np.bool_)
+        table[(known[::2] * 40503 + known[1::2]) & 0xFFFFF] = True
+        maybe = np.flatnonzero(table.take((low * 40503 + high) & 0xFFFFF))
     found = np.zeros(len(low), np.bool_)
     pairs = zip(low[maybe].tolist(), high[maybe].tolist(), strict=True)
     found[maybe] = np.fromiter(map(apart.__contains__, pairs), np.bool_, len(maybe))
@@ -92,7 +94,7 @@ def conflicts(annotation: Annotation) -> list[tuple[int, int]]:
 
 
 @dataclass(frozen=True)
-class Reason:
+class ExplanationStep:
     """One step of an explanation: a judgement, or the mark on `a` where `same` is None."""
 
     a: int
@@ -101,27 +103,27 @@ class Reason:
     stamp: Stamp | None = None
 
 
-def why(annotation: Annotation, row: int, column: int) -> list[Reason]:
+def why(annotation: Annotation, row: int, column: int) -> list[ExplanationStep]:
     """What a cell's state rests on, from its row's mention to its column's. Empty if open."""
     facts, chains, order = annotation.facts, annotation.chains, annotation.order
     a, b = order.mentions[row].id, order.mentions[column].id
 
-    def reason(x: int, y: int) -> Reason:
-        return Reason(int(order.row_of[x]), int(order.row_of[y]), *facts.judgement(x, y))
+    def reason(x: int, y: int) -> ExplanationStep:
+        return ExplanationStep(int(order.row_of[x]), int(order.row_of[y]), *facts.judgement(x, y))
 
-    def walk(x: int, y: int) -> list[Reason]:
+    def walk(x: int, y: int) -> list[ExplanationStep]:
         return [reason(*pair) for pair in pairwise(chains.path(x, y))]
 
-    def mark(x: int) -> Reason:
-        return Reason(int(order.row_of[x]), int(order.row_of[x]), None)
+    def mark(x: int) -> ExplanationStep:
+        return ExplanationStep(int(order.row_of[x]), int(order.row_of[x]), None)
 
     judged_apart = [reason(a, b)] if b in facts.different[a] else []
     if chains.of[a] == chains.of[b]:
         return judged_apart + walk(a, b)
     if judged_apart or chains.verdict(a, b) is None:
         return judged_apart
-    if idle := [id for id in (a, b) if id in facts.flags["non_referring"]]:
-        return [mark(id) for id in idle]
+    if non_referring := [id for id in (a, b) if id in facts.flags["non_referring"]]:
+        return [mark(id) for id in non_referring]
     for x in annotation.in_text_order(chains.chain(a)):
         for y in facts.different[x]:
             if chains.of[y] == chains.of[b]:
@@ -131,7 +133,7 @@ def why(annotation: Annotation, row: int, column: int) -> list[Reason]:
 
 
 @dataclass(frozen=True)
-class Overview:
+class BlockCounts:
     """Counts of links for blocks of rows by blocks of columns.
 
     A link is counted once for each way round, and a mention is not linked with itself.
@@ -143,7 +145,7 @@ class Overview:
     conflict: NDArray[np.bool_]
 
 
-def overview(annotation: Annotation, row_block: RowArray, column_block: RowArray) -> Overview:
+def overview(annotation: Annotation, row_block: RowArray, column_block: RowArray) -> BlockCounts:
     """Each argument gives the block of every mention, or -1 to leave it out."""
     rows, chains = annotation.rows, annotation.chains
     shape = int(row_block.max()) + 1, int(column_block.max()) + 1
@@ -186,7 +188,7 @@ def overview(annotation: Annotation, row_block: RowArray, column_block: RowArray
     for row, column in conflicts(annotation):
         if row_block[row] >= 0 and column_block[column] >= 0:
             conflict[row_block[row], column_block[column]] = True
-    return Overview(links, same_settled + pairs_within(~rows.settled), different, conflict)
+    return BlockCounts(links, same_settled + pairs_within(~rows.settled), different, conflict)
 
 
 def _spread(

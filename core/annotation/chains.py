@@ -19,7 +19,10 @@ def ordered(a: int, b: int) -> Pair:
 
 
 class Chains:
-    """A chain's number means nothing beyond the next edit. Mentions are named by id."""
+    """The chains that the *same* judgements form, and the *different* judgements between them.
+
+    A chain's number means nothing beyond the next edit. Mentions are named by id.
+    """
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
@@ -34,7 +37,7 @@ class Chains:
         self._columns = np.zeros((4, 0), np.int32)
         for id in facts.mentions:
             if id not in self.of:
-                self._found(set(self._reach(id)) if facts.same[id] else {id})
+                self._new_chain(set(self._reach(id)) if facts.same[id] else {id})
         for a, others in facts.different.items():
             for b in others:
                 if a < b:
@@ -52,9 +55,14 @@ class Chains:
         one, other = self.of[a], self.of[b]
         if one == other:
             return True
-        idle = self._facts.flags["non_referring"]
+        non_referring = self._facts.flags["non_referring"]
         both_settled = self.marks[one] and self.marks[other]
-        if both_settled or a in idle or b in idle or ordered(one, other) in self.apart:
+        if (
+            both_settled
+            or a in non_referring
+            or b in non_referring
+            or ordered(one, other) in self.apart
+        ):
             return False
         return None
 
@@ -127,7 +135,7 @@ class Chains:
                 self._touch([edit.id])
             case Place(), _:
                 if isinstance(reverse, Remove):
-                    self._found({edit.mention.id})
+                    self._new_chain({edit.mention.id})
                 self._placed.add(edit.mention.id)
                 self._touch([edit.mention.id])
             case Remove(), _:
@@ -149,7 +157,7 @@ class Chains:
                     seen.add(other)
                     queue.append(other)
 
-    def _found(self, ids: set[int]) -> int:
+    def _new_chain(self, ids: set[int]) -> int:
         chain = next(self._numbers)
         self.members[chain] = ids
         self.marks[chain] = len(ids & self._facts.flags["mark"])
@@ -210,7 +218,7 @@ class Chains:
         old = self.of[a]
         leaving = self._moving(ids)
         self.members[old] -= ids
-        self._count_marks(old, -self.marks[self._found(ids)])
+        self._count_marks(old, -self.marks[self._new_chain(ids)])
         self._count_all(leaving, 1)
 
     def _smaller_side(self, a: int, b: int) -> set[int] | None:

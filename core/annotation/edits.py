@@ -16,13 +16,15 @@ NoteName = Literal["unsure", "name", "type"]
 
 
 class Stamp(Struct, frozen=True, gc=False):
+    """Who made a change, when and how."""
+
     by: str
     at: str  # ISO 8601, UTC
     how: How
 
 
 class _Edit(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    pass
+    """The smallest change to an annotation."""
 
 
 class Place(_Edit, frozen=True, tag="place"):
@@ -38,6 +40,8 @@ class Remove(_Edit, frozen=True, tag="remove"):
 
 
 class Judge(_Edit, frozen=True, tag="judge"):
+    """Say whether two mentions are the same entity."""
+
     a: int
     b: int
     same: bool | None  # None retracts
@@ -45,13 +49,18 @@ class Judge(_Edit, frozen=True, tag="judge"):
 
 
 class Flag(_Edit, frozen=True, tag="flag"):
+    """Mark a mention's chain as settled, or the mention as non-referring; or take that back."""
+
     id: int
     name: FlagName
     on: bool
 
 
 class Note(_Edit, frozen=True, tag="note"):
-    """A name or a type belongs to the whole chain of the mention that carries it."""
+    """Set or clear a mention's unsure note, or its entity's name or type.
+
+    A name or a type belongs to the whole chain of the mention that carries it.
+    """
 
     id: int
     name: NoteName
@@ -59,11 +68,15 @@ class Note(_Edit, frozen=True, tag="note"):
 
 
 class Relate(_Edit, frozen=True, tag="relate"):
+    """Add or remove a relation between two entities."""
+
     relation: Relation
     on: bool
 
 
 class Finish(_Edit, frozen=True, tag="finish"):
+    """Declare the document finished, or unfinished again."""
+
     finished: bool
 
 
@@ -85,11 +98,15 @@ class Action(Event, frozen=True, tag="action"):
 
 
 class Undo(Event, frozen=True, tag="undo"):
+    """The undoing of the action with this number."""
+
     number: int
     stamp: Stamp
 
 
 class Redo(Event, frozen=True, tag="redo"):
+    """The redoing of the action with this number."""
+
     number: int
     stamp: Stamp
 

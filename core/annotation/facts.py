@@ -25,6 +25,8 @@ Neighbours = dict[int, dict[int, Stamp]]
 
 
 class Facts:
+    """All that is stored about a document's annotation. Everything else is derived from it."""
+
     def __init__(self) -> None:
         self.mentions: dict[int, Mention] = {}
         self.same: Neighbours = {}

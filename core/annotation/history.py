@@ -9,18 +9,22 @@ Apply = Callable[[Edit, Stamp], Edit]
 """Makes an edit, and returns the one that takes it back."""
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
+    """An action that was done, with the edits that take it back."""
+
     action: Action
     reverse: list[Edit]  # one for each of the action's edits, in the same order
 
 
 class History:
+    """The actions that can be undone, and those that can be redone."""
+
     def __init__(self) -> None:
-        self.done: list[Step] = []
+        self.done: list[UndoStep] = []
         self.undone: list[Action] = []
         self.last_number = 0
 
-    def add(self, step: Step) -> None:
+    def add(self, step: UndoStep) -> None:
         self.done.append(step)
         self.undone.clear()
         self.last_number = step.action.number
@@ -37,9 +41,9 @@ class History:
         return action
 
 
-def perform(action: Action, apply: Apply) -> Step:
+def perform(action: Action, apply: Apply) -> UndoStep:
     """All of an action's edits, or none."""
-    step = Step(action, [])
+    step = UndoStep(action, [])
     try:
         for edit in action.edits:
             step.reverse.append(apply(edit, action.stamp))
@@ -49,6 +53,6 @@ def perform(action: Action, apply: Apply) -> Step:
     return step
 
 
-def take_back(step: Step, apply: Apply) -> None:
+def take_back(step: UndoStep, apply: Apply) -> None:
     for edit in reversed(step.reverse):
         apply(edit, step.action.stamp)

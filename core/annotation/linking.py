@@ -58,7 +58,7 @@ def pick(annotation: Annotation, id: int, entity: int) -> None:
     judge(annotation, nearest, id, True)
 
 
-def gather(annotation: Annotation, ids: Sequence[int], entity: int | None = None) -> None:
+def pick_all(annotation: Annotation, ids: Sequence[int], entity: int | None = None) -> None:
     """Pick one entity, or that of the first mention, for many mentions in turn, and settle it."""
     chains, last = annotation.chains, ids[0] if entity is None else entity
     for id in ids:
@@ -96,9 +96,9 @@ def separate(annotation: Annotation, group: set[int]) -> None:
     if not cuts:
         return
     outside = annotation.in_text_order({b for _, b in cuts})
-    heir = outside[0]
-    was_settled = chains.settled(heir)
-    notes = {name: annotation.entity_note(heir, name) for name in _ENTITY_NOTES}
+    remaining = outside[0]
+    was_settled = chains.settled(remaining)
+    notes = {name: annotation.entity_note(remaining, name) for name in _ENTITY_NOTES}
     if len(group) == 1:
         # With the gap bridged first, a long chain never falls in two, which would cost time.
         for a, b in pairwise(outside):
@@ -113,11 +113,11 @@ def separate(annotation: Annotation, group: set[int]) -> None:
         for name in _ENTITY_NOTES:
             set_note(annotation, id, name, None)
     if was_settled:
-        settle(annotation, heir)
+        settle(annotation, remaining)
     for name, value in notes.items():
-        if value != annotation.entity_note(heir, name):
-            set_entity_note(annotation, heir, name, value)
-    _hand_over_relations(annotation, group, heir)
+        if value != annotation.entity_note(remaining, name):
+            set_entity_note(annotation, remaining, name, value)
+    _hand_over_relations(annotation, group, remaining)
 
 
 def split(annotation: Annotation, id: int) -> None:
@@ -166,14 +166,14 @@ def drop_relations(annotation: Annotation, ids: Collection[int]) -> None:
             relate(annotation, relation, False)
 
 
-def _hand_over_relations(annotation: Annotation, group: set[int], heir: int) -> None:
+def _hand_over_relations(annotation: Annotation, group: set[int], remaining: int) -> None:
     """Relations tie entities, and stay with the entity. Only a bridge's anaphor is one mention."""
     for old in list(annotation.facts.relations):
         new = old
         if old.antecedent in group:
-            new = replace(new, antecedent=heir)
+            new = replace(new, antecedent=remaining)
         if old.anaphor in group and old.kind == "split":
-            new = replace(new, anaphor=heir)
+            new = replace(new, anaphor=remaining)
         if new != old:
             relate(annotation, old, False)
             relate(annotation, new, new.anaphor != new.antecedent)

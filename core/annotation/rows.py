@@ -10,8 +10,11 @@ from corefmap.core.document import IntArray, Mention
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
-    """The same object for as long as no mention is added, removed or resized."""
+class MentionOrder:
+    """The mentions in text order. A mention's place in it is its row.
+
+    The same object for as long as no mention is added, removed or resized.
+    """
 
     mentions: list[Mention]
     ids: IntArray
@@ -21,7 +24,7 @@ class Order:
     row_of: IntArray  # by id; -1 for an id that is not in use
 
     @classmethod
-    def of(cls, mentions: dict[int, Mention], columns: IntArray) -> "Order":
+    def of(cls, mentions: dict[int, Mention], columns: IntArray) -> "MentionOrder":
         starts, ends, chains, _ = columns
         ids = np.flatnonzero(chains >= 0).astype(np.int32)
         key = (starts[ids].astype(np.int64) << 32) - ends[ids]
@@ -44,8 +47,8 @@ class Order:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
-    """True until the next edit."""
+class ChainRows:
+    """The chain of each row. It holds until the next edit."""
 
     chain: IntArray  # the row of the chain's first mention; -1 if non-referring
     size: IntArray  # mentions in the chain
@@ -53,7 +56,7 @@ class Rows:
     number: IntArray  # the chain's number in `Chains`
 
     @classmethod
-    def of(cls, order: Order, columns: IntArray) -> "Rows":
+    def of(cls, order: MentionOrder, columns: IntArray) -> "ChainRows":
         number, standing = columns[2].take(order.ids), columns[3].take(order.ids)
         index = number.astype(np.intp)
         sizes = np.bincount(index).astype(np.int32)

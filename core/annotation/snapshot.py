@@ -14,6 +14,8 @@ Pair = tuple[int, int]
 
 
 class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The mentions that refer to one thing, with its name and type."""
+
     mentions: tuple[int, ...]  # ids in text order; at least one
     settled: bool = True  # False in a machine-made file
     name: str = ""
@@ -34,7 +36,9 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Each mention is in exactly one entity, or else non-referring.
+    """A document with its annotation at one moment.
+
+    Each mention is in exactly one entity, or else non-referring.
 
     Only a faulty source gives two mentions the same spans.
     """

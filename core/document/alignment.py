@@ -59,7 +59,7 @@ class Alignment:
         return tuple(joined)
 
 
-def written(document: Document) -> str:
+def without_empty_nodes(document: Document) -> str:
     """The text with its empty nodes blanked out."""
     pieces, done = [], 0
     for zero in document.zeros:
@@ -70,12 +70,12 @@ def written(document: Document) -> str:
 
 
 def letters(document: Document) -> str:
-    return "".join(written(document).split())
+    return "".join(without_empty_nodes(document).split())
 
 
 def differences(base: Document, other: Document) -> Iterator[Difference]:
     """Where the words differ, in order. The last is all the rest if they never agree again."""
-    texts = written(base), written(other)
+    texts = without_empty_nodes(base), without_empty_nodes(other)
     ours, theirs = (PLAIN_WORD.findall(text) for text in texts)
     our_starts, their_starts = (
         [*(word.start() for word in PLAIN_WORD.finditer(text)), len(text)] for text in texts
@@ -111,7 +111,9 @@ def _edits_until_agreement(
 
 
 def _letter_offsets(document: Document) -> _Offsets:
-    characters = np.frombuffer(written(document).encode("utf-32-le", "surrogatepass"), "<U1")
+    characters = np.frombuffer(
+        without_empty_nodes(document).encode("utf-32-le", "surrogatepass"), "<U1"
+    )
     return np.flatnonzero(~np.strings.isspace(characters))
 
 

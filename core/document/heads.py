@@ -6,9 +6,9 @@ model's head scores do, and without those the words.
 
 from collections.abc import Sequence
 
+from corefmap.core.document.common_words import CommonWords, common_words
 from corefmap.core.document.document import Document, Trees
 from corefmap.core.document.mention import Mention, Span
-from corefmap.core.document.word_lists import WordLists, word_lists
 
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 _MODIFIERS = frozenset({"det", "amod", "compound", "case", "nummod"})
@@ -74,7 +74,7 @@ def _head_by_tree(trees: Trees, tokens: Sequence[int]) -> int:
 
 def _head_by_words(document: Document, spans: Sequence[Span]) -> int:
     """The place of the last word before any modifier: "mill" in "the old mill by the river"."""
-    lists = word_lists(document.lang, document.text)
+    lists = common_words(document.lang, document.text)
     words = [document.text[start:end].lower() for start, end in spans]
     head = previous = None
     for place, word in enumerate(words):
@@ -93,7 +93,7 @@ def _head_by_words(document: Document, spans: Sequence[Span]) -> int:
     return head
 
 
-def _starts_modifier(word: str, lists: WordLists) -> bool:
+def _starts_modifier(word: str, lists: CommonWords) -> bool:
     """A determiner or pronoun after a noun does so too: "the mill she bought"."""
     kinds = _SEPARATORS, lists.connectors, lists.determiners, lists.pronouns, lists.participants
     return any(word in kind for kind in kinds)

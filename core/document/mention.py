@@ -7,7 +7,9 @@ Span = tuple[int, int]
 
 
 class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
-    """`spans` are in order and apart; a discontinuous mention has several.
+    """A stretch of text that may refer to an entity.
+
+    `spans` are in order and apart; a discontinuous mention has several.
 
     An edge may lie inside a token. The id is a small number, stable for the life of a journal.
     """

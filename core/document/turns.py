@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from corefmap.core.document.common_words import common_words_by_language
 from corefmap.core.document.mention import Span
 from corefmap.core.document.paragraphs import BLANK_LINE, lines_of
-from corefmap.core.document.word_lists import all_word_lists
 
 _TIME = r"[\[(]?\d[\d/.,:\- ]{2,22}(?:\s?[AaPp][Mm])?[\])]?"
 _NAME = r"[^\W\d_][\w.'’\u0300-\u036f-]{0,24}(?: [\w.'’\u0300-\u036f-]{1,24}){0,3}"
@@ -75,7 +75,7 @@ def _labels(text: str) -> list[re.Match[str]]:
 def _may_be_name(name: str) -> bool:
     words = name.split()
     heading = words[0].lower().rstrip(".")
-    if any(heading in lists.headings for lists in all_word_lists().values()):
+    if any(heading in lists.headings for lists in common_words_by_language().values()):
         return False
     return len(words) == 1 or all(not word[0].islower() or word in _PARTICLES for word in words)
 
@@ -83,7 +83,9 @@ def _may_be_name(name: str) -> bool:
 def _is_conversation(text: str, labels: list[re.Match[str]], limits: list[int]) -> bool:
     """Several people speak, and they ask questions or say "I" and "you", as no form does."""
     counts = Counter(map(_key, labels))
-    signs = {"?", "？"}.union(*(lists.participants for lists in all_word_lists().values()))
+    signs = {"?", "？"}.union(
+        *(lists.participants for lists in common_words_by_language().values())
+    )
     personal = sum(
         not signs.isdisjoint(_WORD.findall(text[label.end() : limit][:_OPENING].lower()))
         for label, limit in zip(labels, limits, strict=True)

@@ -7,6 +7,8 @@ from corefmap.core.errors import CorefmapError
 
 @dataclass(frozen=True)
 class Scheme:
+    """A corpus's conventions for what counts as a mention and as a link."""
+
     name: str
     singletons: bool  # an entity with one mention is kept
     links_appositions: bool  # "[Ada], [a miller]" are two mentions of one entity

@@ -21,7 +21,10 @@ def _base(label: str) -> str:
 
 
 class Tree:
-    """Tokens count from `offset`. Without trees, every token is an untagged root."""
+    """The words and dependency trees of one or more sentences.
+
+    Tokens count from `offset`. Without trees, every token is an untagged root.
+    """
 
     def __init__(self, document: Document, tokens: range) -> None:
         part, size = slice(tokens.start, tokens.stop), len(tokens)

@@ -13,12 +13,12 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.languages import language_of
 from corefmap.core.project.folder import DocumentKey, Folder, FolderEntry
-from corefmap.core.session.node_counts import States, states_of, tally
+from corefmap.core.session.node_counts import States, count_states, states_of
 from corefmap.core.som.node_stats import NodeStats, Values
 from corefmap.core.som.placement import Placement
-from corefmap.core.som.pool import Pool, gather
-from corefmap.core.som.settings import NAMES, Layout, Recipe
+from corefmap.core.som.pool import LinkPool, build_pool
 from corefmap.core.som.som import NODES, distinct
+from corefmap.core.som.trained_map import NAMES, MapSettings, TrainedMap
 
 MOST_LINKS = 30_000_000  # on one map, at about five bytes each
 _SAMPLE = 40  # documents that a map is trained on
@@ -36,12 +36,12 @@ class MappedDocument:
     earlier: RowArray  # node by node, like `later` and `states`
     later: RowArray
     states: States
-    tallies: NDArray[np.intp]
+    state_counts: NDArray[np.intp]
     sums: NDArray[np.float32]  # of each feature in each node
 
     def places(self, nodes: Collection[int]) -> NDArray[np.intp]:
         wanted = np.isin(np.arange(NODES), list(nodes))
-        return np.flatnonzero(np.repeat(wanted, self.tallies.sum(axis=1)))
+        return np.flatnonzero(np.repeat(wanted, self.state_counts.sum(axis=1)))
 
     def spans(self, place: int) -> list[Span]:
         rows = self.earlier[place], self.later[place]
@@ -55,7 +55,7 @@ def mappable(folder: Folder, entries: Sequence[FolderEntry]) -> list[FolderEntry
     return [*found[::step], *(entry for place, entry in enumerate(found) if place % step)]
 
 
-def train(folder: Folder, entries: Sequence[FolderEntry], recipe: Recipe) -> Layout:
+def train(folder: Folder, entries: Sequence[FolderEntry], settings: MapSettings) -> TrainedMap:
     """On the first of the `mappable` entries."""
     vectors, counts, mentions = [np.empty((0, len(NAMES)), np.float32)], [np.empty(0, np.intp)], 0
     for entry in entries[:_SAMPLE]:
@@ -70,36 +70,38 @@ def train(folder: Folder, entries: Sequence[FolderEntry], recipe: Recipe) -> Lay
     together = np.vstack(vectors)
     rows, place = distinct(together)
     totals = np.bincount(place, np.hstack(counts), len(rows)).astype(np.intp)
-    return Layout.trained(recipe, together[rows], totals)
+    return TrainedMap.trained(settings, together[rows], totals)
 
 
-def place(folder: Folder, entry: FolderEntry, layout: Layout) -> MappedDocument:
+def place(folder: Folder, entry: FolderEntry, trained_map: TrainedMap) -> MappedDocument:
     document, annotation = folder.load(entry)
     pool, order = _pool(folder, document, annotation), annotation.order
-    placement = Placement.of(pool, layout)
+    placement = Placement.of(pool, trained_map)
     links = np.concatenate(placement.members, dtype=np.intp)
     states = states_of(annotation, pool, links)
-    tallies = tally(placement.nodes[links], states)
-    sums = (np.nan_to_num(placement.means) * tallies.sum(axis=1, keepdims=True)).astype(np.float32)
+    state_counts = count_states(placement.nodes[links], states)
+    sums = (np.nan_to_num(placement.means) * state_counts.sum(axis=1, keepdims=True)).astype(
+        np.float32
+    )
     row_of = order.row_of.astype(np.min_scalar_type(len(order)))
     ends = row_of[pool.earlier[links]], row_of[pool.later[links]]
     return MappedDocument(
-        entry, document.text, order.starts, order.ends, *ends, states, tallies, sums
+        entry, document.text, order.starts, order.ends, *ends, states, state_counts, sums
     )
 
 
-def _pool(folder: Folder, document: Document, annotation: Annotation) -> Pool:
+def _pool(folder: Folder, document: Document, annotation: Annotation) -> LinkPool:
     known = replace(document, lang=language_of(document, folder.options.resolver.lang))
-    return gather(describe(known, annotation.order.mentions), complete=False)
+    return build_pool(describe(known, annotation.order.mentions), complete=False)
 
 
 class FolderMap:
     """The documents that have been placed so far, and what they add up to."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, trained_map: TrainedMap) -> None:
+        self.trained_map = trained_map
         self.placed: dict[DocumentKey, MappedDocument] = {}
-        self._tallies = np.zeros((NODES, 3), np.intp)
+        self._node_counts = np.zeros((NODES, 3), np.intp)
         self._sums: Values = np.zeros((NODES, len(NAMES)))
         self._census: NodeStats | None = None
 
@@ -115,12 +117,12 @@ class FolderMap:
     def node_stats(self) -> NodeStats:
         """The same object until a document is put or removed."""
         if self._census is None:
-            sizes = self._tallies.sum(axis=1, keepdims=True)
+            sizes = self._node_counts.sum(axis=1, keepdims=True)
             means = self._sums / np.where(sizes, sizes, np.nan)
-            self._census = NodeStats(self.layout, means, self._tallies)
+            self._census = NodeStats(self.trained_map, means, self._node_counts)
         return self._census
 
     def _count(self, placed: MappedDocument, sign: int) -> None:
-        self._tallies = self._tallies + sign * placed.tallies
+        self._node_counts = self._node_counts + sign * placed.state_counts
         self._sums += sign * placed.sums
         self._census = None

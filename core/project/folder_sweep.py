@@ -16,7 +16,7 @@ from corefmap.core.project.folder_map import MappedDocument
 from corefmap.core.project.progress import FOLDER_SWEEP
 from corefmap.core.session import Session, sweeps
 from corefmap.core.session.links import LinkSet
-from corefmap.core.session.sweeps import Effect, Outcomes
+from corefmap.core.session.sweeps import Outcomes, SweepEffect
 
 _CHANGED = "it has changed meanwhile", "read the folder again"
 
@@ -30,7 +30,7 @@ class DocumentSweep:
     left_out: frozenset[int]  # indexes into `places`, like those of `outcomes`
     outcomes: Outcomes
     judgements: list[Pair]
-    effect: Effect
+    effect: SweepEffect
 
 
 def preview(

@@ -13,8 +13,8 @@ from corefmap.core.formats.registry import stem
 from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.languages import language_of
 from corefmap.core.project.files import InputDocument
-from corefmap.core.projection.aligning import align
-from corefmap.core.projection.projecting import project
+from corefmap.core.projection.transfer import project
+from corefmap.core.projection.translation import align
 from corefmap.core.resolvers.resolving import Resolving, analysed
 
 
@@ -38,6 +38,8 @@ def paired(
 
 @dataclass(frozen=True)
 class Projection:
+    """The settings with which a source and its translation are prepared for projection."""
+
     resolving: Resolving  # for the source; its scheme holds for the target too
     lang: str | None = None  # of the target
     pipeline: str | None = None

@@ -38,7 +38,7 @@ def headed_by(document: Document, token: int) -> Iterator[range]:
 def around(document: Document, tokens: Collection[int], head: int) -> range:
     """The run of those tokens that holds `head`, with gaps of a word or two, and with its article.
 
-    It owes nothing to the tree, and so stands in where the parser has gone wrong.
+    It does not use the tree, so it helps where the parser is wrong.
     """
     first = last = head
     while near := [token for token in range(first - 3, first) if token in tokens]:

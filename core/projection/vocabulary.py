@@ -30,6 +30,8 @@ def _spelling(words: list[str]) -> Vectors:
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
+    """The distinct words of a document, with vectors of their meaning and spelling."""
+
     document: Document
     entries: IntArray  # each token's row in the arrays below
     meaning: Vectors

@@ -23,7 +23,7 @@ from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.language.schemes import Scheme, scheme_named
 from corefmap.core.resolvers.entity_ranking import led_by, offered
 from corefmap.core.resolvers.interface import ResolverSettings, Suggestion
-from corefmap.core.resolvers.rules.plain import PlainRanking
+from corefmap.core.resolvers.rules.fallback import FallbackRanking
 
 # A file states no confidence. These only keep its choice first, and mark its silence as doubtful.
 _STATED, _UNSTATED = 0.85, 0.55
@@ -99,7 +99,7 @@ def _edges(span: Span) -> tuple[int, int]:
 
 class OutsideRanking:
     def __init__(self, table: MentionTable, scheme: Scheme, output: Output) -> None:
-        self._table, self._output, self._plain = table, output, PlainRanking(table, scheme)
+        self._table, self._output, self._plain = table, output, FallbackRanking(table, scheme)
 
     @cached_property
     def _chains(self) -> IntArray:

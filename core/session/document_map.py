@@ -10,70 +10,74 @@ from numpy.typing import NDArray
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.document import IntArray
 from corefmap.core.session.links import Link, LinkSet
-from corefmap.core.session.node_counts import GONE, Incidence, States, Tallies
+from corefmap.core.session.node_counts import GONE, LinksByMention, NodeCounts, States
 from corefmap.core.session.session import Session, Suggestions
 from corefmap.core.som.node_stats import CONFIDENCE, NodeStats, Values
 from corefmap.core.som.placement import Placement
-from corefmap.core.som.pool import SHORT, Pool, extend, gather
-from corefmap.core.som.settings import OFF_MAP, Layout, Recipe
+from corefmap.core.som.pool import SHORT, LinkPool, build_pool, extend_pool
 from corefmap.core.som.som import NODES
+from corefmap.core.som.trained_map import OFF_MAP, MapSettings, TrainedMap
 
 _ASKED = 32  # links of each node on which the resolver's confidence is asked
 _AROUND = 100  # links of a node on either side of a place, among which the nearest is sought
 
 
 @dataclass(frozen=True)
-class Extent:
+class AnalysisExtent:
     """How much of a document there was at some time."""
 
     analysed: int
     mentions: int
 
     @classmethod
-    def of(cls, suggestions: Suggestions) -> "Extent":
+    def of(cls, suggestions: Suggestions) -> "AnalysisExtent":
         return cls(suggestions.document.analysed, len(suggestions.order))
 
     def serves(self, suggestions: Suggestions) -> bool:
-        """Until the analysis has doubled or ended."""
+        """Whether it is recent enough: the analysis has neither doubled nor ended since."""
         now = suggestions.document
         unchanged = now.analysed == self.analysed
         return unchanged or (now.analysed < 2 * self.analysed and not now.fully_analysed)
 
 
 @dataclass(frozen=True, eq=False)
-class Chart:
+class PlacedLinks:
     """A document's links, placed on a map."""
 
     suggestions: Suggestions  # what they were described from
-    described: Extent  # when all of them last were
-    trained: Extent
-    pool: Pool
-    incidence: Incidence
+    described: AnalysisExtent  # when all of them last were
+    trained: AnalysisExtent
+    pool: LinkPool
+    by_mention: LinksByMention
     placement: Placement
-    kept: NDArray[np.bool_] | None  # which links of the chart before this one it starts with
+    kept: (
+        NDArray[np.bool_] | None
+    )  # which of the links that were placed before come first in this pool
     extras: dict[str, Values]  # planes that are not features
 
 
-class Mapping:
-    """Slow work is handed out as functions for another thread; `draw` does it all at once.
+class DocumentMap:
+    """The map of one open document.
 
-    This is the one reader of `chains.take_touched`, so a workbench has a single `Mapping`.
+    Slow work is handed out as functions for another thread; `update` does it all at once.
+
+    This is the one reader of `chains.take_touched`, so a session has a single `DocumentMap`.
     """
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.recipe = Recipe()
-        self.shared: Layout | None = None  # a folder's map, in place of the document's own
+        self.settings = MapSettings()
+        self.shared: TrainedMap | None = None  # a folder's map, in place of the document's own
         self.planes: dict[str, Values] = {}  # that come with the shared map
-        self.chart: Chart | None = None
-        self._tallies: Tallies | None = None
-        self._census: NodeStats | None = None
+        self.placed_links: PlacedLinks | None = None
+        self._node_counts: NodeCounts | None = None
+        self._node_stats: NodeStats | None = None
         self._order = session.annotation.order
 
-    def draw(self) -> NodeStats:
+    def update(self) -> NodeStats:
         """Bring the map up to date, here and now."""
         self.session.current_suggestions()
-        if work := self.charting():
+        if work := self.pending_placement():
             self.adopt(work())
         while not self.count_more():
             pass
@@ -81,86 +85,97 @@ class Mapping:
         assert node_stats
         return node_stats
 
-    def charting(self, hold_still: bool = False) -> Callable[[], Chart] | None:
+    def pending_placement(self, hold_still: bool = False) -> Callable[[], PlacedLinks] | None:
         """The work that is due, if any. With `hold_still`, no node moves unless that was asked."""
-        suggestions, old, recipe, planes = (
+        suggestions, old, settings, planes = (
             self.session.suggestions,
-            self.chart,
-            self.recipe,
+            self.placed_links,
+            self.settings,
             self.planes,
         )
         if suggestions is None:
             return None
-        now, complete = Extent.of(suggestions), len(suggestions.order) <= SHORT and not self.shared
-        layout, trained = self.shared, now
-        if old and not layout and old.placement.layout.recipe is recipe:
+        now, complete = (
+            AnalysisExtent.of(suggestions),
+            len(suggestions.order) <= SHORT and not self.shared,
+        )
+        trained_map, trained = self.shared, now
+        if old and not trained_map and old.placement.trained_map.settings is settings:
             suits = old.trained.serves(suggestions) and now.mentions <= 2 * old.trained.mentions
             if suits or hold_still:
-                layout, trained = old.placement.layout, old.trained
+                trained_map, trained = old.placement.trained_map, old.trained
         # Starting afresh whenever the analysis has doubled keeps the work on a novel linear.
         extends = old and old.pool.complete == complete and old.described.serves(suggestions)
         base = old if extends else None
-        if base and layout is base.placement.layout:
+        if base and trained_map is base.placement.trained_map:
             waits = base.described.analysed < now.analysed
             if waits or suggestions.order is base.suggestions.order:
                 return None
 
-        def work() -> Chart:
+        def work() -> PlacedLinks:
             if base:
-                (pool, kept), described = extend(base.pool, suggestions.table), base.described
+                (pool, kept), described = extend_pool(base.pool, suggestions.table), base.described
             else:
-                pool, kept, described = gather(suggestions.table, complete), None, now
-            incidence = base.incidence if base and pool is base.pool else Incidence(pool)
+                pool, kept, described = build_pool(suggestions.table, complete), None, now
+            by_mention = base.by_mention if base and pool is base.pool else LinksByMention(pool)
             placed = Placement.of(
-                pool, layout or Layout.trained(recipe, pool.vectors, pool.counts())
+                pool, trained_map or TrainedMap.trained(settings, pool.vectors, pool.counts())
             )
-            return Chart(
-                suggestions, described, trained, pool, incidence, placed, kept, dict(planes)
+            return PlacedLinks(
+                suggestions, described, trained, pool, by_mention, placed, kept, dict(planes)
             )
 
         return work
 
-    def adopt(self, chart: Chart) -> None:
-        """Take the result of the latest `charting`. `node_stats` stays until it is counted."""
+    def adopt(self, placed_links: PlacedLinks) -> None:
+        """Take the result of `pending_placement`. `node_stats` stays until it is counted."""
         self._follow()
         known = np.empty(0, np.uint8)
-        if chart.kept is not None and self._tallies and self._tallies.counted:
-            known = self._tallies.states if chart.kept.all() else self._tallies.states[chart.kept]
-        self.chart = chart
-        self._tallies = Tallies(self.session.annotation, chart.pool, chart.placement.nodes, known)
+        if placed_links.kept is not None and self._node_counts and self._node_counts.counted:
+            known = (
+                self._node_counts.states
+                if placed_links.kept.all()
+                else self._node_counts.states[placed_links.kept]
+            )
+        self.placed_links = placed_links
+        self._node_counts = NodeCounts(
+            self.session.annotation, placed_links.pool, placed_links.placement.nodes, known
+        )
 
     def count_more(self) -> bool:
         """A few milliseconds of counting. True once every link is counted."""
-        if self._tallies and not self._tallies.counted:
+        if self._node_counts and not self._node_counts.counted:
             self._follow()
-            self._tallies.count_more()
+            self._node_counts.count_more()
         return self.ready
 
     @property
     def ready(self) -> bool:
-        return self._tallies is not None and self._tallies.counted
+        return self._node_counts is not None and self._node_counts.counted
 
     def node_stats(self) -> NodeStats | None:
         """The same object for as long as no count changes."""
         if self.ready:
-            assert self.chart and self._tallies
+            assert self.placed_links and self._node_counts
             self._follow()
-            chart, counts = self.chart, self._tallies.counts
-            if self._census is None or self._census.tallies is not counts:
-                placement = chart.placement
-                self._census = NodeStats(placement.layout, placement.means, counts, chart.extras)
-        return self._census
+            placed_links, counts = self.placed_links, self._node_counts.counts
+            if self._node_stats is None or self._node_stats.state_counts is not counts:
+                placement = placed_links.placement
+                self._node_stats = NodeStats(
+                    placement.trained_map, placement.means, counts, placed_links.extras
+                )
+        return self._node_stats
 
     def links(self, nodes: Collection[int]) -> LinkSet:
         """The links of some nodes. The map must be ready."""
-        assert self.chart
-        members = (self.chart.placement.members[node] for node in sorted(nodes))
+        assert self.placed_links
+        members = (self.placed_links.placement.members[node] for node in sorted(nodes))
         return self._rows(np.hstack([np.empty(0, np.int32), *members]))[0]
 
     def link_near(self, node: int, row: int) -> Link | None:
         """A link of a node that shows with the least scrolling from a row; an open one if near."""
-        assert self.chart
-        members, later = self.chart.placement.members[node], self.chart.pool.later
+        assert self.placed_links
+        members, later = self.placed_links.placement.members[node], self.placed_links.pool.later
         row_of = self.session.annotation.order.row_of
         # A pool is in the order of its later ends, but for mentions that were added to it.
         at = bisect_left(members, row, key=lambda link: row_of[later[link]])
@@ -172,39 +187,43 @@ class Mapping:
 
     def node_of(self, link: Link) -> int | None:
         """None for a link that is not on the map."""
-        if self.chart is None or link[0] == link[1]:
+        if self.placed_links is None or link[0] == link[1]:
             return None
         one, other = map(self.session.id, link)
-        pool, links = self.chart.pool, self.chart.incidence.links_at([other])
+        pool, links = self.placed_links.pool, self.placed_links.by_mention.links_at([other])
         between = links[(pool.earlier[links] == one) | (pool.later[links] == one)]
-        found = self.chart.placement.nodes[between]
+        found = self.placed_links.placement.nodes[between]
         return int(found[0]) if len(found) and found[0] != OFF_MAP else None
 
-    def weighing(self) -> Callable[[], None]:
+    def confidence_work(self) -> Callable[[], None]:
         """The work of adding the resolver's confidence as a plane, from a sample of each node."""
-        chart = self.chart
-        assert chart
+        placed_links = self.placed_links
+        assert placed_links
 
         def work() -> None:
-            links = np.hstack([own[:: len(own) // _ASKED + 1] for own in chart.placement.members])
-            row_of, pool = chart.suggestions.order.row_of, chart.pool
+            links = np.hstack(
+                [own[:: len(own) // _ASKED + 1] for own in placed_links.placement.members]
+            )
+            row_of, pool = placed_links.suggestions.order.row_of, placed_links.pool
             earlier, later = row_of[pool.earlier[links]], row_of[pool.later[links]]
             there = (earlier >= 0) & (earlier < later)
-            confidence = chart.suggestions.ranking.link_confidence(earlier[there], later[there])
-            nodes = chart.placement.nodes[links[there]]
+            confidence = placed_links.suggestions.ranking.link_confidence(
+                earlier[there], later[there]
+            )
+            nodes = placed_links.placement.nodes[links[there]]
             with np.errstate(invalid="ignore"):
                 means = np.bincount(nodes, confidence, NODES) / np.bincount(nodes, None, NODES)
-            chart.extras[CONFIDENCE] = means
+            placed_links.extras[CONFIDENCE] = means
 
         return work
 
     def _rows(self, links: IntArray) -> tuple[LinkSet, States]:
         """Those of the links whose mentions exist."""
-        assert self.chart and self._tallies
+        assert self.placed_links and self._node_counts
         self._follow()
-        states = self._tallies.states.take(links)
+        states = self._node_counts.states.take(links)
         links, states = links[states != GONE], states[states != GONE]
-        order, pool = self.session.annotation.order, self.chart.pool
+        order, pool = self.session.annotation.order, self.placed_links.pool
         one, other = (order.row_of.take(ids.take(links)) for ids in (pool.earlier, pool.later))
         return LinkSet(order, np.minimum(one, other), np.maximum(one, other)), states
 
@@ -214,5 +233,5 @@ class Mapping:
         if annotation.order is not self._order:
             before, self._order = self._order.ids, annotation.order
             touched.update(before[self._order.row_of.take(before) < 0].tolist())
-        if touched and self.chart and self._tallies:
-            self._tallies.recount(self.chart.incidence.links_at(touched))
+        if touched and self.placed_links and self._node_counts:
+            self._node_counts.recount(self.placed_links.by_mention.links_at(touched))

@@ -49,7 +49,7 @@ class Doubt:
     reason: str
 
 
-def doubting(session: Session, go_on: Callable[[float], bool]) -> Callable[[], list[Doubt]]:
+def doubt_search(session: Session, go_on: Callable[[float], bool]) -> Callable[[], list[Doubt]]:
     """The work of finding doubts, strongest first, which may be done in another thread.
 
     `go_on` is told the share that is done, and can stop the work.

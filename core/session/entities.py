@@ -14,20 +14,21 @@ _PRONOUN_LENGTH = 4  # without tags, a shorter mention is taken for a pronoun
 
 
 def title(session: Session, row: int) -> str:
-    """The name that a person gave the entity, or else its most telling early mention."""
+    """The name that a person gave the entity, or else the best of its early mentions."""
     annotation = session.annotation
     if name := annotation.entity_note(session.id(row), "name"):
         return name
     if annotation.rows.size[row] == 1:
         return session.wording(row)
-    return most_telling(session, annotation.rows.members(row)[:_LOOKED_AT].tolist())
+    return best_wording(session, annotation.rows.members(row)[:_LOOKED_AT].tolist())
 
 
-def most_telling(session: Session, rows: list[int]) -> str:
-    known, mentions = session.telling, session.annotation.order.mentions
+def best_wording(session: Session, rows: list[int]) -> str:
+    """The words of the first name among some mentions, else of a description, else a pronoun."""
+    known, mentions = session.name_ranks, session.annotation.order.mentions
     for row in rows:
         if mentions[row] not in known:
-            known[mentions[row]] = _telling(session, row)
+            known[mentions[row]] = _name_rank(session, row)
     return session.wording(max(rows, key=lambda row: known[mentions[row]]))
 
 
@@ -35,7 +36,7 @@ def quoted(session: Session, row: int) -> str:
     return quote(title(session, row))
 
 
-def _telling(session: Session, row: int) -> int:
+def _name_rank(session: Session, row: int) -> int:
     """2 for a name, 1 for a description, 0 for a pronoun."""
     mention, document = session.annotation.order.mentions[row], session.document
     tokens = document.tokens.covering(mention.spans[0])
@@ -75,10 +76,10 @@ def nearest(chains: IntArray, count: int) -> list[int]:
     return list(found.values())
 
 
-class Index:
+class EntitySearch:
     """Finds entities by a few typed letters. True until the next edit."""
 
-    def __init__(self, session: Session, letters: "Letters | None" = None) -> None:
+    def __init__(self, session: Session, letters: "EntityLetters | None" = None) -> None:
         self._session, self._letters = session, letters
         annotation, text = session.annotation, session.document.text
         spans = zip(annotation.order.starts.tolist(), annotation.order.ends.tolist(), strict=True)
@@ -111,10 +112,10 @@ class Index:
         return [lettered, *found[rows.chain[found] != lettered].tolist()]
 
 
-class Letters:
+class EntityLetters:
     """A, B … Z, AA … for the chains of two or more mentions.
 
-    A chain keeps its letters for as long as it keeps its first mention. They are dealt in the order
+    A chain keeps its letters for as long as it keeps its first mention. They are given in the order
     of second mentions, which is the order in which a reading pass makes the chains.
     """
 

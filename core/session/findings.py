@@ -5,21 +5,24 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from corefmap.core.language.lexicon.common_words import lexicon
+
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Mention
+from corefmap.core.document.common_words import common_words
 from corefmap.core.document.quoting import quote
-from corefmap.core.document.word_lists import word_lists
 from corefmap.core.formats.draft import repeated_span
 from corefmap.core.formats.export import conflicts
 from corefmap.core.formats.losses import counted, without_proposals
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender
-from corefmap.core.language.lexicon.word_lists import lexicon
 
 Kind = Literal["conflict", "unsettled", "repeated", "crossing", "gender", "name"]
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One thing that a reviewer should look at."""
+
     kind: Kind
     message: str
     mentions: tuple[int, ...]  # ids: first the place to go to, then what it clashes with
@@ -27,7 +30,7 @@ class Finding:
 
 def findings(snapshot: Snapshot) -> list[Finding]:
     """In text order. Loads no model, and takes time in proportion to the mentions."""
-    review = _Review(without_proposals(snapshot))
+    review = _Checks(without_proposals(snapshot))
     found = [
         *review.conflicts(),
         *review.unsettled(),
@@ -46,12 +49,14 @@ def findings(snapshot: Snapshot) -> list[Finding]:
     return sorted(found, key=lambda finding: position[finding.mentions[0]])
 
 
-class _Review:
+class _Checks:
+    """The checks of one snapshot. Each method yields one kind of finding."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._wording = {m.id: snapshot.document.wording(m) for m in snapshot.mentions}
         document = snapshot.document
-        self._lexicon = lexicon(document.lang or word_lists(None, document.text).lang)
+        self._lexicon = lexicon(document.lang or common_words(None, document.text).lang)
 
     def _quoted(self, id: int) -> str:
         return quote(self._wording[id])

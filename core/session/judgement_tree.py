@@ -7,7 +7,7 @@ from corefmap.core.annotation import Annotation
 
 @dataclass(frozen=True)
 class Branch:
-    """Mentions are ids."""
+    """One line in the tree of a chain's judgements. Mentions are ids."""
 
     mention: int
     parent: int | None  # the other end of the judgement that holds it; None for the first mention

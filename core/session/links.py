@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.annotation.cells import RowArray
-from corefmap.core.annotation.rows import Order
+from corefmap.core.annotation.rows import MentionOrder
 
 Link = tuple[int, int]
 """A cell: the rows of an earlier and a later mention."""
@@ -19,7 +19,9 @@ def _keys(earlier: RowArray, later: RowArray) -> NDArray[np.int64]:
 
 @dataclass(frozen=True, eq=False)
 class LinkSet:
-    order: Order  # whose rows these are
+    """Some links, as the rows of their earlier and later mentions."""
+
+    order: MentionOrder  # whose rows these are
     earlier: RowArray
     later: RowArray
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.annotation import Annotation, cells
-from corefmap.core.som.pool import Pool
+from corefmap.core.som.pool import LinkPool
 from corefmap.core.som.som import NODES, Nodes
 
 GONE = 3  # beside OPEN, SAME and DIFFERENT: an end is deleted, or the link is not counted yet
@@ -18,7 +18,7 @@ Links = NDArray[np.intp]
 """Places in a pool."""
 
 
-def states_of(annotation: Annotation, pool: Pool, links: Links | slice) -> States:
+def states_of(annotation: Annotation, pool: LinkPool, links: Links | slice) -> States:
     row_of = annotation.order.row_of
     earlier, later = row_of.take(pool.earlier[links]), row_of.take(pool.later[links])
     gone = (earlier | later) < 0
@@ -29,16 +29,16 @@ def states_of(annotation: Annotation, pool: Pool, links: Links | slice) -> State
     return states
 
 
-def tally(nodes: Nodes, states: States) -> NDArray[np.intp]:
+def count_states(nodes: Nodes, states: States) -> NDArray[np.intp]:
     """One row a node, and one column for each of OPEN, SAME and DIFFERENT."""
     counts = np.bincount(nodes.astype(np.intp) * _STATES + states, None, (NODES + 1) * _STATES)
     return counts.reshape(-1, _STATES)[:NODES, :GONE]
 
 
-class Incidence:
+class LinksByMention:
     """Finds the links of a pool that end at some mentions, without looking at the others."""
 
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: LinkPool) -> None:
         self._by_end = [
             (
                 np.argsort(ids, kind="stable").astype(np.int32),
@@ -59,8 +59,10 @@ class Incidence:
         return np.concatenate(found, dtype=np.intp)
 
 
-class Tallies:
-    def __init__(self, annotation: Annotation, pool: Pool, nodes: Nodes, known: States) -> None:
+class NodeCounts:
+    """The number of open, same and different links in each node, counted a part at a time."""
+
+    def __init__(self, annotation: Annotation, pool: LinkPool, nodes: Nodes, known: States) -> None:
         """`known` holds the states of the first links; `count_more` finds the rest."""
         self._annotation, self._pool, self._nodes = annotation, pool, nodes
         self.states = np.append(known, np.full(len(pool) - len(known), GONE, np.uint8))
@@ -78,7 +80,7 @@ class Tallies:
         else:
             part = slice(self._summed, min(self._summed + _SLICE, len(self._pool)))
             self.states[part] = states_of(self._annotation, self._pool, part)
-        self.counts = self.counts + tally(self._nodes[part], self.states[part])
+        self.counts = self.counts + count_states(self._nodes[part], self.states[part])
         self._summed = part.stop
 
     def recount(self, links: Links) -> None:
@@ -86,7 +88,9 @@ class Tallies:
         differs = states != self.states.take(links)
         changed, first = np.unique(links[differs], return_index=True)
         summed = changed[: changed.searchsorted(self._summed)]
-        before = tally(self._nodes[summed], self.states[summed])
+        before = count_states(self._nodes[summed], self.states[summed])
         self.states[changed] = states[differs][first]
         if len(summed):
-            self.counts = self.counts - before + tally(self._nodes[summed], self.states[summed])
+            self.counts = (
+                self.counts - before + count_states(self._nodes[summed], self.states[summed])
+            )

@@ -63,7 +63,7 @@ def link_all(session: Session, hits: Sequence[Span], query: str, entity: int | N
     target = None if entity is None else session.id(entity)
     what = f"link {counted(len(hits), 'hit')} of {quote(query)} {whom}"
     with session.act(what, entity) as annotation:
-        linking.gather(annotation, marking.add_all(annotation, spans), target)
+        linking.pick_all(annotation, marking.add_all(annotation, spans), target)
     return what
 
 

@@ -11,7 +11,7 @@ from msgspec import structs
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.annotation import stamp_now
 from corefmap.core.annotation.edits import Action, Event, How, Redo, Undo
-from corefmap.core.annotation.rows import Order
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Chunk, Document, Mention, Span
 from corefmap.core.document.heads import head_word
@@ -52,7 +52,7 @@ class SessionOptions:
 class Suggestions:
     """What features and suggestions are drawn from. Its rows are those of `order`."""
 
-    order: Order
+    order: MentionOrder
     table: "MentionTable"
     ranking: Ranking
     document: Document
@@ -82,7 +82,7 @@ class Session:
         self.suggestions_failed = (
             False  # analysis or the resolver failed: work goes on without them
         )
-        self.telling: dict[Mention, int] = {}  # how well each names its entity, once asked
+        self.name_ranks: dict[Mention, int] = {}  # how well each names its entity, once asked
         self._resolver = resolver
         self._sitting_recorded = False
         annotation.record = self._record
@@ -137,7 +137,7 @@ class Session:
         kept = structs.replace(chunk, proposals=[])
         self._record(AnalysisLine(self.document.analysed, kept, lang, self.options.of_analysis()))
         self.document = replace(self.document.with_analysis([kept]), lang=lang)
-        self.telling.clear()
+        self.name_ranks.clear()
 
     @property
     def suggestions_current(self) -> bool:

@@ -25,16 +25,18 @@ Mask = NDArray[np.bool_]
 Outcomes = NDArray[np.uint8]
 
 
-class Outcome(IntEnum):
+class LinkOutcome(IntEnum):
+    """What a sweep does to one link."""
+
     JUDGED = 0  # open at its turn: the sweep labels it
     FOLLOWS = 1  # deduced from those
-    LEFT_OUT = 2  # by the annotator, or because it would settle a link that was
-    OTHERWISE = 3  # it says the opposite, already or by its turn
-    ALREADY = 4
+    LEFT_OUT = 2  # by the annotator, or because it would decide a link that is left out
+    OTHERWISE = 3  # it has the opposite label, now or after the links before it
+    ALREADY = 4  # it has this label
 
 
 @dataclass(frozen=True)
-class Effect:
+class SweepEffect:
     """A sweep in numbers. Those of several documents add up."""
 
     labelled: int = 0  # links that are open now, and would not be
@@ -45,8 +47,8 @@ class Effect:
     conflicts: int = 0  # new ones
     longest: int = 0  # mentions in the longest chain that it makes
 
-    def __add__(self, other: "Effect") -> "Effect":
-        sums = Effect(*map(add, vars(self).values(), vars(other).values()))
+    def __add__(self, other: "SweepEffect") -> "SweepEffect":
+        sums = SweepEffect(*map(add, vars(self).values(), vars(other).values()))
         return replace(sums, longest=max(self.longest, other.longest))
 
 
@@ -62,11 +64,11 @@ class Sweep:
     conflicts: int = 0
 
     @property
-    def effect(self) -> Effect:
-        counts = np.bincount(self.outcomes, minlength=len(Outcome)).tolist()
+    def effect(self) -> SweepEffect:
+        counts = np.bincount(self.outcomes, minlength=len(LinkOutcome)).tolist()
         judged, follows, left_out, otherwise, already = counts
         merges = judged * self.same
-        return Effect(
+        return SweepEffect(
             judged + follows, left_out, otherwise, already, merges, self.conflicts, self.longest
         )
 
@@ -81,10 +83,10 @@ def preview(session: Session, links: LinkSet, same: bool, left_out: Collection[i
     # Near links go first: they are likelier right, and a wrong one then meets what they settled.
     later = links.later[turns]
     turns = turns[np.lexsort((later, later - links.earlier[turns]))]
-    outcomes = np.full(len(links), Outcome.OTHERWISE, np.uint8)
-    outcomes[before == (Cell.SAME if same else Cell.DIFFERENT)] = Outcome.ALREADY
+    outcomes = np.full(len(links), LinkOutcome.OTHERWISE, np.uint8)
+    outcomes[before == (Cell.SAME if same else Cell.DIFFERENT)] = LinkOutcome.ALREADY
     spared = np.isin(turns, list(left_out))
-    return (_joining if same else _parting)(session.annotation, links, turns, spared, outcomes)
+    return (_joining if same else _separating)(session.annotation, links, turns, spared, outcomes)
 
 
 def apply(session: Session, sweep: Sweep) -> None:
@@ -107,13 +109,13 @@ def doubtful_first(session: Session, sweep: Sweep) -> Places:
     """
     links, outcomes = sweep.links, sweep.outcomes
     risk = np.zeros(len(links), np.float32)
-    judged = np.flatnonzero(outcomes == Outcome.JUDGED)
+    judged = np.flatnonzero(outcomes == LinkOutcome.JUDGED)
     suggestions = None if session.options.blind else session.suggestions
     if suggestions and suggestions.order is links.order and 0 < len(judged) <= _RATED:
         ends = links.earlier[judged].astype(np.int32), links.later[judged].astype(np.int32)
         confidence = suggestions.ranking.link_confidence(*ends)
         risk[judged] = 1 - confidence if sweep.same else confidence
-    shown = np.flatnonzero(outcomes != Outcome.ALREADY)
+    shown = np.flatnonzero(outcomes != LinkOutcome.ALREADY)
     return shown[np.lexsort((links.later[shown], -risk[shown], outcomes[shown]))]
 
 
@@ -142,21 +144,21 @@ def _joining(
         after = cells.verdicts(annotation, links.earlier[turns], links.later[turns])
         longest = int(annotation.rows.size[links.later[turns[judged]]].max(initial=0))
         conflicts = len(chains.conflicts) - conflicts
-    outcomes[turns[after == Cell.OPEN]] = Outcome.LEFT_OUT
-    outcomes[turns[after == Cell.SAME]] = Outcome.FOLLOWS
-    outcomes[turns[judged]] = Outcome.JUDGED
+    outcomes[turns[after == Cell.OPEN]] = LinkOutcome.LEFT_OUT
+    outcomes[turns[after == Cell.SAME]] = LinkOutcome.FOLLOWS
+    outcomes[turns[judged]] = LinkOutcome.JUDGED
     return Sweep(links, True, outcomes, [pairs[turn] for turn in judged], longest, conflicts)
 
 
-def _parting(
+def _separating(
     annotation: Annotation, links: LinkSet, turns: Places, spared: Mask, outcomes: Outcomes
 ) -> Sweep:
-    """No chain changes, so no trial is needed: the first link between two chains parts them."""
+    """No chain changes, so no trial is needed: the first link between two chains separates them."""
     number = annotation.rows.number.astype(np.int64)
     one, other = number[links.earlier[turns]], number[links.later[turns]]
     between = np.minimum(one, other) << 32 | np.maximum(one, other)
     spared = np.isin(between, between[spared])
-    outcomes[turns] = np.where(spared, Outcome.LEFT_OUT, Outcome.FOLLOWS)
+    outcomes[turns] = np.where(spared, LinkOutcome.LEFT_OUT, LinkOutcome.FOLLOWS)
     judged = turns[~spared][np.sort(np.unique(between[~spared], return_index=True)[1])]
-    outcomes[judged] = Outcome.JUDGED
+    outcomes[judged] = LinkOutcome.JUDGED
     return Sweep(links, False, outcomes, _pairs(links, judged))

@@ -34,7 +34,9 @@ SCHEMA = pl.Schema(
 
 
 @dataclass(frozen=True)
-class Annotated:
+class AnnotatedDocument:
+    """A document with the annotation that its training pairs come from."""
+
     document: Document
     annotation: Annotation
     machine_made: bool = False
@@ -52,7 +54,9 @@ def write_pairs(blocks: Iterable[pl.DataFrame], path: Path, format: str) -> None
             block.with_columns(as_text).write_csv(file, include_header=False)
 
 
-def pair_blocks(annotated: Annotated, window: int | None, losses: Losses) -> Iterator[pl.DataFrame]:
+def pair_blocks(
+    annotated: AnnotatedDocument, window: int | None, losses: Losses
+) -> Iterator[pl.DataFrame]:
     """In the order of the later mention. A `window` of 0 takes every link, at any length."""
     annotation, order = annotated.annotation, annotated.annotation.order
     if len(order) < 2:
@@ -64,7 +68,7 @@ def pair_blocks(annotated: Annotated, window: int | None, losses: Losses) -> Ite
         losses.note(
             1, "long document", f"in {{}}, paired each mention with {choice} (see --window)"
         )
-    table = _Table(annotated)
+    table = _PairTable(annotated)
     chain = annotation.rows.number
     doubtful = np.isin(chain, [chain[row] for row, _ in conflicts(annotation)])
     for earlier, later in _links(annotation, table.judged, window or len(order)):
@@ -96,8 +100,10 @@ def _links(annotation: Annotation, judged: Rows, window: int) -> Iterator[tuple[
         yield keys % count, keys // count
 
 
-class _Table:
-    def __init__(self, annotated: Annotated) -> None:
+class _PairTable:
+    """Builds the rows of training pairs for one document."""
+
+    def __init__(self, annotated: AnnotatedDocument) -> None:
         document, self._annotation = annotated.document, annotated.annotation
         order, facts = self._annotation.order, self._annotation.facts
         self._name, self._machine_made = document.name, annotated.machine_made

@@ -105,7 +105,7 @@ def _phrases(tree: Tree, token: int) -> Iterator[Span]:
 
 @dataclass(frozen=True)
 class Selection:
-    """From a word that stays to one that moves, plus any parts that were set aside before."""
+    """Selected text: from a fixed word to one that moves, and any parts selected before."""
 
     fixed: Span
     free: Span

@@ -80,7 +80,7 @@ class Reader:
     def _filter(self, row: int, entity: int) -> None:
         """`e`, the entity's name until it nears the top of the list, arrows down to it, Enter."""
         session = self._session
-        index, chain = entities.Index(session), session.annotation.rows.chain
+        index, chain = entities.EntitySearch(session), session.annotation.rows.chain
         words = entities.title(session, entity).casefold().split()
         name = " ".join(sorted(words, key=len, reverse=True))
         for typed in range(len(name) + 1):

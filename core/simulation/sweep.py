@@ -4,13 +4,13 @@ import numpy as np
 
 from corefmap.core.document import IntArray
 from corefmap.core.session import Session, sweeps
-from corefmap.core.session.document_map import Mapping
+from corefmap.core.session.document_map import DocumentMap
 from corefmap.core.session.links import LinkSet
-from corefmap.core.session.sweeps import Outcome
+from corefmap.core.session.sweeps import LinkOutcome
 from corefmap.core.simulation.effort import Effort, Purity
 from corefmap.core.simulation.oracle import Oracle
 from corefmap.core.simulation.reading_pass import Reader
-from corefmap.core.som.node_stats import CONFIDENCE, Term
+from corefmap.core.som.node_stats import CONFIDENCE, PlaneTerm
 from corefmap.core.som.som import NODES
 
 _LIKELY = 0.5  # of the highest confidence on the map: a node from which it is worth a look
@@ -24,22 +24,22 @@ _OPEN_AND_CLOSE = 2  # y; then Enter or Esc
 def sweep_then_read(session: Session, oracle: Oracle, effort: Effort) -> None:
     """Go down the nodes by the confidence plane with `o`, and preview a sweep of each with `y`."""
     if len(session) > 1:
-        mapping, gold = Mapping(session), oracle.chains(session)
-        mapping.draw()
-        mapping.weighing()()
+        mapping, gold = DocumentMap(session), oracle.chains(session)
+        mapping.update()
+        mapping.confidence_work()()
         effort.purity += _purity(mapping, gold)
         effort.keys["map"] += _TO_THE_PLANE_AND_BACK
-        node_stats, plane = mapping.draw(), (Term(CONFIDENCE),)
+        node_stats, plane = mapping.update(), (PlaneTerm(CONFIDENCE),)
         confidence = np.nan_to_num(node_stats.values(plane))
         for node in node_stats.by_height(plane)[: (confidence > _LIKELY * confidence.max()).sum()]:
-            opens = mapping.draw().opens[node]
+            opens = mapping.update().opens[node]
             effort.keys["map"] += bool(opens)
             if opens >= _LEAST_OPEN:
                 effort.keys["map"] += _sweep(session, mapping.links([node]), gold)
     Reader(session, oracle, effort).read()
 
 
-def _purity(mapping: Mapping, gold: IntArray) -> Purity:
+def _purity(mapping: DocumentMap, gold: IntArray) -> Purity:
     nodes = [mapping.links([node]) for node in range(NODES)]
     sizes = np.array([len(links) for links in nodes])
     same = np.array([(gold[links.earlier] == gold[links.later]).sum() for links in nodes])
@@ -55,7 +55,7 @@ def _sweep(session: Session, links: LinkSet, gold: IntArray) -> int:
     if wrong[listed[:_PAGE]].sum() > _PAGE // 4:
         return _OPEN_AND_CLOSE
     keys, at, left_out = _OPEN_AND_CLOSE, 0, set()
-    while len(faults := np.flatnonzero((wrong & (sweep.outcomes == Outcome.JUDGED))[listed])):
+    while len(faults := np.flatnonzero((wrong & (sweep.outcomes == LinkOutcome.JUDGED))[listed])):
         keys += sum(divmod(abs(int(faults[0]) - at), _PAGE)) + 1
         at = int(faults[0]) + 1
         left_out.add(int(listed[faults[0]]))

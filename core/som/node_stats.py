@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.language.features.links import FEATURES
-from corefmap.core.som.settings import NAMES, Layout
 from corefmap.core.som.som import NODES
+from corefmap.core.som.trained_map import NAMES, TrainedMap
 
 Values = NDArray[np.float64]
 """One for each node, from 0 to 1; NaN where a node has none."""
@@ -21,36 +21,40 @@ _HIGH = 0.8  # of a plane's highest value
 _MOST, _FEW = 0.85, 0.15  # a feature's mean above or below these describes a node
 
 
-class Term(NamedTuple):
+class PlaneTerm(NamedTuple):
+    """One value by which the nodes are coloured, or its opposite."""
+
     name: str  # of a feature, or one of the two above
-    wanted: bool = True  # False turns the plane over
+    wanted: bool = True  # False stands for its opposite
 
     def __str__(self) -> str:
         return self.name if self.wanted else f"no {self.name}"
 
 
-Plane = tuple[Term, ...]
+Plane = tuple[PlaneTerm, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class NodeStats:
-    layout: Layout
+    """The link counts and the mean features of each node."""
+
+    trained_map: TrainedMap
     means: Values  # one row a node and one column a feature
-    tallies: NDArray[np.intp]  # one row a node; the columns are Cell.OPEN, SAME and DIFFERENT
+    state_counts: NDArray[np.intp]  # one row a node; the columns are Cell.OPEN, SAME and DIFFERENT
     extras: Mapping[str, Values] = field(default_factory=dict)  # planes that are not features
 
     @property
     def sizes(self) -> NDArray[np.intp]:
-        return self.tallies.sum(axis=1)
+        return self.state_counts.sum(axis=1)
 
     @property
     def opens(self) -> NDArray[np.intp]:
-        return self.tallies[:, Cell.OPEN]
+        return self.state_counts[:, Cell.OPEN]
 
     @property
     def share_of_same(self) -> Values:
         """Among the links that are no longer open."""
-        same, different = self.tallies[:, Cell.SAME], self.tallies[:, Cell.DIFFERENT]
+        same, different = self.state_counts[:, Cell.SAME], self.state_counts[:, Cell.DIFFERENT]
         with np.errstate(invalid="ignore"):
             return same / (same + different)
 
@@ -75,7 +79,7 @@ class NodeStats:
         return np.argsort(-values, kind="stable").tolist()
 
     def words(self, node: int) -> list[str]:
-        """What nearly all of a node's links have in common, the most telling first."""
+        """What nearly all of a node's links have in common, the most unusual first."""
         means, filled = self.means[node], ~np.isnan(self.means[:, 0])
         if not filled[node]:
             return []

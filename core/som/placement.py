@@ -6,23 +6,25 @@ import numpy as np
 
 from corefmap.core.document import IntArray
 from corefmap.core.som.node_stats import Values
-from corefmap.core.som.pool import Pool
-from corefmap.core.som.settings import Layout
+from corefmap.core.som.pool import LinkPool
 from corefmap.core.som.som import NODES, Nodes
+from corefmap.core.som.trained_map import TrainedMap
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    layout: Layout
+    """The node of each link of a pool."""
+
+    trained_map: TrainedMap
     nodes: Nodes  # of each link
     members: list[IntArray]  # the links of each node, in the order of the pool
     means: Values  # one row a node and one column a feature
 
     @classmethod
-    def of(cls, pool: Pool, layout: Layout) -> "Placement":
-        by_vector, counts = layout.nodes_of(pool.vectors), pool.counts()
+    def of(cls, pool: LinkPool, trained_map: TrainedMap) -> "Placement":
+        by_vector, counts = trained_map.nodes_of(pool.vectors), pool.counts()
         nodes = by_vector.take(pool.vector)
         sizes = np.bincount(by_vector, counts, NODES)[:NODES].astype(np.intp)
         members = np.split(np.argsort(nodes, kind="stable").astype(np.int32), sizes.cumsum())
         sums = [np.bincount(by_vector, each * counts, NODES)[:NODES] for each in pool.vectors.T]
-        return cls(layout, nodes, members[:NODES], (sums / np.where(sizes, sizes, np.nan)).T)
+        return cls(trained_map, nodes, members[:NODES], (sums / np.where(sizes, sizes, np.nan)).T)

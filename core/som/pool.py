@@ -23,8 +23,11 @@ _Part = tuple[Numbers, Numbers, Numbers, Vectors]
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
-    """A deleted mention keeps its links here, so that they are back as soon as it is."""
+class LinkPool:
+    """The links that a map holds, with their feature vectors.
+
+    A deleted mention keeps its links here, so that they are back as soon as it is.
+    """
 
     earlier: Numbers
     later: Numbers
@@ -41,14 +44,14 @@ class Pool:
         return np.bincount(self.vector, minlength=len(self.vectors))
 
 
-def gather(table: "MentionTable", complete: bool) -> Pool:
+def build_pool(table: "MentionTable", complete: bool) -> LinkPool:
     """All links, or for each mention the near, like-worded and likely ones."""
     ids = _ids(table)
     parts = [_described(table, ids, *block) for block in _links(table, complete)]
     return _joined(parts, {mention.id: mention for mention in table.mentions}, complete)
 
 
-def extend(pool: Pool, table: "MentionTable") -> tuple[Pool, NDArray[np.bool_]]:
+def extend_pool(pool: LinkPool, table: "MentionTable") -> tuple[LinkPool, NDArray[np.bool_]]:
     """Take in new and resized mentions. The links that the mask keeps come first, in order."""
     fresh = np.array([_differs(m, pool.known.get(m.id)) for m in table.mentions], np.bool_)
     if not fresh.any():
@@ -92,7 +95,7 @@ def _described(table: "MentionTable", ids: Numbers, earlier: IntArray, later: In
     return ids[earlier], ids[later], _compact(place), vectors[rows]
 
 
-def _joined(parts: list[_Part], known: dict[int, Mention], complete: bool) -> Pool:
+def _joined(parts: list[_Part], known: dict[int, Mention], complete: bool) -> LinkPool:
     none = np.empty(0, np.uint8)
     parts = parts or [(none, none, none, np.empty((0, len(FEATURES)), np.float32))]
     earlier, later, places, palettes = zip(*parts, strict=True)
@@ -100,4 +103,4 @@ def _joined(parts: list[_Part], known: dict[int, Mention], complete: bool) -> Po
     rows, place = distinct(vectors)
     moved = np.split(_compact(place), np.cumsum([len(each) for each in palettes[:-1]]))
     vector = np.hstack([new.take(old) for new, old in zip(moved, places, strict=True)])
-    return Pool(np.hstack(earlier), np.hstack(later), vector, vectors[rows], known, complete)
+    return LinkPool(np.hstack(earlier), np.hstack(later), vector, vectors[rows], known, complete)

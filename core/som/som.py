@@ -29,6 +29,8 @@ _IDLE = 8  # nodes that a placing step may move to where they are needed more
 
 @dataclass(frozen=True, eq=False)
 class Som:
+    """The weights of a self-organising map."""
+
     weights: Vectors  # one row a node
     ridges: NDArray[np.float64]  # the U-matrix: how far each node is from its neighbours, 0 to 1
 
@@ -72,7 +74,7 @@ def train(vectors: Vectors, pull: NDArray[np.float64], seed: int = 0) -> Som:
     for sigma in _PLACING:
         sample = _sample(vectors, pull, _FEW, random)
         weights = _step(weights, *sample, sigma)
-        _employ_idle(weights, *sample)
+        _move_idle_nodes(weights, *sample)
     for sigma in _FITTING:
         weights = _step(weights, *_sample(vectors, pull, _MANY, random), sigma)
     grid.get_weights()[:] = weights.reshape(ROWS, COLUMNS, -1)
@@ -123,10 +125,10 @@ def _step(weights: Vectors, vectors: Vectors, pull: Vectors, sigma: float) -> Ve
     return np.where(total[:, None] > 1e-9, moved, weights)
 
 
-def _employ_idle(weights: Vectors, vectors: Vectors, pull: Vectors) -> None:
+def _move_idle_nodes(weights: Vectors, vectors: Vectors, pull: Vectors) -> None:
     """Put nodes that win little on the worst served vector of a node nearby.
 
-    Batch steps lack the noise by which online training gets out of such a rut.
+    Online training has noise that moves such nodes in time. Batch steps have none.
     """
     winners, nearby = _nearest(weights, vectors), _neighbourhood(1.0)
     error = pull * np.linalg.norm(vectors - weights[winners], axis=1)

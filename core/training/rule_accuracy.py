@@ -10,7 +10,7 @@ from corefmap.core.language.features.table import MentionTable
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.rules import names, nearest, salience, sieve
 from corefmap.core.resolvers.rules.resolver import RuleResolver
-from corefmap.core.resolvers.rules.rule import Confidences
+from corefmap.core.resolvers.rules.rule import RuleAccuracy
 
 _RESOLVERS = {"nearest": nearest, "names": names, "salience": salience, "sieve": sieve}
 
@@ -37,7 +37,7 @@ def count(
     ranking = resolver.prepare(table)
     seen: set[int] = set()
     for row, chain in enumerate(chains.tolist()):
-        case = ranking.case(range(row, row + 1))
+        case = ranking.links(range(row, row + 1))
         verdict = ranking.verdict(row, case, chains, ())
         right = chains[verdict.members[0]] == chain if verdict.members else chain not in seen
         choices.add(verdict.reason, int(right))
@@ -51,7 +51,7 @@ def count(
 
 def measure(
     documents: Iterable[tuple[MentionTable, IntArray]], scheme: str
-) -> dict[str, Confidences]:
+) -> dict[str, RuleAccuracy]:
     """`documents` hold each table with its rows' chains."""
     work = {
         name: (module.load(ResolverSettings(name, scheme=scheme)), Tally(), Tally())
@@ -61,6 +61,6 @@ def measure(
         for resolver, choices, links in work.values():
             count(resolver, table, chains, choices, links)
     return {
-        name: Confidences(choices.shares(), links.shares())
+        name: RuleAccuracy(choices.shares(), links.shares())
         for name, (_, choices, links) in work.items()
     }

@@ -101,7 +101,7 @@ class Annotating(RuleBasedStateMachine):
     def gather(self, hits, entity):
         ids = self.annotation.in_text_order({self.id(n) for n in hits})
         target = ids[0] if entity is None else self.id(entity)
-        before, after = self.act(linking.gather, ids, None if entity is None else target)
+        before, after = self.act(linking.pick_all, ids, None if entity is None else target)
         brought = (before.chain[id] for id in ids if not before.settled(id))
         assert after.chain[target] == before.chain[target].union(ids, *brought)
         assert after.marked(target)

@@ -16,7 +16,7 @@ from corefmap.core.language.features.table import describe
 from corefmap.core.project.files import documents
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import Session, SessionOptions, sweeps
-from corefmap.core.session.document_map import Mapping
+from corefmap.core.session.document_map import DocumentMap
 from corefmap.core.session.links import LinkSet
 from corefmap.core.som.som import COLUMNS, NODES, ROWS, distinct, train
 
@@ -81,8 +81,8 @@ def on_a_long_text(snapshot):
     options = SessionOptions(resolver=ResolverSettings("nearest"))
     session = Session(snapshot.document, Annotation.imported(snapshot), options)
     session.current_suggestions()
-    mapping = Mapping(session)
-    seconds, node_stats = timed(mapping.draw)
+    mapping = DocumentMap(session)
+    seconds, node_stats = timed(mapping.update)
     print(f"{len(session):,} mentions: {node_stats.sizes.sum():,} links mapped in {seconds:.2f} s")
     times = []
     for row in range(1, len(session), 60):

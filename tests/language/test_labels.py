@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from corefmap.core.language.pipeline.ud_labels import LABEL_SETS, Word, speaking_ud, to_ud
+from corefmap.core.language.pipeline.ud_labels import LABEL_SETS, ParsedWord, speaking_ud, to_ud
 
 ENGLISH, GERMAN = LABEL_SETS["pobj"], LABEL_SETS["nk"]
 
@@ -13,7 +13,7 @@ def rewritten(tree, labels):
     """Takes `word/TAG/label/head` for each word, and gives `word/label/head`."""
     forms, tags, deps, heads = zip(*(entry.split("/") for entry in tree.split()), strict=True)
     words = [
-        Word(tag, forms.index(head), dep, form == "sein")
+        ParsedWord(tag, forms.index(head), dep, form == "sein")
         for form, tag, dep, head in zip(forms, tags, deps, heads, strict=True)
     ]
     pairs = zip(forms, to_ud(words, labels), strict=True)
@@ -89,7 +89,7 @@ def test_any_tree_stays_one_tree(data, labels, size):
     words = [None] * size
     for rank, place in enumerate(order):
         head = order[data.draw(st.integers(0, max(0, rank - 1)))]
-        words[place] = Word(data.draw(tags), head, data.draw(deps) if rank else "ROOT")
+        words[place] = ParsedWord(data.draw(tags), head, data.draw(deps) if rank else "ROOT")
     result = to_ud(words, labels)
     tops = list(range(size))
     for _ in range(size):

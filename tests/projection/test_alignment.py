@@ -7,8 +7,8 @@ from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.analysis import Analyser
 from corefmap.core.projection import pharaoh
-from corefmap.core.projection.aligning import align
-from corefmap.core.projection.sentences import align_sentences
+from corefmap.core.projection.sentence_alignment import align_sentences
+from corefmap.core.projection.translation import align
 from corefmap.core.projection.vocabulary import Vocabulary
 from tests.evaluation.bracketed import annotated
 

@@ -5,11 +5,11 @@ import numpy as np
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.annotation.cells import Cell
-from corefmap.core.session.document_map import Mapping
-from corefmap.core.som.node_stats import CONFIDENCE, Term
+from corefmap.core.session.document_map import DocumentMap
+from corefmap.core.som.node_stats import CONFIDENCE, PlaneTerm
 from corefmap.core.som.pool import SHORT
-from corefmap.core.som.settings import Recipe
 from corefmap.core.som.som import NODES
+from corefmap.core.som.trained_map import MapSettings
 from tests.session.mapped import TALE, bench_of
 
 STATE = {None: Cell.OPEN, True: Cell.SAME, False: Cell.DIFFERENT}
@@ -20,24 +20,24 @@ def pairs(links):
 
 
 def counted_by_hand(mapping):
-    session, tallies = mapping.session, np.zeros((NODES, 3), int)
+    session, state_counts = mapping.session, np.zeros((NODES, 3), int)
     for later in range(len(session)):
         for earlier in range(later):
             verdict = session.annotation.chains.verdict(session.id(earlier), session.id(later))
-            tallies[mapping.node_of((earlier, later)), STATE[verdict]] += 1
-    return tallies
+            state_counts[mapping.node_of((earlier, later)), STATE[verdict]] += 1
+    return state_counts
 
 
 def test_a_short_text_has_all_its_links_on_the_map():
-    mapping = Mapping(bench_of(TALE))
-    assert mapping.draw().opens.sum() == 13 * 12 // 2
+    mapping = DocumentMap(bench_of(TALE))
+    assert mapping.update().opens.sum() == 13 * 12 // 2
     assert len(pairs(mapping.links(range(NODES)))) == 13 * 12 // 2
 
 
 def test_tallies_follow_any_run_of_edits_without_retraining():
     session, chance = bench_of(TALE), random.Random(0)
-    mapping = Mapping(session)
-    layout = mapping.draw().layout
+    mapping = DocumentMap(session)
+    trained_map = mapping.update().trained_map
     for _ in range(200):
         a, b = chance.sample(sorted(session.annotation.facts.mentions), 2)
         kind = chance.randrange(10)
@@ -51,40 +51,40 @@ def test_tallies_follow_any_run_of_edits_without_retraining():
                     linking.set_non_referring(annotation, a, chance.random() < 0.5)
                 else:
                     (linking.new_entity, linking.detach, marking.delete)[kind - 5](annotation, a)
-        assert (mapping.node_stats().tallies == counted_by_hand(mapping)).all()
-    assert mapping.node_stats().layout is layout
+        assert (mapping.node_stats().state_counts == counted_by_hand(mapping)).all()
+    assert mapping.node_stats().trained_map is trained_map
 
 
 def test_new_and_resized_mentions_join_the_map_as_it_is():
     session = bench_of(TALE)
-    mapping = Mapping(session)
-    layout, text = mapping.draw().layout, session.document.text
+    mapping = DocumentMap(session)
+    trained_map, text = mapping.update().trained_map, session.document.text
     twins = mapping.node_of((1, 7))
     with session.act("edit") as annotation:
         linking.judge(annotation, session.id(0), session.id(2), True)
         marking.resize(annotation, session.id(7), ((text.index("sold"), text.index("sold") + 4),))
         marking.add(annotation, ((text.index("broke"), text.index("broke") + 5),))
-    node_stats = mapping.draw()
-    assert node_stats.layout is layout
-    assert (node_stats.tallies == counted_by_hand(mapping)).all()
+    node_stats = mapping.update()
+    assert node_stats.trained_map is trained_map
+    assert (node_stats.state_counts == counted_by_hand(mapping)).all()
     assert mapping.node_of((1, 7)) != twins
 
 
 def test_a_map_is_retrained_once_its_mentions_have_doubled():
     session = bench_of("[Ada] saw [Bo] and one two three four.")
-    mapping = Mapping(session)
-    layout = mapping.draw().layout
+    mapping = DocumentMap(session)
+    trained_map = mapping.update().trained_map
     with session.act("mark") as annotation:
         marking.add_all(annotation, [((15, 18),), ((19, 22),), ((23, 28),)])
     session.current_suggestions()
-    assert mapping.charting(hold_still=True)().placement.layout is layout
-    assert mapping.draw().layout is not layout
+    assert mapping.pending_placement(hold_still=True)().placement.trained_map is trained_map
+    assert mapping.update().trained_map is not trained_map
 
 
 def test_a_long_text_gets_near_links_and_far_ones_with_the_same_head():
     filler = " ".join(f"[thing{n}] fell." for n in range(SHORT))
-    mapping = Mapping(bench_of(f"[The mill] stood. {filler} [The mill] burned."))
-    assert mapping.draw().sizes.sum() < 40 * SHORT
+    mapping = DocumentMap(bench_of(f"[The mill] stood. {filler} [The mill] burned."))
+    assert mapping.update().sizes.sum() < 40 * SHORT
     found = pairs(mapping.links(range(NODES)))
     assert {(0, SHORT + 1), (SHORT, SHORT + 1)} <= found
     assert (1, SHORT + 1) not in found and mapping.node_of((1, SHORT + 1)) is None
@@ -92,45 +92,45 @@ def test_a_long_text_gets_near_links_and_far_ones_with_the_same_head():
 
 def test_the_map_catches_up_whenever_the_analysis_has_doubled_or_ended():
     session = bench_of(TALE)
-    mapping, whole = Mapping(session), session.document
+    mapping, whole = DocumentMap(session), session.document
     due = []
     for analysed in (20, 30, 45, 80, len(whole.text)):
         session.document = replace(whole, analysed=analysed)
         session.current_suggestions()
-        due.append(mapping.charting() is not None)
-        mapping.draw()
+        due.append(mapping.pending_placement() is not None)
+        mapping.update()
     assert due == [True, False, True, False, True]
 
 
 def test_planes_and_words_say_what_a_node_holds():
-    mapping = Mapping(bench_of(TALE))
-    node_stats = mapping.draw()
-    same_words = mapping.links(node_stats.high((Term("string match"),)))
+    mapping = DocumentMap(bench_of(TALE))
+    node_stats = mapping.update()
+    same_words = mapping.links(node_stats.high((PlaneTerm("string match"),)))
     assert pairs(same_words) == {(0, 5), (0, 8), (5, 8), (1, 7), (4, 9), (10, 12)}
     assert "same words" in node_stats.words(mapping.node_of((1, 7)))
-    both = node_stats.high((Term("string match"), Term("later is a name", wanted=False)))
+    both = node_stats.high((PlaneTerm("string match"), PlaneTerm("later is a name", wanted=False)))
     assert pairs(mapping.links(both)) == {(1, 7), (10, 12)}
 
 
 def test_the_resolvers_confidence_is_a_plane():
     session = bench_of(TALE)
-    mapping = Mapping(session)
-    node_stats = mapping.draw()
-    mapping.weighing()()
+    mapping = DocumentMap(session)
+    node_stats = mapping.update()
+    mapping.confidence_work()()
     node = mapping.node_of((0, 2))
     links = mapping.links([node])
     asked = session.suggestions.ranking.link_confidence(links.earlier, links.later).mean()
-    assert np.isclose(node_stats.values((Term(CONFIDENCE),))[node], asked)
+    assert np.isclose(node_stats.values((PlaneTerm(CONFIDENCE),))[node], asked)
 
 
 def test_retraining_keeps_the_tallies_of_the_links_that_stay():
     session = bench_of("[Ada]1 saw [the mill]2. [She]1 liked [it]2.")
-    mapping = Mapping(session)
-    assert mapping.draw().tallies.sum(axis=0).tolist() == [0, 2, 4]
-    mapping.recipe = Recipe("nominal–pronoun")
-    assert mapping.draw().tallies.sum(axis=0).tolist() == [0, 2, 2]
+    mapping = DocumentMap(session)
+    assert mapping.update().state_counts.sum(axis=0).tolist() == [0, 2, 4]
+    mapping.settings = MapSettings("nominal–pronoun")
+    assert mapping.update().state_counts.sum(axis=0).tolist() == [0, 2, 2]
 
 
 def test_a_text_without_links_has_an_empty_map():
     for marked in ("Nothing here.", "[Ada] sang."):
-        assert not Mapping(bench_of(marked)).draw().sizes.any()
+        assert not DocumentMap(bench_of(marked)).update().sizes.any()

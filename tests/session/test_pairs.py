@@ -9,13 +9,13 @@ from corefmap.core.formats.draft import lay_out
 from corefmap.core.formats.losses import Losses
 from corefmap.core.language.features.links import FEATURES
 from corefmap.core.session import training_pairs
-from corefmap.core.session.training_pairs import Annotated, pair_blocks, write_pairs
+from corefmap.core.session.training_pairs import AnnotatedDocument, pair_blocks, write_pairs
 from tests.formats.samples import Editor, load
 
 
 def table(document, annotation, window=None, machine_made=False):
     losses = Losses("csv")
-    blocks = pair_blocks(Annotated(document, annotation, machine_made), window, losses)
+    blocks = pair_blocks(AnnotatedDocument(document, annotation, machine_made), window, losses)
     return pl.concat(blocks), losses.messages()
 
 

@@ -8,7 +8,7 @@ from corefmap.core.annotation import cells, linking
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import sweeps
-from corefmap.core.session.sweeps import Effect, Outcome
+from corefmap.core.session.sweeps import LinkOutcome, SweepEffect
 from tests.session.mapped import bench_of, links_of
 from tests.tui.driving import chains_of
 
@@ -23,7 +23,7 @@ def states(session, links):
 def test_three_judgements_settle_six_links_in_one_undo_step():
     session = bench_of("[a] [b] [c] [d].")
     sweep = sweeps.preview(session, links_of(session, *combinations(range(4), 2)), True)
-    assert sweep.effect == Effect(labelled=6, merges=3, longest=4)
+    assert sweep.effect == SweepEffect(labelled=6, merges=3, longest=4)
     assert len(chains_of(session.snapshot())) == 4
     sweeps.apply(session, sweep)
     assert chains_of(session.snapshot()) == [["a", "b", "c", "d"]]
@@ -34,7 +34,11 @@ def test_three_judgements_settle_six_links_in_one_undo_step():
 def test_two_settled_entities_are_not_fused_through_a_mention_between_them():
     session = bench_of("[Ada]1 and [Bo]2 and [she].")
     sweep = sweeps.preview(session, links_of(session, (0, 2), (1, 2), (0, 1)), True)
-    assert sweep.outcomes.tolist() == [Outcome.OTHERWISE, Outcome.JUDGED, Outcome.OTHERWISE]
+    assert sweep.outcomes.tolist() == [
+        LinkOutcome.OTHERWISE,
+        LinkOutcome.JUDGED,
+        LinkOutcome.OTHERWISE,
+    ]
 
 
 def test_a_link_that_is_left_out_is_not_settled_by_way_of_others():
@@ -80,7 +84,7 @@ def test_a_sweep_does_what_its_preview_says_and_overrides_nothing(
     assert annotation.chains.conflicts == conflicts
     assert chains - len(annotation.chains.members) == sweep.effect.merges
     label, opposite = (Cell.SAME, Cell.DIFFERENT)[:: 1 if same else -1]
-    expected = {Outcome.LEFT_OUT: Cell.OPEN, Outcome.OTHERWISE: opposite}
+    expected = {LinkOutcome.LEFT_OUT: Cell.OPEN, LinkOutcome.OTHERWISE: opposite}
     after = states(session, links).tolist()
     assert after == [expected.get(outcome, label) for outcome in sweep.outcomes.tolist()]
     assert not any(after[i] == label and was_open[i] for i in left_out if i < len(chosen))

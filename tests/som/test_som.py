@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from minisom import MiniSom
 
-from corefmap.core.som.settings import NAMES, OFF_MAP, Layout, Recipe
 from corefmap.core.som.som import COLUMNS, NODES, ROWS, distinct, train
+from corefmap.core.som.trained_map import NAMES, OFF_MAP, MapSettings, TrainedMap
 
 
 def scattered(count, features=8, seed=0):
@@ -68,7 +68,7 @@ def test_rare_links_with_a_cue_get_nodes_of_their_own():
     vectors = noise + (np.arange(6000) < 30)[:, None] * with_features("head match")
     vectors = vectors.astype(np.float32)
     counts = np.where(np.arange(6000) < 30, 1, 50)
-    nodes = Layout.trained(Recipe(), vectors, counts).nodes_of(vectors)
+    nodes = TrainedMap.trained(MapSettings(), vectors, counts).nodes_of(vectors)
     assert len(set(nodes[:30]) - set(nodes[30:])) >= 10
 
 
@@ -79,12 +79,14 @@ def test_rare_links_with_a_cue_get_nodes_of_their_own():
 def test_a_kind_of_link_keeps_the_others_off_the_map(kind, on_map):
     earlier, later = with_features("earlier is a pronoun"), with_features("later is a pronoun")
     vectors = np.array([with_features(), earlier, later, earlier + later])
-    nodes = Layout.trained(Recipe(kind), vectors, np.ones(4, int)).nodes_of(vectors)
+    nodes = TrainedMap.trained(MapSettings(kind), vectors, np.ones(4, int)).nodes_of(vectors)
     assert (nodes != OFF_MAP).tolist() == list(map(bool, on_map))
 
 
 def test_features_that_were_left_out_part_no_links():
     vectors = scattered(500, len(NAMES))
-    layout = Layout.trained(Recipe(features=("alias", "nesting")), vectors, np.ones(500, int))
-    nodes = layout.nodes_of(vectors)
+    trained_map = TrainedMap.trained(
+        MapSettings(features=("alias", "nesting")), vectors, np.ones(500, int)
+    )
+    nodes = trained_map.nodes_of(vectors)
     assert len(set(nodes.tolist())) == 4 and nodes.max() < NODES

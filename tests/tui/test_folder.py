@@ -103,7 +103,7 @@ async def test_a_node_lists_links_across_documents_and_opens_one(tmp_path):
         await person.press("j enter")
         assert person.link == ("Bo", "Bo") and person.screen.state.focus == "matrix"
         await person.press("y q")
-        assert person.screen.map.node_stats().tallies[:, 1].sum() == 3
+        assert person.screen.map.node_stats().state_counts[:, 1].sum() == 3
 
 
 async def test_a_sweep_of_the_folder_is_one_undo_even_after_a_restart(tmp_path):
@@ -111,7 +111,7 @@ async def test_a_sweep_of_the_folder_is_one_undo_even_after_a_restart(tmp_path):
         assert "labels 3 links same" in person.display and "1 say so already" in person.display
         await person.press("/ b e l l enter space enter")
         assert person.lines[-1].rstrip().endswith("2 links as same in 2 documents")
-        assert person.screen.map.node_stats().tallies[:, 1].sum() == 4
+        assert person.screen.map.node_stats().state_counts[:, 1].sum() == 4
     assert [linked(tmp_path, name) for name in ("half", "new")] == [[["Bo"] * 2], [["Di"] * 2]]
     async with opened_folder(tmp_path, "u") as person:
         assert linked(tmp_path, "half") == linked(tmp_path, "new") == []
@@ -146,9 +146,11 @@ async def test_read_only_sweeps_nothing(tmp_path):
 async def test_a_document_borrows_the_folders_map(tmp_path):
     async with opened_folder(tmp_path, "s space t G enter s f") as person:
         pane = person.screen.map
-        assert pane.node_stats().layout is person.screen.folder_map().node_stats().layout
+        assert pane.node_stats().trained_map is person.screen.folder_map().node_stats().trained_map
         await person.press("f")
-        assert pane.node_stats().layout is not person.screen.folder_map().node_stats().layout
+        assert (
+            pane.node_stats().trained_map is not person.screen.folder_map().node_stats().trained_map
+        )
     path = texts.write(tmp_path, "[Eve] saw [the boat]. [Eve] bought [it].", "like_done")
     async with opened(path, keys="s f p g j j enter a y enter", resolver=PLAIN) as person:
         assert person.chains == [["Eve", "Eve"], ["the boat", "it"]]
@@ -180,6 +182,6 @@ async def test_random_keys_break_neither_the_view_nor_the_counts(tmp_path):
         await person.press("escape escape escape")
         await person.press("q" if person.screen is not home else "")
         await person.press("t s r g enter")
-        live = home.map.node_stats().tallies.sum(axis=0).tolist()
+        live = home.map.node_stats().state_counts.sum(axis=0).tolist()
     async with opened_folder(tmp_path, "s") as person:
-        assert person.screen.map.node_stats().tallies.sum(axis=0).tolist() == live
+        assert person.screen.map.node_stats().state_counts.sum(axis=0).tolist() == live

@@ -23,7 +23,7 @@ async def test_the_map_follows_the_text_and_counts_each_edit(tmp_path):
         assert pane.node == pane.mapping.node_of((0, 1))
         assert "0 different" in person.display and "0,1" not in person.display
         await person.press("m n")
-        assert pane.node_stats().tallies.sum(axis=0).tolist() == [77, 0, 1]
+        assert pane.node_stats().state_counts.sum(axis=0).tolist() == [77, 0, 1]
         assert "0,1" in person.display
         await person.press("u")
         assert "0,1" not in person.display

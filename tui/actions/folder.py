@@ -98,11 +98,11 @@ def use_folder_map(
     ui: UiState, map: DocumentMapPane, folder_map: Callable[[], MapPane] | None
 ) -> None:
     if map.mapping.shared:
-        map.retrain(map.mapping.recipe)
+        map.retrain(map.mapping.settings)
         return
     if folder_map is None:
         raise CorefmapError("this document lies in no folder", "open one that does")
     node_stats = folder_map().require()
-    map.mapping.shared = node_stats.layout
+    map.mapping.shared = node_stats.trained_map
     map.mapping.planes = {FOLDER_SHARE: node_stats.share_of_same}
     ui.say(f"the folder's map; the plane “{FOLDER_SHARE}” shows what its documents say")

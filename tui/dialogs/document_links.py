@@ -10,7 +10,7 @@ from corefmap.core.annotation import cells
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import sweeps
 from corefmap.core.session.links import Link, LinkSet
-from corefmap.core.session.sweeps import Outcome, Places
+from corefmap.core.session.sweeps import LinkOutcome, Places
 from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.dialogs.sweep import LinkListDialog, SweepPreview
 from corefmap.tui.panes.document_map import DocumentMapPane
@@ -92,8 +92,8 @@ class DocumentSweepPreview(SweepPreview, _DocumentLinks):
         order = partial(sweeps.doubtful_first, self.session, self._sweep)
         state.ui.background.spawn(order, self._list, lambda: self._list(np.arange(len(self.links))))
 
-    def outcome(self, item: int) -> Outcome:
-        return Outcome(self._sweep.outcomes[item])
+    def outcome(self, item: int) -> LinkOutcome:
+        return LinkOutcome(self._sweep.outcomes[item])
 
     def leave_out(self, item: int) -> None:
         self._left_out ^= {int(item)}

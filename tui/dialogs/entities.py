@@ -19,11 +19,11 @@ class EntityList(DocumentDialog):
 
     def __init__(self, state: DocumentState) -> None:
         super().__init__(state)
-        self._index: tuple[object, entities.Index] | None = None
+        self._index: tuple[object, entities.EntitySearch] | None = None
 
     def matching(self, near: int | None = None) -> list[int]:
         if self._index is None or self._index[0] != self.version():
-            self._index = self.version(), entities.Index(self.session, self.state.letters)
+            self._index = self.version(), entities.EntitySearch(self.session, self.state.letters)
         return self._index[1].matching(self.query, near)
 
     def find(self) -> Sequence[int]:

@@ -14,7 +14,7 @@ from corefmap.core.project.folder import FolderEntry
 from corefmap.core.project.folder_map import MappedDocument
 from corefmap.core.project.folder_sweep import DocumentSweep
 from corefmap.core.session.links import Link
-from corefmap.core.session.sweeps import Effect, Outcome
+from corefmap.core.session.sweeps import LinkOutcome, SweepEffect
 from corefmap.tui.background import BatchedJob
 from corefmap.tui.dialogs.sweep import LinkListDialog, SweepPreview
 from corefmap.tui.panes.folder_map import FolderMapPane, folder_link_line
@@ -71,7 +71,7 @@ class FolderLinkList(_FolderLinks):
         super().__init__(map)
         self._open_at = open_at
         self.documents = map.holding(self.nodes)
-        sizes = (int(each.tallies[list(self.nodes)].sum()) for each in self.documents)
+        sizes = (int(each.state_counts[list(self.nodes)].sum()) for each in self.documents)
         self.firsts = list(accumulate(sizes, initial=0))
         self._places: tuple[int, NDArray[np.intp]] = -1, np.empty(0, np.intp)
 
@@ -106,13 +106,13 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
         self._listed: list[NDArray[np.intp]] = []  # for each share, indexes into its places
         self._failures: list[str] = []
         agrees, disagrees = (Cell.SAME, Cell.DIFFERENT) if same else (Cell.DIFFERENT, Cell.SAME)
-        self.effect, due = Effect(), []
+        self.effect, due = SweepEffect(), []
         for placed in map.holding(self.nodes):
-            tally = placed.tallies[chosen].sum(axis=0).tolist()
+            tally = placed.state_counts[chosen].sum(axis=0).tolist()
             if tally[Cell.OPEN]:
                 due.append(placed)
             else:
-                self.effect += Effect(otherwise=tally[disagrees], already=tally[agrees])
+                self.effect += SweepEffect(otherwise=tally[disagrees], already=tally[agrees])
         self._due, self._unread = len(due), self.effect
         self.reading, self.empty = True, ""
         self._job = BatchedJob(self.ui.background, self._previews(due), self._take, self._finish)
@@ -133,9 +133,9 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
         share, index = self._in_share(item)
         return share.placed, int(share.places[index])
 
-    def outcome(self, item: int) -> Outcome:
+    def outcome(self, item: int) -> LinkOutcome:
         share, index = self._in_share(item)
-        return Outcome(share.outcomes[index])
+        return LinkOutcome(share.outcomes[index])
 
     def draw(self, item: int, width: int) -> Line:
         return folder_link_line(self.folder, self.tag(item), *self.link(item), width)
@@ -179,7 +179,7 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
                 self._failures.append(share)
                 continue
             listed = np.argsort(share.outcomes, kind="stable")
-            self._listed.append(listed[share.outcomes[listed] != Outcome.ALREADY])
+            self._listed.append(listed[share.outcomes[listed] != LinkOutcome.ALREADY])
             self._shares.append(share)
             self.firsts.append(self.firsts[-1] + len(self._listed[-1]))
             self.effect += share.effect

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import get_args
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.som.node_stats import Plane, Term
-from corefmap.core.som.settings import NAMES, LinkKind
+from corefmap.core.som.node_stats import Plane, PlaneTerm
+from corefmap.core.som.trained_map import NAMES, LinkKind
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.panes.map import MapPane
 from corefmap.tui.render.box import beside
@@ -65,7 +65,7 @@ class PlaneDialog(ListDialog):
 
     def _plane(self, item: str) -> Plane:
         terms = {} if item == _RIDGES else self._ticked | {item: self._ticked.get(item, True)}
-        return tuple(Term(*term) for term in terms.items())
+        return tuple(PlaneTerm(*term) for term in terms.items())
 
 
 class RetrainDialog(ListDialog):
@@ -77,41 +77,41 @@ class RetrainDialog(ListDialog):
 
     def __init__(self, map: MapPane) -> None:
         super().__init__(map.ui)
-        self._map, self._recipe = map, replace(map.recipe)
-        self.index = self.everything().index(map.recipe.kind)
+        self._map, self._settings = map, replace(map.settings)
+        self.index = self.everything().index(map.settings.kind)
 
     def everything(self) -> Sequence[str]:
         return [*get_args(LinkKind), *NAMES, _OTHER_START]
 
     def detail(self) -> str:
-        recipe = self._recipe
-        return f"{recipe.kind} links · {len(recipe.features)} of {len(NAMES)} features"
+        settings = self._settings
+        return f"{settings.kind} links · {len(settings.features)} of {len(NAMES)} features"
 
     def toggle(self) -> None:
-        recipe, item = self._recipe, self.item
+        settings, item = self._settings, self.item
         if item == _OTHER_START:
-            self._recipe = replace(recipe, seed=recipe.seed + 1)
+            self._settings = replace(settings, seed=settings.seed + 1)
         elif item in NAMES:
-            self._keep(set(recipe.features) ^ {item})
+            self._keep(set(settings.features) ^ {item})
             self.move(1)
         elif item:
-            self._recipe = replace(recipe, kind=item)
+            self._settings = replace(settings, kind=item)
 
     def toggle_all(self) -> None:
-        self._keep(set() if self._recipe.features == NAMES else set(NAMES))
+        self._keep(set() if self._settings.features == NAMES else set(NAMES))
 
     def draw(self, item: str, width: int) -> Line:
-        recipe = self._recipe
+        settings = self._settings
         if item == _OTHER_START:
-            return Line("    ").add(item).add(f" (seed {recipe.seed})", "dim")
+            return Line("    ").add(item).add(f" (seed {settings.seed})", "dim")
         if item in NAMES:
-            on = item in recipe.features
+            on = item in settings.features
             return Line("[✓] " if on else "[ ] ", "key").add(item, "" if on else "dim")
-        on = item == recipe.kind
+        on = item == settings.kind
         return Line("(●) " if on else "( ) ", "key").add(f"{item} links", "strong" if on else "")
 
     def submit(self) -> None:
-        if not self.typing and not self._recipe.features:
+        if not self.typing and not self._settings.features:
             raise CorefmapError("a map needs a feature", "tick at least one")
         super().submit()
 
@@ -119,7 +119,7 @@ class RetrainDialog(ListDialog):
         """Enter on a kind of link takes that kind."""
         if item in get_args(LinkKind):
             self.toggle()
-        self._map.retrain(self._recipe)
+        self._map.retrain(self._settings)
 
     def _keep(self, features: set[str]) -> None:
-        self._recipe = replace(self._recipe, features=tuple(n for n in NAMES if n in features))
+        self._settings = replace(self._settings, features=tuple(n for n in NAMES if n in features))

@@ -94,7 +94,7 @@ class DoubtList(DocumentDialog):
         super().__init__(state)
         self._found: list[Doubt] = []
         self._share, self._wanted, self.empty = 0.0, True, _COMPARING.format(0)
-        state.ui.background.spawn(doubts.doubting(self.session, self._go_on), self._take)
+        state.ui.background.spawn(doubts.doubt_search(self.session, self._go_on), self._take)
 
     def detail(self) -> str:
         return "where the resolver disagrees most"

@@ -4,7 +4,7 @@ from typing import Any
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
-from corefmap.core.session.sweeps import Effect, Outcome
+from corefmap.core.session.sweeps import LinkOutcome, SweepEffect
 from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.line import Line, flowed
@@ -40,10 +40,10 @@ class SweepPreview(LinkListDialog):
     own_contexts = ("sweep",)
     empty = "No link here is open."
     same: bool
-    effect: Effect
+    effect: SweepEffect
     reading: bool  # whether the list is still being made
 
-    def outcome(self, item: Any) -> Outcome:
+    def outcome(self, item: Any) -> LinkOutcome:
         raise NotImplementedError
 
     def leave_out(self, item: Any) -> None:
@@ -84,11 +84,13 @@ class SweepPreview(LinkListDialog):
 
     def tag(self, item: Any) -> Line:
         words, style = {
-            Outcome.JUDGED: ("■ same", "same") if self.same else ("× different", "different"),
-            Outcome.FOLLOWS: ("▪ follows", "same_deduced") if self.same else ("· follows", "dim"),
-            Outcome.LEFT_OUT: ("○ left out", "strong"),
-            Outcome.OTHERWISE: ("! otherwise", "warning"),
-            Outcome.ALREADY: ("", ""),
+            LinkOutcome.JUDGED: ("■ same", "same") if self.same else ("× different", "different"),
+            LinkOutcome.FOLLOWS: ("▪ follows", "same_deduced")
+            if self.same
+            else ("· follows", "dim"),
+            LinkOutcome.LEFT_OUT: ("○ left out", "strong"),
+            LinkOutcome.OTHERWISE: ("! otherwise", "warning"),
+            LinkOutcome.ALREADY: ("", ""),
         }[self.outcome(item)]
         return Line(words, style).fit(_TAG).add(" ")
 

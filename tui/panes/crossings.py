@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import count
 
-from corefmap.core.annotation.rows import Order
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.document import Mention
 
 
@@ -15,14 +15,14 @@ def cross(a: Mention, b: Mention) -> bool:
     )
 
 
-def crossed_by(order: Order, row: int) -> list[int]:
+def crossed_by(order: MentionOrder, row: int) -> list[int]:
     """The rows of the mentions that cross one."""
     mention = order.mentions[row]
     near = order.overlapping(mention.start, mention.end).tolist()
     return [other for other in near if cross(mention, order.mentions[other])]
 
 
-def bracket_kinds(order: Order, rows: Iterable[int]) -> dict[int, int]:
+def bracket_kinds(order: MentionOrder, rows: Iterable[int]) -> dict[int, int]:
     """A number from 0 for each of the rows that crosses another. Two that cross get different ones.
 
     The rows are in text order.

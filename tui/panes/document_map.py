@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.session.document_map import Chart, Mapping
+from corefmap.core.session.document_map import DocumentMap, PlacedLinks
 from corefmap.core.som.node_stats import CONFIDENCE, FOLDER_SHARE, NodeStats
-from corefmap.core.som.settings import Recipe
+from corefmap.core.som.trained_map import MapSettings
 from corefmap.tui.commands import NotReady
 from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.repaint_throttle import RepaintThrottle
@@ -21,7 +21,7 @@ class DocumentMapPane(MapPane):
     def __init__(self, state: DocumentState) -> None:
         super().__init__(state.ui)
         self._state, self._session = state, state.session
-        self.mapping = Mapping(state.session)
+        self.mapping = DocumentMap(state.session)
         self._busy = self._failed = False
         self._recharting = False  # the nodes are about to be others
         self._followed: object = None  # the cursor and the chart that `node` is in step with
@@ -35,8 +35,8 @@ class DocumentMapPane(MapPane):
         return self._state.focus == "map"
 
     @property
-    def recipe(self) -> Recipe:
-        return self.mapping.shared.recipe if self.mapping.shared else self.mapping.recipe
+    def settings(self) -> MapSettings:
+        return self.mapping.shared.settings if self.mapping.shared else self.mapping.settings
 
     def node_stats(self) -> NodeStats | None:
         return self.mapping.node_stats()
@@ -49,13 +49,13 @@ class DocumentMapPane(MapPane):
         return node_stats
 
     def scope(self) -> str:
-        chart, kind = self.mapping.chart, self.recipe.kind
-        links = "links" if chart and chart.pool.complete else "candidate links"
+        placed_links, kind = self.mapping.placed_links, self.settings.kind
+        links = "links" if placed_links and placed_links.pool.complete else "candidate links"
         own = f"{kind} {links}" if kind != "all" or links == "links" else links
         return f"folder's map, {own}" if self.mapping.shared else own
 
     def activity(self) -> str:
-        if self._failed or (self._session.suggestions_failed and not self.mapping.chart):
+        if self._failed or (self._session.suggestions_failed and not self.mapping.placed_links):
             return "The text could not be analysed; reopen it to try again."
         if len(self._session) < 2:
             return "Links appear with the second mention."
@@ -64,8 +64,8 @@ class DocumentMapPane(MapPane):
     def extra_planes(self) -> list[str]:
         return [*[CONFIDENCE] * (not self._session.options.blind), *self.mapping.planes]
 
-    def retrain(self, recipe: Recipe) -> None:
-        self.mapping.recipe, self.mapping.shared, self.mapping.planes = recipe, None, {}
+    def retrain(self, settings: MapSettings) -> None:
+        self.mapping.settings, self.mapping.shared, self.mapping.planes = settings, None, {}
         self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
 
     def visit(self, node: int) -> None:
@@ -75,7 +75,7 @@ class DocumentMapPane(MapPane):
         near = self._session.annotation.order.starting_from(self._anchor)
         if link := self.mapping.link_near(node, near):
             self._state.cursor.go_to_link(link)
-        self._followed = self._state.cursor.place, self.mapping.chart
+        self._followed = self._state.cursor.place, self.mapping.placed_links
         self._throttle.step(self.ui.background)
 
     def paint(self, width: int, height: int) -> list[Line]:
@@ -93,12 +93,17 @@ class DocumentMapPane(MapPane):
         super().sync()
         if not self.mapping.ready:
             return
-        state, chart = self._state, self.mapping.chart
-        if self._followed != (state.cursor.place, chart):
-            self._followed, self._anchor = (state.cursor.place, chart), state.cursor.place.offset
+        state, placed_links = self._state, self.mapping.placed_links
+        if self._followed != (state.cursor.place, placed_links):
+            self._followed, self._anchor = (
+                (state.cursor.place, placed_links),
+                state.cursor.place.offset,
+            )
             node = self.mapping.node_of(link) if (link := state.cursor.link) else None
             self.node, self.on_node = self.node if node is None else node, node is not None
-        if self._published != (inputs := (self.selected, chart, self._session.annotation.order)):
+        if self._published != (
+            inputs := (self.selected, placed_links, self._session.annotation.order)
+        ):
             self._published = inputs
             state.selected_links = self.mapping.links(self.selected) if self.selected else None
 
@@ -109,24 +114,33 @@ class DocumentMapPane(MapPane):
             return False
         if document.fully_analysed:
             return len(session) > 0 and not session.suggestions_current
-        return len(document.text) < _SOON or self.mapping.chart is None
+        return len(document.text) < _SOON or self.mapping.placed_links is None
 
     def _keep_working(self) -> None:
         if self._busy or self._failed:
             return
-        chart = self.mapping.chart
-        if work := self.mapping.charting(hold_still=bool(self.selected or self._state.ui.dialogs)):
+        placed_links = self.mapping.placed_links
+        if work := self.mapping.pending_placement(
+            hold_still=bool(self.selected or self._state.ui.dialogs)
+        ):
             self._busy = True
-            self._recharting = chart is None or chart.placement.layout.recipe is not self.recipe
+            self._recharting = (
+                placed_links is None
+                or placed_links.placement.trained_map.settings is not self.settings
+            )
             self.ui.background.spawn(work, self._adopt, self._give_up)
-        elif chart and CONFIDENCE in dict(self.plane) and CONFIDENCE not in chart.extras:
+        elif (
+            placed_links
+            and CONFIDENCE in dict(self.plane)
+            and CONFIDENCE not in placed_links.extras
+        ):
             self._busy = True
             self.ui.background.spawn(
-                self.mapping.weighing(), lambda _: self._count(), self._give_up
+                self.mapping.confidence_work(), lambda _: self._count(), self._give_up
             )
 
-    def _adopt(self, chart: Chart) -> None:
-        self.mapping.adopt(chart)
+    def _adopt(self, placed_links: PlacedLinks) -> None:
+        self.mapping.adopt(placed_links)
         self._count()
 
     def _count(self) -> None:

@@ -9,7 +9,7 @@ from corefmap.core.project import folder_map
 from corefmap.core.project.folder import DocumentKey, FileStatus, Folder, FolderEntry
 from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, MappedDocument
 from corefmap.core.som.node_stats import NodeStats
-from corefmap.core.som.settings import Layout, Recipe
+from corefmap.core.som.trained_map import MapSettings, TrainedMap
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.commands import NotReady
 from corefmap.tui.panes.map import MapPane
@@ -20,7 +20,7 @@ from corefmap.tui.render.line import Line
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.ui import UiState
 
-_Result = Layout | MappedDocument | FolderEntry  # the last is one that could not be placed
+_Result = TrainedMap | MappedDocument | FolderEntry  # the last is one that could not be placed
 _NAMED = 110  # columns from which each link has room for its document's name
 _ENOUGH = 100  # documents on the map before keys stop waiting for the others
 
@@ -37,7 +37,7 @@ def _examples(
     folder: Folder, documents: list[MappedDocument], node: int, width: int, count: int
 ) -> list[Line]:
     """Some links of a node, from as many documents as possible."""
-    holding = list(islice((each for each in documents if each.tallies[node].any()), count))
+    holding = list(islice((each for each in documents if each.state_counts[node].any()), count))
     lines = []
     for placed in holding:
         places, share = placed.places([node]), -(-count // len(holding))
@@ -58,7 +58,7 @@ class FolderMapPane(MapPane):
         self._entries, self.folder = entries, entries.folder
         self.labels = LABELS[2]  # a folder's counts are long, and its shares say more
         self.held: FolderMap | None = None
-        self._recipe = Recipe()
+        self._settings = MapSettings()
         self._tried: dict[DocumentKey, FileStatus] = {}  # as each was when it was placed
         self._for: object = None  # the entries that `_tried` is complete for
         self._placing: BatchedJob[_Result] | None = None
@@ -70,8 +70,8 @@ class FolderMapPane(MapPane):
         return True
 
     @property
-    def recipe(self) -> Recipe:
-        return self._recipe
+    def settings(self) -> MapSettings:
+        return self._settings
 
     @property
     def placing(self) -> bool:
@@ -92,7 +92,7 @@ class FolderMapPane(MapPane):
         return self.held.node_stats()
 
     def scope(self) -> str:
-        kind = "" if self._recipe.kind == "all" else f"{self._recipe.kind} "
+        kind = "" if self._settings.kind == "all" else f"{self._settings.kind} "
         placed, listed = len(self.held.placed) if self.held else 0, len(self._entries.all)
         documents = f"{placed:,} of " * (placed < listed) + counted(listed, "document")
         return f"{kind}candidate links of {documents}"
@@ -106,15 +106,15 @@ class FolderMapPane(MapPane):
             return "reading the documents…"
         return "No document has mentions yet. Raw text gets them when it is first opened."
 
-    def retrain(self, recipe: Recipe) -> None:
+    def retrain(self, settings: MapSettings) -> None:
         self.close()
-        self._recipe, self._tried, self._for = recipe, {}, None
+        self._settings, self._tried, self._for = settings, {}, None
 
     def holding(self, nodes: frozenset[int]) -> list[MappedDocument]:
         """The documents with links in some nodes, in the order of the folder."""
         placed, chosen = self.held.placed if self.held else {}, list(nodes)
         found = (placed.get(entry.key) for entry in self._entries.all)
-        return [each for each in found if each and each.tallies[chosen].any()]
+        return [each for each in found if each and each.state_counts[chosen].any()]
 
     def keep_working(self) -> None:
         """Place the documents that are new or changed. The map is trained once for each recipe."""
@@ -123,7 +123,7 @@ class FolderMapPane(MapPane):
         if listed.busy or self.placing or self._for is listed.all:
             return
         self._for, entries = listed.all, folder_map.mappable(self.folder, listed.all)
-        held = self.held if self.held and self.held.layout.recipe is self._recipe else None
+        held = self.held if self.held and self.held.trained_map.settings is self._settings else None
         if held:
             for key in held.placed.keys() - {entry.key for entry in entries}:
                 held.remove(key)
@@ -149,15 +149,17 @@ class FolderMapPane(MapPane):
         return [*self.paint(width, upper), *self._examples[1]]
 
     def _place(self, entries: list[FolderEntry], held: FolderMap | None) -> Iterator[_Result]:
-        layout = held.layout if held else folder_map.train(self.folder, entries, self._recipe)
-        yield layout
+        trained_map = (
+            held.trained_map if held else folder_map.train(self.folder, entries, self._settings)
+        )
+        yield trained_map
         links = int(held.node_stats().sizes.sum()) if held else 0
         for entry in entries:
             try:
                 if links > MOST_LINKS and not (held and entry.key in held.placed):
                     yield entry
                     continue
-                placed = folder_map.place(self.folder, entry, layout)
+                placed = folder_map.place(self.folder, entry, trained_map)
                 links += len(placed.states)
                 yield placed
             except (OSError, CorefmapError):
@@ -165,8 +167,8 @@ class FolderMapPane(MapPane):
 
     def _take(self, results: list[_Result]) -> None:
         for result in results:
-            if isinstance(result, Layout):
-                if not self.held or self.held.layout is not result:
+            if isinstance(result, TrainedMap):
+                if not self.held or self.held.trained_map is not result:
                     self.held = FolderMap(result)
                 continue
             assert self.held

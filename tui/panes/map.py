@@ -3,8 +3,8 @@
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.formats.losses import counted
 from corefmap.core.som.node_stats import NodeStats, Plane
-from corefmap.core.som.settings import NAMES, Layout, Recipe
 from corefmap.core.som.som import COLUMNS, ROWS
+from corefmap.core.som.trained_map import NAMES, MapSettings, TrainedMap
 from corefmap.tui.panes.map_nodes import LABELS, MapStyle, NodeFormat, NodeGrid
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, joined, paragraph
@@ -29,7 +29,7 @@ class MapPane:
         self.plane: Plane = ()
         self.labels = LABELS[0]
         self.descent: tuple[Plane, int] | None = None  # how far down a plane the cursor was led
-        self._layout: Layout | None = None  # to which the selection refers
+        self._trained_map: TrainedMap | None = None  # to which the selection refers
         self._top = 0
         self._grid: tuple[object, NodeGrid] | None = None
         self._frame: tuple[object, list[Line]] = None, []
@@ -39,7 +39,7 @@ class MapPane:
         raise NotImplementedError
 
     @property
-    def recipe(self) -> Recipe:
+    def settings(self) -> MapSettings:
         raise NotImplementedError
 
     def node_stats(self) -> NodeStats | None:
@@ -61,7 +61,7 @@ class MapPane:
     def extra_planes(self) -> list[str]:
         return []
 
-    def retrain(self, recipe: Recipe) -> None:
+    def retrain(self, settings: MapSettings) -> None:
         raise NotImplementedError
 
     def visit(self, node: int) -> None:
@@ -79,12 +79,12 @@ class MapPane:
         return self.selected or frozenset([self.node])
 
     def sync(self) -> None:
-        if (node_stats := self.node_stats()) and node_stats.layout is not self._layout:
-            self._layout, self.selected = node_stats.layout, frozenset()
+        if (node_stats := self.node_stats()) and node_stats.trained_map is not self._trained_map:
+            self._trained_map, self.selected = node_stats.trained_map, frozenset()
 
     def paint(self, width: int, height: int) -> list[Line]:
         node_stats, focused, activity = self.node_stats(), self.focused, self.activity()
-        if node_stats is None or not node_stats.tallies.any():
+        if node_stats is None or not node_stats.state_counts.any():
             words = activity or "No link is of the kind that this map was trained on."
             lines = paragraph(words, width - MARGIN, "dim")
             return boxed(lines, width, height, "Map", focused=focused)
@@ -128,8 +128,8 @@ class MapPane:
 
     def _detail(self, appearance: MapStyle) -> str:
         plane = " and ".join(map(str, self.plane))
-        subset = len(self.recipe.features) < len(NAMES)
-        features = counted(len(self.recipe.features), "feature") * subset
+        subset = len(self.settings.features) < len(NAMES)
+        features = counted(len(self.settings.features), "feature") * subset
         labels = self.labels * appearance.node_format.labelled
         return " · ".join(filter(None, [plane, labels, self.scope(), features]))
 
@@ -142,7 +142,7 @@ class MapPane:
 
     def _about(self, node_stats: NodeStats, width: int, roomy: bool) -> list[Line]:
         """The node under the cursor, in words and then in numbers."""
-        tally = node_stats.tallies[self.node]
+        tally = node_stats.state_counts[self.node]
         parts = [Line(f"{_name(self.node)}: ", "dim").add(counted(tally.sum(), "link"))]
         if tally.any():
             parts += [

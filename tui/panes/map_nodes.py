@@ -62,14 +62,14 @@ class NodeGrid:
         values = (
             node_stats.values(appearance.plane)
             if appearance.plane
-            else _stretched(node_stats.layout.som.ridges)
+            else _stretched(node_stats.trained_map.som.ridges)
         )
         levels = np.clip(np.nan_to_num(values) * _SHADES, 0, _SHADES - 1).astype(int).tolist()
         shades = list(map(appearance.shade, range(_SHADES)))
         common = self._steps, appearance.node_format, appearance.theme.ascii
         nodes = [
             _node(tuple(tally), node in appearance.selected, shades[levels[node]], *common)
-            for node, tally in enumerate(node_stats.tallies.tolist())
+            for node, tally in enumerate(node_stats.state_counts.tolist())
         ]
         self._lines = [
             joined(node[y] for node in nodes[first : first + COLUMNS])

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell, RowArray
-from corefmap.core.annotation.rows import Order
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.session.confidences import Confidences
 from corefmap.core.session.links import Link
 from corefmap.tui.render.line import Line, StyleName
@@ -58,7 +58,7 @@ class CellGrid:
         self._heads: list[Line] = []
         self.confidences = Confidences(state.session)
         self._columns: RowArray = np.arange(0)  # in view
-        self._order: Order | None = None  # to which they refer
+        self._order: MentionOrder | None = None  # to which they refer
 
     def look_ahead(self, partners: Iterable[int]) -> None:
         """Ask in advance about the cells of the next jump along the diagonal, and of some rows."""

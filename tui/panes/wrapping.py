@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from corefmap.core.annotation.rows import Order
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.document import Document
 from corefmap.tui.panes.crossings import bracket_kinds
 from corefmap.tui.render.line import width_of
@@ -61,12 +61,12 @@ class LineWrapper:
         blocks = _blocks(document)
         self._starts, self._prefixes = [*blocks, len(document.text)], list(blocks.values())
         self._letters = 1 if len(document.text) < _SHORT_TEXT else 2
-        self._order: Order | None = None
+        self._order: MentionOrder | None = None
         self._width = 0
         self._block = lru_cache(_KEPT_BLOCKS)(self._wrapped_block)
         self._kinds = lru_cache(_KEPT_BLOCKS)(self._bracket_kinds)
 
-    def prepare(self, order: Order, width: int) -> None:
+    def prepare(self, order: MentionOrder, width: int) -> None:
         if order is not self._order or width != self._width:
             self._order, self._width = order, width
             self._block.cache_clear()

@@ -11,7 +11,7 @@ from corefmap.core.annotation.cells import RowArray
 from corefmap.core.annotation.edits import Action, Judge
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import Session, entities
-from corefmap.core.session.entities import Letters
+from corefmap.core.session.entities import EntityLetters
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.reading_pass import ReadingPass
 from corefmap.core.session.words import Selection
@@ -29,7 +29,7 @@ class DocumentState:
 
     def __init__(self, session: Session, ui: UiState) -> None:
         self.session, self.ui = session, ui
-        self.reading, self.letters = ReadingPass(session), Letters(session)
+        self.reading, self.letters = ReadingPass(session), EntityLetters(session)
         self.cursor = Cursor(session, self.reading)
         self.focus = "text"
         self.maximised = False

@@ -8,6 +8,8 @@ from enum import IntEnum
 
 
 class Kind(IntEnum):
+    """The form of a mention."""
+
     PRONOUN = 0
     NAME = 1
     NOUN = 2
@@ -15,6 +17,8 @@ class Kind(IntEnum):
 
 
 class Pronoun(IntEnum):
+    """The type of a pronoun."""
+
     NONE = 0
     PERSONAL = 1
     POSSESSIVE = 2
@@ -28,6 +32,8 @@ PERSONAL_PRONOUNS = Pronoun.PERSONAL, Pronoun.POSSESSIVE, Pronoun.REFLEXIVE
 
 
 class Definiteness(IntEnum):
+    """What kind of determiner a mention has."""
+
     BARE = 0
     DEFINITE = 1  # names and personal pronouns too
     INDEFINITE = 2
@@ -37,12 +43,16 @@ class Definiteness(IntEnum):
 
 
 class Number(IntEnum):
+    """Grammatical number, as bits: a mention may allow several."""
+
     SINGULAR = 1
     PLURAL = 2
     ANY = 3
 
 
 class Gender(IntEnum):
+    """Gender, as bits: a mention may allow several."""
+
     MASCULINE = 1
     FEMININE = 2
     NEUTER = 4
@@ -50,13 +60,15 @@ class Gender(IntEnum):
 
 
 class Animacy(IntEnum):
+    """Whether a mention names a living being, as bits: it may allow both."""
+
     ANIMATE = 1
     INANIMATE = 2
     ANY = 3
 
 
 class Role(IntEnum):
-    """In falling order of prominence."""
+    """The grammatical role of a mention, in falling order of prominence."""
 
     SUBJECT = 0
     OBJECT = 1

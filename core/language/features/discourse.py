@@ -9,14 +9,14 @@ import numpy as np
 from corefmap.core.document import Document, IntArray, Span
 from corefmap.core.language.features.phrases import NONE, Codes
 from corefmap.core.language.features.quotations import quotation_spans
-from corefmap.core.language.features.speakers import QuotedTurn, turns_of, voices_of
+from corefmap.core.language.features.speakers import QuotedTurn, speakers_of, turns_of
 from corefmap.core.language.languages import language_of
 from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.language.pipeline.tokens import with_sentences
 
 
 class QuotationColumns(NamedTuple):
-    """Entry 0 stands for narration."""
+    """A document's quotations as arrays. Entry 0 stands for narration."""
 
     starts: IntArray
     ends: IntArray
@@ -27,6 +27,8 @@ class QuotationColumns(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Discourse:
+    """The paragraphs, quotations and speakers of a document."""
+
     document: Document
     lang: str
     codes: Codes
@@ -69,7 +71,7 @@ class Discourse:
     @cached_property
     def columns(self) -> QuotationColumns:
         rows = [(-1, -1, 0, NONE, 0)]
-        for turn, voice in zip(self.turns, voices_of(self.turns), strict=True):
+        for turn, voice in zip(self.turns, speakers_of(self.turns), strict=True):
             answers = len(rows) - 1 if turn.answers else 0
             rows += [(*span, self.codes[voice.name], voice.token, answers) for span in turn.spans]
         return QuotationColumns(*np.array(rows, np.int32).T.copy())

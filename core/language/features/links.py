@@ -134,6 +134,8 @@ _IS_DEFINITE = np.isin(
 
 @dataclass(frozen=True)
 class Feature:
+    """A named property of a link, with a value from 0 to 1."""
+
     name: str
     high: str  # what a value near 1 says of a link, in a few words
     low: str  # and a value near 0; empty where that is not worth saying

@@ -57,7 +57,10 @@ class Codes(dict[str, int]):
 
 @dataclass(eq=False)
 class Phrase(Generic[T]):
-    """Of one mention as numbers, or of many as columns. Tokens count from the document's start."""
+    """The features of one mention as numbers, or of many as columns.
+
+    Tokens count from the start of the document.
+    """
 
     start: T  # code points
     end: T

@@ -20,7 +20,7 @@ _TURN_GAP = 400  # code points of narration that end a conversation
 
 @dataclass(frozen=True)
 class SpeechTag:
-    """The "Ada" of "said Ada"."""
+    """The words that name a quotation's speaker: the "Ada" of "said Ada"."""
 
     token: int
     name: str | None  # in lower case; None for "she", and NARRATOR for "I"
@@ -37,7 +37,9 @@ class QuotedTurn:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Speaker:
+    """Who says a quotation."""
+
     name: str  # the same for one speaker
     token: int  # the head of the nearest words that name the speaker, or NOBODY
 
@@ -66,7 +68,7 @@ def turns_of(
     return turns
 
 
-def voices_of(turns: Sequence[QuotedTurn]) -> list[Voice]:
+def speakers_of(turns: Sequence[QuotedTurn]) -> list[Speaker]:
     """In a conversation two people take turns, for as long as the tags do not say otherwise."""
     runs: list[list[int]] = []  # for each turn, the turns of its speaker
     tags: list[SpeechTag | None] = []  # and the most telling tag of those so far
@@ -87,7 +89,7 @@ def voices_of(turns: Sequence[QuotedTurn]) -> list[Voice]:
         best = tags[run[-1]]
         nearest[run[0]] = tag = turn.tag or nearest.get(run[0]) or best
         name = best.name if best and best.name is not None else f"voice {run[0]}"
-        voices.append(Voice(name, tag.token if tag else NOBODY))
+        voices.append(Speaker(name, tag.token if tag else NOBODY))
     return voices
 
 

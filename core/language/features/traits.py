@@ -39,6 +39,8 @@ _SHORTEST_PART = 4  # letters of the last part of a compound such as "Hausfrau"
 
 
 class Traits(NamedTuple):
+    """What a phrase's words say about the thing that it names. `Phrase` explains the fields."""
+
     kind: int
     pronoun: int
     person: int

@@ -20,6 +20,8 @@ _FOLDER = Path(__file__).parent
 
 
 class PronounEntry(NamedTuple):
+    """What a language's word list says about one pronoun."""
+
     type: int
     person: int
     number: int
@@ -29,7 +31,10 @@ class PronounEntry(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Words are in lower case, without a final full stop, unless capitals tell two apart."""
+    """The word lists of one language.
+
+    Words are in lower case, without a final full stop, unless capitals tell two apart.
+    """
 
     grammatical_gender: bool = False
     capital_nouns: bool = False

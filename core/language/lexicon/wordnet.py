@@ -17,7 +17,10 @@ LEVELS = 20  # no sense lies deeper
 
 @dataclass(frozen=True, eq=False)
 class WordNet:
-    """Senses are numbered in pre-order from 1, so that those under a sense follow it in a run."""
+    """The senses of English nouns, as one tree.
+
+    Senses are numbered in pre-order from 1, so that those under a sense follow it in a run.
+    """
 
     senses: dict[str, int]  # of lemmas in lower case; names keep their capital
     parents: IntArray  # the root, and NO_SENSE, name themselves

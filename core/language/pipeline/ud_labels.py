@@ -17,7 +17,9 @@ _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _VERBAL = ("VERB", "AUX")
 
 
-class Word(NamedTuple):
+class ParsedWord(NamedTuple):
+    """A word's tag and its place in a tree."""
+
     pos: str
     head: int  # a position in the same list; a root names itself
     dep: str
@@ -26,7 +28,9 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class LabelSet:
-    """`lifts` maps a label and its head's tag to the label that this head gets, one level down.
+    """How the dependency labels of one treebank become those of Universal Dependencies.
+
+    `lifts` maps a label and its head's tag to the label that this head gets, one level down.
 
     `labels` renames; "mo NOUN" goes before "mo nominal", and that before "mo".
     """
@@ -127,7 +131,7 @@ def speaking_ud(nlp: Language) -> Language:
 @Language.factory(_COMPONENT)
 def _component(nlp: Language, name: str, sign: str) -> Callable[[Doc], Doc]:
     def rewritten(doc: Doc) -> Doc:
-        given = [Word(t.pos_, t.head.i, t.dep_, "Poss=Yes" in t.morph) for t in doc]
+        given = [ParsedWord(t.pos_, t.head.i, t.dep_, "Poss=Yes" in t.morph) for t in doc]
         words = to_ud(given, LABEL_SETS[sign])
         offsets = np.array([word.head - place for place, word in enumerate(words)], np.int64)
         deps = np.array([doc.vocab.strings.add(word.dep) for word in words], np.uint64)
@@ -137,8 +141,8 @@ def _component(nlp: Language, name: str, sign: str) -> Callable[[Doc], Doc]:
     return rewritten
 
 
-def to_ud(words: Sequence[Word], labels: LabelSet) -> list[Word]:
-    tree = _Tree(words)
+def to_ud(words: Sequence[ParsedWord], labels: LabelSet) -> list[ParsedWord]:
+    tree = _EditableTree(words)
     for word in tree.bottom_up():
         tree.lift_content_word(word, labels)
     for word in set(range(len(words))) - tree.lowered:
@@ -151,8 +155,10 @@ def to_ud(words: Sequence[Word], labels: LabelSet) -> list[Word]:
     ]
 
 
-class _Tree:
-    def __init__(self, words: Sequence[Word]) -> None:
+class _EditableTree:
+    """A dependency tree while it is being rewritten."""
+
+    def __init__(self, words: Sequence[ParsedWord]) -> None:
         self.words = words
         self.heads = [word.head for word in words]
         self.deps = [word.dep for word in words]

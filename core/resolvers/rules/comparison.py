@@ -34,7 +34,9 @@ def among(values: IntArray, *members: int) -> Mask:
     return (sum(1 << member for member in members) >> values & 1).astype(np.bool_)
 
 
-class Comparison(Links):
+class LinkComparison(Links):
+    """Some links, with the comparisons of their two mentions that rules use."""
+
     def __init__(
         self, table: MentionTable, scheme: Scheme, earlier: IntArray, later: IntArray
     ) -> None:

@@ -64,7 +64,10 @@ def _written_name(table: MentionTable, row: int, type: str) -> str:
 
 
 class Spellings:
-    """Filed under the codes of `table.string`, so it serves every table that shares those codes."""
+    """The distinct names of a document, and which of them match.
+
+    Filed under the codes of `table.string`, so it serves every table that shares those codes.
+    """
 
     def __init__(self, table: MentionTable, lists: NameLists) -> None:
         self.codes = table.discourse.codes

@@ -13,6 +13,8 @@ _BUNDLED = Path(__file__).with_name("names.toml")
 
 
 class NameLists(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Lists of names that do or do not belong together, whatever their spelling."""
+
     synonyms: tuple[tuple[str, ...], ...] = ()
     spurious: tuple[tuple[str, str], ...] = ()
     rival_titles: frozenset[str] = frozenset()

@@ -6,7 +6,7 @@ from corefmap.core.resolvers.rules.resolver import RuleResolver
 from corefmap.core.resolvers.rules.rule import Rule
 
 
-def _rule(index: int, spelling: orthomatcher.Rule) -> Rule:
+def _rule(index: int, spelling: orthomatcher.SpellingRule) -> Rule:
     return Rule(spelling.name, lambda x: x.name_rules == index, checked=not spelling.transitive)
 
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from corefmap.core.language.features.categories import Pronoun
 from corefmap.core.resolvers.entity_ranking import Weights
 from corefmap.core.resolvers.interface import ResolverSettings
-from corefmap.core.resolvers.rules.comparison import Comparison
+from corefmap.core.resolvers.rules.comparison import LinkComparison
 from corefmap.core.resolvers.rules.resolver import RuleResolver
 from corefmap.core.resolvers.rules.rule import Rule
 
@@ -16,7 +16,7 @@ RULES = (
 )
 
 
-def _recency(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
+def _recency(links: LinkComparison) -> tuple[Weights, NDArray[np.intp]]:
     return -2 - np.log(links.later - links.earlier + 1), np.zeros_like(links.later)
 
 

@@ -18,6 +18,8 @@ _POSSESSIVE = re.compile(r"\s*'s?$")
 
 
 class Name(NamedTuple):
+    """A proper name, split into the parts that spelling rules compare."""
+
     words: tuple[str, ...]  # in lower case, without titles, designators and a possessive ending
     core: tuple[str, ...]  # the same without articles and prepositions
     titles: frozenset[str]
@@ -28,7 +30,9 @@ class Name(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rule:
+class SpellingRule:
+    """One way in which two spellings can be the same name."""
+
     name: str
     matches: Callable[[Name, Name], bool]  # of the shorter name and the longer
     types: tuple[str, ...] = ()  # none: every type
@@ -92,23 +96,25 @@ def _first_word(short: Name, long: Name) -> bool:
 
 
 _BOTH = (PERSON, ORGANIZATION)
-SYNONYM = Rule("synonym", lambda short, long: False, transitive=True)
+SYNONYM = SpellingRule("synonym", lambda short, long: False, transitive=True)
 RULES = (
-    Rule("same name", _exact, transitive=True),
+    SpellingRule("same name", _exact, transitive=True),
     SYNONYM,
-    Rule("possessive of the name", _possessive, transitive=True),
-    Rule("same words", _same_words, _BOTH, transitive=True),
-    Rule("acronym", _acronym, (ORGANIZATION,)),
-    Rule("name with a preposition", _prepositional, (ORGANIZATION,), transitive=True),
-    Rule("name with a title", _titled),
-    Rule("abbreviation", _abbreviation, _BOTH),
-    Rule("part of the name", _multi_word, _BOTH),
-    Rule("last name", _last_word, _BOTH),
-    Rule("first name", _first_word, _BOTH),
+    SpellingRule("possessive of the name", _possessive, transitive=True),
+    SpellingRule("same words", _same_words, _BOTH, transitive=True),
+    SpellingRule("acronym", _acronym, (ORGANIZATION,)),
+    SpellingRule("name with a preposition", _prepositional, (ORGANIZATION,), transitive=True),
+    SpellingRule("name with a title", _titled),
+    SpellingRule("abbreviation", _abbreviation, _BOTH),
+    SpellingRule("part of the name", _multi_word, _BOTH),
+    SpellingRule("last name", _last_word, _BOTH),
+    SpellingRule("first name", _first_word, _BOTH),
 )
 
 
 class Orthomatcher:
+    """Decides whether two names are spellings of one."""
+
     def __init__(self, lexicon: Lexicon, lists: NameLists) -> None:
         self._lexicon, self._rival_titles = lexicon, lists.rival_titles
         self._synonyms: dict[tuple[str, ...], set[int]] = {}
@@ -159,7 +165,7 @@ class Orthomatcher:
         ours, theirs = a.titles & self._rival_titles, b.titles & self._rival_titles
         return bool(ours and theirs and ours.isdisjoint(theirs))
 
-    def match(self, a: Name, b: Name) -> Rule | None:
+    def match(self, a: Name, b: Name) -> SpellingRule | None:
         """The first rule that joins two names. An unknown name takes the other's type."""
         if a.words != b.words and self._are_synonyms(a, b):
             return SYNONYM  # a list overrules the types, which are guessed

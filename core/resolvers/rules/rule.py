@@ -13,14 +13,14 @@ from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.languages import MODELS
 from corefmap.core.language.schemes import DEFAULT_SCHEME, Scheme
 from corefmap.core.resolvers.entity_ranking import Weights
-from corefmap.core.resolvers.rules.comparison import Comparison, Mask
+from corefmap.core.resolvers.rules.comparison import LinkComparison, Mask
 from corefmap.core.resolvers.rules.name_index import NameIndex
 
 MEASURED = MODELS / "rules"
 
 
-class Case(Comparison):
-    """Links as rules see them."""
+class RuleLinks(LinkComparison):
+    """Links as rules see them: with the comparisons of their mentions and of their names."""
 
     def __init__(
         self,
@@ -66,14 +66,16 @@ class Case(Comparison):
 
 @dataclass(frozen=True)
 class Rule:
+    """A condition under which two mentions are linked."""
+
     reason: str  # shown to the annotator, and the key to its confidence
-    holds: Callable[[Case], Mask]
-    preference: Callable[[Case], Weights] | None = None  # among antecedents; else the nearest
+    holds: Callable[[RuleLinks], Mask]
+    preference: Callable[[RuleLinks], Weights] | None = None  # among antecedents; else the nearest
     checked: bool = True  # whether the two chains must agree in sex, number and animacy
     forward: bool = False  # the earlier mention is the anaphor, as in "I know," said Ada
 
 
-class Confidences(msgspec.Struct, frozen=True):
+class RuleAccuracy(msgspec.Struct, frozen=True):
     """By reason: how often a rule's choice was right, and how many of its links were."""
 
     choices: dict[str, float] = {}
@@ -81,9 +83,9 @@ class Confidences(msgspec.Struct, frozen=True):
 
 
 @cache
-def confidences(lang: str, scheme: str) -> Mapping[str, Confidences]:
+def confidences(lang: str, scheme: str) -> Mapping[str, RuleAccuracy]:
     """By resolver, as measured on the corpus that is closest in language and then in scheme."""
     measured = {path.stem: path for path in MEASURED.glob("*.json")}
     closest = (f"{code}-{name}" for code in (lang, "en") for name in (scheme, DEFAULT_SCHEME))
     path = next(measured[stem] for stem in closest if stem in measured)
-    return msgspec.json.decode(path.read_bytes(), type=dict[str, Confidences])
+    return msgspec.json.decode(path.read_bytes(), type=dict[str, RuleAccuracy])

@@ -5,33 +5,33 @@ from corefmap.core.resolvers.entity_ranking import Weights
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.rules.comparison import Mask
 from corefmap.core.resolvers.rules.resolver import RuleResolver
-from corefmap.core.resolvers.rules.rule import Case, Rule
+from corefmap.core.resolvers.rules.rule import Rule, RuleLinks
 
 _CONTEXT, _THING_CONTEXT = 6, 2  # sentences
 _LEAST_SALIENCE = -8.0
 
 
-def _salience(x: Case) -> Weights:
+def _salience(x: RuleLinks) -> Weights:
     return x.salience
 
 
-def _plural(x: Case) -> Mask:
+def _plural(x: RuleLinks) -> Mask:
     return x.table.number[x.later] == int(Number.PLURAL)
 
 
-def _neuter(x: Case) -> Mask:
+def _neuter(x: RuleLinks) -> Mask:
     return x.table.gender[x.later] == int(Gender.NEUTER)
 
 
-def _spoken(x: Case, *persons: int) -> Mask:
+def _spoken(x: RuleLinks, *persons: int) -> Mask:
     return x.speaking & ((x.persons == persons[0]) | (x.persons == persons[-1]))
 
 
-def _same_you(x: Case) -> Mask:
+def _same_you(x: RuleLinks) -> Mask:
     return _spoken(x, 22) & x.same(x.table.addressee)
 
 
-def _likely_speaker(x: Case) -> Mask:
+def _likely_speaker(x: RuleLinks) -> Mask:
     """The "I" of a quotation that has no "said Ada", and a person in the narration before it."""
     narrated, quoted = x.ends(x.table.quotation)
     person = x.table.animacy[x.earlier] == int(Animacy.ANIMATE)
@@ -39,7 +39,7 @@ def _likely_speaker(x: Case) -> Mask:
     return fits & (narrated == 0) & (quoted > 0) & (x.sentences_apart <= _CONTEXT)
 
 
-def _candidate(x: Case, context: int = _CONTEXT) -> Mask:
+def _candidate(x: RuleLinks, context: int = _CONTEXT) -> Mask:
     near = (x.salience > _LEAST_SALIENCE) & (x.sentences_apart <= context)
     return x.third_person & x.agree & near
 

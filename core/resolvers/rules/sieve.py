@@ -6,33 +6,33 @@ from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.rules import names, salience
 from corefmap.core.resolvers.rules.comparison import Mask
 from corefmap.core.resolvers.rules.resolver import RuleResolver
-from corefmap.core.resolvers.rules.rule import Case, Rule
+from corefmap.core.resolvers.rules.rule import Rule, RuleLinks
 
 _WINDOW = 5  # sentences
 
 
-def _near(x: Case) -> Mask:
+def _near(x: RuleLinks) -> Mask:
     return x.sentences_apart <= _WINDOW
 
 
-def _bare(x: Case) -> tuple[Mask, Mask]:
+def _bare(x: RuleLinks) -> tuple[Mask, Mask]:
     earlier, later = x.ends(x.table.definiteness)
     return earlier == int(Definiteness.BARE), later == int(Definiteness.BARE)
 
 
-def _acronym(x: Case) -> Mask:
+def _acronym(x: RuleLinks) -> Mask:
     initials, acronyms = x.ends(x.table.initials), x.ends(x.table.acronym)
     spelled = (initials[0] == acronyms[1]) & (acronyms[1] > 0)
     spelled |= (initials[1] == acronyms[0]) & (acronyms[0] > 0)
     return spelled & x.apart & ~x.unnamed
 
 
-def _included(x: Case) -> Mask:
+def _included(x: RuleLinks) -> Mask:
     """ "The mill" after "the old mill", and not the other way round."""
     return x.compatible_heads & x.adds_no_words().astype(bool)
 
 
-def _same_start(x: Case) -> Mask:
+def _same_start(x: RuleLinks) -> Mask:
     """ "The old mill by the river" and "the old mill that Ada bought"."""
     modified = x.table.core[x.later] != x.table.word[x.later]
     return x.compatible_heads & modified & x.same(x.table.core)

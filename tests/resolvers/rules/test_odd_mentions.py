@@ -15,7 +15,7 @@ from corefmap.core.formats.draft import Draft, DraftMention
 from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.resolved_text import resolved
-from corefmap.core.projection.projecting import project
+from corefmap.core.projection.transfer import project
 from corefmap.core.resolvers.interface import ResolverSettings
 
 TEXT = "🦊 Dr. Ada Lind's mill, a Lund-based U.S. firm, fell. “It rains,” she said. They're hers."

@@ -95,11 +95,11 @@ def _write_pairs(
     from corefmap.core.formats import journal
     from corefmap.core.formats.losses import Losses
     from corefmap.core.formats.output_files import atomic, most_private
-    from corefmap.core.session.training_pairs import Annotated, pair_blocks, write_pairs
+    from corefmap.core.session.training_pairs import AnnotatedDocument, pair_blocks, write_pairs
 
     losses = Losses(table)
     documents = [
-        Annotated(
+        AnnotatedDocument(
             snapshot.document,
             # Only a journal knows which links were judged, and how.
             journal.load(each.file).annotation

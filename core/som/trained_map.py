@@ -1,4 +1,4 @@
-"""What a map is trained on: which links, which features, and how they are rebalanced."""
+"""A trained map, and what it is trained on: which links, which features, and with what weight."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,15 +15,17 @@ OFF_MAP = NODES  # the node of a link that is not of the map's kind
 
 # Few links are coreferent, and by their number alone they would get hardly a node. So the links
 # with one of these features get a fixed share of the pull, whatever has been annotated.
-_CUES = (
+_MATCH_FEATURES = (
     *("string match", "head match", "no new words", "alias"),
     *("reflexive", "apposition", "predicate nominal", "speaker match"),
 )
-_SHARE_OF_CUES = 0.4
+_SHARE_OF_MATCHES = 0.4
 
 
 @dataclass(frozen=True)
-class Recipe:
+class MapSettings:
+    """Which links and features a map is trained on."""
+
     kind: LinkKind = "all"
     features: tuple[str, ...] = NAMES
     seed: int = 0
@@ -36,24 +38,26 @@ class Recipe:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TrainedMap:
     """A trained map. It places the links of any document."""
 
-    recipe: Recipe
+    settings: MapSettings
     som: Som
 
     @classmethod
-    def trained(cls, recipe: Recipe, vectors: Vectors, counts: NDArray[np.intp]) -> "Layout":
+    def trained(
+        cls, settings: MapSettings, vectors: Vectors, counts: NDArray[np.intp]
+    ) -> "TrainedMap":
         """`vectors` hold all the features, and `counts` say how many links have each."""
-        chosen = recipe.admits(vectors) & (counts > 0)
-        seen = _columns(vectors[chosen], recipe.features)
+        chosen = settings.admits(vectors) & (counts > 0)
+        seen = _columns(vectors[chosen], settings.features)
         rows, place = distinct(seen)
         pull = np.bincount(place, _rebalanced(vectors[chosen], counts[chosen]), len(rows))
-        return cls(recipe, train(seen[rows], pull.astype(np.float64), recipe.seed))
+        return cls(settings, train(seen[rows], pull.astype(np.float64), settings.seed))
 
     def nodes_of(self, vectors: Vectors) -> Nodes:
-        nodes = self.som.nodes_of(_columns(vectors, self.recipe.features))
-        nodes[~self.recipe.admits(vectors)] = OFF_MAP
+        nodes = self.som.nodes_of(_columns(vectors, self.settings.features))
+        nodes[~self.settings.admits(vectors)] = OFF_MAP
         return nodes
 
 
@@ -63,8 +67,8 @@ def _columns(vectors: Vectors, names: tuple[str, ...]) -> Vectors:
 
 def _rebalanced(vectors: Vectors, counts: NDArray[np.intp]) -> NDArray[np.float64]:
     pull = np.sqrt(counts)
-    cued = (_columns(vectors, _CUES) == 1).any(axis=1)
-    cued &= vectors[:, NAMES.index("nesting")] == 0  # a part shares the words of its whole
-    if 0 < (share := pull[cued].sum() / max(pull.sum(), 1)) < _SHARE_OF_CUES:
-        pull[cued] *= _SHARE_OF_CUES / share * (1 - share) / (1 - _SHARE_OF_CUES)
+    matching = (_columns(vectors, _MATCH_FEATURES) == 1).any(axis=1)
+    matching &= vectors[:, NAMES.index("nesting")] == 0  # a part shares the words of its whole
+    if 0 < (share := pull[matching].sum() / max(pull.sum(), 1)) < _SHARE_OF_MATCHES:
+        pull[matching] *= _SHARE_OF_MATCHES / share * (1 - share) / (1 - _SHARE_OF_MATCHES)
     return pull

@@ -1,4 +1,4 @@
-"""The words by which heads and turns are found without a parser. See `word_lists.toml`."""
+"""The words by which heads and turns are found without a parser. See `common_words.toml`."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ _SAMPLE = 3000  # code points
 
 
 @dataclass(frozen=True, eq=False)
-class WordLists:
+class CommonWords:
     """The function words and heading words of one language, in lower case."""
 
     lang: str
@@ -22,25 +22,25 @@ class WordLists:
 
 
 @cache
-def all_word_lists() -> dict[str, WordLists]:
+def common_words_by_language() -> dict[str, CommonWords]:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return {
-        lang: WordLists(lang, **{name: frozenset(words.split()) for name, words in lists.items()})
+        lang: CommonWords(lang, **{name: frozenset(words.split()) for name, words in lists.items()})
         for lang, lists in data.items()
     }
 
 
-def word_lists(lang: str | None, text: str) -> WordLists:
+def common_words(lang: str | None, text: str) -> CommonWords:
     """Those of a language or, if it is unknown or has none, those that fit the text best."""
-    return all_word_lists().get(lang or "") or _best_fitting(text[:_SAMPLE])
+    return common_words_by_language().get(lang or "") or _best_fitting(text[:_SAMPLE])
 
 
 @lru_cache(8)
-def _best_fitting(sample: str) -> WordLists:
+def _best_fitting(sample: str) -> CommonWords:
     words = re.findall(r"\w+", sample.lower())
 
-    def hits(lists: WordLists) -> int:
+    def hits(lists: CommonWords) -> int:
         known = lists.determiners | lists.connectors | lists.pronouns | lists.participants
         return sum(word in known for word in words)
 
-    return max(all_word_lists().values(), key=hits)
+    return max(common_words_by_language().values(), key=hits)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, IntArray, Mention
 from corefmap.core.language.features.table import describe
-from corefmap.core.projection.snapping import Partners, possible_spans, snap
+from corefmap.core.projection.span_matching import AlignedTokens, match_mentions, possible_spans
 
 
 def project(
@@ -14,19 +14,19 @@ def project(
     """The machine-made annotation, and how many source mentions found no counterpart.
 
     Mentions that the target's file gave are all kept, and no others are made. Of proposals, only
-    those that a source mention snaps to are kept.
+    those that a source mention is matched with are kept.
     """
     table = describe(source.document, source.mentions)
-    partners = Partners(table, links)
+    partners = AlignedTokens(table, links)
     given = any(not mention.proposed for mention in mentions)
     if not given:
         spans = possible_spans(table, target, partners) - {each.spans[0] for each in mentions}
         first = max((mention.id + 1 for mention in mentions), default=0)
         further = (Mention(id, (span,)) for id, span in enumerate(sorted(spans), first))
         mentions = sorted([*mentions, *further], key=lambda mention: mention.order)
-    snapped = snap(table, describe(target, mentions), partners)
-    kept = range(len(mentions)) if given else sorted(snapped.values())
-    moved = {source.mentions[ours].id: mentions[theirs].id for ours, theirs in snapped.items()}
+    matched = match_mentions(table, describe(target, mentions), partners)
+    kept = range(len(mentions)) if given else sorted(matched.values())
+    moved = {source.mentions[ours].id: mentions[theirs].id for ours, theirs in matched.items()}
     place = {mentions[row].id: row for row in kept}
 
     entities = []

@@ -40,7 +40,7 @@ def _sentences(document: Document) -> list[range]:
     ]
 
 
-def _gists(vocabulary: Vocabulary, stretches: list[range]) -> Vectors:
+def _stretch_vectors(vocabulary: Vocabulary, stretches: list[range]) -> Vectors:
     """A vector for each stretch of tokens, in which rare words weigh most."""
     occurs = vocabulary.occurrences(stretches)
     rarity = np.log((len(stretches) + 2) / (occurs.sum(axis=0) + 1), dtype=np.float32)[:, None]
@@ -48,7 +48,7 @@ def _gists(vocabulary: Vocabulary, stretches: list[range]) -> Vectors:
     return occurs @ (rarity * np.hstack([meaning, spelling]))
 
 
-class _Text:
+class _SentenceRuns:
     """Runs of one to three sentences, each filed under the index at which it stops."""
 
     def __init__(self, vocabulary: Vocabulary, scale: float) -> None:
@@ -57,7 +57,7 @@ class _Text:
         letters = np.append(0, np.cumsum(tokens.ends - tokens.starts))
         stops = [0, *(sentence.stop for sentence in self.sentences)]
         self.offsets = letters[stops] * scale
-        gist = _gists(vocabulary, self.sentences)
+        gist = _stretch_vectors(vocabulary, self.sentences)
         self.runs: dict[int, Vectors] = {}
         run = np.vstack([np.zeros_like(gist[:1]), gist])
         total = run.copy()
@@ -71,7 +71,11 @@ class _Text:
 
 
 def _gains(
-    source: _Text, target: _Text, stop: int, stops: NDArray[np.intp], step: tuple[int, int]
+    source: _SentenceRuns,
+    target: _SentenceRuns,
+    stop: int,
+    stops: NDArray[np.intp],
+    step: tuple[int, int],
 ) -> NDArray[np.float64]:
     """What a step is worth that ends at `stop` in the source and at each of `stops` opposite."""
     taken, given = step
@@ -83,7 +87,7 @@ def _gains(
     return worth - np.minimum(length_cost, _WORST_LENGTH_COST) - _STEPS[step]
 
 
-def _best_path(source: _Text, target: _Text, band: int) -> list[Passage] | None:
+def _best_path(source: _SentenceRuns, target: _SentenceRuns, band: int) -> list[Passage] | None:
     """None if the path comes near the edge of the band, which may have bent it."""
     last = len(target.sentences)
     diagonal = np.minimum(target.offsets.searchsorted(source.offsets), last)
@@ -133,7 +137,7 @@ def align_sentences(source: Vocabulary, target: Vocabulary) -> list[Passage]:
     ratio = float((ours.ends - ours.starts).sum() / (theirs.ends - theirs.starts).sum())
     if source.understood and target.understood and abs(np.log(ratio)) > np.log(_WIDEST_RATIO):
         ratio = 1.0
-    texts = _Text(source, 1.0), _Text(target, ratio)
+    texts = _SentenceRuns(source, 1.0), _SentenceRuns(target, ratio)
     band = _FIRST_BAND
     while (passages := _best_path(*texts, band)) is None:
         band *= 4

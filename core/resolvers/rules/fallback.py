@@ -1,4 +1,4 @@
-"""A plain ranking by match, agreement and recency. It orders what no rule speaks of."""
+"""A simple ranking by match, agreement and recency, for the entities that no rule chooses."""
 
 from collections.abc import Callable, Collection
 
@@ -11,18 +11,18 @@ from corefmap.core.language.schemes import Scheme
 from corefmap.core.resolvers.antecedents import Antecedents
 from corefmap.core.resolvers.entity_ranking import Weights, suggestions
 from corefmap.core.resolvers.interface import Suggestion
-from corefmap.core.resolvers.rules.comparison import Comparison
+from corefmap.core.resolvers.rules.comparison import LinkComparison
 
 REASONS = (
     *("mentioned before", "agrees", "fits the speaker", "same words"),
     *("same head", "short form", "apposition", "X is Y"),
 )
 
-Evidence = Callable[[Comparison], tuple[Weights, NDArray[np.intp]]]
+Evidence = Callable[[LinkComparison], tuple[Weights, NDArray[np.intp]]]
 """Each link's log odds against "new entity", and the index of its reason."""
 
 
-def evidence(links: Comparison) -> tuple[Weights, NDArray[np.intp]]:
+def evidence(links: LinkComparison) -> tuple[Weights, NDArray[np.intp]]:
     distance = 0.4 * np.log1p(links.sentences_apart)
     recency = -3.5 + 1.5 * links.agree - 0.8 * np.log(links.later - links.earlier + 1)
     definite = 1.5 * ~links.indefinite - distance
@@ -45,7 +45,7 @@ def likelihood(scores: Weights) -> NDArray[np.float32]:
 
 
 def ranked(
-    row: int, chains: IntArray, barred: Collection[int], links: Comparison, weigh: Evidence
+    row: int, chains: IntArray, barred: Collection[int], links: LinkComparison, weigh: Evidence
 ) -> list[Suggestion]:
     scores, reasons = weigh(links)
 
@@ -56,7 +56,9 @@ def ranked(
     return suggestions(row, chains, barred, antecedents, np.exp(scores), 1, reason)
 
 
-class PlainRanking:
+class FallbackRanking:
+    """A ranking of entities by match, agreement and recency alone."""
+
     def __init__(self, table: MentionTable, scheme: Scheme) -> None:
         self.table, self.scheme, self.antecedents = table, scheme, Antecedents(table)
 
@@ -67,5 +69,5 @@ class PlainRanking:
     def link_confidence(self, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
         return likelihood(evidence(self._compared(earlier, later))[0])
 
-    def _compared(self, earlier: IntArray, later: IntArray) -> Comparison:
-        return Comparison(self.table, self.scheme, earlier, later)
+    def _compared(self, earlier: IntArray, later: IntArray) -> LinkComparison:
+        return LinkComparison(self.table, self.scheme, earlier, later)

@@ -17,15 +17,19 @@ _GROUPS = int(Gender.ANY), Number.ANY << _NUMBER_SHIFT, Animacy.ANY << _ANIMACY_
 _MOST_NAMES = 12  # spellings of one chain that are checked
 
 
-class Profile(NamedTuple):
+class ChainTraits(NamedTuple):
+    """The sex, number and animacy of a chain's mentions as bits, and the codes of its names."""
+
     traits: int
     names: frozenset[int]
 
-    def joined(self, other: "Profile") -> "Profile":
-        return Profile(self.traits | other.traits, self.names | other.names)
+    def joined(self, other: "ChainTraits") -> "ChainTraits":
+        return ChainTraits(self.traits | other.traits, self.names | other.names)
 
 
-class Profiles:
+class ChainChecker:
+    """Checks whether a mention agrees with a whole chain."""
+
     def __init__(self, table: MentionTable, names: NameIndex) -> None:
         self._table, self._names = table, names
 
@@ -38,20 +42,20 @@ class Profiles:
             | table.animacy * (table.animacy != Animacy.ANY) << _ANIMACY_SHIFT
         )
 
-    def of_each_row(self) -> list[Profile]:
+    def of_each_row(self) -> list[ChainTraits]:
         """Rows that are alike share one object, which spares the garbage collector."""
-        alone = cache(lambda traits, code: Profile(traits, frozenset([code]) - {0}))
+        alone = cache(lambda traits, code: ChainTraits(traits, frozenset([code]) - {0}))
         return list(map(alone, self._traits.tolist(), self._names.codes.tolist()))
 
-    def of_rows(self, rows: np.ndarray) -> Profile:
+    def of_rows(self, rows: np.ndarray) -> ChainTraits:
         names = frozenset(self._names.codes[rows].tolist()) - {0}
-        return Profile(int(np.bitwise_or.reduce(self._traits[rows])), names)
+        return ChainTraits(int(np.bitwise_or.reduce(self._traits[rows])), names)
 
-    def disagree(self, ours: Profile, theirs: Profile) -> bool:
+    def disagree(self, ours: ChainTraits, theirs: ChainTraits) -> bool:
         a, b = ours.traits, theirs.traits
         return any(a & group and b & group and not a & b & group for group in _GROUPS)
 
-    def admit(self, row: int, antecedent: int, chain: Profile) -> bool:
+    def admit(self, row: int, antecedent: int, chain: ChainTraits) -> bool:
         """Whether a name may join the antecedent's chain, given all the names in it."""
         spellings, codes = self._names.spellings, self._names.codes
         code, matched = codes.item(row), codes.item(antecedent)

@@ -5,9 +5,9 @@ import numpy as np
 from corefmap.core.document import Document, IntArray
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.pipeline.tokens import with_sentences
-from corefmap.core.projection.sentences import Passage, align_sentences
+from corefmap.core.projection.sentence_alignment import Passage, align_sentences
 from corefmap.core.projection.vocabulary import Vocabulary
-from corefmap.core.projection.words import align_words
+from corefmap.core.projection.word_alignment import align_words
 from corefmap.core.resolvers.arrays import row_dots
 
 _SHORTEST_WORD = 4  # letters; shorter words find a partner in any text

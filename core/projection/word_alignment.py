@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from corefmap.core.document import Document, IntArray
-from corefmap.core.projection.sentences import Passage
+from corefmap.core.projection.sentence_alignment import Passage
 from corefmap.core.projection.vocabulary import Vocabulary
 
 Matrix = NDArray[np.float32]

@@ -14,7 +14,7 @@ _CUT_ARTICLE = -0.2
 _UNALIGNED_COST = 0.3  # of a word in the phrase that has no partner; one aligned elsewhere costs 1
 
 
-class Partners:
+class AlignedTokens:
     """The target tokens that are aligned with each mention of the source, and with its head."""
 
     def __init__(self, source: MentionTable, links: IntArray) -> None:
@@ -38,7 +38,7 @@ class Partners:
         return 2 * hits / (hits + cost + len(wanted))
 
 
-def possible_spans(source: MentionTable, target: Document, partners: Partners) -> set[Span]:
+def possible_spans(source: MentionTable, target: Document, partners: AlignedTokens) -> set[Span]:
     found: set[range] = set()
     for row, (heads, tokens) in enumerate(zip(partners.of_head, partners.of_mention, strict=True)):
         if source.kind[row] == Kind.PRONOUN:
@@ -52,7 +52,7 @@ def possible_spans(source: MentionTable, target: Document, partners: Partners) -
 
 
 def _fits(
-    source: MentionTable, target: MentionTable, partners: Partners
+    source: MentionTable, target: MentionTable, partners: AlignedTokens
 ) -> Iterator[tuple[float, int, int]]:
     extents = list(map(range, target.first.tolist(), target.stop.tolist()))
     covering = defaultdict(list)
@@ -74,12 +74,14 @@ def _fits(
             yield fit, ours, theirs
 
 
-def snap(source: MentionTable, target: MentionTable, partners: Partners) -> dict[int, int]:
+def match_mentions(
+    source: MentionTable, target: MentionTable, partners: AlignedTokens
+) -> dict[int, int]:
     """Source rows to target rows, one to one, the best fits first."""
-    snapped: dict[int, int] = {}
+    matched: dict[int, int] = {}
     taken: set[int] = set()
     for fit, ours, theirs in sorted(_fits(source, target, partners), reverse=True):
-        if fit > _LEAST_FIT and ours not in snapped and theirs not in taken:
-            snapped[ours] = theirs
+        if fit > _LEAST_FIT and ours not in matched and theirs not in taken:
+            matched[ours] = theirs
             taken.add(theirs)
-    return snapped
+    return matched
