@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from corefmap.core.language.lexicon.common_words import lexicon
+from corefmap.core.language.lexicon.word_lists import lexicon
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Mention

@@ -90,7 +90,7 @@ def on_a_long_text(snapshot):
             linking.judge(annotation, session.id(row - 1), session.id(row), True)
         _ = annotation.rows  # the other panes need these too
         times.append(timed(mapping.node_stats)[0])
-    print(f"  tallies after an edit, 95th percentile: {np.percentile(times, 95) * 1000:.2f} ms")
+    print(f"  counts after an edit, 95th percentile: {np.percentile(times, 95) * 1000:.2f} ms")
     everything = mapping.links(range(NODES))
     chosen = np.random.default_rng(0).choice(len(everything), 10_000, replace=False)
     links = LinkSet(everything.order, everything.earlier[chosen], everything.later[chosen])
@@ -99,7 +99,7 @@ def on_a_long_text(snapshot):
         doing, _ = timed(lambda s=sweep: (sweeps.apply(session, s), mapping.node_stats()))
         print(
             f"  sweep of 10,000 links as {'same' if same else 'different'}:",
-            f"preview {looking * 1000:.0f} ms, labelling and tallies {doing * 1000:.0f} ms",
+            f"preview {looking * 1000:.0f} ms, labelling and counts {doing * 1000:.0f} ms",
         )
         session.undo()
         mapping.node_stats()
