@@ -22,7 +22,8 @@ class Terminal:
         self._fd, child = os.openpty()
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
-        self._unseen = b""
+        self.received = bytearray()
+        self._shown = 0  # how much of that the screen has been given
         self.resize(*size)
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
@@ -66,7 +67,7 @@ class Terminal:
             )
         except OSError:
             data = b""
-        self._unseen += data
+        self.received += data
         return data
 
     def answer(self, keys, quiet=0.03, patience=2):
@@ -80,8 +81,8 @@ class Terminal:
 
     @property
     def display(self):
-        self._stream.feed(self._unseen)
-        self._unseen = b""
+        self._stream.feed(bytes(self.received[self._shown :]))
+        self._shown = len(self.received)
         return "\n".join(self._screen.display)
 
     def wait_for(self, words, timeout=45, absent=False):

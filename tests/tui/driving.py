@@ -47,8 +47,12 @@ class Person:
                 await asyncio.sleep(0.005)
 
     @property
+    def frame(self):
+        return self.app.frame_widget.frame
+
+    @property
     def lines(self):
-        return [str(line) for line in self.app.frame_widget.frame]
+        return [str(line) for line in self.frame]
 
     @property
     def display(self):
@@ -61,7 +65,7 @@ class Person:
                 cell if role in style.split() else "\0"
                 for cell, style in zip(line.cells, line.styles, strict=True)
             )
-            for line in self.app.frame_widget.frame
+            for line in self.frame
         )
         return [run for line in masked for run in re.findall("[^\0]+", line)]
 

@@ -151,7 +151,7 @@ async def test_every_theme_draws_the_map_and_its_sheets_at_any_size(tmp_path, si
         for _ in theme_names():
             for keys in ("s %", "p", "enter a", "y", "escape r", "escape x p g enter"):
                 await person.press(keys)
-                assert {len(line) for line in person.app.frame_widget.frame} == {size[0]}
+                assert {len(line) for line in person.frame} == {size[0]}
                 assert len(person.lines) == size[1]
 
 
@@ -161,3 +161,9 @@ async def test_in_ascii_no_mark_reads_as_part_of_a_label(tmp_path):
         await person.press("s v")
         assert re.search(r"  \d+  +\d+  ", person.display)
         assert not re.search(r"[·•●◉]\d", person.display)
+
+
+async def test_on_a_small_screen_the_focused_map_keeps_the_matrix_in_view(tmp_path):
+    async with tale(tmp_path, "s o space", size=(80, 24)) as person:
+        assert all(f"─ {title} " in person.display for title in ("Text", "Matrix", "Map"))
+        assert "same,different" in person.display and person.styled("selected")

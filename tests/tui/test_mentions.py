@@ -124,3 +124,22 @@ async def test_non_referring_unsure_and_head_are_shown_and_kept(tmp_path):
     snapshot = journal.read(path)[0]
     assert (snapshot.non_referring, snapshot.unsure) == ([0], {1: "which [/b] mill?"})
     assert snapshot.mentions[1].head == snapshot.document.text.index("old")
+
+
+async def test_crossing_mentions_do_not_look_nested(tmp_path):
+    async with opened(write(tmp_path, "[the [old stone mill]2 wheel]1 turned .")) as person:
+        await person.press("H H")
+        assert "[the (old stone]× mill)× wheel" in person.display
+        assert "“the old stone” now crosses “old stone mill”" in person.lines[-1]
+        await person.press("l l v l l enter")
+        assert "[the (old «stone]× mill)× wheel»" in person.display
+        await person.press("u u")
+        assert "[the [old stone mill]] wheel" in person.display
+
+
+async def test_a_mention_is_deleted_while_the_matrix_is_hidden(tmp_path):
+    async with opened(write(tmp_path, "[Ada] met [Bo] and [Cy] ."), (80, 24)) as person:
+        await person.press("G")
+        await person.press("F d")
+        person.screen.look_ahead()
+        assert person.mentions == ["Ada", "Bo"]

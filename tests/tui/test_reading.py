@@ -1,3 +1,4 @@
+import pytest
 from textual import events
 
 from corefmap.core.formats import journal
@@ -137,3 +138,24 @@ async def test_a_language_with_no_pipeline_says_why_it_has_no_mentions(tmp_path)
     source.write_text("Marie a rencontré Paul à la gare. Elle lui a donné un livre qu'elle aimait.")
     async with opened(source) as person:
         assert "No mentions" in person.display and "“fr”" in person.display
+
+
+async def test_a_change_to_settled_work_is_announced(tmp_path):
+    async with opened(write(tmp_path, MET)) as person:
+        await person.press("/ s h e enter enter n")
+        assert "“She” is a new entity, and no longer “Ada”; u undoes it" in person.lines[-1]
+        await person.press("u e b o enter")
+        assert "“She” is “Bo”, and no longer “Ada”" in person.lines[-1]
+        await person.press("g L")
+        assert "changed settled work: resize “Ada”" in person.lines[-1]
+        await person.press("enter")
+        assert "changed" not in person.lines[-1]
+
+
+@pytest.mark.parametrize("leaving", ["q", "q!", "wq", "x"])
+async def test_the_commands_of_vim_save_and_quit_and_change_nothing(tmp_path, leaving):
+    async with opened(write(tmp_path, MET), keys=": w enter") as person:
+        assert "saved" in person.lines[-1]
+        await person.type(f":{leaving}")
+        await person.press("enter")
+        assert person.app.return_code == 0 and not person.session.annotation.history.done

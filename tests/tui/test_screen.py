@@ -148,7 +148,7 @@ async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
             if dialogs and getattr(getattr(dialogs[-1], "item", None), "id", None) in avoided:
                 key = "escape"
             await person.press(chance.choice("ae/(") if chance.random() < 0.05 else key)
-            assert {len(line) for line in person.app.frame_widget.frame} == {person.app.size.width}
+            assert {len(line) for line in person.frame} == {person.app.size.width}
         live = person.session.annotation
     again = journal.load(path).annotation
     assert vars(again.facts) | {"ever_marked": 0, "next_id": 0} == vars(live.facts) | {
@@ -178,3 +178,17 @@ async def test_work_that_the_disk_refuses_at_the_last_moment_is_saved_elsewhere(
         person.app.leave()
         assert "disk quota exceeded: your work is saved in" in person.app.ui.exit_messages[0]
         assert journal.read(person.session.journal.path)[0].entities[0].settled
+
+
+@pytest.mark.parametrize(
+    ("keys", "contexts"),
+    [
+        ("", "documents folder folder_map map list typing everywhere"),
+        ("enter", "visit text selection matrix map entity document list typing everywhere"),
+    ],
+)
+async def test_a_screen_has_all_that_its_commands_need(tmp_path, keys, contexts):
+    write(tmp_path, MILL)
+    async with opened(tmp_path, keys=keys) as person:
+        needs = {name for c in person.app.ui.keymap.offered(contexts.split()) for name in c.needs}
+        assert {name for name in needs if not hasattr(person.screen, name)} <= {"place"}
