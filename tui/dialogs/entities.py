@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.session import entities
 from corefmap.tui.dialogs.document import DocumentDialog
-from corefmap.tui.panes.choices import entity_line
+from corefmap.tui.panes.entity_names import EntityNames
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
 
@@ -19,6 +19,7 @@ class EntityList(DocumentDialog):
 
     def __init__(self, state: DocumentState) -> None:
         super().__init__(state)
+        self._names = EntityNames(state)
         self._index: tuple[object, entities.EntitySearch] | None = None
 
     def matching(self, near: int | None = None) -> list[int]:
@@ -51,7 +52,7 @@ class EntityList(DocumentDialog):
         line = (
             Line(f"{rows.size[item]:>5,} ", "dim")
             .add(f"{lit} ", "key")
-            .extend(entity_line(self.state, item))
+            .extend(self._names.line(item))
         )
         forms = dict.fromkeys(map(self.session.wording, rows.members(item)[:40].tolist()))
         others = [

@@ -1,7 +1,10 @@
 """The line in which a person types."""
 
+from typing import Any
+
 from textual import actions
 from textual.binding import Binding
+from textual.geometry import Offset
 from textual.widgets import Input
 
 from corefmap.tui.render.line import Line, width_of
@@ -22,7 +25,7 @@ class InputField(Input):
 
     def __init__(self, text: str, history: list[str]) -> None:
         """`text` is selected, so typing replaces it. `history` is shared by fields of one kind."""
-        super().__init__()
+        super().__init__(validate_on=())
         self.disable_messages(Input.Changed)
         self.value = text
         self.select_all()
@@ -70,6 +73,10 @@ class InputField(Input):
         self.value = self._history[place] if place < end else self._draft
         self.cursor_position = len(self.value)
         return True
+
+    def scroll_to_region(self, *arguments: Any, **options: Any) -> Offset:
+        """`Input` calls this whenever the caret moves, but `line` does the scrolling."""
+        return Offset()
 
     def line(self, width: int) -> Line:
         """With the selection and the caret, scrolled so that the caret is in view."""

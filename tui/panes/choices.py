@@ -6,6 +6,7 @@ from corefmap.core.formats.losses import counted
 from corefmap.core.session import entities
 from corefmap.core.session.reading_pass import AS_ANNOTATED, CHOICES, Choice
 from corefmap.tui.panes.crossings import crossed_by
+from corefmap.tui.panes.entity_names import EntityNames
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
 from corefmap.tui.state.document import DocumentState
@@ -14,21 +15,12 @@ _ABOUT = 3  # rows between the choices and the largest entities
 _WITH_REASONS = 56  # columns from which each choice has its reason beside it
 
 
-def entity_line(state: DocumentState, row: int, alone: bool = False) -> Line:
-    """An entity's letters and title, then, unless `alone`, this mention if it reads otherwise."""
-    session, style = state.session, state.style(row)
-    title, wording = entities.title(session, row), session.wording(row)
-    line = Line(f"{state.letters.of(row):<2} ", style).add(title, style if style != "alone" else "")
-    if not alone and wording.casefold() != title.casefold():
-        line.add(f", {wording}", "dim")
-    return line
-
-
 class ChoicesPane:
     """The ranked entities for the current mention, and the largest entities."""
 
     def __init__(self, state: DocumentState) -> None:
         self._state, self._session = state, state.session
+        self._names = EntityNames(state)
         self._last: tuple[object, list[Line]] = None, []
         self._last_largest: tuple[object, list[Line]] = None, []
 
@@ -89,7 +81,7 @@ class ChoicesPane:
             largest = np.sort(chains[np.argsort(-rows.size[chains], kind="stable")[: height - 1]])
             lines = [Line("┄┄ largest entities ".ljust(width, "┄"), "faint")] if len(chains) else []
             for row in largest.tolist():
-                line = Line("  ").extend(entity_line(self._state, row, alone=True))
+                line = Line("  ").extend(self._names.line(row, alone=True))
                 lines.append(line.between(Line(f" {rows.size[row]:,}", "dim"), width))
             self._last_largest = inputs, lines
         return self._last_largest[1]
@@ -99,9 +91,9 @@ class ChoicesPane:
         keymap = state.ui.keymap
         key = keymap.label_in_series("text.take", index)
         if choice.row is not None:
-            name = entity_line(state, choice.row)
+            name = self._names.line(choice.row)
         elif index == 0 and rows.size[row] > 1:
-            name = entity_line(state, row)
+            name = self._names.line(row)
         else:
             key, name = keymap.label("text.new"), Line("   new entity", "" if index else "strong")
         if index == 0 and "enter" in keymap.keys(keymap.commands["text.take_first"]):

@@ -37,7 +37,7 @@ def _exercise() -> tuple[Snapshot, list[str]]:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TutorialLesson:
     """One step of the tutorial: what it says, and how to tell that it is done."""
 
     title: str
@@ -49,32 +49,32 @@ class Lesson:
 
 
 LESSONS = [
-    Lesson(
+    TutorialLesson(
         "New entities",
         "The highlighted words are a mention. Who is it? “Ada Lind” is new to the text, so press "
         "{text.new}. The cursor goes on to “an old mill”, which is new too.",
         lambda t: t.right_up_to(1),
     ),
-    Lesson(
+    TutorialLesson(
         "Pick an entity",
         "The list on the right ranks who “She” may be. {text.take_first} takes the first choice, "
         "and a digit any other. Settle “She” and “the mill”.",
         lambda t: t.right_up_to(3),
     ),
-    Lesson(
+    TutorialLesson(
         "A sentence at a time",
         "The bottom of the text pane shows the guesses for this sentence. If they are right, "
         "{text.accept} takes them all. If not, go one by one. {document.undo} undoes anything.",
         lambda t: t.right_up_to(7),
     ),
-    Lesson(
+    TutorialLesson(
         "Nobody",
         "The “It” of “It rained” refers to nothing. Say so with {text.non_referring}.",
         lambda t: 8 in t.session.annotation.facts.flags["non_referring"],
         mention=8,
         focus="text",
     ),
-    Lesson(
+    TutorialLesson(
         "Mark a mention",
         "“the morning” is not marked. Press {text.jump}, t and the label on its “the”, then "
         "{text.select} to select, {selection.right} for one more word, and {selection.finish}. "
@@ -82,7 +82,7 @@ LESSONS = [
         lambda t: t.settled_words("the morning"),
         focus="text",
     ),
-    Lesson(
+    TutorialLesson(
         "The matrix",
         "Press {document.matrix}. Each cell is a link: its row’s mention with its column’s. This "
         "one links “Tom Reed” with “Tom Reed”: press {matrix.same}, and see the rest of that "
@@ -90,7 +90,7 @@ LESSONS = [
         lambda t: t.session.annotation.chains.of.get(9) == t.session.annotation.chains.of.get(4),
         link=(4, 9),
     ),
-    Lesson(
+    TutorialLesson(
         "Make a conflict",
         "This cell says that “he” is the second “Tom Reed”, since both are the first. Contradict "
         "that with {matrix.different}.",
@@ -98,21 +98,21 @@ LESSONS = [
         link=(6, 9),
         focus="matrix",
     ),
-    Lesson(
+    TutorialLesson(
         "Mend it",
         "The judgements that cannot all hold are marked ≠ and ◆. {matrix.why} lists them, and "
         "{matrix.retract} retracts one. Retract the one that you just made.",
         lambda t: not cells.conflicts(t.session.annotation),
         focus="matrix",
     ),
-    Lesson(
+    TutorialLesson(
         "The map",
         "Press {document.map}. Links that look alike share a node, and the line below says what a "
         "node holds. Move to one with open links, and select it with {map.select}: they "
         "turn blue in the matrix.",
         lambda t: t.state.selected_links,
     ),
-    Lesson(
+    TutorialLesson(
         "Sweep",
         "On a node with open links, press {map.same} to label them same, or {map.different} to "
         "label them different. A preview opens, in which {sweep.leave_out} leaves a link out and "
@@ -120,13 +120,13 @@ LESSONS = [
         lambda t: any(s.action.stamp.how == "sweep" for s in t.session.annotation.history.done),
         focus="map",
     ),
-    Lesson(
+    TutorialLesson(
         "On your own",
         "Press {document.text}, and settle what is left. {text.next_unsettled} goes to the next "
         "unsettled mention, and {everywhere.help} lists the keys of any pane.",
         lambda t: t.right_up_to(len(t.answers) - 1),
     ),
-    Lesson(
+    TutorialLesson(
         "Done",
         "All correct. {everywhere.quit} quits. Open a text of your own with: corefmap story.txt. "
         "There, each key is saved as you press it.",
