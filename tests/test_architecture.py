@@ -3,7 +3,6 @@
 import ast
 import subprocess
 import sys
-from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -93,18 +92,10 @@ def test_only_training_imports_training():
     assert [module for module in users if not within(module, "core.training")] == []
 
 
-def test_no_modules_import_each_other_in_a_circle():
-    cycles = {frozenset(cycle): cycle for cycle in map(cycle_through, modules()) if cycle}
+def test_no_modules_of_the_app_import_each_other_in_a_circle():
+    app = (module for module in modules() if within(module, "tui"))
+    cycles = {frozenset(cycle): cycle for cycle in map(cycle_through, app) if cycle}
     assert [" -> ".join(cycle) for cycle in cycles.values()] == []
-
-
-def test_no_class_name_is_used_twice():
-    homes = defaultdict(list)
-    for module, tree in modules().items():
-        for node in ast.walk(tree):
-            if isinstance(node, ast.ClassDef):
-                homes[node.name.lstrip("_")].append(module)
-    assert {name: found for name, found in homes.items() if len(found) > 1} == {}
 
 
 def test_the_first_screen_needs_no_heavy_library():

@@ -145,7 +145,7 @@ async def test_without_links_or_the_right_to_write_the_keys_say_so(tmp_path):
 
 
 @pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 50)])
-async def test_every_theme_draws_the_map_and_its_sheets_at_any_size(tmp_path, size):
+async def test_every_theme_draws_the_map_and_its_dialogs_at_any_size(tmp_path, size):
     config = Config(theme="dark", ascii=False)
     async with opened(texts.write(tmp_path, TALE), size, config, resolver=PLAIN) as person:
         for _ in theme_names():

@@ -141,13 +141,16 @@ async def test_random_keys_never_crash_and_the_journal_equals_the_live_state(
             offered = [
                 c
                 for c in person.app.ui.keymap.offered(person.screen.contexts)
-                if c.id not in avoided
+                if c.keys and c.id not in avoided
             ]
             key = chance.choice(chance.choice(offered).keys)
             dialogs = person.screen.ui.dialogs
             if dialogs and getattr(getattr(dialogs[-1], "item", None), "id", None) in avoided:
                 key = "escape"
-            await person.press(chance.choice("ae/(") if chance.random() < 0.05 else key)
+            await person.press(
+                chance.choice([*"ae/(", "home", "left"]) if chance.random() < 0.05 else key
+            )
+            person.screen.look_ahead()
             assert {len(line) for line in person.frame} == {person.app.size.width}
         live = person.session.annotation
     again = journal.load(path).annotation

@@ -57,7 +57,7 @@ def again(state: AdjudicationState) -> None:
     if state.repeatable is None or state.repeatable[2] != state.session.annotation.version:
         raise CorefmapError("there is nothing to repeat", "take a choice first")
     who, ids, _ = state.repeatable
-    here = state.cursor.place
+    here = state.cursor.position
     state.decide(ids, who)
     state.ui.say(state.session.annotation.history.done[-1].action.what)
     if here.mention in ids:

@@ -98,12 +98,16 @@ command("map.end", "G end", "last node")(_step(ROWS, COLUMNS))
 def next_open(map: MapPane) -> None:
     node_stats = map.require()
     order = node_stats.by_height(map.plane)
-    at = order.index(map.node) if not map.plane or map.descent == (map.plane, map.node) else -1
+    at = (
+        order.index(map.node)
+        if not map.plane or map.reached_in_plane == (map.plane, map.node)
+        else -1
+    )
     following = (order[(at + step) % NODES] for step in range(1, NODES + 1))
     if (node := next((node for node in following if node_stats.opens[node]), None)) is None:
         raise CorefmapError("no link on this map is open", "there is nothing left to sweep")
     map.visit(node)
-    map.descent = map.plane, node
+    map.reached_in_plane = map.plane, node
 
 
 @command("sweep.leave_out", "space", "leave the link out, or take it in again", hint="leave out")

@@ -33,7 +33,7 @@ def retract(state: DocumentState) -> None:
 
 def _judge(state: DocumentState, verdict: bool | None) -> None:
     link = state.link
-    state.cursor.go_to_link(link, state.cursor.place.scanned_from)
+    state.cursor.go_to_link(link, state.cursor.position.scanned_from)
     _reporting(state, lambda: row_scan.judge(state.session, link, verdict))
 
 
@@ -66,7 +66,7 @@ def link_and_next_row(state: DocumentState) -> None:
 
 def _scan_start(state: DocumentState) -> int:
     """The column at which stepping along this row began."""
-    since = state.session.row(state.cursor.place.scanned_from)
+    since = state.session.row(state.cursor.position.scanned_from)
     return state.link[1] if since is None else since
 
 

@@ -31,7 +31,7 @@ def new_entity(state: DocumentState) -> None:
 def accept_sentence(state: DocumentState) -> None:
     if state.reading.by_recency:
         raise CorefmapError("there are no suggestions to accept", "pick each entity yourself")
-    if state.cursor.place.caret:
+    if state.cursor.position.caret:
         state.cursor.go(state.row)  # a word had the cursor, which hid the guesses: show them first
     else:
         _go_on(state, state.reading.accept_sentence(state.ranked_row()))
@@ -60,7 +60,7 @@ def _go_on(state: DocumentState, row: int) -> None:
 
 @command("text.next", "j down", "next mention")
 def next_mention(state: DocumentState) -> None:
-    caret, order = state.cursor.place.caret, state.session.annotation.order
+    caret, order = state.cursor.position.caret, state.session.annotation.order
     behind = caret is not None and caret[1] <= order.starts[state.row]
     state.cursor.go(min(state.row + (not behind), len(order) - 1))
 

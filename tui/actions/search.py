@@ -22,7 +22,7 @@ def next_hit(state: DocumentState) -> None:
     if not hits:
         raise CorefmapError("there is no hit", "search for something else")
     state.cursor.go_to_word(
-        next((hit for hit in hits if hit[0] > state.cursor.place.offset), hits[0])
+        next((hit for hit in hits if hit[0] > state.cursor.position.offset), hits[0])
     )
     state.focus = "text"
 

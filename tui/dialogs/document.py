@@ -13,7 +13,7 @@ class DocumentDialog(ListDialog):
     def __init__(self, state: DocumentState) -> None:
         super().__init__(state.ui)
         self.state, self.session = state, state.session
-        self.origin = state.cursor.place
+        self.origin = state.cursor.position
         self.subjects: list[int] = []  # ids of the mentions that it is about
 
     def version(self) -> object:
@@ -27,7 +27,7 @@ class DocumentDialog(ListDialog):
             self.close()
 
     def cancel(self) -> None:
-        self.state.cursor.place = self.origin
+        self.state.cursor.position = self.origin
 
     def visit(self, id: int | None, partner: int | None = None) -> None:
         """Put the cursor on a mention, by id, if it still exists."""
@@ -47,7 +47,7 @@ class DocumentDialog(ListDialog):
         )
 
 
-def stamped(stamp: Stamp) -> Line:
+def stamp_line(stamp: Stamp) -> Line:
     """Who, when (UTC) and how."""
     when = "" if stamp.how == "import" else stamp.at[:16].replace("T", " ")
     return Line(" " + " · ".join(filter(None, [stamp.by, when, stamp.how])), "dim")

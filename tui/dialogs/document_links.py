@@ -31,7 +31,7 @@ class _DocumentLinks(LinkListDialog, DocumentDialog):
         return None
 
     def detail(self) -> str:
-        return self.map.naming()
+        return self.map.chosen_in_words()
 
     def everything(self) -> Sequence[int]:
         return cast(Sequence[int], self.places)  # a list of a million would take long to make

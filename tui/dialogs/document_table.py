@@ -46,12 +46,12 @@ class DocumentTable(ListDialog):
         self._entries, self._folder, self._ranks = entries, entries.folder, ranks
         self._open_entry = open_entry
         self.order, self.reverse = ORDERS[0], False
-        self.steered = False  # until the highlight is moved, it stays on top while rows are sorted
+        self.highlight_moved = False  # if not, it stays on top while rows are sorted
         self._name_width = 0
         self._rows: dict[tuple[object, int], Line] = {}
 
     def sort(self, order: str, reverse: bool = False) -> None:
-        self.order, self.reverse, self.index, self.steered = order, reverse, 0, False
+        self.order, self.reverse, self.index, self.highlight_moved = order, reverse, 0, False
         self.reload()
 
     def sort_by_next(self) -> None:
@@ -78,25 +78,25 @@ class DocumentTable(ListDialog):
         return self._entries.all, self._ranks.scores
 
     def reload(self) -> None:
-        held = self.item if self.steered and self.index < len(self.items) else None
+        highlighted = self.item if self.highlight_moved and self.index < len(self.items) else None
         self.items, self._version, self._rows = self.find(), self.version(), {}
         titles = map(self._folder.title, self._entries.all)
         self._name_width = max(map(width_of, titles), default=0)
-        if held:
-            self.hold(held)
+        if highlighted:
+            self.highlight(highlighted)
         self.move(0)
 
-    def hold(self, entry: FolderEntry) -> None:
+    def highlight(self, entry: FolderEntry) -> None:
         """Put the highlight on a document, if it is listed."""
         places = (index for index, each in enumerate(self.items) if each.key == entry.key)
         self.index = next(places, self.index)
 
     def move(self, step: int) -> None:
-        self.steered |= bool(step)
+        self.highlight_moved |= bool(step)
         super().move(step)
 
     def retype(self, query: str) -> None:
-        self.steered = False
+        self.highlight_moved = False
         super().retype(query)
 
     def searched(self, item: FolderEntry) -> str:
@@ -121,7 +121,7 @@ class DocumentTable(ListDialog):
     def dismiss(self) -> None:
         """Escape clears the filter. The table itself stays."""
         self.field.clear()
-        self.typing, self.query, self.steered = False, "", True
+        self.typing, self.query, self.highlight_moved = False, "", True
         self.reload()
 
     def header(self, width: int) -> list[Line]:
@@ -141,7 +141,7 @@ class DocumentTable(ListDialog):
         return self._rows[item.key, width]
 
     def shown(self, entry: FolderEntry) -> Progress:
-        """For someone who oversees others and has not begun, that of whoever is furthest."""
+        """The person's own progress or, if they have not begun, that of whoever is furthest."""
         own = self._folder.own(entry).progress
         others = (work.progress for work in annotators_of(entry).values())
         return own if own.edited else max(others, key=lambda each: each.share, default=own)

@@ -1,6 +1,7 @@
 """Lists of entities, and of one entity's mentions and relations."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.session import entities
@@ -20,6 +21,7 @@ class EntityList(DocumentDialog):
     def __init__(self, state: DocumentState) -> None:
         super().__init__(state)
         self._names = EntityNames(state)
+        self._lines = lru_cache(256)(self._line)
         self._index: tuple[object, entities.EntitySearch] | None = None
 
     def matching(self, near: int | None = None) -> list[int]:
@@ -46,12 +48,15 @@ class EntityList(DocumentDialog):
         self.move(0)
 
     def draw(self, item: int, width: int) -> Line:
+        return self._lines(item, width, (self.version(), frozenset(self.state.chosen_chains)))
+
+    def _line(self, item: int, width: int, version: object) -> Line:
         annotation, id = self.session.annotation, self.session.id(item)
         rows = annotation.rows
-        lit = "●" if self.state.chosen_chains & annotation.chains.chain(id) else " "
+        chosen = "●" if self.state.chosen_chains & annotation.chains.chain(id) else " "
         line = (
             Line(f"{rows.size[item]:>5,} ", "dim")
-            .add(f"{lit} ", "key")
+            .add(f"{chosen} ", "key")
             .extend(self._names.line(item))
         )
         forms = dict.fromkeys(map(self.session.wording, rows.members(item)[:40].tolist()))

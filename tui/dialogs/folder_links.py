@@ -44,7 +44,7 @@ class _FolderLinks(LinkListDialog):
         return range(self.firsts[-1])
 
     def detail(self) -> str:
-        return self.map.naming()
+        return self.map.chosen_in_words()
 
     def searched(self, item: int) -> str:
         placed, place = self.link(item)

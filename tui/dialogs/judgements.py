@@ -8,7 +8,7 @@ from corefmap.core.annotation.edits import Action, Judge
 from corefmap.core.annotation.snapshot import Pair
 from corefmap.core.session import entities, judgement_tree
 from corefmap.core.session.judgement_tree import Branch
-from corefmap.tui.dialogs.document import DocumentDialog, stamped
+from corefmap.tui.dialogs.document import DocumentDialog, stamp_line
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
 
@@ -31,7 +31,7 @@ class JudgementList(DocumentDialog):
         same, stamp = facts.judgement(a, b) if {a, b} <= facts.mentions.keys() else (None, None)
         line.add(*{True: (" = ", "same"), False: (" ≠ ", "different"), None: (" ? ", "dim")}[same])
         line.extend(self.named(b, width // 4))
-        return line.between(stamped(stamp) if stamp else Line("retracted", "dim"), width)
+        return line.between(stamp_line(stamp) if stamp else Line("retracted", "dim"), width)
 
     def preview(self, item: Any) -> None:
         self.visit(item[1], item[0])
@@ -107,7 +107,7 @@ class GraphDialog(JudgementList):
             f" holds {item.held:,}" if item.held else " a loop", "" if item.held > 1 else "dim"
         )
         return line.between(
-            stamped(self.session.annotation.facts.same[item.parent][item.mention]), width
+            stamp_line(self.session.annotation.facts.same[item.parent][item.mention]), width
         )
 
     def preview(self, item: Branch) -> None:
@@ -158,7 +158,7 @@ class HistoryDialog(JudgementList):
         return " ".join([item.what, item.stamp.by, item.stamp.at, item.stamp.how])
 
     def draw(self, item: Action, width: int) -> Line:
-        return Line(item.what).between(stamped(item.stamp), width)
+        return Line(item.what).between(stamp_line(item.stamp), width)
 
     def preview(self, item: Action) -> None:
         judged = _judged(item)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from corefmap.core.document.quoting import quote
 from corefmap.core.formats.losses import counted
 from corefmap.core.session import entities
 from corefmap.core.session.reading_pass import AS_ANNOTATED, CHOICES, Choice
@@ -70,7 +71,7 @@ class ChoicesPane:
         else:
             lines += [Line()] * (height - 2 - len(lines) - len(about)) + about
         wording = str(Line(session.wording(row)).clip(inner - 12))
-        return boxed(lines, width, height, f"Who is “{wording}”?")
+        return boxed(lines, width, height, f"Who is {quote(wording)}?")
 
     def _largest(self, width: int, height: int) -> list[Line]:
         """The entities with the most mentions, as a key to their letters and colours."""

@@ -23,8 +23,8 @@ class DocumentMapPane(MapPane):
         self._state, self._session = state, state.session
         self.mapping = DocumentMap(state.session)
         self._busy = self._failed = False
-        self._recharting = False  # the nodes are about to be others
-        self._followed: object = None  # the cursor and the chart that `node` is in step with
+        self._retraining = False  # the nodes are about to be replaced
+        self._followed: object = None  # the cursor and the links for which `node` was chosen
         self._anchor = 0  # the offset at which the cursor was before the map began to move it
         self._published: object = None
         self._throttle = RepaintThrottle()
@@ -69,13 +69,13 @@ class DocumentMapPane(MapPane):
         self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
 
     def visit(self, node: int) -> None:
-        if not self.mapping.ready or self._recharting:
+        if not self.mapping.ready or self._retraining:
             self.require()
         super().visit(node)
         near = self._session.annotation.order.starting_from(self._anchor)
         if link := self.mapping.link_near(node, near):
             self._state.cursor.go_to_link(link)
-        self._followed = self._state.cursor.place, self.mapping.placed_links
+        self._followed = self._state.cursor.position, self.mapping.placed_links
         self._throttle.step(self.ui.background)
 
     def paint(self, width: int, height: int) -> list[Line]:
@@ -89,15 +89,15 @@ class DocumentMapPane(MapPane):
     def sync(self) -> None:
         """Called after each key and each piece of background work."""
         self._throttle.sync()
-        self._keep_working()
+        self._start_due_work()
         super().sync()
         if not self.mapping.ready:
             return
         state, placed_links = self._state, self.mapping.placed_links
-        if self._followed != (state.cursor.place, placed_links):
+        if self._followed != (state.cursor.position, placed_links):
             self._followed, self._anchor = (
-                (state.cursor.place, placed_links),
-                state.cursor.place.offset,
+                (state.cursor.position, placed_links),
+                state.cursor.position.offset,
             )
             node = self.mapping.node_of(link) if (link := state.cursor.link) else None
             self.node, self.on_node = self.node if node is None else node, node is not None
@@ -108,7 +108,7 @@ class DocumentMapPane(MapPane):
             state.selected_links = self.mapping.links(self.selected) if self.selected else None
 
     def _awaited(self) -> bool:
-        """Only on a long text does the map serve before the analysis is complete."""
+        """Whether keys must wait for the analysis. On a long text they do not."""
         session, document = self._session, self._session.document
         if session.suggestions_failed or self._failed:
             return False
@@ -116,7 +116,7 @@ class DocumentMapPane(MapPane):
             return len(session) > 0 and not session.suggestions_current
         return len(document.text) < _SOON or self.mapping.placed_links is None
 
-    def _keep_working(self) -> None:
+    def _start_due_work(self) -> None:
         if self._busy or self._failed:
             return
         placed_links = self.mapping.placed_links
@@ -124,7 +124,7 @@ class DocumentMapPane(MapPane):
             hold_still=bool(self.selected or self._state.ui.dialogs)
         ):
             self._busy = True
-            self._recharting = (
+            self._retraining = (
                 placed_links is None
                 or placed_links.placement.trained_map.settings is not self.settings
             )
@@ -146,7 +146,7 @@ class DocumentMapPane(MapPane):
     def _count(self) -> None:
         """One slice at a time, so that keys get their turn in between."""
         if self.mapping.count_more():
-            self._busy = self._recharting = False
+            self._busy = self._retraining = False
         else:
             self.ui.background.post(self._count)
 

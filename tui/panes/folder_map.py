@@ -57,7 +57,7 @@ class FolderMapPane(MapPane):
         super().__init__(ui)
         self._entries, self.folder = entries, entries.folder
         self.labels = LABELS[2]  # a folder's counts are long, and its shares say more
-        self.held: FolderMap | None = None
+        self.contents: FolderMap | None = None
         self._settings = MapSettings()
         self._tried: dict[DocumentKey, FileStatus] = {}  # as each was when it was placed
         self._for: object = None  # the entries that `_tried` is complete for
@@ -79,28 +79,28 @@ class FolderMapPane(MapPane):
         return running(self._placing)
 
     def node_stats(self) -> NodeStats | None:
-        return self.held.node_stats() if self.held else None
+        return self.contents.node_stats() if self.contents else None
 
     def require(self) -> NodeStats:
-        """In a large folder the map serves while further documents are still being placed."""
-        self.keep_working()
+        """In a large folder the map can be used while more documents are still being placed."""
+        self.place_new_documents()
         placing = self._placing
         if self._entries.busy or (placing and placing.running and placing.count < _ENOUGH):
             raise NotReady
-        if not (self.held and self.held.placed):
+        if not (self.contents and self.contents.placed):
             raise CorefmapError("the folder has no map yet", "open some of its documents first")
-        return self.held.node_stats()
+        return self.contents.node_stats()
 
     def scope(self) -> str:
         kind = "" if self._settings.kind == "all" else f"{self._settings.kind} "
-        placed, listed = len(self.held.placed) if self.held else 0, len(self._entries.all)
+        placed, listed = len(self.contents.placed) if self.contents else 0, len(self._entries.all)
         documents = f"{placed:,} of " * (placed < listed) + counted(listed, "document")
         return f"{kind}candidate links of {documents}"
 
     def activity(self) -> str:
         if self._placing and self._placing.running:
             return f"mapping {min(self._placing.count, self._due):,} of {self._due:,}"
-        if self.held and self.held.placed:
+        if self.contents and self.contents.placed:
             return ""
         if self._entries.busy or not self._entries.checked:
             return "reading the documents…"
@@ -112,25 +112,29 @@ class FolderMapPane(MapPane):
 
     def holding(self, nodes: frozenset[int]) -> list[MappedDocument]:
         """The documents with links in some nodes, in the order of the folder."""
-        placed, chosen = self.held.placed if self.held else {}, list(nodes)
+        placed, chosen = self.contents.placed if self.contents else {}, list(nodes)
         found = (placed.get(entry.key) for entry in self._entries.all)
         return [each for each in found if each and each.state_counts[chosen].any()]
 
-    def keep_working(self) -> None:
-        """Place the documents that are new or changed. The map is trained once for each recipe."""
+    def place_new_documents(self) -> None:
+        """Place the documents that are new or changed. Only new settings train the map again."""
         listed, own = self._entries, self.folder.own
         listed.check()
         if listed.busy or self.placing or self._for is listed.all:
             return
         self._for, entries = listed.all, folder_map.mappable(self.folder, listed.all)
-        held = self.held if self.held and self.held.trained_map.settings is self._settings else None
-        if held:
-            for key in held.placed.keys() - {entry.key for entry in entries}:
-                held.remove(key)
+        contents = (
+            self.contents
+            if self.contents and self.contents.trained_map.settings is self._settings
+            else None
+        )
+        if contents:
+            for key in contents.placed.keys() - {entry.key for entry in entries}:
+                contents.remove(key)
                 del self._tried[key]
         if due := [entry for entry in entries if self._tried.get(entry.key) != own(entry)]:
             self._due = len(due)
-            self._placing = BatchedJob(self.ui.background, self._place(due, held), self._take)
+            self._placing = BatchedJob(self.ui.background, self._place(due, contents), self._take)
 
     def close(self) -> None:
         if self._placing:
@@ -143,20 +147,22 @@ class FolderMapPane(MapPane):
             return self.paint(width, height)
         inputs = self.node_stats(), self.node, width, height
         if inputs != self._examples[0]:
-            placed = list(self.held.placed.values()) if self.held else []
+            placed = list(self.contents.placed.values()) if self.contents else []
             lines = _examples(self.folder, placed, self.node, width - MARGIN, height - upper - 2)
             self._examples = inputs, boxed(lines, width, height - upper, "Some of its links")
         return [*self.paint(width, upper), *self._examples[1]]
 
-    def _place(self, entries: list[FolderEntry], held: FolderMap | None) -> Iterator[_Result]:
+    def _place(self, entries: list[FolderEntry], contents: FolderMap | None) -> Iterator[_Result]:
         trained_map = (
-            held.trained_map if held else folder_map.train(self.folder, entries, self._settings)
+            contents.trained_map
+            if contents
+            else folder_map.train(self.folder, entries, self._settings)
         )
         yield trained_map
-        links = int(held.node_stats().sizes.sum()) if held else 0
+        links = int(contents.node_stats().sizes.sum()) if contents else 0
         for entry in entries:
             try:
-                if links > MOST_LINKS and not (held and entry.key in held.placed):
+                if links > MOST_LINKS and not (contents and entry.key in contents.placed):
                     yield entry
                     continue
                 placed = folder_map.place(self.folder, entry, trained_map)
@@ -168,13 +174,13 @@ class FolderMapPane(MapPane):
     def _take(self, results: list[_Result]) -> None:
         for result in results:
             if isinstance(result, TrainedMap):
-                if not self.held or self.held.trained_map is not result:
-                    self.held = FolderMap(result)
+                if not self.contents or self.contents.trained_map is not result:
+                    self.contents = FolderMap(result)
                 continue
-            assert self.held
+            assert self.contents
             entry = result.entry if isinstance(result, MappedDocument) else result
             self._tried[entry.key] = self.folder.own(entry)
             if isinstance(result, MappedDocument):
-                self.held.put(result)
+                self.contents.put(result)
             else:
-                self.held.remove(entry.key)
+                self.contents.remove(entry.key)

@@ -28,7 +28,7 @@ class MapPane:
         self.selected: frozenset[int] = frozenset()
         self.plane: Plane = ()
         self.labels = LABELS[0]
-        self.descent: tuple[Plane, int] | None = None  # how far down a plane the cursor was led
+        self.reached_in_plane: tuple[Plane, int] | None = None  # where `map.next_open` last went
         self._trained_map: TrainedMap | None = None  # to which the selection refers
         self._top = 0
         self._grid: tuple[object, NodeGrid] | None = None
@@ -67,7 +67,7 @@ class MapPane:
     def visit(self, node: int) -> None:
         self.node, self.on_node = node, True
 
-    def naming(self) -> str:
+    def chosen_in_words(self) -> str:
         """The chosen nodes, for the title of a list of their links."""
         node_stats, (first, *others) = self.node_stats(), self.chosen()
         if others or node_stats is None:

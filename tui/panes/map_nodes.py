@@ -113,7 +113,7 @@ def _node(
     fill, style = (" ", "picked") if selected else shade
     mark, label = Line(), Line()
     if size := sum(tally):
-        mark.add("✓" if selected else _MARKS[bisect_right(steps, size) - 1], _mood(*tally))
+        mark.add("✓" if selected else _MARKS[bisect_right(steps, size) - 1], _mark_style(*tally))
         label = (
             _label(node_format.labels, tally, node_format.width - 1)
             if node_format.labelled
@@ -123,7 +123,7 @@ def _node(
         parts = [*[Line()] * ((node_format.height - 1) // 2), mark, label]
         parts += [Line()] * (node_format.height - len(parts))
     elif label and (ascii or len(label) == node_format.width - 1) and not selected:
-        # A gap is needed more than the mark, which in ASCII would read as a digit or a point.
+        # The mark is left out: labels need a gap, and in ASCII it would look like a digit.
         parts = [Line(fill, style).extend(label)]
     else:
         parts = [
@@ -155,7 +155,7 @@ def _stretched(ridges: Values) -> Values:
     return (ridges - low) / max(high - low, 1e-9)
 
 
-def _mood(open_: int, same: int, different: int) -> StyleName:
+def _mark_style(open_: int, same: int, different: int) -> StyleName:
     if same > different:
         return "same" if open_ else "same_deduced"
     if different and not open_:

@@ -41,14 +41,14 @@ class MatrixPane:
 
     def shown(self) -> RowArray:
         """The mentions that have a row and a column: all, or those of the chosen chains."""
-        lit, link = self._state.in_chosen_chains(), self._state.cursor.link
-        if lit is None or link is None:
+        chosen, link = self._state.in_chosen_chains(), self._state.cursor.link
+        if chosen is None or link is None:
             return np.arange(len(self._session))
-        lit[list(link)] = True
-        return np.flatnonzero(lit)
+        chosen[list(link)] = True
+        return np.flatnonzero(chosen)
 
     def zoom_by(self, step: int) -> None:
-        """Round and round, skipping a level that would show no more than its neighbour."""
+        """The levels form a circle. One that would show no more than its neighbour is skipped."""
         whole = self._steps("whole")[0]
         levels = [zoom for zoom in ZOOMS if zoom != "blocks" or whole >= 16]
         now = levels.index(self.zoom) if self.zoom in levels else 0

@@ -68,7 +68,7 @@ class TextPane:
                     highlight=role
                 )
         overlays = self._overlays()
-        below = self._preview(plan, inner)[: room // 3]
+        below = self._preview(plan, inner, room // 3)
         page, context, context_first = self._page(
             row, partner, max(plan, default=row), room - len(below)
         )
@@ -82,7 +82,9 @@ class TextPane:
             lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
         lines += [Line()] * (room - len(lines) - len(below)) + below
         focused = state.focus == "text" and not state.ui.dialogs
-        where = Line(f"{state.cursor.place.offset / len(self._session.document.text):.0%}", "dim")
+        where = Line(
+            f"{state.cursor.position.offset / len(self._session.document.text):.0%}", "dim"
+        )
         return boxed(lines, width, height, "Text", self._detail(), focused, where)
 
     def _prepare(self, width: int) -> None:
@@ -102,7 +104,7 @@ class TextPane:
         row, partner = cursor.row, cursor.partner
         if state.focus != "text" and not state.ui.dialogs and cursor.link:
             return cursor.link[1], cursor.link[0], {}
-        if row is None or state.selection or cursor.place.caret:
+        if row is None or state.selection or cursor.position.caret:
             return row, None, {}
         if state.ui.dialogs or not state.reading.ready(row) or self._session.locked:
             return row, partner, {}
@@ -111,8 +113,10 @@ class TextPane:
     def _page(
         self, row: int | None, partner: int | None, last: int | None, room: int
     ) -> tuple[list[WrappedLine], list[WrappedLine], bool]:
-        """The lines around the cursor; those around the partner, if it is off the page; and whether
-        those come first. They cover the page's edge, so that it need not move for them.
+        """The lines around the cursor, the lines around the partner, and whether those come first.
+
+        The partner gets lines only if it is off the page. They cover the page's top or bottom, so
+        that the page need not scroll.
         """
         state, wrapping, order = self._state, self._wrapper, self._session.annotation.order
         if state.selection:
@@ -120,7 +124,7 @@ class TextPane:
         else:
             spot = (
                 state.cursor.word[0]
-                if row is None or state.cursor.place.caret
+                if row is None or state.cursor.position.caret
                 else order.starts[row]
             )
         here = wrapping.line_at(int(spot))
@@ -202,13 +206,13 @@ class TextPane:
         overlays = self.jump.overlays()
         if state.selection:
             overlays[:0] = [Overlay(span, "selection") for span in state.selection.spans]
-        elif caret := state.cursor.place.caret:
+        elif caret := state.cursor.position.caret:
             overlays.insert(0, Overlay(caret, "caret"))
         return overlays
 
-    def _preview(self, plan: dict[int, Choice], width: int) -> list[Line]:
+    def _preview(self, plan: dict[int, Choice], width: int, height: int) -> list[Line]:
         """What Space would do, in words, since an entity's other mentions may be off the page."""
-        if len(plan) < 2:
+        if len(plan) < 2 or not height:
             return []
         session, parts = self._session, []
         links = {row: choice for row, choice in plan.items() if choice.row is not None}
@@ -225,9 +229,12 @@ class TextPane:
             parts.append(part.add("?" * choice.doubtful, "warning"))
         if new := len(plan) - len(links):
             parts.append(Line(f"{new} new", "dim"))
-        return flowed(
-            [Line(self._state.ui.keymap.label("text.accept"), "key"), *parts], width, "  "
-        )
+        key = Line(self._state.ui.keymap.label("text.accept"), "key")
+        for shown in range(len(parts), -1, -1):  # as many as fit
+            more = [Line("and more, marked above", "warning")] * (shown < len(parts))
+            if len(lines := flowed([key, *parts[:shown], *more], width, "  ")) <= height:
+                break
+        return lines[:height]
 
     def _detail(self) -> str:
         state = self._state

@@ -36,7 +36,9 @@ class FolderScreen(BaseScreen):
         self._preview = PreviewPane(folder, self.ui)
         self._shows_map = False
         self._totals: tuple[object, list[Line]] = None, []
-        self._round: list[FolderEntry] = []  # the list as it stood when a document was opened
+        self._listed_when_opened: list[
+            FolderEntry
+        ] = []  # the list as it stood when a document was opened
         self._parsing: BatchedJob[object] | None = None
         self.documents.begin()
 
@@ -64,10 +66,14 @@ class FolderScreen(BaseScreen):
 
     def turn(self, screen: FolderDocumentScreen, step: int) -> None:
         """To the next (1) or previous (-1) document of the list that can be opened."""
-        keys = [entry.key for entry in self._round]
+        keys = [entry.key for entry in self._listed_when_opened]
         at = keys.index(screen.entry.key) if screen.entry.key in keys else -1
         passed = 0
-        for entry in self._round[at + 1 :] if step > 0 else self._round[: max(at, 0)][::-1]:
+        for entry in (
+            self._listed_when_opened[at + 1 :]
+            if step > 0
+            else self._listed_when_opened[: max(at, 0)][::-1]
+        ):
             try:
                 following = self._screen_of(entry)
             except (OSError, CorefmapError):
@@ -78,7 +84,7 @@ class FolderScreen(BaseScreen):
                 self.ui.say(place + f", past {counted(passed, 'broken one')}" * bool(passed))
             following.state.focus = screen.state.focus
             self._close_document(screen)
-            self.documents.hold(entry)
+            self.documents.highlight(entry)
             self.app.show(following)
             return
         end, key = "last" if step > 0 else "first", self.ui.keymap.label("everywhere.quit")
@@ -89,7 +95,7 @@ class FolderScreen(BaseScreen):
 
     def sync(self) -> None:
         if self._shows_map and not self.writer.busy:
-            self.map.keep_working()
+            self.map.place_new_documents()
         self.map.sync()
         self.documents.sync()
         super().sync()
@@ -156,7 +162,7 @@ class FolderScreen(BaseScreen):
 
     def _open(self, entry: FolderEntry) -> DocumentState:
         screen = self._screen_of(entry)
-        self._round, self.documents.steered = list(self.documents.items), True
+        self._listed_when_opened, self.documents.highlight_moved = list(self.documents.items), True
         self.app.show(screen)
         return screen.state
 

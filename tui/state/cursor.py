@@ -25,17 +25,17 @@ class Cursor:
     def __init__(self, session: Session, reading: ReadingPass) -> None:
         self._session, self._reading = session, reading
         self._likely: tuple[object, int | None] = None, None
-        self.place = CursorPosition()
+        self.position = CursorPosition()
 
     @property
     def row(self) -> int | None:
         """The current mention."""
-        return self._session.row(self.place.mention)
+        return self._session.row(self.position.mention)
 
     @property
     def partner(self) -> int | None:
         """The chosen other end, or else the mention before in the chain, or the first choice."""
-        row, chosen = self.row, self._session.row(self.place.partner)
+        row, chosen = self.row, self._session.row(self.position.partner)
         if row is None or chosen is not None:
             return chosen
         state = row, self._session.annotation.version, self._session.suggestions
@@ -49,7 +49,7 @@ class Cursor:
     def link_known(self) -> bool:
         """Whether `link` will stay as it is when suggestions arrive."""
         row = self.row
-        if row is None or self.place.partner is not None:
+        if row is None or self.position.partner is not None:
             return True
         return bool(self._session.annotation.rows.settled[row]) or self._reading.ready(row)
 
@@ -66,25 +66,25 @@ class Cursor:
     @property
     def word(self) -> Span:
         """The current word."""
-        return self.place.caret or words.at(self._session.document, self.place.offset)
+        return self.position.caret or words.at(self._session.document, self.position.offset)
 
     def go(self, row: int, partner: int | None = None) -> None:
         session = self._session
         other = None if partner is None or partner == row else session.id(partner)
-        self.place = CursorPosition(
+        self.position = CursorPosition(
             session.id(row), other, None, session.annotation.order.mentions[row].start
         )
 
     def go_to_link(self, link: Link, scanned_from: int | None = None) -> None:
         self.go(link[1], link[0])
-        self.place = replace(self.place, scanned_from=scanned_from)
+        self.position = replace(self.position, scanned_from=scanned_from)
 
     def go_to_word(self, word: Span) -> None:
         """The current mention becomes the smallest one around the word, or else the next one."""
         order = self._session.annotation.order
         around = order.overlapping(*word)
         row = int(around[-1]) if len(around) else min(order.starting_from(word[0]), len(order) - 1)
-        self.place = CursorPosition(
+        self.position = CursorPosition(
             self._session.id(row) if row >= 0 else None, None, word, word[0]
         )
 
@@ -92,7 +92,7 @@ class Cursor:
         """Step off a mention that is gone."""
         order = self._session.annotation.order
         if self.row is None and len(order):
-            if self.place.caret:
-                self.go_to_word(self.place.caret)
+            if self.position.caret:
+                self.go_to_word(self.position.caret)
             else:
-                self.go(min(order.starting_from(self.place.offset), len(order) - 1))
+                self.go(min(order.starting_from(self.position.offset), len(order) - 1))

@@ -93,7 +93,7 @@ class DocumentState:
         """If a command changes a settled mention and does not say what it did, say it."""
         annotation, row = self.session.annotation, self.cursor.row
         settled = row is not None and annotation.rows.settled[row]
-        history, id = annotation.history, self.cursor.place.mention
+        history, id = annotation.history, self.cursor.position.mention
         number = history.last_number
         yield
         if settled and history.last_number != number and history.done:
@@ -122,7 +122,7 @@ class DocumentState:
 
     def sync(self) -> None:
         """Follow the latest edit or analysis."""
-        if self._awaiting_after is not None and not self.cursor.place.caret:
+        if self._awaiting_after is not None and not self.cursor.position.caret:
             self.go_on(self._awaiting_after)
         self.cursor.sync()
         if self.selected_links and self.selected_links.order is not self.session.annotation.order:
