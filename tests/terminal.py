@@ -57,7 +57,7 @@ class Terminal:
             self._fd = None
 
     def send(self, keys):
-        os.write(self._fd, keys.encode())
+        os.write(self._fd, keys.encode(errors="surrogateescape"))
 
     def read(self, timeout):
         """What arrives next; nothing if the time runs out or the program has gone."""

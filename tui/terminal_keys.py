@@ -4,15 +4,19 @@ On a slow line, Esc and the next key arrive together. Textual reads such a pair 
 Alt, or drops the Esc. No command uses Alt, so here the pair is always two keys.
 """
 
+import codecs
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from textual import constants, events
 from textual._xterm_parser import XTermParser
 from textual.drivers import linux_driver
 from textual.keys import Keys
+from textual.message import Message
 
 _ESC = "\x1b"
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _ESCAPE = "ctrl+left_square_bracket"  # the same byte; Textual turns a stray "escape" into "^"
 _SEQUENCE_START = re.compile(r"\x1b(O\d*|\[\[?|\[[<?>]?[\d;:]+\$?|\[[<?>]|\[M.{0,2})", re.DOTALL)
 _REPORT = re.compile(r"\x1b\[(<?[\d;]+[mM]|M...|\?[\d;]+\$y)", re.DOTALL)  # the mouse, or a mode
@@ -23,6 +27,24 @@ _PASTED = {"\r": "enter", "\n": "enter", "\t": "tab", " ": "space"}
 
 class KeyParser(XTermParser):
     """Textual's parser, except that it never joins Esc to the key after it."""
+
+    def __init__(self, debug: bool = False) -> None:
+        super().__init__(debug)
+        self._recent = ""  # the last few characters
+        self._pasted: list[str] | None = None  # while a paste is arriving
+
+    def feed(self, data: str) -> Iterable[Message]:
+        """An Esc inside a paste is replaced, since Textual would take what follows it for keys."""
+        for character in data:
+            self._recent = (self._recent + character)[-len(_PASTE_END) :]
+            if self._pasted is None:
+                yield from super().feed(character)
+                self._pasted = [] if self._recent == _PASTE_START else None
+                continue
+            self._pasted.append(character)
+            if self._recent == _PASTE_END:
+                text, self._pasted = "".join(self._pasted).removesuffix(_PASTE_END), None
+                yield from super().feed(text.replace(_ESC, "\ufffd") + _PASTE_END)
 
     def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[events.Key]:
         """Called each time a sequence has grown by a character. No keys means: wait for more."""
@@ -46,6 +68,9 @@ class KeyParser(XTermParser):
 def install_key_parser() -> None:
     """Textual has no setting for the parser, and reads the one for kitty's keys only on import."""
     vars(linux_driver)["XTermParser"] = KeyParser
+    # A byte that is not UTF-8, as from a terminal set to Latin-1, would otherwise end the app.
+    decoder = partial(codecs.getincrementaldecoder("utf-8"), "replace")
+    vars(linux_driver)["getincrementaldecoder"] = lambda encoding: decoder
     vars(constants)["DISABLE_KITTY_KEY"] = True
 
 

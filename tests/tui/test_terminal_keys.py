@@ -77,11 +77,17 @@ def test_reports_and_pastes_are_not_keys():
     assert [type(event).__name__ for event in parsed(sent)] == names.split()
 
 
+def test_a_paste_that_holds_escape_sequences_stays_one_paste():
+    sent = f"{ESC}[200~{ESC}[31mred and dead{ESC}[201~"
+    for packets in ([sent], sent):
+        assert [event.text for event in parsed(*packets)] == ["\ufffd[31mred and dead"]
+
+
 def test_a_terminal_is_not_asked_for_kitty_keys_and_escape_closes_a_list_before_enter(tmp_path):
     path = write(tmp_path, "[Ada Lind]1 met [Tom Reed]2 . [Ada Lind] left .")
     with Terminal(COREFMAP, path) as terminal:
         terminal.wait_for("mentions settled")
-        terminal.send(f"etom{ESC}\r:wq\r")
+        terminal.send(f"\udce9etom{ESC}\r:wq\r")  # the first byte is no UTF-8
         assert terminal.wait() == 0
         assert b"\x1b[>" not in terminal.received
     assert [entity.mentions for entity in journal.read(path)[0].entities] == [(0, 2), (1,)]
