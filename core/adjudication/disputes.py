@@ -1,68 +1,73 @@
-"""What is left to decide between annotators, and the deciding.
+"""What is left to decide between annotators, and what each of them would do.
 
 A dispute is simply an unsettled chain of the new annotation, so the journal holds all the state:
 undo, a restart and the app's ordinary keys need nothing more.
 """
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import Literal
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefmap.core.adjudication.merging import mention_of
-from corefmap.core.annotation import Annotation, linking, marking
+from corefmap.core.adjudication.choices import AnnotatorChoice, with_shared_labels
+from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.cells import RowArray
 from corefmap.core.annotation.edits import Place
 from corefmap.core.annotation.rows import MentionOrder
+from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import IntArray, Mention
 from corefmap.core.document.alignment import Spans
-from corefmap.core.evaluation.opinions import ABSENT, NON_REFERRING, Item, Opinions
+from corefmap.core.evaluation.opinions import (
+    ABSENT,
+    NON_REFERRING,
+    UNREAD,
+    Opinion,
+    Opinions,
+    TeamMention,
+    TeamRelation,
+)
 
-_AHEAD_COUNTS = 4  # times as far as the same distance back
+_AHEAD_COUNTS = 4  # a later mention counts as so many times as far away as an earlier one
+
+Group = NDArray[np.intp]
+"""Rows that are decided together, in text order."""
 
 
-@dataclass(frozen=True)
-class Choice:
-    """What one annotator would do with a mention, given what is settled by now."""
-
-    kind: Literal["entity", "new", "non_referring", "no_mention", "unread"]
-    spans: Spans = ()
-    entity: int | None = None  # the row of that entity's first mention
-
-
-def favourite(choices: Sequence[Choice]) -> int | None:
-    """The first annotator with a choice that more make than any other."""
-    leading = Counter(choice for choice in choices if choice.kind != "unread").most_common(2)
-    if not leading or (len(leading) == 2 and leading[0][1] == leading[1][1]):
-        return None
-    return choices.index(leading[0][0])
+def former_spans(annotation: Annotation) -> dict[int, list[Spans]]:
+    """The words that each resized mention had, the earliest first."""
+    former = defaultdict(list)
+    for step in annotation.history.done:
+        for edit in step.reverse:
+            if isinstance(edit, Place):
+                former[edit.mention.id].append(edit.mention.spans)
+    return former
 
 
 class Disputes:
-    """Mentions are rows of the annotation as it is now."""
+    """The annotators' opinions, laid over the adjudication. Mentions are its present rows."""
 
     def __init__(self, opinions: Opinions, annotation: Annotation) -> None:
         self.opinions, self.annotation = opinions, annotation
         self._order: MentionOrder | None = None
         self._looked_up: dict[int, Mention] = {}
+        self._team_mentions: dict[int, TeamMention | None] = {}  # by id
+        self._ids: dict[TeamMention, int] = {}
         self._by_id = self._by_row = np.zeros((len(opinions.annotators), 0), np.int32)
+        self._relations: dict[tuple[int, int], list[TeamRelation]] = defaultdict(list)
+        for who, relations in enumerate(opinions.relations):
+            for relation in relations:
+                self._relations[who, relation.anaphor.opinions[who].chain].append(relation)
 
     @property
     def chains(self) -> IntArray:
-        """For each annotator and row: their chain, `ABSENT` or `NON_REFERRING`."""
-        order, known = self.annotation.order, self._looked_up
-        if order is not self._order:
-            more = len(order.row_of) - self._by_id.shape[1]
-            self._by_id = np.pad(self._by_id, ((0, 0), (0, more)))
-            for mention in [m for m in order.mentions if known.get(m.id) is not m]:
-                known[mention.id], item = mention, self._item_of(mention)
-                self._by_id[:, mention.id] = item.chains if item else ABSENT
-            self._order, self._by_row = order, self._by_id[:, order.ids]
+        """For each annotator and row: their chain, `ABSENT`, `NON_REFERRING` or `UNREAD`."""
+        self._sync()
         return self._by_row
+
+    def team_mention(self, row: int) -> TeamMention | None:
+        """None for a mention that only the adjudicator marks."""
+        self._sync()
+        return self._team_mentions[self.annotation.order.mentions[row].id]
 
     def remaining(self) -> NDArray[np.intp]:
         """The first row of each dispute: the large ones first, since the small refer to them."""
@@ -84,53 +89,55 @@ class Disputes:
         ends = np.flatnonzero(self.disputed(np.array([row]), np.arange(len(self.annotation.order))))
         return next(iter(self.closest(row, ends, 1)), None)
 
-    def chain_of(self, row: int, who: int) -> NDArray[np.intp]:
-        """The rows that an annotator links with this one."""
-        chains = self.chains[who]
-        return np.flatnonzero((chains == chains[row]) & (chains >= 0))
+    def rows_in(self, who: int, chain: int) -> NDArray[np.intp]:
+        """The rows of one of an annotator's chains."""
+        return np.flatnonzero((self.chains[who] == chain) & (chain >= 0))
 
     def closest(self, row: int, others: NDArray[np.intp], count: int) -> list[int]:
         """Mentions to read beside this one, in text order: settled, near, and better earlier."""
         others = others[others != row]
         distance = np.where(others < row, row - others, _AHEAD_COUNTS * (others - row))
-        best = np.lexsort((distance, ~self.annotation.rows.settled[others]))[:count]
+        best = np.lexsort((distance, ~self.annotation.rows.settled[others]))[: max(count, 0)]
         return sorted(others[best].tolist())
 
-    def group(self, row: int) -> NDArray[np.intp]:
+    def group(self, row: int) -> Group:
         """The rows that a choice at this one moves."""
         members = self.annotation.rows.members(row)
         if not self.annotation.rows.settled[row]:
             return members
-        if self.chains[:, row].min() < 0:
+        own, theirs = self.chains[:, [row]], self.chains[:, members]
+        if ((own < 0) & (own != UNREAD)).any():
             return np.array([row])
-        return members[(self.chains[:, members] == self.chains[:, [row]]).all(axis=0)]
+        same, unread = theirs == own, (theirs == UNREAD) | (own == UNREAD)
+        return members[(same | unread).all(axis=0) & same.any(axis=0)]
 
-    def choices(self, row: int) -> list[Choice]:
+    def choices(self, row: int, group: Group | None = None) -> list[AnnotatorChoice]:
         """One for each annotator."""
-        rows, item = self.annotation.rows, self._item(row)
-        elsewhere = rows.settled & (rows.chain >= 0)
-        elsewhere[self.group(row)] = False
-        choices = []
-        for who, chains in enumerate(self.chains):
-            if item is None or chains[row] == ABSENT:
-                read = self.annotation.order.starts[row] < self.opinions.reaches[who]
-                choices.append(Choice("no_mention" if read else "unread"))
-            elif chains[row] == NON_REFERRING:
-                choices.append(Choice("non_referring", item.opinions[who].spans))
-            else:
-                entity = self._entity(row, chains, elsewhere)
-                kind: Literal["entity", "new"] = "new" if entity is None else "entity"
-                choices.append(Choice(kind, item.opinions[who].spans, entity))
-        return choices
-
-    def holds(self, row: int, choice: Choice) -> bool:
-        """Whether a settled mention is as a choice would have it."""
         rows = self.annotation.rows
-        if choice.spans != self.annotation.order.mentions[row].spans:
+        group = self.group(row) if group is None else group
+        elsewhere = rows.settled & (rows.chain >= 0)
+        elsewhere[group] = False
+        everybody = range(len(self.opinions.annotators))
+        return with_shared_labels([self._choice(row, group, who, elsewhere) for who in everybody])
+
+    def holds(self, row: int, choice: AnnotatorChoice, group: Group | None = None) -> bool:
+        """Whether a settled mention is as a choice would have it."""
+        annotation, group = self.annotation, self.group(row) if group is None else group
+        rows, mention = annotation.rows, annotation.order.mentions[row]
+        if choice.spans != mention.spans or choice.head not in (None, mention.head):
             return False
-        if choice.kind == "new":
-            return bool(rows.chain[row] >= 0 and rows.size[row] == len(self.group(row)))
-        return bool(rows.chain[row] == (-1 if choice.entity is None else choice.entity))
+        if choice.relations != self.present_relations(group, choice.kind == "new").keys():
+            return False
+        if choice.kind != "new":
+            return bool(rows.chain[row] == (-1 if choice.entity is None else choice.entity))
+        labelled = all(
+            not theirs or theirs.casefold() == ours.casefold()
+            for theirs, ours in (
+                (choice.name, annotation.entity_note(mention.id, "name")),
+                (choice.type, annotation.entity_note(mention.id, "type")),
+            )
+        )
+        return labelled and bool(rows.chain[row] >= 0 and rows.size[row] == len(group))
 
     def alike(self, row: int) -> list[int]:
         """The other disputes over a lone mention with the same words and the same opinions."""
@@ -139,67 +146,100 @@ class Disputes:
         same[row] = False
 
         def wordings(row: int) -> list[str]:
-            item = self._item(row)
-            spans = [o.spans for o in item.opinions if o.spans] if item else [mentions[row].spans]
-            return [self.opinions.document.wording(Mention(0, each)) for each in spans]
+            theirs = self.team_mention(row)
+            variants = theirs.variants if theirs else [mentions[row].spans]
+            return [self.opinions.document.wording(Mention(0, spans)) for spans in variants]
 
         own = wordings(row)
         return [other for other in np.flatnonzero(same).tolist() if wordings(other) == own]
 
-    def take_favourites(self) -> None:
-        """Decide every dispute in which one choice leads. Called inside an action."""
-        annotation, unwanted = self.annotation, []
-        for id in annotation.order.ids[self.remaining()].tolist():
-            row = int(annotation.order.row_of[id])
-            who = favourite(choices := self.choices(row))
-            if who is not None and choices[who].spans:
-                self.take(row, who)
-            elif who is not None:
-                unwanted.append(id)
-        for id in unwanted:  # last, since each deletion makes the rows stale
-            marking.delete(annotation, id)
-
-    def take(self, row: int, who: int) -> None:
-        """Side with an annotator. Called inside an action."""
-        annotation, item, choice = self.annotation, self._item(row), self.choices(row)[who]
-        mention, ids, group = annotation.order.mentions[row], annotation.order.ids, self.group(row)
-        if item is None or not choice.spans:
-            marking.delete(annotation, mention.id)
-            return
-        if choice.kind == "non_referring":
-            linking.set_non_referring(annotation, mention.id, True)
-        elif choice.entity is None:
-            linking.separate(annotation, set(ids[group].tolist()))
-            linking.settle(annotation, mention.id)
-            self._copy_notes(mention.id, who, item)
-        elif choice.entity != annotation.rows.chain[row]:
-            self._join(mention.id, set(ids[group].tolist()), int(ids[choice.entity]))
-        if choice.spans != mention.spans:
-            marking.resize(annotation, mention.id, choice.spans)
-            annotation.edit(Place(mention_of(self.opinions, item, who, mention.id)))
-
     def disputed(self, earlier: RowArray, later: RowArray) -> NDArray[np.bool_]:
-        """The undecided links that some annotators make and others do not. Rows broadcast."""
+        """The undecided links that some readers make and others do not. Rows broadcast."""
         one, other = self.chains[:, earlier], self.chains[:, later]
         same, settled = (one == other) & (one >= 0), self.annotation.rows.settled
-        return same.any(axis=0) & ~same.all(axis=0) & ~(settled[earlier] & settled[later])
+        apart = ~same & (one != UNREAD) & (other != UNREAD)
+        return same.any(axis=0) & apart.any(axis=0) & ~(settled[earlier] & settled[later])
 
-    def _item(self, row: int) -> Item | None:
-        return self._item_of(self.annotation.order.mentions[row])
+    def present_relations(self, group: Group, whole_entity: bool) -> dict[Relation, Relation]:
+        """Those that start from a group in the adjudication, under their form in a choice."""
+        ids = (
+            set(self.annotation.order.ids[group].tolist())
+            if self.annotation.facts.relations
+            else ()
+        )
+        return {
+            self._by_entity(relation, group): relation
+            for relation in self.annotation.facts.relations
+            if relation.anaphor in ids and (whole_entity or relation.kind == "bridge")
+        }
 
-    def _item_of(self, mention: Mention) -> Item | None:
-        """A mention that the adjudicator resized is known by the words that it had."""
-        edits = (edit for step in self.annotation.history.done for edit in step.reverse)
-        former = (e.mention for e in edits if isinstance(e, Place) and e.mention.id == mention.id)
-        found = (self.opinions.at.get(each.spans) for each in chain([mention], former))
-        return next(filter(None, found), None)
+    def wanted_relations(
+        self, group: Group, whole_entity: bool, who: int, chain: int
+    ) -> dict[Relation, Relation]:
+        """Those that start from a group for an annotator, under their form in a choice."""
+        if (who, chain) not in self._relations:
+            return {}
+        self._sync()
+        ids, wanted = self.annotation.order.ids[group].tolist(), {}
+        members = set(ids)
+        for kind, anaphor, antecedent, label in self._relations[who, chain]:
+            start = self._ids.get(anaphor, -1)
+            if start not in members and kind == "split":
+                start = ids[0]
+            if start in members and (whole_entity or kind == "bridge"):
+                end = self._antecedent(who, antecedent)
+                if end is not None and end not in members:
+                    relation = Relation(kind, start, end, label)
+                    wanted[self._by_entity(relation, group)] = relation
+        return wanted
 
-    def _entity(self, row: int, chains: IntArray, among: NDArray[np.bool_]) -> int | None:
+    def _sync(self) -> None:
+        """Look up the opinions on each mention that is new or resized."""
+        order, at = self.annotation.order, self.opinions.at
+        if order is self._order:
+            return
+        self._by_id = np.pad(self._by_id, ((0, 0), (0, len(order.row_of) - self._by_id.shape[1])))
+        changed = [m for m in order.mentions if self._looked_up.get(m.id) is not m]
+        resized = any(mention.spans not in at for mention in changed)
+        former = former_spans(self.annotation) if resized else {}
+        for mention in changed:
+            known = (at.get(spans) for spans in (mention.spans, *former.get(mention.id, ())))
+            theirs = self._team_mentions[mention.id] = next(filter(None, known), None)
+            self._looked_up[mention.id] = mention
+            if theirs:
+                self._ids[theirs], self._by_id[:, mention.id] = mention.id, theirs.chains
+            else:
+                unread = [mention.start in each for each in self.opinions.unread]
+                self._by_id[:, mention.id] = np.where(unread, UNREAD, ABSENT)
+        self._order, self._by_row = order, self._by_id[:, order.ids]
+
+    def _choice(
+        self, row: int, group: Group, who: int, elsewhere: NDArray[np.bool_]
+    ) -> AnnotatorChoice:
+        theirs, own = self.team_mention(row), self.chains[who, group]
+        opinion = theirs.opinions[who] if theirs else Opinion()
+        chain = int(self.chains[who, row])
+        if len(group) > 1 and (own >= 0).any():  # they may have read only a part of the group
+            chain = int(np.bincount(own[own >= 0]).argmax())
+        if chain in (ABSENT, UNREAD):
+            return AnnotatorChoice("no_mention" if chain == ABSENT else "unread")
+        spans = opinion.spans or self.annotation.order.mentions[row].spans
+        head = opinion.head if theirs and len(set(theirs.heads)) > 1 else None
+        if chain == NON_REFERRING:
+            return AnnotatorChoice("non_referring", spans, head=head)
+        entity = self._entity(int(group[own == chain][0]), who, elsewhere)
+        relations = frozenset(self.wanted_relations(group, entity is None, who, chain))
+        if entity is not None:
+            return AnnotatorChoice("entity", spans, entity, head, relations=relations, chain=chain)
+        new = self.opinions.entity(who, chain)
+        return AnnotatorChoice("new", spans, None, head, new.name, new.type, relations, chain)
+
+    def _entity(self, row: int, who: int, among: NDArray[np.bool_]) -> int | None:
         """The settled entity that holds most of an annotator's chain for a mention.
 
         A like mention that was decided against the annotator does not make its entity theirs.
         """
-        entity_of = self.annotation.rows.chain
+        entity_of, chains = self.annotation.rows.chain, self.chains[who]
         mates = np.flatnonzero(among & (chains == chains[row]))
         if not len(mates):
             return None
@@ -210,17 +250,20 @@ class Disputes:
         theirs[entity_of[mates[unlike]]] = True
         return int((held * theirs).argmax()) if theirs.any() else None
 
-    def _join(self, id: int, group: set[int], entity: int) -> None:
-        annotation = self.annotation
-        linking.separate(annotation, group)
-        for member in group:
-            linking.set_flag(annotation, member, "mark", False)
-            linking.set_note(annotation, member, "name", None)
-            linking.set_note(annotation, member, "type", None)
-        linking.set_flag(annotation, id, "non_referring", False)
-        linking.pick(annotation, id, entity)
+    def _antecedent(self, who: int, mention: TeamMention) -> int | None:
+        """A mention of the chain that holds most of an annotator's entity: this one if possible."""
+        order, chain_of = self.annotation.order, self.annotation.rows.chain
+        rows = self.rows_in(who, mention.opinions[who].chain)
+        rows = rows[chain_of[rows] >= 0]
+        if not len(rows):
+            return None
+        ids = order.ids[rows[chain_of[rows] == np.bincount(chain_of[rows]).argmax()]].tolist()
+        return self._ids[mention] if self._ids.get(mention) in ids else int(ids[0])
 
-    def _copy_notes(self, id: int, who: int, item: Item) -> None:
-        theirs = self.opinions.versions[who].snapshot.entities[item.opinions[who].chain]
-        linking.set_entity_note(self.annotation, id, "name", theirs.name)
-        linking.set_entity_note(self.annotation, id, "type", theirs.type)
+    def _by_entity(self, relation: Relation, group: Group) -> Relation:
+        """With each entity given by its first mention, so that equal relations compare equal."""
+        order, kind = self.annotation.order, relation.kind
+        anaphor = relation.anaphor if kind == "bridge" else int(order.ids[group[0]])
+        row = order.row_of[relation.antecedent]
+        first = self.annotation.rows.chain[row]
+        return Relation(kind, anaphor, int(order.ids[row if first < 0 else first]), relation.label)

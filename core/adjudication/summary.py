@@ -8,14 +8,17 @@ from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.wording import describe_choices
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Mention
 from corefmap.core.evaluation.agreement import PairAgreement
 from corefmap.core.evaluation.alpha import Alpha
-from corefmap.core.evaluation.opinions import Opinions
+from corefmap.core.evaluation.opinions import UNREAD, Opinions
 from corefmap.core.session import Session
 
 
 @dataclass(frozen=True)
 class DisputedMention:
+    """A dispute, with each annotator's choice in words."""
+
     document: str
     sentence: int  # from 1
     offset: int
@@ -25,53 +28,77 @@ class DisputedMention:
 
 
 @dataclass(frozen=True)
+class NotedMention:
+    """A mention that somebody is unsure of."""
+
+    document: str
+    sentence: int  # from 1
+    offset: int
+    wording: str
+    notes: dict[str, str]  # by annotator
+
+
+@dataclass(frozen=True)
 class DocumentAgreement:
+    """How far the annotators of one document agree."""
+
     name: str
-    annotators: list[str]
     mentions: int  # that anybody marks
     disputed: int  # of those
-    decisions: int  # that adjudication would take
+    decisions: int  # that a new adjudication would take
     alpha: Alpha
     pairs: dict[tuple[str, str], PairAgreement]
     most_disputed: list[DisputedMention]
+    noted: list[NotedMention]
 
     @classmethod
     def of(cls, opinions: Opinions, listed: int) -> "DocumentAgreement":
-        ground = common_ground(opinions)
+        ground, document = common_ground(opinions), opinions.document
         unsettled = [len(entity.mentions) for entity in ground.entities if not entity.settled]
-        shared = [chains for item in opinions.items if min(chains := item.chains) >= 0]
-        versions = zip(opinions.annotators, opinions.versions, strict=True)
+        pairs = combinations(enumerate(opinions.annotators), 2)
         return cls(
-            opinions.document.name,
-            opinions.annotators,
-            len(opinions.items),
+            document.name,
+            len(opinions.mentions),
             sum(unsettled),
             len(unsettled),
-            Alpha.of(list(zip(*shared, strict=True))),
-            {(a, b): PairAgreement.of(x, y) for (a, x), (b, y) in combinations(versions, 2)},
+            _alpha(opinions),
+            {(a, b): PairAgreement.of(*opinions.pair(i, j)) for (i, a), (j, b) in pairs},
             _most_disputed(opinions, ground, listed) if unsettled else [],
+            [
+                NotedMention(*_place(document, Mention(0, mention.spans)), notes)
+                for mention, notes in opinions.notes.items()
+            ],
         )
+
+
+def _alpha(opinions: Opinions) -> Alpha:
+    """A unit is a mention that two or more have read, and that all of them put in a chain."""
+    units = [
+        [None if chain == UNREAD else chain for chain in mention.chains]
+        for mention in opinions.mentions
+        if len(votes := mention.votes) > 1 and min(votes) >= 0
+    ]
+    return Alpha.of(list(zip(*units, strict=True)))
 
 
 def _most_disputed(opinions: Opinions, ground: Snapshot, listed: int) -> list[DisputedMention]:
     """The largest disputes; among equals, those about a link before those about a span."""
-    annotation, tokens = Annotation.imported(ground), opinions.document.tokens
+    annotation = Annotation.imported(ground)
     session = Session(opinions.document, annotation)
     disputes, size = Disputes(opinions, annotation), annotation.rows.size
     marked_by = (disputes.chains >= 0).sum(axis=0)
     rows = sorted(disputes.remaining().tolist(), key=lambda row: (-size[row], -marked_by[row]))
-    found = []
-    for row in rows[:listed]:
-        mention = annotation.order.mentions[row]
-        choices = describe_choices(session, disputes, row)
-        found.append(
-            DisputedMention(
-                opinions.document.name,
-                tokens.sentence_of(tokens.covering(mention.spans[0]).start) + 1,
-                mention.start,
-                opinions.document.wording(mention),
-                int(size[row]),
-                dict(zip(opinions.annotators, choices, strict=True)),
-            )
+    return [
+        DisputedMention(
+            *_place(opinions.document, annotation.order.mentions[row]),
+            int(size[row]),
+            dict(zip(opinions.annotators, describe_choices(session, disputes, row), strict=True)),
         )
-    return found
+        for row in rows[:listed]
+    ]
+
+
+def _place(document: Document, mention: Mention) -> tuple[str, int, int, str]:
+    tokens = document.tokens
+    sentence = tokens.sentence_of(tokens.covering(mention.spans[0]).start) + 1
+    return document.name, sentence, mention.start, document.wording(mention)

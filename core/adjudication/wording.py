@@ -1,37 +1,79 @@
 """An annotator's choice in words."""
 
-from corefmap.core.adjudication.disputes import Choice, Disputes
+from corefmap.core.adjudication.choices import AnnotatorChoice
+from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import Mention
 from corefmap.core.document.quoting import quote
-from corefmap.core.session import Session, entities
+from corefmap.core.session import Session, entities, words
 
 _LOOKED_AT = 60  # mentions of a chain, in search of its name
 _WITHOUT_ENTITY = {
     "new": "new entity",
     "non_referring": "non-referring",
     "no_mention": "no mention",
-    "unread": "has not read this far",
+    "unread": "has not read this",
 }
 
 
-def verdict(session: Session, disputes: Disputes, row: int, who: int, choice: Choice) -> str:
-    """An entity is named from the annotator's own chain, whose names may still be in dispute."""
+def linked_to(
+    session: Session, disputes: Disputes, row: int, who: int, choice: AnnotatorChoice
+) -> str | None:
+    """What an annotator's chain is called, if it is a settled entity or begins in another dispute.
+
+    The words are those of the annotator's own mention, which may be in dispute too.
+    """
+    chain, rows = disputes.rows_in(who, choice.chain), session.annotation.rows
     if choice.entity is None:
-        return _WITHOUT_ENTITY[choice.kind]
-    if name := session.annotation.entity_note(session.id(choice.entity), "name"):
+        chain = chain[(chain < rows.chain[row]) & ~rows.settled[chain]]
+    elif name := session.annotation.entity_note(session.id(choice.entity), "name"):
         return name
-    chain = disputes.chain_of(row, who)
-    return entities.best_wording(session, chain[chain != row][:_LOOKED_AT].tolist())
+    others = chain[chain != row][:_LOOKED_AT].tolist()
+    if not others:
+        return None
+    best = entities.best_wording(session, others)
+    theirs = disputes.team_mention(next(r for r in others if session.wording(r) == best))
+    assert theirs
+    return session.document.wording(Mention(0, theirs.opinions[who].spans))
+
+
+def without_entity(choice: AnnotatorChoice) -> str:
+    return _WITHOUT_ENTITY[choice.kind]
+
+
+def details(session: Session, choices: list[AnnotatorChoice], who: int) -> list[str]:
+    """An annotator's name, type, head and relations, where they are not everybody's."""
+    choice, said = choices[who], []
+    marking = [each for each in choices if each.spans]
+    new = [each for each in choices if each.kind == "new"]
+    if choice.name and any(each.name != choice.name for each in new):
+        said.append(f"name {quote(choice.name)}")
+    if choice.type and any(each.type != choice.type for each in new):
+        said.append(f"type {quote(choice.type)}")
+    if choice.head is not None and len({each.spans for each in marking}) == 1:
+        start, end = words.at(session.document, choice.head)
+        said.append(f"head {quote(session.document.text[start:end])}")
+    if choice.chain >= 0 and any(each.relations != choice.relations for each in marking):
+        shared = frozenset.intersection(*(each.relations for each in marking))
+        own = sorted(choice.relations - shared, key=lambda r: (r.anaphor, r.antecedent, r.label))
+        said += [_relation(session, relation) for relation in own] or ["no such relation"]
+    return said
 
 
 def describe_choices(session: Session, disputes: Disputes, row: int) -> list[str]:
     """The words of the mention are given only where they are not those on show."""
-    described = []
-    for who, choice in enumerate(disputes.choices(row)):
-        said = verdict(session, disputes, row, who, choice)
-        if choice.entity is not None:
-            said = quote(said)
+    choices, described = disputes.choices(row), []
+    for who, choice in enumerate(choices):
+        name = linked_to(session, disputes, row, who, choice)
+        said = [without_entity(choice) if name is None else quote(name)]
         if choice.spans and choice.spans != session.annotation.order.mentions[row].spans:
-            said += f", marking {quote(session.document.wording(Mention(0, choice.spans)))}"
-        described.append(said)
+            said.append(f"marking {quote(session.document.wording(Mention(0, choice.spans)))}")
+        described.append(", ".join(said + details(session, choices, who)))
     return described
+
+
+def _relation(session: Session, relation: Relation) -> str:
+    said, row = entities.relation_in_words(session, relation), session.row(relation.anaphor)
+    if relation.kind == "bridge" and row is not None and session.annotation.rows.size[row] > 1:
+        said = f"{session.quoted(row)} {said}"
+    return f"{said} ({relation.label})" if relation.label else said

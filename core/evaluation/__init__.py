@@ -1,0 +1,1 @@
+"""Comparing annotations: the metrics, and agreement between annotators."""

@@ -8,28 +8,40 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from operator import itemgetter
 
 from corefmap.core.evaluation.additive import Additive
 
 
 @dataclass(frozen=True)
 class Alpha(Additive):
-    values: int = 0  # units times annotators
+    """The sums from which Krippendorff's alpha follows."""
+
+    values: int = 0  # one for each unit and reader
     observed: float = 0.0  # distance between the values of one unit
     similarity: float = 0.0  # between all ordered pairs of values, each with itself included
 
     @classmethod
     def of(cls, labels: Sequence[Sequence[Hashable]]) -> "Alpha":
-        """For each of two or more annotators, the chain of every unit."""
-        sizes = [Counter(chains) for chains in labels]
+        """For each of two or more annotators, the chain of every unit.
+
+        None is a unit that they have not read. Two chains are compared on the units that both
+        annotators have read, and each unit has at least two readers.
+        """
+        sizes = [Counter(chain for chain in chains if chain is not None) for chains in labels]
+        readers = [len(unit) - unit.count(None) for unit in zip(*labels, strict=True)]
         observed = 0.0
         similarity = float(sum(size * size for own in sizes for size in own.values()))
         for (one, ours), (other, theirs) in combinations(zip(labels, sizes, strict=True), 2):
-            for (a, b), overlap in Counter(zip(one, other, strict=True)).items():
-                alike = _masi(overlap, ours[a], theirs[b])
-                observed += 2 * overlap * (1 - alike) / (len(labels) - 1)
-                similarity += 2 * ours[a] * theirs[b] * alike
-        return cls(sum(map(len, labels)), observed, similarity)
+            units = [unit for unit in zip(one, other, readers, strict=True) if None not in unit]
+            left, right = (Counter(map(itemgetter(side), units)) for side in (0, 1))
+            alike = {
+                (a, b): _masi(overlap, left[a], right[b])
+                for (a, b), overlap in Counter(map(itemgetter(0, 1), units)).items()
+            }
+            observed += sum(2 * (1 - alike[a, b]) / (count - 1) for a, b, count in units)
+            similarity += sum(2 * ours[a] * theirs[b] * share for (a, b), share in alike.items())
+        return cls(sum(readers), observed, similarity)
 
     @property
     def value(self) -> float | None:

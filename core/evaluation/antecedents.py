@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from corefmap.core.evaluation.metrics import Counts
-from corefmap.core.evaluation.scoring import Comparison
+from corefmap.core.evaluation.scoring import MatchedChains
 from corefmap.core.evaluation.version import Version
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender, Kind, Number
 from corefmap.core.language.features.table import describe
@@ -18,7 +18,7 @@ from corefmap.core.language.features.table import describe
 CLASSES = ("names", "nominals", "he/she", "it", "I/you", "they", "other")
 
 
-def antecedents_by_class(comparison: Comparison) -> dict[str, Counts]:
+def antecedents_by_class(comparison: MatchedChains) -> dict[str, Counts]:
     """A mention that both sides have takes its class from the key."""
     theirs = {~id: name for id, name in _classes(comparison.response).items()}
     class_of = _classes(comparison.key) | theirs

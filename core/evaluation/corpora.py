@@ -8,7 +8,7 @@ from corefmap.core.document.pairing import pair_documents
 from corefmap.core.document.same_text import first_difference
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.matching import Match, Zeros
-from corefmap.core.evaluation.scoring import Comparison, compare
+from corefmap.core.evaluation.scoring import MatchedChains, compare
 from corefmap.core.formats.losses import counted
 
 Corpus = Sequence[tuple[Path, Snapshot]]
@@ -17,7 +17,7 @@ Corpus = Sequence[tuple[Path, Snapshot]]
 
 def compare_corpora(
     keys: Corpus, responses: Corpus, singletons: bool, match: Match, zeros: Zeros
-) -> list[Comparison]:
+) -> list[MatchedChains]:
     """In the key's order. A document that one side lacks is an error, not a low score."""
     if not any(key.mentions for _, key in keys):
         raise CorefmapError("the key has no mentions", "name an annotated file first", keys[0][0])
@@ -44,7 +44,7 @@ def compare_corpora(
     return comparisons
 
 
-def respellings(comparisons: Sequence[Comparison]) -> list[Problem]:
+def respellings(comparisons: Sequence[MatchedChains]) -> list[Problem]:
     """One notice for all the tokens that were matched by position though their words differ."""
     changed = [c.response.alignment for c in comparisons if c.response.alignment.differences]
     if not changed:

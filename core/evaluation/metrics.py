@@ -17,6 +17,8 @@ Chains = Sequence[Sequence[Hashable]]
 
 @dataclass(frozen=True)
 class Score:
+    """Recall, precision and F1, from 0 to 1."""
+
     recall: float
     precision: float
     f1: float
@@ -47,7 +49,7 @@ class Counts(Additive):
 
 @dataclass(frozen=True)
 class Scores(Additive):
-    """`sum(per_document, Scores())` scores a corpus as the reference scorer does."""
+    """The counts of all metrics. Their sum over documents scores a corpus."""
 
     muc: Counts = Counts()
     bcub: Counts = Counts()

@@ -10,13 +10,17 @@ from corefmap.core.evaluation.version import Version
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """Both sides' chains in the key's ids. An unmatched response mention is `~id`."""
+class MatchedChains:
+    """A key and a response, with the chains of both in the key's ids.
+
+    An unmatched response mention is `~id`.
+    """
 
     key: Version
     response: Version
     key_chains: list[list[int]]
     response_chains: list[list[int]]
+    matched: dict[int, int]  # response ids to key ids
 
     @classmethod
     def of(
@@ -26,7 +30,7 @@ class Comparison:
         singletons: bool = True,
         match: Match = "exact",
         zeros: Zeros = "dependent",
-    ) -> "Comparison":
+    ) -> "MatchedChains":
         sides = [
             side.chains(singletons, side.zeros if zeros == "ignore" else ())
             for side in (key, response)
@@ -34,19 +38,19 @@ class Comparison:
         ours, theirs = ([id for chain in chains for id in chain] for chains in sides)
         matched = match_mentions(key, response, ours, theirs, match, zeros)
         renamed = [[matched.get(id, ~id) for id in chain] for chain in sides[1]]
-        return cls(key, response, sides[0], renamed)
+        return cls(key, response, sides[0], renamed, matched)
 
     def scores(self) -> Scores:
         return score_chains(self.key_chains, self.response_chains)
 
-    def among_shared(self) -> "Comparison":
+    def among_shared(self) -> "MatchedChains":
         """Without the mentions that only one side has."""
         shared = {id for chain in self.response_chains for id in chain if id >= 0}
         ours, theirs = (
             [kept for chain in chains if (kept := [id for id in chain if id in shared])]
             for chains in (self.key_chains, self.response_chains)
         )
-        return Comparison(self.key, self.response, ours, theirs)
+        return MatchedChains(self.key, self.response, ours, theirs, self.matched)
 
 
 def compare(
@@ -55,10 +59,10 @@ def compare(
     singletons: bool = True,
     match: Match = "exact",
     zeros: Zeros = "dependent",
-) -> Comparison:
+) -> MatchedChains:
     """Texts that do not line up are an error."""
     theirs = Version(response, line_up(key.document, response.document))
-    return Comparison.of(Version(key), theirs, singletons, match, zeros)
+    return MatchedChains.of(Version(key), theirs, singletons, match, zeros)
 
 
 def score(

@@ -2,38 +2,34 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import takewhile
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Mention
 from corefmap.core.document.alignment import Alignment, Spans
-from corefmap.core.formats.losses import without, without_proposals
+from corefmap.core.document.heads import head_word
+from corefmap.core.formats.losses import without_proposals
 
 
 class Version:
-    """Mentions keep the snapshot's ids. Untouched proposals and repeated spans are left out.
+    """One annotation of a text, in the offsets of the copy (the base) that it is compared with.
 
+    Mentions keep the snapshot's ids. Untouched proposals and repeated spans are left out.
     A mention has no spans if the base lacks all its words.
     """
 
     def __init__(self, snapshot: Snapshot, alignment: Alignment | None = None) -> None:
         self.alignment = alignment or Alignment(snapshot.document, snapshot.document)
         self.base = self.alignment.base
-        self.reach = len(self.base.text)  # the offset up to which the annotator has read
-        if not snapshot.machine_made:
-            unread = list(takewhile(lambda mention: mention.proposed, reversed(snapshot.mentions)))
-            if unread and (spans := self.alignment.spans(unread[-1].spans)):
-                self.reach = spans[0][0]
-            snapshot = without_proposals(snapshot)
-        self.snapshot = snapshot
+        self.snapshot = snapshot = without_proposals(snapshot)
         self.mentions = {mention.id: mention for mention in _without_repeats(snapshot)}
         self.spans: dict[int, Spans] = {
             id: self.alignment.spans(mention.spans) for id, mention in self.mentions.items()
         }
 
-    def before(self, offset: int) -> "Version":
-        later = [id for id, spans in self.spans.items() if spans and spans[0][0] >= offset]
-        return Version(without(self.snapshot, later), self.alignment) if later else self
+    def named_head(self, id: int) -> int | None:
+        """The base's offset for a mention's head, if the annotation names one."""
+        head = self.mentions[id].head
+        return None if head is None else self.alignment.offset(head)
 
     def chains(self, singletons: bool = True, without: Collection[int] = ()) -> list[list[int]]:
         counted = self.mentions.keys() - without
@@ -82,11 +78,4 @@ def _without_repeats(snapshot: Snapshot) -> Sequence[Mention]:
 
 def _found_heads(document: Document, mentions: list[Mention]) -> dict[int, int]:
     """The offset of each head, from the trees or else from the words."""
-    if not mentions:
-        return {}
-    from corefmap.core.language.features.table import describe
-
-    mentions = sorted(mentions, key=lambda mention: mention.order)
-    table = describe(document, mentions)
-    offsets = table.document.tokens.starts[table.head].tolist()
-    return {mention.id: offset for mention, offset in zip(mentions, offsets, strict=True)}
+    return {mention.id: head_word(document, mention)[0] for mention in mentions}

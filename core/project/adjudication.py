@@ -15,15 +15,15 @@ from corefmap.core.formats.export import file_names, refuse_conflicts
 from corefmap.core.formats.journal import naming
 from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.formats.registry import by_extension
-from corefmap.core.project.team import Shared
+from corefmap.core.project.team import SharedDocument, opinions_on
 
 
 @dataclass(frozen=True)
-class Case:
+class AdjudicationCase:
     """One document before the adjudicator."""
 
     journal: Path
-    works: Shared
+    works: SharedDocument
 
     def opinions(self) -> Opinions:
         return _opinions(self.works)
@@ -43,17 +43,17 @@ class Case:
         return loaded.snapshot()
 
 
-def _opinions(works: Shared) -> Opinions:
+def _opinions(works: SharedDocument) -> Opinions:
     for work in works.values():
         try:
             refuse_conflicts(work.snapshot)
         except CorefmapError as error:
             remedy = "have its annotator open it and press c to go to each one"
             raise CorefmapError(error.cause, remedy, work.file) from None
-    return Opinions({name: work.snapshot for name, work in works.items()})
+    return opinions_on(works)
 
 
-def cases(documents: Sequence[Shared], out: Path) -> list[Case]:
+def cases(documents: Sequence[SharedDocument], out: Path) -> list[AdjudicationCase]:
     """`out` is a folder for the journals, or the journal itself if there is one document."""
     if out.name.endswith(journal.SUFFIX) and len(documents) == 1:
         paths = [out]
@@ -63,11 +63,11 @@ def cases(documents: Sequence[Shared], out: Path) -> list[Case]:
     else:
         paths = [out / f"{name}{journal.SUFFIX}" for name in _names(documents)]
     _refuse_annotators_files(documents, paths)
-    return [Case(path, works) for path, works in zip(paths, documents, strict=True)]
+    return [AdjudicationCase(path, works) for path, works in zip(paths, documents, strict=True)]
 
 
 def write_majority(
-    documents: Sequence[Shared], out: Path, format: str | None, overwrite: bool
+    documents: Sequence[SharedDocument], out: Path, format: str | None, overwrite: bool
 ) -> list[Problem]:
     """A name with no format's extension is a folder: of journals, unless `format` is given."""
     _refuse_annotators_files(documents, [out])
@@ -79,11 +79,11 @@ def write_majority(
     return problems + formats.write(results, out, format, overwrite, stems, like)
 
 
-def _names(documents: Sequence[Shared]) -> list[str]:
+def _names(documents: Sequence[SharedDocument]) -> list[str]:
     return file_names([next(iter(works.values())).snapshot for works in documents])
 
 
-def _refuse_annotators_files(documents: Sequence[Shared], targets: Sequence[Path]) -> None:
+def _refuse_annotators_files(documents: Sequence[SharedDocument], targets: Sequence[Path]) -> None:
     """Even with --force, and also for a folder that holds their files."""
     theirs = {work.file.resolve() for works in documents for work in works.values()}
     theirs |= {file.parent for file in theirs}

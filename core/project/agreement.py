@@ -1,22 +1,21 @@
 """Agreement over all the documents of a team."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from typing import Any
 
-from corefmap.core.adjudication.summary import DisputedMention, DocumentAgreement
+from corefmap.core.adjudication.summary import DisputedMention, DocumentAgreement, NotedMention
 from corefmap.core.document.same_text import first_difference
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.agreement import PairAgreement
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.evaluation.metrics import figures
-from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats.losses import counted
-from corefmap.core.project.team import Shared, Work
+from corefmap.core.project.team import AnnotatorWork, SharedDocument, opinions_on
 
 
 @dataclass
-class Habits:
+class AnnotatorHabits:
     """How one annotator worked, on the documents that were compared."""
 
     documents: int = 0
@@ -24,13 +23,16 @@ class Habits:
     decided: int = 0  # mentions whose decision a journal records
     suggested: int = 0  # of those, by accepting a suggestion
     blind: int = 0  # documents
+    schemes: list[str] = field(default_factory=list)
 
-    def add(self, work: Work) -> None:
+    def add(self, work: AnnotatorWork) -> None:
         self.documents += 1
         self.mentions += sum(not mention.proposed for mention in work.snapshot.mentions)
         self.decided += work.decided.total()
         self.suggested += work.decided["suggestion"]
         self.blind += work.blind
+        if work.snapshot.scheme not in ("", *self.schemes):
+            self.schemes.append(work.snapshot.scheme)
 
     @property
     def suggested_share(self) -> float | None:
@@ -38,44 +40,52 @@ class Habits:
 
 
 class TeamAgreement:
+    """Agreement between a team's annotators, added up over their documents."""
+
     def __init__(self, given_names: dict[str, str], listed: int) -> None:
         """`given_names` takes each annotator's short name to the one that the user typed."""
-        self._given_names, self._listed = given_names, listed
+        self._given_names, self.listed = given_names, listed
         self.pairs: dict[tuple[str, str], PairAgreement] = defaultdict(PairAgreement)
-        self.habits: dict[str, Habits] = defaultdict(Habits)
+        self.habits: dict[str, AnnotatorHabits] = defaultdict(AnnotatorHabits)
         self.alpha = Alpha()
-        self._documents: list[DocumentAgreement] = []
+        self.noted_mentions: list[NotedMention] = []
         self.notices: list[Problem] = []
+        self._documents: list[DocumentAgreement] = []
+        self._same_proposals: Counter[tuple[str, str]] = Counter()
 
-    def add(self, shared: Shared) -> None:
-        opinions = Opinions(
-            {name: work.snapshot for name, work in shared.items()}, common_part=True
-        )
-        document = DocumentAgreement.of(opinions, self._listed)
+    def add(self, shared: SharedDocument) -> None:
+        opinions = opinions_on(shared)
+        document = DocumentAgreement.of(opinions, self.listed)
         self._documents.append(document)
         self.alpha += document.alpha
-        for pair, agreement in document.pairs.items():
-            self.pairs[pair] += agreement
+        self.noted_mentions += document.noted
+        proposed = {}
         for (name, work), version in zip(shared.items(), opinions.versions, strict=True):
             self.habits[name].add(work)
+            proposed[name] = {version.spans[id] for id in work.proposed if id in version.spans}
+            proposed[name] -= {version.spans.get(id) for id in work.snapshot.non_referring}
             if differences := version.alignment.differences:
                 first = first_difference(version.alignment, opinions.annotators[0], name)
                 message = f"aligned across {counted(len(differences), 'difference')}: {first}"
                 self.notices.append(Problem(message, work.file))
-        for name, share in opinions.unfinished().items():
-            message = f"{name} has read {share:.0%} of it, so the rest is not compared"
-            self.notices.append(Problem(message, shared[name].file))
+        for (a, b), agreement in document.pairs.items():
+            self.pairs[a, b] += agreement
+            self._same_proposals[a, b] += len(proposed[a] & proposed[b])
+
+    def same_proposals(self, pair: tuple[str, str]) -> float:
+        """Of the spans that both of a pair mark, the share that was proposed to both."""
+        return self._same_proposals[pair] / max(self.pairs[pair].scores.mentions.recalled, 1)
 
     @property
     def disputed_documents(self) -> list[DocumentAgreement]:
         """By the share of their mentions that is disputed."""
         disputed = [document for document in self._documents if document.disputed]
-        return sorted(disputed, key=lambda d: -d.disputed / d.mentions)[: self._listed]
+        return sorted(disputed, key=lambda d: -d.disputed / d.mentions)[: self.listed]
 
     @property
     def disputed_mentions(self) -> list[DisputedMention]:
         mentions = [mention for document in self._documents for mention in document.most_disputed]
-        return sorted(mentions, key=lambda mention: -mention.mentions)[: self._listed]
+        return sorted(mentions, key=lambda mention: -mention.mentions)[: self.listed]
 
     def as_json(self) -> dict[str, Any]:
         given = self._given_names
@@ -89,6 +99,8 @@ class TeamAgreement:
                     "spans": {"exact": figures(pair.scores.mentions), "head": figures(pair.heads)},
                     "links": pair.links.as_json(),
                     "alpha": pair.alpha.value,
+                    "types": pair.types,
+                    "same_proposals": self.same_proposals((a, b)),
                 }
                 for (a, b), pair in self.pairs.items()
             ],
@@ -104,4 +116,5 @@ class TeamAgreement:
                 for d in self.disputed_documents
             ],
             "disputed_mentions": self.disputed_mentions,
+            "notes": self.noted_mentions,
         }

@@ -2,18 +2,25 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import structs
+
+from corefmap.core.adjudication.merging import signed
 from corefmap.core.annotation import Annotation
-from corefmap.core.annotation.edits import Flag, How, Judge
+from corefmap.core.annotation.edits import Flag, How, Judge, Place
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
 from corefmap.core.document.pairing import pair_documents
 from corefmap.core.errors import Problem
+from corefmap.core.evaluation.opinions import Opinions
+from corefmap.core.evaluation.unread import Unread
 from corefmap.core.formats import journal
 from corefmap.core.formats.journal import naming
-from corefmap.core.formats.losses import counted, without_proposals
+from corefmap.core.formats.journal.replay import LoadedJournal
+from corefmap.core.formats.losses import counted
 from corefmap.core.formats.registry import stem
 from corefmap.core.project.files import journal_of
 
@@ -21,29 +28,45 @@ UNNAMED = "unnamed"  # whoever worked without --as
 
 
 @dataclass(frozen=True)
-class Work:
+class AnnotatorWork:
     """One annotator's annotation of one document. Only a journal tells how it was made."""
 
     file: Path
     snapshot: Snapshot
+    unread: Unread = field(default_factory=Unread)
     decided: Counter[How] = field(default_factory=Counter)  # mentions, by their last decision
     blind: bool = False  # in every sitting
+    proposed: frozenset[int] = frozenset()  # ids of the mentions that a machine found
 
     @classmethod
-    def of_journal(cls, path: Path) -> "Work":
-        loaded = journal.load(path)
-        snapshot = loaded.snapshot()
-        if loaded.annotation.facts.finished:
-            snapshot = without_proposals(snapshot)
-        blind = bool(loaded.sittings) and all(sitting.blind for sitting in loaded.sittings)
-        return cls(path, snapshot, _decided(loaded.annotation), blind)
+    def of_journal(cls, loaded: LoadedJournal) -> "AnnotatorWork":
+        snapshot, facts = loaded.snapshot(), loaded.annotation.facts
+        decided = _last_decisions(loaded.annotation)
+        proposed = {id for id, mention in facts.mentions.items() if mention.proposed}
+        if loaded.header.machine_made and loaded.stamps:
+            proposed |= facts.mentions.keys() - _placed(loaded.annotation)
+            if not facts.finished:
+                snapshot = _unreviewed_as_proposals(snapshot, decided)
+        return cls(
+            loaded.path,
+            snapshot,
+            Unread() if facts.finished else _unread(loaded, snapshot),
+            Counter(decided.values()),
+            bool(loaded.sittings) and all(sitting.blind for sitting in loaded.sittings),
+            frozenset(proposed),
+        )
 
 
-Shared = dict[str, Work]
+SharedDocument = dict[str, AnnotatorWork]
 """One document, by annotator."""
 
 
-def _decided(annotation: Annotation) -> Counter[How]:
+def opinions_on(shared: SharedDocument, base: Document | None = None) -> Opinions:
+    snapshots = {name: work.snapshot for name, work in shared.items()}
+    return Opinions(snapshots, {name: work.unread for name, work in shared.items()}, base)
+
+
+def _last_decisions(annotation: Annotation) -> dict[int, How]:
     """A judgement decides its later mention, and a mark the mention that carries it."""
     mentions = annotation.facts.mentions
     last: dict[int, How] = {}
@@ -53,7 +76,30 @@ def _decided(annotation: Annotation) -> Counter[How]:
                 last[edit.id] = action.stamp.how
             elif isinstance(edit, Judge) and edit.same and {edit.a, edit.b} <= mentions.keys():
                 last[annotation.in_text_order((edit.a, edit.b))[1]] = action.stamp.how
-    return Counter(how for id, how in last.items() if id in mentions)
+    return {id: how for id, how in last.items() if id in mentions}
+
+
+def _placed(annotation: Annotation) -> set[int]:
+    """The mentions that the annotator added or resized."""
+    edits = (edit for action, _ in annotation.history.done for edit in action.edits)
+    return {edit.mention.id for edit in edits if isinstance(edit, Place)}
+
+
+def _unreviewed_as_proposals(snapshot: Snapshot, decided: Collection[int]) -> Snapshot:
+    """A machine's chain is not the reviewer's opinion until they have decided something in it."""
+    unsettled = (entity.mentions for entity in snapshot.entities if not entity.settled)
+    unseen = {id for ids in unsettled if not any(id in decided for id in ids) for id in ids}
+    unseen -= snapshot.unsure.keys()
+    mentions = [structs.replace(each, proposed=each.id in unseen) for each in snapshot.mentions]
+    return replace(snapshot, mentions=mentions, machine_made=False)
+
+
+def _unread(loaded: LoadedJournal, snapshot: Snapshot) -> Unread:
+    """Without proposals, an unfinished document has been read up to its last mention."""
+    gone = loaded.annotation.facts.ever_marked - {mention.spans for mention in snapshot.mentions}
+    stop = 0 if loaded.analysed_with.get("proposals") == "off" else loaded.document.analysed
+    deleted = [(spans[0][0], spans[-1][1]) for spans in gone]
+    return Unread.of(snapshot, deleted, None if loaded.imported else stop)
 
 
 def journals_in(folder: Path) -> list[dict[str, Path]]:
@@ -94,11 +140,11 @@ def _differing(names: Sequence[str]) -> list[str]:
     return ["-".join(part for part in own if part not in common) for own in parts]
 
 
-def match_up(works: Mapping[str, Sequence[Work]]) -> list[Shared]:
+def match_up(works: Mapping[str, Sequence[AnnotatorWork]]) -> list[SharedDocument]:
     """Gather each document's annotations. Not everybody need have done every document."""
     if all(len(own) == 1 for own in works.values()):
         return [{name: own[0] for name, own in works.items()}]
-    documents: list[Shared] = []
+    documents: list[SharedDocument] = []
     for name, own in works.items():
         known = [next(iter(shared.values())).snapshot.document for shared in documents]
         pairs = pair_documents([work.snapshot.document for work in own], known)
@@ -110,7 +156,39 @@ def match_up(works: Mapping[str, Sequence[Work]]) -> list[Shared]:
     return documents
 
 
-def lone_documents(documents: Sequence[Shared]) -> list[Problem]:
+def lone_documents(documents: Sequence[SharedDocument]) -> list[Problem]:
     lone = [work.file for shared in documents if len(shared) == 1 for work in shared.values()]
     message = f"left out {counted(len(lone), 'document')} that only one person annotated"
     return [Problem(f"{message}, such as {lone[0]}")] if lone else []
+
+
+def unread_parts(shared: SharedDocument) -> list[Problem]:
+    """Who has stopped before the end, and so has no vote on the rest."""
+    shares = {
+        name: 1 - len(work.unread) / len(work.snapshot.document.text)
+        for name, work in shared.items()
+        if work.unread.stretches
+    }
+    return [
+        Problem(
+            f"{name} has read {int(100 * share)}% of it, and has no vote on the rest",
+            shared[name].file,
+        )
+        for name, share in shares.items()
+    ]
+
+
+def mixed_schemes(documents: Sequence[SharedDocument]) -> list[Problem]:
+    """One notice for each way in which the annotators' schemes differ."""
+    mixes: dict[tuple[tuple[str, str], ...], list[str]] = defaultdict(list)
+    for shared in documents:
+        schemes = {name: own for name, work in shared.items() if (own := work.snapshot.scheme)}
+        if len(set(schemes.values())) > 1:
+            mixes[tuple(schemes.items())].append(next(iter(shared.values())).snapshot.document.name)
+    return [
+        Problem(
+            f"the schemes differ in {counted(len(names), 'document')}, such as {names[0]} "
+            f"({signed(dict(mix))}), so the annotators do not mark the same kinds of mention"
+        )
+        for mix, names in mixes.items()
+    ]

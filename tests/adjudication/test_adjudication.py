@@ -1,44 +1,30 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.adjudication import deciding
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.majority import majority
-from corefmap.core.annotation import Annotation, linking
+from corefmap.core.annotation import linking
 from corefmap.core.annotation.snapshot import Relation
-from corefmap.core.evaluation.opinions import Opinions
+from corefmap.core.errors import CorefmapError
+from tests.adjudication.teams import (
+    disputes_of,
+    labelled,
+    opinions_of,
+    read_up_to,
+    result,
+    side_with,
+    take,
+    undecided,
+)
 from tests.evaluation.bracketed import annotated, annotations, chains, wordings
 
 SISTERS = "[Ada]a came . [She]a sat . [She]a ate . [Eve]{0} came . [She]{0} left ."
-
-
-def opinions_of(*snapshots):
-    return Opinions({f"annotator{n}": snapshot for n, snapshot in enumerate(snapshots)})
-
-
-def disputes_of(*snapshots):
-    opinions = opinions_of(*snapshots)
-    return Disputes(opinions, Annotation.imported(common_ground(opinions)))
-
-
-def result(disputes):
-    return disputes.annotation.snapshot(disputes.opinions.document)
-
-
-def take(disputes, row, who):
-    with disputes.annotation.action("decide"):
-        disputes.take(row, who)
-
-
-def side_with(disputes, who):
-    """Returns the number of decisions."""
-    while len(remaining := disputes.remaining()):
-        take(disputes, int(remaining[0]), who)
-    return len(disputes.annotation.history.done)
 
 
 @given(st.lists(annotations(), min_size=2, max_size=4), st.data())
@@ -159,10 +145,108 @@ def test_mentions_are_alike_only_with_the_same_words_and_the_same_opinions():
 
 def test_an_annotator_who_stopped_early_has_no_vote_on_the_rest():
     whole = annotated("[Ada]a met [Bo]b . [She]a waved .")
-    unread = [structs.replace(m, proposed=m.id > 0) for m in whole.mentions]
-    begun = replace(annotated("[Ada]a met [Bo]b . [She]c waved ."), mentions=unread)
+    begun = read_up_to(whole, 1)
     assert chains(majority(opinions_of(begun, whole))) == chains(whole)
     disputes = disputes_of(begun, begun, whole)
     with disputes.annotation.action("vote"):
-        disputes.take_favourites()
+        deciding.take_favourites(disputes)
     assert chains(result(disputes)) == chains(whole)
+
+
+@given(annotations(), st.lists(st.integers(0, 12), min_size=1, max_size=3))
+def test_there_is_no_dispute_where_all_who_read_agree(whole, stops):
+    disputes = disputes_of(*(read_up_to(whole, stop) for stop in stops), whole)
+    assert undecided(disputes) == []
+    assert chains(result(disputes)) == chains(whole)
+
+
+def test_a_skipped_proposal_is_no_vote_against_the_mention():
+    whole = annotated("[Ada]a met [Bo]b . [She]a waved .")
+    mentions = [structs.replace(m, proposed=m.id == 1) for m in whole.mentions]
+    assert undecided(disputes_of(replace(whole, mentions=mentions), whole)) == []
+
+
+def test_a_dispute_that_somebody_has_read_in_part_is_one_decision_with_their_vote():
+    apart = annotated(SISTERS.format("e"))
+    disputes = disputes_of(SISTERS.format("a"), apart, read_up_to(apart, 4))
+    assert undecided(disputes) == [["Eve", "She"]]
+    assert [choice.kind for choice in disputes.choices(4)] == ["entity", "new", "new"]
+
+
+def test_nobody_can_side_with_an_annotator_who_has_not_read_the_mention():
+    apart = annotated(SISTERS.format("e"))
+    disputes = disputes_of(SISTERS.format("a"), apart, read_up_to(apart, 2))
+    with pytest.raises(CorefmapError, match="has not read this"):
+        take(disputes, 3, 2)
+
+
+@pytest.mark.parametrize("label", ["name", "type"])
+def test_rival_names_or_types_are_a_dispute(label):
+    story = annotated(SISTERS.format("e"))
+    one, other = (labelled(story, **{label: value}) for value in ("queen", "place"))
+    disputes = disputes_of(one, other, story)
+    assert undecided(disputes) == [["Ada", "She", "She"]]
+    assert [getattr(choice, label) for choice in disputes.choices(0)] == ["queen", "place", ""]
+    assert side_with(disputes, 1) == 1
+    assert getattr(result(disputes).entities[0], label) == "place"
+
+
+def test_a_name_or_type_that_nobody_contradicts_comes_along():
+    story = annotated(SISTERS.format("e"))
+    disputes = disputes_of(
+        labelled(story, type="person", name="Ada"), labelled(story, type="Person")
+    )
+    assert undecided(disputes) == []
+    first = result(disputes).entities[0]
+    assert (first.name, first.type) == ("Ada", "person")
+
+
+def test_siding_with_somebody_on_a_span_keeps_the_type_that_only_another_gave():
+    disputes = disputes_of(labelled(annotated("[the mill]m"), type="place"), "the [mill]m")
+    side_with(disputes, 1)
+    assert (wordings(result(disputes)), result(disputes).entities[0].type) == ([["mill"]], "place")
+
+
+def test_a_tie_between_types_gives_none_and_is_reported():
+    story = annotated(SISTERS.format("e"))
+    queen, place = (labelled(story, type=value) for value in ("queen", "place"))
+    assert majority(opinions_of(queen, place, place)).entities[0].type == "place"
+    tied = majority(opinions_of(queen, place))
+    assert tied.entities[0].type == ""
+    assert "annotator0: queen; annotator1: place" in str(tied.problems[0])
+
+
+def test_notes_come_along_under_their_authors_names_or_are_reported():
+    one = replace(annotated("[Ada]a [x]b"), unsure={0: "ask", 1: "a word?"})
+    opinions = opinions_of(one, replace(annotated("[Ada]a x"), unsure={0: ""}))
+    both = "annotator0: ask; annotator1: unsure"
+    assert common_ground(opinions).unsure == {0: both, 1: "annotator0: a word?"}
+    assert majority(opinions).unsure == {0: both}
+    assert "a word?" in str(majority(opinions).problems[0])
+
+
+@pytest.mark.parametrize("kind", ["bridge", "split"])
+@pytest.mark.parametrize("who", range(3))
+def test_a_relation_that_not_all_make_is_a_dispute(kind, who):
+    plain = annotated("[a boat]a [a ship]b [the mast]c")
+    views = [replace(plain, relations=[Relation(kind, 2, end)]) for end in (0, 1)] + [plain]
+    disputes = disputes_of(*views)
+    assert undecided(disputes) == [["the mast"]]
+    side_with(disputes, who)
+    assert result(disputes).relations == views[who].relations
+    assert [disputes.holds(2, choice) for choice in disputes.choices(2)].index(True) == who
+
+
+def test_a_relation_to_another_mention_of_the_same_entity_is_no_dispute():
+    plain = annotated("[a boat]a [it]a [the mast]b")
+    disputes = disputes_of(*(replace(plain, relations=[Relation("bridge", 2, n)]) for n in (0, 1)))
+    assert (undecided(disputes), result(disputes).relations) == ([], [Relation("bridge", 2, 0)])
+
+
+def test_rival_heads_are_a_dispute():
+    plain = annotated("[Mayor Lind]a left")
+    views = [replace(plain, mentions=[structs.replace(plain.mentions[0], head=h)]) for h in (0, 6)]
+    assert result(disputes_of(plain, views[1])).mentions[0].head == 6
+    disputes = disputes_of(*views)
+    assert side_with(disputes, 1) == 1
+    assert result(disputes).mentions[0].head == 6

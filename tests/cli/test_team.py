@@ -6,6 +6,7 @@ import pytest
 from msgspec import structs
 
 from corefmap.core import formats
+from corefmap.core.adjudication.deciding import side_with
 from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.annotation import Annotation
@@ -124,7 +125,7 @@ def test_siding_with_one_annotator_of_a_play_gives_exactly_their_chains(data, ac
         disputes = Disputes(opinions, annotation)
         while len(remaining := disputes.remaining()):
             with annotation.action("decide"):
-                disputes.take(int(remaining[0]), who)
+                side_with(disputes, int(remaining[0]), who)
         theirs = {frozenset(version.spans[id] for id in chain) for chain in version.chains()}
         assert chains(annotation.snapshot(opinions.document)) == theirs
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from corefmap.core.adjudication.deciding import take_favourites
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.tui.actions import PANE
@@ -68,7 +69,7 @@ def again(state: AdjudicationState) -> None:
 def vote(state: AdjudicationState) -> None:
     before = len(state.disputes.remaining())
     with state.session.act("take the majority's choices", how="adjudication"):
-        state.disputes.take_favourites()
+        take_favourites(state.disputes)
     state.ui.say(
         f"the majority decided {counted(before - len(state.disputes.remaining()), 'dispute')}"
     )

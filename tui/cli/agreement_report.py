@@ -1,5 +1,6 @@
 """What `corefmap agree` prints."""
 
+from corefmap.core.adjudication.summary import DisputedMention, NotedMention
 from corefmap.core.document.quoting import quote
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.project.agreement import TeamAgreement
@@ -8,27 +9,55 @@ from corefmap.tui.render.printable import printable
 
 
 def print_agreement(team: TeamAgreement) -> None:
-    pairs = {f"{a} × {b}": pair for (a, b), pair in team.pairs.items()}
-    print_table(["F1", *F1_HEADER], [[name, *f1_cells(p.scores)] for name, p in pairs.items()])
-    print("\nSpans apart from links (links: CoNLL F1 among the mentions that both mark)")
-    rows = [
-        [name, p.documents, *map(percent, (p.scores.mentions.f1, p.heads.f1, p.links.conll))]
-        for name, p in pairs.items()
-    ]
-    print_table(
-        ["", "documents", "exact spans", "heads", "links", "alpha"],
-        [[*row, _alpha(pair.alpha)] for row, pair in zip(rows, pairs.values(), strict=True)],
-    )
+    rows = [[" × ".join(names), *f1_cells(pair.scores)] for names, pair in team.pairs.items()]
+    print_table(["F1", *F1_HEADER], rows)
+    _print_spans_and_links(team)
     print(f"\nKrippendorff's alpha with the MASI distance, all annotators: {_alpha(team.alpha)}\n")
     print_table(
-        ["annotator", "documents", "blind", "mentions", "accepted suggestions"],
+        ["annotator", "scheme", "documents", "blind", "mentions", "accepted suggestions"],
         [
-            [name, h.documents, h.blind, f"{h.mentions:,}", _share(h.suggested_share)]
-            for name, h in team.habits.items()
+            [
+                name,
+                ", ".join(habits.schemes) or "-",
+                habits.documents,
+                habits.blind,
+                f"{habits.mentions:,}",
+                _share(habits.suggested_share),
+            ]
+            for name, habits in team.habits.items()
         ],
+        words=2,
     )
     if team.disputed_documents:
         _print_disputes(team)
+    if notes := team.noted_mentions:
+        more = f" ({team.listed:,} of {len(notes):,})" if len(notes) > team.listed else ""
+        print(f"\nMentions that somebody is unsure of{more}")
+        for each in notes[: team.listed]:
+            _print_mention(each, "", each.notes)
+
+
+def _print_spans_and_links(team: TeamAgreement) -> None:
+    print("\nSpans apart from links (links: CoNLL F1 among the mentions that both mark)")
+    print_table(
+        ["", "documents", "exact spans", "heads", "links", "alpha", "types"],
+        [
+            [
+                " × ".join(names),
+                pair.documents,
+                *map(percent, (pair.scores.mentions.f1, pair.heads.f1, pair.links.conll)),
+                _alpha(pair.alpha),
+                "-" if pair.types is None else percent(pair.types),
+            ]
+            for names, pair in team.pairs.items()
+        ],
+    )
+    shares = {names: share for names in team.pairs if (share := team.same_proposals(names))}
+    if shares:
+        print("\nOf the spans that both mark, so many came from the same proposals:")
+        for names, share in shares.items():
+            print(printable(f"    {' × '.join(names)}: {share:.0%}"))
+        print("That raises agreement on spans. To avoid it, annotate with --no-proposals.")
 
 
 def _print_disputes(team: TeamAgreement) -> None:
@@ -43,10 +72,16 @@ def _print_disputes(team: TeamAgreement) -> None:
     print("\nMost disputed mentions")
     for mention in team.disputed_mentions:
         more = f" and {mention.mentions - 1} more" if mention.mentions > 1 else ""
-        place = f"{mention.document}, sentence {mention.sentence}"
-        print(printable(f"{quote(mention.wording)}{more} ({place})"))
-        for name, choice in mention.choices.items():
-            print(printable(f"    {name}: {choice}"))
+        _print_mention(mention, more, mention.choices)
+
+
+def _print_mention(
+    mention: DisputedMention | NotedMention, more: str, said: dict[str, str]
+) -> None:
+    place = f"{mention.document}, sentence {mention.sentence}"
+    print(printable(f"{quote(mention.wording)}{more} ({place})"))
+    for name, words in said.items():
+        print(printable(f"    {name}: {words or 'unsure'}"))
 
 
 def _alpha(alpha: Alpha) -> str:

@@ -11,7 +11,7 @@ from corefmap.tui.cli.inputs import read_documents
 from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
-    from corefmap.core.project.team import Shared, Work
+    from corefmap.core.project.team import AnnotatorWork, SharedDocument
 
 Annotations = Annotated[
     list[Path],
@@ -22,7 +22,7 @@ Annotations = Annotated[
 ]
 
 
-def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["Shared"]]:
+def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["SharedDocument"]]:
     """Each annotator's short name with the name that the user gave, and the shared documents."""
     from corefmap.core.project import team
 
@@ -44,31 +44,34 @@ def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["Shared"]]:
             "name a file or folder for each annotator, or one folder annotated with --as NAME",
             paths[0],
         )
-    for problem in team.lone_documents(documents):
+    compared = [shared for shared in documents if len(shared) > 1]
+    unread = [problem for shared in compared for problem in team.unread_parts(shared)]
+    for problem in [*team.lone_documents(documents), *team.mixed_schemes(compared), *unread]:
         warn(problem)
-    return names, [shared for shared in documents if len(shared) > 1]
+    return names, compared
 
 
-def _journal(path: Path) -> "Work":
-    from corefmap.core.project.team import Work
+def _journal(path: Path) -> "AnnotatorWork":
+    from corefmap.core.formats.journal import load
+    from corefmap.core.project.team import AnnotatorWork
 
-    work = Work.of_journal(path)
+    work = AnnotatorWork.of_journal(load(path))
     for problem in work.snapshot.problems:
         warn(problem)
     return work
 
 
-def _works(path: Path) -> list["Work"]:
+def _works(path: Path) -> list["AnnotatorWork"]:
     """In a folder, a document that nobody has begun is left out."""
     from corefmap.core.formats.journal import SUFFIX
     from corefmap.core.formats.journal.naming import exists
     from corefmap.core.project.files import sources
-    from corefmap.core.project.team import Work, journals_in
+    from corefmap.core.project.team import AnnotatorWork, journals_in
 
     if not path.is_dir():
         if path.name.endswith(SUFFIX) and exists(path):
             return [_journal(path)]
-        works = [Work(file, snapshot) for file, snapshot in read_documents([path])]
+        works = [AnnotatorWork(file, snapshot) for file, snapshot in read_documents([path])]
         if not any(work.snapshot.mentions for work in works):
             raise CorefmapError("this file has no mentions", "name an annotator's journal", path)
         return works
@@ -81,7 +84,7 @@ def _works(path: Path) -> list["Work"]:
         return begun
     texts = {work.snapshot.document.text for work in begun}
     return begun + [
-        Work(file, snapshot)
+        AnnotatorWork(file, snapshot)
         for file, snapshot in read_documents([path])
         if snapshot.document.text not in texts and any(not m.proposed for m in snapshot.mentions)
     ]

@@ -4,13 +4,13 @@ from functools import reduce
 
 import numpy as np
 
-from corefmap.core.adjudication.disputes import Choice, favourite
-from corefmap.core.adjudication.wording import verdict
+from corefmap.core.adjudication.choices import AnnotatorChoice, favourite
+from corefmap.core.adjudication.wording import details, linked_to, without_entity
 from corefmap.core.document import Mention
 from corefmap.core.formats.losses import counted
 from corefmap.tui.render.box import MARGIN, beside, boxed
 from corefmap.tui.render.excerpt import in_context
-from corefmap.tui.render.line import Line
+from corefmap.tui.render.line import Line, StyleName
 from corefmap.tui.state.adjudication import AdjudicationState
 
 
@@ -45,7 +45,7 @@ class OpinionsPane:
         return self._last[1]
 
     def _column(
-        self, row: int, who: int, choices: list[Choice], width: int, height: int
+        self, row: int, who: int, choices: list[AnnotatorChoice], width: int, height: int
     ) -> list[Line]:
         state, choice, inner = self._state, choices[who], width - MARGIN
         key = state.ui.keymap.label_in_series("dispute.take", who)
@@ -53,30 +53,48 @@ class OpinionsPane:
         lines = [head.extend(self._verdict(row, who, choice)).fit(inner).tint("field")]
         if choice.spans and len({each.spans for each in choices if each.spans}) > 1:
             lines.append(self._span(choice, inner))
-        chain = self._disputes.chain_of(row, who)
+        lines += [Line(said, "warning") for said in details(self._session, choices, who)]
+        lines += self._unsure_notes(row, who)
+        lines = [lines[0], *(line.fit(inner) for line in lines[1:])]
+        chain = self._disputes.rows_in(who, choice.chain)
         for other in self._disputes.closest(row, chain, height - 2 - len(lines)):
             mention = self._session.annotation.order.mentions[other]
             span = mention.start, mention.end
             lines.append(in_context(self._session.document.text, span, state.style(other), inner))
         name = self._disputes.opinions.annotators[who]
-        return boxed(lines, width, height, name, note=self._note(row, who, choices))
+        return boxed(lines, width, height, name, note=self._footer(row, who, choices))
 
-    def _verdict(self, row: int, who: int, choice: Choice) -> Line:
-        state, said = self._state, verdict(self._session, self._disputes, row, who, choice)
+    def _verdict(self, row: int, who: int, choice: AnnotatorChoice) -> Line:
+        state, said = self._state, linked_to(self._session, self._disputes, row, who, choice)
         if choice.entity is None:
-            return Line(said, "strong" if choice.kind == "new" else "warning")
+            style: StyleName = "strong" if choice.kind == "new" else "warning"
+            return Line(said or without_entity(choice), style)
         return Line(
             f"{state.letters.of(choice.entity)} {said}".lstrip(), state.style(choice.entity)
         )
 
-    def _span(self, choice: Choice, width: int) -> Line:
+    def _unsure_notes(self, row: int, who: int) -> list[Line]:
+        """The annotator's notes on the mentions that are decided together with this one."""
+        disputes, lines = self._disputes, []
+        notes, name = disputes.opinions.notes, disputes.opinions.annotators[who]
+        if not notes:
+            return []
+        rows = self._session.annotation.rows
+        for member in [row] if rows.settled[row] else rows.members(row).tolist():
+            theirs = disputes.team_mention(member)
+            if theirs and (note := notes.get(theirs, {}).get(name)) is not None:
+                where = "" if member == row else f" of {self._session.quoted(member)}"
+                lines.append(Line(f"unsure{where}{': ' * bool(note)}{note}", "warning"))
+        return lines
+
+    def _span(self, choice: AnnotatorChoice, width: int) -> Line:
         """Long spans differ at their edges, so it is the middle that gives way."""
         words = Line(f"[{self._session.document.wording(Mention(0, choice.spans))}]", "warning")
         if len(words) <= width:
             return words
         return Line().extend(words).fit(width // 2).extend(words.tail(width - width // 2))
 
-    def _note(self, row: int, who: int, choices: list[Choice]) -> Line | None:
+    def _footer(self, row: int, who: int, choices: list[AnnotatorChoice]) -> Line | None:
         rows = self._session.annotation.rows
         if rows.settled[row]:
             return Line("✓ as settled", "good") if self._disputes.holds(row, choices[who]) else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
-from corefmap.core.project.adjudication import Case
+from corefmap.core.project.adjudication import AdjudicationCase
 from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
 from corefmap.tui.panes.opinions import OpinionsPane
@@ -24,7 +24,11 @@ class AdjudicationScreen(DocumentScreen):
     state: AdjudicationState
 
     def __init__(
-        self, cases: Sequence[Case], index: int, options: SessionOptions, ui: UiState | None = None
+        self,
+        cases: Sequence[AdjudicationCase],
+        index: int,
+        options: SessionOptions,
+        ui: UiState | None = None,
     ) -> None:
         self._options = options
         opinions = cases[index].opinions()

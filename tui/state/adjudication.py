@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from corefmap.core.adjudication.disputes import Disputes, favourite
-from corefmap.core.project.adjudication import Case
+from corefmap.core.adjudication.choices import favourite
+from corefmap.core.adjudication.deciding import side_with
+from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.project.adjudication import AdjudicationCase
 from corefmap.core.session import Session
 from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.ui import UiState
@@ -13,7 +15,12 @@ class AdjudicationState(DocumentState):
     """An open document with its disputes, and its place among the documents to adjudicate."""
 
     def __init__(
-        self, session: Session, ui: UiState, disputes: Disputes, cases: Sequence[Case], index: int
+        self,
+        session: Session,
+        ui: UiState,
+        disputes: Disputes,
+        cases: Sequence[AdjudicationCase],
+        index: int,
     ) -> None:
         super().__init__(session, ui)
         self.disputes, self.cases, self.index = disputes, cases, index
@@ -46,4 +53,4 @@ class AdjudicationState(DocumentState):
         what = f"side with {self.disputes.opinions.annotators[who]} on {session.quoted(row)}{times}"
         with session.act(what, row, "adjudication") as annotation:
             for id in ids:
-                self.disputes.take(annotation.order.row_of[id], who)
+                side_with(self.disputes, annotation.order.row_of[id], who)

@@ -13,7 +13,7 @@ from corefmap.tui.cli.report import warn, with_progress
 from corefmap.tui.cli.team import Annotations, read_team
 
 if TYPE_CHECKING:
-    from corefmap.core.project.team import Shared
+    from corefmap.core.project.team import SharedDocument
     from corefmap.core.session import SessionOptions
     from corefmap.tui.screens.base import BaseScreen
 
@@ -67,7 +67,9 @@ def command(
     run(view_of(documents, out, options), config)
 
 
-def view_of(documents: list["Shared"], out: Path, options: "SessionOptions") -> "BaseScreen":
+def view_of(
+    documents: list["SharedDocument"], out: Path, options: "SessionOptions"
+) -> "BaseScreen":
     """Of the first document with a dispute left."""
     from corefmap.core.project.adjudication import cases
     from corefmap.tui.screens.adjudication import AdjudicationScreen

@@ -11,7 +11,7 @@ from corefmap.tui.cli.report import print_json, warn
 
 if TYPE_CHECKING:
     from corefmap.core.evaluation.metrics import Counts, Scores
-    from corefmap.core.evaluation.scoring import Comparison
+    from corefmap.core.evaluation.scoring import MatchedChains
 
 
 def command(
@@ -71,7 +71,7 @@ def command(
         _print(total, each if per_document else [], classes)
 
 
-def _by_class(comparisons: list["Comparison"]) -> dict[str, "Counts"]:
+def _by_class(comparisons: list["MatchedChains"]) -> dict[str, "Counts"]:
     from corefmap.core.evaluation.antecedents import CLASSES, antecedents_by_class
     from corefmap.core.evaluation.metrics import Counts
 

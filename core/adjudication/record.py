@@ -1,0 +1,75 @@
+"""The annotators' work as an adjudication last took it in. Its journal keeps this as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from msgspec import Struct
+
+from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
+from corefmap.core.document import Document, Mention, Span
+from corefmap.core.evaluation.opinions import Opinions
+from corefmap.core.evaluation.unread import Unread
+from corefmap.core.evaluation.version import Version
+from corefmap.core.formats.losses import without
+
+
+class RecordedAnnotation(Struct, frozen=True, omit_defaults=True):
+    """A snapshot without its document, in the offsets of the adjudication's text."""
+
+    mentions: list[Mention]
+    entities: list[Entity]
+    non_referring: list[int] = []
+    relations: list[Relation] = []
+    unsure: dict[int, str] = {}
+    unread: list[Span] = []
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, unread: Sequence[Span] = ()) -> "RecordedAnnotation":
+        return cls(
+            list(snapshot.mentions),
+            list(snapshot.entities),
+            list(snapshot.non_referring),
+            list(snapshot.relations),
+            dict(snapshot.unsure),
+            list(unread),
+        )
+
+    def snapshot(self, document: Document) -> Snapshot:
+        return Snapshot(
+            document,
+            self.mentions,
+            self.entities,
+            non_referring=self.non_referring,
+            relations=self.relations,
+            unsure=self.unsure,
+        )
+
+
+class AdjudicationRecord(Struct, frozen=True):
+    """What the adjudicator's decisions were about: each annotator's work, and the common ground."""
+
+    ground: RecordedAnnotation
+    annotators: dict[str, RecordedAnnotation] = {}  # empty where the journal does not say
+
+    def opinions(self, document: Document) -> Opinions | None:
+        if not self.annotators:
+            return None
+        return Opinions(
+            {name: each.snapshot(document) for name, each in self.annotators.items()},
+            {name: Unread(tuple(each.unread)) for name, each in self.annotators.items()},
+        )
+
+
+def recorded(opinions: Opinions) -> dict[str, RecordedAnnotation]:
+    """By annotator."""
+    each = zip(opinions.annotators, opinions.versions, opinions.unread, strict=True)
+    return {
+        name: RecordedAnnotation.of(_in_base(own), unread.stretches) for name, own, unread in each
+    }
+
+
+def _in_base(version: Version) -> Snapshot:
+    unplaced = [m.id for m in version.snapshot.mentions if not version.spans.get(m.id)]
+    kept = without(version.snapshot, unplaced)
+    moved = [Mention(m.id, version.spans[m.id], version.named_head(m.id)) for m in kept.mentions]
+    return replace(kept, mentions=moved)
