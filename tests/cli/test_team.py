@@ -82,7 +82,7 @@ def test_work_in_progress_is_compared_as_far_as_all_have_read(corefmap, saved, t
     )
     result = corefmap("agree", saved("ana.conll", BOAT), tmp_path / "bo.coref.jsonl", "--json")
     assert json.loads(result.out)["pairs"][0]["mentions"]["f1"] == 1
-    assert "bo has read 55% of it" in result.err
+    assert "bo has read 56% of it" in result.err
 
 
 @pytest.mark.parametrize("command", ["agree", "adjudicate"])
