@@ -1,7 +1,7 @@
 """An annotator's choice in words."""
 
 from corefmap.core.adjudication.choices import AnnotatorChoice
-from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.adjudication.disputes import Disputes, Group
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import Mention
 from corefmap.core.document.quoting import quote
@@ -28,13 +28,24 @@ def linked_to(
         chain = chain[(chain < rows.chain[row]) & ~rows.settled[chain]]
     elif name := session.annotation.entity_note(session.id(choice.entity), "name"):
         return name
-    others = chain[chain != row][:_LOOKED_AT].tolist()
-    if not others:
+    return _best_wording(session, disputes, who, chain[chain != row])
+
+
+def _best_wording(session: Session, disputes: Disputes, who: int, chain: Group) -> str | None:
+    if not (rows := chain[:_LOOKED_AT].tolist()):
         return None
-    best = entities.best_wording(session, others)
-    theirs = disputes.team_mention(next(r for r in others if session.wording(r) == best))
+    best = entities.best_wording(session, rows)
+    theirs = disputes.team_mention(next(row for row in rows if session.wording(row) == best))
     assert theirs
     return session.document.wording(Mention(0, theirs.opinions[who].spans))
+
+
+def _link(session: Session, disputes: Disputes, row: int, who: int, choice: AnnotatorChoice) -> str:
+    if name := linked_to(session, disputes, row, who, choice):
+        return quote(name)
+    chain, rows = disputes.rows_in(who, choice.chain), session.annotation.rows
+    later = _best_wording(session, disputes, who, chain[rows.chain[chain] != rows.chain[row]])
+    return f"first of a chain with {quote(later)}" if later else without_entity(choice)
 
 
 def without_entity(choice: AnnotatorChoice) -> str:
@@ -64,8 +75,7 @@ def describe_choices(session: Session, disputes: Disputes, row: int) -> list[str
     """The words of the mention are given only where they are not those on show."""
     choices, described = disputes.choices(row), []
     for who, choice in enumerate(choices):
-        name = linked_to(session, disputes, row, who, choice)
-        said = [without_entity(choice) if name is None else quote(name)]
+        said = [_link(session, disputes, row, who, choice)]
         if choice.spans and choice.spans != session.annotation.order.mentions[row].spans:
             said.append(f"marking {quote(session.document.wording(Mention(0, choice.spans)))}")
         described.append(", ".join(said + details(session, choices, who)))
