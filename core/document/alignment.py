@@ -139,8 +139,8 @@ def _offset_tables(
     is_letter = np.zeros(len(other.text), np.int64)
     is_letter[theirs] = 1
     passed = is_letter.cumsum()
-    starts = np.append(ours, len(base.text))[np.append(first, len(ours))[passed - is_letter]]
-    ends = np.append(ours + 1, 0)[np.append(last, -1)[passed - 1]]
+    starts = np.hstack([ours, len(base.text)])[np.hstack([first, len(ours)])[passed - is_letter]]
+    ends = np.hstack([ours + 1, 0])[np.hstack([last, -1])[passed - 1]]
 
     our_zeros = dict(_zeros(base, ours, np.arange(len(ours))))
     for slot, (start, end) in _zeros(other, theirs, last):

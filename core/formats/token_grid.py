@@ -22,9 +22,9 @@ def all_tokens(document: Document) -> Tokens:
         return tokens
     rest = split_text(document.text, reached)
     return Tokens(
-        np.append(tokens.starts, rest.starts),
-        np.append(tokens.ends, rest.ends),
-        np.append(tokens.sentences, rest.sentences + len(tokens)),
+        np.hstack([tokens.starts, rest.starts]),
+        np.hstack([tokens.ends, rest.ends]),
+        np.hstack([tokens.sentences, rest.sentences + len(tokens)]),
     )
 
 

@@ -13,7 +13,7 @@ def all_spans(tokens: Tokens, part: range) -> tuple[Indices, Indices]:
     """The first and last token of every span of each sentence, counted from the start of `part`."""
     firsts = np.arange(part.start, part.stop)
     edges = tokens.sentences[slice(*tokens.sentences.searchsorted([part.start, part.stop]))]
-    stops = np.append(edges, part.stop)[edges.searchsorted(firsts, "right")]
+    stops = np.hstack([edges, part.stop])[edges.searchsorted(firsts, "right")]
     counts = np.minimum(stops - firsts, WIDEST)
     first = np.arange(len(part)).repeat(counts)
     return first, first + np.arange(len(first)) - (counts.cumsum() - counts).repeat(counts)

@@ -54,7 +54,7 @@ class _SentenceRuns:
     def __init__(self, vocabulary: Vocabulary, scale: float) -> None:
         self.sentences = _sentences(vocabulary.document)
         tokens = vocabulary.document.tokens
-        letters = np.append(0, np.cumsum(tokens.ends - tokens.starts))
+        letters = np.hstack([0, np.cumsum(tokens.ends - tokens.starts)])
         stops = [0, *(sentence.stop for sentence in self.sentences)]
         self.offsets = letters[stops] * scale
         gist = _stretch_vectors(vocabulary, self.sentences)
@@ -91,8 +91,8 @@ def _best_path(source: _SentenceRuns, target: _SentenceRuns, band: int) -> list[
     """None if the path comes near the edge of the band, which may have bent it."""
     last = len(target.sentences)
     diagonal = np.minimum(target.offsets.searchsorted(source.offsets), last)
-    lows = np.maximum(np.append(0, diagonal[:-1]) - band, 0)
-    highs = np.append(np.minimum(diagonal[:-1] + band, last), last)
+    lows = np.maximum(np.hstack([0, diagonal[:-1]]) - band, 0)
+    highs = np.hstack([np.minimum(diagonal[:-1] + band, last), last])
     steps = [*_STEPS, (1, 0), (0, 1)]
     best: list[NDArray[np.float64]] = []
     came_by: list[NDArray[np.int8]] = []

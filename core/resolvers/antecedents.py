@@ -20,7 +20,7 @@ def last_alike(offered: IntArray, sought: IntArray, rows: range, count: int) -> 
     """
     wanted = sought[rows.start : rows.stop].astype(np.int64)
     holders = np.flatnonzero(np.isin(offered[: rows.stop], wanted[wanted != 0]))
-    keys = np.append(np.sort(offered[holders].astype(np.int64) << 32 | holders), 0)
+    keys = np.hstack([np.sort(offered[holders].astype(np.int64) << 32 | holders), 0])
     places = keys[:-1].searchsorted(wanted << 32 | np.arange(rows.start, rows.stop))
     found = keys[np.maximum(places[:, None] - np.arange(1, count + 1), -1)]
     alike = (found >> 32 == wanted[:, None]) & (found != 0)

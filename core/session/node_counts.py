@@ -42,7 +42,7 @@ class LinksByMention:
         self._by_end = [
             (
                 np.argsort(ids, kind="stable").astype(np.int32),
-                np.append(0, np.bincount(ids).cumsum()),
+                np.hstack([0, np.bincount(ids).cumsum()]),
             )
             for ids in (pool.earlier, pool.later)
         ]
@@ -65,7 +65,7 @@ class NodeCounts:
     def __init__(self, annotation: Annotation, pool: LinkPool, nodes: Nodes, known: States) -> None:
         """`known` holds the states of the first links; `count_more` finds the rest."""
         self._annotation, self._pool, self._nodes = annotation, pool, nodes
-        self.states = np.append(known, np.full(len(pool) - len(known), GONE, np.uint8))
+        self.states = np.hstack([known, np.full(len(pool) - len(known), GONE, np.uint8)])
         self.counts = np.zeros((NODES, GONE), np.intp)  # of the links up to `_summed`
         self._known, self._summed = len(known), 0
 

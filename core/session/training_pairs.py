@@ -96,7 +96,9 @@ def _links(annotation: Annotation, judged: Rows, window: int) -> Iterator[tuple[
             chained = (later * count + mates)[(places >= 0) & (chain[mates] == chain[later])]
             low, high = judged.searchsorted([start * count, (start + step) * count])
             far = np.union1d(chained, judged[low:high])
-            keys = np.sort(np.append(keys, far[far // count - far % count > window]), kind="stable")
+            keys = np.sort(
+                np.hstack([keys, far[far // count - far % count > window]]), kind="stable"
+            )
         yield keys % count, keys // count
 
 
@@ -126,7 +128,7 @@ class _PairTable:
     def block(self, earlier: Rows, later: Rows, same: NDArray[np.bool_]) -> pl.DataFrame:
         keys = later * len(self._mentions) + earlier
         place = self.judged.searchsorted(keys)
-        judged = np.append(self.judged, -1)[place] == keys
+        judged = np.hstack([self.judged, -1])[place] == keys
         hows = self._hows.gather(np.where(judged, place, len(self.judged)))
         origins = judged.astype(np.uint8)
         if self._machine_made:

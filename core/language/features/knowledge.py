@@ -52,8 +52,8 @@ class _Pairs:
     def __init__(self, facts: pl.DataFrame) -> None:
         keys = self._keys(facts["word"].to_numpy(), facts["other"].to_numpy())
         order = keys.argsort()
-        self._sorted = np.append(keys[order], np.iinfo(np.int64).max)
-        self._values = np.append(facts["value"].to_numpy()[order], np.float32(0))
+        self._sorted = np.hstack([keys[order], np.iinfo(np.int64).max])
+        self._values = np.hstack([facts["value"].to_numpy()[order], np.float32(0)])
 
     @staticmethod
     def _keys(words: IntArray, others: IntArray) -> NDArray[np.int64]:

@@ -160,7 +160,7 @@ def _described(mentions: Sequence[Mention], discourse: Discourse) -> IntArray:
     ends = np.array([mention.end for mention in mentions], np.int32)
     firsts = np.minimum(tokens.ends.searchsorted(starts, "right"), len(tokens) - 1)
     stops = np.maximum(tokens.starts.searchsorted(ends), firsts + 1)
-    edges = np.append(tokens.sentences, len(tokens))
+    edges = np.hstack([tokens.sentences, len(tokens)])
     lows = edges[edges.searchsorted(firsts, "right") - 1]
     highs = edges[edges.searchsorted(stops)]
     values = np.empty((_FIELDS + WORDS, len(mentions)), np.int32)

@@ -131,7 +131,7 @@ def _trees(
             hidden[start:stop] = False
     shown = np.flatnonzero(~hidden)
     # A mark on a hidden token passes to the next shown one, and the parser's choice passes back.
-    carriers = np.append(0, shown[:-1] + 1)
+    carriers = np.hstack([0, shown[:-1] + 1])
     shown_marks = np.maximum.reduceat(marks[: shown[-1] + 1], carriers)
     spelled = [words[i] for i in shown.tolist()]
     docs = (

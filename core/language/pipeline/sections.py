@@ -35,7 +35,7 @@ def sections(
     tokenised = len(document.tokens) > 0 and document.tokens.ends[-1] > start
     if tokenised:
         document = with_sentences(document)
-    cuts = np.append(document.tokens.starts[document.tokens.sentences[1:]], len(document.text))
+    cuts = np.hstack([document.tokens.starts[document.tokens.sentences[1:]], len(document.text)])
     while start < len(document.text):
         target = min(start + size, len(document.text))
         end = int(cuts[cuts.searchsorted(target)]) if tokenised else _cut(document, target)

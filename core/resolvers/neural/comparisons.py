@@ -227,7 +227,7 @@ class Comparisons:
     def _inner(self) -> IntArray:
         """The head of the first mention inside each, such as a possessor; else 0."""
         table = self.table
-        return np.append(np.where(table.end[1:] <= table.end[:-1], table.lemma[1:], 0), 0)
+        return np.hstack([np.where(table.end[1:] <= table.end[:-1], table.lemma[1:], 0), 0])
 
     @cached_property
     def pronoun_class(self) -> IntArray:

@@ -82,7 +82,7 @@ class MentionFeatures:
         following = next_alike(table.lemma)
         recurs = following - np.arange(len(table)) < 2 * _AROUND
         recurs[following[recurs]] = True
-        return [np.append(0, np.cumsum(flags)) for flags in (pronouns, ~pronouns & ~recurs)]
+        return [np.hstack([0, np.cumsum(flags)]) for flags in (pronouns, ~pronouns & ~recurs)]
 
 
 def next_alike(codes: IntArray) -> IntArray:

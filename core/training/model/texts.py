@@ -63,7 +63,7 @@ class TrainingText:
 
     def short(self, random: np.random.Generator) -> "TrainingText":
         """A few sentences, often the opening ones."""
-        edges = np.append(self.document.tokens.sentences, len(self))
+        edges = np.hstack([self.document.tokens.sentences, len(self)])
         first = 0 if random.random() < 0.1 else int(random.integers(len(edges) - 1))
         stop = int(edges.searchsorted(edges[first] + random.integers(8, 60)))
         return self.within(range(edges[first], edges[min(stop, len(edges) - 1)]))
