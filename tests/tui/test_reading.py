@@ -144,6 +144,8 @@ async def test_a_change_to_settled_work_is_announced(tmp_path):
     async with opened(write(tmp_path, MET)) as person:
         await person.press("/ s h e enter enter n")
         assert "“She” is a new entity, and no longer “Ada”; u undoes it" in person.lines[-1]
+        await person.press("u 2 j")
+        assert "no longer “Ada”" in person.lines[-1]
         await person.press("u e b o enter")
         assert "“She” is “Bo”, and no longer “Ada”" in person.lines[-1]
         await person.press("g L")

@@ -26,7 +26,7 @@ class DocumentMapPane(MapPane):
         self._retraining = False  # the nodes are about to be replaced
         self._followed: object = None  # the cursor and the links for which `node` was chosen
         self._anchor = 0  # the offset at which the cursor was before the map began to move it
-        self._published: object = None
+        self._published: object = None  # the selection that `selected_links` was made for
         self._throttle = RepaintThrottle()
         self._size = 0, 0  # as last painted
 
@@ -94,17 +94,14 @@ class DocumentMapPane(MapPane):
         if not self.mapping.ready:
             return
         state, placed_links = self._state, self.mapping.placed_links
-        if self._followed != (state.cursor.position, placed_links):
-            self._followed, self._anchor = (
-                (state.cursor.position, placed_links),
-                state.cursor.position.offset,
-            )
+        position = state.cursor.position
+        if self._followed != (position, placed_links):
+            self._followed, self._anchor = (position, placed_links), position.offset
             node = self.mapping.node_of(link) if (link := state.cursor.link) else None
             self.node, self.on_node = self.node if node is None else node, node is not None
-        if self._published != (
-            inputs := (self.selected, placed_links, self._session.annotation.order)
-        ):
-            self._published = inputs
+        selection = self.selected, placed_links, self._session.annotation.order
+        if self._published != selection:
+            self._published = selection
             state.selected_links = self.mapping.links(self.selected) if self.selected else None
 
     def _awaited(self) -> bool:

@@ -89,7 +89,8 @@ class BaseScreen:
         raise NotImplementedError
 
     def press(self, key: KeyPress) -> None:
-        self.ui.message, keymap = None, self.ui.keymap
+        self.ui.clear_message()
+        keymap = self.ui.keymap
         if isinstance(key, Command):
             self.run(key)
         elif self.dialog and self.dialog.takes(key):

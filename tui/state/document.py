@@ -90,18 +90,22 @@ class DocumentState:
 
     @contextmanager
     def announcing_changes(self) -> Iterator[None]:
-        """If a command changes a settled mention and does not say what it did, say it."""
+        """Make sure that the person is told if a command changes the current, settled mention."""
         annotation, row = self.session.annotation, self.cursor.row
         settled = row is not None and annotation.rows.settled[row]
         history, id = annotation.history, self.cursor.position.mention
-        number = history.last_number
+        number, earlier_message = history.last_number, self.ui.message
         yield
-        if settled and history.last_number != number and history.done:
-            action, message = history.done[-1].action, self.ui.message
-            if action.mention == id and (message is None or message[1] == "good"):
-                key = self.ui.keymap.label("document.undo")
-                change = f"{action.what}{self._former_entity(action)}"
-                self.ui.say(f"changed settled work: {change}; {key} undoes it", "warning")
+        if not settled or history.last_number == number or not history.done:
+            return
+        action, message = history.done[-1].action, self.ui.message
+        if action.mention != id:
+            return
+        if message is None or message is earlier_message or message[1] == "good":
+            key = self.ui.keymap.label("document.undo")
+            change = f"{action.what}{self._former_entity(action)}"
+            self.ui.say(f"changed settled work: {change}; {key} undoes it", "warning")
+        self.ui.keep_message()  # in vim's "5j", the 5 takes a choice and the j follows at once
 
     def go_on(self, after: int) -> None:
         """Move the cursor to the next unsettled mention."""

@@ -1,5 +1,6 @@
 """What every screen, pane, dialog and action of a running app shares."""
 
+import time
 from collections import defaultdict, deque
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,6 +9,8 @@ from corefmap.tui.background import Background
 from corefmap.tui.commands import Command, Keymap
 from corefmap.tui.render.line import Line, StyleName
 from corefmap.tui.render.theme import Theme
+
+_READING_TIME = 4  # seconds
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,20 @@ class UiState:
 
     def __init__(self) -> None:
         self.dialogs: list[Dialog] = []  # only the last is shown
-        self.message: tuple[str, StyleName] | None = None  # shown until the next key
+        self.message: tuple[str, StyleName] | None = None
+        self._message_stays_until = 0.0
         self.exit_messages: list[str] = []  # printed once the terminal is restored
         self.waiting: deque[KeyPress] = deque()  # typed ahead of background work
         self.histories: dict[str, list[str]] = defaultdict(list)  # of each kind of input field
 
     def say(self, text: str, style: StyleName = "") -> None:
-        self.message = text, style
+        """Show a message until the next key."""
+        self.message, self._message_stays_until = (text, style), 0.0
+
+    def keep_message(self) -> None:
+        """Let the message outlast the keys that follow quickly, so that it can be read."""
+        self._message_stays_until = time.monotonic() + _READING_TIME
+
+    def clear_message(self) -> None:
+        if time.monotonic() >= self._message_stays_until:
+            self.message = None
