@@ -55,3 +55,4 @@ class Snapshot:
     problems: Sequence[Problem] = ()  # what the reader repaired or could not use
     scheme: str = ""  # under which its mentions were found, where that is known
     adjudicated: bool = False  # it decides between several annotators' versions
+    made_with: str = ""  # the name and version of the model, if it is machine-made

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import Problem
-from corefmap.core.formats.registry import format_of, named
+from corefmap.core.formats.recognition import format_of
+from corefmap.core.formats.registry import named
 
 
 @contextmanager

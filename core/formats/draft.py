@@ -1,7 +1,7 @@
 """What every reader does with what it finds: words become a text, and mentions a snapshot."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Literal
@@ -33,7 +33,7 @@ def refuse_oversize(text: str, path: Path) -> None:
 def lay_out(
     words: Sequence[str], sentences: Sequence[int], gaps: dict[int, str] | None = None
 ) -> tuple[str, Tokens]:
-    """Spell words out, a sentence a line. `gaps` overrides what follows single words."""
+    """Join words into a text, a sentence a line. `gaps` overrides what follows single words."""
     after = [" "] * len(words)
     for first in sentences:
         after[first - 1] = "\n"
@@ -43,6 +43,12 @@ def lay_out(
     lengths = np.fromiter(map(len, pieces), np.int32, len(pieces))
     ends = lengths.cumsum(dtype=np.int32)[::2].copy()
     return "".join(pieces), Tokens(ends - lengths[::2], ends, np.array(sentences, np.int32))
+
+
+def with_problems(snapshots: list[Snapshot], problems: Sequence[Problem]) -> list[Snapshot]:
+    """The problems of a whole file are reported once, with its first document."""
+    first, *others = snapshots
+    return [replace(first, problems=[*problems, *first.problems]), *others]
 
 
 def repeated_span(wording: str) -> str:
@@ -65,6 +71,8 @@ class DraftMention(Struct, eq=False, gc=False):
 
 @dataclass
 class Draft:
+    """What a reader has found in one document so far."""
+
     path: Path | None
     found: list[DraftMention] = field(default_factory=list)
     relations: list[tuple[Literal["split", "bridge"], DraftMention, DraftMention, str]] = field(
@@ -73,6 +81,7 @@ class Draft:
     different: list[tuple[DraftMention, DraftMention]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     machine_made: bool = False
+    made_with: str = ""
 
     def report(self, message: str, line: int | None) -> None:
         self.problems.append(Problem(message, self.path, line))
@@ -101,6 +110,7 @@ class Draft:
             relations=[Relation(kind, a.id, b.id, label) for kind, a, b, label in self.relations],
             unsure={found.id: found.note for found in self.found if found.note is not None},
             machine_made=self.machine_made,
+            made_with=self.made_with if self.machine_made else "",
             lines={found.id: found.line for found in self.found if found.line},
             problems=sorted(self.problems, key=lambda problem: problem.line or 0),
         )

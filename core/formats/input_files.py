@@ -1,19 +1,42 @@
-"""Reading text as people save it."""
+"""Reading files, and decoding their text as people save it."""
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from corefmap.core.errors import CorefmapError
-
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
+from corefmap.core.errors import CorefmapError, Problem
 
 MAX_BYTES = 1 << 30
 
-# In order of trust: any bytes at all would pass for Windows-1252.
+# In order of trust: almost any bytes are valid Windows-1252.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
-_BINARY = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip or Word file", b"\x1f\x8b": "compressed"}
+_BINARY = {
+    b"%PDF-": "a PDF",
+    b"PK\x03\x04": "a zip, Word or EPUB file",
+    b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
+    b"PAR1\x15": "a Parquet table",
+    b"\x1f\x8b": "compressed",
+    b"\xfd7zXZ": "compressed",
+}
+
+
+class DecodedFile(NamedTuple):
+    """A file's text, without a byte order mark and with its line ends as they are."""
+
+    path: Path
+    text: str
+    encoding: str  # the codec that writes the same bytes again
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Nothing in a file proves that it is Windows-1252, so the user is shown the result."""
+        if self.encoding != "cp1252":
+            return []
+        lines = enumerate(self.text.split("\n"), 1)
+        number, line = next((number, line) for number, line in lines if not line.isascii())
+        word = next(word for word in line.replace("\t", " ").split(" ") if not word.isascii())
+        message = f"not UTF-8, so read as Windows-1252; if '{word.strip()[:30]}' is wrong"
+        return [Problem(f"{message}, save the file as UTF-8", self.path, number)]
 
 
 def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
@@ -28,39 +51,34 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
         return file.read(min(size or most, most))  # a pipe has no size
 
 
-def _decoded(path: Path) -> tuple[str, str]:
-    """The text, without a BOM and with its line ends as they are, and the codec that saved it."""
+def refuse_binary(start: bytes, path: Path) -> None:
+    for magic, kind in _BINARY.items():
+        if start.startswith(magic):
+            remedy = "unpack it" if kind == "compressed" else "save its text as UTF-8"
+            raise CorefmapError(f"this is {kind}, not text", remedy, path)
+
+
+def decode(path: Path) -> DecodedFile:
     from charset_normalizer import from_bytes
 
     data = read_bytes(path)
-    for magic, kind in _BINARY.items():
-        if data.startswith(magic):
-            raise CorefmapError(f"this is {kind}, not text", "save its text as UTF-8", path)
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1e9)
+    refuse_binary(data, path)
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1)
     match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
-    if match is None or "\0" in str(match) or _is_garbled(match):
+    if match is None or "\0" in str(match):
         cause = "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte order mark"
         raise CorefmapError(cause, "save it as UTF-8", path)
     signed = match.bom and match.encoding == "utf_8"
-    return str(match), "utf_8_sig" if signed else match.encoding
-
-
-def _is_garbled(match: "CharsetMatch") -> bool:
-    """Windows-1252 also takes Cyrillic, Chinese and damaged UTF-8, and makes nonsense of them."""
-    if match.encoding != "cp1252" or len(match.raw) < 100:
-        return False
-    as_utf8 = match.raw.decode(errors="replace")
-    foreign = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
-    return match.chaos > 1 or as_utf8.count("\ufffd") < foreign / 3
+    return DecodedFile(path, str(match), "utf_8_sig" if signed else match.encoding)
 
 
 def read_text(path: Path) -> str:
-    return _decoded(path)[0]
+    return decode(path).text
 
 
-def read_encoded(path: Path, may_be_empty: bool = False) -> tuple[str, str]:
-    """The content and codec of a file made of lines, each of which ends in LF or CRLF."""
-    content, encoding = _decoded(path)
-    if not may_be_empty and (not content or content.isspace()):
+def decode_lines(path: Path, may_be_empty: bool = False) -> DecodedFile:
+    """For a format made of lines. Afterwards each of them ends in LF or CRLF."""
+    file = decode(path)
+    if not may_be_empty and (not file.text or file.text.isspace()):
         raise CorefmapError("the file is empty", "check the export that made it", path)
-    return content if "\n" in content else content.replace("\r", "\n"), encoding
+    return file if "\n" in file.text else file._replace(text=file.text.replace("\r", "\n"))

@@ -1,5 +1,6 @@
 """One JSON object a document, as neural trainers take them. Token ranges include their ends."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
@@ -10,33 +11,77 @@ import msgspec
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
-from corefmap.core.formats.input_files import read_encoded
+from corefmap.core.formats.conll.names import trainer_key
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
+from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.recognition import CONVERT, ONE_A_FILE
 from corefmap.core.formats.token_grid import TokenGrid
-from corefmap.core.formats.write_back import distinct, unedited
+from corefmap.core.formats.write_back import distinct, model_name, unedited
 
 PREDICTED = "predicted_clusters"
 _REMEDY = "each line needs an object with 'sentences' (lists of words) and 'clusters'"
+_CHAIN_KEY = re.compile(r"(?i)cluster|coref|chain|mention|entit")
+# Other tools' JSON, by the keys that show it. The first that fits names it.
+_OTHER_JSON = (
+    ({"subtoken_map"}, "SpanBERT's jsonlines, with word pieces", CONVERT),
+    ({"mention_clusters"}, "PreCo's JSON", CONVERT),
+    ({"cased_words"}, "wl-coref's JSON", CONVERT),
+    ({"clusters_token_offsets"}, "Maverick's JSON", CONVERT),
+    ({"clusters_strings"}, "fastcoref's JSON", CONVERT),
+    ({"corefs"}, "CoreNLP's JSON", CONVERT),
+    ({"%FEATURE_STRUCTURES"}, "UIMA's JSON", CONVERT),
+)
+_JSON_WITHOUT_SENTENCES = (
+    ({"text", "clusters"}, "JSON with a text and chains of character offsets", CONVERT),
+    ({"text", "entities"}, "JSON with a text and chains of character offsets", CONVERT),
+    ({"text"}, "JSON with a text a row", ONE_A_FILE),
+)
 
 
 class _JsonDocument(msgspec.Struct):
+    """The keys of a line that are read."""
+
     sentences: list[list[str]]
     doc_key: str | int | None = None
     speakers: list[list[str | int | None] | str] | None = None
     clusters: list[list[tuple[int, int]]] | None = None
     predicted_clusters: list[list[tuple[int, int]]] | None = None
     machine_made: bool = False
+    model: Any = None  # other tools use this key too, for any value
     lang: str | None = None
 
 
 def read(path: Path, predicted: bool = False) -> list[Snapshot]:
-    snapshots = [
-        _parse(text, predicted, path, line) for line, text in _objects(read_encoded(path)[0])
-    ]
+    file = decode_lines(path)
+    snapshots = []
+    for line, content in _objects(file.text):
+        _refuse_other_json(_values(content, path, line), path, line)
+        snapshots.append(_parse(content, predicted, path, line))
     if not snapshots:
         raise CorefmapError("the file holds no document", _REMEDY, path)
-    return snapshots
+    return with_problems(snapshots, file.problems)
+
+
+def _decoded(content: str, type: Any, path: Path, line: int) -> Any:
+    try:
+        return msgspec.json.decode(content, type=type)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise CorefmapError(f"this is not jsonlines: {error}", _REMEDY, path, line) from error
+
+
+def _values(content: str, path: Path, line: int) -> dict[str, msgspec.Raw]:
+    return _decoded(content, dict[str, msgspec.Raw], path, line)
+
+
+def _refuse_other_json(values: dict[str, msgspec.Raw], path: Path, line: int) -> None:
+    known = _OTHER_JSON + (() if "sentences" in values else _JSON_WITHOUT_SENTENCES)
+    if re.match(rb'[\s\[]*"\[CLS\]"', values.get("sentences", b"")):
+        values = values | {"subtoken_map": msgspec.Raw()}  # word pieces, even without their map
+    for keys, title, remedy in known:
+        if keys <= values.keys():
+            cause = f"this is {title}, which corefmap does not read"
+            raise CorefmapError(cause, remedy, path, line)
 
 
 def _objects(content: str) -> Iterator[tuple[int, str]]:
@@ -55,10 +100,7 @@ def _objects(content: str) -> Iterator[tuple[int, str]]:
 
 
 def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
-    try:
-        record = msgspec.json.decode(content, type=_JsonDocument)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise CorefmapError(f"this is not jsonlines: {error}", _REMEDY, path, line) from error
+    record: _JsonDocument = _decoded(content, _JsonDocument, path, line)
     words = [word.strip() or "_" for word in chain.from_iterable(record.sentences)]
     refuse_too_many(len(words), path, line)
     filled = [number for number, sentence in enumerate(record.sentences) if sentence]
@@ -70,6 +112,11 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
         )
     predicted = predicted or (record.clusters is None and record.predicted_clusters is not None)
     draft = Draft(path, machine_made=record.machine_made or predicted)
+    draft.made_with = record.model if isinstance(record.model, str) else ""
+    for key, value in _values(content, path, line).items():
+        lists_spans = re.match(rb"\[\s*[\[{]", value) and key not in ("clusters", PREDICTED)
+        if lists_spans and _CHAIN_KEY.search(key) and ("cluster" in key or not record.clusters):
+            draft.report(f"'{key}' is not read; chains must stand in 'clusters'", line)
     if record.predicted_clusters and not predicted:
         draft.report(f"read 'clusters'; --from predicted reads '{PREDICTED}' instead", line)
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
@@ -83,7 +130,9 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
                     f"[{first}, {last}] is no range of the {len(words)} tokens (ends are included)"
                 )
                 draft.report(f"{fault}; left out", line)
-    speakers = [_speaker(record.speakers or [], number) for number in filled]
+    given = record.speakers or []
+    by_word = len(given) == len(words) != len(record.sentences)
+    speakers = [_speaker(given, firsts[number] if by_word else number) for number in filled]
     document = Document(
         path.stem if record.doc_key in (None, "") else str(record.doc_key),
         text,
@@ -96,14 +145,14 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
     return draft.finish(document)
 
 
-def _speaker(speakers: list[list[str | int | None] | str], sentence: int) -> str:
-    given = speakers[sentence] if sentence < len(speakers) else ""
+def _speaker(speakers: list[list[str | int | None] | str], place: int) -> str:
+    given = speakers[place] if place < len(speakers) else ""
     speaker = given[0] if given and isinstance(given, list) else given
     return "" if speaker in (None, [], "-", "_") else str(speaker)
 
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
-    names = distinct([each.document.name for each in snapshots])
+    names = distinct([trainer_key(each.document) for each in snapshots])
     lines = (_line(snapshot, name, losses) for snapshot, name in zip(snapshots, names, strict=True))
     return {".jsonlines": b"".join(line + b"\n" for line in lines)}
 
@@ -128,7 +177,10 @@ def _line(snapshot: Snapshot, name: str, losses: Losses) -> bytes:
         record["sentences"] = [words[tokens.start : tokens.stop] for tokens, _ in sentences]
         record["speakers"] = [[speaker or "-"] * len(tokens) for tokens, speaker in sentences]
     record["clusters"] = [[grid.runs[id][0] for id in e.mentions] for e in grid.snapshot.entities]
-    record.pop("machine_made", None)
+    if record.pop("machine_made", None):
+        record.pop("model", None)
     if snapshot.machine_made:
         record["machine_made"] = True
+    if model := model_name(snapshot):
+        record["model"] = model
     return msgspec.json.encode(record)

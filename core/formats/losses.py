@@ -25,6 +25,8 @@ def counted(count: int, noun: str) -> str:
 
 
 class Losses:
+    """The counts of what one export has dropped or changed."""
+
     def __init__(self, format: str) -> None:
         self._format = format
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -36,6 +38,11 @@ class Losses:
     def drop(self, count: int, noun: str) -> None:
         self.note(count, noun, f"dropped {{}}, which {self._format} cannot hold")
 
+    def respell(self, noun: str, given: str, written: str) -> None:
+        """Count one label that the format cannot hold as it is."""
+        if given != written:
+            self.note(1, noun, f"changed {{}} from '{given}' to '{written}' for {self._format}")
+
     def drop_extras(self, snapshot: Snapshot, held: Collection[str] = ()) -> None:
         """Count all that a snapshot has besides its chains, but for the kinds in `held`."""
         for noun, count in _EXTRAS.items():
@@ -43,10 +50,14 @@ class Losses:
                 self.drop(count(snapshot), noun)
 
     def drop_speakers(self, snapshot: Snapshot) -> None:
-        self.drop(len({*snapshot.document.speakers} - {""}), "speaker")
+        """Those of `Name:` turns are not lost, since they stand in the text."""
+        if not snapshot.document.turns:
+            self.drop(len({*snapshot.document.speakers} - {""}), "speaker")
 
     def messages(self) -> list[str]:
-        return [text.format(counted(n, noun)) for (noun, text), n in self._counts.items() if n]
+        return [
+            text.replace("{}", counted(n, noun), 1) for (noun, text), n in self._counts.items() if n
+        ]
 
 
 def without(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:

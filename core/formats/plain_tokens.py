@@ -7,29 +7,23 @@ from collections.abc import Iterable
 import numpy as np
 
 from corefmap.core.document import IntArray, Span, Tokens
+from corefmap.core.document.paragraphs import paragraph_starts
 
-_STOP = r"[.!?…。！？][ \t]?[\"'”’»)\]]*"
-_FULL_LINE = re.compile(rf"{_STOP}[ \t\r]*$", re.MULTILINE)
-_BLANK_LINE = r"\n[^\S\n]*\n"
 _NO_TITLE = r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)"
-_SENTENCE_END = re.compile(rf"{_NO_TITLE}[.!?…][\"'”’»)\]]*\s+(?![\sa-z])|[。！？]|{_BLANK_LINE}")
+_SENTENCE_END = re.compile(rf"{_NO_TITLE}[.!?…][\"'”’»)\]]*\s+(?![\sa-z])|[。！？]")
 
 
 def split_text(text: str, offset: int = 0) -> Tokens:
     """Split at white space and punctuation, from `offset` on.
 
-    Lines are sentences where most of them end like one. Otherwise a line break ends nothing.
+    A sentence ends at a full stop or the like, and with its paragraph.
     """
     marks = re.escape("".join(c for c in {*text, "."} if unicodedata.category(c)[0] in "PS"))
     words = re.compile(rf"[^\s{marks}]+|\S").finditer(text, offset)
     edges = np.fromiter((edge for word in words for edge in word.span()), np.int32)
     starts, ends = edges[::2].copy(), edges[1::2].copy()
-    lines = text.split("\n")
-    filled = sum(bool(line.strip()) for line in lines)
-    short = max(map(len, lines)) < 2000 and "\n\n" not in text.replace("\r", "").strip()
-    by_line = filled > 1 and short and len(_FULL_LINE.findall(text)) > filled / 2
-    breaks = (re.compile("\n") if by_line else _SENTENCE_END).finditer(text, offset)
-    firsts = np.unique(starts.searchsorted([0, *(found.end() for found in breaks)]))
+    stops = (found.end() for found in _SENTENCE_END.finditer(text, offset))
+    firsts = np.unique(starts.searchsorted([*paragraph_starts(text, True), *stops]))
     return Tokens(starts, ends, firsts[firsts < len(starts)].astype(np.int32))
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.formats.draft import refuse_oversize
-from corefmap.core.formats.input_files import read_text
+from corefmap.core.formats.input_files import decode
 from corefmap.core.formats.losses import Losses, without_proposals
 
 
 def read(path: Path) -> list[Snapshot]:
-    text = read_text(path)
-    refuse_oversize(text, path)
-    return [Snapshot(Document(path.stem, text))]
+    file = decode(path)
+    refuse_oversize(file.text, path)
+    return [Snapshot(Document(path.stem, file.text), problems=file.problems)]
 
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:

@@ -85,31 +85,46 @@ class TokenGrid:
         losses.drop(len(broken), "discontinuous mention")
         self.snapshot = without(self.snapshot, broken)
 
-    def keep_nested(self, losses: Losses) -> None:
-        """Brackets pair up by entity, so two mentions of one entity must not cross."""
+    def keep_nested(self, losses: Losses, labelled_parts: bool = False) -> None:
+        """Brackets pair up by entity, so two mentions of one entity must not cross.
+
+        Sharing one token is crossing too: other readers open brackets before they close any.
+        With `labelled_parts`, the brackets of a discontinuous mention have a label of their own.
+        """
         crossing: set[int] = set()
         for entity in self.snapshot.entities:
             if len(entity.mentions) > 1:
-                crossing.update(self._crossing(entity.mentions))
+                ids = [m for m in entity.mentions if not labelled_parts or len(self.runs[m]) == 1]
+                crossing.update(self._crossing(ids))
         losses.note(len(crossing), "mention", "dropped {} crossing another of the same entity")
         self.snapshot = without(self.snapshot, crossing)
 
-    def _crossing(self, ids: tuple[int, ...]) -> Iterator[int]:
-        around: list[int] = []
-        ordered = sorted((first, -last, id) for id in ids for first, last in self.runs[id])
-        for first, back, id in ordered:
-            while around and around[-1] <= first:
+    def keep_distinct(self, losses: Losses) -> None:
+        """Of the mentions that have the same tokens, the first stays."""
+        mentions = self.snapshot.mentions
+        firsts = {tuple(self.runs[mention.id]): mention.id for mention in reversed(mentions)}
+        repeated = {mention.id for mention in mentions} - set(firsts.values())
+        losses.drop(len(repeated), "repeated mention")
+        self.snapshot = without(self.snapshot, repeated)
+
+    def _crossing(self, ids: list[int]) -> Iterator[int]:
+        runs = self.runs
+        around: list[list[Run]] = []  # the mentions that are open, outermost first
+        reached = -1  # by discontinuous mentions, whose parts must not mix
+        for id in sorted(ids, key=lambda id: (runs[id][0][0], -runs[id][-1][1], len(runs[id]))):
+            first, last, has_gaps = runs[id][0][0], runs[id][-1][1], len(runs[id]) > 1
+            while around and around[-1][-1][1] < first:
                 around.pop()
-            if around and around[-1] < -back:
+            if (has_gaps and first <= reached) or (around and _cuts(first, last, around[-1])):
                 yield id
             else:
-                around.append(-back)
-        reached = -1
-        for id in ids:
-            if len(runs := self.runs[id]) > 1:
-                if runs[0][0] <= reached:
-                    yield id
-                reached = max(reached, runs[-1][1])
+                around.append(runs[id])
+                reached = last if has_gaps else reached
+
+
+def _cuts(first: int, last: int, outer: list[Run]) -> bool:
+    """Whether a run lies partly inside and partly outside a part of another mention."""
+    return any(first <= b and a <= last and not a <= first <= last <= b for a, b in outer)
 
 
 def _without_tokens(tokens: Tokens, unwanted: list[int]) -> Tokens:

@@ -8,10 +8,15 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats.draft import DraftMention
 
 
+def model_name(snapshot: Snapshot) -> str:
+    """On one line. Only a machine-made document has one."""
+    return " ".join(snapshot.made_with.split()) if snapshot.machine_made else ""
+
+
 def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
-    def said(each: Snapshot) -> list[object]:
+    def content(each: Snapshot) -> list[object]:
         return [
-            each.machine_made,
+            (each.machine_made, model_name(each)),
             {mention.id: (mention.spans, mention.head) for mention in each.mentions},
             {(frozenset(entity.mentions), entity.name, entity.type) for entity in each.entities},
             set(each.relations),
@@ -20,7 +25,7 @@ def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
             dict(each.unsure),
         ]
 
-    return said(snapshot) == said(original)
+    return content(snapshot) == content(original)
 
 
 def inherited(snapshot: Snapshot, found: Sequence[DraftMention]) -> dict[int, str]:

@@ -13,6 +13,8 @@ from corefmap.core.formats.write_back import distinct
 
 @dataclass(frozen=True)
 class Preparation:
+    """The analysis that documents need before they are written in the target format."""
+
     target: str  # the name of a format, "pairs" or "resolved"
     lang: str | None
     pipeline: str | None
@@ -48,7 +50,8 @@ class Preparation:
             return replace(snapshot, document=document)
         annotation = Annotation.imported(snapshot)
         annotation.propose(mention.spans[0] for mention in proposals)
-        return annotation.snapshot(document, snapshot.machine_made)
+        proposed = annotation.snapshot(document, snapshot.machine_made)
+        return replace(proposed, made_with=snapshot.made_with)
 
 
 def stems(sources: Sequence[Path], folder: Path) -> list[str]:

@@ -12,7 +12,8 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.export import file_names
 from corefmap.core.formats.journal import SUFFIX, has_edits, journal_path, load, naming
 from corefmap.core.formats.journal.naming import PARTS_SUFFIX
-from corefmap.core.formats.registry import FORMATS, by_extension, format_of, named
+from corefmap.core.formats.recognition import format_of
+from corefmap.core.formats.registry import FORMATS, by_extension, named
 
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|changelog)\b|source\.txt$", re.IGNORECASE)
 _RECOVERED = f".recovered{SUFFIX}"

@@ -1,5 +1,6 @@
 """One small story in every format, and ways to look at what was read."""
 
+from functools import cache
 from pathlib import Path
 
 from corefmap.core import formats
@@ -214,6 +215,28 @@ def exported(snapshot, path):
     """The text of the file, and what the export had to say."""
     notes = formats.write([snapshot], path, overwrite=True)
     return path.read_bytes().decode(), [note.message for note in notes]
+
+
+def udapi_document(path):
+    """Udapi does not close a file that it opens itself."""
+    from udapi import Document
+
+    document = Document()
+    document.from_conllu_string(path.read_text(encoding="utf-8"))
+    return document
+
+
+@cache
+def _validator():
+    from udtools import Validator
+
+    return Validator(lang="ud", level=2, check_coref=True, output=None)
+
+
+def validator_errors(path):
+    """What `udvalidate --level 2 --coref` finds."""
+    incidents = _validator().validate_files([str(path)]).error_tracker
+    return [f"{each.testid}: {each.message}" for each in incidents if each.is_error()]
 
 
 def changed_lines(before, after):

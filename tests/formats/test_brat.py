@@ -98,3 +98,30 @@ def test_brat_holds_all_that_an_annotator_can_say(tmp_path):
     (back,) = formats.read(tmp_path / "b.ann")
     assert (back.different, back.non_referring, back.unsure) == ([(3, 5)], [1], {3: "or Bo?"})
     assert [relation.label for relation in back.relations] == ["part"]
+
+
+def test_a_span_s_text_may_lack_its_punctuation(tmp_path):
+    ann = "T1\tX 7 14\tDunes\nT2\tX 16 18\tIt\nR1\tCoreference Arg1:T2 Arg2:T1\n"
+    snapshot = load(tmp_path, {"a.ann": ann, "a.txt": "I read _Dunes_. It is long."})
+    assert (chains(snapshot), snapshot.problems) == ([["_Dunes_", "It"]], [])
+
+
+@pytest.mark.parametrize("line", ["R1\tRefers Arg1:T3 Arg2:T1", "A1\tCluster T1 4"])
+def test_what_may_be_chains_under_another_name_is_reported(tmp_path, line):
+    snapshot = load(tmp_path, {"a.ann": BRAT[: BRAT.index("R1")] + line, "a.txt": TEXT})
+    assert f"'{line.split()[1]}'" in snapshot.problems[0].message
+
+
+@pytest.mark.parametrize(
+    ("type", "note"),
+    [
+        ("work of art", "changed 1 entity type from 'work of art' to 'work_of_art' for brat"),
+        ("{A}/B", "changed 1 entity type from '{A}/B' to '_A_B' for brat"),
+        ("role-2", "changed 1 entity type from 'role-2' to 'role_2' for brat"),
+        ("Mention", "dropped 1 entity type 'Mention', which stands for no type"),
+    ],
+)
+def test_a_type_that_brat_cannot_hold_is_reported(tmp_path, type, note):
+    editor = Editor(load(tmp_path, {"a.txt": TEXT})).add("She")
+    editor.do(linking.set_entity_note, editor.id("She"), "type", type)
+    assert exported(editor.snapshot, tmp_path / "b.ann")[1] == [note]

@@ -1,4 +1,7 @@
+import json
+
 import pytest
+from nltk import Tree
 
 from corefmap.core import formats
 from tests.formats.samples import (
@@ -105,7 +108,7 @@ def test_a_token_is_split_for_a_mention_inside_it(tmp_path):
 def test_other_sources_get_twelve_columns_and_a_count_of_what_is_lost(tmp_path):
     editor = Editor(load(tmp_path, {"mill.conllu": CONLLU})).add("bought", "mill")
     text, notes = exported(editor.judge("She", "its", False).snapshot, tmp_path / "out.conll")
-    assert "mill\t0\t0\tShe\tPRP\t-\t-\t-\t-\tBo\t*\t(0)\n" in text
+    assert "mill\t0\t0\tShe\tPRP\t(TOP*\t-\t-\t-\tBo\t*\t(0)\n" in text
     lost = [
         "1 discontinuous mention",
         "1 'different' judgement",
@@ -122,3 +125,100 @@ def test_documents_with_one_name_get_their_own_in_one_file(tmp_path):
         "mill",
         "mill-2",
     ]
+
+
+@pytest.mark.parametrize(
+    "layout", ["{w} 0 {n} _", "{w} 0 {n} NN", "{w} {n}", "x {n} {far} {w} _", "t_{n} {n} {w}"]
+)
+def test_the_word_is_found_on_either_side_of_its_number(tmp_path, layout):
+    rows = [("Bo", "(3)"), ("sold", "_"), ("his", "(3)"), ("oar", "_"), ("today", "_")]
+    lines = [f"{layout.format(n=n, far=n * n, w=w)} {cell}" for n, (w, cell) in enumerate(rows)]
+    snapshot = load(tmp_path, framed(tabbed("\n".join(lines))))
+    assert snapshot.document.words == [word for word, _ in rows]
+    assert (chains(snapshot), snapshot.problems) == ([["Bo", "his"]], [])
+    exported(Editor(snapshot).add("day").snapshot, tmp_path / "b.conll")
+    assert formats.read(tmp_path / "b.conll")[0].document.words[-2:] == ["to", "day"]
+
+
+@pytest.mark.parametrize("joiner", ["|", "_", ",", ""])
+def test_brackets_may_be_joined_by_other_signs(tmp_path, joiner):
+    files = framed(tabbed("0 his (1J(2J(0)\n1 own 2)\n2 oar (4)J1)\n3 he (0)".replace("J", joiner)))
+    snapshot = load(tmp_path, files)
+    assert chains(snapshot) == [["his own oar"], ["his own"], ["his", "he"], ["oar"]]
+    assert exported(snapshot, tmp_path / "b.conll") == (files["x.conll"], [])
+
+
+def test_lines_of_multiword_tokens_are_no_faults_and_are_written_back(tmp_path):
+    files = framed(tabbed("1 Er _ (0)\n2 sitzt _ -\n3-4 im _ _\n3 in _ -\n4 dem _ (1\n5 Boot _ 1)"))
+    snapshot = load(tmp_path, files)
+    assert (chains(snapshot), snapshot.problems) == ([["Er"], ["dem Boot"]], [])
+    assert exported(snapshot, tmp_path / "b.conll")[0] == files["x.conll"]
+
+
+def test_a_second_column_of_brackets_is_named(tmp_path):
+    snapshot = load(tmp_path, framed(tabbed("0 Bo (1) (1)\n1 saw - -\n2 him (1) (2)")))
+    assert problems(snapshot) == [
+        (2, "column 3 holds brackets too, but only the last column is read")
+    ]
+
+
+def test_a_letter_after_the_id_joins_the_parts_of_one_mention(tmp_path):
+    body = tabbed("0 old (4a)\n1 and -\n2 new -\n3 sails (4a)\n4 tore -\n5 those (4)")
+    snapshot = load(tmp_path, framed(body))
+    assert (chains(snapshot), snapshot.problems) == ([["old … sails", "those"]], [])
+    assert exported(snapshot, tmp_path / "b.conll") == (framed(body)["x.conll"], [])
+    edited = Editor(snapshot).add("and", "tore", to="those").snapshot
+    text, notes = exported(edited, tmp_path / "b.conll")
+    assert (changed_lines(framed(body)["x.conll"], text), notes) == (
+        ["1 and (4b)", "4 tore (4b)"],
+        [],
+    )
+
+
+def from_json(tmp_path, *records):
+    path = save(tmp_path, {"a.jsonlines": "\n".join(map(json.dumps, records))})
+    notes = formats.write(formats.read(path), tmp_path / "a.conll")
+    return (tmp_path / "a.conll").read_text(), [note.message for note in notes]
+
+
+def test_each_sentence_has_a_tree_that_its_words_fit_into(tmp_path):
+    text, _ = from_json(tmp_path, {"sentences": [["Bo", "rowed", "."], ["Yes"], [":)", "!"]]})
+    sentences = [
+        [line.split() for line in part.splitlines() if line[0] != "#"]
+        for part in text.split("\n\n")
+    ]
+    trees = [
+        " ".join(row[5].replace("*", f" ({row[4]} {row[3]})") for row in rows) for rows in sentences
+    ]
+    assert [Tree.fromstring(tree).leaves() for tree in trees[:2]] == [["Bo", "rowed", "."], ["Yes"]]
+    assert [row[4] for row in sentences[2]] == ["XX", "-"]
+
+
+def test_a_trainer_s_key_is_a_name_and_a_part_both_ways(tmp_path):
+    keys = ["bc/oar_0", "bc/oar_12", "oar_0012", "(sea); part 001"]
+    text, _ = from_json(tmp_path, *({"doc_key": key, "sentences": [["Bo"]]} for key in keys))
+    assert [line[16:] for line in text.splitlines() if line.startswith("#begin")] == [
+        "(bc/oar); part 000",
+        "(bc/oar); part 012",
+        "(oar_0012); part 000",
+        "(sea); part 001",
+    ]
+    assert "bc/oar\t12\t0\tBo" in text
+    formats.write(formats.read(tmp_path / "a.conll"), tmp_path / "b.jsonlines")
+    back = [
+        json.loads(line)["doc_key"] for line in (tmp_path / "b.jsonlines").read_text().splitlines()
+    ]
+    assert back == ["bc/oar_0", "bc/oar_12", "oar_0012_0", "sea_1"]
+
+
+def test_a_number_in_a_file_s_name_is_no_part(tmp_path):
+    text, _ = exported(load(tmp_path, {"chapter_2.txt": "Bo rowed."}), tmp_path / "a.conll")
+    assert text.startswith("#begin document (chapter_2); part 000")
+
+
+def test_mentions_of_one_entity_that_share_a_token_are_crossing(tmp_path):
+    record = {"sentences": [["a", "b", "c"]], "clusters": [[[0, 1], [1, 1], [1, 2]]]}
+    assert from_json(tmp_path, record)[1] == [
+        "dropped 1 mention crossing another of the same entity"
+    ]
+    assert chains(*formats.read(tmp_path / "a.conll")) == [["a b", "b"]]

@@ -1,5 +1,4 @@
 import pytest
-import udapi
 
 from corefmap.core import formats
 from corefmap.core.annotation import linking
@@ -15,6 +14,7 @@ from tests.formats.samples import (
     problems,
     save,
     tabbed,
+    udapi_document,
 )
 
 RICH = tabbed("""
@@ -139,7 +139,7 @@ def test_a_split_word_moves_every_number_after_it(tmp_path):
 def test_sentences_are_joined_for_a_mention_across_them(tmp_path):
     editor = Editor(load(tmp_path, {"a.conllu": CONLLU})).add("mill.\nShe")
     _, notes = exported(editor.snapshot, tmp_path / "b.conllu")
-    (tree,) = udapi.Document(str(tmp_path / "b.conllu")).trees
+    (tree,) = udapi_document(tmp_path / "b.conllu").trees
     assert tree.text == "Zoë Lind bought the mill. She mended its wheel."
     assert [node.form for node in tree.children] == ["bought"]
     assert notes == ["removed 1 sentence break inside a mention"]
@@ -155,7 +155,7 @@ def test_documents_from_several_files_share_no_entity(tmp_path):
     snapshots = [load(tmp_path, files) for files in sources]
     formats.write(snapshots, tmp_path / "all.conllu")
     assert list(map(chains, formats.read(tmp_path / "all.conllu"))) == list(map(chains, snapshots))
-    assert len(udapi.Document(str(tmp_path / "all.conllu")).coref_entities) == 3 + 3 + 4 + 3
+    assert len(udapi_document(tmp_path / "all.conllu").coref_entities) == 3 + 3 + 4 + 3
 
 
 def test_a_later_document_takes_its_declaration_with_it(tmp_path):
@@ -180,3 +180,48 @@ def test_faults_are_reported_by_line(tmp_path):
         (18, "head 2 is missing or makes a cycle; read as a root"),
         (21, "not a word with 10 columns, so left out: oops"),
     ]
+
+
+CLUSTERS = tabbed("""
+    # sent_id = 1
+    # text = Bo and Al row their old boat
+    1 Bo Bo PROPN _ _ 4 nsubj _ ClusterId=c1|ClusterType=person|MentionSpan=1
+    2 and and CCONJ _ _ 3 cc _ _
+    3 Al Al PROPN _ _ 1 conj _ ClusterId=c-2|MentionSpan=3
+    4 row row VERB _ _ 0 root _ _
+    5 their they PRON _ _ 7 nmod _ ClusterId=c3|MentionSpan=5|SplitAnte=c1,c-2
+    6 old old ADJ _ _ 7 amod _ _
+    7 boat boat NOUN _ _ 4 obj _ Bridging[1]=c1:own|ClusterId[1]=c4|ClusterId[2]=c5|Gloss=x|MentionSpan[1]=5,7|MentionSpan[2]=6-7
+""")  # noqa: E501
+
+
+def test_corefud_0_is_read_and_after_an_edit_written_with_brackets(tmp_path):
+    snapshot = load(tmp_path, {"a.conllu": CLUSTERS})
+    assert chains(snapshot) == [["Bo"], ["Al"], ["their … boat"], ["their"], ["old boat"]]
+    assert ([r.kind for r in snapshot.relations], snapshot.problems) == (
+        ["split", "split", "bridge"],
+        [],
+    )
+    assert exported(snapshot, tmp_path / "b.conllu") == (CLUSTERS, [])
+    edited = Editor(snapshot).add("row").snapshot
+    text, notes = exported(edited, tmp_path / "b.conllu")
+    assert notes == ["rewrote 1 document of CorefUD 0.x with Entity brackets"]
+    assert "Cluster" not in text and "Gloss=x" in text
+    (back,) = formats.read(tmp_path / "b.conllu")
+    assert (chains(back), back.entities[0].type, len(back.relations)) == (
+        chains(edited),
+        "person",
+        3,
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("1 Bo _ _ _ _ 0 _ _ coref_chains=4", "'coref_chains=' is not read"),
+        ("1 Bo _ _ _ _ 0 _ _ (4)", "--from conll reads such brackets"),
+        ("1-2 im _ _ _ _ _ _ _ Entity=(e1)\n1 in _ _ _ _ 0 _ _ _", "must stand on its words"),
+    ],
+)
+def test_coreference_that_is_not_read_is_named(tmp_path, content, message):
+    assert message in load(tmp_path, {"a.conllu": tabbed(content)}).problems[0].message

@@ -3,12 +3,11 @@
 import re
 
 import pytest
-import udapi
 
 from corefmap.core import formats
 from corefmap.core.formats.conllu import writer
 from corefmap.core.project.files import documents
-from tests.formats.samples import chains
+from tests.formats.samples import chains, udapi_document
 
 
 def squeezed(snapshot):
@@ -36,7 +35,7 @@ def test_litbank_is_the_same_in_two_formats(data, name):
 def test_gum_is_read_as_udapi_reads_it_and_spelled_as_it_was(data, tmp_path, monkeypatch):
     monkeypatch.setattr(writer, "unedited", lambda *_: False)
     for path, snapshot in documents(data / "coref/en/gum/dev"):
-        entities = udapi.Document(str(path)).coref_entities
+        entities = udapi_document(path).coref_entities
         theirs = [
             ["".join(w.form for w in m.words if not w.is_empty()) for m in e.mentions]
             for e in entities

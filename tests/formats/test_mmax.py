@@ -57,3 +57,62 @@ def test_a_project_cannot_name_a_file_outside_its_folder(tmp_path):
     save(tmp_path, {"mill_words.xml": MMAX[WORDS]})
     with pytest.raises(CorefmapError, match="are missing"):
         load(tmp_path / "project", {"a.mmax": "<p><words>../mill_words.xml</words></p>"})
+
+
+def level(*markables):
+    return "<markables>" + "".join(f"<markable {each}/>" for each in markables) + "</markables>"
+
+
+def without_level(files):
+    return {name: content for name, content in MMAX.items() if name != LEVEL} | files
+
+
+@pytest.mark.parametrize("target", ["markable_9", "things:markable_9"])
+def test_pointers_lead_from_one_level_to_another(tmp_path, target):
+    other = target.rpartition(":")[0] or "secmark"
+    files = {
+        "Markables/mill_primmark_level.xml": level(
+            f'id="markable_1" span="word_9" antecedent="{target}"'
+        ),
+        f"Markables/mill_{other}_level.xml": level('id="markable_9" span="word_4..word_5"'),
+        "Markables/mill_pos_level.xml": level('id="markable_9" span="word_1" offset="0"'),
+    }
+    snapshot = load(tmp_path, without_level(files))
+    assert (chains(snapshot), snapshot.problems) == ([["the mill", "its"]], [])
+
+
+def test_each_level_has_its_own_sets_and_the_same_words_are_one_mention(tmp_path):
+    spans = ("word_3", "word_8", "word_9..word_10")
+    events = level(
+        *(f'id="markable_{n}" span="{s}" coref_set="set_1"' for n, s in enumerate(spans))
+    )
+    snapshot = load(tmp_path, MMAX | {"Markables/mill_events_level.xml": events})
+    assert chains(snapshot) == [STORY_CHAINS[0], ["bought", "mended", "its wheel"], STORY_CHAINS[1]]
+    assert snapshot.problems == []
+
+
+def test_common_paths_names_the_levels_and_a_folder_beside_the_project(tmp_path):
+    paths = """<common_paths><basedata_path>..\\words\\</basedata_path>
+        <annotations><level name="chains">$.chains.xml</level></annotations></common_paths>"""
+    files = {"ana/mill.mmax": MMAX["mill.mmax"], "ana/common_paths.xml": paths}
+    files |= {"words/mill_words.xml": MMAX[WORDS], "ana/Markables/mill.chains.xml": MMAX[LEVEL]}
+    assert chains(load(tmp_path, files)) == STORY_CHAINS
+    with pytest.raises(CorefmapError, match="are missing"):
+        load(
+            tmp_path / "deeper",
+            {
+                "ana/mill.mmax": MMAX["mill.mmax"],
+                "ana/common_paths.xml": paths.replace("..", "../.."),
+            },
+        )
+
+
+def test_levels_and_pointers_that_are_not_read_are_named(tmp_path):
+    files = {
+        LEVEL: MMAX[LEVEL].replace('span="word_7"', 'span="word_7" owner="markable_2"'),
+        "Markables/mill_entities_level.xml": level('id="markable_1" span="word_1"'),
+    }
+    assert [message for _, message in problems(load(tmp_path, MMAX | files))] == [
+        "the level 'entities', with 1 markable, is not read",
+        "not read: 'owner' on 1 markable",
+    ]

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import accumulate
 
 import pytest
-import udapi
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,7 +13,7 @@ from corefmap.core.annotation import Annotation, linking, marking
 from corefmap.core.annotation.snapshot import Relation, Snapshot
 from corefmap.core.document import Document
 from corefmap.core.formats.draft import lay_out
-from tests.formats.samples import STORIES, load
+from tests.formats.samples import STORIES, load, udapi_document, validator_errors
 
 EXTENSIONS = (".conll", ".conllu", ".jsonlines", ".ann", ".tsv", ".coref.jsonl")
 ODD_WORDS = [
@@ -106,7 +105,7 @@ def assert_survives(snapshot, path):
     """All that is not read back has been counted, and the rest has the same chains."""
     notes = " ".join(note.message for note in formats.write([snapshot], path, overwrite=True))
     (back,) = formats.read(path)
-    assert not back.problems
+    assert all(problem.message.startswith("no chains:") for problem in back.problems)
     assert "".join(back.document.text.split()) == "".join(snapshot.document.text.split())
     before, after = letters_of(snapshot), letters_of(back)
     dropped = sum(map(int, re.findall(r"dropped (\d+) (?:\S+ )?mention", notes)))
@@ -152,13 +151,14 @@ def test_edits_are_written_into_the_source(folder, story, edits):
 
 
 @given(st.one_of(documents(), st.none()), EDITS)
-def test_udapi_finds_the_same_chains(folder, document, edits):
+def test_the_validator_accepts_conllu_and_udapi_finds_the_same_chains(folder, document, edits):
     snapshot = edited(document or load(folder, STORIES["conllu"]), edits)
     back = assert_survives(snapshot, folder / "udapi.conllu")
+    assert validator_errors(folder / "udapi.conllu") == []
     wording = {
         m.id: "".join(back.document.wording(m).replace("…", "").split()) for m in back.mentions
     }
-    theirs = udapi.Document(str(folder / "udapi.conllu")).coref_entities
+    theirs = udapi_document(folder / "udapi.conllu").coref_entities
     found = [sorted("".join(word.form for word in m.words) for m in e.mentions) for e in theirs]
     assert sorted(found) == sorted(sorted(map(wording.get, e.mentions)) for e in back.entities)
 
@@ -169,12 +169,16 @@ def test_machine_made_chains_come_back_unsettled(tmp_path, story, extension):
     snapshot = load(tmp_path, STORIES[story])
     entities = [type(entity)(entity.mentions, False) for entity in snapshot.entities]
     path = tmp_path / f"guess{extension}"
-    formats.write([replace(snapshot, entities=entities, machine_made=True)], path)
+    formats.write(
+        [replace(snapshot, entities=entities, machine_made=True, made_with="small 1")], path
+    )
     (guess,) = formats.read(path)
     assert guess.machine_made
+    assert guess.made_with == ("" if extension == ".tsv" else "small 1")
     assert [entity.settled for entity in guess.entities] == [False] * 3
 
     formats.write(
         [replace(guess, entities=snapshot.entities, machine_made=False)], path, None, True
     )
     assert not formats.read(path)[0].machine_made
+    assert "small 1" not in path.read_text()

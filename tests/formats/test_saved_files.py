@@ -43,10 +43,34 @@ def test_encodings_change_nothing(tmp_path, story, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["", "é", "Zoë", "“Hi”—€5", "Ada sang.\r\nShe bowed.", "\x1b[1m#%"]
+    "text", ["", "é", "Zoë", "“Hi”—€5", "Ada sang.\r\nShe bowed.", "Ça a été réglé.", "\x1b[1m#%"]
 )
 def test_short_texts_are_decoded_with_their_line_ends(tmp_path, text, encoding):
     assert read_text(save(tmp_path, {"a.txt": text}, encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["Bo\u200b left.", "10\u202f000 €", "🦊 ∅ ≠ §", "Aä中б", "½ £5 ©"])
+def test_valid_utf8_is_read_as_utf8_however_odd(tmp_path, text):
+    snapshot = load(tmp_path, {"a.txt": text})
+    assert (snapshot.document.text, snapshot.problems) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("data", "word"),
+    [
+        ("It rained.\nThe miller Zoë came.".encode("cp1252"), "Zoë"),
+        ("It rained.\nThe miller Dvořák came.".encode("cp1250"), "Dvoøák"),
+        (
+            "It rained all day long in the town.\nThe miller Zoë came to the ".encode()
+            + b"caf\xe9.",
+            "ZoÃ«",
+        ),
+    ],
+)
+def test_what_is_taken_for_windows_1252_is_shown_to_the_user(tmp_path, data, word):
+    (tmp_path / "a.txt").write_bytes(data)
+    (problem,) = formats.read(tmp_path / "a.txt")[0].problems
+    assert f":2: not UTF-8, so read as Windows-1252; if '{word}' is wrong" in str(problem)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +78,7 @@ def test_short_texts_are_decoded_with_their_line_ends(tmp_path, text, encoding):
     [
         ("Это старая мельница. ".encode("cp1251") * 9, "save it as UTF-8"),
         (("Grüße für Zoë" * 9).encode()[:-1], "save it as UTF-8"),
+        ("Ada sang.".encode("utf-16-le"), "with a byte order mark"),
         (b"%PDF-1.7 x", "a PDF"),
         (gzip.compress(b"x", mtime=0), "compressed"),
         (bytes(range(256)), "not text"),
@@ -120,3 +145,10 @@ def test_a_file_is_not_overwritten_unasked_or_made_more_readable(tmp_path):
 def test_what_a_failed_export_leaves_is_no_document(tmp_path, extension):
     with pytest.raises(CorefmapError, match="the file is empty"):
         load(tmp_path, {f"a.{extension}": "\n"})
+
+
+@pytest.mark.parametrize("extension", ["conll", "conllu", "jsonlines", "tsv", "ann"])
+def test_the_export_of_an_empty_text_can_be_read(tmp_path, extension):
+    formats.write([load(tmp_path, {"a.txt": ""})], tmp_path / f"b.{extension}")
+    (back,) = formats.read(tmp_path / f"b.{extension}")
+    assert (back.document.text, back.problems) == ("", [])

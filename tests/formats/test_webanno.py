@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from corefmap.core import formats
+from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
 from tests.formats.samples import (
     STORIES,
@@ -78,3 +81,66 @@ def test_offsets_that_miss_their_word_are_refused(tmp_path):
 def test_a_file_that_a_spreadsheet_saved_with_semicolons_is_refused(tmp_path):
     with pytest.raises(CorefmapError, match=":7: most lines are not rows"):
         load(tmp_path, {"a.tsv": WEBANNO.replace("\t", ";")})
+
+
+LAYERS = tabbed("""
+    #FORMAT=WebAnno TSV 3.3
+    #T_SP=webanno.custom.Event|kind
+    #T_CH=webanno.custom.People|referenceType|referenceRelation
+    #T_CH=webanno.custom.Things|referenceType|referenceRelation
+    #T_RL=webanno.custom.EventLink|label|BT_webanno.custom.Event
+    #T_RL=webanno.custom.Bridging|label|BT_webanno.custom.Event
+
+
+    #Text=Bo rowed boats so he sank them
+    1-1 0-2 Bo _ *[1] *->1-1 _ _ _ _ _ _
+    1-2 3-8 rowed act _ _ _ _ coref 1-6 cause 1-4
+    1-3 9-14 boats _ _ _ *[1] *->1-1 _ _ _ _
+    1-4 15-17 so act _ _ _ _ _ _ _ _
+    1-5 18-20 he _ *[1] *->1-2 _ _ _ _ _ _
+    1-6 21-25 sank act _ _ _ _ _ _ _ _
+    1-7 26-30 them _ _ _ *[1] *->1-2 _ _ _ _
+""")
+
+
+def test_every_layer_with_chains_is_read_and_written_back_to_its_own_columns(tmp_path):
+    snapshot = load(tmp_path, {"a.tsv": LAYERS})
+    assert chains(snapshot) == [["Bo", "he"], ["rowed", "sank"], ["boats", "them"], ["so"]]
+    assert ([r.label for r in snapshot.relations], snapshot.problems) == (["cause"], [])
+    text, notes = exported(Editor(snapshot).move("he", "boats").snapshot, tmp_path / "b.tsv")
+    assert (changed_lines(LAYERS, text), notes) == (
+        ["1-5 18-20 he _ _ _ *[1] *->1-2 _ _ _ _", "1-7 26-30 them _ _ _ *[1] *->1-3 _ _ _ _"],
+        [],
+    )
+
+
+def test_a_journal_that_holds_only_the_first_layer_leaves_the_others_alone(tmp_path):
+    snapshot = load(tmp_path, {"a.tsv": LAYERS})
+    document = replace(snapshot.document, source={"content": LAYERS})
+    editor = Editor(Snapshot(document)).add("Bo")
+    assert changed_lines(LAYERS, exported(editor.snapshot, tmp_path / "b.tsv")[0]) == [
+        "1-5 18-20 he _ _ _ _ _ _ _ _ _"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            WEBANNO_RELATIONS.replace("\tana\t", "\tpronominal\t"),
+            "1 relation 'pronominal' of Coref",
+        ),
+        (
+            WEBANNO_RELATIONS.replace("Coref|", "Tie|")
+            .replace("Referent", "Span")
+            .replace("ana", "x"),
+            "layer Span is not",
+        ),
+        (
+            tabbed("#FORMAT=WebAnno TSV 3.3\n#T_SP=a.Mention|cluster\n\n\n#Text=Bo\n1-1 0-2 Bo 4"),
+            "feature 'cluster'",
+        ),
+    ],
+)
+def test_what_may_be_coreference_and_is_not_read_is_named(tmp_path, content, message):
+    assert message in load(tmp_path, {"a.tsv": content}).problems[0].message

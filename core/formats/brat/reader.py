@@ -1,5 +1,7 @@
 """Reading brat. Chains may be relations, equivalence sets or the types of the spans."""
 
+import re
+import unicodedata
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -23,14 +25,18 @@ from corefmap.core.formats.brat.records import (
     BratRecord,
     records,
 )
-from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize
-from corefmap.core.formats.input_files import read_encoded, read_text
+from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize, with_problems
+from corefmap.core.formats.input_files import decode, decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
 from corefmap.core.formats.plain_tokens import split_text, split_tokens
+
+_CHAIN_ATTRIBUTE = re.compile(r"(?i)coref|cluster|chain|entity_?id")
 
 
 @dataclass
 class BratDocument:
+    """A document as it was read, with what is needed to write it back."""
+
     snapshot: Snapshot
     records: list[BratRecord]
     found: dict[str, DraftMention]  # by the id of a span or of an event
@@ -39,31 +45,49 @@ class BratDocument:
 
 
 def read(path: Path) -> list[Snapshot]:
-    content, beside = read_encoded(path, may_be_empty=True)[0], path.with_suffix(".txt")
+    file, beside = decode_lines(path, may_be_empty=True), path.with_suffix(".txt")
     if not beside.is_file():
         raise CorefmapError(f"its text, {beside.name}, is missing", "put it beside this file", path)
-    text = read_text(beside)
-    refuse_oversize(text, beside)
-    text, shift = _as_annotated(text, records(content)[0], path)
-    snapshot = parse(text, {"content": content, "shift": shift}, path).snapshot
+    text_file = decode(beside)
+    refuse_oversize(text_file.text, beside)
+    text, shift = _as_annotated(text_file.text, records(file.text)[0], path)
+    snapshot = parse(
+        text, {"content": file.text, "shift": shift, "by_letters": True}, path
+    ).snapshot
     document = replace(snapshot.document, tokens=_tokens(snapshot))
-    return [replace(snapshot, document=document)]
+    return with_problems(
+        [replace(snapshot, document=document)], text_file.problems or file.problems
+    )
 
 
-def _fits(record: BratRecord, text: str, shift: int) -> bool:
+def _fits(record: BratRecord, text: str, shift: int, by_letters: bool = True) -> bool:
+    """Some tools leave punctuation out of a span's text. With `by_letters` that does not matter."""
     inside = all(shift <= start <= end <= len(text) + shift for start, end in record.spans)
     covered = " ".join(text[start - shift : end - shift] for start, end in record.spans)
-    return inside and bool(covered.strip()) and record.tail.split() in ([], covered.split())
+    if not inside or not covered.strip():
+        return False
+    if record.tail.split() in ([], covered.split()):
+        return True
+    return by_letters and _letters(record.tail) == _letters(covered) != ""
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text)))
 
 
 def _as_annotated(text: str, all_records: list[BratRecord], path: Path) -> tuple[str, int]:
     """The text with the line ends that the offsets count, and 1 if they count a BOM before it."""
     spans = [record for record in all_records if record.spans]
-    if all(_fits(record, text, 0) for record in spans):
+    if all(_fits(record, text, 0, by_letters=False) for record in spans):
         return text, 0
     unix = text.replace("\r\n", "\n")
     forms = [(form, shift) for shift in (0, 1) for form in (text, unix, unix.replace("\n", "\r\n"))]
-    best = max(forms, key=lambda form: sum(_fits(record, *form) for record in spans))
+    best = max(
+        forms,
+        key=lambda form: sum(
+            _fits(record, *form) + _fits(record, *form, False) for record in spans
+        ),
+    )
     misfits = [record for record in spans if not _fits(record, *best)]
     if len(misfits) > len(spans) / 2:
         cause = (
@@ -97,17 +121,27 @@ def parse(text: str, source: dict[str, Any], path: Path) -> BratDocument:
         draft.report(f"stray line left out: {lines[number].strip()[:60]}", number + 1)
     linked = any(_kind(record) == "same" for record in good)
     by_type = not linked and any(r.spans and CHAIN_TYPE.fullmatch(r.type) for r in good)
-    found = _spans(good, text, shift, by_type, draft)
+    # Journals from before `by_letters` have numbered their mentions without those spans.
+    fitting = {r.line for r in good if r.spans and _fits(r, text, shift, "by_letters" in source)}
+    found = _spans(good, fitting, text, shift, by_type, draft)
     events = (record for record in good if record.kind == "E" and record.arguments[0] in found)
     found |= {event.id: found[event.arguments[0]] for event in events}
     _describe(good, found, draft)
     add_links(draft, list(_links(good, found, draft)))
     if not linked and not by_type:
-        others = Counter(r.type for r in good if r.kind == "R" and _kind(r) is None)
-        for name in (name for name, count in others.most_common(3) if count > 1):
-            draft.report(f"no chains: name the '{name}' relations Coreference if they are", None)
+        _report_unread(good, draft)
     document = Document(path.stem, text, format="brat", source=source)
     return BratDocument(draft.finish(document), good, found, draft.found, by_type)
+
+
+def _report_unread(good: list[BratRecord], draft: Draft) -> None:
+    """In a file without chains, any other relation or attribute may be meant as one."""
+    for name, _ in Counter(r.type for r in good if r.kind == "R" and not _kind(r)).most_common(3):
+        draft.report(f"no chains: name the '{name}' relations Coreference if they are", None)
+    for name in sorted(
+        {r.type for r in good if r.kind in "AME" and _CHAIN_ATTRIBUTE.search(r.type)}
+    ):
+        draft.report(f"no chains: '{name}' is not read, since it is no relation", None)
 
 
 def _kind(record: BratRecord) -> LinkKind | None:
@@ -115,13 +149,13 @@ def _kind(record: BratRecord) -> LinkKind | None:
 
 
 def _spans(
-    good: list[BratRecord], text: str, shift: int, by_type: bool, draft: Draft
+    good: list[BratRecord], fitting: set[int], text: str, shift: int, by_type: bool, draft: Draft
 ) -> dict[str, DraftMention]:
     """Where types name chains, a second span on the same words gives the type of the entity."""
     found: dict[str, DraftMention] = {}
     halves: dict[tuple[tuple[Span, ...], bool], DraftMention] = {}
     for record in (record for record in good if record.spans):
-        if record.id in found or not _fits(record, text, shift):
+        if record.id in found or record.line not in fitting:
             fault = "has an id that is taken" if record.id in found else "does not match the text"
             draft.report(f"{record.id} {fault}; left out", record.line + 1)
             continue
@@ -151,13 +185,15 @@ def _describe(good: list[BratRecord], found: dict[str, DraftMention], draft: Dra
     for record, mention in about:
         if record.kind == "N":
             mention.name = record.tail
+        elif record.kind == "#" and record.type == MACHINE_MADE:
+            draft.made_with = record.tail
         elif record.type == NON_REFERRING:
             mention.chain = None
         elif record.type == UNSURE:
             mention.note = ""
         draft.machine_made |= record.type == MACHINE_MADE
     for record, mention in about:
-        if record.kind == "#" and mention.note is not None:
+        if record.kind == "#" and record.type != MACHINE_MADE and mention.note is not None:
             mention.note = record.tail
 
 

@@ -15,6 +15,8 @@ _OFFSETS = re.compile(r"(\d{1,9} \d{1,9}(?:; ?\d{1,9} \d{1,9})*)(?:\s(.*)|$)", r
 
 @dataclass
 class BratRecord:
+    """One line of an `.ann` file."""
+
     line: int  # counted from 0
     id: str
     type: str

@@ -18,12 +18,12 @@ from corefmap.core.formats.brat.records import (
 )
 from corefmap.core.formats.links import UnionFind, bridge_label, kind_of, missing_links
 from corefmap.core.formats.losses import Losses
-from corefmap.core.formats.write_back import fresh_ids, inherited, retyped, unedited
+from corefmap.core.formats.write_back import fresh_ids, inherited, model_name, retyped, unedited
 
 _LINE = re.compile(r"\S(?:[^\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 _WantedLine = tuple[str, str, tuple[int, ...], str]
-"""A line to be: the letter of its id, its type, the mentions that it names, and its tail."""
+"""A line to write: the letter of its id, its type, the mentions that it names, and its tail."""
 
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
@@ -35,6 +35,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     losses.drop_speakers(snapshot)
     content = str(source["content"])
     if source["shift"] or not unedited(snapshot, original.snapshot):
+        _count_respelled(snapshot, original.snapshot, losses)
         newline = "\r\n" if "\r\n" in content else "\n"
         lines = _StandoffWriter(
             snapshot, original, content.replace("\r\n", "\n").split("\n")
@@ -45,6 +46,22 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
 
 def _identifier(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name)
+
+
+def _span_type(type: str) -> str:
+    """One that ends in a hyphen and a number would be read as the name of a chain."""
+    return re.sub(r"-(?=\d+$)", "_", _identifier(type)) or UNTYPED
+
+
+def _count_respelled(snapshot: Snapshot, original: Snapshot, losses: Losses) -> None:
+    own = {entity.type for entity in original.entities}
+    for type in (entity.type for entity in snapshot.entities if entity.type):
+        if type == UNTYPED:
+            losses.note(1, "entity type", f"dropped {{}} '{UNTYPED}', which stands for no type")
+        elif type not in own:
+            losses.respell("entity type", type, _span_type(type))
+    for relation in set(snapshot.relations).difference(original.relations):
+        losses.respell("bridging label", relation.label, _identifier(relation.label))
 
 
 def _wanted_lines(snapshot: Snapshot) -> Iterator[_WantedLine]:
@@ -59,6 +76,8 @@ def _wanted_lines(snapshot: Snapshot) -> Iterator[_WantedLine]:
             yield "#", "AnnotatorNotes", (id,), " ".join(note.split())
     if snapshot.machine_made and snapshot.mentions:
         yield "A", MACHINE_MADE, (snapshot.mentions[0].id,), ""
+        if model := model_name(snapshot):
+            yield "#", MACHINE_MADE, (snapshot.mentions[0].id,), model
 
 
 def _relation_type(relation: Relation) -> str:
@@ -69,6 +88,8 @@ def _relation_type(relation: Relation) -> str:
 
 @dataclass
 class _StandoffWriter:
+    """Makes the lines of an edited document: those of its source that still hold, then new ones."""
+
     snapshot: Snapshot
     original: BratDocument
     given: list[str]
@@ -111,6 +132,7 @@ class _StandoffWriter:
     def _spans(self) -> None:
         self._chain_types = self._types_of_chains() if self.original.by_type else {}
         changed = retyped(self.snapshot, self.original.snapshot, self.original.in_order)
+        own_types = {entity.type for entity in self.original.snapshot.entities if entity.type}
         own: dict[int, list[BratRecord]] = {}
         for record in self.original.records:
             found = self.original.found.get(record.id)
@@ -118,7 +140,7 @@ class _StandoffWriter:
                 own.setdefault(found.id, []).append(record)
         for mention in self.snapshot.mentions:
             entity = self._entity.get(mention.id, Entity(()))
-            type = re.sub(r"-(?=\d+$)", "_", _identifier(entity.type)) or UNTYPED
+            type = entity.type if entity.type in own_types else _span_type(entity.type)
             chain = self._chain_types.get(mention.id, "")
             needed = [chain] * bool(chain) + [type] * (not chain or type != UNTYPED)
             for record in own.get(mention.id, []):
@@ -153,7 +175,7 @@ class _StandoffWriter:
     def _kept(
         self, record: BratRecord, facts: dict[_WantedLine, None], linked: UnionFind, named: set[int]
     ) -> str | None:
-        """The line, if it still holds. What it says is noted, so that nothing is said twice."""
+        """The line, if it is still true. It is ticked off, so that it is not written twice."""
         line, found = self.given[record.line], self.original.found
         ids = tuple(found[id].id for id in record.arguments if id in found)
         kind = kind_of(record.type) if record.kind == "R" else None
@@ -181,6 +203,8 @@ class _StandoffWriter:
             fact = ("R", _relation_type(Relation(kind, 0, 0, bridge_label(record.type))), ids, "")
         elif record.kind in "AM" and record.type in (NON_REFERRING, UNSURE, MACHINE_MADE):
             fact = ("A", record.type, ids, "")
+        elif record.kind == "#" and record.type == MACHINE_MADE:
+            fact = ("#", MACHINE_MADE, ids, record.tail)
         elif record.kind == "#" and ids and ids[0] in self.original.snapshot.unsure:
             fact = ("#", "AnnotatorNotes", ids, record.tail)
         else:

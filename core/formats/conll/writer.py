@@ -1,37 +1,48 @@
 """Writing CoNLL-2012: twelve columns, or the columns of the source with a new last one."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count, product
 from pathlib import Path
+from string import ascii_lowercase
 
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
 from corefmap.core.formats.conll.columns import NO_MENTION, WordTable, split
+from corefmap.core.formats.conll.names import BEGIN, name_and_part
 from corefmap.core.formats.conll.reader import (
-    BEGIN,
     END,
     MACHINE_MADE,
+    MARK,
     ConllDocument,
+    cell_brackets,
     described,
     parse,
 )
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.token_grid import TokenGrid, brackets
-from corefmap.core.formats.write_back import distinct, encoded, fresh_ids, inherited
+from corefmap.core.formats.write_back import (
+    distinct,
+    encoded,
+    fresh_ids,
+    inherited,
+    model_name,
+    unedited,
+)
 
-_BRACKET = re.compile(r"\(?[^()|]+\)?")
+_SQUARE = str.maketrans("()", "[]")
 
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
-    names = distinct([" ".join(each.document.name.split()) for each in snapshots])
     parts = []
-    for snapshot, name in zip(snapshots, names, strict=True):
-        grid = TokenGrid(snapshot, losses, zeros=False)
-        grid.keep_continuous(losses)
-        grid.keep_nested(losses)
-        source = snapshot.document.source
-        original = parse(source["content"], Path()) if snapshot.document.format == "conll" else None
+    for snapshot, (name, part) in zip(snapshots, _distinct_names(snapshots), strict=True):
+        grid, original = TokenGrid(snapshot, losses, zeros=False), _original(snapshot.document)
+        labelled_parts = bool(original and any(found.label for found in original.found))
+        if not labelled_parts:
+            grid.keep_continuous(losses)
+        if not (original and unedited(snapshot, original.snapshot)):
+            grid.keep_nested(losses, labelled_parts)
         ids = _entity_ids(grid.snapshot, original)
         unspelled = [
             entity
@@ -39,10 +50,28 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
             if described(id) != (entity.type, entity.name)
         ]
         losses.drop_extras(replace(snapshot, entities=unspelled))
-        cells = _cells(grid, ids)
-        body = _rewritten(grid, cells, original) if original else _rows(grid, cells, name, losses)
-        parts.append(_framed(body, name, snapshot, alone=len(snapshots) == 1))
+        cells = _cells(grid, ids, original)
+        if original:
+            body = _rewritten(grid, cells, original)
+        else:
+            body = _rows(grid, cells, name, part, losses)
+        parts.append(_framed(body, name, part, snapshot, alone=len(snapshots) == 1))
     return {".conll": encoded("".join(parts), snapshots, "conll")}
+
+
+def _distinct_names(snapshots: Sequence[Snapshot]) -> list[tuple[str, int]]:
+    """The parts of one text share a name."""
+    given = [name_and_part(each.document) for each in snapshots]
+    keys = distinct([f"{part or 0} {name}" for name, part in given])
+    return [(name, int(part)) for part, _, name in (key.partition(" ") for key in keys)]
+
+
+def _original(document: Document) -> ConllDocument | None:
+    """None also for a journal whose words an earlier version took from another column."""
+    if document.format != "conll":
+        return None
+    original = parse(document.source["content"], Path())
+    return original if original.snapshot.document.text == document.text else None
 
 
 def _entity_ids(snapshot: Snapshot, original: ConllDocument | None) -> list[str]:
@@ -51,34 +80,63 @@ def _entity_ids(snapshot: Snapshot, original: ConllDocument | None) -> list[str]
     return [kept.get(index) or next(fresh) for index in range(len(snapshot.entities))]
 
 
-def _cells(grid: TokenGrid, ids: list[str]) -> dict[int, list[str]]:
-    entities = zip(grid.snapshot.entities, ids, strict=True)
-    return brackets([(grid.runs[m][0], id, id) for entity, id in entities for m in entity.mentions])
+def _cells(grid: TokenGrid, ids: list[str], original: ConllDocument | None) -> dict[int, list[str]]:
+    """The brackets of each token. The parts of a discontinuous mention share a label, as 7a."""
+    given = {found.id: found for found in (original.found if original else []) if found.label}
+    taken = {found.label for found in given.values()}
+    runs = []
+    for entity, id in zip(grid.snapshot.entities, ids, strict=True):
+        for mention in entity.mentions:
+            label = id
+            if mention in given and given[mention].chain == id:
+                label = given[mention].label
+            elif len(grid.runs[mention]) > 1:
+                label = next(id + letters for letters in _letters() if id + letters not in taken)
+                taken.add(label)
+            runs += [(run, label, label) for run in grid.runs[mention]]
+    return brackets(runs)
+
+
+def _letters() -> Iterator[str]:
+    return ("".join(each) for size in count(1) for each in product(ascii_lowercase, repeat=size))
 
 
 def _one_word(text: str) -> str:
     return "_".join(text.split()) or "-"
 
 
-def _rows(grid: TokenGrid, cells: dict[int, list[str]], name: str, losses: Losses) -> str:
+def _rows(
+    grid: TokenGrid, cells: dict[int, list[str]], name: str, part: int, losses: Losses
+) -> str:
     given = grid.words()
     words = [_one_word(word) for word in given]
     spaced = sum(a != b for a, b in zip(given, words, strict=True))
     losses.note(spaced, "word", "wrote _ for the white space in {}")
     document = grid.document
+    for speaker in dict.fromkeys(filter(None, document.speakers)):
+        losses.respell("speaker", speaker, _one_word(speaker))
     tags = dict(zip(document.tokens.starts.tolist(), document.trees.tags, strict=False))
     starts, label, lines = grid.tokens.starts.tolist(), _one_word(name.replace("#", "")), []
     for tokens, speaker in grid.sentences():
-        middle = f"-\t-\t-\t-\t{_one_word(speaker)}\t*"
+        middle = f"-\t-\t-\t{_one_word(speaker)}\t*"
         for number, token in enumerate(tokens):
-            tag, cell = _one_word(tags.get(starts[token], "")), "|".join(cells.get(token, "-"))
-            lines.append(f"{label}\t0\t{number}\t{words[token]}\t{tag}\t{middle}\t{cell}\n")
+            word, cell = words[token], "|".join(cells.get(token, "-"))
+            tag = _tag(word, tags.get(starts[token], ""))
+            tree = "(TOP" * (token == tokens[0]) + "*" + ")" * (token == tokens[-1])
+            lines.append(f"{label}\t{part}\t{number}\t{word}\t{tag}\t{tree}\t{middle}\t{cell}\n")
         lines.append("\n")
-    return f"{_header(name)}\n{''.join(lines)}#end document\n"
+    return f"{_header(name, part)}\n{''.join(lines)}#end document\n"
 
 
-def _header(name: str) -> str:
-    return f"#begin document ({name}); part 000"
+def _tag(word: str, tag: str) -> str:
+    """AllenNLP puts the word and its tag into the bracketed tree, unless the tag is XX."""
+    if len(word) > 1 and ("(" in word or ")" in word):
+        return "XX"
+    return _one_word(tag).translate(_SQUARE)
+
+
+def _header(name: str, part: int) -> str:
+    return f"#begin document ({name}); part {part:03}"
 
 
 def _rewritten(grid: TokenGrid, cells: dict[int, list[str]], original: ConllDocument) -> str:
@@ -87,19 +145,19 @@ def _rewritten(grid: TokenGrid, cells: dict[int, list[str]], original: ConllDocu
     empty = Counter(cell for cell in table.cells if cell in NO_MENTION).most_common(1)
     blank = empty[0][0] if empty else "-"
     before = _cells(
-        TokenGrid(original.snapshot, Losses("")), _entity_ids(original.snapshot, original)
+        TokenGrid(original.snapshot, Losses("")), _entity_ids(original.snapshot, original), original
     )
     rows = [lines[table.lines[given]] for given in grid.origins.tolist()]
     cut = set(grid.cut)
     for token, given in enumerate(grid.origins.tolist()):
         cell, wanted = table.cells[given], cells.get(token, [])
-        written = [] if cell in NO_MENTION else _BRACKET.findall(cell)
+        written = [] if cell in NO_MENTION else list(map("".join, cell_brackets(cell)))
         if given in cut or wanted != before.get(given, []) or sorted(written) != sorted(wanted):
             rows[token] = _with_last(rows[token], cell, "|".join(wanted) or blank)
     for given in grid.cut:
         _spell_pieces(rows, grid.pieces(given), words, table)
-    if table.counted and cut:
-        _renumber(rows, grid, table.word_column - 1)
+    if table.counter is not None and cut:
+        _renumber(rows, grid, table.counter)
     replaced: dict[int, list[str]] = {number: [] for number in table.stray}
     for row, given in zip(rows, grid.origins.tolist(), strict=True):
         replaced.setdefault(table.lines[given], []).append(row)
@@ -148,17 +206,18 @@ def _renumber(rows: list[str], grid: TokenGrid, column: int) -> None:
             rows[token] = _joined(row, line)
 
 
-def _framed(body: str, name: str, snapshot: Snapshot, alone: bool) -> str:
+def _framed(body: str, name: str, part: int, snapshot: Snapshot, alone: bool) -> str:
     """Among other documents, each needs its begin and end lines and a name of its own."""
     begin = BEGIN.search(body)
     if alone and not snapshot.machine_made and MACHINE_MADE not in body:
         return body
     newline = "\r\n" if "\r\n" in body else "\n"
     if not begin:
-        body = _header(name) + newline + body
-    elif not alone and (not begin[1].strip() or name != snapshot.document.name):
-        body = body[: begin.start()] + _header(name) + newline + body[begin.end() + 1 :]
+        body = _header(name, part) + newline + body
+    elif not alone and (not begin[1].strip() or name != name_and_part(snapshot.document)[0]):
+        body = body[: begin.start()] + _header(name, part) + newline + body[begin.end() + 1 :]
     body += "" if body.endswith("\n") else newline
     body += "" if END.search(body) else f"#end document{newline}"
-    mark = MACHINE_MADE * snapshot.machine_made + newline[:-1]
-    return END.sub(lambda end: end[0].replace(MACHINE_MADE, "").rstrip("\r") + mark, body, count=1)
+    model = model_name(snapshot)
+    mark = MACHINE_MADE * snapshot.machine_made + f" by {model}" * bool(model) + newline[:-1]
+    return END.sub(lambda end: MARK.sub("", end[0]).rstrip("\r") + mark, body, count=1)

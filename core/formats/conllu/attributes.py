@@ -1,17 +1,22 @@
-"""Spelling a snapshot as CorefUD's `Entity`, `Bridge` and `SplitAnte` attributes."""
+"""Writing a snapshot as CorefUD's `Entity`, `Bridge` and `SplitAnte` attributes."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Mention
+from corefmap.core.document.heads import head_word
+from corefmap.core.formats.conllu.clusters import OLD_ATTRIBUTE
 from corefmap.core.formats.conllu.entities import (
     BRACKET,
     KINDS,
+    NAME_KEY,
+    TYPE_KEY,
     EntityFields,
     entity_name,
+    entity_type,
     head_lines,
 )
 from corefmap.core.formats.conllu.nodes import MISC, NodeTable, columns
@@ -21,14 +26,30 @@ from corefmap.core.formats.token_grid import Run, TokenGrid, brackets
 
 Attributes = dict[str, list[str]]
 _RESERVED = re.compile(r"[-%()|=,:<\s\x00-\x1f]")
+_COREFUD_TYPES = re.compile(
+    "person|place|organization|animal|plant|object|substance|time|number|abstract|event|other|"
+)
+_NEAREST_TYPE = {
+    **dict.fromkeys(("per", "pers", "people", "human"), "person"),
+    **dict.fromkeys(("loc", "location", "gpe", "fac", "facility"), "place"),
+    **dict.fromkeys(("org", "organisation"), "organization"),
+    **dict.fromkeys(("veh", "vehicle", "product", "thing"), "object"),
+    "date": "time",
+}
 
 
 def _escaped(value: str) -> str:
     return _RESERVED.sub(lambda found: quote(found[0], safe="").replace("-", "%2D"), value)
 
 
+def _set_other(values: dict[str, str], key: str, value: str) -> None:
+    items = values.get("other", "").split(",")
+    kept = [item for item in items if item and not item.startswith(f"{key}:")]
+    values["other"] = ",".join(kept + [f"{key}:{_escaped(value)}"] * bool(value))
+
+
 class AttributeWriter:
-    """A mention from the source keeps each field of its bracket that no edit has reached."""
+    """Makes the attributes of one document. A mention keeps the fields that no edit changed."""
 
     def __init__(
         self,
@@ -41,6 +62,10 @@ class AttributeWriter:
         self._grid, self._nodes, self._fields, self._found = grid, nodes, fields, found
         self._source_fields = EntityFields(original.document.source["fields"])
         self._was = {id: entity for entity in original.entities for id in entity.mentions}
+        # A source may use types and labels that CorefUD does not allow. Those stay as they are.
+        labels = (self._source_fields.values(each.label) for each in found)
+        self._own_types = {values.get("etype") for values in labels}
+        self._own_labels = {relation.label for relation in original.relations}
 
     def attributes(self, ids: list[str], losses: Losses) -> dict[int, Attributes]:
         """By token, for entities with these ids."""
@@ -68,16 +93,16 @@ class AttributeWriter:
     def _values(self, mention: Mention, entity: Entity, id: str) -> dict[str, str]:
         found = self._found[mention.id] if mention.id < len(self._found) else None
         values = self._source_fields.values(found.label) if found else {}
-        was = self._was.get(mention.id) if found and found.chain == id else None
-        if (was.type if was else unquote(values.get("etype", ""))) != entity.type:
-            values["etype"] = _escaped(entity.type)
+        was = self._was.get(mention.id) if found and found.label and found.chain == id else None
+        if (was.type if was else entity_type(values)) != entity.type:
+            self._retype(values, entity.type)
         if (was.name if was else entity_name(values)) != entity.name:
             self._rename(values, entity.name)
         runs = self._grid.runs[mention.id]
         origins = self._grid.origins
         whole = origins[runs[-1][1]] - origins[runs[0][0]] == runs[-1][1] - runs[0][0]
         same = found and found.spans == mention.spans and found.head == mention.head and whole
-        if not same:
+        if not same or not (found and found.label):
             values["minspan"] = values["head"] = self._head(mention, runs)
         elif not values.get("head") and "head" in self._fields.names:
             values["head"] = (
@@ -90,31 +115,35 @@ class AttributeWriter:
         later = self._fields.names[self._fields.names.index("head") :]
         return any(values.get(name) for name in later)
 
+    def _retype(self, values: dict[str, str], type: str) -> None:
+        """A type outside CorefUD's list gets the nearest one, and is kept in `other`."""
+        written, custom = _escaped(type), ""
+        as_it_is = _COREFUD_TYPES.fullmatch(written) or written in self._own_types
+        if not as_it_is and "other" in self._fields.names:
+            nearest = _NEAREST_TYPE.get(type.lower(), type.lower())
+            written, custom = nearest if _COREFUD_TYPES.fullmatch(nearest) else "other", type
+        values["etype"] = written
+        _set_other(values, TYPE_KEY, custom)
+
     def _rename(self, values: dict[str, str], name: str) -> None:
-        others = [
-            item for item in values.get("other", "").split(",") if item and item[:5] != "name:"
-        ]
-        if "identity" in self._fields.names:
+        has_field = "identity" in self._fields.names
+        if has_field:
             values["identity"] = _escaped(name).replace("_", "%5F").replace("%20", "_")
-        elif name:
-            others.append(f"name:{_escaped(name)}")
-        values["other"] = ",".join(others)
+        _set_other(values, NAME_KEY, "" if has_field else name)
 
     def _head(self, mention: Mention, runs: list[Run]) -> str:
-        """The named head, or else the first word whose parent lies outside the mention."""
-        grid, trees = self._grid, self._grid.document.trees
-        tokens = [token for first, last in runs for token in range(first, last + 1)]
-        head = tokens[0]
-        named = (
-            () if mention.head is None else grid.tokens.covering((mention.head, mention.head + 1))
-        )
-        if named and named[0] in tokens:
-            head = named[0]
-        elif len(tokens) > 1 and grid.origins[tokens[-1]] < len(trees):
-            given = dict(zip(grid.origins[tokens[::-1]].tolist(), tokens[::-1], strict=True))
-            tops = [t for t in given if not trees.heads[t] or t + trees.heads[t] not in given]
-            head = given[min(tops, key=lambda t: (trees.pos[t] == "PUNCT", t), default=min(given))]
+        """The place of the head among the mention's nodes, counted from 1."""
+        head = runs[0][0]
+        if head < runs[-1][1]:
+            start, end = head_word(self._grid.document, mention)
+            pieces = self._grid.tokens.covering((max(start, mention.head or 0), end))
+            head = next((t for t in pieces if any(a <= t <= b for a, b in runs)), head)
         return str(head_lines(self._nodes, runs).index(self._nodes.lines[head]) + 1)
+
+    def _bridge_label(self, label: str, losses: Losses) -> str:
+        written = label if label in self._own_labels else re.sub("[^a-z]", "", label.lower())
+        losses.respell("bridging label", label, written)
+        return f":{_escaped(written)}" if written else ""
 
     def _add_links(self, result: dict[int, Attributes], ids: list[str], losses: Losses) -> None:
         snapshot = self._grid.snapshot
@@ -125,10 +154,13 @@ class AttributeWriter:
         for relation in snapshot.relations:
             anaphor, antecedent = id_of[relation.anaphor], id_of[relation.antecedent]
             token, link = self._grid.runs[relation.anaphor][0][0], f"{antecedent}<{anaphor}"
-            if relation.kind == "split":
+            if anaphor == antecedent:
+                noun = "split antecedent" if relation.kind == "split" else "bridging link"
+                losses.note(1, noun, "dropped {} from an entity to itself")
+            elif relation.kind == "split":
                 links[plural.setdefault(anaphor, token), "SplitAnte", link] = anaphor
             else:
-                label = f":{_escaped(relation.label)}" if relation.label else ""
+                label = self._bridge_label(relation.label, losses)
                 links[token, "Bridge", link + label] = anaphor
         members = Counter(anaphor for (_, name, _), anaphor in links.items() if name == "SplitAnte")
         for (token, name, link), anaphor in links.items():
@@ -141,7 +173,7 @@ class AttributeWriter:
 def with_attributes(line: str, wanted: Attributes, fields: EntityFields) -> str:
     """The line itself if it says as much already. Other attributes keep their places."""
     row = columns(line)
-    items = [item for item in row[MISC].split("|") if item != "_"]
+    items = [item for item in row[MISC].split("|") if item != "_" and not OLD_ATTRIBUTE.match(item)]
 
     def entity(mark: str) -> str:
         parts = mark.strip("()").split("-")

@@ -8,7 +8,7 @@ from typing import Literal
 from urllib.parse import unquote
 
 from corefmap.core.document import Tokens
-from corefmap.core.formats.conllu.nodes import MISC, NodeTable
+from corefmap.core.formats.conllu.nodes import ID, MISC, NodeTable
 from corefmap.core.formats.draft import Draft, DraftMention
 
 DEFAULT_FIELDS = "eid-etype-head-other"
@@ -20,7 +20,7 @@ KINDS: dict[str, Literal["split", "bridge"]] = {
 ATTRIBUTE = re.compile(r"(?:^|\|)(Entity|Bridge|SplitAnte|Split)=([^|]*)")
 BRACKET = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
-_NAME = re.compile(r"(?:^|,)name:([^,]*)")
+NAME_KEY, TYPE_KEY = "name", "custom_type"  # in the field `other`
 
 
 class EntityFields:
@@ -35,11 +35,20 @@ class EntityFields:
         return dict(zip(self.names, label.split("-", len(self.names) - 1), strict=False))
 
 
+def _other(values: dict[str, str], key: str) -> str:
+    other = values.get("other", "")
+    found = re.search(f"(?:^|,){key}:([^,]*)", other) if key in other else None
+    return unquote(found[1]) if found else ""
+
+
 def entity_name(values: dict[str, str]) -> str:
     if identity := values.get("identity"):
         return unquote(identity.replace("_", " "))
-    named = _NAME.search(values["other"]) if values.get("other") else None
-    return unquote(named[1]) if named else ""
+    return _other(values, NAME_KEY)
+
+
+def entity_type(values: dict[str, str]) -> str:
+    return _other(values, TYPE_KEY) or unquote(values.get("etype", ""))
 
 
 def head_lines(nodes: NodeTable, parts: Sequence[tuple[int, int]]) -> list[int]:
@@ -53,6 +62,8 @@ def head_lines(nodes: NodeTable, parts: Sequence[tuple[int, int]]) -> list[int]:
 
 @dataclass
 class _OpenMention:
+    """A mention whose last bracket has not been read yet."""
+
     values: dict[str, str]
     label: str
     first: int
@@ -61,6 +72,8 @@ class _OpenMention:
 
 
 class EntityReader:
+    """Pairs the brackets of one document into mentions, and adds them to a draft."""
+
     def __init__(
         self, nodes: NodeTable, tokens: Tokens, fields: EntityFields, draft: Draft, line: int
     ):
@@ -79,8 +92,11 @@ class EntityReader:
                 for attribute, value in ATTRIBUTE.findall(misc):
                     if attribute == "Entity":
                         self._brackets(value, token)
-                    else:
+                    elif "<" in value or "ClusterId" not in misc:
                         links += [(token, attribute, link) for link in value.split(",")]
+        for token, row in self._nodes.multiwords:
+            if ATTRIBUTE.search(row[MISC]) and token < len(self._nodes.rows):
+                self._report(f"the brackets of {row[ID]} must stand on its words; left out", token)
         for stacks, fault in (
             (self._opened, "is never closed"),
             (self._unfinished, "lacks a part"),
@@ -134,7 +150,7 @@ class EntityReader:
         spans = tuple([(self._starts[first], self._ends[last]) for first, last in opened.parts])
         values = opened.values
         found = DraftMention(spans, key, self._line(opened.first), label=opened.label)
-        found.type, found.name = unquote(values.get("etype", "")), entity_name(values)
+        found.type, found.name = entity_type(values), entity_name(values)
         if values.get("head"):
             found.head = self._head(values["head"], opened)
         opened.found = found

@@ -14,6 +14,7 @@ ZERO = "∅"
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
 _EMPTY = re.compile(r"\d+\.\d+")
 _SPEAKER = re.compile(r"#\s*speaker(?:_id)?\s*=(.*)")
+_PLACEHOLDERS = {("X", "root"), ("X", "dep"), ("X", "parataxis")}
 
 Row = list[str]
 
@@ -25,7 +26,7 @@ def columns(line: str) -> Row:
 
 @dataclass
 class NodeTable:
-    """Tokens are the words, and those empty nodes that start, end or head a mention."""
+    """The rows of a document. Its tokens are the words, and the empty nodes that mentions need."""
 
     heading: Collection[int] = ()  # which of the empty nodes without brackets are heads
     bare_count: int = 0  # of the empty nodes without brackets
@@ -102,7 +103,7 @@ def _is_token(row: Row, number: int, nodes: NodeTable) -> bool:
     elif not _EMPTY.fullmatch(row[ID]):
         nodes.stray.append(number)
     else:
-        bare = "Entity=" not in row[MISC]
+        bare = not _has_mention(row[MISC])
         nodes.bare_count += bare
         if not bare or nodes.bare_count - 1 in nodes.heading:
             nodes.zeros.append(len(nodes.rows))
@@ -111,12 +112,16 @@ def _is_token(row: Row, number: int, nodes: NodeTable) -> bool:
     return False
 
 
+def _has_mention(misc: str) -> bool:
+    return "Entity=" in misc or "ClusterId" in misc
+
+
 def node_lines(lines: Sequence[str], nodes: NodeTable) -> list[range]:
     """The lines of each sentence, from its first comment to its last node."""
     stops = []
     for following in (*nodes.sentences[1:], len(nodes.rows)) if nodes.rows else ():
         stop = nodes.lines[following - 1] + 1
-        while stop < len(lines) and _EMPTY.match(lines[stop]) and "Entity=" not in lines[stop]:
+        while stop < len(lines) and _EMPTY.match(lines[stop]) and not _has_mention(lines[stop]):
             stop += 1
         stops.append(stop)
     bounds = []
@@ -127,9 +132,9 @@ def node_lines(lines: Sequence[str], nodes: NodeTable) -> list[range]:
 
 
 def trees(nodes: NodeTable, draft: Draft, first_line: int) -> Trees:
-    """None at all if the file has no relations. A faulty head makes its word a root."""
+    """Empty if the file has only placeholders for them. A faulty head makes its word a root."""
     rows = nodes.rows
-    if all(row[DEPREL] == "_" for row in rows):
+    if all(row[DEPREL] == "_" or (row[UPOS], row[DEPREL]) in _PLACEHOLDERS for row in rows):
         return Trees()
     ids, _, lemmas, pos, tags, morph, parents, deps, _, _ = map(list, zip(*rows, strict=True))
     for token in nodes.zeros:

@@ -10,14 +10,19 @@ from typing import Any
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.conllu.clusters import read_clusters
 from corefmap.core.formats.conllu.entities import EntityFields, EntityReader
-from corefmap.core.formats.conllu.nodes import DEPS, ID, NodeTable, scan, trees
-from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
-from corefmap.core.formats.input_files import read_encoded
+from corefmap.core.formats.conllu.nodes import DEPS, ID, MISC, NodeTable, scan, trees
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
+from corefmap.core.formats.input_files import decode_lines
 
 NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*")
 DECLARATION = re.compile(r"(?m)^#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
 MACHINE_MADE = "# coreference = machine-made"
+MARK = re.compile(rf"{MACHINE_MADE}(?: by ([^\r\n]*))?.*\n?")
+_OTHER_COREFERENCE = re.compile(
+    r"(?i)(?:^|\|)(\w*(?:coref|cluster|mention|anteced|anaph|chain)\w*=)|^(\(\d+|\d+\))"
+)
 _WORD = re.compile(r"(?m)^\d")
 _LANGUAGE = re.compile(r"(?m)^#[ \t]*(?:meta::)?lang(?:uage)?[ \t]*=[ \t]*([a-z]{2,3})\s")
 _TREEBANK = re.compile(r"([a-z]{2,3})_\w+-(?:coref)?ud-")
@@ -25,6 +30,8 @@ _TREEBANK = re.compile(r"([a-z]{2,3})_\w+-(?:coref)?ud-")
 
 @dataclass
 class ConlluDocument:
+    """A document as it was read, with what is needed to write it back."""
+
     draft: Draft
     document: Document  # without trees
     nodes: NodeTable
@@ -38,9 +45,10 @@ def preamble(content: str) -> str:
 
 
 def read(path: Path) -> list[Snapshot]:
-    content, encoding = read_encoded(path)
+    file = decode_lines(path)
+    content = file.text
     # Entity ids are unique in a file, so the writer must know which documents shared one.
-    shared = {"encoding": encoding, "file": zlib.crc32(content.encode())}
+    shared = {"encoding": file.encoding, "file": zlib.crc32(content.encode())}
     treebank = _TREEBANK.match(path.name)
     snapshots, line, fields = [], 1, ""
     for part in _documents(content):
@@ -64,7 +72,7 @@ def read(path: Path) -> list[Snapshot]:
         )
         snapshots.append(parsed.draft.finish(document))
         line += part.count("\n")
-    return snapshots
+    return with_problems(snapshots, file.problems)
 
 
 def _documents(content: str) -> list[str]:
@@ -94,7 +102,8 @@ def parse(
         cause = "this is not CoNLL-U, in which a word has a number and 9 more columns"
         remedy = "name its format with --from, or change its extension"
         raise CorefmapError(cause, remedy, path, first_line + nodes.stray[0])
-    draft = Draft(path, machine_made=MACHINE_MADE in preamble(content))
+    mark = MARK.search(preamble(content))
+    draft = Draft(path, machine_made=bool(mark), made_with=(mark and mark[1]) or "")
     for number in nodes.stray:
         message = f"not a word with 10 columns, so left out: {lines[number].strip()[:60]}"
         draft.report(message, first_line + number)
@@ -104,11 +113,23 @@ def parse(
     entities.read()
     if entities.hidden_heads and not heading:
         return parse(source, path, first_line, entities.hidden_heads)
+    if "ClusterId" in content:
+        read_clusters(nodes, text, tokens, draft, first_line)
+    elif not draft.found:
+        _report_other_coreference(nodes, draft, first_line)
     speakers = nodes.speakers if any(nodes.speakers) else ()
     document = Document(
         "", text, tokens, speakers=speakers, zeros=nodes.zeros, format="conllu", source=source
     )
     return ConlluDocument(draft, document, nodes, draft.found)
+
+
+def _report_other_coreference(nodes: NodeTable, draft: Draft, first_line: int) -> None:
+    for row, number in zip(nodes.rows, nodes.lines, strict=True):
+        if row[MISC] != "_" and (other := _OTHER_COREFERENCE.search(row[MISC])):
+            remedy = "only CorefUD's Entity= is" if other[1] else "--from conll reads such brackets"
+            draft.report(f"'{other[1] or other[2]}' is not read; {remedy}", first_line + number)
+            return
 
 
 def zero_dependencies(document: Document) -> dict[int, set[tuple[int, str]]]:

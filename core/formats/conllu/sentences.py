@@ -1,6 +1,7 @@
 """The word lines of CoNLL-U: made for a document that had none, and reshaped for its mentions."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ from corefmap.core.formats.conllu.nodes import (
     columns,
     node_lines,
 )
+from corefmap.core.formats.conllu.trees import syntax_columns
 from corefmap.core.formats.token_grid import TokenGrid, all_tokens
 
 _NO_SPACE = "SpaceAfter=No"
@@ -29,31 +31,33 @@ def one_line(text: str) -> str:
 
 
 def plain_lines(document: Document, name: str) -> Iterator[str]:
-    """Without a tree, each word hangs from the root, as in CorefUD's unparsed files."""
-    text, tokens, trees = document.text, all_tokens(document), document.trees
+    """A document from another format, without its mentions."""
+    text, tokens = document.text, all_tokens(document)
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
+    paragraphs = set(tokens.starts.searchsorted(document.paragraphs).tolist())
     yield f"# newdoc id = {name}"
     if document.lang:
         yield f"# meta::lang = {document.lang}"
     for index in range(len(tokens.sentences)):
         sentence = tokens.sentence(index)
         first, last = sentence[0], sentence[-1]
-        if first and text.count("\n", ends[first - 1], starts[first]) > 1:
+        if first and first in paragraphs:
             yield "# newpar"
         yield f"# sent_id = {re.sub(r'[ /]', '_', name)}-{index + 1}"
-        if document.speakers and document.speakers[index]:
+        if index < len(document.speakers) and document.speakers[index]:
             yield f"# speaker = {one_line(document.speakers[index])}"
-        yield f"# text = {one_line(text[starts[first] : ends[last]])}"
-        for token in sentence:
-            syntax = ["", "", "", "", "0", ""]
-            if token < len(trees):
-                parent = token + trees.heads[token]
-                head = parent - first + 1 if parent != token and parent in sentence else 0
-                described = (trees.lemmas, trees.pos, trees.tags, trees.morph)
-                syntax = [*(column[token] for column in described), str(head), trees.deps[token]]
-            glued = token < last and ends[token] == starts[token + 1]
-            row = [text[starts[token] : ends[token]], *syntax, "", _NO_SPACE * glued]
-            yield "\t".join([str(token - first + 1), *(one_line(cell) or "_" for cell in row)])
+        words = [one_line(text[starts[token] : ends[token]]) or "_" for token in sentence]
+        glued = [
+            ends[t] == starts[t + 1] and not unicodedata.combining(text[ends[t]])
+            for t in range(first, last)
+        ] + [False]
+        spaced = (
+            word if no_space else f"{word} " for word, no_space in zip(words, glued, strict=True)
+        )
+        yield f"# text = {''.join(spaced).rstrip()}"
+        for place, syntax in enumerate(syntax_columns(document.trees, sentence)):
+            cells = (one_line(cell) or "_" for cell in (*syntax, "", _NO_SPACE * glued[place]))
+            yield "\t".join([str(place + 1), words[place], *cells])
         yield ""
     yield ""
 
@@ -131,7 +135,8 @@ class _RebuiltSentence:
         for comment in comments:
             key, _, value = comment.partition("=")
             if key in known and _TEXT.match(comment):
-                self.comments[known[key]] += value
+                glued = _NO_SPACE in self.rows[-1][MISC]
+                self.comments[known[key]] += value.lstrip() if glued else value
             elif key not in known and "newpar" not in key:
                 self.comments.append(comment)
 

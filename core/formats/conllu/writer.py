@@ -1,6 +1,7 @@
 """Writing CoNLL-U. A document that came from it changes only on the lines that edits reach."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from corefmap.core.formats.conllu.nodes import MISC, scan
 from corefmap.core.formats.conllu.reader import (
     DECLARATION,
     MACHINE_MADE,
+    MARK,
     NEWDOC,
     ConlluDocument,
     parse,
@@ -19,13 +21,23 @@ from corefmap.core.formats.conllu.reader import (
 from corefmap.core.formats.conllu.sentences import one_line, plain_lines, reshaped
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.token_grid import TokenGrid
-from corefmap.core.formats.write_back import distinct, encoded, fresh_ids, inherited, unedited
+from corefmap.core.formats.write_back import (
+    distinct,
+    encoded,
+    fresh_ids,
+    inherited,
+    model_name,
+    unedited,
+)
 
-_HEADLESS_FIELDS = "eid-etype-other"
+_SENTENCE_ID = re.compile(r"(?m)^(#[ \t]*sent_id[ \t]*=[ \t]*)(\S+)")
+_PLAIN_ID = re.compile(r"[^-()\s]+")
 
 
 @dataclass
 class _OutputDocument:
+    """A snapshot beside the CoNLL-U lines into which it is written."""
+
     snapshot: Snapshot
     name: str
     parsed: ConlluDocument
@@ -33,16 +45,23 @@ class _OutputDocument:
 
     @classmethod
     def of(cls, snapshot: Snapshot, name: str) -> "_OutputDocument":
-        document, source = snapshot.document, snapshot.document.source
-        if document.format != "conllu":
-            source = {"content": "\n".join(plain_lines(document, name)), "fields": "", "file": None}
-        parsed = parse(source)
+        document = snapshot.document
+        parsed = parse(document.source) if document.format == "conllu" else None
+        # An earlier version showed fewer empty nodes of CorefUD 0.x, and its journals keep that.
+        if parsed is None or parsed.document.text != document.text:
+            content = "\n".join(plain_lines(document, name))
+            parsed = parse({"content": content, "fields": "", "file": None})
         return cls(snapshot, name, parsed, parsed.draft.finish(parsed.document))
 
     @property
     def fields(self) -> str:
-        """As declared for the document in its source; empty if they were not."""
-        return self.parsed.document.source["fields"]
+        """As declared for the document in its source; empty if they were not.
+
+        They are empty too where a resolver has replaced every bracket that they described.
+        """
+        given = len(self.parsed.found)
+        replaced = self.snapshot.machine_made and all(m.id >= given for m in self.snapshot.mentions)
+        return "" if replaced and self.snapshot.mentions else self.parsed.document.source["fields"]
 
     @property
     def file(self) -> int | None:
@@ -58,11 +77,14 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     outputs = [
         _OutputDocument.of(snapshot, name) for snapshot, name in zip(snapshots, names, strict=True)
     ]
+    if any(output.parsed.nodes.rows for output in outputs):
+        outputs = [each for each in outputs if each.parsed.nodes.rows or each.file is not None]
+        losses.drop(len(snapshots) - len(outputs), "empty document")
     one_source = outputs[0].file is not None and len({output.file for output in outputs}) == 1
     common = _common_fields(outputs)
     fresh = fresh_ids("e", {chain for output in outputs for chain in output.chains})
     owners: dict[str, int | None] = {}
-    parts, in_force = [], ""
+    parts, in_force, sentence_ids = [], "", set[str]()
     for output in outputs:
         content = output.parsed.document.source["content"]
         fields = output.fields if one_source else common
@@ -81,6 +103,10 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
         content = _with_comments(
             content, output, declare, opened=len(outputs) > 1 and not one_source
         )
+        if output.file is None:
+            content = _composed(content, losses)
+        if not one_source:
+            content = _with_new_sentence_ids(content, sentence_ids)
         parts.append(content if output is outputs[-1] else _closed(content))
         in_force = fields
     return {".conllu": encoded("".join(parts), snapshots, "conllu")}
@@ -91,16 +117,26 @@ def _common_fields(outputs: list[_OutputDocument]) -> str:
     declared = list(dict.fromkeys(output.fields for output in outputs if output.fields))
     if len(declared) == 1:
         return declared[0]
-    if not declared and not any(_has_heads(output) for output in outputs):
-        return _HEADLESS_FIELDS
     names = [name for fields in (DEFAULT_FIELDS, *declared) for name in EntityFields(fields).names]
     return "-".join(dict.fromkeys(names))
 
 
-def _has_heads(output: _OutputDocument) -> bool:
-    snapshot = output.snapshot
-    named = any(mention.head is not None for mention in snapshot.mentions)
-    return named or len(snapshot.document.trees) > 0 or _needs_heads(output)
+def _composed(content: str, losses: Losses) -> str:
+    """CoNLL-U must be in Unicode's composed form, NFC."""
+    composed = unicodedata.normalize("NFC", content)
+    losses.note(composed != content, "document", "joined letters with their accents (NFC) in {}")
+    return composed
+
+
+def _with_new_sentence_ids(content: str, taken: set[str]) -> str:
+    """Each source may count its sentences from 1, but an id must be unique in the file."""
+
+    def renamed(comment: re.Match[str]) -> str:
+        id = comment[2] if comment[2] not in taken else f"{comment[2]}-{len(taken) + 1}"
+        taken.add(id)
+        return comment[1] + id
+
+    return _SENTENCE_ID.sub(renamed, content)
 
 
 def _needs_heads(output: _OutputDocument) -> bool:
@@ -131,7 +167,12 @@ def _edited(
     held = ("bridging link", "split antecedent", "entity name", "entity type")
     losses.drop_extras(output.snapshot, held)
     grid = TokenGrid(output.snapshot, losses)
+    if output.file is None:
+        grid.keep_distinct(losses)
     grid.keep_nested(losses)
+    old_style = [found for found in output.parsed.found if not found.label]
+    losses.note(bool(old_style), "document", "rewrote {} of CorefUD 0.x with Entity brackets")
+    clashing = clashing | {id for id in output.chains if not _PLAIN_ID.fullmatch(id)}
     lines, nodes = output.parsed.document.source["content"].split("\n"), output.parsed.nodes
     joins = _crossed_breaks(grid, output.original)
     losses.note(len(joins), "sentence break", "removed {} inside a mention")
@@ -147,7 +188,7 @@ def _edited(
         ids, losses
     )
     for token, (row, number) in enumerate(zip(nodes.rows, nodes.lines, strict=True)):
-        if token in wanted or ATTRIBUTE.search(row[MISC]):
+        if token in wanted or ATTRIBUTE.search(row[MISC]) or "ClusterId" in row[MISC]:
             lines[number] = with_attributes(lines[number], wanted.get(token, {}), fields)
     return "\n".join(lines)
 
@@ -169,10 +210,13 @@ def _with_comments(content: str, output: _OutputDocument, fields: str, opened: b
         content = DECLARATION.sub(lambda _: f"# global.Entity = {fields}", content)
     elif fields:
         added.append(f"# global.Entity = {fields}")
-    if output.snapshot.machine_made > output.original.machine_made:
-        added.append(MACHINE_MADE)
-    elif output.snapshot.machine_made < output.original.machine_made:
-        content = re.sub(rf"{MACHINE_MADE}.*\n?", "", content, count=1)
+    model = model_name(output.snapshot)
+    if (output.snapshot.machine_made, model) != (
+        output.original.machine_made,
+        output.original.made_with,
+    ):
+        content = MARK.sub("", content, count=1) if output.original.machine_made else content
+        added += [MACHINE_MADE + f" by {model}" * bool(model)] * output.snapshot.machine_made
     newdoc = NEWDOC.search(preamble(content))
     if not newdoc and (added or opened):
         added.insert(0, f"# newdoc id = {output.name}")

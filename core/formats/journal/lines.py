@@ -8,6 +8,7 @@ from corefmap.core.annotation.annotation import stamp_now
 from corefmap.core.annotation.edits import Action, Event, Proposals, Redo, Stamp, Undo
 from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Snapshot
 from corefmap.core.document import Chunk, Mention
+from corefmap.core.formats.write_back import model_name
 
 VERSION = 1
 
@@ -20,13 +21,23 @@ class Header(Event, frozen=True, tag="corefmap journal"):
     digest: str = ""  # SHA-256 of its bytes
     annotator: str = ""  # from --as
     machine_made: bool = False
+    made_with: str = ""  # the model's name and version
 
     @classmethod
     def of(
         cls, snapshot: Snapshot, source: str = "", digest: str = "", annotator: str = ""
     ) -> "Header":
         name, format = snapshot.document.name, snapshot.document.format
-        return cls(VERSION, name, format, source, digest, annotator, snapshot.machine_made)
+        return cls(
+            VERSION,
+            name,
+            format,
+            source,
+            digest,
+            annotator,
+            snapshot.machine_made,
+            model_name(snapshot),
+        )
 
 
 class TextLine(Event, frozen=True, tag="text"):

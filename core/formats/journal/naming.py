@@ -7,7 +7,8 @@ import msgspec
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal.lines import VERSION, Header
-from corefmap.core.formats.registry import format_of, stem
+from corefmap.core.formats.recognition import format_of
+from corefmap.core.formats.registry import stem
 
 SUFFIX = ".coref.jsonl"
 PARTS_SUFFIX = ".coref"

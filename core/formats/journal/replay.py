@@ -53,7 +53,9 @@ class LoadedJournal:
                 Problem("the last line is cut short, and was left out", self.path, line)
             )
         snapshot = self.annotation.snapshot(self.document, self.header.machine_made)
-        return replace(snapshot, lines=self.lines, problems=problems)
+        return replace(
+            snapshot, lines=self.lines, problems=problems, made_with=self.header.made_with
+        )
 
 
 def has_edits(path: Path) -> bool:

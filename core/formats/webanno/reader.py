@@ -1,111 +1,65 @@
 """Reading WebAnno TSV. Chains are a chain layer, or relations between the spans of a layer."""
 
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from corefmap.core.annotation.marking import tidy
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
-from corefmap.core.formats.draft import Draft, DraftMention
-from corefmap.core.formats.input_files import read_encoded
+from corefmap.core.formats.draft import Draft, DraftMention, with_problems
+from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
-from corefmap.core.formats.webanno.tsv_file import TsvFile, TsvLayer, TsvRow, items, load, unescaped
+from corefmap.core.formats.losses import counted
+from corefmap.core.formats.webanno.layers import (
+    LayerRelation,
+    LayerSpan,
+    MentionLayer,
+    mention_layers,
+    report_unread,
+)
+from corefmap.core.formats.webanno.tsv_file import TsvFile, TsvLayer, items, load, unescaped
 
 MACHINE_MADE = "machine-made"  # the label of a link
 LINK = re.compile(r"(.*)->(\d+)-(\d+)")
 NUMBERED = re.compile(r"(.*?)(?:(?<!\\)\[(\d+)\])?", re.DOTALL)
 _SOURCE = re.compile(r"([\d.-]+)(?:\[(\d+)_(\d+)\])?")
-_COREFERENCE = re.compile(r"(?i)[ck]oref|anaph|referent|mention|markable")
 _NAME_FEATURES = ("identity", "name", "identifier")
-_LOOSELY_SAME = ("appos", "pred", "disc", "bound", "*", "", MACHINE_MADE)
-
-
-@dataclass(eq=False)
-class LayerSpan:
-    """An annotation on one or more rows."""
-
-    values: list[str]  # one a column of its layer, as written but without ids
-    number: str  # its id in a span layer, or its place in its chain
-    rows: list[TsvRow] = field(default_factory=list)
-    found: DraftMention | None = None
-
-
-@dataclass
-class LayerRelation:
-    layer: TsvLayer
-    values: list[str]
-    source: LayerSpan
-    target: LayerSpan
-    kind: LinkKind | None
+_LOOSELY_SAME = ("appos", "pred", "disc", "bound", "", MACHINE_MADE)
 
 
 @dataclass
 class WebAnnoDocument:
+    """A document as it was read, with what is needed to write it back."""
+
     snapshot: Snapshot
     tsv: TsvFile
-    layer: TsvLayer | None  # of the mentions
-    relations: list[TsvLayer]  # between its spans, with coreference first
-    marked: dict[int, LayerSpan]  # by mention id
-    arcs: list[LayerRelation]
+    layers: list[MentionLayer]
     found: list[DraftMention]  # by mention id
 
 
 def read(path: Path) -> list[Snapshot]:
-    return [parse(read_encoded(path)[0], path).snapshot]
+    file = decode_lines(path)
+    return with_problems(
+        [parse({"content": file.text, "all_layers": True}, path).snapshot], file.problems
+    )
 
 
-def parse(content: str, path: Path) -> WebAnnoDocument:
+def parse(source: dict[str, Any], path: Path) -> WebAnnoDocument:
     draft = Draft(path)
-    tsv = load(content, draft)
-    layer, relations = _layers(tsv)
-    marked, arcs = [], []
-    if layer and layer.kind == "CH":
-        marked = _chain_links(tsv, layer, draft)
-    elif layer:
-        marked, at = _spans(tsv, layer, draft)
-        arcs = [
-            arc for each in relations for arc in _arcs(tsv, each, each is relations[0], at, draft)
-        ]
-        links = [(a.kind, a.source.found, a.target.found, _label(a.values)) for a in arcs]
-        add_links(draft, [(k, a, b, label) for k, a, b, label in links if k and a and b])
-        draft.machine_made = any(_label(arc.values) == MACHINE_MADE for arc in arcs)
-    document = Document(
-        path.stem, tsv.text, tsv.tokens, format="webanno", source={"content": content}
-    )
-    snapshot = draft.finish(document)
-    return WebAnnoDocument(
-        snapshot,
-        tsv,
-        layer,
-        relations,
-        {m.found.id: m for m in marked if m.found},
-        arcs,
-        draft.found,
-    )
-
-
-def _layers(tsv: TsvFile) -> tuple[TsvLayer | None, list[TsvLayer]]:
-    """The layer that holds the mentions, and the relation layers on top of it."""
-
-    def likeliest(layers: list[TsvLayer]) -> list[TsvLayer]:
-        return sorted(layers, key=lambda layer: not _COREFERENCE.search(layer.name))
-
-    if chains := [layer for layer in tsv.layers if layer.kind == "CH" and len(layer.columns) > 1]:
-        return likeliest(chains)[0], []
-    spans = likeliest([layer for layer in tsv.layers if layer.kind == "SP"])
-    relations = likeliest([layer for layer in tsv.layers if layer.kind == "RL" and layer.features])
-    for relation in relations:
-        base = relation.features[-1]
-        span = next((layer for layer in spans if base == f"BT_{layer.name}"), None)
-        column = relation.columns[0]
-        labels = {label for row in tsv.rows for label in items(row.cells[column])}
-        if span and (_COREFERENCE.search(relation.name + base) or "same" in map(kind_of, labels)):
-            return span, [
-                relation,
-                *(r for r in relations if r is not relation and r.features[-1] == base),
-            ]
-    return next((layer for layer in spans if _COREFERENCE.search(layer.name)), None), []
+    tsv = load(source["content"], draft)
+    # Journals from before `all_layers` hold only the first, so the others must stay as they are.
+    layers = mention_layers(tsv)[: None if "all_layers" in source else 1]
+    for layer in layers:
+        if layer.layer.kind == "CH":
+            _read_chain_layer(tsv, layer, draft)
+        else:
+            _read_span_layer(tsv, layer, draft)
+    report_unread(tsv, layers, draft)
+    document = Document(path.stem, tsv.text, tsv.tokens, format="webanno", source=source)
+    return WebAnnoDocument(draft.finish(document), tsv, layers, draft.found)
 
 
 def without_number(item: str) -> tuple[str, str]:
@@ -117,8 +71,8 @@ def _plain(value: str) -> str:
     return "" if value == "*" else unescaped(value)
 
 
-def _label(values: list[str]) -> str:
-    return unescaped(values[0]) if values else ""
+def relation_label(values: list[str]) -> str:
+    return _plain(values[0]) if values else ""
 
 
 def name_feature(layer: TsvLayer) -> int | None:
@@ -131,7 +85,7 @@ def chain_columns(layer: TsvLayer) -> tuple[int, int]:
     return (link, kind) if layer.features[0] == "referenceRelation" else (kind, link)
 
 
-def _add(marked: LayerSpan, chain: str | int, tsv: TsvFile, draft: Draft) -> DraftMention | None:
+def _add(marked: LayerSpan, chain: str, tsv: TsvFile, draft: Draft) -> DraftMention | None:
     """Rows for parts of tokens give the exact edges, where there are any."""
     first, last = marked.rows[0], marked.rows[-1]
     start = next(
@@ -146,8 +100,8 @@ def _add(marked: LayerSpan, chain: str | int, tsv: TsvFile, draft: Draft) -> Dra
     return marked.found
 
 
-def _chain_links(tsv: TsvFile, layer: TsvLayer, draft: Draft) -> list[LayerSpan]:
-    kind_column, link_column = chain_columns(layer)
+def _read_chain_layer(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> None:
+    kind_column, link_column = chain_columns(mentions.layer)
     links: dict[tuple[str, str], LayerSpan] = {}
     for row in tsv.rows:
         kinds = items(row.cells[kind_column])
@@ -159,16 +113,31 @@ def _chain_links(tsv: TsvFile, layer: TsvLayer, draft: Draft) -> list[LayerSpan]
             else:
                 draft.report(f"'{item}' is no link of a chain; left out", row.line + 1)
     for (chain, _), marked in links.items():
-        _add(marked, chain, tsv, draft)
+        _add(marked, mentions.chain(chain), tsv, draft)
         draft.machine_made |= marked.values[1] == MACHINE_MADE
-    return list(links.values())
+    mentions.spans = list(links.values())
 
 
 _Addresses = dict[tuple[str, str], LayerSpan]
 """Spans by the address of a row and their id, which is "0" where they have none."""
 
 
-def _spans(tsv: TsvFile, layer: TsvLayer, draft: Draft) -> tuple[list[LayerSpan], _Addresses]:
+def _read_span_layer(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> None:
+    at = _read_spans(tsv, mentions, draft)
+    for layer in mentions.relation_layers:
+        mentions.relations += _relations(
+            tsv, layer, layer is mentions.relation_layers[0], at, draft
+        )
+    links = [
+        (r.kind, r.source.found, r.target.found, relation_label(r.values))
+        for r in mentions.relations
+    ]
+    add_links(draft, [(kind, a, b, label) for kind, a, b, label in links if kind and a and b])
+    draft.machine_made |= any(label == MACHINE_MADE for *_, label in links)
+
+
+def _read_spans(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> _Addresses:
+    layer = mentions.layer
     spans: dict[tuple[str, int, int] | str, LayerSpan] = {}
     at: _Addresses = {}
     for row in tsv.rows:
@@ -186,17 +155,29 @@ def _spans(tsv: TsvFile, layer: TsvLayer, draft: Draft) -> tuple[list[LayerSpan]
             at.setdefault((row.address, "0"), spans[key])
     named = name_feature(layer)
     for chain, marked in enumerate(spans.values()):
-        if (found := _add(marked, chain, tsv, draft)) and named is not None:
+        if (
+            found := _add(marked, mentions.chain(f"span {chain}"), tsv, draft)
+        ) and named is not None:
             found.name = _plain(re.sub(r"(?<!\\)_", " ", marked.values[named]))
             if named == 0:  # the first feature is then no type
                 found.type = ""
-    return list(spans.values()), at
+    mentions.spans = list(spans.values())
+    return at
 
 
-def _arcs(
-    tsv: TsvFile, layer: TsvLayer, coreference: bool, at: _Addresses, draft: Draft
+def _kind(label: str, layer: TsvLayer) -> LinkKind | None:
+    """By the label, or else by a layer name such as Bridging."""
+    by_name = kind_of(layer.short_name)
+    if by_name not in (None, "same"):
+        return kind_of(label) or by_name
+    return kind_of(label) or ("same" if label.lower() in _LOOSELY_SAME else None)
+
+
+def _relations(
+    tsv: TsvFile, layer: TsvLayer, first: bool, at: _Addresses, draft: Draft
 ) -> list[LayerRelation]:
-    arcs = []
+    """A layer after the `first` is about coreference only if its name says so."""
+    relations, is_read = [], first or kind_of(layer.short_name) is not None
     for row in tsv.rows:
         if row.cells[layer.columns[-1]] == "_":
             continue
@@ -209,7 +190,12 @@ def _arcs(
                 draft.report(f"the relation '{item}' joins no two spans; left out", row.line + 1)
                 continue
             values = [column[place] if place < len(column) else "*" for column in features]
-            label = _label(values)
-            kind = kind_of(label) or ("same" if label.lower() in _LOOSELY_SAME else None)
-            arcs.append(LayerRelation(layer, values, source, target, kind if coreference else None))
-    return arcs
+            kind = _kind(relation_label(values), layer) if is_read else None
+            relations.append(LayerRelation(layer, values, source, target, kind))
+    unknown = Counter(
+        relation_label(each.values) for each in relations if is_read and not each.kind
+    )
+    for label, count in unknown.items():
+        message = f"not read: {counted(count, 'relation')} '{label}' of {layer.short_name}"
+        draft.report(f"{message}; label them coref if they join chains", None)
+    return relations

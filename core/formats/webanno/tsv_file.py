@@ -50,14 +50,22 @@ class Utf16Offsets:
 
 @dataclass
 class TsvLayer:
+    """A kind of annotation that the header declares, with its columns."""
+
     kind: str  # SP for spans, CH for chains, RL for relations
     name: str
     features: list[str]
     columns: range
 
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
 
 @dataclass
 class TsvRow:
+    """The line of a token, or of a part of one."""
+
     line: int  # counted from 0
     cells: list[str]
     start: int  # in code points
@@ -75,6 +83,8 @@ class TsvRow:
 
 @dataclass
 class TsvFile:
+    """The lines of a file, with the text and the tokens that they give."""
+
     lines: list[str]
     layers: list[TsvLayer] = field(default_factory=list)
     rows: list[TsvRow] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from corefmap.core.annotation.marking import tidy
@@ -10,20 +11,22 @@ from corefmap.core.document import Document, Mention
 from corefmap.core.formats.links import UnionFind, bridge_label, missing_links
 from corefmap.core.formats.losses import Losses, without
 from corefmap.core.formats.token_grid import all_tokens
+from corefmap.core.formats.webanno.layers import MentionLayer
 from corefmap.core.formats.webanno.reader import (
     MACHINE_MADE,
     WebAnnoDocument,
     chain_columns,
     name_feature,
     parse,
+    relation_label,
 )
 from corefmap.core.formats.webanno.tsv_file import (
+    TsvFile,
     TsvLayer,
     TsvRow,
     Utf16Offsets,
     escaped_text,
     escaped_value,
-    unescaped,
 )
 from corefmap.core.formats.write_back import fresh_ids, inherited, retyped, unedited
 
@@ -39,13 +42,13 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     document = snapshot.document
     losses.note(len(document.zeros), "zero", "wrote {} into the text as ∅")
     losses.drop_speakers(snapshot)
-    content = document.source["content"] if document.format == "webanno" else _plain(document)
-    original = parse(content, Path())
-    if not unedited(snapshot, original.snapshot):
+    source = document.source if document.format == "webanno" else {"content": _plain(document)}
+    content, original = source["content"], parse(source, Path())
+    if not unedited(replace(snapshot, made_with=""), original.snapshot):
         newline = "\r\n" if "\r\n" in content else "\n"
-        if original.layer is None:
-            original = parse(_with_chain_layer(original), Path())
-        content = newline.join(_LayerWriter(snapshot, original, losses).lines())
+        if not original.layers:
+            original = parse({"content": _with_chain_layer(original)}, Path())
+        content = newline.join(_edited(snapshot, original, losses))
     return {".tsv": content.encode()}
 
 
@@ -81,43 +84,46 @@ def _with_chain_layer(original: WebAnnoDocument) -> str:
     return "\n".join(lines)
 
 
-class _LayerWriter:
-    """Fills the columns of the mentions' layers anew. Other columns are left as they are."""
+def _edited(snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> Iterator[str]:
+    """An entity goes into the layer of its first mention that the source had."""
+    cells = _CellTable(original.tsv, snapshot.document.text)
+    losses.drop_extras(replace(snapshot, entities=(), relations=()))
+    snapshot = without(snapshot, snapshot.non_referring)
+    broken = [m.id for m in snapshot.mentions if len(tidy(snapshot.document.text, m.spans)) > 1]
+    losses.drop(len(broken), "discontinuous mention")
+    snapshot = without(snapshot, broken)
+    rows = {mention.id: cells.covered(mention) for mention in snapshot.mentions}
+    wordless = [id for id, covered in rows.items() if not covered]
+    losses.drop(len(wordless), "tokenless mention")
+    snapshot = without(snapshot, wordless)
+    given = {s.found.id: layer for layer in original.layers for s in layer.spans if s.found}
+    homes = [
+        (entity, next((given[id] for id in entity.mentions if id in given), original.layers[0]))
+        for entity in snapshot.entities
+    ]
+    between_layers = len(snapshot.relations)
+    for layer in original.layers:
+        others = [id for entity, home in homes if home is not layer for id in entity.mentions]
+        own = without(snapshot, others)
+        between_layers -= len(own.relations)
+        _LayerWriter(own, original, layer, rows, cells).write(losses)
+    losses.note(between_layers, "relation", "dropped {} between two layers")
+    layers = (layer for each in original.layers for layer in (each.layer, *each.relation_layers))
+    return cells.lines([column for layer in layers for column in layer.columns])
 
-    def __init__(self, snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> None:
-        assert original.layer is not None
-        self._original, self._tsv, self._layer = original, original.tsv, original.layer
-        self._text, self._offsets = snapshot.document.text, Utf16Offsets(snapshot.document.text)
+
+class _CellTable:
+    """The rows of a file, with new content for some of their columns."""
+
+    def __init__(self, tsv: TsvFile, text: str) -> None:
+        self._tsv, self._text, self._offsets = tsv, text, Utf16Offsets(text)
         self._by_token: dict[int, list[TsvRow]] = defaultdict(list)
-        for row in self._tsv.rows:
+        for row in tsv.rows:
             self._by_token[row.token].append(row)
         self._cells: dict[tuple[str, int], list[str]] = defaultdict(list)  # by address and column
-        self._was = {id: entity for entity in original.snapshot.entities for id in entity.mentions}
-        losses.drop_extras(snapshot, self._held())
-        snapshot = without(snapshot, snapshot.non_referring)
-        broken = [m.id for m in snapshot.mentions if len(tidy(self._text, m.spans)) > 1]
-        losses.drop(len(broken), "discontinuous mention")
-        snapshot = without(snapshot, broken)
-        self._rows = {mention.id: self._covered(mention) for mention in snapshot.mentions}
-        wordless = [id for id, rows in self._rows.items() if not rows]
-        losses.drop(len(wordless), "tokenless mention")
-        self._snapshot = without(snapshot, wordless)
-        self._entity = {id: e for e in self._snapshot.entities for id in e.mentions}
-        self._retyped = retyped(self._snapshot, original.snapshot, original.found)
-        self._losses = losses
 
-    def _held(self) -> list[str]:
-        held = ["entity type"] + ["entity name"] * (name_feature(self._layer) is not None)
-        labelled = self._original.relations and len(self._original.relations[0].columns) > 1
-        return held + ["bridging link", "split antecedent"] * bool(labelled)
-
-    def lines(self) -> Iterator[str]:
-        if self._layer.kind == "CH":
-            self._fill_chains()
-        else:
-            self._fill_arcs(self._fill_spans())
-        layers = (self._layer, *self._original.relations)
-        columns = [column for layer in layers for column in layer.columns]
+    def lines(self, columns: list[int]) -> Iterator[str]:
+        """These columns hold only what was put there. The others are as they were."""
         rows: dict[int, list[str]] = defaultdict(list)
         for row in (row for rows in self._by_token.values() for row in rows):
             given, cells = self._tsv.lines[row.line], list(row.cells)
@@ -130,7 +136,7 @@ class _LayerWriter:
         for number, line in enumerate(self._tsv.lines):
             yield from rows.get(number, (line,))
 
-    def _covered(self, mention: Mention) -> list[TsvRow]:
+    def covered(self, mention: Mention) -> list[TsvRow]:
         """The rows of its tokens. Where it covers part of one, a row for that part is made."""
         rows = []
         for token in self._tsv.tokens.covering((mention.start, mention.end)):
@@ -146,31 +152,68 @@ class _LayerWriter:
             rows.append(row)
         return rows
 
-    def _put(self, rows: list[TsvRow], columns: Sequence[int], values: list[str]) -> None:
+    def put(self, rows: list[TsvRow], columns: Sequence[int], values: list[str]) -> None:
         for row in rows:
             for column, value in zip(columns, values, strict=True):
                 if value:
                     self._cells[row.address, column].append(value)
 
+
+class _LayerWriter:
+    """Fills the columns of one mention layer with the entities that belong there."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        original: WebAnnoDocument,
+        mentions: MentionLayer,
+        rows: dict[int, list[TsvRow]],
+        cells: _CellTable,
+    ) -> None:
+        self._snapshot, self._found, self._mentions = snapshot, original.found, mentions
+        self._layer, self._rows, self._put = mentions.layer, rows, cells.put
+        self._spans = {span.found.id: span for span in mentions.spans if span.found}
+        self._entity = {id: entity for entity in snapshot.entities for id in entity.mentions}
+        self._was = {
+            id: e for e in original.snapshot.entities for id in e.mentions if id in self._spans
+        }
+        self._retyped = retyped(snapshot, original.snapshot, original.found)
+
+    def write(self, losses: Losses) -> None:
+        named, relation_layers = name_feature(self._layer), self._mentions.relation_layers
+        held = ["entity type"] * (bool(self._layer.features) and named != 0)
+        held += ["entity name"] * (named is not None)
+        if relation_layers and len(relation_layers[0].columns) > 1:
+            held += ["bridging link", "split antecedent"]
+        losses.drop_extras(replace(self._snapshot, different=(), unsure={}), held)
+        if self._layer.kind == "CH":
+            self._fill_chains()
+        else:
+            self._fill_relations(self._fill_spans(), losses)
+
     def _values(self, id: int, count: int) -> list[str]:
         """A mention's features as they were, but for a type or a name that has changed."""
-        marked = self._original.marked.get(id)
+        marked = self._spans.get(id)
         values = list(marked.values) if marked else ["*"] * count
         entity, was = self._entity[id], self._was.get(id, Entity(()))
-        if id in self._retyped and self._layer.features:
+        if (
+            (id in self._retyped or not marked)
+            and self._layer.features
+            and name_feature(self._layer) != 0
+        ):
             values[0] = escaped_value(entity.type) or "*"
         if entity.name != was.name and (named := name_feature(self._layer)) is not None:
             values[named] = escaped_value(entity.name) or "*"
         return values
 
     def _fill_chains(self) -> None:
-        found = self._original.found
-        kept = inherited(self._snapshot, found)
-        fresh = fresh_ids("", {str(each.chain) for each in found})
+        kept, prefix = inherited(self._snapshot, self._found), self._mentions.chain("")
+        fresh = fresh_ids("", {str(each.chain).partition(":")[2] for each in self._found})
         for index, entity in enumerate(self._snapshot.entities):
-            chain, ids = kept.get(index) or next(fresh), list(entity.mentions)
+            given, ids = kept.get(index, ""), list(entity.mentions)
+            chain = given.removeprefix(prefix) if given.startswith(prefix) else next(fresh)
             if (was := self._was.get(ids[0])) and was.mentions == entity.mentions:
-                ids.sort(key=lambda id: int(self._original.marked[id].number[:9]))
+                ids.sort(key=lambda id: int(self._spans[id].number[:9]))
             for place, id in enumerate(ids, 1):
                 kind, label = self._values(id, 2)
                 link = f"{self._label(label)}->{chain}-{place}"
@@ -183,7 +226,7 @@ class _LayerWriter:
 
     def _fill_spans(self) -> dict[int, str]:
         """Returns each mention's id in the layer. One that is alone on one row needs none."""
-        given = {id: marked.number for id, marked in self._original.marked.items()}
+        given = {id: marked.number for id, marked in self._spans.items()}
         fresh, numbers = fresh_ids("", set(given.values())), {}
         stacked: dict[str, int] = defaultdict(int)
         for mention in self._snapshot.mentions:
@@ -197,7 +240,7 @@ class _LayerWriter:
             self._put(rows, self._layer.columns, [value and value + suffix for value in values])
         return numbers
 
-    def _fill_arcs(self, numbers: dict[int, str]) -> None:
+    def _fill_relations(self, numbers: dict[int, str], losses: Losses) -> None:
         def put(layer: TsvLayer, values: list[str], source: int, target: int) -> None:
             ids = f"[{numbers[source] or 0}_{numbers[target] or 0}]".replace("[0_0]", "")
             values = (values + ["*"] * len(layer.columns))[: len(layer.columns) - 1]
@@ -205,27 +248,29 @@ class _LayerWriter:
             self._put(self._rows[target][:1], layer.columns, [*values, address])
 
         linked, relations = UnionFind(), dict.fromkeys(self._snapshot.relations)
-        for arc in self._original.arcs:
-            source, target = (end.found.id if end.found else -1 for end in (arc.source, arc.target))
-            values = arc.values
+        for given in self._mentions.relations:
+            source, target = (
+                end.found.id if end.found else -1 for end in (given.source, given.target)
+            )
+            values = given.values
             if source not in numbers or target not in numbers:
                 continue
-            if arc.kind == "same":
+            if given.kind == "same":
                 if self._entity[source] is not self._entity[target]:
                     continue
                 linked.join(source, target)
                 values = [self._label(value, "coref") for value in values[:1]] + values[1:]
-            elif arc.kind in ("split", "bridge"):
-                label = bridge_label(unescaped(values[0])) if arc.kind == "bridge" else ""
-                if (relation := Relation(arc.kind, source, target, label)) not in relations:
+            elif given.kind in ("split", "bridge"):
+                label = bridge_label(relation_label(values)) if given.kind == "bridge" else ""
+                if (relation := Relation(given.kind, source, target, label)) not in relations:
                     continue
                 del relations[relation]
-            put(arc.layer, values, source, target)
+            put(given.layer, values, source, target)
         missing = list(missing_links(self._snapshot.entities, linked))
-        if not self._original.relations:
-            self._losses.drop(len(missing), "link")
+        if not self._mentions.relation_layers:
+            losses.drop(len(missing), "link")
             return
-        layer = self._original.relations[0]
+        layer = self._mentions.relation_layers[0]
         for source, target in missing:
             put(layer, [self._label("coref")], source, target)
         for relation in relations if len(layer.columns) > 1 else ():
