@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from corefmap.core.annotation.snapshot import Snapshot
@@ -24,10 +26,11 @@ from corefmap.core.language.lexicon.inflection import inflection
 from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.language.tree import Tree, features_of
 
-_POINTING = (Definiteness.DEFINITE, Definiteness.DEMONSTRATIVE)
+_DEFINITE = (Definiteness.DEFINITE, Definiteness.DEMONSTRATIVE)
 _DESCRIBING = (Role.PREDICATE, Role.APPOSITION, Role.VOCATIVE, Role.EXPLETIVE)
 _ARGUMENTS = (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE, Role.MODIFIER)
-_AFTERTHOUGHTS = ("acl", "appos", "advcl", "parataxis")
+_ADDITIONS = ("acl", "appos", "advcl", "parataxis")
+_LINKING = ("AUX", "VERB", "ADV", "PART")  # what stands between a subject and its predicate
 _MARKER = re.compile(r"\s*['’][sS]?$")
 _SENTENCE_START = re.compile(r"""(^|[.!?:"“„‘«»(\n])\s*$""")
 _LONGEST_NAME = 8  # tokens
@@ -35,12 +38,16 @@ _DEEPEST = 2  # anaphors within the names of anaphors, as in "she" for "his sist
 
 
 class Replacement(NamedTuple):
+    """New text for the code definite from `start` up to `end`."""
+
     start: int
     end: int
     text: str
 
 
 class _Rewriter:
+    """Chooses a name for each entity of a document, and puts it in place of the anaphors."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self.table = table = describe(snapshot.document, snapshot.mentions)
         self.document, self.text = table.document, table.document.text
@@ -53,18 +60,20 @@ class _Rewriter:
             self.inner[outer].append(row)
         self.best: dict[int, int] = {}  # for each row of a chain, the row that names it
         self.given: dict[int, str] = {}  # by that row, the name that a person gave the entity
+        self.following: dict[int, int] = {}  # for each row, the next of its chain
         rows = {mention.id: row for row, mention in enumerate(snapshot.mentions)}
         for entity in snapshot.entities:
             members = [rows[id] for id in entity.mentions]
+            self.following.update(pairwise(members))
             usable = [row for row in members if self._can_name(row)]
-            best = max(usable, key=self._merit) if len(usable) > 1 else (usable or members)[0]
+            best = max(usable, key=self._name_rank) if len(usable) > 1 else (usable or members)[0]
             if entity.name and self.document.format != "conllu":  # there it is a Wikipedia title
                 self.given[best] = entity.name
             if usable or best in self.given:
                 self.best.update(dict.fromkeys(members, best))
 
     def rewritten(self) -> str:
-        return self._spliced(0, len(self.text), self._edits(NONE, 0))
+        return self._spliced(0, len(self.text), self._replacements(NONE, 0))
 
     def _can_name(self, row: int) -> bool:
         """Neither a pronoun nor a clause. An article shows a noun that the tagger has missed."""
@@ -83,15 +92,15 @@ class _Rewriter:
             or (opens and table.kind[row] == Kind.PRONOUN and table.kind[outer] == Kind.NOUN)
         )
 
-    def _merit(self, row: int) -> tuple[bool, bool, int, int]:
-        """The fullest name; failing that, the first short description that is no predicate."""
+    def _name_rank(self, row: int) -> tuple[bool, bool, int, int]:
+        """The longest name, or else the first short description that is no predicate."""
         table = self.table
         named = bool(table.kind[row] == Kind.NAME)
         short = self._stop(row) - table.first[row] <= _LONGEST_NAME
         plain = short and (named or table.role[row] not in _DESCRIBING)
-        return named, bool(plain), 2 * self._fullness(row) - self._is_genitive(row), -row
+        return named, bool(plain), 2 * self._name_length(row) - self._is_genitive(row), -row
 
-    def _fullness(self, row: int) -> int:
+    def _name_length(self, row: int) -> int:
         """The words of a name, without titles."""
         table = self.table
         words = table.strings[table.core[row]].split()
@@ -118,7 +127,7 @@ class _Rewriter:
         cuts += [
             tree.reach[0][token]
             for token in range(head + 1, len(tree))
-            if tree.deps[token] in _AFTERTHOUGHTS and tree.pos[token] != "PROPN"
+            if tree.deps[token] in _ADDITIONS and tree.pos[token] != "PROPN"
         ]
         return first + min((cut for cut in cuts if cut > head), default=len(tree))
 
@@ -129,15 +138,27 @@ class _Rewriter:
         if best not in self.given and table.start[best] <= table.start[row] < table.end[best]:
             return row != best and table.first[row] >= self._stop(best) and self._is_pronoun(row)
         if table.kind[row] == Kind.PRONOUN:
-            return self._is_pronoun(row) and self.predicate.get(row) != best  # "she is Ada"
+            return self._is_pronoun(row) and not self._would_repeat_predicate(row, best)
         if row in self.introducing or row in self.inner or self._stop(row) < table.stop[row]:
             return False  # it says something that the name does not
         if table.kind[row] == Kind.NAME:
-            short = self._fullness(row) < self._fullness(best)
+            short = self._name_length(row) < self._name_length(best)
             return short and table.role[row] != Role.COMPOUND and not self._is_genitive(row)
-        points = table.kind[row] == Kind.NOUN and table.definiteness[row] in _POINTING
+        definite = table.kind[row] == Kind.NOUN and table.definiteness[row] in _DEFINITE
         agrees = best in self.given or table.animacy[row] & table.animacy[best]
-        return bool(points and agrees) and self._is_named(best) and not self._is_genitive(row)
+        return bool(definite and agrees) and self._is_named(best) and not self._is_genitive(row)
+
+    def _would_repeat_predicate(self, row: int, best: int) -> bool:
+        """As in "she is Ada" or "that became our goal", where the name is what is said of it."""
+        table, words = self.table, self.document.words
+        predicate = self.predicate.get(row)
+        if predicate is None and (later := self.following.get(row)) is not None:
+            between = self.document.trees.pos[table.stop[row] : table.first[later]]
+            predicate = later if between and all(tag in _LINKING for tag in between) else None
+        if predicate is None:
+            return False
+        name = self.given.get(best, words[table.head[best]]).lower()
+        return words[table.head[predicate]].lower() in name.split(" ")
 
     def _is_pronoun(self, row: int) -> bool:
         """One that a name can stand for. "I" and "you" stay, since their verbs agree with them."""
@@ -157,16 +178,16 @@ class _Rewriter:
     def _is_named(self, best: int) -> bool:
         return best in self.given or bool(self.table.kind[best] == Kind.NAME)
 
-    def _edits(self, outer: int, depth: int) -> Iterator[Replacement]:
+    def _replacements(self, outer: int, depth: int) -> Iterator[Replacement]:
         """For the anaphors within a row, or within the whole text."""
         for row in self.inner.get(outer, ()):
             if self._is_anaphor(row):
                 yield self._replacement(row, depth)
             else:
-                yield from self._edits(row, depth)
+                yield from self._replacements(row, depth)
 
     def _name(self, best: int, case: str, depth: int) -> str:
-        """As it would stand in the middle of a sentence, as something already known."""
+        """The entity's name as it stands in the middle of a sentence: "the mill" for "A mill"."""
         if best in self.given:
             return self.given[best]
         table, tokens = self.table, self.document.tokens
@@ -187,9 +208,9 @@ class _Rewriter:
             bare = self.grammar.inflects_adjectives and table.kind[best] == Kind.NOUN
             prefix = f"{article} "
             start = int(tokens.starts[table.head[best]]) if bare else start + len(opening)
-        edits = self._edits(best, depth + 1) if depth < _DEEPEST else ()
+        edits = self._replacements(best, depth + 1) if depth < _DEEPEST else ()
         name = _MARKER.sub("", prefix + " ".join(self._spliced(start, end, edits).split()))
-        if name.startswith(opening) and self._is_common(int(table.first[best])):
+        if name.startswith(opening) and self._is_common(best):
             return name[:1].lower() + name[1:]
         return name
 
@@ -211,8 +232,13 @@ class _Rewriter:
             name = name[:1].upper() + name[1:]
         return Replacement(start, end, name)
 
-    def _is_common(self, token: int) -> bool:
-        """Whether a word has its capital only for standing first."""
+    @cached_property
+    def _vocabulary(self) -> frozenset[str]:
+        return frozenset(self.document.words)
+
+    def _is_common(self, row: int) -> bool:
+        """Whether a mention's first word has its capital only because it starts a sentence."""
+        token = int(self.table.first[row])
         word, tags = self.document.words[token], self.document.trees.pos
         if word.lower() in self.words.determiners or word.lower() in self.words.pronouns:
             return not word[1:].isupper()
@@ -222,6 +248,10 @@ class _Rewriter:
         kept = tag == "PROPN" or (tag == "NOUN" and self.grammar.capitalises_nouns)
         following = "".join(self.document.words[token + 1 : token + 2])
         kept |= following.istitle() and not self.grammar.capitalises_nouns  # a name, wrongly tagged
+        # Unknown names are often tagged as nouns, but a singular noun usually has an article.
+        bare = token == self.table.head[row] or bool(_MARKER.match(following))
+        plural = "Number=Plur" in "".join(self.document.trees.morph[token : token + 1])
+        kept |= bare and not plural and word.lower() not in self._vocabulary
         return bool(first and not kept and word[1:].islower())
 
     def _spliced(self, start: int, end: int, edits: Iterable[Replacement]) -> str:

@@ -51,7 +51,7 @@ class Preparation:
         annotation = Annotation.imported(snapshot)
         annotation.propose(mention.spans[0] for mention in proposals)
         proposed = annotation.snapshot(document, snapshot.machine_made)
-        return replace(proposed, made_with=snapshot.made_with)
+        return replace(proposed, made_with=snapshot.made_with, scheme=self.scheme)
 
 
 def stems(sources: Sequence[Path], folder: Path) -> list[str]:

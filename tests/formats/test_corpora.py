@@ -48,10 +48,14 @@ def test_gum_is_read_as_udapi_reads_it_and_spelled_as_it_was(data, tmp_path, mon
 @pytest.mark.parametrize("folder", ["coref", "agreement", "long"])
 def test_each_opening_bracket_is_a_mention_or_is_reported(data, folder):
     for path in sorted((data / folder).rglob("*.conll")):
-        (snapshot,) = formats.read(path)
+        snapshots = formats.read(path)
         cells = re.findall(r"(?m)\t([^\t\n]*\([^\t\n]*)$", path.read_text(encoding="utf-8"))
-        unclosed = sum("never closed" in problem.message for problem in snapshot.problems)
-        assert len(snapshot.mentions) + unclosed == "".join(cells).count("("), path
+        unclosed = sum(
+            "never closed" in problem.message for each in snapshots for problem in each.problems
+        )
+        assert sum(len(each.mentions) for each in snapshots) + unclosed == "".join(cells).count(
+            "("
+        ), path
 
 
 def test_each_markable_is_a_mention_in_its_set(data):

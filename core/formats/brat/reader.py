@@ -82,12 +82,11 @@ def _as_annotated(text: str, all_records: list[BratRecord], path: Path) -> tuple
         return text, 0
     unix = text.replace("\r\n", "\n")
     forms = [(form, shift) for shift in (0, 1) for form in (text, unix, unix.replace("\n", "\r\n"))]
-    best = max(
-        forms,
-        key=lambda form: sum(
-            _fits(record, *form) + _fits(record, *form, False) for record in spans
-        ),
-    )
+
+    def fit(form: tuple[str, int]) -> int:
+        return sum(_fits(r, form[0], form[1], loose) for r in spans for loose in (False, True))
+
+    best = max(forms, key=fit)
     misfits = [record for record in spans if not _fits(record, *best)]
     if len(misfits) > len(spans) / 2:
         cause = (

@@ -59,7 +59,7 @@ def _folders(project: Path, setting: str, usual: str) -> list[Path]:
     given = (e.text.replace("\\", "/") for e in _settings(project) if e.tag == setting)
     paths = (Path(os.path.normpath(name)) for name in given)
     near = [path for path in paths if not path.is_absolute() and path.parts.count("..") < 2]
-    folders = (project.parent / name for name in [*near, usual, usual.lower(), "."])
+    folders = (project.parent / name for name in [*near, *map(Path, (usual, usual.lower(), "."))])
     return [folder for folder in folders if folder.is_dir()]
 
 

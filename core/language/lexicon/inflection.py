@@ -11,6 +11,8 @@ _ANY = "Any"
 
 
 class Inflection(msgspec.Struct, frozen=True):
+    """One language's rules for possessives, articles and contractions."""
+
     possessives: list[tuple[str, str]] = []
     possessive_descriptions: bool = False
     inflects_adjectives: bool = False
