@@ -1,7 +1,7 @@
 """The journal and every outside format. A format's module is imported when it is first used."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,14 +36,15 @@ def write(
     overwrite: bool = False,
     stems: Sequence[str] | None = None,
     like: Path | None = None,
+    inputs: Collection[Path] = (),
 ) -> list[Problem]:
     """Write all of it or nothing, and return what was left out or changed, with counts.
 
     `path` is a folder if it is one already, if the format takes a file for each of several
     documents, or if `stems` gives each document's place in it. Nothing written is more readable
-    than the file `like`.
+    than the file `like`, and none of the `inputs` is written over.
     """
     from corefmap.core.formats.export import export, target_format
 
     with _without_collection():
-        return export(snapshots, path, target_format(path, format), overwrite, stems, like)
+        return export(snapshots, path, target_format(path, format), overwrite, stems, like, inputs)

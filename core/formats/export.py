@@ -1,7 +1,7 @@
 """Writing documents to a file or a folder, by the rules that every export shares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Pair, Snapshot
@@ -9,6 +9,7 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.losses import Losses, counted, without_proposals
 from corefmap.core.formats.output_files import atomic, refuse_existing, write_bytes
+from corefmap.core.formats.protection import refuse_sources
 from corefmap.core.formats.registry import FORMATS, Format, by_extension, named
 from corefmap.core.formats.write_back import distinct
 
@@ -52,6 +53,22 @@ def refuse_conflicts(snapshot: Snapshot) -> None:
         raise CorefmapError(cause, "open it and press c to go to each one, then export again")
 
 
+def refuse_open_disputes(snapshot: Snapshot) -> None:
+    """In an adjudication an unsettled chain is a dispute, and may lack links that all agree on."""
+    if snapshot.adjudicated and (left := [e for e in snapshot.entities if not e.settled]):
+        document = snapshot.document
+        first = next(each for each in snapshot.mentions if each.id == left[0].mentions[0])
+        cause = f"{document.name} has {counted(len(left), 'open dispute')}"
+        cause += f', such as "{document.wording(first)[:40]}"'
+        raise CorefmapError(cause, "run corefmap adjudicate again to decide, then export again")
+
+
+def refuse_undecided(snapshot: Snapshot) -> None:
+    """Before an export of chains, which cannot show a conflict or a dispute."""
+    refuse_conflicts(snapshot)
+    refuse_open_disputes(snapshot)
+
+
 def render(snapshots: Sequence[Snapshot], format: Format, losses: Losses) -> dict[str, bytes]:
     """The content of one file, or of a pair of them, by extension."""
     if format.name == "journal":
@@ -62,7 +79,7 @@ def render(snapshots: Sequence[Snapshot], format: Format, losses: Losses) -> dic
 
 
 def _as_chains(snapshot: Snapshot, losses: Losses) -> Snapshot:
-    refuse_conflicts(snapshot)
+    refuse_undecided(snapshot)
     if snapshot.machine_made:
         return snapshot
     kept = without_proposals(snapshot)
@@ -88,7 +105,9 @@ def export(
     overwrite: bool,
     stems: Sequence[str] | None,
     like: Path | None,
+    read: Collection[Path] = (),
 ) -> list[Problem]:
+    """As `formats.write`. The files that were `read` are never written over."""
     losses = Losses(format.title)
     if stems is None and not path.is_dir() and (format.many or len(snapshots) == 1):
         files = render(snapshots, format, losses)
@@ -99,8 +118,9 @@ def export(
                 "the text needs this name", f"end it in {format.extensions[0]}", path
             )
         if beside:
-            _write_folder(path.parent, beside | {path.name: content}, overwrite, like)
+            _write_folder(path.parent, beside | {path.name: content}, overwrite, like, read)
         else:
+            refuse_sources([path], read)
             write_bytes(path, content, overwrite, like)
     else:
         files = {
@@ -108,7 +128,7 @@ def export(
             for stem, group in _by_file(snapshots, format, stems).items()
             for extension, data in render(group, format, losses).items()
         }
-        _write_folder(path, files, overwrite, like)
+        _write_folder(path, files, overwrite, like, read)
         if by_extension(path):
             losses.note(len(snapshots), "document", "made this a folder, for its {}")
     return [Problem(message, path) for message in losses.messages()]
@@ -133,7 +153,11 @@ def _by_file(
 
 
 def _write_folder(
-    folder: Path, files: dict[str, bytes], overwrite: bool, like: Path | None
+    folder: Path,
+    files: dict[str, bytes],
+    overwrite: bool,
+    like: Path | None,
+    read: Collection[Path],
 ) -> None:
     """Other files in the folder stay, and so does a source text that is right as it is."""
     for name in list(files):
@@ -141,8 +165,12 @@ def _write_folder(
         annotated = path.suffix == ".txt" and name.removesuffix(".txt") + ".ann" in files
         if annotated and path.is_file() and read_text(path).encode() == files[name]:
             del files[name]
+        elif annotated and path.is_file() and not path.with_suffix(".ann").exists():
+            cause = "brat needs this name for its text, but the file holds another text"
+            raise CorefmapError(cause, "choose another name for the output", path)
         else:
             refuse_existing(path, overwrite)
+    refuse_sources((folder / name for name in files), read)
     with atomic(folder, overwrite or folder.is_dir(), like) as draft:
         draft.mkdir()
         for name, data in files.items():

@@ -2,16 +2,22 @@
 
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.protection import refuse_hand_work
 
 
 def refuse_existing(path: Path, overwrite: bool) -> None:
-    """Call this before long work too. An empty folder is not worth protecting."""
+    """Call this before long work too. An empty folder is not worth protecting.
+
+    A journal with edits is refused even with `overwrite`.
+    """
+    refuse_hand_work(path)
     if os.path.lexists(path) and not overwrite and (not path.is_dir() or any(path.iterdir())):
         raise CorefmapError("this already exists", "choose another name, or add --force", path)
 
@@ -42,6 +48,7 @@ def atomic(path: Path, overwrite: bool = False, like: Path | None = None) -> Ite
         files = [f for f in draft.rglob("*") if f.is_file()] if draft.is_dir() else [draft]
         moves = {file: target / file.relative_to(draft) for file in files}
         for file, final in moves.items():
+            refuse_hand_work(final)
             _seal(file, [model for model in (like, final) if model and model.is_file()])
         refuse_existing(path, overwrite or nearby == target)
         for made, final in (moves if target.is_dir() else {draft: target}).items():
@@ -60,7 +67,16 @@ def _seal(file: Path, models: list[Path]) -> None:
     with file.open("rb") as handle:
         os.fsync(handle.fileno())
     for model in models:
-        file.chmod(file.stat().st_mode & (model.stat().st_mode | 0o600))
+        own, other = file.stat(), model.stat()
+        if own.st_gid != other.st_gid and not other.st_mode & stat.S_IROTH:
+            with suppress(OSError):
+                os.chown(file, -1, other.st_gid)
+        mode = own.st_mode & (other.st_mode | 0o600)
+        if file.stat().st_gid != other.st_gid and not other.st_mode & stat.S_IROTH:
+            mode &= ~stat.S_IRWXG  # another group would read it
+        if mode != own.st_mode:
+            with suppress(OSError):  # some file systems have no modes
+                file.chmod(mode)
 
 
 def write_bytes(path: Path, data: bytes, overwrite: bool = False, like: Path | None = None) -> None:

@@ -1,9 +1,11 @@
 """Voting sampling (Guha et al. 2015): how much several resolvers disagree about a document."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
+from importlib.metadata import version
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,14 +14,17 @@ from corefmap.core import resolvers
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import IntArray
+from corefmap.core.errors import CorefmapError
 from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.languages import language_of
-from corefmap.core.project.priority import Priority
+from corefmap.core.project.files import DocumentReader, unreadable
+from corefmap.core.project.priority import Priority, cache_priorities, files_state
 from corefmap.core.resolvers.antecedents import last_alike
 from corefmap.core.resolvers.interface import Resolver, ResolverSettings
 
 VOTERS = ("default", "ranker", "pairs", "sieve")
+Ranked = list[Priority] | CorefmapError  # the error of a file that cannot be read
 
 
 def disagreement(votes: Sequence[IntArray]) -> NDArray[np.float64]:
@@ -39,6 +44,8 @@ def disagreement(votes: Sequence[IntArray]) -> NDArray[np.float64]:
 
 @dataclass(frozen=True)
 class Committee:
+    """The resolvers that vote on a document, and the settings under which they do."""
+
     settings: ResolverSettings  # its model, if any, is the default resolver's
     pipeline: str | None = None
     finished_too: bool = False  # judge every mention, as if nothing were settled
@@ -47,6 +54,25 @@ class Committee:
     def _voters(self) -> list[Resolver]:
         others = (replace(self.settings, name=name, model=None) for name in VOTERS[1:])
         return [resolvers.load(each) for each in (self.settings, *others)]
+
+    @cached_property
+    def description(self) -> str:
+        """It differs whenever the results might."""
+        files = [each for each in astuple(self.settings) if isinstance(each, Path)]
+        return repr((version("corefmap"), self, [file.stat().st_mtime_ns for file in files]))
+
+    def priorities(self, reader: DocumentReader, jobs: int, source: Path) -> Ranked:
+        """Of a source's documents; they are cached too. This analyses and resolves the text."""
+        try:
+            state, documents = files_state(reader.index, source), reader.read(source)
+        except (OSError, CorefmapError) as error:
+            return unreadable(source, error)
+        found = []
+        for _, snapshot, journal in documents:
+            raw = not snapshot.mentions or bool(journal and snapshot.document.format == "text")
+            found.append(self.priority(snapshot, raw, jobs))
+        cache_priorities(source, reader.annotator, state, self.description, found)
+        return found
 
     def priority(self, snapshot: Snapshot, proposes: bool, jobs: int = 1) -> Priority:
         """`proposes` says that the text not yet analysed has mentions still to be found."""

@@ -1,169 +1,158 @@
-"""The documents of a file or a folder, in order. In a folder, a journal stands for its source."""
+"""The documents of a file or a folder as a command reads them: each from its journal or source."""
 
-import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.export import file_names
-from corefmap.core.formats.journal import SUFFIX, has_edits, journal_path, load, naming
-from corefmap.core.formats.journal.naming import PARTS_SUFFIX
+from corefmap.core.errors import CorefmapError, Problem
+from corefmap.core.formats.journal import naming, versions_in
+from corefmap.core.formats.journal.versions import JournalVersion
+from corefmap.core.formats.losses import counted
 from corefmap.core.formats.recognition import format_of
-from corefmap.core.formats.registry import FORMATS, by_extension, named
-
-_ABOUT = re.compile(r"(readme|licen[cs]e|copying|notice|changelog)\b|source\.txt$", re.IGNORECASE)
-_RECOVERED = f".recovered{SUFFIX}"
-
-
-def sources(folder: Path, format: str | None = None, lenient: bool = False) -> list[Path]:
-    """The files that hold documents, at any depth. A journal is one only if its source is gone.
-
-    With `lenient`, a file or subfolder that cannot be read is listed too, for its reader to report.
-    """
-    found = sorted(_walk(folder, lenient), key=lambda path: path.parts)
-    if format:
-        wanted = named(format)
-        if matching := [path for path in found if by_extension(path) in (wanted, None)]:
-            exact = [path for path in matching if by_extension(path)]
-            return exact or [path for path in matching if not _ABOUT.match(path.name)]
-    return list(filter(_may_be_source if lenient else _is_source, found))
-
-
-def _walk(folder: Path, lenient: bool) -> Iterator[Path]:
-    closed: list[Path] = []
-
-    def fail(error: OSError) -> None:
-        if not lenient or Path(error.filename) == folder:
-            raise error
-        closed.append(Path(error.filename))
-
-    for parent, folders, files in os.walk(folder, onerror=fail):
-        folders[:] = [
-            name
-            for name in folders
-            if name[0] != "."
-            and name != "__MACOSX"
-            and name.removesuffix(PARTS_SUFFIX) not in files
-        ]
-        paths = (Path(parent, name) for name in files if name[0] != ".")
-        yield from filter(os.path.isfile, paths)
-    yield from closed
-
-
-def _may_be_source(path: Path) -> bool:
-    try:
-        return path.is_dir() or _is_source(path)
-    except (OSError, CorefmapError):
-        if not path.name.endswith(SUFFIX):
-            return True
-        bases = {path.name.removesuffix(SUFFIX), Path(path.name.removesuffix(SUFFIX)).stem}
-        endings = ("", *(ending for each in FORMATS.values() for ending in each.extensions))
-        beside = {path.with_name(base + ending) for base in bases for ending in endings} - {path}
-        return not any(other.is_file() and not other.name.endswith(SUFFIX) for other in beside)
-
-
-def _is_source(path: Path) -> bool:
-    format = by_extension(path)
-    if format is FORMATS["text"]:
-        annotated = path.with_suffix(".ann").exists() and not _edited(path)
-        return not annotated and not _ABOUT.match(path.name)
-    if format is FORMATS["webanno"]:
-        with path.open("rb") as file:
-            return b"#FORMAT=WebAnno" in file.read(200).replace(b"\0", b"")
-    if format is FORMATS["journal"]:
-        return naming.exists(path) and not _has_source(path)
-    return format is not None
-
-
-def _edited(source: Path) -> bool:
-    return (journal := journal_of(source)) is not None and has_edits(journal)
-
-
-def _has_source(journal: Path) -> bool:
-    if journal.name.endswith(_RECOVERED):
-        return journal.with_name(journal.name.removesuffix(_RECOVERED) + SUFFIX).exists()
-    header = naming.read_header(journal)
-    base = journal.name.removesuffix(SUFFIX).removesuffix(f".{header.annotator}")
-    endings = FORMATS[header.format].extensions if header.format in FORMATS else ()
-    names = (base, *(base + ending for ending in endings), Path(header.source).name)
-    return any(name and (journal.parent / name).is_file() for name in names)
-
-
-def part_names(snapshots: Sequence[Snapshot]) -> list[str]:
-    """For a file of many documents, the `part` by which each finds its journal."""
-    return file_names(snapshots, numbered=True)
-
-
-def journal_of(source: Path, annotator: str | None = None, part: str | None = None) -> Path | None:
-    """The journal in which work on a source goes on, if any has begun."""
-    path = journal_path(source, annotator, part)
-    if not naming.exists(path):
-        return None
-    while naming.exists(recovered := naming.recovered_path(path)) and load(path).damage:
-        path = recovered
-    return path
-
-
-def edited_journal(source: Path) -> Path | None:
-    """The journal, or folder of journals, with edits that reading the source itself would miss."""
-    parts = naming.parts_folder(source)
-    if parts.is_dir() and any(map(has_edits, parts.glob(f"*{SUFFIX}"))):
-        return parts
-    journal = journal_of(source)
-    return journal if journal and journal != source and has_edits(journal) else None
+from corefmap.core.formats.registry import FORMATS, named
+from corefmap.core.project.index import FolderIndex, some
+from corefmap.core.project.indexed_document import IndexedDocument
+from corefmap.core.project.source_cache import SourceCache
 
 
 class InputDocument(NamedTuple):
+    """A document with the files that it came from."""
+
     source: Path
-    file: Path  # what was read: the source, or its journal
     snapshot: Snapshot
-    is_journal: bool
+    journal: JournalVersion | None = None  # what was read, if not the source
+
+    @property
+    def file(self) -> Path:
+        return self.journal.path if self.journal else self.source
 
 
-def opened(
-    source: Path, format: str | None = None, annotator: str | None = None, journals: bool = True
-) -> list[InputDocument]:
-    """The documents of a source; with `journals`, each from its journal if it has one."""
+class DocumentReader:
+    """Reads one path. Without an annotator, a file that is named is read as it is."""
 
-    def from_journal(part: str | None) -> InputDocument | None:
-        journal = journal_of(source, annotator, part) if journals else None
-        return (
-            InputDocument(source, journal, formats.read(journal, "journal")[0], True)
-            if journal
-            else None
-        )
+    def __init__(self, path: Path, format: str | None = None, annotator: str | None = None) -> None:
+        self.path, self.annotator = path, annotator
+        self._format = format and named(format).name
+        self._cache = SourceCache(None if self._format == "journal" else self._format)
+        self._as_it_is = not path.is_dir() and not (annotator and path.is_file())
+        self._notices: list[Problem] = []
+        self._worked_on = 0
+        self._not_begun: list[str] = []
+        self._others: set[str] = set()
 
-    if whole := from_journal(None):
-        return [whole]
-    found = named(format) if format else format_of(source)
-    snapshots = formats.read(source, found.name)
-    given = [InputDocument(source, source, each, found.name == "journal") for each in snapshots]
-    if len(given) == 1:
-        return given
-    parts = zip(part_names(snapshots), given, strict=True)
-    return [from_journal(part) or each for part, each in parts]
+    @cached_property
+    def index(self) -> FolderIndex:
+        return FolderIndex(self.path, self._format, self._cache)
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """The sources, of which there is at least one."""
+        if not self.path.is_dir():
+            return [self.path]
+        if not self.index.files:
+            known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
+            cause = "this folder holds no documents"
+            raise CorefmapError(cause, f"their names end in {known}, or add --from", self.path)
+        return self.index.files
+
+    def read(self, file: Path, text_only: bool = False) -> list[InputDocument]:
+        """The documents of one of the `files`. `text_only` needs no journal beside a source."""
+        if self._as_it_is:
+            return self._read_as_it_is(file)
+        if naming.is_journal(self.path):
+            if [each.annotator for each in versions_in(file)] == [self.annotator]:
+                return self._read_as_it_is(file)
+            found = [self.index.document_of(file)]
+        else:
+            found = self.index.documents_of(file)
+        read = (self._read_document(each, text_only) for each in found)
+        return [each for each in read if each]
+
+    def notices(self) -> list[Problem]:
+        """What a person should know once all is read. A name that nobody has is an error."""
+        if self.annotator and self._others and not self._worked_on:
+            remedy = f"choose from {', '.join(sorted(self._others))}"
+            raise CorefmapError(f"{self.annotator} has no work here", remedy, self.path)
+        notices = [*(self.index.passed_over if self.path.is_dir() else ()), *self._notices]
+        if self._not_begun and (self.annotator or self._worked_on):
+            who = f"{self.annotator} has not" if self.annotator else "nobody has"
+            count = counted(len(self._not_begun), "document")
+            message = f"{who} worked on {count}, read from the source: {some(self._not_begun)}"
+            notices.append(Problem(message, self.path))
+        return notices
+
+    def _read_document(self, document: IndexedDocument, text_only: bool) -> InputDocument | None:
+        source = document.source
+        if text_only:
+            return InputDocument(source, document.source_snapshot())
+        version = document.choose(self.annotator)
+        self._others.update(document.versions)
+        self._notices += map(Problem, self.index.rescue_offers(document))
+        if version is None and not document.has_source:
+            version = document.journal_as_source
+            if self.annotator and (version.annotator or version.header.source or version.edited):
+                self._notices.append(Problem(f"passed over: not {self.annotator}'s work", source))
+                return None
+        elif version and version.has_work:
+            self._worked_on += 1
+        elif version is None or version.header.source:
+            self._not_begun.append(document.part or source.name)
+        if version is None:
+            for each in document.journals:
+                if not each.has_work and not document.is_current(each):
+                    message = f"passed over: it has no edits, and {source.name} has changed"
+                    self._notices.append(Problem(message, each.path))
+            return InputDocument(source, document.source_snapshot())
+        if not document.has_source and (self.index.root / version.source_name).is_file():
+            message = f"read as a document of its own, since {version.source_name} lacks it now"
+            self._notices.append(Problem(message, version.path))
+        if self.index.first_place(version.path) != version.path:
+            self._notices.append(Problem(f"the latest work is read from {version.path}", source))
+        return InputDocument(source, version.load().snapshot(), version)
+
+    def _read_as_it_is(self, file: Path) -> list[InputDocument]:
+        format = self._format or ("journal" if naming.is_journal(file) else format_of(file).name)
+        if not file.is_file():  # a pipe, or an error for the reader to name
+            return [InputDocument(file, each) for each in formats.read(file, format)]
+        if format == "journal":
+            found = [InputDocument(file, formats.read(file, format)[0], versions_in(file)[0])]
+        else:
+            found = [InputDocument(file, each) for each in self._cache.documents(file).values()]
+        with suppress(OSError, CorefmapError):  # a damaged or private journal does not bar it
+            self._notices += (Problem(message, file) for message in self._about_journals(file))
+        return found
+
+    def _about_journals(self, file: Path) -> Iterator[str]:
+        """Reading the very file that is named may surprise whoever annotates it."""
+        if naming.is_journal(file):
+            yield from self.index.document_of(file).notices_about(file)
+        elif self.index.journals_of(file):
+            documents = self.index.documents_of(file)
+            edited = [each for d in documents for each in d.latest if each.edited and each.readable]
+            if paths := list(dict.fromkeys(str(each.path) for each in edited)):
+                remedy = "to include them, name its folder or a journal, or add --as NAME"
+                yield f"read as it is, without the edits in {some(paths)}; {remedy}"
+
+
+def unreadable(file: Path, error: OSError | CorefmapError) -> CorefmapError:
+    """For a command that names a file that it cannot read, and goes on."""
+    if isinstance(error, CorefmapError):
+        return error
+    return CorefmapError(error.strerror or str(error), "check its permissions", file)
 
 
 def sources_in(path: Path, format: str | None = None) -> list[Path]:
     """Of a file, of a folder that has some, or of the folder of journals beside a source."""
-    if not path.is_dir():
-        return [path]
-    if source := naming.source_of_parts(path):
-        return [source]
-    if files := sources(path, format):
-        return files
-    known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
-    raise CorefmapError("this folder holds no documents", f"their names end in {known}", path)
+    return DocumentReader(path, format).files
 
 
 def documents(
     path: Path, format: str | None = None, annotator: str | None = None
 ) -> Iterator[tuple[Path, Snapshot]]:
-    """Each document with its source file. A file that is named is read as it is."""
-    for source in sources_in(path, format):
-        for each in opened(source, format, annotator, journals=path.is_dir()):
-            yield source, each.snapshot
+    """Each document with its source file."""
+    reader = DocumentReader(path, format, annotator)
+    return ((each.source, each.snapshot) for file in reader.files for each in reader.read(file))

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,24 +13,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 from platformdirs import user_cache_path
 
-from corefmap.core import formats
 from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats import journal
-from corefmap.core.formats.journal import naming
+from corefmap.core.formats.journal import naming, versions_in
+from corefmap.core.formats.journal.fingerprint import Fingerprint, Signature, signature
+from corefmap.core.formats.journal.naming import UNNAMED
+from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import atomic
-from corefmap.core.formats.registry import stem
-from corefmap.core.project import files, parts
-from corefmap.core.project.opening import Part, open_session
-from corefmap.core.project.parts import Signature
+from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.indexed_document import IndexedDocument, SeveralVersions
+from corefmap.core.project.opening import open_document
 from corefmap.core.project.progress import Progress
+from corefmap.core.project.source_cache import SourceCache
 from corefmap.core.session import Session, SessionOptions
 
 DocumentKey = tuple[bytes, str]
 """Of a document: its file and its part."""
 _UNSEEN: Signature = (-1, 0, 0)
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 
 
 class FileStatus(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -41,12 +43,14 @@ class FileStatus(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class FolderEntry(Struct, frozen=True, omit_defaults=True):
-    """One document."""
+    """One document as a row of the list."""
 
     file: bytes  # from the folder; bytes, since a name need not be valid text
     part: str = ""  # which one, in a file of many
     source: FileStatus = FileStatus()
-    journals: dict[str, FileStatus] = {}  # by the name given with --as
+    journals: dict[str, FileStatus] = {}  # by annotator; "" is whoever worked without --as
+    opens: str | None = None  # which of `journals` opening it shows; None for the source
+    fingerprint: Fingerprint | None = None
 
     @property
     def key(self) -> DocumentKey:
@@ -58,15 +62,28 @@ class FolderEntry(Struct, frozen=True, omit_defaults=True):
 
 
 class Folder:
+    """A folder as one person sees it in the app."""
+
     def __init__(self, path: Path, options: SessionOptions) -> None:
         path = naming.source_of_parts(path) or path
         self.path, self.options = path, options
         self.root = path if path.is_dir() else path.parent
-        self.parts = parts.Parts()
+        self.sources = SourceCache()
+        self._index: FolderIndex | None = None
+        self._indexing = threading.RLock()
+        self._opened: set[DocumentKey] = set()  # these may have journals that the index lacks
+        self._remembered: list[FolderEntry] = []  # until their fingerprints are in `sources`
         self._own = options.annotator or ""
-        naming.check_annotator(options.annotator)
+        naming.check_annotator(naming.own_name(self._own))
         key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}")
         self._cache = user_cache_path("corefmap") / "folders" / hashlib.sha256(key).hexdigest()
+
+    @property
+    def index(self) -> FolderIndex:
+        """As of the last call of `files`."""
+        with self._indexing:
+            self._index = self._index or self._new_index()
+            return self._index
 
     def source(self, entry: FolderEntry) -> Path:
         return self.root / os.fsdecode(entry.file)
@@ -78,14 +95,18 @@ class Folder:
 
     def own(self, entry: FolderEntry) -> FileStatus:
         """What opening the document shows."""
-        return entry.journals.get(self._own, entry.source)
+        return (
+            entry.source if entry.opens is None else entry.journals.get(entry.opens, entry.source)
+        )
 
     def remembered(self) -> list[FolderEntry]:
         """The entries as they were last time. No other file is looked at."""
         try:
-            return msgspec.msgpack.decode(self._cache.read_bytes(), type=list[FolderEntry])
+            entries = msgspec.msgpack.decode(self._cache.read_bytes(), type=list[FolderEntry])
         except (OSError, msgspec.DecodeError):
             return []
+        self._remembered = entries
+        return entries
 
     def remember(self, entries: Sequence[FolderEntry]) -> None:
         """In the user's own cache folder, which no other account can read."""
@@ -97,33 +118,44 @@ class Folder:
             )
             for entry in entries
         ]
-        with suppress(OSError, CorefmapError):  # no cache only costs time
+        with suppress(OSError, CorefmapError, UnicodeError):  # no cache only costs time
             self._cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with atomic(self._cache, overwrite=True) as draft:
                 draft.touch(0o600)
                 draft.write_bytes(msgspec.msgpack.encode(kept))
 
     def files(self) -> list[bytes]:
-        found = files.sources(self.path, lenient=True) if self.path.is_dir() else [self.path]
-        return [os.fsencode(path.relative_to(self.root)) for path in found if self._visible(path)]
+        """Lists the folder afresh."""
+        self._index = index = self._new_index()
+        shown = filter(None, map(self._as_shown, index.files))
+        return [os.fsencode(path.relative_to(self.root)) for path in shown]
 
     def survey(
         self, known: dict[bytes, list[FolderEntry]]
     ) -> Iterator[tuple[bytes, list[FolderEntry]]]:
-        """The entries of each file, afresh. A source or journal is read only if it has changed."""
-        annotators = _Annotators(self._own)
+        """The entries of each file, afresh. A file is parsed only if it has changed."""
         for file, old in known.items():
             path = self.root / os.fsdecode(file)
-            entries = self._read(file, path, old)
-            yield file, [self._with_journals(entry, path, annotators) for entry in entries]
+            try:
+                entries = self._read(file, path, old)
+                with self._indexing:
+                    documents = self.index.documents_of(path)
+                earlier = {entry.part: entry.journals for entry in old}
+                entries = [
+                    self._with_journals(entry, document, earlier.get(entry.part, {}))
+                    for entry, document in zip(entries, documents, strict=False)
+                ]
+            except (OSError, CorefmapError) as error:
+                entries = [FolderEntry(file, "", _failed(error))]
+            yield file, entries
 
     def load(self, entry: FolderEntry) -> tuple[Document, Annotation]:
         """Only to look at: nothing is locked or written."""
-        path = self.source(entry)
-        if own := files.journal_of(path, self.options.annotator, entry.part or None):
-            loaded = journal.load(own)
+        document = self._document(entry)
+        if version := self._shown_version(document):
+            loaded = version.load()
             return loaded.document, loaded.annotation
-        snapshot = part.snapshot if (part := self._part(entry)) else formats.read(path)[0]
+        snapshot = document.source_snapshot()
         return snapshot.document, Annotation.imported(snapshot)
 
     def open(self, entry: FolderEntry, as_it_is: bool = False) -> Session:
@@ -131,88 +163,108 @@ class Folder:
         options = self.options
         if as_it_is:
             options = SessionOptions(options.annotator, options.read_only, options.blind)
-        return open_session(self.source(entry), options, self._part(entry))
+        session = open_document(self.index, self._document(entry), options)
+        self._opened.add(entry.key)
+        return session
 
     def unchanged(self, entry: FolderEntry) -> bool:
         """Whether what `own` says of a document still holds."""
+        version = self._shown_version(self._document(entry))
+        return (
+            signature(version.path if version else self.source(entry)) == self.own(entry).signature
+        )
+
+    def _new_index(self) -> FolderIndex:
+        found: dict[tuple[bytes, Signature], dict[str, Fingerprint]] = defaultdict(dict)
+        for entry in self._remembered:
+            if entry.fingerprint:
+                found[entry.file, entry.source.signature][entry.part] = entry.fingerprint
+        for (file, state), fingerprints in found.items():
+            self.sources.remember(self.root / os.fsdecode(file), state, fingerprints)
+        self._remembered = []
+        return FolderIndex(self.path, cache=self.sources)
+
+    def _as_shown(self, file: Path) -> Path | None:
+        """A document with no source is listed as one's own journal, and not as another person's."""
+        if not (self._own and naming.is_journal(file)):
+            return file
+        annotator = naming.own_name(self._own)
+        for name in ("", annotator):
+            for path in self.index.journals_of(file):
+                if versions_in(path)[0].annotator == name and path.is_relative_to(self.root):
+                    return path
+        return None
+
+    def _document(self, entry: FolderEntry) -> IndexedDocument:
         path = self.source(entry)
-        own = files.journal_of(path, self.options.annotator, entry.part or None)
-        return parts.signature(own or path) == self.own(entry).signature
+        with self._indexing:
+            self.index.look_again(path, self.options.annotator, entry.part)
+            found = self.index.documents_of(path, entry.part)
+        if not found:
+            raise CorefmapError("this file has changed", "list the folder again", path)
+        return found[0]
 
-    def _visible(self, path: Path) -> bool:
-        """A journal whose source is gone is listed itself, though not to another annotator."""
-        if self._own and path.name.endswith(journal.SUFFIX):
-            with suppress(OSError, CorefmapError):
-                return journal.read_header(path).annotator in ("", self._own)
-        return True
-
-    def _part(self, entry: FolderEntry) -> Part | None:
-        if not entry.part:
+    def _shown_version(self, document: IndexedDocument) -> JournalVersion | None:
+        """Among several people's versions, the list and the map show the source."""
+        try:
+            return document.to_open(self.options.annotator)
+        except SeveralVersions:
+            if self._own:
+                raise
             return None
-        path = self.source(entry)
-        if (snapshot := self.parts.of(path).get(entry.part)) is None:
-            raise CorefmapError(f"{entry.part} is no longer in this file", "list it again", path)
-        return Part(entry.part, snapshot)
 
     def _read(self, file: bytes, path: Path, old: list[FolderEntry]) -> list[FolderEntry]:
-        journals = {entry.part: entry.journals for entry in old}
-        try:
-            signature = parts.signature(path)
-            if old and old[0].source.signature == signature:
-                return old
-            if path.is_dir():
-                raise CorefmapError("this folder cannot be read", "check its permissions")
-            if journal.journal_path(path, self._own) == path:  # read as a journal below
-                return [FolderEntry(file, "", FileStatus(signature), journals.get("", {}))]
-            works = {
-                part: FileStatus(signature, Progress.of_source(snapshot))
-                for part, snapshot in self.parts.of(path).items()
-            }
-        except (OSError, CorefmapError) as error:
-            works = {"": _failed(error)}
+        """The entries without their journals."""
+        state = signature(path)
+        for entry in [each for each in old if each.key in self._opened]:
+            with self._indexing:
+                self.index.look_again(path, self.options.annotator, entry.part)
+        if old and old[0].source.signature == state:
+            return old
+        if naming.is_journal(path):
+            given = self.index.documents_of(path)[0].source_snapshot() if self._own else None
+            progress = Progress.of_source(given) if given else Progress()
+            return [FolderEntry(file, "", FileStatus(state, progress))]
+        snapshots, fingerprints = self.sources.documents(path), self.sources.fingerprints(path)
+        if not any(snapshot.document.text.strip() for snapshot in snapshots.values()):
+            raise CorefmapError("there is no text in this file", "move it out of the folder", path)
         return [
-            FolderEntry(file, part, work, journals.get(part, {})) for part, work in works.items()
+            FolderEntry(
+                file,
+                part,
+                FileStatus(state, Progress.of_source(each)),
+                {},
+                None,
+                fingerprints[part],
+            )
+            for part, each in snapshots.items()
         ]
 
     def _with_journals(
-        self, entry: FolderEntry, path: Path, annotators: "_Annotators"
+        self, entry: FolderEntry, document: IndexedDocument, earlier: dict[str, FileStatus]
     ) -> FolderEntry:
-        journals = {}
-        for name in annotators.of(path, entry.part):
-            try:
-                if found := files.journal_of(path, name or None, entry.part or None):
-                    signature, old = parts.signature(found), entry.journals.get(name, FileStatus())
-                    fresh = old.signature != signature
-                    journals[name] = (
-                        FileStatus(signature, Progress.of_journal(found)) if fresh else old
-                    )
-            except (OSError, CorefmapError) as error:
-                journals[name] = _failed(error)
-        return entry if journals == entry.journals else replace(entry, journals=journals)
+        versions = {} if self._own else document.versions | document.adjudications
+        versions = {"" if name == UNNAMED else name: each for name, each in versions.items()}
+        opens, refusal = None, {}
+        try:
+            if shown := self._shown_version(document):
+                opens = next((name for name in versions if versions[name] is shown), self._own)
+                versions[opens] = shown
+        except CorefmapError as error:
+            opens, refusal = self._own, {self._own: _failed(error)}
+        journals = {name: _status(each, earlier.get(name)) for name, each in versions.items()}
+        fresh = replace(entry, journals=journals | refusal, opens=opens)
+        return entry if fresh == entry else fresh
 
 
-class _Annotators:
-    """Who may have a journal for a document, going by names: each folder is listed once."""
-
-    def __init__(self, own: str) -> None:
-        self._own = own
-        self._names: dict[Path, dict[str, set[str]]] = {}
-
-    def of(self, source: Path, part: str) -> list[str]:
-        if self._own and source.name.endswith(journal.SUFFIX):
-            return [self._own]
-        folder = naming.parts_folder(source) if part else source.parent
-        if folder not in self._names:
-            names = self._names[folder] = defaultdict(set)
-            for path in folder.glob(f"*{journal.SUFFIX}"):
-                base = path.name.removesuffix(journal.SUFFIX)
-                names[base].add("")
-                document, _, name = base.rpartition(".")
-                names[document].add(name)
-        bases = (part,) if part else (stem(source), source.name)
-        found = {name for base in bases for name in self._names[folder].get(base, ())}
-        found.discard("recovered")
-        return sorted(found & {self._own} if self._own else found)
+def _status(version: JournalVersion, earlier: FileStatus | None) -> FileStatus:
+    try:
+        state = signature(version.path)
+        if earlier and earlier.signature == state:
+            return earlier
+        return FileStatus(state, Progress.of_journal(version.load()))
+    except (OSError, CorefmapError) as error:
+        return _failed(error)
 
 
 def _failed(error: OSError | CorefmapError) -> FileStatus:

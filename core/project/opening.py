@@ -1,203 +1,178 @@
-"""Open a source or a journal for work: resume, repair, lock, or fall back to reading only."""
+"""Open a source or a journal for work: choose the journal, then resume it or begin one."""
 
 import getpass
-import hashlib
 import os
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from corefmap.core import formats
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats import journal
-from corefmap.core.formats.input_files import read_bytes
-from corefmap.core.formats.journal import naming, writer
+from corefmap.core.formats.journal import moves, naming, versions_in, writer
+from corefmap.core.formats.journal.fingerprint import file_digest
 from corefmap.core.formats.journal.lines import Header, first_lines
-from corefmap.core.formats.journal.replay import LoadedJournal
+from corefmap.core.formats.journal.naming import UNNAMED
+from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import write_bytes
-from corefmap.core.formats.registry import stem
-from corefmap.core.language.schemes import SCHEMES
+from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.indexed_document import IndexedDocument
+from corefmap.core.project.resuming import OutdatedAnalysis, resume
+from corefmap.core.project.source_cache import SourceCache
 from corefmap.core.session.session import Session, SessionOptions
 
 
-@dataclass(frozen=True)
-class Part:
-    """One document of a file that holds many."""
-
-    name: str  # unique in that file, and safe as a file name
-    snapshot: Snapshot
-
-
 class ManyDocuments(CorefmapError):
-    def __init__(self, path: Path, snapshots: list[Snapshot]) -> None:
+    """The file must be listed like a folder."""
+
+    def __init__(self, path: Path) -> None:
         super().__init__("this file holds many documents", "choose one of them", path)
-        self.snapshots = snapshots
 
 
-class _Outdated(Exception):
-    """The journal held no work, only an analysis with other options, and has been removed."""
-
-
-def open_session(path: Path, options: SessionOptions, part: Part | None = None) -> Session:
+def open_session(
+    path: Path, options: SessionOptions, sources: SourceCache | None = None
+) -> Session:
+    """A file of one document. A journal opens as it is, unless it is somebody else's."""
     if not path.is_file():
         raise CorefmapError("no such file", "check the path, or see corefmap --help", path)
-    own = journal.journal_path(path, options.annotator, part.name if part else None)
-    if own == path:
-        session = _resume(path, options)
-    elif naming.exists(own):
-        try:
-            session = _resume(own, options, path)
-        except _Outdated:
-            session = _begin(path, own, options, part)
+    index = FolderIndex(path, cache=sources)
+    if not naming.is_journal(path):
+        first, *others = index.documents_of(path)
+        if others:
+            raise ManyDocuments(path)
+        return open_document(index, first, options)
+    document, versions = index.document_of(path), versions_in(path)
+    named = versions[0].annotator or UNNAMED
+    if options.annotator in (None, "", named) or not versions[0].readable:
+        session = open_journal(path, options)
+        session.notices += document.notices_about(path)
+        return session
+    if not versions[0].header.source and not versions[0].annotator:  # it is handed out
+        document = document.starting_from(path)
+    session = open_document(index, document, options)
+    if versions[0].has_work and session.journal and session.journal.path != path:
+        session.notices.append(
+            f"{path.name} stays as it is: you work in {session.journal.path.name}"
+        )
+    return session
+
+
+def open_journal(path: Path, options: SessionOptions) -> Session:
+    """That very file, whoever's it is."""
+    return _ready(resume(path, options), path.name, options)
+
+
+def open_document(
+    index: FolderIndex, document: IndexedDocument, options: SessionOptions
+) -> Session:
+    """In the annotator's own journal. Without a name, another person's work is only shown."""
+    version = document.to_open(options.annotator)
+    notices = index.rescue_offers(document)
+    if version and version.annotator and not options.annotator and not version.adjudicated:
+        session = _resume_version(index, version, replace(options, read_only=True))
+        session.locked = f"this is {version.annotator}'s work: add --as and your name to edit"
+        notices.insert(0, f"read-only: {session.locked}")
     else:
-        session = _begin(path, own, options, part)
+        session = _resume_or_begin(index, document, version, options)
+    session.notices += notices
+    title = document.source.name + f" › {document.part}" * bool(document.part)
+    return _ready(session, title, options)
+
+
+def _ready(session: Session, title: str, options: SessionOptions) -> Session:
     if options.resolver.suggest_from:
         from corefmap.core.resolvers.external import output_for
 
         output_for(options.resolver.suggest_from, session.document)  # a wrong file is refused now
-    session.title = f"{path.name} › {part.name}" if part else path.name
-    session.annotation.annotator = options.annotator or _user()
+    session.title = title
+    session.annotation.annotator = naming.own_name(options.annotator) or _account()
     return session
 
 
-def _user() -> str:
+def _account() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return str(os.getuid())
 
 
-def _digest(source: Path) -> str:
-    status = source.stat()
-    return _hashed(source, status.st_size, status.st_ctime_ns)
-
-
-@lru_cache(maxsize=4)
-def _hashed(source: Path, *state: int) -> str:
-    """A file of many documents is hashed once, and not for each of them."""
-    return hashlib.sha256(read_bytes(source)).hexdigest()
-
-
-def _begin(source: Path, path: Path, options: SessionOptions, part: Part | None) -> Session:
-    snapshots = [part.snapshot] if part else formats.read(source)
-    if len(snapshots) > 1:
-        raise ManyDocuments(source, snapshots)
-    snapshot = snapshots[0]
+def _resume_or_begin(
+    index: FolderIndex,
+    document: IndexedDocument,
+    version: JournalVersion | None,
+    options: SessionOptions,
+) -> Session:
+    if version:
+        spare = document.has_source and bool(version.source_name)
+        with suppress(OutdatedAnalysis):
+            return _resume_version(index, version, options, spare)
+    elif "~" in (options.annotator or ""):
+        remedy = "leave out the ~ and the number"
+        raise CorefmapError(f"there is no branch {options.annotator}", remedy, document.source)
+    snapshot = document.source_snapshot()
     if not snapshot.document.text.strip():
-        raise CorefmapError("there is no text in this file", "open one that has some", source)
-    header = Header.of(snapshot, source.name, _digest(source), options.annotator or "")
-    file = None
+        remedy = "open one that has some"
+        raise CorefmapError("there is no text in this file", remedy, document.source)
     if not options.read_only:
-        file = writer.JournalWriter(
-            path, cache(lambda: first_lines(header, snapshot)), source.stat()
+        _remove_outdated(document, naming.own_name(options.annotator))
+    return _begin(document, snapshot, options)
+
+
+def _resume_version(
+    index: FolderIndex, version: JournalVersion, options: SessionOptions, spare: bool = False
+) -> Session:
+    path, home = version.path, index.first_place(version.path)
+    if version.branch is not None and not options.read_only:
+        # The forked file stays as it is, and the branch goes on in a copy.
+        copy = next(each for each in naming.branch_paths(path) if not each.exists())
+        write_bytes(copy, version.load().readable, like=path)
+        session = resume(copy, options)
+        session.notices.append(f"to keep only this branch, move {copy.name} over {path.name}")
+        return session
+    if path != home and path.parent == moves.rescue_folder().resolve() and not options.read_only:
+        with suppress(OSError, CorefmapError):  # else work goes on in the rescue copy
+            writer.take_back(path, home)
+            path = home
+    session = resume(path, options, spare, version.branch)
+    if version.path != home:
+        session.notices.append(
+            f"your latest work was saved in {version.path}, and goes on in {path}"
         )
+    return session
+
+
+def _remove_outdated(document: IndexedDocument, annotator: str) -> None:
+    """One's own analysis of a text that has changed since. It holds no edit."""
+    for each in document.journals:
+        if each.annotator == annotator and each.source_name and not (each.edited or each.has_work):
+            with suppress(OSError, CorefmapError):
+                if not document.is_current(each):
+                    with writer.lock(each.path) as file:
+                        if not versions_in(each.path, file.read())[0].edited:
+                            each.path.unlink()
+
+
+def _begin(document: IndexedDocument, snapshot: Snapshot, options: SessionOptions) -> Session:
+    source, annotator = document.source, naming.own_name(options.annotator)
+    origin = source.name, file_digest(source)
+    if not document.has_source and (other := document.journal_as_source.header).source:
+        origin = other.source, other.digest
+        source = source.with_name(Path(other.source).name)
+    header = Header.of(snapshot, *origin, annotator)
+    path, file = naming.free_path(source, annotator, document.part), None
+    if not options.read_only:
+        start = cache(lambda: first_lines(header, snapshot))
+        file = writer.JournalWriter(path, start, document.source.stat())
         if not snapshot.mentions:
             file.want()  # analysis is worth keeping, but a mere look at a corpus leaves no trace
     annotation = Annotation.imported(snapshot)
     session = Session(snapshot.document, annotation, options, file, snapshot.machine_made)
-    session.proposes = not snapshot.mentions
+    session.proposes = not snapshot.mentions and options.proposals is not False
     session.problems = list(snapshot.problems)
     if snapshot.problems:
-        session.notices.append(
-            f"{len(snapshot.problems)} problems in this file are among the findings"
-        )
-    if part is None and path.name.startswith(f"{source.name}."):
-        session.notices.append(
-            f"{stem(source)}{journal.SUFFIX} is another file's: using {path.name}"
-        )
-    return session
-
-
-def _resume(path: Path, options: SessionOptions, source: Path | None = None) -> Session:
-    file, locked = None, ""
-    with ExitStack() as on_error:
-        try:
-            file = None if options.read_only else on_error.enter_context(writer.lock(path))
-        except writer.JournalInUse as error:
-            locked = error.cause
-        except OSError as error:
-            locked = f"{path.name} cannot be written: {(error.strerror or '').lower()}"
-        loaded = journal.load(path)
-        if loaded.damage and (file or naming.exists(naming.recovered_path(path))):
-            return _recover(loaded, options, source)
-        options = _with_own_scheme(options, loaded)
-        other = _other_options(options, loaded)
-        if other and file and source and not loaded.stamps and _is_spare(loaded, source):
-            path.unlink()
-            raise _Outdated
-        session = Session(
-            loaded.document, loaded.annotation, options, None, loaded.header.machine_made
-        )
-        session.proposes = not loaded.imported
-        session.notices += map(str, loaded.damage[:1])
-        if other:
-            session.notices.append(
-                f"{other} came too late for the mentions, which were found before; "
-                f"move {path.name} away to start afresh"
-            )
-        if locked:
-            session.locked = locked
-            session.notices.append(f"read-only: {locked}")
-        if file:
-            if loaded.torn:
-                session.notices.append(
-                    f"the last line was cut short: set aside in {_set_aside(loaded)}"
-                )
-                file.truncate(len(loaded.readable))
-            file.write(loaded.readable[path.stat().st_size :])  # a line end, if only that was lost
-            session.journal = writer.JournalWriter(path, lambda: loaded.readable, path.stat(), file)
-        if source and loaded.header.digest not in ("", _digest(source)):
-            session.notices.append(
-                f"{source.name} has changed since annotation began: this is the text as it was; "
-                f"move {path.name} away to start afresh"
-            )
-        on_error.pop_all()
-    return session
-
-
-def _with_own_scheme(options: SessionOptions, loaded: LoadedJournal) -> SessionOptions:
-    scheme = loaded.analysed_with.get("scheme", "")
-    if options.scheme_asked or scheme not in SCHEMES:
-        return options
-    return replace(options, resolver=replace(options.resolver, scheme=scheme))
-
-
-def _other_options(options: SessionOptions, loaded: LoadedJournal) -> str:
-    """Those that would have given other proposals than the journal has, as they are typed."""
-    if loaded.imported or not loaded.analysed_with:
-        return ""
-    asked = {"lang": options.resolver.lang, **options.of_analysis()}
-    return " ".join(
-        f"--{name} {value}"
-        for name, value in asked.items()
-        if value and value != loaded.analysed_with.get(name)
-    )
-
-
-def _is_spare(loaded: LoadedJournal, source: Path) -> bool:
-    """Whether its text can be had from the source again."""
-    return not loaded.torn and loaded.header.digest == _digest(source)
-
-
-def _set_aside(loaded: LoadedJournal) -> str:
-    aside = loaded.path.with_name(f"{loaded.path.name}.torn")
-    earlier = aside.read_bytes() if aside.exists() else b""
-    write_bytes(aside, earlier + loaded.torn + b"\n", overwrite=True, like=loaded.path)
-    return aside.name
-
-
-def _recover(loaded: LoadedJournal, options: SessionOptions, source: Path | None) -> Session:
-    """The damaged journal stays as it is, and work goes on in a copy of what could be read."""
-    copy = naming.recovered_path(loaded.path)
-    if not copy.exists():
-        write_bytes(copy, loaded.readable, like=loaded.path)
-    session = _resume(copy, options, source)
-    first, more = loaded.damage[0], len(loaded.damage) - 1
-    others = f" (and {more} that rest on it)" if more else ""
-    session.notices.insert(
-        0, f"{loaded.path.name}: line {first.line} is damaged{others}; the rest is in {copy.name}"
-    )
+        count = len(snapshot.problems)
+        session.notices.append(f"{count} problems in this file are among the findings")
+    if path != (usual := next(naming.journal_paths(source, annotator, document.part))):
+        session.notices.append(f"{usual.name} is another file's or person's: using {path.name}")
     return session

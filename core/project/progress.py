@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
-from pathlib import Path
 
 from msgspec import Struct
 
 from corefmap.core.annotation.edits import Action, Stamp
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.formats import journal
 from corefmap.core.formats.export import conflicts
+from corefmap.core.formats.journal.replay import LoadedJournal
 
 FOLDER_SWEEP = "sweep of the folder"  # how such an action's description begins
 _BREAK = 300  # seconds without an action after which nobody is taken to be working
 
 
 class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The state of the work on one document, in a source or a journal."""
+
     mentions: int = 0
     settled: int = 0
     conflicts: int = 0
@@ -31,7 +32,8 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def share(self) -> float:
-        return 1.0 if self.finished else self.settled / max(self.mentions, 1)
+        """Of the mentions, those that are settled. Marking a document finished settles none."""
+        return self.settled / self.mentions if self.mentions else float(self.finished)
 
     @classmethod
     def of_source(cls, snapshot: Snapshot) -> "Progress":
@@ -45,8 +47,7 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
         )
 
     @classmethod
-    def of_journal(cls, path: Path) -> "Progress":
-        loaded = journal.load(path)
+    def of_journal(cls, loaded: LoadedJournal) -> "Progress":
         annotation, stamps = loaded.annotation, loaded.stamps
         done = [step.action for step in annotation.history.done]
         return cls(

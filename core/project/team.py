@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -17,12 +17,10 @@ from corefmap.core.document.pairing import pair_documents
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.evaluation.unread import Unread
-from corefmap.core.formats import journal
-from corefmap.core.formats.journal import naming
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.losses import counted
 from corefmap.core.formats.registry import stem
-from corefmap.core.project.files import journal_of
+from corefmap.core.project.index import FolderIndex
 
 UNNAMED = "unnamed"  # whoever worked without --as
 
@@ -104,24 +102,8 @@ def _unread(loaded: LoadedJournal, snapshot: Snapshot) -> Unread:
 
 def journals_in(folder: Path) -> list[dict[str, Path]]:
     """For each document, its journals by annotator. One that was only looked at is no work."""
-    found: dict[Hashable, dict[str, Path]] = defaultdict(dict)
-    for path in sorted(folder.rglob(f"*{journal.SUFFIX}")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if hidden or stem(path).endswith(".recovered") or not (latest := journal_of(path)):
-            continue
-        source = Path(naming.read_header(path).source)
-        if source.name and not journal.has_edits(latest):
-            continue
-        document, name = _document_and_annotator(path, source)
-        found[path.parent, source, document.removesuffix(source.suffix)][name] = latest
-    return list(found.values())
-
-
-def _document_and_annotator(path: Path, source: Path = Path()) -> tuple[str, str]:
-    """By the file's name, not its header: people copy a journal to go on under their own name."""
-    document, dot, name = stem(path).rpartition(".")
-    named = dot and stem(path) not in (source.stem, source.name)
-    return (document, name) if named else (stem(path), UNNAMED)
+    found = (document.versions for document in FolderIndex(folder).documents())
+    return [{name: each.path for name, each in own.items()} for own in found if own]
 
 
 def short_names(paths: Sequence[Path]) -> list[str]:

@@ -5,6 +5,7 @@ import pytest
 
 from corefmap.core import formats
 from corefmap.core.project.committee import Committee, disagreement
+from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.priority import Priority, cached_priorities
 from tests.evaluation.bracketed import annotated
 
@@ -55,14 +56,14 @@ def test_a_document_is_finished_for_the_annotator_whose_journal_says_so(corefmap
 
 
 def test_results_are_kept_until_a_document_changes(corefmap, folder, monkeypatch):
-    assert cached_priorities(folder / "b.txt") is None
+    assert cached_priorities(FolderIndex(folder), folder / "b.txt") is None
     first = ranked(corefmap, folder)
     with monkeypatch.context() as patch:
         patch.delattr(Committee, "priority")
         assert ranked(corefmap, folder) == first
-    assert cached_priorities(folder / "b.txt")[0].score > 0
+    assert cached_priorities(FolderIndex(folder), folder / "b.txt")[0].score > 0
     (folder / "b.txt").write_text(PLAIN)
-    assert cached_priorities(folder / "b.txt") is None
+    assert cached_priorities(FolderIndex(folder), folder / "b.txt") is None
 
 
 def test_a_broken_file_is_reported_and_the_rest_are_ranked(corefmap, folder):

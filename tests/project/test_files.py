@@ -2,17 +2,16 @@ import pytest
 
 from corefmap.core import formats
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.journal import journal_path
-from corefmap.core.project.files import documents, edited_journal, part_names, sources
+from corefmap.core.project.files import documents, sources_in
 from tests.formats.samples import CONLL, CONLLU, MMAX, STORIES, Editor, load, save
 
 
 def names(folder):
-    return [str(path.relative_to(folder)) for path in sources(folder)]
+    return [str(path.relative_to(folder)) for path in sources_in(folder)]
 
 
 def test_a_folder_lists_its_documents_and_nothing_else(tmp_path):
-    others = {"README.txt": "x", "table.tsv": "a\tb", ".hidden/a.txt": "x", "notes.md": "x"}
+    others = {"README.txt": "x", "table.tsv": "a\tb", ".hidden/a.txt": "x", "notes.odt": "x"}
     files = {"b/z.conll": CONLL, "a.txt": "Ada"} | STORIES["brat"] | STORIES["webanno"] | MMAX
     save(tmp_path, files | others)
     assert names(tmp_path) == ["a.txt", "b/z.conll", "mill.ann", "mill.mmax", "mill.tsv"]
@@ -23,7 +22,6 @@ def test_a_journal_stands_for_its_source_in_a_folder_only(tmp_path):
     formats.write([edited], tmp_path / "a.coref.jsonl")
     assert [(path.name, len(s.mentions)) for path, s in documents(tmp_path)] == [("a.conllu", 4)]
     assert [len(s.mentions) for _, s in documents(tmp_path / "a.conllu")] == [5]
-    assert edited_journal(tmp_path / "a.conllu") is None
     (tmp_path / "a.conllu").unlink()
     assert names(tmp_path) == ["a.coref.jsonl"]
 
@@ -31,7 +29,7 @@ def test_a_journal_stands_for_its_source_in_a_folder_only(tmp_path):
 def test_each_document_of_a_file_has_its_own_journal(tmp_path):
     source = save(tmp_path, {"two.conll": CONLL * 2})
     snapshots = formats.read(source)
-    journal = journal_path(source, None, part_names(snapshots)[1])
+    journal = tmp_path / "two.conll.coref" / "2-mill.coref.jsonl"
     formats.write([Editor(snapshots[1]).delete("She").snapshot], journal)
     for path in (tmp_path, journal.parent):
         assert [len(snapshot.mentions) for _, snapshot in documents(path)] == [5, 4]

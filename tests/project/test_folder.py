@@ -7,7 +7,7 @@ import pytest
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Stamp
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats import journal
+from corefmap.core.formats.journal import replay
 from corefmap.core.project.folder import Folder
 from corefmap.core.project.progress import Progress, time_spent
 from corefmap.core.session import SessionOptions
@@ -77,10 +77,11 @@ def test_only_what_changed_is_read_again(tmp_path, monkeypatch):
     folder = Folder(tmp_path, SessionOptions())
     folder.remember(list(listed(folder).values()))
     work_on(tmp_path, "b.jsonlines", "ana")
-    read, load = [], journal.load
-    monkeypatch.setattr(journal, "load", lambda path: read.append(path.name) or load(path))
+    read, load = [], replay.load
+    monkeypatch.setattr(replay, "load", lambda p, **how: read.append(p.name) or load(p, **how))
     monkeypatch.setattr("corefmap.core.formats.read", None)
-    assert len(dict(folder.survey({e.file: [e] for e in folder.remembered()}))) == 2
+    known = {entry.file: [entry] for entry in folder.remembered()}
+    assert folder.files() == list(known) and len(dict(folder.survey(known))) == 2
     assert read == ["b.ana.coref.jsonl"]
 
 

@@ -9,8 +9,8 @@ from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Chunk
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import journal
-from corefmap.core.project.files import journal_of
 from corefmap.core.project.folder import Folder
+from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.opening import open_session
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions
@@ -34,6 +34,11 @@ def chains(path):
     return [
         entity.mentions for entity in journal.read(path)[0].entities if len(entity.mentions) > 1
     ]
+
+
+def journal_of(path):
+    (document,) = FolderIndex(path.parent).documents()
+    return document.choose().path
 
 
 @pytest.fixture
@@ -185,7 +190,9 @@ def test_a_source_that_changed_is_reported_and_the_work_is_kept(tmp_path):
     mark(session, (0, 3))
     session.close()
     source.write_text("Then Ada sang.")
-    session = open_session(source, SessionOptions())
+    with pytest.raises(CorefmapError, match="has changed since the work"):
+        open_session(source, SessionOptions())
+    session = open_session(tmp_path / "story.coref.jsonl", SessionOptions())
     assert "story.txt has changed" in session.notices[0] and session.wording(0) == "Ada"
 
 

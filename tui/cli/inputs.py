@@ -1,7 +1,6 @@
 """Reading the files and folders that a command is given."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ from corefmap.tui.cli.report import warn, with_progress
 if TYPE_CHECKING:
     from corefmap.core.annotation.snapshot import Snapshot
     from corefmap.core.project.files import InputDocument
+    from corefmap.core.project.index import FolderIndex
 
 From = Annotated[
     str | None,
@@ -22,42 +22,68 @@ To = Annotated[
     str | None,
     typer.Option("--to", metavar="FORMAT", help="The output's format. Default: by extension."),
 ]
+As = Annotated[
+    str | None,
+    typer.Option(
+        "--as",
+        metavar="NAME",
+        help="Read this annotator's work. Default: the adjudicated version, or the only one.",
+    ),
+]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite files that exist.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _MOST_PROBLEMS = 20
 
 
-def mention_journal(file: Path) -> None:
-    """A command reads the very file that it is given, which may surprise its annotator."""
-    from corefmap.core.project.files import edited_journal
-
-    journal = None
-    with suppress(OSError, CorefmapError):  # a damaged or private journal does not bar its source
-        journal = edited_journal(file) if file.is_file() else None
-    if journal:
-        warn(f"{file}: read as it is; name its journal, {journal}, to include the edits")
+def report_passed_over(index: "FolderIndex") -> None:
+    for notice in index.passed_over:
+        warn(notice)
 
 
-def read_opened(paths: Iterable[Path], format: str | None = None) -> Iterator["InputDocument"]:
-    """Warns of what readers repaired."""
-    from corefmap.core.project.files import opened, sources_in
+def read_opened(
+    paths: Iterable[Path],
+    format: str | None = None,
+    annotator: str | None = None,
+    on_error: Callable[[CorefmapError], None] | None = None,
+    text_only: bool = False,
+    quiet: bool = False,
+) -> Iterator["InputDocument"]:
+    """Warns of what was passed over and, unless `quiet`, of what readers repaired.
+
+    With `on_error`, a file that cannot be read does not stop the others.
+    """
+    from corefmap.core.project.files import DocumentReader, unreadable
 
     for path in paths:
-        files = sources_in(path, format)
-        mention_journal(path)
+        reader = DocumentReader(path, format, annotator)
+        files = reader.files
         for file in with_progress(files, "Reading") if len(files) > 1 else files:
-            for each in opened(file, format, journals=path.is_dir()):
-                problems = each.snapshot.problems
-                for problem in problems[:_MOST_PROBLEMS]:
-                    warn(problem)
-                if (more := len(problems) - _MOST_PROBLEMS) > 0:
-                    warn(f"{each.file}: and {more:,} more problems, which corefmap check lists")
+            try:
+                documents = reader.read(file, text_only)
+            except (OSError, CorefmapError) as error:
+                if on_error is None:
+                    raise
+                on_error(unreadable(file, error))
+                continue
+            for each in documents:
+                if not quiet:
+                    _report_problems(each)
                 yield each
+        for notice in reader.notices():
+            warn(notice)
+
+
+def _report_problems(document: "InputDocument") -> None:
+    problems = document.snapshot.problems
+    for problem in problems[:_MOST_PROBLEMS]:
+        warn(problem)
+    if (more := len(problems) - _MOST_PROBLEMS) > 0:
+        warn(f"{document.file}: and {more:,} more problems, which corefmap check lists")
 
 
 def read_documents(
-    paths: Iterable[Path], format: str | None = None
+    paths: Iterable[Path], format: str | None = None, annotator: str | None = None
 ) -> Iterator[tuple[Path, "Snapshot"]]:
     """Each document with its source."""
-    return ((each.source, each.snapshot) for each in read_opened(paths, format))
+    return ((each.source, each.snapshot) for each in read_opened(paths, format, annotator))

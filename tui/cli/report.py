@@ -27,4 +27,7 @@ def with_progress(items: Iterable[T], label: str, total: int | None = None) -> I
     from rich.console import Console
     from rich.progress import track
 
-    yield from track(items, label, total, console=Console(stderr=True), transient=True)
+    # Refreshing by itself, the bar would start threads, and workers could no longer be forked.
+    yield from track(
+        items, label, total, console=Console(stderr=True), transient=True, auto_refresh=False
+    )

@@ -65,7 +65,7 @@ def _works(path: Path) -> list["AnnotatorWork"]:
     """In a folder, a document that nobody has begun is left out."""
     from corefmap.core.formats.journal import SUFFIX
     from corefmap.core.formats.journal.naming import exists
-    from corefmap.core.project.files import sources
+    from corefmap.core.project.files import sources_in
     from corefmap.core.project.team import AnnotatorWork, journals_in
 
     if not path.is_dir():
@@ -80,7 +80,7 @@ def _works(path: Path) -> list["AnnotatorWork"]:
         cause = f"this folder holds the journals of {' and '.join(crowded)}"
         raise CorefmapError(cause, "name it alone to compare them", path)
     begun = [_journal(file) for own in journals for file in own.values()]
-    if begun and all(source.name.endswith(SUFFIX) for source in sources(path)):
+    if begun and all(source.name.endswith(SUFFIX) for source in sources_in(path)):
         return begun
     texts = {work.snapshot.document.text for work in begun}
     return begun + [

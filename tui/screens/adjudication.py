@@ -7,7 +7,7 @@ from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.adjudication import AdjudicationCase
-from corefmap.core.project.opening import open_session
+from corefmap.core.project.opening import open_journal
 from corefmap.core.session import SessionOptions
 from corefmap.tui.panes.opinions import OpinionsPane
 from corefmap.tui.render.line import Line
@@ -33,7 +33,7 @@ class AdjudicationScreen(DocumentScreen):
         self._options = options
         opinions = cases[index].opinions()
         # Blind, since a resolver's guess must not look like one more opinion.
-        session = open_session(cases[index].journal, replace(options, blind=True))
+        session = open_journal(cases[index].journal, replace(options, blind=True))
         session.proposes, session.title = False, opinions.document.name
         disputes = Disputes(opinions, session.annotation)
         super().__init__(AdjudicationState(session, ui or UiState(), disputes, cases, index))

@@ -168,10 +168,10 @@ class FolderScreen(BaseScreen):
 
     def _open_when_parsed(self, entry: FolderEntry) -> None:
         """A file of many documents can take seconds to read, so that is done in the background."""
-        parts, path = self.entries.folder.parts, self.entries.folder.source(entry)
-        if entry.part and not parts.at_hand(path):
+        sources, path = self.entries.folder.sources, self.entries.folder.source(entry)
+        if entry.part and not sources.at_hand(path):
             if self._parsing is None:
-                reading = map(parts.of, [path])
+                reading = map(sources.documents, [path])
                 self._parsing = BatchedJob(self.ui.background, reading, lambda _: None)
             if self._parsing.running:
                 raise NotReady

@@ -70,7 +70,8 @@ class FolderRanks:
             still = []
             for own in waiting if errors is None else everything:  # older scores are replaced now
                 try:
-                    priorities = cached_priorities(folder.source(own[0]), folder.options.annotator)
+                    source, annotator = folder.source(own[0]), folder.options.annotator
+                    priorities = cached_priorities(folder.index, source, annotator)
                 except CorefmapError:
                     continue
                 still += [own] * (priorities is None)

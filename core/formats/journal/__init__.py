@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.formats.journal.lines import Header, first_lines
-from corefmap.core.formats.journal.naming import SUFFIX, journal_path, read_header
-from corefmap.core.formats.journal.replay import has_edits, load
+from corefmap.core.formats.journal.lines import Header, first_lines, read_header
+from corefmap.core.formats.journal.naming import SUFFIX
+from corefmap.core.formats.journal.replay import load
+from corefmap.core.formats.journal.versions import versions_in
 
-__all__ = ["SUFFIX", "dumps", "has_edits", "journal_path", "load", "read", "read_header"]
+__all__ = ["SUFFIX", "dumps", "load", "read", "read_header", "versions_in"]
 
 
 def read(path: Path) -> list[Snapshot]:

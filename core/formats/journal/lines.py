@@ -1,5 +1,7 @@
 """The kinds of line in a journal, besides the events of an annotation."""
 
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -7,13 +9,23 @@ import msgspec
 from corefmap.core.annotation.annotation import stamp_now
 from corefmap.core.annotation.edits import Action, Event, Proposals, Redo, Stamp, Undo
 from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Snapshot
-from corefmap.core.document import Chunk, Mention
+from corefmap.core.document import Chunk, Mention, Span
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.journal.naming import SUFFIX
 from corefmap.core.formats.write_back import model_name
 
 VERSION = 1
+BOM = b"\xef\xbb\xbf"
+
+
+def valid_text(name: str) -> str:
+    """A file name may hold bytes that are not text."""
+    return name.encode(errors="replace").decode()
 
 
 class Header(Event, frozen=True, tag="corefmap journal"):
+    """The first line: which document this is, where it came from and whose work follows."""
+
     version: int
     name: str  # of the document
     format: str  # of the source
@@ -22,25 +34,28 @@ class Header(Event, frozen=True, tag="corefmap journal"):
     annotator: str = ""  # from --as
     machine_made: bool = False
     made_with: str = ""  # the model's name and version
+    adjudicated: bool | None = None  # None where a journal does not say
+    scheme: str = ""  # of the mentions that it begins with
+
+    @property
+    def source_name(self) -> str:
+        """Empty if a command wrote the journal, or wrote the journal that it started from."""
+        name = Path(self.source).name
+        return "" if name.endswith(SUFFIX) else name
 
     @classmethod
     def of(
         cls, snapshot: Snapshot, source: str = "", digest: str = "", annotator: str = ""
     ) -> "Header":
-        name, format = snapshot.document.name, snapshot.document.format
-        return cls(
-            VERSION,
-            name,
-            format,
-            source,
-            digest,
-            annotator,
-            snapshot.machine_made,
-            model_name(snapshot),
-        )
+        name, format = valid_text(snapshot.document.name), snapshot.document.format
+        adjudicated = None if source else snapshot.adjudicated
+        about = snapshot.machine_made, model_name(snapshot), adjudicated, snapshot.scheme
+        return cls(VERSION, name, format, valid_text(source), digest, annotator, *about)
 
 
 class TextLine(Event, frozen=True, tag="text"):
+    """The second line: the document without its tokens."""
+
     text: str
     lang: str | None = None
     speakers: list[str] = []
@@ -49,6 +64,8 @@ class TextLine(Event, frozen=True, tag="text"):
 
 
 class AnalysisLine(Event, frozen=True, tag="analysis"):
+    """The tokens and trees of one stretch of the text."""
+
     start: int  # where the chunk before it ended
     chunk: Chunk
     lang: str | None = None
@@ -56,6 +73,8 @@ class AnalysisLine(Event, frozen=True, tag="analysis"):
 
 
 class ImportLine(Event, frozen=True, tag="import"):
+    """The annotation that the journal begins with."""
+
     stamp: Stamp
     mentions: list[Mention]
     entities: list[Entity]
@@ -63,6 +82,8 @@ class ImportLine(Event, frozen=True, tag="import"):
     non_referring: list[int] = []
     relations: list[Relation] = []
     unsure: dict[int, str] = {}
+    carried_raw: bool = False  # work on raw text that has changed: new words still get proposals
+    rejected: list[Span] = []  # proposals that were deleted in that work, and stay away
 
 
 class Sitting(Event, frozen=True, tag="sitting"):
@@ -70,10 +91,27 @@ class Sitting(Event, frozen=True, tag="sitting"):
 
     stamp: Stamp
     blind: bool = False
+    after: int | None = None  # how many actions, undos and redos came before; it reveals a fork
+
+
+class Compared(Event, frozen=True, tag="compared"):
+    """In an adjudication: the annotators' work as it was when it was last taken in."""
+
+    action: int  # the number of the action that took it in; 0 if none was needed
+    work: msgspec.Raw  # see `corefmap.core.adjudication.record`
 
 
 JournalLine = (
-    Header | TextLine | AnalysisLine | ImportLine | Sitting | Proposals | Action | Undo | Redo
+    Header
+    | TextLine
+    | AnalysisLine
+    | ImportLine
+    | Sitting
+    | Compared
+    | Proposals
+    | Action
+    | Undo
+    | Redo
 )
 
 decode = msgspec.json.Decoder(JournalLine).decode
@@ -81,6 +119,44 @@ decode = msgspec.json.Decoder(JournalLine).decode
 
 def encode(line: Event) -> bytes:
     return msgspec.json.encode(line) + b"\n"
+
+
+class _Versioned(msgspec.Struct):
+    """The one field that the header of every format has."""
+
+    version: int
+
+
+def parse_header(line: bytes, path: Path) -> Header:
+    line = line.removeprefix(BOM)
+    try:
+        version = msgspec.json.decode(line, type=_Versioned).version
+        if version > VERSION:
+            cause = f"a newer corefmap wrote this journal (format {version}, not {VERSION})"
+            raise CorefmapError(cause, "upgrade corefmap to open it", path, 1)
+        return msgspec.json.decode(line, type=Header)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        cause = "this is not the first line of a corefmap journal, in UTF-8"
+        raise CorefmapError(cause, "restore the file, or move it away", path, 1) from None
+
+
+def read_header(path: Path) -> Header:
+    with path.open("rb") as file:
+        line = file.readline(1 << 16)
+        return parse_header(file.readline(1 << 16) if line.startswith(b"<<<<<<<") else line, path)
+
+
+def is_adjudication(
+    header: Header, stamps: Iterable[Stamp], import_line: Callable[[], ImportLine | None]
+) -> bool:
+    """Where the header does not say, open disputes show it: unsettled chains, but no proposals."""
+    if header.adjudicated or any(stamp.how == "adjudication" for stamp in stamps):
+        return True
+    if header.adjudicated is not None or header.source or header.annotator or header.machine_made:
+        return False
+    given = import_line()
+    unsettled = given and not all(entity.settled for entity in given.entities)
+    return bool(given and unsettled and not any(mention.proposed for mention in given.mentions))
 
 
 def first_lines(header: Header, snapshot: Snapshot) -> bytes:

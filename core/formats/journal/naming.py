@@ -1,85 +1,77 @@
-"""Which journal belongs to which source. Two sources never share one."""
+"""The names of journals. A name is chosen for a new journal, but it decides nothing afterwards."""
 
 import re
+import stat
+from collections.abc import Iterator
+from itertools import count, takewhile
 from pathlib import Path
 
-import msgspec
-
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.journal.lines import VERSION, Header
-from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import stem
 
 SUFFIX = ".coref.jsonl"
 PARTS_SUFFIX = ".coref"
-BOM = b"\xef\xbb\xbf"
+UNNAMED = "unnamed"  # for --as: whoever worked without it
+JOURNAL_NAME = re.compile(r"\.coref(\W.*)?\.jsonl$", re.IGNORECASE)
+_ANNOTATOR = re.compile(r"\w[\w-]*")
+_COPY = re.compile(r"(\.recovered|\.branch-\d+)+$")
 
 
-class _Versioned(msgspec.Struct):
-    version: int
-
-
-def parse_header(line: bytes, path: Path) -> Header:
-    line = line.removeprefix(BOM)
-    try:
-        version = msgspec.json.decode(line, type=_Versioned).version
-        if version > VERSION:
-            cause = f"a newer corefmap wrote this journal (format {version}, not {VERSION})"
-            raise CorefmapError(cause, "upgrade corefmap to open it", path, 1)
-        return msgspec.json.decode(line, type=Header)
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        cause = "this is not the first line of a corefmap journal, in UTF-8"
-        raise CorefmapError(cause, "restore the file, or move it away", path, 1) from None
-
-
-def read_header(path: Path) -> Header:
-    with path.open("rb") as file:
-        return parse_header(file.readline(1 << 16), path)
+def is_journal(path: Path) -> bool:
+    """Also `story.coref (1).jsonl`, as a browser or a sync service names a second copy."""
+    return JOURNAL_NAME.search(path.name) is not None
 
 
 def exists(path: Path) -> bool:
-    """An empty file is what a program that died while making a journal leaves behind."""
-    return path.is_file() and path.stat().st_size > 0
+    """An empty file does not count: a program that died while making a journal leaves one."""
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_size > 0
 
 
 def check_annotator(annotator: str | None) -> None:
-    if annotator and not re.fullmatch(r"\w[\w-]*", annotator):
+    if annotator and not _ANNOTATOR.fullmatch(annotator):
         cause = f"{annotator!r} cannot be part of a file name"
         raise CorefmapError(cause, "give --as a name made of letters, digits, - and _")
 
 
-def journal_path(source: Path, annotator: str | None = None, part: str | None = None) -> Path:
-    """`story.txt` has `story.coref.jsonl`, or `story.txt.coref.jsonl` if another source took that.
+def own_name(annotator: str | None) -> str:
+    """What a journal's header says for a value of --as: `ana` for `ana~2`, "" for `unnamed`."""
+    name = re.sub(r"~\d+$", "", annotator or "")
+    return "" if name == UNNAMED else name
 
-    `part` is the file-safe name of one document in a file of many. A journal is its own journal,
-    but one that a command wrote is a source to each named annotator.
+
+def journal_paths(source: Path, annotator: str | None = None, part: str = "") -> Iterator[Path]:
+    """The names for a new journal, best first and without end.
+
+    `story.txt` gets `story.coref.jsonl`, `story.txt.coref.jsonl`, `story-2.coref.jsonl`, ….
+    `part` is the file-safe name of one document in a file of many.
     """
     check_annotator(annotator)
     ending = f".{annotator}{SUFFIX}" if annotator else SUFFIX
-    if part is not None:
-        return parts_folder(source) / f"{part}{ending}"
-    if source.name.endswith(SUFFIX) and not _is_handed_out(source, annotator):
-        return source
-    short = source.with_name(stem(source) + ending)
-    long = source.with_name(source.name + ending)
-    for path in (long, short):
-        if exists(path) and _belongs(read_header(path), source, annotator or ""):
-            return path
-    free = next((path for path in (short, long) if not exists(path)), None)
-    if free is None:
-        cause = f"{long.name} is the journal of another file"
-        raise CorefmapError(cause, "rename one of the two sources", source)
-    return free
+    folder, base = (parts_folder(source), part) if part else (source.parent, stem(source))
+    yield folder / (base + ending)
+    if not part and not is_journal(source):
+        yield folder / (source.name + ending)
+    for number in count(2):
+        yield folder / f"{base}-{number}{ending}"
 
 
-def _is_handed_out(path: Path, annotator: str | None) -> bool:
-    if not annotator or not exists(path) or stem(path).endswith(f".{annotator}"):
-        return False
-    return not read_header(path).source
+def free_path(source: Path, annotator: str | None = None, part: str = "") -> Path:
+    return next(path for path in journal_paths(source, annotator, part) if not exists(path))
+
+
+def split_name(journal: Path) -> tuple[str, str]:
+    """`story` and `ana` for `story.ana.coref.jsonl`. The second may be empty, or no annotator."""
+    base = _COPY.sub("", stem(journal))
+    document, dot, annotator = base.rpartition(".")
+    return (document, annotator) if dot and _ANNOTATOR.fullmatch(annotator) else (base, "")
 
 
 def parts_folder(source: Path) -> Path:
-    """Where the journals of a file of many documents lie."""
+    """Where the journals of a file of many documents are made."""
     return source.with_name(source.name + PARTS_SUFFIX)
 
 
@@ -90,13 +82,14 @@ def source_of_parts(folder: Path) -> Path | None:
 
 
 def recovered_path(damaged: Path) -> Path:
-    return damaged.with_name(f"{damaged.name.removesuffix(SUFFIX)}.recovered{SUFFIX}")
+    return damaged.with_name(f"{stem(damaged)}.recovered{SUFFIX}")
 
 
-def _belongs(header: Header, source: Path, annotator: str) -> bool:
-    """Only endings are compared, so that a source and its journal can be renamed together."""
-    if not header.source:
-        return header.format == format_of(source).name
-    if header.source == source.name:
-        return True  # also when someone copied a journal to go on with it under their own name
-    return Path(header.source).suffix == source.suffix and header.annotator == annotator
+def branch_paths(forked: Path) -> Iterator[Path]:
+    """The names for copies of single branches, without end."""
+    return (forked.with_name(f"{stem(forked)}.branch-{number}{SUFFIX}") for number in count(1))
+
+
+def copies_of(journal: Path) -> list[Path]:
+    """Those that the app has made beside a damaged or forked journal."""
+    return [*filter(exists, [recovered_path(journal)]), *takewhile(exists, branch_paths(journal))]

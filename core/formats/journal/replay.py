@@ -1,7 +1,6 @@
 """Rebuild a document, its annotation and its undo history from a journal's lines."""
 
 import io
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,28 +14,33 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Chunk, Document, Mention
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.input_files import read_bytes
+from corefmap.core.formats.journal.branches import ForkedJournal, branches_of
 from corefmap.core.formats.journal.lines import (
     AnalysisLine,
+    Compared,
     Header,
     ImportLine,
     JournalLine,
     Sitting,
     TextLine,
     decode,
+    is_adjudication,
+    parse_header,
 )
-from corefmap.core.formats.journal.naming import parse_header
 
-_BLANK = re.compile(rb"\s*")
 _MOST_IDS = 50_000_000
 
 
 @dataclass
 class LoadedJournal:
+    """A journal after replay: its document, its annotation, and what could not be read."""
+
     path: Path
     header: Header
     document: Document
     annotation: Annotation = field(init=False)
-    imported: bool = False  # the source came with mentions
+    import_line: ImportLine | None = None
+    compared: list[Compared] = field(default_factory=list)
     analysed_with: dict[str, str] = field(default_factory=dict)  # options, by name
     sittings: list[Sitting] = field(default_factory=list)
     stamps: list[Stamp] = field(default_factory=list)  # of every action, undo and redo
@@ -54,41 +58,70 @@ class LoadedJournal:
             )
         snapshot = self.annotation.snapshot(self.document, self.header.machine_made)
         return replace(
-            snapshot, lines=self.lines, problems=problems, made_with=self.header.made_with
+            snapshot,
+            lines=self.lines,
+            problems=problems,
+            made_with=self.header.made_with,
+            scheme=self.scheme,
+            adjudicated=is_adjudication(self.header, self.stamps, lambda: self.import_line),
         )
 
+    @property
+    def imported(self) -> bool:
+        """Whether it began with mentions."""
+        return self.import_line is not None
 
-def has_edits(path: Path) -> bool:
-    with path.open("rb") as file:
-        return any(line.startswith(b'{"is":"action"') for line in file)
+    @property
+    def takes_proposals(self) -> bool:
+        """Analysis adds no mentions to a source that has its own."""
+        return self.import_line is None or self.import_line.carried_raw
+
+    @property
+    def scheme(self) -> str:
+        """Under which its mentions were found; empty if that is unknown."""
+        found_here = "" if self.imported else self.analysed_with.get("scheme", "")
+        return found_here or self.header.scheme or self.analysed_with.get("scheme", "")
 
 
-def load(path: Path, data: bytes | None = None) -> LoadedJournal:
-    """Never changes the file. A line that cannot be used is left out and named in `damage`."""
+def load(path: Path, data: bytes | None = None, branch: int | None = None) -> LoadedJournal:
+    """Never changes the file. A line that cannot be used is left out and named in `damage`.
+
+    A forked journal is refused, unless one `branch` is asked for.
+    """
     data = read_bytes(path) if data is None else data
-    lines = io.BytesIO(data)
-    header = parse_header(lines.readline(), path)
-    replay = _Replay(LoadedJournal(path, header, _document(header, lines.readline(), path)))
-    loaded, kept, start = replay.loaded, [], 0
-    for number, raw in enumerate(lines, 3):
+    lines = io.BytesIO(data).readlines()
+    branches = branches_of(lines)
+    places = branches[branch or 0].lines
+    first, second, *_ = [*(lines[place] for place in places[:2]), b"", b""]
+    header = parse_header(first, path)
+    if len(branches) > 1 and branch is None:
+        raise ForkedJournal(path, branches[1].forked_at + 1, len(branches), header)
+    replay = _Replay(LoadedJournal(path, header, document_of(header, second, path)))
+    loaded, lost = replay.loaded, set()
+    last = next(place for place in reversed(range(len(lines))) if not lines[place].isspace())
+    for place in places[2:]:
         try:
-            if not raw.isspace():
-                replay.follow(decode(raw), number)
+            if not lines[place].isspace():
+                replay.follow(decode(lines[place]), place + 1)
         except (msgspec.DecodeError, UnicodeDecodeError, LookupError) as error:
-            end, unfit = lines.tell(), isinstance(error, LookupError)
-            kept.append(data[start : end - len(raw)])
-            start = end
-            if not unfit and _BLANK.fullmatch(data, end):
-                loaded.torn, start = raw.rstrip(b"\r\n"), len(data)
+            unfit = isinstance(error, LookupError)
+            if place == last and not unfit:
+                loaded.torn = lines[place].rstrip(b"\r\n")
+                lost.update(range(place, len(lines)))
             else:
                 cause = "rests on a lost line" if unfit else "is damaged"
-                loaded.damage.append(Problem(f"this line {cause}, and was left out", path, number))
-    data = b"".join([*kept, data[start:]]) if kept else data
+                message = f"this line {cause}, and was left out"
+                loaded.damage.append(Problem(message, path, place + 1))
+                lost.add(place)
+    if lost or len(branches) > 1:
+        kept = places if len(branches) > 1 else range(len(lines))
+        data = b"".join(lines[place] for place in kept if place not in lost)
     loaded.readable = data if data.endswith(b"\n") else data + b"\n"
     return replay.finish()
 
 
-def _document(header: Header, line: bytes, path: Path) -> Document:
+def document_of(header: Header, line: bytes, path: Path) -> Document:
+    """From a journal's first two lines."""
     try:
         text = msgspec.json.decode(line, type=TextLine)
     except (msgspec.DecodeError, UnicodeDecodeError):
@@ -106,7 +139,7 @@ def _document(header: Header, line: bytes, path: Path) -> Document:
 
 
 class _Replay:
-    """Works on bare facts; chains are derived once, at the end."""
+    """Follows the lines of a journal on bare facts. Chains are derived once, at the end."""
 
     def __init__(self, loaded: LoadedJournal) -> None:
         self.loaded = loaded
@@ -155,8 +188,15 @@ class _Replay:
                 given = self._check(line.mentions), line.entities, line.different
                 rest = line.non_referring, line.relations, line.unsure
                 self._facts = Facts.imported(Snapshot(loaded.document, *given, *rest), line.stamp)
-                loaded.imported = True
+                loaded.import_line = line
+                self._facts.ever_marked.update((span,) for span in line.rejected)
                 loaded.lines.update(dict.fromkeys(self._facts.mentions, number))
+            case Proposals() if all((span,) in self._facts.ever_marked for span in line.spans):
+                pass  # two machines analysed the same stretch, and both lines were kept
+            case AnalysisLine() if self._chunks and line.chunk.end <= self._chunks[-1].end:
+                pass
+            case Compared():
+                loaded.compared.append(line)
             case Sitting():
                 loaded.sittings.append(line)
             case _:

@@ -1,5 +1,6 @@
 """Append to a journal as its only writer, and always know whether the work is saved."""
 
+import errno
 import fcntl
 import os
 import stat
@@ -10,28 +11,47 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from corefmap.core.annotation.edits import Event
+from msgspec.structs import replace
+
+from corefmap.core.annotation.edits import Action, Event, Redo, Undo
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.journal.lines import encode
+from corefmap.core.formats.journal.lines import Sitting, encode
+from corefmap.core.formats.journal.moves import record_move
+from corefmap.core.formats.journal.naming import exists
 
 _SYNC_DELAY = 0.3  # seconds in which further actions share one sync
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP, errno.EINVAL)
 
 
 class JournalInUse(CorefmapError):
+    """Another program holds the journal's lock, or has just made the journal."""
+
     def __init__(self, path: Path) -> None:
         super().__init__("another corefmap has this journal", "close that one and reopen", path)
 
 
 def lock(path: Path, create: bool = False) -> BinaryIO:
-    """The lock is on the open file, so it ends with the process and leaves nothing behind."""
+    """The lock is on the open file, so it ends with the process and leaves nothing behind.
+
+    On SMB a locked file can be read only through the descriptor that this returns.
+    """
     flags = os.O_RDWR | os.O_APPEND | (os.O_CREAT if create else 0)
     file = os.fdopen(os.open(path, flags, 0o600), "r+b", buffering=0)
-    with suppress(BlockingIOError):
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    with suppress(BlockingIOError, PermissionError, FileNotFoundError):
+        _lock_if_possible(file)
         if os.path.samestat(os.fstat(file.fileno()), path.stat()):
             return file
     file.close()
     raise JournalInUse(path)
+
+
+def _lock_if_possible(file: BinaryIO) -> None:
+    """Without locks, a second writer is noticed before each write, by the file's size."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
 
 
 def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
@@ -39,11 +59,12 @@ def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
     with suppress(FileExistsError):
         path.parent.mkdir()
         # Whoever may write beside the source may add a journal of their own to this folder.
-        path.parent.chmod(stat.S_IMODE(path.parent.parent.stat().st_mode))
+        with suppress(OSError):
+            path.parent.chmod(stat.S_IMODE(path.parent.parent.stat().st_mode))
     with lock(path, create=True) as claim:
         if os.fstat(claim.fileno()).st_size:
             raise JournalInUse(path)
-        draft = None
+        draft, file = None, None
         try:
             descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
             draft = Path(name)
@@ -53,6 +74,8 @@ def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
             file = lock(draft)
             draft.replace(path)
         except BaseException:
+            if file:
+                file.close()
             path.unlink(missing_ok=True)
             if draft:
                 draft.unlink(missing_ok=True)
@@ -60,17 +83,36 @@ def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
     return file
 
 
+def take_back(rescued: Path, home: Path) -> None:
+    """Move a rescue copy to the journal that could not take its last lines, if that can now."""
+    with lock(rescued) as copy:
+        content = copy.read()
+        with lock(home) if exists(home) else create(home, content, rescued.stat()) as file:
+            file.seek(0)
+            if not content.startswith(kept := file.read()):
+                raise CorefmapError("this journal has other work", "keep both", home)
+            written = len(kept)
+            while written < len(content):
+                written += file.write(content[written:])
+            os.fsync(file.fileno())
+        rescued.unlink()
+
+
 def _share_like(descriptor: int, like: os.stat_result) -> None:
+    """Let those read the file who can read `like`. Some file systems have no owners or modes."""
     mode = stat.S_IMODE(like.st_mode) & 0o064 | 0o600
-    try:
-        os.fchown(descriptor, -1, like.st_gid)
-    except PermissionError:
-        mode &= 0o604 if mode & 0o040 else 0o600  # it is another group that would read it
-    os.fchmod(descriptor, mode)
+    public = mode & 0o044 == 0o044
+    if not public or mode & 0o020:  # else any group will do, and the folder's is the team's
+        with suppress(OSError):
+            os.fchown(descriptor, -1, like.st_gid)
+    if os.fstat(descriptor).st_gid != like.st_gid:
+        mode = 0o644 if public else 0o600
+    with suppress(OSError):
+        os.fchmod(descriptor, mode)
 
 
 class JournalWriter:
-    """Holds every line in memory too, so that the work can be saved whatever befalls the file."""
+    """Appends to a journal. It keeps its lines in memory too, in case the file fails."""
 
     def __init__(
         self,
@@ -78,8 +120,13 @@ class JournalWriter:
         start: Callable[[], bytes],
         like: os.stat_result,
         file: BinaryIO | None = None,
+        edits: int = 0,
     ) -> None:
-        """`start` gives what the locked `file` holds, or what a new journal is to begin with."""
+        """`start` gives what the locked `file` holds, or what a new journal is to begin with.
+
+        `edits` counts the actions, undos and redos in that.
+        """
+        self._edits = edits
         self.path = path
         self.trouble: str | None = None  # why the file does not hold all the work
         self.wanted = file is not None  # no file is made before it is
@@ -91,6 +138,9 @@ class JournalWriter:
         self._sync_failure: str | None = None
 
     def append(self, event: Event) -> None:
+        if isinstance(event, Sitting):
+            event = replace(event, after=self._edits)
+        self._edits += isinstance(event, Action | Undo | Redo)
         self._lines += encode(event)
         self.flush()
 
@@ -138,13 +188,14 @@ class JournalWriter:
             self._sync_failure = (error.strerror or "it cannot be synced").lower()
 
     def save_as(self, path: Path) -> None:
-        """Go on in a new file that holds everything."""
+        """Go on in a new file that holds everything. The folder's index finds it there."""
         if path.exists() and path.stat().st_size:
             raise CorefmapError("that file exists", "choose another name", path)
         old = self._file
         self._create(path)
         if old:
             old.close()
+        record_move(self.path, path)
         self.path, self.wanted, self.trouble, self._sync_failure = path, True, None, None
 
     def close(self) -> None:

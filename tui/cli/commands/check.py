@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from corefmap.core.errors import CorefmapError, Problem
-from corefmap.tui.cli.inputs import From, Json, mention_journal
-from corefmap.tui.cli.report import print_json, warn, with_progress
+from corefmap.tui.cli.inputs import As, From, Json, read_opened
+from corefmap.tui.cli.report import print_json, warn
 from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 def command(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    annotator: As = None,
     format: From = None,
     json: Json = False,
 ) -> None:
@@ -24,21 +25,25 @@ def command(
 
     Example: corefmap check corpus/
     """
+    from corefmap.core.formats.journal.branches import ForkedJournal
     from corefmap.core.formats.losses import counted
-    from corefmap.core.project.files import opened, sources_in
 
-    found, documents, unreadable = [], 0, False
-    files = [(file, path.is_dir()) for path in paths for file in sources_in(path, format)]
-    for file, in_folder in with_progress(files, "Checking") if len(files) > 1 else files:
-        try:
-            if not in_folder:
-                mention_journal(file)
-            for each in opened(file, format, journals=in_folder):
-                found += sorted(_findings(each), key=lambda finding: finding["line"])
-                documents += 1
-        except CorefmapError as error:
+    found: list[dict[str, Any]] = []
+    documents, unreadable = 0, False
+
+    def report(error: CorefmapError) -> None:
+        nonlocal documents, unreadable
+        if isinstance(error, ForkedJournal):
+            where = {"file": str(error.path), "document": error.document, "line": error.line}
+            found.append(where | {"kind": "fork", "message": f"{error.cause}; {error.remedy}"})
+            documents += 1
+        else:
             warn(error)
             unreadable = True
+
+    for each in read_opened(paths, format, annotator, report, quiet=True):
+        found += sorted(_findings(each), key=lambda finding: finding["line"])
+        documents += 1
     if json:
         print_json({"documents": documents, "findings": found})
     else:
@@ -54,7 +59,7 @@ def _findings(opened: "InputDocument") -> Iterator[dict[str, Any]]:
 
     snapshot = opened.snapshot
     document, mentions = snapshot.document, {mention.id: mention for mention in snapshot.mentions}
-    other = None if opened.is_journal else document.source.get("lines_of")
+    other = None if opened.journal else document.source.get("lines_of")
     file = opened.file.parent / other if other else opened.file
     where = {"file": str(file), "document": document.name}
     said = set()

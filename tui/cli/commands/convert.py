@@ -1,13 +1,14 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from corefmap.core.errors import Problem
-from corefmap.core.language.schemes import DEFAULT_SCHEME
-from corefmap.tui.cli.inputs import Force, From, To, read_opened
-from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES, scheme_named
+from corefmap.tui.cli.inputs import As, Force, From, To, read_opened
+from corefmap.tui.cli.language_options import Lang, Pipeline
 from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ _TABLES = ("parquet", "csv")
 def command(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A file or a folder.")],
     named: Annotated[str, typer.Argument(metavar="OUT", help="A file, or a folder with --to.")],
+    annotator: As = None,
     from_: From = None,
     to: To = None,
     force: Force = False,
@@ -38,7 +40,14 @@ def command(
     ] = False,
     lang: Lang = None,
     pipeline: Pipeline = None,
-    scheme: SchemeName = DEFAULT_SCHEME,
+    named_scheme: Annotated[
+        str | None,
+        typer.Option(
+            "--scheme",
+            metavar="|".join(SCHEMES),
+            help=f"What counts as a mention; a journal records it. Default: {DEFAULT_SCHEME}.",
+        ),
+    ] = None,
 ) -> None:
     """Write documents in another format, and say what it could not hold.
 
@@ -52,22 +61,25 @@ def command(
     from corefmap.core.project.conversion import Preparation
     from corefmap.tui.cli.outputs import OutputTarget
 
-    out = Path(named)
+    out, scheme = Path(named), scheme_named(named_scheme or DEFAULT_SCHEME).name
     table = (to or out.suffix).lower().removeprefix(".")
     if table in _TABLES:
         refuse_existing(out, force)
-        opened = list(read_opened([source], from_))
+        opened = list(read_opened([source], from_, annotator))
         preparation = Preparation("pairs", lang, pipeline, scheme, analyse or bool(pipeline))
         _write_pairs(opened, _prepared(opened, preparation), out, table, window, force)
         return
     output = OutputTarget(out, to, force)
-    opened = list(read_opened([source], from_))
+    opened = list(read_opened([source], from_, annotator))
     if named.endswith("/") or (output.format.name == "brat" and not out.suffix):
         out.mkdir(parents=True, exist_ok=True)
     output.plan(source, opened)
     target = "resolved" if output.rewrites else output.format.name
     trees = analyse or bool(pipeline) or output.rewrites
-    output.write(_prepared(opened, Preparation(target, lang, pipeline, scheme, trees)))
+    snapshots = _prepared(opened, Preparation(target, lang, pipeline, scheme, trees))
+    if named_scheme:
+        snapshots = [replace(each, scheme=each.scheme or scheme) for each in snapshots]
+    output.write(snapshots)
 
 
 def _prepared(opened: Sequence["InputDocument"], preparation: "Preparation") -> list["Snapshot"]:
@@ -92,19 +104,21 @@ def _write_pairs(
     force: bool,
 ) -> None:
     from corefmap.core.annotation import Annotation
-    from corefmap.core.formats import journal
+    from corefmap.core.formats.export import refuse_open_disputes
     from corefmap.core.formats.losses import Losses
     from corefmap.core.formats.output_files import atomic, most_private
+    from corefmap.core.formats.protection import refuse_sources
     from corefmap.core.session.training_pairs import AnnotatedDocument, pair_blocks, write_pairs
 
+    refuse_sources([out], [path for each in opened for path in (each.source, each.file)])
+    for snapshot in snapshots:
+        refuse_open_disputes(snapshot)
     losses = Losses(table)
     documents = [
         AnnotatedDocument(
             snapshot.document,
             # Only a journal knows which links were judged, and how.
-            journal.load(each.file).annotation
-            if each.is_journal
-            else Annotation.imported(snapshot),
+            each.journal.load().annotation if each.journal else Annotation.imported(snapshot),
             snapshot.machine_made,
         )
         for each, snapshot in zip(opened, snapshots, strict=True)

@@ -136,9 +136,8 @@ def view_of(path: Path | None, options: "SessionOptions") -> "BaseScreen":
     if path.is_dir() or (path.is_file() and len(folder.remembered()) > 1):
         return folder_view(folder)
     try:
-        screen = DocumentScreen.of(open_session(path, options))
-    except ManyDocuments as many:
-        folder.parts.of(path, many.snapshots)
+        screen = DocumentScreen.of(open_session(path, options, folder.sources))
+    except ManyDocuments:
         return folder_view(folder)
     screen.folder_map = cache(lambda: folder_view(Folder(path.parent, options), screen.ui).map)
     return screen

@@ -5,7 +5,7 @@ import typer
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.schemes import DEFAULT_SCHEME
-from corefmap.tui.cli.inputs import Force, To, read_opened
+from corefmap.tui.cli.inputs import As, Force, To, read_opened
 from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 from corefmap.tui.cli.report import warn, with_progress
 from corefmap.tui.cli.resolver_options import Model, ResolverName
@@ -36,13 +36,15 @@ def command(
     resolver: ResolverName = "default",
     model: Model = None,
     scheme: SchemeName = DEFAULT_SCHEME,
+    annotator: As = None,
     to: To = None,
     force: Force = False,
 ) -> None:
     """Carry chains from a text onto its translation, and mark them as machine-made.
 
     A source without chains is resolved first. Spans snap to the target's own mentions, or to
-    detected ones if it has none. --lang and --pipeline are those of the target.
+    detected ones if it has none. --lang and --pipeline are those of the target, and
+    --as chooses the work on the source.
 
     Example: corefmap project story.conllu geschichte.txt geschichte.conllu
     """
@@ -57,7 +59,7 @@ def command(
 
     check(settings := ResolverSettings(resolver, source_lang, scheme, model))
     output = OutputTarget(out, to, force)
-    originals, targets = list(read_opened([source])), list(read_opened([target]))
+    originals, targets = list(read_opened([source], None, annotator)), list(read_opened([target]))
     sources = paired(originals, targets, target)
     read = [path for each in originals for path in (each.source, each.file)]
     output.plan(target, targets, [*read, alignments] if alignments else read)

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -5,7 +6,7 @@ import typer
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.schemes import DEFAULT_SCHEME
-from corefmap.tui.cli.inputs import Json
+from corefmap.tui.cli.inputs import As, Json, report_passed_over
 from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 from corefmap.tui.cli.report import print_json, warn, with_progress
 from corefmap.tui.cli.resolver_options import Model
@@ -13,9 +14,7 @@ from corefmap.tui.cli.resolver_options import Model
 
 def command(
     folder: Annotated[Path, typer.Argument(exists=True, help="The documents to choose from.")],
-    annotator: Annotated[
-        str | None, typer.Option("--as", metavar="NAME", help="Go by this annotator's journals.")
-    ] = None,
+    annotator: As = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Rank finished documents too, as if none were begun.")
     ] = False,
@@ -27,35 +26,30 @@ def command(
 ) -> None:
     """List the unfinished documents, first those that the resolvers disagree on most.
 
-    The score is disagreement per mention left to settle. Results are kept until a document
-    changes, and the folder view can sort by them.
+    That is where suggestions are weakest, and an annotator is needed most. It is no way to choose
+    training data: random order taught a resolver more. The score is disagreement per mention left
+    to settle. The folder view can sort by it.
 
     Example: corefmap rank texts/ --as ana
     """
     from corefmap.core.formats.losses import counted
     from corefmap.core.parallel import cores, spread
     from corefmap.core.project.committee import Committee
-    from corefmap.core.project.files import sources_in
-    from corefmap.core.project.priority import Priority, cached_priorities, priorities
+    from corefmap.core.project.files import DocumentReader
+    from corefmap.core.project.priority import Priority, cached_priorities
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.tui.cli.tables import print_table
 
     committee = Committee(
         ResolverSettings(lang=lang, scheme=scheme, model=model), pipeline, everything
     )
-    known = {file: cached_priorities(file, annotator, committee) for file in sources_in(folder)}
+    reader = DocumentReader(folder, annotator=annotator)
+    known = {
+        file: cached_priorities(reader.index, file, annotator, committee.description)
+        for file in reader.files
+    }
     waiting = [file for file, found in known.items() if found is None]
-
-    def work(file: Path) -> list[Priority] | CorefmapError:
-        try:
-            return priorities(file, committee, annotator, cores() if len(waiting) <= 2 else 1)
-        except CorefmapError as error:
-            if error.path in (None, model):  # an option is at fault, and not this file
-                raise
-            return error
-        except OSError as error:
-            return CorefmapError(error.strerror or str(error), "check its permissions", file)
-
+    work = partial(committee.priorities, reader, cores() if len(waiting) <= 2 else 1)
     results = with_progress(spread(work, waiting, cores()), "Voting", len(waiting))
     failures = []
     for file, result in zip(waiting, results, strict=True):
@@ -67,6 +61,7 @@ def command(
         raise failures[0]
     for failure in failures:
         warn(f"left out: {failure}")
+    report_passed_over(reader.index)
 
     documents = [(file, priority) for file, found in known.items() for priority in found or ()]
     unfinished = sorted(

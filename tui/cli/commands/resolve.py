@@ -5,7 +5,7 @@ import typer
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.schemes import DEFAULT_SCHEME
-from corefmap.tui.cli.inputs import Force, From, To, read_opened
+from corefmap.tui.cli.inputs import As, Force, From, To, read_opened
 from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 from corefmap.tui.cli.report import warn, with_progress
 from corefmap.tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, ResolverName
@@ -27,6 +27,7 @@ def command(
     lang: Lang = None,
     pipeline: Pipeline = None,
     scheme: SchemeName = DEFAULT_SCHEME,
+    annotator: As = None,
     from_: From = None,
     to: To = None,
     jobs: Annotated[
@@ -38,7 +39,8 @@ def command(
 
     Tokens, sentences and trees that the input has are kept; its chains are ignored. After an
     interruption, the same command goes on where it stopped. `--to resolved` writes the text with
-    each anaphor replaced by its entity's best name.
+    each anaphor replaced by its entity's best name. A file of a folder that cannot be read is
+    named and left out, and the exit status is then 2.
 
     Example: corefmap resolve texts/ resolved/ --to conllu
     """
@@ -56,7 +58,11 @@ def command(
         )
     )
     output = OutputTarget(out, to, force)
-    opened = list(read_opened([source], from_))
+    failures: list[CorefmapError] = []
+    text_only = not (given_mentions or annotator)
+    opened = list(read_opened([source], from_, annotator, failures.append, text_only))
+    if failures and not opened:
+        raise failures[0]
     snapshots = [each.snapshot for each in opened]
     if given_mentions and not any(snapshot.mentions for snapshot in snapshots):
         raise CorefmapError("this has no mentions to keep", "leave out --given-mentions", source)
@@ -82,3 +88,7 @@ def command(
     output.write(results)
     if batch:
         batch.discard()
+    for failure in failures:
+        warn(f"left out: {failure}")
+    if failures:
+        raise typer.Exit(2)

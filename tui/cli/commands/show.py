@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corefmap.tui.cli.inputs import From, Json, read_documents
+from corefmap.tui.cli.inputs import As, From, Json, read_documents
 from corefmap.tui.cli.report import print_json
 from corefmap.tui.render.printable import printable
 
@@ -22,6 +22,7 @@ def command(
         bool | None,
         typer.Option("--color/--no-color", help="Default: on a terminal, unless NO_COLOR is set."),
     ] = None,
+    annotator: As = None,
     format: From = None,
     json: Json = False,
 ) -> None:
@@ -31,7 +32,7 @@ def command(
     """
     from corefmap.tui.cli.chain_text import bracketed
 
-    snapshots = [snapshot for _, snapshot in read_documents([path], format)]
+    snapshots = [snapshot for _, snapshot in read_documents([path], format, annotator)]
     if json:
         print_json({"documents": [_as_json(snapshot, not chains) for snapshot in snapshots]})
         return

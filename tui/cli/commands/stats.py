@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corefmap.tui.cli.inputs import From, Json, read_documents
+from corefmap.tui.cli.inputs import As, From, Json, read_documents
 from corefmap.tui.cli.report import print_json
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ def command(
     per_document: Annotated[
         bool, typer.Option("--per-document", help="Add a row for each document.")
     ] = False,
+    annotator: As = None,
     format: From = None,
     json: Json = False,
 ) -> None:
@@ -28,7 +29,8 @@ def command(
     """
     from corefmap.core.project.statistics import Statistics
 
-    each = [(f, s.document.name, Statistics.of(s)) for f, s in read_documents(paths, format)]
+    read = read_documents(paths, format, annotator)
+    each = [(file, s.document.name, Statistics.of(s)) for file, s in read]
     total = sum((counts for _, _, counts in each), Statistics())
     if json:
         listed = [{"file": str(f), "name": name} | counts.as_json() for f, name, counts in each]

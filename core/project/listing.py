@@ -1,0 +1,163 @@
+"""Sort the files of a folder into sources, journals, and files that are passed over."""
+
+import os
+import re
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.journal import naming
+from corefmap.core.formats.recognition import format_of
+from corefmap.core.formats.registry import by_extension, named
+
+_ABOUT = re.compile(
+    r"(?i:(readme|licen[cs]e|copying|notice|changelog|guidelines)(\.\w+)?)"
+    r"|SOURCE\.txt|(README|LICEN[CS]E)[-_.].*"
+)
+_SET_ASIDE = re.compile(r".*\.coref\.jsonl\.(torn|old\d*)")  # by corefmap itself
+_MARKDOWN = (".md", ".markdown")
+BRAT_TEXT = "the text of a brat file"  # it is read with that file, so it needs no notice
+
+
+@dataclass
+class FolderListing:
+    """The files of a folder by their names and first bytes, in the order of their paths."""
+
+    sources: list[Path] = field(default_factory=list)  # a subfolder too, if it cannot be read
+    journals: list[Path] = field(default_factory=list)
+    passed_over: dict[Path, str] = field(default_factory=dict)  # with the reason
+
+    @classmethod
+    def of_folder(cls, folder: Path, format: str | None = None) -> "FolderListing":
+        """At any depth. With `format`, only files in that format are sources."""
+        listing = cls()
+        files, closed = listing._walk(folder)
+        present = set(files)
+        for path in files:
+            if naming.is_journal(path) and path.name[0] != ".":
+                listing.journals += [path] * naming.exists(path)
+            elif reason := _reason_to_pass_over(path, present):
+                listing.passed_over[path] = reason
+            else:
+                listing.sources.append(path)
+        if format:
+            listing._keep_to(format)
+        listing.sources = in_order([*listing.sources, *closed])
+        return listing
+
+    @classmethod
+    def near(cls, file: Path) -> "FolderListing":
+        """The journals in a file's folder and in the folders just below, and the files by them."""
+        listing = cls()
+        entries = _entries(home_folder(file))
+        below = (_entries(Path(each)) for each in entries if _is_folder(each))
+        for group in (entries, *below):
+            if any(naming.JOURNAL_NAME.search(each.name) for each in group):
+                for path in (Path(each) for each in group if not _is_folder(each)):
+                    if not naming.is_journal(path):
+                        listing.sources.append(path)
+                    elif naming.exists(path):
+                        listing.journals.append(path)
+        own = listing.journals if naming.is_journal(file) else listing.sources
+        own += [file] * (file not in own)
+        if source := naming.source_of_parts(file.parent):
+            listing.sources += [source] * (source not in listing.sources)
+        return cls(in_order(listing.sources), in_order(listing.journals))
+
+    def _walk(self, root: Path) -> tuple[list[Path], list[Path]]:
+        """All files, and the folders that cannot be read. Linked folders are entered last."""
+        files, closed = [], []
+        waiting, real_root, seen = deque([root]), root.resolve(), set()
+        while waiting:
+            folder = waiting.popleft()
+            real = folder.resolve()
+            if real in seen or real in real_root.parents:
+                self.passed_over[folder] = "a link to a folder that is read already, or above it"
+                continue
+            seen.add(real)
+            try:
+                with os.scandir(folder) as scan:
+                    entries = sorted(scan, key=lambda entry: entry.name)
+            except OSError:
+                if folder == root:
+                    raise
+                closed.append(folder)
+                continue
+            for entry in entries:
+                path, hidden = folder / entry.name, entry.name[0] == "."
+                if _is_folder(entry):
+                    if not hidden and entry.name != "__MACOSX":
+                        (waiting.append if entry.is_symlink() else waiting.appendleft)(path)
+                elif not _is_file(entry):
+                    self.passed_over[path] = "a broken link, or not a regular file"
+                elif (not hidden or by_extension(path)) and not _SET_ASIDE.fullmatch(entry.name):
+                    files.append(path)
+        return in_order(files), closed
+
+    def _keep_to(self, format: str) -> None:
+        """Files with that format's extension, or if there are none, those with no known one."""
+        wanted, everything = named(format), [*self.sources, *self.passed_over]
+        visible = [p for p in everything if p.name[0] != "." and not _ABOUT.fullmatch(p.name)]
+        kept = [path for path in visible if by_extension(path) is wanted]
+        if not kept and wanted.name != "journal":
+            kept = [path for path in visible if not by_extension(path) and path.is_file()]
+            if not kept:
+                return
+        self.passed_over |= dict.fromkeys(self.sources, f"not in the format {wanted.name}")
+        self.sources = kept
+        for path in kept:
+            del self.passed_over[path]
+
+
+def in_order(paths: list[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: path.parts)
+
+
+def home_folder(file: Path) -> Path:
+    """The folder of a file; for a journal of one document among many, that of their source."""
+    return (naming.source_of_parts(file.parent) or file).parent
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as scan:
+        return [entry for entry in scan if entry.name[0] != "."]
+    return []
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    with suppress(OSError):  # a link may lead in a circle, or to a private place
+        return entry.is_dir()
+    return False
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    with suppress(OSError):
+        return entry.is_file()
+    return False
+
+
+def _reason_to_pass_over(path: Path, present: set[Path]) -> str:
+    format = by_extension(path)
+    if path.name[0] == ".":
+        return "hidden"
+    if _ABOUT.fullmatch(path.name):
+        return "about the folder, by the name"
+    if format is None:
+        is_markdown = path.suffix.lower() in _MARKDOWN
+        try:
+            if is_markdown or ".json" in path.name:  # which may be a renamed journal
+                format_of(path)
+        except CorefmapError as error:
+            return f"{error.cause}; {error.remedy}"
+        except OSError:
+            pass  # the reader reports it
+        return "" if is_markdown else "no format has this extension; name one with --from"
+    if format.name == "text" and path.with_suffix(".ann") in present:
+        return BRAT_TEXT
+    if format.name == "webanno":
+        with suppress(OSError), path.open("rb") as file:  # the reader reports an error
+            if b"#FORMAT=WebAnno" not in file.read(200).replace(b"\0", b""):
+                return "a table that is not WebAnno TSV"
+    return ""
