@@ -92,9 +92,8 @@ def test_only_training_imports_training():
     assert [module for module in users if not within(module, "core.training")] == []
 
 
-def test_no_modules_of_the_app_import_each_other_in_a_circle():
-    app = (module for module in modules() if within(module, "tui"))
-    cycles = {frozenset(cycle): cycle for cycle in map(cycle_through, app) if cycle}
+def test_no_modules_import_each_other_in_a_circle():
+    cycles = {frozenset(cycle): cycle for cycle in map(cycle_through, modules()) if cycle}
     assert [" -> ".join(cycle) for cycle in cycles.values()] == []
 
 

@@ -4,11 +4,11 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
+from corefmap.core.formats.journal.moves import rescue_folder
 
 
 def state_folder() -> Path:
-    folder = platformdirs.user_state_path("corefmap")
+    folder = rescue_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

@@ -162,6 +162,15 @@ async def test_keys_that_are_typed_ahead_wait_for_the_list(tmp_path):
         assert person.session.title == "half.coref.jsonl"
 
 
+async def test_files_that_are_passed_over_are_named_once(tmp_path):
+    texts.write(tmp_path, STORIES["new"], "new")
+    (tmp_path / "cover.png").write_bytes(b"\x89PNG")
+    async with opened_folder(tmp_path) as person:
+        assert "passed over 1 file" in person.display and "cover.png" in person.display
+        await person.press("R")
+        assert "passed over" not in person.display
+
+
 async def test_an_empty_folder_says_so(tmp_path):
     async with opened(tmp_path) as person:
         assert "No documents here" in person.display

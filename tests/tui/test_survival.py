@@ -264,6 +264,13 @@ async def test_a_journal_that_is_lost_while_open_is_never_called_saved(path, tmp
     assert mishap == "deleted" or path.read_bytes() == before
 
 
+async def test_a_bare_name_is_saved_beside_the_journal(path):
+    async with opened(path, keys="n W ctrl+u enter") as person:
+        assert "needs a name" in person.display
+        await person.press("k e p t enter")
+    assert saved(path.with_name("kept.coref.jsonl")) == 1
+
+
 async def test_unsaved_work_is_rescued_when_the_program_has_to_end(path):
     async with opened(path) as person:
         path.unlink()

@@ -1,5 +1,6 @@
 """Commands that hold in every pane of an open document."""
 
+import os
 from pathlib import Path
 
 from corefmap.core.annotation import cells
@@ -83,7 +84,11 @@ def save_as(state: DocumentState) -> None:
         raise CorefmapError("there is no journal to save", "open the file for writing")
 
     def save(name: str) -> None:
-        path = Path(name if name.endswith(SUFFIX) else name + SUFFIX).expanduser()
+        if not name:
+            raise CorefmapError("the new journal needs a name", "type one, or close this with Esc")
+        path = Path(os.path.expanduser(name.removesuffix(SUFFIX) + SUFFIX))
+        if os.sep not in name and os.access(journal.path.parent, os.W_OK):
+            path = journal.path.parent / path  # where the folder's commands look first
         journal.save_as(path)
         state.session.title = path.name
         state.ui.say(f"saved in {path}")

@@ -60,7 +60,8 @@ class PreviewPane:
         for name, work in annotators_of(entry).items():
             progress = work.progress
             parts = [
-                "finished" if progress.finished else percent(progress),
+                "finished" * progress.finished,
+                percent(progress),
                 f"{progress.settled:,} of {counted(progress.mentions, 'mention')} settled",
                 counted(progress.conflicts, "conflict") * bool(progress.conflicts),
                 duration(progress.seconds),

@@ -35,6 +35,7 @@ class FolderScreen(BaseScreen):
         self.documents = DocumentTable(self.ui, self.entries, self.ranks, self._open_when_parsed)
         self._preview = PreviewPane(folder, self.ui)
         self._shows_map = False
+        self._reported: list[str] = []  # what the person has been told was passed over
         self._totals: tuple[object, list[Line]] = None, []
         self._listed_when_opened: list[
             FolderEntry
@@ -96,6 +97,10 @@ class FolderScreen(BaseScreen):
     def sync(self) -> None:
         if self._shows_map and not self.writer.busy:
             self.map.place_new_documents()
+        passed_over = [problem.message for problem in self.entries.passed_over]
+        if self.entries.checked and passed_over not in ([], self._reported) and not self.ui.message:
+            self._reported = passed_over
+            self.ui.say(". ".join(passed_over), "warning")
         self.map.sync()
         self.documents.sync()
         super().sync()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
+from corefmap.core.errors import Problem
 from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.state.ui import UiState
@@ -17,6 +18,7 @@ class FolderEntries:
         self.folder, self._ui = folder, ui
         self.all = folder.remembered()  # a new list whenever one of them changes
         self.checked = False  # against the files, at least once
+        self.passed_over: list[Problem] = []  # the files that are not listed, and why
         self._remembered = self.all
         self._by_file: dict[bytes, list[FolderEntry]] = defaultdict(list)
         for entry in self.all:
@@ -43,6 +45,7 @@ class FolderEntries:
             files = only
             if files is None:
                 files = self.folder.files()
+                self.passed_over = self.folder.index.passed_over
                 yield files
             yield from self.folder.survey({file: known.get(file, []) for file in files})
 
