@@ -42,7 +42,7 @@ def annotate_and_export():
         terminal.send("nn")
         terminal.wait_for("Who is “She”")
         terminal.send("\rs")
-        terminal.wait_for("●", timeout=20)
+        terminal.wait_for("●", timeout=120)  # a node of the trained map
         terminal.send("q")
         assert terminal.wait() == 0
     corefmap("convert", "story.coref.jsonl", "pairs.parquet")

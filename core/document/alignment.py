@@ -2,20 +2,23 @@
 
 Formats space and split the same text differently, and annotators' copies differ by a stray token,
 so copies are aligned by their letters: every character that is neither blank nor an empty node.
+An accent counts as a letter of its own, so "é" is the same as "e" with a combining accent.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.document import Document, Span
-from corefmap.core.document.document import PLAIN_WORD
 
 _WINDOWS = (24, 200, 2000)  # words searched for the place where two copies agree again
 _AGREEING_RUN = 3
+_WORD = re.compile(r"[\w\u0300-\u036f]+|\S")  # with its combining accents
 
 Spans = tuple[Span, ...]
 _Offsets = NDArray[np.int64]
@@ -70,15 +73,15 @@ def without_empty_nodes(document: Document) -> str:
 
 
 def letters(document: Document) -> str:
-    return "".join(without_empty_nodes(document).split())
+    return normalize("NFD", "".join(without_empty_nodes(document).split()))
 
 
 def differences(base: Document, other: Document) -> Iterator[Difference]:
     """Where the words differ, in order. The last is all the rest if they never agree again."""
     texts = without_empty_nodes(base), without_empty_nodes(other)
-    ours, theirs = (PLAIN_WORD.findall(text) for text in texts)
+    ours, theirs = ([normalize("NFD", word) for word in _WORD.findall(text)] for text in texts)
     our_starts, their_starts = (
-        [*(word.start() for word in PLAIN_WORD.finditer(text)), len(text)] for text in texts
+        [*(word.start() for word in _WORD.finditer(text)), len(text)] for text in texts
     )
     i = j = 0
     while i < len(ours) or j < len(theirs):
@@ -111,10 +114,15 @@ def _edits_until_agreement(
 
 
 def _letter_offsets(document: Document) -> _Offsets:
+    """The offset of each letter. That of "é" comes twice."""
     characters = np.frombuffer(
         without_empty_nodes(document).encode("utf-32-le", "surrogatepass"), "<U1"
     )
-    return np.flatnonzero(~np.strings.isspace(characters))
+    counts = np.where(np.strings.isspace(characters), 0, 1)
+    wide = np.flatnonzero((characters >= "À") & (counts > 0))
+    distinct, places = np.unique(characters[wide], return_inverse=True)
+    counts[wide] = np.array([len(normalize("NFD", each)) for each in distinct.tolist()])[places]
+    return np.repeat(np.arange(len(characters)), counts)
 
 
 def _offset_tables(
@@ -136,10 +144,9 @@ def _offset_tables(
     first[done:] = last[done:] = np.arange(done, len(theirs)) + shift
 
     # A blank opens a span at the letter after it and closes one at the letter before it.
-    is_letter = np.zeros(len(other.text), np.int64)
-    is_letter[theirs] = 1
-    passed = is_letter.cumsum()
-    starts = np.hstack([ours, len(base.text)])[np.hstack([first, len(ours)])[passed - is_letter]]
+    counts = np.bincount(theirs, minlength=len(other.text))
+    passed = counts.cumsum()
+    starts = np.hstack([ours, len(base.text)])[np.hstack([first, len(ours)])[passed - counts]]
     ends = np.hstack([ours + 1, 0])[np.hstack([last, -1])[passed - 1]]
 
     our_zeros = dict(_zeros(base, ours, np.arange(len(ours))))

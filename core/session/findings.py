@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from corefmap.core.language.lexicon.word_lists import lexicon
-
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Mention
 from corefmap.core.document.common_words import common_words
@@ -15,6 +13,7 @@ from corefmap.core.formats.draft import repeated_span
 from corefmap.core.formats.export import conflicts
 from corefmap.core.formats.losses import counted, without_proposals
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender
+from corefmap.core.language.lexicon.word_lists import lexicon
 
 Kind = Literal["conflict", "unsettled", "repeated", "crossing", "gender", "name"]
 

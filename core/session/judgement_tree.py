@@ -6,7 +6,7 @@ from corefmap.core.annotation import Annotation
 
 
 @dataclass(frozen=True)
-class Branch:
+class JudgementBranch:
     """One line in the tree of a chain's judgements. Mentions are ids."""
 
     mention: int
@@ -16,7 +16,7 @@ class Branch:
     opens: bool  # starts a side branch
 
 
-def tree(annotation: Annotation, id: int) -> list[Branch]:
+def tree(annotation: Annotation, id: int) -> list[JudgementBranch]:
     """The largest branch goes on at its parent's depth, so that a long chain stays narrow."""
     same = annotation.facts.same
     root = annotation.in_text_order(annotation.chains.chain(id))[0]
@@ -30,14 +30,14 @@ def tree(annotation: Annotation, id: int) -> list[Branch]:
     held: dict[int, int] = {}
     for each in reversed(queue):
         held[each] = 1 + sum(held[child] for child in children[each])
-    branches: list[Branch] = []
+    branches: list[JudgementBranch] = []
     listed: set[int] = set()
     stack = [(root, 0, False)]
     while stack:
         each, depth, opens = stack.pop()
-        branches.append(Branch(each, parents[each], held[each], depth, opens))
+        branches.append(JudgementBranch(each, parents[each], held[each], depth, opens))
         loops = [m for m in same[each] if m in listed and m != parents[each]]
-        branches += [Branch(other, each, 0, depth + 1, True) for other in loops]
+        branches += [JudgementBranch(other, each, 0, depth + 1, True) for other in loops]
         listed.add(each)
         if later := children[each][::-1]:
             largest = max(later, key=held.__getitem__)

@@ -7,7 +7,7 @@ from corefmap.core.annotation import cells
 from corefmap.core.annotation.edits import Action, Judge
 from corefmap.core.annotation.snapshot import Pair
 from corefmap.core.session import entities, judgement_tree
-from corefmap.core.session.judgement_tree import Branch
+from corefmap.core.session.judgement_tree import JudgementBranch
 from corefmap.tui.dialogs.document import DocumentDialog, stamp_line
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
@@ -77,7 +77,7 @@ class GraphDialog(JudgementList):
             self.session, int(self.session.annotation.order.row_of[self.subjects[0]])
         )
 
-    def everything(self) -> Sequence[Branch]:
+    def everything(self) -> Sequence[JudgementBranch]:
         return judgement_tree.tree(self.session.annotation, self.subjects[0])
 
     def begin(self) -> None:
@@ -86,13 +86,13 @@ class GraphDialog(JudgementList):
         )
         super().begin()
 
-    def pairs(self, item: Branch) -> list[Pair]:
+    def pairs(self, item: JudgementBranch) -> list[Pair]:
         return [] if item.parent is None else [(item.parent, item.mention)]
 
-    def searched(self, item: Branch) -> str:
+    def searched(self, item: JudgementBranch) -> str:
         return str(self.named(item.mention))
 
-    def draw(self, item: Branch, width: int) -> Line:
+    def draw(self, item: JudgementBranch, width: int) -> Line:
         rails = "│ " * (item.depth - item.opens) + "├─" * item.opens
         line = (
             Line(rails, "faint")
@@ -110,7 +110,7 @@ class GraphDialog(JudgementList):
             stamp_line(self.session.annotation.facts.same[item.parent][item.mention]), width
         )
 
-    def preview(self, item: Branch) -> None:
+    def preview(self, item: JudgementBranch) -> None:
         self.visit(item.mention, item.parent)
 
 
