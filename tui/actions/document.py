@@ -86,7 +86,8 @@ def save_as(state: DocumentState) -> None:
     def save(name: str) -> None:
         if not name:
             raise CorefmapError("the new journal needs a name", "type one, or close this with Esc")
-        path = Path(os.path.expanduser(name.removesuffix(SUFFIX) + SUFFIX))
+        # Unlike that of `Path`, this function leaves the "~" of an unknown user as it is.
+        path = Path(os.path.expanduser(name.removesuffix(SUFFIX) + SUFFIX))  # noqa: PTH111
         if os.sep not in name and os.access(journal.path.parent, os.W_OK):
             path = journal.path.parent / path  # where the folder's commands look first
         journal.save_as(path)
