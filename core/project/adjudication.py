@@ -1,69 +1,191 @@
 """The files in which a team's documents are adjudicated. The annotators' own are only read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
+
+import msgspec
+from corefmap.core.formats.journal.fingerprint import Fingerprint
+from corefmap.core.formats.origin import distinct
+from corefmap.core.project.index import FolderIndex
 
 from corefmap.core import formats
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.majority import majority
+from corefmap.core.adjudication.record import AdjudicationRecord, RecordedAnnotation, recorded
+from corefmap.core.adjudication.update import update
+from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document
+from corefmap.core.document.alignment import letters
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats import journal
 from corefmap.core.formats.export import file_names, refuse_conflicts
 from corefmap.core.formats.journal import naming
-from corefmap.core.formats.output_files import write_bytes
-from corefmap.core.formats.registry import by_extension
+from corefmap.core.formats.journal.lines import Compared, encode
+from corefmap.core.formats.journal.replay import LoadedJournal
+from corefmap.core.formats.losses import counted
+from corefmap.core.formats.output_files import most_private, write_bytes
+from corefmap.core.formats.registry import by_extension, stem
+from corefmap.core.project.opening import open_journal
 from corefmap.core.project.team import SharedDocument, opinions_on
+from corefmap.core.session import Session, SessionOptions
 
 
-@dataclass(frozen=True)
+@dataclass
 class AdjudicationCase:
-    """One document before the adjudicator."""
+    """One document to adjudicate: the annotators' work, and the journal for the result."""
 
     journal: Path
     works: SharedDocument
+    disputes: int = 0  # that were open when it was last looked at
+    news: str = ""  # for the adjudicator, if `prepare` changed it
 
-    def opinions(self) -> Opinions:
-        return _opinions(self.works)
+    def opinions(self, base: Document | None = None) -> Opinions:
+        return _opinions(self.works, base)
 
-    def begun(self) -> Snapshot:
-        """The adjudication so far. A new journal starts with what all agree on."""
-        first = next(iter(self.works.values()))
+    def open(self, options: SessionOptions) -> Session:
+        """Without suggestions, since a resolver's guess must not look like one more opinion."""
+        session = open_journal(self.journal, replace(options, blind=True))
+        session.proposes, session.title = False, session.document.name
+        return session
+
+    def prepare(self, options: SessionOptions) -> list[Problem]:
+        """Begin the journal with what all agree on, or take in what they have changed since."""
         if not naming.exists(self.journal):
-            ground = common_ground(self.opinions())
-            write_bytes(self.journal, journal.dumps(ground), overwrite=True, like=first.file)
-            return ground
+            return self._begin()
         loaded = journal.load(self.journal)
-        if loaded.header.source or loaded.document.text != first.snapshot.document.text:
-            cause = f"this journal is no adjudication of {first.file}"
-            remedy = "name the same annotator first as before, or choose another --out"
-            raise CorefmapError(cause, remedy, self.journal)
-        return loaded.snapshot()
+        self._require_same_document(loaded)
+        opinions, (action, record) = self.opinions(loaded.document), _last_record(loaded)
+        self.disputes = _open_disputes(loaded.annotation)
+        if record.annotators == (present := recorded(opinions)):
+            return list(loaded.damage)
+        with closing(self.open(options)) as session:
+            if session.locked or not session.journal:
+                message = f"the annotators' changes are not taken in: {session.locked}"
+                return [Problem(message, self.journal)]
+            history = session.annotation.history
+            before = history.last_number
+            with session.act("take in the annotators' changes", how="adjudication") as annotation:
+                ground = update(annotation, opinions, record)
+            changed = history.last_number > before
+            line = _record_line(history.last_number if changed else action, ground, present)
+            session.journal.append(line)
+            self.disputes = _open_disputes(session.annotation)
+        if session.journal.trouble:
+            remedy = "make it writable, or choose another --out"
+            raise CorefmapError(session.journal.trouble, remedy, self.journal)
+        if not changed:
+            return []
+        self.news = f"took in the annotators' changes: {counted(self.disputes, 'open dispute')}"
+        return [*ground.problems, Problem(self.news, self.journal)]
+
+    def _begin(self) -> list[Problem]:
+        opinions = self.opinions()
+        ground = common_ground(opinions)
+        content = journal.dumps(ground) + encode(_record_line(0, ground, recorded(opinions)))
+        like = most_private(work.file for work in self.works.values())
+        write_bytes(self.journal, content, overwrite=True, like=like)
+        self.disputes = sum(not entity.settled for entity in ground.entities)
+        return list(ground.problems)
+
+    def _require_same_document(self, loaded: LoadedJournal) -> None:
+        header, first = loaded.header, next(iter(self.works.values()))
+        snapshot = loaded.snapshot()
+        proposed = any(mention.proposed for mention in snapshot.mentions)
+        foreign = not snapshot.adjudicated and (header.source or header.machine_made or proposed)
+        texts = (letters(work.snapshot.document) for work in self.works.values())
+        if foreign or letters(loaded.document) not in texts:
+            cause = f"this journal is no adjudication of the text in {first.file}"
+            raise CorefmapError(cause, "move it away, or choose another --out", self.journal)
 
 
-def _opinions(works: SharedDocument) -> Opinions:
+def _open_disputes(annotation: Annotation) -> int:
+    rows = annotation.rows
+    return int((~rows.settled[rows.firsts]).sum())
+
+
+def _record_line(
+    action: int, ground: Snapshot, annotators: dict[str, RecordedAnnotation]
+) -> Compared:
+    record = AdjudicationRecord(RecordedAnnotation.of(ground), annotators)
+    return Compared(action, msgspec.Raw(msgspec.json.encode(record)))
+
+
+def _last_record(loaded: LoadedJournal) -> tuple[int, AdjudicationRecord]:
+    """The last that has not been undone, with its action. Without one, the journal's beginning."""
+    standing = {0, *(step.action.number for step in loaded.annotation.history.done)}
+    for line in reversed(loaded.compared):
+        if line.action in standing:
+            with suppress(msgspec.ValidationError):
+                return line.action, msgspec.json.decode(line.work, type=AdjudicationRecord)
+    beginning = journal.versions_in(loaded.path)[0].beginning()
+    return 0, AdjudicationRecord(RecordedAnnotation.of(beginning))
+
+
+def _opinions(works: SharedDocument, base: Document | None = None) -> Opinions:
     for work in works.values():
         try:
             refuse_conflicts(work.snapshot)
         except CorefmapError as error:
             remedy = "have its annotator open it and press c to go to each one"
             raise CorefmapError(error.cause, remedy, work.file) from None
-    return opinions_on(works)
+    return opinions_on(works, base)
 
 
 def cases(documents: Sequence[SharedDocument], out: Path) -> list[AdjudicationCase]:
     """`out` is a folder for the journals, or the journal itself if there is one document."""
-    if out.name.endswith(journal.SUFFIX) and len(documents) == 1:
+    if naming.is_journal(out) and len(documents) == 1:
         paths = [out]
     elif by_extension(out) or out.is_file():
         remedy = f"give --out a folder, or for one document a name that ends in {journal.SUFFIX}"
         raise CorefmapError("adjudication goes on in journals", remedy, out)
     else:
-        paths = [out / f"{name}{journal.SUFFIX}" for name in _names(documents)]
-    _refuse_annotators_files(documents, paths)
+        paths = _journals_in(out, documents)
+    _refuse_annotators_files(documents, [out, *paths])
+    if any(map(naming.exists, paths)):
+        index = FolderIndex(out)
+        paths = [_latest(index, path) if naming.exists(path) else path for path in paths]
     return [AdjudicationCase(path, works) for path, works in zip(paths, documents, strict=True)]
+
+
+def _journals_in(folder: Path, documents: Sequence[SharedDocument]) -> list[Path]:
+    """Each document's journal, known by its name and text or else by either, or a new name."""
+    files = sorted(filter(naming.exists, folder.glob(f"*{journal.SUFFIX}")))
+    versions = (journal.versions_in(file)[0] for file in files)
+    begun = {
+        each.path: each.fingerprint if each.readable else Fingerprint(stem(each.path), b"", b"")
+        for each in versions
+        if not each.header.source and not each.header.annotator
+    }
+    copies = [[Fingerprint.of(w.snapshot.document) for w in own.values()] for own in documents]
+    keys: list[Callable[[Fingerprint], Hashable]]
+    keys = [attrgetter("name", "text"), attrgetter("text"), attrgetter("name")]
+    found: dict[int, Path] = {}
+    for key in keys if begun else ():
+        free = defaultdict(list)
+        for path in sorted(begun.keys() - found.values(), key=stem, reverse=True):
+            free[key(begun[path])].append(path)
+        for number, own in enumerate(copies):
+            if number not in found and (paths := next((p for c in own if (p := free[key(c)])), [])):
+                found[number] = paths.pop()
+    new = {number: name for number, name in enumerate(_names(documents)) if number not in found}
+    names = distinct([*map(stem, files), *new.values()])[len(files) :]
+    found |= {n: folder / f"{name}{journal.SUFFIX}" for n, name in zip(new, names, strict=True)}
+    return [found[number] for number in range(len(documents))]
+
+
+def _latest(index: FolderIndex, path: Path) -> Path:
+    """The adjudication may have gone on in another file, as after damage or `W`."""
+    document = index.document_of(path)
+    if not document.adjudications or path in [e.path for e in document.adjudications.values()]:
+        return path
+    version = document.choose()
+    return version.path if version else path
 
 
 def write_majority(
@@ -74,7 +196,7 @@ def write_majority(
     results = [majority(_opinions(works)) for works in documents]
     stems = None if by_extension(out) else _names(documents)
     format = format or ("journal" if stems else None)
-    like = next(iter(documents[0].values())).file
+    like = most_private(work.file for works in documents for work in works.values())
     problems = [problem for result in results for problem in result.problems]
     return problems + formats.write(results, out, format, overwrite, stems, like)
 

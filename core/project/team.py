@@ -1,8 +1,7 @@
 """Several annotators' work on the same documents."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,16 +12,11 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.edits import Flag, How, Judge, Place
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
-from corefmap.core.document.pairing import pair_documents
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.evaluation.unread import Unread
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.losses import counted
-from corefmap.core.formats.registry import stem
-from corefmap.core.project.index import FolderIndex
-
-UNNAMED = "unnamed"  # whoever worked without --as
 
 
 @dataclass(frozen=True)
@@ -98,44 +92,6 @@ def _unread(loaded: LoadedJournal, snapshot: Snapshot) -> Unread:
     stop = 0 if loaded.analysed_with.get("proposals") == "off" else loaded.document.analysed
     deleted = [(spans[0][0], spans[-1][1]) for spans in gone]
     return Unread.of(snapshot, deleted, None if loaded.imported else stop)
-
-
-def journals_in(folder: Path) -> list[dict[str, Path]]:
-    """For each document, its journals by annotator. One that was only looked at is no work."""
-    found = (document.versions for document in FolderIndex(folder).documents())
-    return [{name: each.path for name, each in own.items()} for own in found if own]
-
-
-def short_names(paths: Sequence[Path]) -> list[str]:
-    """The parts in which paths differ: `ana` and `bo` for `ana/act1.conll` and `bo/act1.conll`."""
-    files = [path.resolve().name if path.is_dir() else stem(path) for path in paths]
-    folders = [str(path.absolute().parent) for path in paths]
-    for names in (_differing(files), files, _differing(folders), [str(path) for path in paths]):
-        if all(names) and len(set(names)) == len(paths):
-            return names
-    return [f"{path} ({number})" for number, path in enumerate(paths, 1)]
-
-
-def _differing(names: Sequence[str]) -> list[str]:
-    parts = [re.findall(r"[^\W_]+", name) for name in names]
-    common = set.intersection(*map(set, parts))
-    return ["-".join(part for part in own if part not in common) for own in parts]
-
-
-def match_up(works: Mapping[str, Sequence[AnnotatorWork]]) -> list[SharedDocument]:
-    """Gather each document's annotations. Not everybody need have done every document."""
-    if all(len(own) == 1 for own in works.values()):
-        return [{name: own[0] for name, own in works.items()}]
-    documents: list[SharedDocument] = []
-    for name, own in works.items():
-        known = [next(iter(shared.values())).snapshot.document for shared in documents]
-        pairs = pair_documents([work.snapshot.document for work in own], known)
-        for position, work in enumerate(own):
-            if position in pairs:
-                documents[pairs[position]][name] = work
-            else:
-                documents.append({name: work})
-    return documents
 
 
 def lone_documents(documents: Sequence[SharedDocument]) -> list[Problem]:

@@ -2,7 +2,7 @@ import pytest
 
 from corefmap.core import formats
 from corefmap.core.session import SessionOptions
-from corefmap.tui.cli.commands.adjudicate import view_of
+from corefmap.tui.cli.commands.adjudicate import screen_of
 from corefmap.tui.cli.team import read_team
 from tests.evaluation.bracketed import annotated, chains
 from tests.tui.driving import showing
@@ -23,7 +23,7 @@ def adjudicating(tmp_path):
             if not path.exists():
                 path.mkdir()
                 formats.write([annotated(text, f"act{n}") for n, text in acts], path, "journal")
-        return showing(view_of(read_team(paths)[1], tmp_path / "out", SessionOptions()), size)
+        return showing(screen_of(read_team(paths)[1], tmp_path / "out", SessionOptions()), size)
 
     return start
 

@@ -84,7 +84,9 @@ def _go_on(state: AdjudicationState, after: int) -> None:
 
 def _nothing_left(state: AdjudicationState) -> str:
     key = state.ui.keymap.label
-    if state.index + 1 < len(state.cases):
+    if state.session.annotation.facts.notes["unsure"]:
+        return f"no dispute is left here; {key('document.unsure')} lists the unsure mentions"
+    if state.next_disputed_case is not None:
         return f"no dispute is left here; {key('adjudication.next')} goes to the next document"
     return f"no dispute is left; the result is in {state.cases[state.index].journal}"
 
@@ -93,8 +95,8 @@ def _nothing_left(state: AdjudicationState) -> str:
 def next_dispute(state: AdjudicationState, turn_to: Callable[[int], None]) -> None:
     if len(state.disputes.remaining()):
         state.go_on(state.row)
-    elif state.index + 1 < len(state.cases):
-        turn_to(1)
+    elif (index := state.next_disputed_case) is not None:
+        turn_to(index - state.index)
     else:
         state.ui.say(_nothing_left(state), "good")
 

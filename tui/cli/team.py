@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.tui.cli.inputs import read_documents
+from corefmap.tui.cli.inputs import read_opened
 from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
@@ -17,74 +17,104 @@ Annotations = Annotated[
     list[Path],
     typer.Argument(
         metavar="A B...",
-        help="A file or a folder for each annotator, or one folder with journals made with --as.",
+        help="A file or a folder for each annotator; or one folder with journals made with --as; "
+        "or one journal that forked.",
+    ),
+]
+Annotators = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--as",
+        metavar="NAME",
+        help="Only this annotator's documents. Give it several times for only those annotators.",
     ),
 ]
 
+_Team = tuple[dict[str, str], list["SharedDocument"]]
+"""Each annotator's short name with the name that the user gave, and their documents."""
 
-def read_team(paths: Sequence[Path]) -> tuple[dict[str, str], list["SharedDocument"]]:
-    """Each annotator's short name with the name that the user gave, and the shared documents."""
+
+def read_team(paths: Sequence[Path], annotators: Sequence[str] = ()) -> _Team:
+    """Only the documents that two or more have annotated."""
     from corefmap.core.project import team
 
-    if len(paths) > 1:
-        names = dict(zip(team.short_names(paths), map(str, paths), strict=True))
-        documents = team.match_up({name: _works(Path(path)) for name, path in names.items()})
-    elif paths[0].is_dir():
-        journals = [own for own in team.journals_in(paths[0]) if own.keys() != {team.UNNAMED}]
-        names = {name: name for name in sorted({name for own in journals for name in own})}
-        documents = [
-            {name: _journal(own[name]) for name in sorted(own)}
-            for own in with_progress(journals, "Reading")
-        ]
-    else:
-        names, documents = {}, []
-    if not any(len(shared) > 1 for shared in documents):
+    for path in paths:
+        if not path.exists():
+            raise CorefmapError("no such file or folder", "check the path", path)
+    names, documents = (
+        _each_apart(paths, annotators) if paths[1:] else _all_in(paths[0], annotators)
+    )
+    compared = [shared for shared in documents if len(shared) > 1]
+    if not compared:
         raise CorefmapError(
             "no document has two annotations",
             "name a file or folder for each annotator, or one folder annotated with --as NAME",
             paths[0],
         )
-    compared = [shared for shared in documents if len(shared) > 1]
     unread = [problem for shared in compared for problem in team.unread_parts(shared)]
     for problem in [*team.lone_documents(documents), *team.mixed_schemes(compared), *unread]:
         warn(problem)
     return names, compared
 
 
-def _journal(path: Path) -> "AnnotatorWork":
-    from corefmap.core.formats.journal import load
+def _all_in(path: Path, annotators: Sequence[str]) -> _Team:
+    from corefmap.core.project.index import FolderIndex
+
+    from corefmap.core.project.team_files import load_versions, team_journals
+
+    index = FolderIndex(path)
+    found = team_journals(index, annotators)
+    documents = [load_versions(*each) for each in with_progress(found, "Reading")]
+    for problem in index.passed_over if path.is_dir() else ():
+        warn(problem)
+    _report_problems([work for shared in documents for work in shared.values()])
+    return {name: name for shared in documents for name in shared}, documents
+
+
+def _each_apart(paths: Sequence[Path], annotators: Sequence[str]) -> _Team:
+    """Each branch of a forked journal counts as an annotator."""
+    from corefmap.core.formats.journal import naming, versions_in
+    from corefmap.core.project.team import AnnotatorWork
+    from corefmap.core.project.team_files import match_up, short_names
+
+    given, works = {}, {}
+    for name, path in zip(short_names(paths), paths, strict=True):
+        if naming.is_journal(path) and naming.exists(path):
+            for version in versions_in(path):
+                branch = "" if version.branch is None else f"~{version.branch + 1}"
+                given[name + branch] = f"{path}{branch}"
+                works[name + branch] = [AnnotatorWork.of_journal(version.load())]
+                _report_problems(works[name + branch])
+        else:
+            given[name] = str(path)
+            works[name] = _in_folder(path, annotators) if path.is_dir() else _in_file(path)
+    return given, match_up(works)
+
+
+def _in_file(path: Path) -> list["AnnotatorWork"]:
     from corefmap.core.project.team import AnnotatorWork
 
-    work = AnnotatorWork.of_journal(load(path))
-    for problem in work.snapshot.problems:
+    works = [AnnotatorWork(each.file, each.snapshot) for each in read_opened([path])]
+    if not any(work.snapshot.mentions for work in works):
+        raise CorefmapError("this file has no mentions", "name an annotator's journal", path)
+    return works
+
+
+def _in_folder(path: Path, annotators: Sequence[str]) -> list["AnnotatorWork"]:
+    from corefmap.core.project.index import FolderIndex
+
+    from corefmap.core.project.team_files import own_work
+
+    index = FolderIndex(path)
+    documents = (d for f in with_progress(index.files, "Reading") for d in index.documents_of(f))
+    works = [work for document in documents if (work := own_work(document, annotators))]
+    for problem in index.passed_over:
         warn(problem)
-    return work
+    _report_problems(works)
+    return works
 
 
-def _works(path: Path) -> list["AnnotatorWork"]:
-    """In a folder, a document that nobody has begun is left out."""
-    from corefmap.core.formats.journal import SUFFIX
-    from corefmap.core.formats.journal.naming import exists
-    from corefmap.core.project.files import sources_in
-    from corefmap.core.project.team import AnnotatorWork, journals_in
-
-    if not path.is_dir():
-        if path.name.endswith(SUFFIX) and exists(path):
-            return [_journal(path)]
-        works = [AnnotatorWork(file, snapshot) for file, snapshot in read_documents([path])]
-        if not any(work.snapshot.mentions for work in works):
-            raise CorefmapError("this file has no mentions", "name an annotator's journal", path)
-        return works
-    journals = journals_in(path)
-    if crowded := next((own for own in journals if len(own) > 1), None):
-        cause = f"this folder holds the journals of {' and '.join(crowded)}"
-        raise CorefmapError(cause, "name it alone to compare them", path)
-    begun = [_journal(file) for own in journals for file in own.values()]
-    if begun and all(source.name.endswith(SUFFIX) for source in sources_in(path)):
-        return begun
-    texts = {work.snapshot.document.text for work in begun}
-    return begun + [
-        AnnotatorWork(file, snapshot)
-        for file, snapshot in read_documents([path])
-        if snapshot.document.text not in texts and any(not m.proposed for m in snapshot.mentions)
-    ]
+def _report_problems(works: Sequence["AnnotatorWork"]) -> None:
+    for work in works:
+        for problem in work.snapshot.problems:
+            warn(problem)

@@ -1,13 +1,11 @@
 """The screen of one document under adjudication."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.adjudication import AdjudicationCase
-from corefmap.core.project.opening import open_journal
 from corefmap.core.session import SessionOptions
 from corefmap.tui.panes.opinions import OpinionsPane
 from corefmap.tui.render.line import Line
@@ -31,21 +29,23 @@ class AdjudicationScreen(DocumentScreen):
         ui: UiState | None = None,
     ) -> None:
         self._options = options
-        opinions = cases[index].opinions()
-        # Blind, since a resolver's guess must not look like one more opinion.
-        session = open_journal(cases[index].journal, replace(options, blind=True))
-        session.proposes, session.title = False, opinions.document.name
-        disputes = Disputes(opinions, session.annotation)
+        case = cases[index]
+        session = case.open(options)
+        if case.news:
+            session.notices.append(case.news)
+            case.news = ""
+        disputes = Disputes(case.opinions(session.document), session.annotation)
         super().__init__(AdjudicationState(session, ui or UiState(), disputes, cases, index))
         self._opinions = OpinionsPane(self.state)
 
     def turn_to(self, step: int) -> None:
-        """Open the next (1) or the previous (-1) document."""
+        """Open the document that lies so many places ahead, or back if `step` is negative."""
         cases, index = self.state.cases, self.state.index + step
         if not 0 <= index < len(cases):
             end = "last" if step > 0 else "first"
             raise CorefmapError(f"this is the {end} document", "quit, or go the other way")
         self.confirm_leaving()
+        cases[self.state.index].disputes = len(self.state.disputes.remaining())
         following = AdjudicationScreen(cases, index, self._options, self.ui)
         self.ui.exit_messages += self.close()
         self.app.show(following)
@@ -59,6 +59,8 @@ class AdjudicationScreen(DocumentScreen):
     def status(self, width: int) -> Line:
         state, left = self.state, len(self.state.disputes.remaining())
         line = Line(counted(left, "dispute"), "warning") if left else Line("adjudicated", "good")
+        if notes := len(state.session.annotation.facts.notes["unsure"]):
+            line.add(" · ", "faint").add(f"{notes:,} unsure", "warning")
         if len(state.cases) > 1:
             line.add(" · ", "faint").add(f"{state.index + 1}/{len(state.cases)}")
         line.add(" · ", "faint")

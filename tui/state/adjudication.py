@@ -37,6 +37,12 @@ class AdjudicationState(DocumentState):
     def favourite(self) -> int | None:
         return favourite(self.disputes.choices(self.row))
 
+    @property
+    def next_disputed_case(self) -> int | None:
+        """The index of the next other document with an open dispute, going round to the first."""
+        later = (*range(self.index + 1, len(self.cases)), *range(self.index))
+        return next((index for index in later if self.cases[index].disputes), None)
+
     def go_on(self, after: int, step: int = 1) -> None:
         """Move the cursor to the next dispute, on one of its disputed links."""
         rows = self.session.annotation.rows

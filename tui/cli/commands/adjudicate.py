@@ -10,7 +10,7 @@ from corefmap.tui.cli.commands.open import ConfigFile, Theme, configuration, run
 from corefmap.tui.cli.inputs import Force, To
 from corefmap.tui.cli.language_options import Lang, Pipeline
 from corefmap.tui.cli.report import warn, with_progress
-from corefmap.tui.cli.team import Annotations, read_team
+from corefmap.tui.cli.team import Annotations, Annotators, read_team
 
 if TYPE_CHECKING:
     from corefmap.core.project.team import SharedDocument
@@ -32,6 +32,7 @@ def command(
     majority: Annotated[
         bool, typer.Option("--majority", help="Decide by vote, with no interface.")
     ] = False,
+    annotators: Annotators = None,
     to: To = None,
     force: Force = False,
     lang: Lang = None,
@@ -41,7 +42,7 @@ def command(
 ) -> None:
     """Decide where annotators disagree. Their files are never changed.
 
-    The same command goes on where you stopped.
+    The same command goes on where you stopped, and takes in what they have changed since.
 
     Example: corefmap adjudicate ana.conll bo.conll --out gold.coref.jsonl
     """
@@ -52,7 +53,7 @@ def command(
 
     if (to or force) and not majority:
         raise CorefmapError("--to and --force go with --majority", "export with corefmap convert")
-    _, documents = read_team(paths)
+    _, documents = read_team(paths, annotators or ())
     if majority:
         for problem in write_majority(documents, out, to, force):
             warn(problem)
@@ -64,21 +65,19 @@ def command(
         pipeline=pipeline or config.defaults.pipeline,
         resolver=ResolverSettings(lang=lang and primary_code(lang)),
     )
-    run(view_of(documents, out, options), config)
+    run(screen_of(documents, out, options), config)
 
 
-def view_of(
+def screen_of(
     documents: list["SharedDocument"], out: Path, options: "SessionOptions"
 ) -> "BaseScreen":
-    """Of the first document with a dispute left."""
+    """The screen of the first document that has an open dispute."""
     from corefmap.core.project.adjudication import cases
     from corefmap.tui.screens.adjudication import AdjudicationScreen
 
-    docket, undecided = cases(documents, out), []
-    for index, case in enumerate(with_progress(docket, "Comparing")):
-        so_far = case.begun()
-        for problem in so_far.problems:
+    found = cases(documents, out)
+    for case in with_progress(found, "Comparing"):
+        for problem in case.prepare(options):
             warn(problem)
-        if not all(entity.settled for entity in so_far.entities):
-            undecided.append(index)
-    return AdjudicationScreen(docket, min(undecided, default=0), options)
+    first = next((index for index, case in enumerate(found) if case.disputes), 0)
+    return AdjudicationScreen(found, first, options)

@@ -6,11 +6,12 @@ import typer
 
 from corefmap.tui.cli.inputs import Json
 from corefmap.tui.cli.report import print_json, warn, with_progress
-from corefmap.tui.cli.team import Annotations, read_team
+from corefmap.tui.cli.team import Annotations, Annotators, read_team
 
 
 def command(
     paths: Annotations,
+    annotators: Annotators = None,
     top: Annotated[
         int,
         typer.Option(min=0, metavar="N", help="How many disputed documents and mentions to list."),
@@ -24,7 +25,7 @@ def command(
     from corefmap.core.project.agreement import TeamAgreement
     from corefmap.tui.cli.agreement_report import print_agreement
 
-    names, documents = read_team(paths)
+    names, documents = read_team(paths, annotators or ())
     agreement = TeamAgreement(names, top)
     for shared in with_progress(documents, "Comparing"):
         agreement.add(shared)
