@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,7 @@ from corefmap.core.adjudication.summary import DocumentAgreement
 from corefmap.core.errors import CorefmapError
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.evaluation.opinions import Opinions
+from tests.adjudication.teams import labelled, read_up_to
 from tests.evaluation.bracketed import annotated
 
 GUARD = "[The tall guard]a saw [Ada]b near the old mill by the river . [He]a greeted [her]b ."
@@ -79,3 +82,36 @@ def test_the_most_disputed_mentions_come_with_each_choice():
         ("town", 1, {"ana": "new entity", "bo": "non-referring"}),
     ]
     assert (found.mentions, found.disputed, found.decisions) == (6, 3, 2)
+
+
+def test_a_pair_is_compared_as_if_there_were_no_third_person():
+    ana, bo = annotated(GUARD), annotated(GUARD.replace("[her]b", "[her]a"))
+    alone = DocumentAgreement.of(Opinions({"ana": ana, "bo": bo}), 0)
+    for third in read_up_to(ana, 1), annotated(GUARD.replace(" [her]b", "")):
+        found = DocumentAgreement.of(Opinions({"aa": third, "ana": ana, "bo": bo}), 0)
+        assert found.pairs["ana", "bo"] == alone.pairs["ana", "bo"]
+
+
+def test_a_third_person_who_has_barely_begun_hides_nothing_from_the_alpha_of_all():
+    ana, bo = annotated(GUARD), annotated(GUARD.replace("[her]b", "[her]a"))
+    found = DocumentAgreement.of(Opinions({"ana": ana, "bo": bo, "cy": read_up_to(ana, 1)}), 0)
+    assert found.alpha.value == pytest.approx(found.pairs["ana", "bo"].alpha.value, abs=0.15)
+    assert found.decisions == 1
+
+
+def test_a_link_to_a_mention_that_is_itself_disputed_is_given_as_the_annotator_made_it():
+    text = "{} stood . [It]{} fell ."
+    found = agreement(ana="[the mill]a stood . It fell .", bo=text.format("the [mill]a", "a"))
+    assert {m.wording: m.choices["bo"] for m in found.most_disputed} == {
+        "the mill": "first of a chain with “It”, marking “mill”",
+        "It": "“mill”",
+    }
+
+
+def test_types_are_compared_and_notes_are_listed():
+    ana = replace(labelled(annotated(GUARD), type="place"), unsure={1: "which Ada?"})
+    bo = labelled(annotated(GUARD), type="person")
+    found = DocumentAgreement.of(Opinions({"ana": ana, "bo": bo}), 5)
+    assert found.pairs["ana", "bo"].types == 0
+    assert found.most_disputed[0].choices["bo"] == "new entity, type “person”"
+    assert [(m.wording, m.notes) for m in found.noted] == [("Ada", {"ana": "which Ada?"})]

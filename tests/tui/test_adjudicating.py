@@ -1,9 +1,13 @@
+import shutil
+from dataclasses import replace
+
 import pytest
 
 from corefmap.core import formats
 from corefmap.core.session import SessionOptions
 from corefmap.tui.cli.commands.adjudicate import screen_of
 from corefmap.tui.cli.team import read_team
+from tests.adjudication.teams import labelled
 from tests.evaluation.bracketed import annotated, chains
 from tests.tui.driving import showing
 
@@ -15,15 +19,19 @@ SPEAKERS = "{0} [I]a go . {0} [I]a stay . {0} [I]a wait ."
 
 @pytest.fixture
 def adjudicating(tmp_path):
-    def start(size=(80, 24), **texts):
-        """Each annotator has a text, or a list of them. Their files are written once."""
+    def start(size=(80, 24), name=None, **texts):
+        """Each annotator has a text, or a list of texts or snapshots. Files are written once."""
         paths = [tmp_path / name for name in texts]
         for path, own in zip(paths, texts.values(), strict=True):
             acts = enumerate([own] if isinstance(own, str) else own)
             if not path.exists():
                 path.mkdir()
-                formats.write([annotated(text, f"act{n}") for n, text in acts], path, "journal")
-        return showing(screen_of(read_team(paths)[1], tmp_path / "out", SessionOptions()), size)
+                formats.write(
+                    [annotated(t, f"act{n}") if isinstance(t, str) else t for n, t in acts],
+                    path,
+                    "journal",
+                )
+        return showing(screen_of(read_team(paths)[1], tmp_path / "out", SessionOptions(name)), size)
 
     return start
 
@@ -125,3 +133,50 @@ async def test_nine_annotators_fit_on_the_smallest_screen(adjudicating):
         assert {len(line) for line in person.lines} == {40}
         await person.press("9 9")
         assert ["Eve", "She"] in person.chains
+
+
+async def test_rival_types_and_the_annotators_notes_are_shown(adjudicating):
+    ana = replace(labelled(annotated(CY, "act0"), type="place"), unsure={1: "ask the team"})
+    bo = labelled(annotated(CY, "act0"), type="person")
+    async with adjudicating(ana=[ana], bo=[bo]) as person:
+        assert "1 dispute · 1 unsure" in person.lines[0] and "blind" not in person.lines[0]
+        for words in "type “place”", "type “person”", "unsure of “She”: ask the team":
+            assert words in person.display
+        await person.press("2")
+        assert person.session.snapshot().entities[0].type == "person"
+        assert "Q lists the unsure mentions" in person.display
+
+
+async def test_going_on_passes_over_documents_without_disputes_and_comes_round(adjudicating):
+    agreed, both = SPEAKERS.format("EVE"), SPEAKERS.format("[ADA]a")
+    texts = {"ana": [ANA, agreed, both], "bo": [BO, agreed, SPEAKERS.format("ADA")]}
+    async with adjudicating(**texts) as person:
+        await person.press(") J")
+        assert "3/3" in person.lines[0]
+        await person.press("2 a J")
+        assert "1/3" in person.lines[0]
+
+
+async def test_an_annotators_correction_opens_a_dispute_and_decisions_stay(adjudicating, tmp_path):
+    async with adjudicating(ana=ANA, bo=BO) as person:
+        await person.press("2 2")
+    shutil.rmtree(tmp_path / "bo")
+    corrected = BO.replace("[She]a sat", "[She]x sat")
+    async with adjudicating(ana=ANA, bo=corrected) as person:
+        assert "1 dispute " in person.lines[0] and "annotators' changes" in person.display
+        assert ["Eve", "She"] in person.chains and "old mill" in person.mentions
+        await person.press("u")
+        assert "adjudicated" in person.lines[0]
+    async with adjudicating(ana=ANA, bo=corrected) as person:
+        await person.press("2")
+        assert chains(person.session.snapshot()) == chains(annotated(corrected))
+    async with adjudicating(ana=ANA, bo=corrected) as person:
+        assert "adjudicated" in person.lines[0] and "annotators' changes" not in person.display
+
+
+async def test_an_adjudicator_with_a_name_decides_in_the_journal_itself(adjudicating, tmp_path):
+    async with adjudicating(name="lead", ana=ANA, bo=BO) as person:
+        await person.press("2 2")
+        assert person.session.annotation.history.done[-1].action.stamp.by == "lead"
+    [result] = (tmp_path / "out").iterdir()
+    assert chains(formats.read(result)[0]) == chains(annotated(BO))

@@ -1,0 +1,184 @@
+"""`agree` and `adjudicate` on a team's folder of journals, as it changes."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+from msgspec import structs
+
+from corefmap.core import formats
+from corefmap.core.annotation import linking, marking
+from corefmap.core.annotation.edits import Finish
+from corefmap.core.document import Chunk
+from corefmap.core.formats import journal
+from corefmap.core.project.opening import open_session
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.session import SessionOptions
+from corefmap.tui.cli.commands import adjudicate
+from tests.evaluation.bracketed import annotated, wordings
+
+MILL = annotated("[Ada]a met [Eve]e . [She]a sold [the mill]m . [It]m paid .")
+
+
+def annotate(source, name, chains, finished=True, **options):
+    """Give each of the first mentions to the chain that has its letter."""
+    session = open_session(source, SessionOptions(name, **options))
+    if not session.document.fully_analysed:
+        tokens, spans = MILL.document.tokens, [mention.spans[0] for mention in MILL.mentions]
+        columns = tokens.starts.tolist(), tokens.ends.tolist(), tokens.sentences.tolist()
+        session.extend(Chunk(len(session.document.text), *columns, proposals=spans), "en")
+    with session.act("annotate") as annotation:
+        ids = marking.add_all(annotation, [m.spans for m in MILL.mentions[: len(chains)]])
+        for id, letter in zip(ids, chains, strict=True):
+            linking.detach(annotation, id)
+            linking.pick(annotation, id, ids[chains.index(letter)])
+        annotation.edit(Finish(finished))
+    session.close()
+    return session.journal.path
+
+
+@pytest.fixture
+def source(tmp_path):
+    path = tmp_path / "texts" / "mill.txt"
+    path.parent.mkdir()
+    path.write_text(MILL.document.text)
+    return path
+
+
+@pytest.fixture
+def agree(corefmap, source):
+    def run(*arguments):
+        result = corefmap("agree", *(arguments or [source.parent]), "--json")
+        assert result.status == 0, result.err
+        return json.loads(result.out) | {"notices": result.err}
+
+    return run
+
+
+@pytest.fixture
+def disputes(corefmap, source, tmp_path, monkeypatch):
+    """Run `adjudicate` and leave at once. Returns the words of the open disputes, by journal."""
+    monkeypatch.setattr(adjudicate, "run", lambda screen, config: screen.close())
+
+    def run(*arguments):
+        result = corefmap("adjudicate", *(arguments or [source.parent]), "-o", tmp_path / "gold")
+        assert result.status == 0, result.err
+        found = {path.name: formats.read(path)[0] for path in (tmp_path / "gold").iterdir()}
+        return {
+            name.removesuffix(journal.SUFFIX): [
+                words for words, e in zip(wordings(own), own.entities, strict=True) if not e.settled
+            ]
+            for name, own in found.items()
+        }
+
+    return run
+
+
+def pairs(report):
+    return [(pair["a"], pair["b"]) for pair in report["pairs"]]
+
+
+def test_journals_are_found_by_their_headers(agree, source):
+    annotate(source, "ana", "aeamm").rename(source.with_name("final version.coref.jsonl"))
+    (source.parent / "from_bo").mkdir()
+    shutil.move(annotate(source, "bo", "aeemm"), source.parent / "from_bo")
+    assert pairs(agree()) == pairs(agree(source.parent, "--as", "bo")) == [("ana", "bo")]
+
+
+def test_names_choose_among_the_annotators(corefmap, agree, source):
+    for name in "ana", "bo", "cy":
+        annotate(source, name, "aeamm")
+    assert len(pairs(agree(source))) == 3
+    assert pairs(agree(source.parent, "--as", "ana", "--as", "cy")) == [("ana", "cy")]
+    assert "choose from ana, bo, cy" in corefmap("agree", source.parent, "--as", "di").err
+
+
+def test_the_branches_of_a_fork_are_compared_like_two_people(agree, disputes, source):
+    path = annotate(source, "ana", "ae", finished=False)
+    common = path.read_bytes()
+    here = annotate(source, "ana", "aeamm").read_bytes()
+    path.write_bytes(common)
+    there = annotate(source, "ana", "aeemm").read_bytes()
+    path.write_bytes(here + there[len(common) :])
+    assert pairs(agree()) == pairs(agree(path)) == [("ana~1", "ana~2")]
+    assert disputes(path) == {"mill": [["She"]]}
+
+
+def test_work_on_a_text_that_has_changed_is_refused(corefmap, source):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeemm")
+    source.write_text(MILL.document.text.replace("paid", "burned"))
+    result = corefmap("agree", source.parent)
+    assert result.status == 2 and "has changed" in result.err
+
+
+@pytest.mark.parametrize("proposals", [True, False])
+def test_agree_and_adjudicate_count_the_same_disputes_in_unfinished_work(
+    agree, disputes, source, proposals
+):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeamx")
+    annotate(source, "cy", "ae", finished=False, proposals=proposals)
+    assert agree()["disputed_documents"][0]["decisions"] == 1
+    assert "cy has read" in agree()["notices"]
+    assert disputes() == {"mill": [["It"]]}
+
+
+def test_a_systems_chains_are_no_opinion_of_a_reviewer_who_has_not_seen_them(disputes, tmp_path):
+    entities = [structs.replace(entity, settled=False) for entity in MILL.entities]
+    output = tmp_path / "review" / "story.coref.jsonl"
+    formats.write([replace(MILL, entities=entities, machine_made=True)], output)
+    annotate(output, "ana", "aeamx"), annotate(output, "bo", "aea", finished=False)
+    assert disputes(output.parent) == {"story": []}
+
+
+def test_mixed_schemes_are_named(agree, source):
+    annotate(source, "ana", "aeamm", resolver=ResolverSettings(scheme="litbank"))
+    annotate(source, "bo", "aeamm", resolver=ResolverSettings(scheme="gum"))
+    assert "(ana: litbank; bo: gum)" in agree()["notices"]
+
+
+def test_spans_that_came_from_the_same_proposals_are_counted(corefmap, agree, source):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeamm", blind=True)
+    annotate(source, "cy", "aeamm", proposals=False)
+    assert [pair["same_proposals"] for pair in agree()["pairs"]] == [1, 0, 0]
+    assert "came from the same proposals" in corefmap("agree", source.parent).out
+
+
+def test_an_adjudication_follows_a_correction_and_is_not_exported_with_it_open(
+    corefmap, disputes, source, tmp_path
+):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeamm")
+    assert disputes() == {"mill": []}
+    gold = tmp_path / "gold" / "mill.coref.jsonl"
+    before = gold.read_bytes()
+    assert disputes() == {"mill": []} and gold.read_bytes() == before
+    annotate(source, "bo", "aeamx")
+    assert disputes() == {"mill": [["It"]]}
+    result = corefmap("convert", gold.parent, tmp_path / "corpus.conllu")
+    assert result.status == 2 and "open dispute" in result.err
+
+
+def test_an_adjudication_with_no_record_of_the_annotators_follows_them_too(
+    disputes, source, tmp_path
+):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeemm")
+    disputes()
+    gold = tmp_path / "gold" / "mill.coref.jsonl"
+    gold.write_bytes(b"".join(gold.read_bytes().splitlines(keepends=True)[:-1]))
+    assert not journal.load(gold).compared
+    annotate(source, "bo", "aeamx")
+    assert disputes() == {"mill": [["It"]]}
+
+
+def test_an_adjudication_stays_with_its_document_when_a_namesake_is_added(disputes, tmp_path):
+    def add(folder, text):
+        for name, letter in ("ana", "a"), ("bo", "b"):
+            formats.write(
+                [annotated(text.format(letter))], tmp_path / name / folder / "story.conll"
+            )
+
+    add("b", "[Ada]a left . [She]{} ran .")
+    assert disputes(tmp_path / "ana", tmp_path / "bo") == {"story": [["She"]]}
+    add("a", "[The boat]a sank , and [it]{} was never found .")
+    found = disputes(tmp_path / "ana", tmp_path / "bo")
+    assert found.pop("story") == [["She"]] and list(found.values()) == [[["it"]]]
