@@ -8,9 +8,6 @@ from operator import attrgetter
 from pathlib import Path
 
 import msgspec
-from corefmap.core.formats.journal.fingerprint import Fingerprint
-from corefmap.core.formats.origin import distinct
-from corefmap.core.project.index import FolderIndex
 
 from corefmap.core import formats
 from corefmap.core.adjudication.ground import common_ground
@@ -26,11 +23,14 @@ from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats import journal
 from corefmap.core.formats.export import file_names, refuse_conflicts
 from corefmap.core.formats.journal import naming
+from corefmap.core.formats.journal.fingerprint import Fingerprint
 from corefmap.core.formats.journal.lines import Compared, encode
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.losses import counted
 from corefmap.core.formats.output_files import most_private, write_bytes
 from corefmap.core.formats.registry import by_extension, stem
+from corefmap.core.formats.write_back import distinct
+from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.opening import open_journal
 from corefmap.core.project.team import SharedDocument, opinions_on
 from corefmap.core.session import Session, SessionOptions

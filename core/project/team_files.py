@@ -4,14 +4,13 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from corefmap.core.formats.journal.versions import JournalVersion
-from corefmap.core.project.index import FolderIndex
-from corefmap.core.project.indexed_document import IndexedDocument
-
 from corefmap.core.document.pairing import pair_documents
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming, versions_in
+from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.registry import stem
+from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.team import AnnotatorWork, SharedDocument
 
 TeamJournals = tuple[IndexedDocument, dict[str, JournalVersion]]
@@ -42,7 +41,7 @@ def team_journals(index: FolderIndex, names: Collection[str] = ()) -> list[TeamJ
 
 
 def _is_among(name: str, names: Collection[str]) -> bool:
-    return name in names or naming.without_branch(name) in names
+    return name in names or name.partition("~")[0] in names
 
 
 def load_versions(document: IndexedDocument, versions: dict[str, JournalVersion]) -> SharedDocument:

@@ -29,7 +29,9 @@ def annotate(source, name, chains, finished=True, **options):
         columns = tokens.starts.tolist(), tokens.ends.tolist(), tokens.sentences.tolist()
         session.extend(Chunk(len(session.document.text), *columns, proposals=spans), "en")
     with session.act("annotate") as annotation:
-        ids = marking.add_all(annotation, [m.spans for m in MILL.mentions[: len(chains)]])
+        if not annotation.facts.mentions:
+            marking.add_all(annotation, [m.spans for m in MILL.mentions[: len(chains)]])
+        ids = annotation.order.ids[: len(chains)].tolist()
         for id, letter in zip(ids, chains, strict=True):
             linking.detach(annotation, id)
             linking.pick(annotation, id, ids[chains.index(letter)])
@@ -182,3 +184,10 @@ def test_an_adjudication_stays_with_its_document_when_a_namesake_is_added(disput
     add("a", "[The boat]a sank , and [it]{} was never found .")
     found = disputes(tmp_path / "ana", tmp_path / "bo")
     assert found.pop("story") == [["She"]] and list(found.values()) == [[["it"]]]
+
+
+def test_one_annotator_of_a_folder_is_scored_against_another(corefmap, agree, source):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeemm")
+    both = "score", source.parent, source.parent, "--json", "--as", "bo"
+    assert "--key-as NAME" in corefmap(*both).err
+    assert json.loads(corefmap(*both, "--key-as", "ana").out)["muc"] == agree()["pairs"][0]["muc"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.tui.cli.inputs import read_opened
+from corefmap.tui.cli.inputs import read_opened, report_passed_over
 from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
@@ -59,14 +59,13 @@ def read_team(paths: Sequence[Path], annotators: Sequence[str] = ()) -> _Team:
 
 def _all_in(path: Path, annotators: Sequence[str]) -> _Team:
     from corefmap.core.project.index import FolderIndex
-
     from corefmap.core.project.team_files import load_versions, team_journals
 
     index = FolderIndex(path)
     found = team_journals(index, annotators)
     documents = [load_versions(*each) for each in with_progress(found, "Reading")]
-    for problem in index.passed_over if path.is_dir() else ():
-        warn(problem)
+    if path.is_dir():
+        report_passed_over(index)
     _report_problems([work for shared in documents for work in shared.values()])
     return {name: name for shared in documents for name in shared}, documents
 
@@ -102,14 +101,12 @@ def _in_file(path: Path) -> list["AnnotatorWork"]:
 
 def _in_folder(path: Path, annotators: Sequence[str]) -> list["AnnotatorWork"]:
     from corefmap.core.project.index import FolderIndex
-
     from corefmap.core.project.team_files import own_work
 
     index = FolderIndex(path)
     documents = (d for f in with_progress(index.files, "Reading") for d in index.documents_of(f))
     works = [work for document in documents if (work := own_work(document, annotators))]
-    for problem in index.passed_over:
-        warn(problem)
+    report_passed_over(index)
     _report_problems(works)
     return works
 

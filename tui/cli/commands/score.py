@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from corefmap.core.errors import CorefmapError
 from corefmap.tui.cli.inputs import Json, read_documents
 from corefmap.tui.cli.report import print_json, warn
 
@@ -37,6 +38,17 @@ def command(
     response_format: Annotated[
         str | None, typer.Option("--from", metavar="FORMAT", help="The response's format.")
     ] = None,
+    annotator: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Score this annotator's work.")
+    ] = None,
+    key_annotator: Annotated[
+        str | None,
+        typer.Option(
+            "--key-as",
+            metavar="NAME",
+            help="Take this annotator's work as the key. Default: the adjudicated or only version.",
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Score a response against a key: MUC, B³, CEAF, LEA, BLANC and the CoNLL average.
@@ -47,10 +59,15 @@ def command(
     """
     from corefmap.core.evaluation.corpora import compare_corpora, respellings
     from corefmap.core.evaluation.metrics import Scores
+    from corefmap.core.project.indexed_document import SeveralVersions
 
-    keys = list(read_documents([key]))
+    try:
+        keys = list(read_documents([key], None, key_annotator))
+    except SeveralVersions as error:
+        remedy = error.remedy.replace("--as", "--key-as")
+        raise CorefmapError(error.cause, remedy, key) from None
     gc.freeze()  # or each collection would scan every row that was read
-    responses = list(read_documents([response], response_format))
+    responses = list(read_documents([response], response_format, annotator))
     gc.freeze()
     comparisons = compare_corpora(keys, responses, singletons, match, zeros)
     if not any(snapshot.mentions for _, snapshot in responses):
