@@ -64,18 +64,18 @@ class FolderEntry(Struct, frozen=True, omit_defaults=True):
 class Folder:
     """A folder as one person sees it in the app."""
 
-    def __init__(self, path: Path, options: SessionOptions) -> None:
+    def __init__(self, path: Path, options: SessionOptions, format: str | None = None) -> None:
         path = naming.source_of_parts(path) or path
         self.path, self.options = path, options
         self.root = path if path.is_dir() else path.parent
-        self.sources = SourceCache()
+        self.sources = SourceCache(format)
         self._index: FolderIndex | None = None
         self._indexing = threading.RLock()
         self._opened: set[DocumentKey] = set()  # these may have journals that the index lacks
         self._remembered: list[FolderEntry] = []  # until their fingerprints are in `sources`
         self._own = options.annotator or ""
         naming.check_annotator(naming.own_name(self._own))
-        key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}")
+        key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}\n{format}")
         self._cache = user_cache_path("corefmap") / "folders" / hashlib.sha256(key).hexdigest()
 
     @property
@@ -182,7 +182,7 @@ class Folder:
         for (file, state), fingerprints in found.items():
             self.sources.remember(self.root / os.fsdecode(file), state, fingerprints)
         self._remembered = []
-        return FolderIndex(self.path, cache=self.sources)
+        return FolderIndex(self.path, self.sources.format, self.sources)
 
     def _as_shown(self, file: Path) -> Path | None:
         """A document with no source is listed as one's own journal, and not as another person's."""

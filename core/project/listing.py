@@ -16,7 +16,7 @@ _ABOUT = re.compile(
     r"(?i:(readme|licen[cs]e|copying|notice|changelog|guidelines)(\.\w+)?)"
     r"|SOURCE\.txt|(README|LICEN[CS]E)[-_.].*"
 )
-_SET_ASIDE = re.compile(r".*\.coref\.jsonl\.(torn|old\d*)")  # by corefmap itself
+_SET_ASIDE = re.compile(r".*\.coref.*\.jsonl\.(torn|old\d*)")  # by corefmap itself
 _MARKDOWN = (".md", ".markdown")
 BRAT_TEXT = "the text of a brat file"  # it is read with that file, so it needs no notice
 

@@ -1,6 +1,6 @@
 """The kinds of line in a journal, besides the events of an annotation."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import msgspec
 from corefmap.core.annotation.annotation import stamp_now
 from corefmap.core.annotation.edits import Action, Event, Proposals, Redo, Stamp, Undo
 from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Snapshot
-from corefmap.core.document import Chunk, Mention, Span
+from corefmap.core.document import Chunk, Document, Mention, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal.naming import SUFFIX
 from corefmap.core.formats.write_back import model_name
@@ -36,6 +36,7 @@ class Header(Event, frozen=True, tag="corefmap journal"):
     made_with: str = ""  # the model's name and version
     adjudicated: bool | None = None  # None where a journal does not say
     scheme: str = ""  # of the mentions that it begins with
+    carried: bool = False  # it begins with work that was done on an earlier state of the source
 
     @property
     def source_name(self) -> str:
@@ -82,8 +83,11 @@ class ImportLine(Event, frozen=True, tag="import"):
     non_referring: list[int] = []
     relations: list[Relation] = []
     unsure: dict[int, str] = {}
-    carried_raw: bool = False  # work on raw text that has changed: new words still get proposals
-    rejected: list[Span] = []  # proposals that were deleted in that work, and stay away
+    deleted: list[tuple[Span, ...]] = []  # mentions that carried work has removed; they stay away
+
+    def snapshot(self, document: Document) -> Snapshot:
+        given = self.mentions, self.entities, self.different
+        return Snapshot(document, *given, self.non_referring, self.relations, self.unsure)
 
 
 class Sitting(Event, frozen=True, tag="sitting"):
@@ -159,7 +163,9 @@ def is_adjudication(
     return bool(given and unsettled and not any(mention.proposed for mention in given.mentions))
 
 
-def first_lines(header: Header, snapshot: Snapshot) -> bytes:
+def first_lines(
+    header: Header, snapshot: Snapshot, deleted: Sequence[tuple[Span, ...]] = ()
+) -> bytes:
     """The lines with which a journal begins: all that came with the source."""
     document, tokens = snapshot.document, snapshot.document.tokens
     speakers, zeros = list(document.speakers), list(document.zeros)
@@ -169,7 +175,7 @@ def first_lines(header: Header, snapshot: Snapshot) -> bytes:
         scores = document.head_scores.tolist()
         chunk = Chunk(document.analysed, *columns, document.trees, head_scores=scores)
         lines.append(AnalysisLine(0, chunk))
-    if snapshot.mentions:
+    if snapshot.mentions or deleted:
         lines.append(
             ImportLine(
                 stamp_now("", "import"),
@@ -179,6 +185,7 @@ def first_lines(header: Header, snapshot: Snapshot) -> bytes:
                 list(snapshot.non_referring),
                 list(snapshot.relations),
                 dict(snapshot.unsure),
+                list(deleted),
             )
         )
     return b"".join(map(encode, lines))

@@ -74,7 +74,10 @@ class LoadedJournal:
     @property
     def takes_proposals(self) -> bool:
         """Analysis adds no mentions to a source that has its own."""
-        return self.import_line is None or self.import_line.carried_raw
+        header = self.header
+        return not self.imported or (
+            header.carried and bool(header.source) and header.format == "text"
+        )
 
     @property
     def scheme(self) -> str:
@@ -185,11 +188,10 @@ class _Replay:
                 if line.options:
                     loaded.analysed_with = {"lang": self._lang or "", **line.options}
             case ImportLine() if not self._facts.next_id:
-                given = self._check(line.mentions), line.entities, line.different
-                rest = line.non_referring, line.relations, line.unsure
-                self._facts = Facts.imported(Snapshot(loaded.document, *given, *rest), line.stamp)
+                self._check(line.mentions)
+                self._facts = Facts.imported(line.snapshot(loaded.document), line.stamp)
                 loaded.import_line = line
-                self._facts.ever_marked.update((span,) for span in line.rejected)
+                self._facts.ever_marked.update(line.deleted)
                 loaded.lines.update(dict.fromkeys(self._facts.mentions, number))
             case Proposals() if all((span,) in self._facts.ever_marked for span in line.spans):
                 pass  # two machines analysed the same stretch, and both lines were kept

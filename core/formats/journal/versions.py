@@ -52,7 +52,7 @@ class JournalVersion:
     def beginning(self) -> Snapshot:
         """The document as it was before the first edit."""
         loaded = self.load()
-        if not loaded.imported and not loaded.document.fully_analysed:
+        if self.header.carried or not (loaded.imported or loaded.document.fully_analysed):
             return Snapshot(self.document())
         while loaded.annotation.undo():
             pass
@@ -125,7 +125,8 @@ def _version(path: Path, lines: list[bytes], branch: Branch, number: int | None)
     if ending and (by_command or (ending == account and stem(path) not in _names(header))):
         annotator = ending
     adjudicated = is_adjudication(header, stamps, lambda: None if annotator else import_line())
-    has_work = bool(branch.done) or adjudicated or bool(annotator and not header.source)
+    begins_with_work = adjudicated or header.carried or bool(annotator and not header.source)
+    has_work = bool(branch.done) or begins_with_work
     # Where a line is too damaged to tell its kind, it may have been an action.
     edited = bool(stamps) or branch.damaged
     return JournalVersion(path, header, annotator, number, edited, has_work, adjudicated, account)

@@ -1,0 +1,131 @@
+"""Move an annotation from an earlier state of a source to its present state."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import count
+from typing import TypeVar
+
+from msgspec import structs
+
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Mention
+from corefmap.core.document.alignment import Spans
+from corefmap.core.document.same_text import line_up_loosely
+from corefmap.core.formats.losses import without
+
+T = TypeVar("T")
+_FEW_WORDS = 3  # what a correction may add in one place
+
+
+class SourceChange:
+    """The difference between the text that somebody annotated and its source as it is now."""
+
+    def __init__(self, old: Document, new: Snapshot) -> None:
+        self._new = new
+        self._alignment = line_up_loosely(new.document, old, ("the source", "its journal"))
+        # Writers know a mention of the source by its id, so those ids are kept.
+        self._ids = {mention.spans: mention.id for mention in new.mentions}
+        self._fresh_ids = count(max((mention.id for mention in new.mentions), default=-1) + 1)
+
+    @property
+    def adds_text(self) -> bool:
+        """Whether there are new words that somebody should read."""
+        text = self._new.document.text
+        added = (text[slice(*each.base)].split() for each in self._alignment.differences)
+        return any(len(words) > _FEW_WORDS for words in added)
+
+    def spans(self, spans: Spans) -> Spans:
+        """In the new text. Empty if all their words are gone."""
+        return self._alignment.spans(spans)
+
+    def mentions(self, old: Iterable[Mention]) -> dict[int, Mention]:
+        """By their old ids. Of two that come to have the same words, only one is kept."""
+        moved: dict[Spans, tuple[int, Mention]] = {}
+        for mention in sorted(old, key=lambda each: each.proposed):
+            if (spans := self.spans(mention.spans)) and spans not in moved:
+                if spans not in self._ids:
+                    self._ids[spans] = next(self._fresh_ids)
+                head = None if mention.head is None else self._alignment.offset(mention.head)
+                moved[spans] = mention.id, Mention(self._ids[spans], spans, head, mention.proposed)
+        return dict(moved.values())
+
+    def moved(self, old: Snapshot) -> Snapshot:
+        """The same annotation on the new text, less the mentions whose words are gone."""
+        mentions = self.mentions(old.mentions)
+        old = without(old, [each.id for each in old.mentions if each.id not in mentions])
+        ids = {id: mention.id for id, mention in mentions.items()}
+        snapshot = replace(
+            old,
+            document=replace(self._new.document, lang=self._new.document.lang or old.document.lang),
+            mentions=list(mentions.values()),
+            entities=[
+                structs.replace(each, mentions=tuple(ids[id] for id in each.mentions))
+                for each in old.entities
+            ],
+            different=[(ids[a], ids[b]) for a, b in old.different],
+            non_referring=[ids[id] for id in old.non_referring],
+            relations=[
+                structs.replace(each, anaphor=ids[each.anaphor], antecedent=ids[each.antecedent])
+                for each in old.relations
+            ],
+            unsure={ids[id]: note for id, note in old.unsure.items()},
+        )
+        return _in_text_order(snapshot)
+
+    def merged(self, before: Snapshot, work: Snapshot, deleted: Collection[Spans]) -> Snapshot:
+        """The changes from `before` to `work`, on top of the source's present annotation.
+
+        A chain that the person changed is theirs. What the source has added to such a chain is
+        left unsettled. All other chains follow the source.
+        """
+        before, work, new = self.moved(before), self.moved(work), self._new
+        unchanged, old_mentions = set(before.entities), {each.id: each for each in before.mentions}
+        given = {each.id: each for each in work.mentions}
+        changed = [
+            entity
+            for entity in work.entities
+            if entity not in unchanged
+            or any(given[id] != old_mentions[id] for id in entity.mentions)
+        ]
+        idle = set(work.non_referring) - set(before.non_referring)
+        theirs = idle.union(*(entity.mentions for entity in changed))
+        gone = {each.id for each in new.mentions if each.spans in deleted} - theirs
+        rest, whole = without(new, theirs | gone), set(new.entities)
+        mentions = [*rest.mentions, *(given[id] for id in theirs)]
+        ids = {mention.id for mention in mentions}
+        different = _three_way(*(map(frozenset, s.different) for s in (before, work, new)))
+        relations = _three_way(before.relations, work.relations, new.relations)
+        unsure = _three_way(*(each.unsure.items() for each in (before, work, new)))
+        others = (e if e in whole else structs.replace(e, settled=False) for e in rest.entities)
+        snapshot = replace(
+            work,
+            mentions=mentions,
+            entities=[*changed, *others],
+            different=[(min(pair), max(pair)) for pair in different if pair <= ids],
+            non_referring=[*rest.non_referring, *idle],
+            relations=[each for each in relations if {each.anaphor, each.antecedent} <= ids],
+            unsure={id: note for id, note in unsure if id in ids},
+        )
+        return _in_text_order(snapshot)
+
+
+def _three_way(before: Iterable[T], work: Iterable[T], source: Iterable[T]) -> list[T]:
+    """The source's items, without those that the work removed and with those that it added."""
+    old, own = set(before), dict.fromkeys(work)
+    kept = [item for item in source if item in own or item not in old]
+    return list(dict.fromkeys([*kept, *(item for item in own if item not in old)]))
+
+
+def _in_text_order(snapshot: Snapshot) -> Snapshot:
+    mentions = sorted(snapshot.mentions, key=lambda mention: mention.order)
+    row = {mention.id: number for number, mention in enumerate(mentions)}
+    entities = [
+        structs.replace(each, mentions=tuple(sorted(each.mentions, key=row.__getitem__)))
+        for each in snapshot.entities
+    ]
+    return replace(
+        snapshot,
+        mentions=mentions,
+        entities=sorted(entities, key=lambda entity: row[entity.mentions[0]]),
+        non_referring=sorted(snapshot.non_referring, key=row.__getitem__),
+    )
