@@ -65,7 +65,7 @@ def read(path: Path, predicted: bool = False) -> list[Snapshot]:
 
 def _decoded(content: str, type: Any, path: Path, line: int) -> Any:
     try:
-        return msgspec.json.decode(content, type=type)
+        return msgspec.json.decode(content, type=type, strict=False)  # pandas writes 3 as 3.0
     except (msgspec.DecodeError, RecursionError) as error:
         raise CorefmapError(f"this is not jsonlines: {error}", _REMEDY, path, line) from error
 

@@ -46,10 +46,15 @@ def _first_rows(row: str, count: int) -> str:
     return rf"\A\s*+(?:#.*\n\s*+)*+(?:(?>{row}[ \t]*$)\s*+){{{count}}}"
 
 
+def _conll_rows(columns: str, count: int) -> str:
+    """A pattern for first rows that end in `-`, `_` or brackets, in a file that has brackets."""
+    brackets = r"(?:\(\d[\d|()]*+|\d+\)[\d|()]*+)"
+    rows = _first_rows(f"{columns}(?:[-_]|{brackets})", count)
+    return rf"\A(?={rows})(?s:.)*?[ \t]{brackets}[ \t]*$"
+
+
 _XML = r"\A\s*<(?s:.){0,2000}?"
 _ELEMENT = r"<([A-Za-z][\w:]{0,30})%s>(?s:.){0,500}?</\1>"
-_BRACKETS = r"(?:\(\d[\d|()]*+|\d+\)[\d|()]*+)"
-_HAS_BRACKETS = rf"\A(?=(?s:.)*?[ \t]{_BRACKETS}[ \t]*$)"
 _CELL = r'"?[\w-]{0,30}+"?'
 _TEXT_CELL = r'"?(?i:\w{0,20}_)?(?i:text|body|content|sentence|document|article|review)"?'
 _TIME = r"(?:\d{1,2}:)?\d\d:\d\d[,.]\d{3}"
@@ -59,7 +64,7 @@ _MARKDOWN = (".md", ".markdown")
 
 SIGNATURES = (
     Signature(
-        "a journal",
+        "a journal under another name",
         r'\A\{"is": ?"corefmap journal"',
         remedy="give it a name that ends in .coref.jsonl",
         decisive=True,
@@ -73,19 +78,15 @@ SIGNATURES = (
         "conll",
         decisive=True,
     ),
-    Signature("CoNLL-2012", _HAS_BRACKETS + _first_rows(rf".*\t(?:[-_]|{_BRACKETS})", 3), "conll"),
-    Signature(
-        "CoNLL-2012",
-        _HAS_BRACKETS + _first_rows(rf"(?:\S+ +)?\d+ .* (?:[-_]|{_BRACKETS})", 4),
-        "conll",
-    ),
+    Signature("CoNLL-2012", _conll_rows(r".*\t", 3), "conll"),
+    Signature("CoNLL-2012", _conll_rows(r"(?:\S+ +)?\d+ .* ", 4), "conll"),
     Signature(
         "CoNLL-U",
         r"^1(?:\t[^\t\n]*){5}\t(?:\d+|_)\t[^\t\n]+\t(?:_|\d[^\t\n]*)\t[^\t\n]+[ \t]*$",
         "conllu",
     ),
     Signature(
-        "brat standoff",
+        "brat standoff under another name",
         r"\A\s*T\d+\t\S+ \d+ \d+",
         remedy="give it the extension .ann, and put its text beside it as .txt",
     ),
@@ -93,7 +94,7 @@ SIGNATURES = (
     Signature("UIMA XMI", _XML + r"xmi:XMI\b", decisive=True),
     Signature("TEI XML", r"\A\s*(?:<[?!][^>]*>\s*)*<(?:TEI|teiCorpus)\b", decisive=True),
     Signature(
-        "a part of an MMAX2 project",
+        "one file of an MMAX2 project on its own",
         _XML + r"(?<=<)(?:mmax_project|markables|words)\b",
         remedy="open the project's file, whose name must end in .mmax",
     ),
@@ -133,7 +134,7 @@ SIGNATURES = (
     Signature("a table (TSV), and not WebAnno TSV 3", r"\t", "", ONE_A_FILE, (".tsv",)),
     Signature(
         "a table with a text a row",
-        rf"\A(?=.*[,;\t])(?:{_CELL}[,;\t])*{_TEXT_CELL}(?:[,;\t]{_CELL})*(?<![,;])$",
+        rf"\A(?=.{{1,1000}}$)(?=.*[,;\t])(?:{_CELL}[,;\t])*{_TEXT_CELL}(?:[,;\t]{_CELL})*(?<![,;])$",
         remedy=ONE_A_FILE,
     ),
     Signature("a table (TSV)", _first_rows(r"(?:[^\t\n]+\t){2}[^\t\n].*", 3), "", ONE_A_FILE),

@@ -125,3 +125,7 @@ def test_a_type_that_brat_cannot_hold_is_reported(tmp_path, type, note):
     editor = Editor(load(tmp_path, {"a.txt": TEXT})).add("She")
     editor.do(linking.set_entity_note, editor.id("She"), "type", type)
     assert exported(editor.snapshot, tmp_path / "b.ann")[1] == [note]
+
+
+def test_extensions_may_be_in_capitals(tmp_path):
+    assert chains(load(tmp_path, {"A.ANN": BRAT, "A.TXT": TEXT})) == STORY_CHAINS

@@ -87,3 +87,8 @@ def test_chains_under_another_key_are_named(tmp_path):
 def test_speakers_may_be_one_list_with_an_entry_a_word(tmp_path):
     record = json.loads(JSONLINES) | {"speakers": ["Ana"] * 6 + ["Bo"] * 5}
     assert load(tmp_path, {"a.jsonlines": json.dumps(record)}).document.speakers == ["Ana", "Bo"]
+
+
+def test_whole_numbers_may_have_a_point_or_quotation_marks(tmp_path):
+    content = JSONLINES.replace("[0, 1]", '[0.0, "1"]')
+    assert chains(load(tmp_path, {"a.jsonlines": content})) == STORY_CHAINS

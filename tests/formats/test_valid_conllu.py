@@ -105,3 +105,10 @@ def test_a_resolver_s_chains_get_the_standard_fields(tmp_path, valid):
     entities = [Entity(tuple(each.id for each in mentions[:3]), False), Entity((103, 104), False)]
     back, _ = valid(Snapshot(source.document, mentions, entities, machine_made=True))
     assert "infstat" not in back.document.source["content"]
+
+
+@pytest.mark.parametrize("text", ["Ein Müller kam. Er schlief.", "Rene\u0301e won. She left."])
+def test_resolved_raw_text_is_valid(corefmap, tmp_path, text):
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    assert corefmap("resolve", tmp_path / "a.txt", tmp_path / "a.conllu").status == 0
+    assert validator_errors(tmp_path / "a.conllu") == []

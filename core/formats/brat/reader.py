@@ -46,6 +46,8 @@ class BratDocument:
 
 def read(path: Path) -> list[Snapshot]:
     file, beside = decode_lines(path, may_be_empty=True), path.with_suffix(".txt")
+    if not beside.is_file() and path.with_suffix(".TXT").is_file():
+        beside = path.with_suffix(".TXT")
     if not beside.is_file():
         raise CorefmapError(f"its text, {beside.name}, is missing", "put it beside this file", path)
     text_file = decode(beside)

@@ -56,8 +56,8 @@ def plain_lines(document: Document, name: str) -> Iterator[str]:
         )
         yield f"# text = {''.join(spaced).rstrip()}"
         for place, syntax in enumerate(syntax_columns(document.trees, sentence)):
-            cells = (one_line(cell) or "_" for cell in (*syntax, "", _NO_SPACE * glued[place]))
-            yield "\t".join([str(place + 1), words[place], *cells])
+            misc = _NO_SPACE if glued[place] else "_"
+            yield f"{place + 1}\t{words[place]}\t{syntax}\t_\t{misc}"
         yield ""
     yield ""
 

@@ -6,9 +6,7 @@ from functools import lru_cache
 
 from corefmap.core.document import Trees
 
-_UPOS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
-)
+_UPOS = re.compile("ADJ|ADP|ADV|AUX|CCONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SCONJ|SYM|VERB")
 _RELATION = re.compile(
     "(acl|advcl|advmod|amod|appos|aux|case|cc|ccomp|clf|compound|conj|cop|csubj|dep|det|discourse"
     "|dislocated|expl|fixed|flat|goeswith|iobj|list|mark|nmod|nsubj|nummod|obj|obl|orphan"
@@ -17,8 +15,8 @@ _RELATION = re.compile(
 _FEATURE = re.compile(r"([A-Z][A-Za-z0-9]*(?:\[[a-z0-9]+\])?)=((?:,?[A-Z0-9][A-Za-z0-9]*+)+)")
 
 
-def syntax_columns(trees: Trees, sentence: range) -> Iterator[list[str]]:
-    """LEMMA to DEPREL for each token. A sentence gets exactly one root.
+def syntax_columns(trees: Trees, sentence: range) -> Iterator[str]:
+    """LEMMA to DEPREL for each token, with tabs between. A sentence gets exactly one root.
 
     Without a tree, the words are tagged X and hang from the first as `dep`.
     """
@@ -27,17 +25,17 @@ def syntax_columns(trees: Trees, sentence: range) -> Iterator[list[str]]:
     tops = [token for token in sentence if parents.get(token, -1) not in sentence]
     root = next((t for t in tops if t in parsed and trees.pos[t] != "PUNCT"), tops[0])
     for token in sentence:
-        tags, parent, relation = ["_", "X", "_", "_"], parents.get(token, -1), "dep"
+        tags, parent, relation = "_\tX\t_\t_", parents.get(token, -1), "dep"
         if token in parsed:
-            pos = trees.pos[token] if trees.pos[token] in _UPOS else "X"
-            tag = "_".join(trees.tags[token].split())
-            tags = [trees.lemmas[token], pos, tag, _features(trees.morph[token])]
+            pos = trees.pos[token] if _UPOS.fullmatch(trees.pos[token]) else "X"
+            lemma, tag = " ".join(trees.lemmas[token].split()), "_".join(trees.tags[token].split())
+            tags = "\t".join((lemma or "_", pos, tag or "_", _features(trees.morph[token]) or "_"))
             if parent not in sentence:
                 relation = "punct" if pos == "PUNCT" else "parataxis"
             elif _RELATION.fullmatch(trees.deps[token]):
                 relation = trees.deps[token]
         head = (parent if parent in sentence else root) - sentence.start + 1
-        yield [*tags, "0", "root"] if token == root else [*tags, str(head), relation]
+        yield f"{tags}\t0\troot" if token == root else f"{tags}\t{head}\t{relation}"
 
 
 @lru_cache(4096)
