@@ -61,14 +61,15 @@ def carry(document: IndexedDocument, path: Path) -> tuple[CarryReport, Path]:
             with suppress(OSError):  # whoever carries another person's work leaves it theirs
                 os.fchown(file.fileno(), like.st_uid, -1)
             os.fsync(file.fileno())
-        kept_as = _set_aside(path)
+        kept_as = set_aside(path)
         drafts[0].replace(path)
     for copy in copies:
-        _set_aside(copy)
+        set_aside(copy)
     return results[0][1], kept_as
 
 
-def _set_aside(journal: Path) -> Path:
+def set_aside(journal: Path) -> Path:
+    """Keep a journal under a name that no command reads."""
     names = (journal.with_name(f"{journal.name}.old{number or ''}") for number in count())
     return journal.rename(next(name for name in names if not name.exists()))
 

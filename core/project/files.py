@@ -77,7 +77,7 @@ class DocumentReader:
         if self.annotator and self._others and not self._worked_on:
             remedy = f"choose from {', '.join(sorted(self._others))}"
             raise CorefmapError(f"{self.annotator} has no work here", remedy, self.path)
-        notices = [*(self.index.passed_over if self.path.is_dir() else ()), *self._notices]
+        notices = [*(() if self._as_it_is else self.index.passed_over), *self._notices]
         if self._not_begun and (self.annotator or self._worked_on):
             who = f"{self.annotator} has not" if self.annotator else "nobody has"
             count = counted(len(self._not_begun), "document")
@@ -95,17 +95,15 @@ class DocumentReader:
         if version is None and not document.has_source:
             version = document.journal_as_source
             if self.annotator and (version.annotator or version.header.source or version.edited):
-                self._notices.append(Problem(f"passed over: not {self.annotator}'s work", source))
+                self.index.pass_over(source, "another person's work on a text that is gone")
                 return None
         elif version and version.has_work:
             self._worked_on += 1
         elif version is None or version.header.source:
             self._not_begun.append(document.part or source.name)
+        for path, reason in document.passed_over(version).items():
+            self.index.pass_over(path, reason)
         if version is None:
-            for each in document.journals:
-                if not each.has_work and not document.is_current(each):
-                    message = f"passed over: it has no edits, and {source.name} has changed"
-                    self._notices.append(Problem(message, each.path))
             return InputDocument(source, document.source_snapshot())
         if not document.has_source and (self.index.root / version.source_name).is_file():
             message = f"read as a document of its own, since {version.source_name} lacks it now"
@@ -132,7 +130,12 @@ class DocumentReader:
             yield from self.index.document_of(file).notices_about(file)
         elif self.index.journals_of(file):
             documents = self.index.documents_of(file)
-            edited = [each for d in documents for each in d.latest if each.edited and each.readable]
+            edited = [
+                each
+                for d in documents
+                for each in d.latest
+                if each.edited and each.readable and not each.adjudicated
+            ]
             if paths := list(dict.fromkeys(str(each.path) for each in edited)):
                 remedy = "to include them, name its folder or a journal, or add --as NAME"
                 yield f"read as it is, without the edits in {some(paths)}; {remedy}"

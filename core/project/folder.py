@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
@@ -71,7 +72,7 @@ class Folder:
         self.sources = SourceCache(format)
         self._index: FolderIndex | None = None
         self._indexing = threading.RLock()
-        self._opened: set[DocumentKey] = set()  # these may have journals that the index lacks
+        self._opened: dict[DocumentKey, Path] = {}  # journals that the index may lack
         self._remembered: list[FolderEntry] = []  # until their fingerprints are in `sources`
         self._own = options.annotator or ""
         naming.check_annotator(naming.own_name(self._own))
@@ -164,7 +165,8 @@ class Folder:
         if as_it_is:
             options = SessionOptions(options.annotator, options.read_only, options.blind)
         session = open_document(self.index, self._document(entry), options)
-        self._opened.add(entry.key)
+        if session.journal:
+            self._opened[entry.key] = session.journal.path
         return session
 
     def unchanged(self, entry: FolderEntry) -> bool:
@@ -198,11 +200,18 @@ class Folder:
     def _document(self, entry: FolderEntry) -> IndexedDocument:
         path = self.source(entry)
         with self._indexing:
-            self.index.look_again(path, self.options.annotator, entry.part)
+            self._look_again(entry)
             found = self.index.documents_of(path, entry.part)
         if not found:
             raise CorefmapError("this file has changed", "list the folder again", path)
         return found[0]
+
+    def _look_again(self, entry: FolderEntry) -> None:
+        """This program or another may have made one's own journal since the folder was listed."""
+        usual = naming.journal_paths(self.source(entry), naming.own_name(self._own), entry.part)
+        opened = filter(None, [self._opened.get(entry.key)])
+        with self._indexing:
+            self.index.look_again([*takewhile(naming.exists, usual), *opened])
 
     def _shown_version(self, document: IndexedDocument) -> JournalVersion | None:
         """Among several people's versions, the list and the map show the source."""
@@ -217,8 +226,7 @@ class Folder:
         """The entries without their journals."""
         state = signature(path)
         for entry in [each for each in old if each.key in self._opened]:
-            with self._indexing:
-                self.index.look_again(path, self.options.annotator, entry.part)
+            self._look_again(entry)
         if old and old[0].source.signature == state:
             return old
         if naming.is_journal(path):

@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 
 from corefmap.core.errors import CorefmapError, Problem
@@ -36,7 +35,7 @@ class FolderIndex:
         is_folder = path.is_dir()
         self.root = path if is_folder else home_folder(path)
         listing = FolderListing.of_folder(path, format) if is_folder else FolderListing.near(path)
-        self._passed_over = listing.passed_over
+        self._passed_over, self._folders = listing.passed_over, listing.folders
         sources = listing.sources if is_folder else [path] * (not naming.is_journal(path))
         self._matcher = JournalMatcher(
             [*listing.sources, *listing.passed_over], sources, self.cache
@@ -46,8 +45,8 @@ class FolderIndex:
         self._headers: dict[Path, Header | None] = {}
         self._parts: dict[Path, tuple[Signature, dict[str, list[Path]]]] = {}
         self._without_source: dict[Hashable, Path] = {}
-        self._places = self._saved_elsewhere()
-        headers = {journal: _header(journal) for journal in [*listing.journals, *self._places]}
+        self._places: dict[Path, Path] = {}  # of journals outside the listing: where they began
+        headers = {each: _header(each) for each in [*listing.journals, *self._saved_copies()]}
         if not is_folder:
             headers = self._plausible(headers)
         # A journal that a command wrote comes first, so that it names a document with no source.
@@ -98,13 +97,11 @@ class FolderIndex:
         """Where a journal lay in the folder before it was saved elsewhere."""
         return self._places.get(journal, journal)
 
-    def look_again(self, source: Path, annotator: str | None, part: str) -> None:
-        """Take in the journals that the app may have made for a document since the listing."""
-        self._places = self._saved_elsewhere()
-        paths = naming.journal_paths(source, naming.own_name(annotator), part)
-        made = list(takewhile(naming.exists, paths))
+    def look_again(self, journals: Iterable[Path]) -> None:
+        """Take in journals that may have been made since the listing, and the copies of those."""
+        made = list(filter(naming.exists, journals))
         copies = (copy for path in made for copy in naming.copies_of(path))
-        for journal in [*made, *copies, *self._places]:
+        for journal in [*made, *copies, *self._saved_copies()]:
             header = _header(journal)
             if journal not in self._headers or (header and header != self._headers[journal]):
                 self._add(journal, header)
@@ -124,6 +121,9 @@ class FolderIndex:
                     )
         return offers
 
+    def pass_over(self, path: Path, reason: str) -> None:
+        self._passed_over[path] = reason
+
     @property
     def passed_over(self) -> list[Problem]:
         """One notice for each reason, with a count and the first few names."""
@@ -138,15 +138,19 @@ class FolderIndex:
             for reason, names in by_reason.items()
         ]
 
-    def _saved_elsewhere(self) -> dict[Path, Path]:
-        """The journals outside the listing that began in this folder, with their first paths."""
-        root, is_folder = self.root.resolve(), self.path.is_dir()
-        return {
-            new: self.root / old.relative_to(root)
-            for new, old in moves.moved_journals().items()
-            if old.is_relative_to(root) and naming.exists(new)
-            if not _is_listed(new, root, is_folder)
-        }
+    def _saved_copies(self) -> list[Path]:
+        """The journals that began here and were saved under another path. Updates `_places`."""
+        found = []
+        for new, old in moves.moved_journals().items():
+            # The folder for the journals of a file of many documents may never have been made.
+            home = next((each for each in old.parents[:2] if each in self._folders), None)
+            if home and naming.exists(new):
+                if new.parent in self._folders:
+                    found.append(self._folders[new.parent] / new.name)
+                else:
+                    self._places[new] = self._folders[home] / old.relative_to(home)
+                    found.append(new)
+        return found
 
     def _plausible(self, headers: dict[Path, Header | None]) -> dict[Path, Header | None]:
         """For one file: leave out the journals that are plainly those of other files."""
@@ -209,9 +213,15 @@ class FolderIndex:
         by_part.get(self._matcher.part_of(versions_in(journal)[0], source), []).append(journal)
 
     def _in_order(self, journals: Iterable[Path]) -> list[Path]:
-        """Those in the folder come first, and short names first."""
-        found = filter(naming.exists, journals)
-        return sorted(found, key=lambda j: (j in self._places, len(j.parts), len(j.name), j))
+        """Of equal copies the first is used: one in the folder, with the name that it was given."""
+
+        def key(journal: Path) -> tuple[bool, bool, int, int, Path]:
+            header, outside = self._headers.get(journal), journal in self._places
+            given = header and (header.name, Path(header.source).stem, header.source)
+            renamed = naming.split_name(journal)[0] not in (given or ())
+            return outside, renamed, len(journal.parts), len(journal.name), journal
+
+        return sorted(filter(naming.exists, journals), key=key)
 
     def _versions(self, journals: Iterable[Path]) -> list[JournalVersion]:
         return [each for path in self._in_order(journals) for each in versions_in(path)]
@@ -275,13 +285,6 @@ def _is_begun(header: Header | None) -> bool:
 
 def _holds_work(journal: Path) -> bool:
     return any(each.has_work or each.edited for each in versions_in(journal))
-
-
-def _is_listed(journal: Path, root: Path, any_depth: bool) -> bool:
-    if not journal.is_relative_to(root):
-        return False
-    steps = journal.relative_to(root).parts
-    return (any_depth or len(steps) <= 2) and not any(step[0] == "." for step in steps)
 
 
 def _document_key(journal: Path, header: Header | None) -> Hashable:

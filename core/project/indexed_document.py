@@ -67,7 +67,7 @@ class IndexedDocument:
         """The journals without those that another one of the same person continues."""
         by_annotator = defaultdict(list)
         for each in self.journals:
-            by_annotator[each.annotator].append(each)
+            by_annotator[each.annotator, bool(each.header.source)].append(each)
         kept = {each for own in by_annotator.values() for each in _without_copies(own)}
         return [each for each in self.journals if each in kept]
 
@@ -99,10 +99,13 @@ class IndexedDocument:
         """The journal that stands for the document, or None for the source itself."""
         if annotator:
             return self.own(annotator)
-        for found in (self.adjudications, self.versions, self.outputs):
-            if found:
-                return self._only(found)
-        return self.own(None)
+        if found := self.adjudications or self.versions:
+            return self._only(found)
+        # What a command wrote into another folder does not replace a source's own annotation.
+        found = {name: each for name, each in self.outputs.items() if self._is_beside(each)}
+        if self.outputs and not found and not self.source_snapshot().mentions:
+            found = self.outputs
+        return self._only(found) if found else self.own(None)
 
     def to_open(self, annotator: str | None) -> JournalVersion | None:
         """As `choose`, but whoever has worked without a name goes on in their own journal.
@@ -116,9 +119,21 @@ class IndexedDocument:
         if not self.has_source:
             given = self.journal_as_source
             return self.own(None) if given.annotator else given
-        home = naming.parts_folder(self.source) if self.part else self.source.parent
-        beside = (each for each in self.outputs.values() if each.path.parent == home)
-        return next(beside, None) or self.own(None)
+        return next(filter(self._is_beside, self.outputs.values()), None) or self.own(None)
+
+    def passed_over(self, chosen: JournalVersion | None) -> dict[Path, str]:
+        """With the reason, the journals that are neither `chosen` nor anybody's present work."""
+        reasons, latest = {}, {each.path for each in self.latest}
+        for each in self.journals:
+            if each.path not in latest:
+                reasons[each.path] = "a copy of a journal that goes on in another file"
+            elif each.has_work or each is chosen:
+                continue
+            elif not self.is_current(each):
+                reasons[each.path] = "a journal with no edits, whose source has changed"
+            elif not each.header.source:
+                reasons[each.path] = "a command's output, with no edits"
+        return reasons
 
     def notices_about(self, journal: Path) -> list[str]:
         """For somebody who names one journal: that there is later work, or a newer text."""
@@ -154,6 +169,10 @@ class IndexedDocument:
                 "(or put the old text back, or move that journal out of the folder)",
                 self.source,
             )
+
+    def _is_beside(self, version: JournalVersion) -> bool:
+        home = naming.parts_folder(self.source) if self.part else self.source.parent
+        return version.path.parent == home
 
     def _only(self, versions: dict[str, JournalVersion]) -> JournalVersion:
         first, *others = versions.values()
@@ -230,4 +249,4 @@ def _by_name(
         taken = {"", *named, *by_annotator} - {name}
         names = next(each for each in options if len(set(each) - taken) == len(own))
         named |= zip(names, own, strict=True)
-    return named
+    return dict(sorted(named.items()))

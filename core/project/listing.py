@@ -5,6 +5,7 @@ import re
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from corefmap.core.errors import CorefmapError
@@ -28,6 +29,7 @@ class FolderListing:
     sources: list[Path] = field(default_factory=list)  # a subfolder too, if it cannot be read
     journals: list[Path] = field(default_factory=list)
     passed_over: dict[Path, str] = field(default_factory=dict)  # with the reason
+    folders: dict[Path, Path] = field(default_factory=dict)  # that were listed, by their real paths
 
     @classmethod
     def of_folder(cls, folder: Path, format: str | None = None) -> "FolderListing":
@@ -51,9 +53,10 @@ class FolderListing:
     def near(cls, file: Path) -> "FolderListing":
         """The journals in a file's folder and in the folders just below, and the files by them."""
         listing = cls()
-        entries = _entries(home_folder(file))
-        below = (_entries(Path(each)) for each in entries if _is_folder(each))
-        for group in (entries, *below):
+        home, real = home_folder(file), home_folder(file).resolve()
+        entries = _entries(home)
+        below = {real / each.name: home / each.name for each in entries if _is_folder(each)}
+        for group in chain([entries], map(_entries, below.values())):
             if any(naming.JOURNAL_NAME.search(each.name) for each in group):
                 for path in (Path(each) for each in group if not _is_folder(each)):
                     if not naming.is_journal(path):
@@ -64,19 +67,19 @@ class FolderListing:
         own += [file] * (file not in own)
         if source := naming.source_of_parts(file.parent):
             listing.sources += [source] * (source not in listing.sources)
-        return cls(in_order(listing.sources), in_order(listing.journals))
+        return cls(in_order(listing.sources), in_order(listing.journals), {}, below | {real: home})
 
     def _walk(self, root: Path) -> tuple[list[Path], list[Path]]:
         """All files, and the folders that cannot be read. Linked folders are entered last."""
         files, closed = [], []
-        waiting, real_root, seen = deque([root]), root.resolve(), set()
+        waiting, real_root = deque([root]), root.resolve()
         while waiting:
             folder = waiting.popleft()
             real = folder.resolve()
-            if real in seen or real in real_root.parents:
+            if real in self.folders or real in real_root.parents:
                 self.passed_over[folder] = "a link to a folder that is read already, or above it"
                 continue
-            seen.add(real)
+            self.folders[real] = folder
             try:
                 with os.scandir(folder) as scan:
                     entries = sorted(scan, key=lambda entry: entry.name)

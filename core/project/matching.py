@@ -20,6 +20,7 @@ from corefmap.core.formats.registry import stem
 from corefmap.core.project.source_cache import SourceCache
 
 _SIMILAR = 0.5  # the share of words that an edited text still has in common with the old one
+_RARE = 5  # more documents than this with one name or opening, and it tells nothing
 _TEXT_IN_OTHER_FILES = ("brat", "mmax")
 _ByText = dict[bytes, list[tuple[Path, str]]]
 
@@ -81,7 +82,9 @@ class JournalMatcher:
             for find in (self._same_part, self._edited_part):
                 if found := next((f for f in named if find(version, f) is not None), None):
                     return found
-            return self._renamed_source(version, place) or self._replaced_source(named, place)
+            return self._renamed_source(version, place) or self._replaced_source(
+                header, named, place
+            )
         except (OSError, CorefmapError):  # the journal's text is damaged, which loading it reports
             return next(iter(named), None)
 
@@ -146,12 +149,33 @@ class JournalMatcher:
             namesakes = [f for f, part in same if self._fingerprints(f)[part].name == header.name]
             files = dict.fromkeys(namesakes or [file for file, _ in same])
             found = [file for file in files if self._has_format(file, header)]
+        if not found and version.has_work:
+            found = self._renamed_and_edited(version)
         return next(iter(_nearest(found, place)), None)
 
-    def _replaced_source(self, named: list[Path], place: Path) -> Path | None:
-        """A file above or beside the journal that has another text altogether now."""
-        around = (file for file in named if place.is_relative_to(file.parent))
-        return next((file for file in around if len(self._fingerprints(file)) <= 1), None)
+    def _renamed_and_edited(self, version: JournalVersion) -> list[Path]:
+        marks = _marks(version.fingerprint)
+        rare = (found for mark in marks if len(found := self._by_mark.get(mark, ())) <= _RARE)
+        files = dict.fromkeys(file for found in rare for file in found)
+        alike = (file for file in files if self._edited_part(version, file) is not None)
+        return [file for file in alike if self._has_format(file, version.header)]
+
+    def _replaced_source(self, header: Header, named: list[Path], place: Path) -> Path | None:
+        """A file above or beside the journal whose document has another text altogether now."""
+        for file in (each for each in named if place.is_relative_to(each.parent)):
+            names = [each.name for each in self._fingerprints(file).values()]
+            if not names or names.count(header.name) == 1 == len(names):
+                return file
+        return None
+
+    @cached_property
+    def _by_mark(self) -> dict[str | bytes, list[Path]]:
+        found = defaultdict(list)
+        for source in self._searched:
+            for fingerprint in self._fingerprints(source).values():
+                for mark in _marks(fingerprint):
+                    found[mark].append(source)
+        return found
 
     @cached_property
     def _by_digest(self) -> dict[str, list[Path]]:
@@ -171,6 +195,11 @@ class JournalMatcher:
             for part, fingerprint in self._fingerprints(source).items():
                 found[fingerprint.text].append((source, part))
         return found
+
+
+def _marks(fingerprint: Fingerprint) -> set[str | bytes]:
+    """An edit seldom changes all of these."""
+    return {fingerprint.name, *fingerprint.ends}
 
 
 def _named_part(version: JournalVersion, parts: Sequence[str] | Mapping[str, object]) -> str | None:

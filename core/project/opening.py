@@ -136,9 +136,8 @@ def _resume_version(
             path = home
     session = resume(path, options, spare, version.branch)
     if version.path != home:
-        session.notices.append(
-            f"your latest work was saved in {version.path}, and goes on in {path}"
-        )
+        back = f", and is back in {home.name}" * (path == home)
+        session.notices.append(f"your latest work was saved in {version.path}{back}")
     return session
 
 

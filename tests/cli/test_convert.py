@@ -9,6 +9,8 @@ import pytest
 from corefmap.core import formats
 from corefmap.core.annotation import linking
 from corefmap.core.formats.journal.lines import encode
+from corefmap.core.project.opening import open_session
+from corefmap.core.session import SessionOptions
 from tests.formats.samples import CONLL, CONLLU, STORIES, STORY_CHAINS, Editor, chains, load, save
 
 
@@ -185,3 +187,13 @@ def test_no_file_is_named_after_the_dash(corefmap, tmp_path, monkeypatch):
 def test_a_mistyped_command_is_named(corefmap):
     result = corefmap("covert", "a.conll", "b.conllu")
     assert result.status == 2 and "try corefmap convert" in result.err
+
+
+def test_a_journal_records_the_scheme_that_is_named_and_passes_it_on(corefmap, tmp_path):
+    source = save(tmp_path, {"a.conll": CONLL})
+    first, second, unknown = (tmp_path / f"{name}.coref.jsonl" for name in "xyz")
+    corefmap("convert", source, first, "--scheme", "litbank")
+    corefmap("convert", first, second), corefmap("convert", source, unknown)
+    assert [formats.read(path)[0].scheme for path in (second, unknown)] == ["litbank", ""]
+    session = open_session(second, SessionOptions(read_only=True))
+    assert session.options.resolver.scheme == "litbank"

@@ -106,3 +106,21 @@ def test_time_spent_leaves_out_the_breaks():
 def test_a_name_that_cannot_be_part_of_a_file_name_is_refused_at_once(tmp_path):
     with pytest.raises(CorefmapError, match="--as"):
         Folder(tmp_path, SessionOptions("../ana"))
+
+
+def test_marking_a_document_finished_settles_nothing():
+    assert [Progress(4, settled, finished=True).share for settled in (0, 1, 4)] == [0, 0.25, 1]
+
+
+def test_the_list_follows_a_journal_that_was_made_after_it_was_read(tmp_path):
+    write_documents(tmp_path / "all.jsonlines", "[Ada]1 sang .", "[Bo]1 saw [Cy]2 . [He]1 left .")
+    folder = Folder(tmp_path, SessionOptions("ana"))
+    entries = list(listed(folder).values())
+    for pair in ((0, 1), (1, 2)):
+        session = folder.open(entries[1])
+        with session.act("link") as annotation:
+            linking.judge(annotation, *pair, pair == (0, 1))
+        session.close()
+    ((_, entries),) = folder.survey({entries[0].file: entries})
+    assert [folder.own(entry).progress.conflicts for entry in entries] == [0, 1]
+    assert folder.unchanged(entries[1])

@@ -68,18 +68,19 @@ def read_opened(
                 continue
             for each in documents:
                 if not quiet:
-                    _report_problems(each)
+                    report_problems(each.file, each.snapshot)
                 yield each
         for notice in reader.notices():
             warn(notice)
 
 
-def _report_problems(document: "InputDocument") -> None:
-    problems = document.snapshot.problems
+def report_problems(file: Path, snapshot: "Snapshot") -> None:
+    """The first few of what a reader repaired or left out."""
+    problems = snapshot.problems
     for problem in problems[:_MOST_PROBLEMS]:
         warn(problem)
     if (more := len(problems) - _MOST_PROBLEMS) > 0:
-        warn(f"{document.file}: and {more:,} more problems, which corefmap check lists")
+        warn(f"{file}: and {more:,} more problems, which corefmap check lists")
 
 
 def read_documents(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.tui.cli.inputs import read_opened, report_passed_over
+from corefmap.tui.cli.inputs import read_opened, report_passed_over, report_problems
 from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
@@ -113,5 +113,4 @@ def _in_folder(path: Path, annotators: Sequence[str]) -> list["AnnotatorWork"]:
 
 def _report_problems(works: Sequence["AnnotatorWork"]) -> None:
     for work in works:
-        for problem in work.snapshot.problems:
-            warn(problem)
+        report_problems(work.file, work.snapshot)

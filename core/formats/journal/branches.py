@@ -112,7 +112,7 @@ class Branch:
             return places[0] if places else None
         # Undos that come just before the fork are shared, unless they open this side's sitting.
         at_sittings = [count for count in places if self.steps[count].opens_sitting]
-        return (at_sittings or places or [None])[-1]
+        return max(at_sittings or places, default=None)
 
     def shared_part(self, count: int) -> "Branch":
         end = self.steps[count].line
@@ -144,7 +144,7 @@ def branches_of(lines: Sequence[bytes]) -> list[Branch]:
         waiting.append(place)
         if outline is None or kind not in _STEPS:
             continue
-        after = sitting and sitting.after
+        after = sitting.after if sitting else None
         if not current.fits(outline, after):
             others = (each for each in found if sitting and each.fits(outline, after))
             # Where a line was lost, an undo that skips an action is no sign of a fork.

@@ -13,6 +13,7 @@ from corefmap.core.formats.journal.lines import valid_text
 
 Signature = tuple[int, int, int]
 """Of a file: its size, and when its content and its permissions last changed."""
+_END_WORDS = 6
 _COMMENT = re.compile(rb"\n#[^\n]*")
 
 
@@ -37,14 +38,17 @@ class Fingerprint(Struct, frozen=True, array_like=True, gc=False):
     name: str
     text: bytes  # a digest
     columns: bytes  # a digest of all that the source says about the text
+    ends: tuple[bytes, bytes]  # digests of its first and its last words, which find an edited copy
 
     @classmethod
     def of(cls, document: Document) -> "Fingerprint":
         content = f"\n{document.source.get('content', '')}".encode(errors="replace")
+        words = document.text.encode(errors="replace").split()
         return cls(
             valid_text(document.name),
-            _digest(b" ".join(document.text.encode(errors="replace").split())),
+            _digest(b" ".join(words)),
             _digest(_COMMENT.sub(b"", content).translate(None, b" \t\r\n")),
+            (_digest(b" ".join(words[:_END_WORDS])), _digest(b" ".join(words[-_END_WORDS:]))),
         )
 
     def same_content(self, other: "Fingerprint") -> bool:

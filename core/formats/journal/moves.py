@@ -37,4 +37,6 @@ def moved_journals() -> dict[Path, Path]:
 
 
 def rescued_journals() -> list[Path]:
-    return sorted(rescue_folder().glob(f"*{SUFFIX}"))
+    with suppress(OSError):
+        return sorted(rescue_folder().glob(f"*{SUFFIX}"))
+    return []

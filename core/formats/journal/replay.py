@@ -100,7 +100,7 @@ def load(path: Path, data: bytes | None = None, branch: int | None = None) -> Lo
     if len(branches) > 1 and branch is None:
         raise ForkedJournal(path, branches[1].forked_at + 1, len(branches), header)
     replay = _Replay(LoadedJournal(path, header, document_of(header, second, path)))
-    loaded, lost = replay.loaded, set()
+    loaded, lost = replay.loaded, set[int]()
     last = next(place for place in reversed(range(len(lines))) if not lines[place].isspace())
     for place in places[2:]:
         try:

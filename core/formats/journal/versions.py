@@ -52,7 +52,8 @@ class JournalVersion:
     def beginning(self) -> Snapshot:
         """The document as it was before the first edit."""
         loaded = self.load()
-        if self.header.carried or not (loaded.imported or loaded.document.fully_analysed):
+        carried = self.header.carried and self.header.source  # then it begins with somebody's work
+        if carried or not (loaded.imported or loaded.document.fully_analysed):
             return Snapshot(self.document())
         while loaded.annotation.undo():
             pass
