@@ -38,7 +38,7 @@ class Fingerprint(Struct, frozen=True, array_like=True, gc=False):
     name: str
     text: bytes  # a digest
     columns: bytes  # a digest of all that the source says about the text
-    ends: tuple[bytes, bytes]  # digests of its first and its last words, which find an edited copy
+    ends: tuple[bytes, ...] = ()  # digests of its first and last words; they find an edited copy
 
     @classmethod
     def of(cls, document: Document) -> "Fingerprint":
