@@ -94,7 +94,8 @@ class DocumentReader:
         self._notices += map(Problem, self.index.rescue_offers(document))
         if version is None and not document.has_source:
             version = document.journal_as_source
-            if self.annotator and (version.annotator or version.header.source or version.edited):
+            theirs = version.header.source or (version.has_work and document.versions)
+            if self.annotator and theirs:
                 self.index.pass_over(source, "another person's work on a text that is gone")
                 return None
         elif version and version.has_work:

@@ -45,8 +45,8 @@ def test_the_only_version_stands_and_one_that_was_only_looked_at_is_none(texts):
 def test_several_versions_are_listed_and_a_name_chooses(texts, corefmap, command):
     work(texts, "mill", None, (0, 1)), work(texts, "mill", "bo", (0, 2))
     refused = corefmap(command, texts)
-    assert refused.status == 2 and "2 versions: unnamed (" in refused.err
-    assert "mill.bo.coref.jsonl" in refused.err
+    assert refused.status == 2 and "2 versions: bo (" in refused.err
+    assert f"unnamed ({texts / 'mill.coref.jsonl'})" in refused.err
     assert corefmap(command, texts, "--as", "bo").status == 0
     assert "choose from bo, unnamed" in corefmap(command, texts, "--as", "boo").err
     assert (read(texts, "unnamed"), read(texts, "bo")) == tuple(
