@@ -25,7 +25,7 @@ _Vote = tuple[int, int]
 
 
 @dataclass(eq=False)
-class _Tally:
+class _VotedChain:
     """A chain of the result so far, with what each annotator says about its mentions."""
 
     mentions: list[TeamMention] = field(default_factory=list)
@@ -56,23 +56,23 @@ def _voted_chains(mentions: list[TeamMention]) -> list[MergedChain]:
 
     Each group, the largest first, joins the chain for which it has the widest margin of votes.
     """
-    tallies: list[_Tally] = []
-    holding: dict[_Vote, dict[_Tally, None]] = defaultdict(dict)
+    chains: list[_VotedChain] = []
+    holding: dict[_Vote, dict[_VotedChain, None]] = defaultdict(dict)
     for group in groups(mentions):
         votes = [vote for vote in enumerate(group[0].chains) if vote[1] not in (ABSENT, UNREAD)]
         linking = [vote for vote in votes if vote[1] != NON_REFERRING]
         for part in [group] if 2 * len(linking) > len(votes) else [[each] for each in group]:
             candidates = (each for vote in linking for each in islice(holding[vote], _CANDIDATES))
-            margins = {tally: tally.margin(votes) for tally in candidates}
+            margins = {chain: chain.margin(votes) for chain in candidates}
             best = max(margins, key=margins.__getitem__, default=None)
             if best is None or margins[best] <= 0:
-                tallies.append(best := _Tally())
+                chains.append(best := _VotedChain())
             best.mentions += part
             best.marked.update({who: len(part) for who, _ in votes})
             best.given.update(dict.fromkeys(linking, len(part)))
             for vote in linking:
                 holding[vote][best] = None
-    return [MergedChain(tally.mentions) for tally in tallies]
+    return [MergedChain(chain.mentions) for chain in chains]
 
 
 def _describe(opinions: Opinions, chain: MergedChain) -> Iterator[Problem]:

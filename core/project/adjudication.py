@@ -22,14 +22,16 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats import journal
 from corefmap.core.formats.export import file_names, refuse_conflicts
-from corefmap.core.formats.journal import naming
+from corefmap.core.formats.journal import naming, writer
 from corefmap.core.formats.journal.fingerprint import Fingerprint
-from corefmap.core.formats.journal.lines import Compared, encode
+from corefmap.core.formats.journal.lines import Compared, Header, encode, first_lines
 from corefmap.core.formats.journal.replay import LoadedJournal
-from corefmap.core.formats.losses import counted
+from corefmap.core.formats.losses import counted, without
 from corefmap.core.formats.output_files import most_private, write_bytes
 from corefmap.core.formats.registry import by_extension, stem
 from corefmap.core.formats.write_back import distinct
+from corefmap.core.project.carrying import set_aside
+from corefmap.core.project.changed_source import SourceChange
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.opening import open_journal
 from corefmap.core.project.team import SharedDocument, opinions_on
@@ -59,8 +61,10 @@ class AdjudicationCase:
         if not naming.exists(self.journal):
             return self._begin()
         loaded = journal.load(self.journal)
-        self._require_same_document(loaded)
-        opinions, (action, record) = self.opinions(loaded.document), _last_record(loaded)
+        if not self._has_present_text(loaded):
+            return self._carry() + self.prepare(options)
+        opinions = self.opinions(loaded.document)
+        action, record = _last_record(loaded, opinions)
         self.disputes = _open_disputes(loaded.annotation)
         if record.annotators == (present := recorded(opinions)):
             return list(loaded.damage)
@@ -93,15 +97,48 @@ class AdjudicationCase:
         self.disputes = sum(not entity.settled for entity in ground.entities)
         return list(ground.problems)
 
-    def _require_same_document(self, loaded: LoadedJournal) -> None:
-        header, first = loaded.header, next(iter(self.works.values()))
-        snapshot = loaded.snapshot()
+    def _has_present_text(self, loaded: LoadedJournal) -> bool:
+        """A journal that is no adjudication of this document is an error."""
+        header, snapshot = loaded.header, loaded.snapshot()
+        copies = [work.snapshot.document for work in self.works.values()]
+        same_text = letters(loaded.document) in map(letters, copies)
         proposed = any(mention.proposed for mention in snapshot.mentions)
         foreign = not snapshot.adjudicated and (header.source or header.machine_made or proposed)
-        texts = (letters(work.snapshot.document) for work in self.works.values())
-        if foreign or letters(loaded.document) not in texts:
-            cause = f"this journal is no adjudication of the text in {first.file}"
-            raise CorefmapError(cause, "move it away, or choose another --out", self.journal)
+        if foreign or not (same_text or header.name in [copy.name for copy in copies]):
+            raise self._foreign_journal()
+        return same_text
+
+    def _foreign_journal(self) -> CorefmapError:
+        cause = f"this journal is no adjudication of {next(iter(self.works.values())).file}"
+        return CorefmapError(cause, "move it away, or choose another --out", self.journal)
+
+    def _carry(self) -> list[Problem]:
+        """Move the decisions and the record to the annotators' corrected text."""
+        first = next(iter(self.works.values())).snapshot
+        with writer.lock(self.journal):
+            loaded = journal.load(self.journal)
+            old = loaded.document
+            try:
+                change = SourceChange(old, first)
+            except CorefmapError:
+                raise self._foreign_journal() from None
+            moved = replace(change.moved(loaded.snapshot()), adjudicated=True)
+            record = _last_record(loaded, self.opinions(old))[1]
+            annotators = {
+                name: RecordedAnnotation.of(
+                    change.moved(each.snapshot(old)),
+                    [span for stretch in each.unread for span in change.spans((stretch,))],
+                )
+                for name, each in record.annotators.items()
+            }
+            line = _record_line(0, change.moved(record.ground.snapshot(old)), annotators)
+            header = msgspec.structs.replace(Header.of(moved), carried=True)
+            draft = self.journal.with_name(f".{self.journal.name}.part")
+            write_bytes(draft, first_lines(header, moved) + encode(line), True, self.journal)
+            kept = set_aside(self.journal)
+            draft.replace(self.journal)
+        message = f"carried over to the annotators' changed text; the old journal is {kept.name}"
+        return [Problem(message, self.journal)]
 
 
 def _open_disputes(annotation: Annotation) -> int:
@@ -116,15 +153,21 @@ def _record_line(
     return Compared(action, msgspec.Raw(msgspec.json.encode(record)))
 
 
-def _last_record(loaded: LoadedJournal) -> tuple[int, AdjudicationRecord]:
-    """The last that has not been undone, with its action. Without one, the journal's beginning."""
+def _last_record(loaded: LoadedJournal, opinions: Opinions) -> tuple[int, AdjudicationRecord]:
+    """The last that has not been undone, with its action. Without one, the best guess at it."""
     standing = {0, *(step.action.number for step in loaded.annotation.history.done)}
     for line in reversed(loaded.compared):
         if line.action in standing:
             with suppress(msgspec.ValidationError):
                 return line.action, msgspec.json.decode(line.work, type=AdjudicationRecord)
-    beginning = journal.versions_in(loaded.path)[0].beginning()
-    return 0, AdjudicationRecord(RecordedAnnotation.of(beginning))
+    if loaded.header.adjudicated:
+        # A copy or a vote begins with decisions: all that differs from the present ground.
+        ground, seen = common_ground(opinions), loaded.annotation.facts.ever_marked
+        new = [m.id for m in ground.mentions if seen.isdisjoint(opinions.at[m.spans].variants)]
+        ground = without(ground, new)
+    else:  # in journals from before there were records, it began with the common ground
+        ground = journal.versions_in(loaded.path)[0].beginning()
+    return 0, AdjudicationRecord(RecordedAnnotation.of(ground))
 
 
 def _opinions(works: SharedDocument, base: Document | None = None) -> Opinions:

@@ -66,7 +66,7 @@ def disputes(corefmap, source, tmp_path, monkeypatch):
     def run(*arguments):
         result = corefmap("adjudicate", *(arguments or [source.parent]), "-o", tmp_path / "gold")
         assert result.status == 0, result.err
-        found = {path.name: formats.read(path)[0] for path in (tmp_path / "gold").iterdir()}
+        found = {path.name: formats.read(path)[0] for path in tmp_path.glob("gold/*.jsonl")}
         return {
             name.removesuffix(journal.SUFFIX): [
                 words for words, e in zip(wordings(own), own.entities, strict=True) if not e.settled
@@ -166,7 +166,8 @@ def test_an_adjudication_with_no_record_of_the_annotators_follows_them_too(
     annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeemm")
     disputes()
     gold = tmp_path / "gold" / "mill.coref.jsonl"
-    gold.write_bytes(b"".join(gold.read_bytes().splitlines(keepends=True)[:-1]))
+    lines = gold.read_bytes().replace(b',"adjudicated":true', b"").splitlines(keepends=True)
+    gold.write_bytes(b"".join(lines[:-1]))
     assert not journal.load(gold).compared
     annotate(source, "bo", "aeamx")
     assert disputes() == {"mill": [["It"]]}
@@ -184,6 +185,36 @@ def test_an_adjudication_stays_with_its_document_when_a_namesake_is_added(disput
     add("a", "[The boat]a sank , and [it]{} was never found .")
     found = disputes(tmp_path / "ana", tmp_path / "bo")
     assert found.pop("story") == [["She"]] and list(found.values()) == [[["it"]]]
+
+
+def decide(gold):
+    """Link "She" to "Ada"."""
+    session = open_session(gold, SessionOptions())
+    with session.act("decide") as annotation:
+        linking.pick(annotation, session.id(2), session.id(0))
+    session.close()
+
+
+def test_decisions_are_carried_over_to_a_corrected_text(corefmap, disputes, source, tmp_path):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeemx")
+    disputes()
+    decide(gold := tmp_path / "gold" / "mill.coref.jsonl")
+    source.write_text(MILL.document.text.replace("met", "once met"))
+    assert corefmap("carry", source.parent).status == 0
+    assert disputes() == {"mill": [["It"]]}
+    result = formats.read(gold)[0]
+    assert "once met" in result.document.text and ["Ada", "She"] in wordings(result)
+
+
+def test_decisions_stay_in_a_copy_that_a_command_wrote(corefmap, disputes, source, tmp_path):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeemm")
+    disputes()
+    decide(gold := tmp_path / "gold" / "mill.coref.jsonl")
+    gold.write_bytes(journal.dumps(formats.read(gold)[0]))
+    assert disputes() == {"mill": []}
+    annotate(source, "bo", "aeemx")
+    assert disputes() == {"mill": [["It"]]}
+    assert ["Ada", "She"] in wordings(formats.read(gold)[0])
 
 
 def test_one_annotator_of_a_folder_is_scored_against_another(corefmap, agree, source):

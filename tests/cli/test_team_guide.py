@@ -18,7 +18,7 @@ STORY = "Ada Lind bought a mill. She rebuilt it. Her brother admired the mill.\n
 async def annotate(person):
     """Ana takes every suggestion, and Bo links nothing."""
     await person.press("enter")
-    while person.screen.reading.next_unsettled() is not None:
+    while person.screen.state.reading.next_unsettled() is not None:
         await person.press("n" if person.session.options.blind else "enter")
 
 
