@@ -263,7 +263,7 @@ class FolderIndex:
         if self.cache.known_fingerprints(source) is None:
             with suppress(OSError, CorefmapError):
                 unchanged = (each for each in versions if has_same_bytes(each.header, source))
-                return bool((first := next(unchanged, None)) and first.covers_its_source)
+                return bool((first := next(unchanged, None)) and first.fills(source.stat().st_size))
         return False
 
 

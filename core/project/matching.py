@@ -50,10 +50,11 @@ class JournalMatcher:
         self._by_stem: dict[str, list[Path]] = defaultdict(list)
         self._beside: dict[tuple[Path, str], list[Path]] = defaultdict(list)  # by name or stem
         for file in files:
-            for base in dict.fromkeys([file.name, stem(file)]):
-                self._beside[file.parent, base].append(file)
-            self._by_name[file.name].append(file)
-            self._by_stem[stem(file)].append(file)
+            folder, name, base = file.parent, file.name, file.stem
+            self._by_name[name].append(file)
+            self._by_stem[base].append(file)
+            for key in {name, base}:
+                self._beside[folder, key].append(file)
         self._parts: dict[Path, tuple[Mapping[str, Fingerprint], _ByText]] = {}
 
     def named_sources(self, header: Header | None, place: Path) -> list[Path]:

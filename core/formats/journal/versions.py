@@ -1,6 +1,5 @@
 """What a journal says of itself, found without replaying it."""
 
-import hashlib
 import io
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,8 +22,9 @@ from corefmap.core.formats.journal.lines import (
     is_adjudication,
     parse_header,
 )
-from corefmap.core.formats.registry import stem
+from corefmap.core.formats.registry import FORMATS, stem
 
+_SHORTEST_DOCUMENT = 12  # bytes; less is only a byte order mark and line ends
 _UNREADABLE = Header(VERSION, "", "")
 
 
@@ -70,14 +70,13 @@ class JournalVersion:
     def fingerprint(self) -> Fingerprint:
         return Fingerprint.of(self.document())
 
-    @cached_property
-    def covers_its_source(self) -> bool:
-        """Whether its document was the whole of the source file. False may also mean unknown."""
+    def fills(self, size: int) -> bool:
+        """Whether its document leaves no room for another in a source of that many bytes."""
+        if (format := FORMATS.get(self.header.format)) and not format.many:
+            return True
         source = self.document().source
-        if "content" not in source:
-            return self.header.format == "text" and not source
-        content = source["content"].encode(source.get("encoding", "utf_8"), "replace")
-        return hashlib.sha256(content).hexdigest() == self.header.digest
+        content = source.get("content", "").encode(source.get("encoding", "utf_8"), "replace")
+        return size - len(content) < _SHORTEST_DOCUMENT
 
     @cached_property
     def history(self) -> tuple[list[bytes], bool]:
