@@ -14,7 +14,7 @@ from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.losses import counted
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import FORMATS, named
-from corefmap.core.project.index import FolderIndex, some
+from corefmap.core.project.index import FolderIndex, first_few
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.source_cache import SourceCache
 
@@ -81,7 +81,7 @@ class DocumentReader:
         if self._not_begun and (self.annotator or self._worked_on):
             who = f"{self.annotator} has not" if self.annotator else "nobody has"
             count = counted(len(self._not_begun), "document")
-            message = f"{who} worked on {count}, read from the source: {some(self._not_begun)}"
+            message = f"{who} worked on {count}, read from the source: {first_few(self._not_begun)}"
             notices.append(Problem(message, self.path))
         return notices
 
@@ -139,7 +139,7 @@ class DocumentReader:
             ]
             if paths := list(dict.fromkeys(str(each.path) for each in edited)):
                 remedy = "to include them, name its folder or a journal, or add --as NAME"
-                yield f"read as it is, without the edits in {some(paths)}; {remedy}"
+                yield f"read as it is, without the edits in {first_few(paths)}; {remedy}"
 
 
 def unreadable(file: Path, error: OSError | CorefmapError) -> CorefmapError:

@@ -233,7 +233,12 @@ class Folder:
             given = self.index.documents_of(path)[0].source_snapshot() if self._own else None
             progress = Progress.of_source(given) if given else Progress()
             return [FolderEntry(file, "", FileStatus(state, progress))]
-        snapshots, fingerprints = self.sources.documents(path), self.sources.fingerprints(path)
+        try:
+            snapshots, fingerprints = self.sources.documents(path), self.sources.fingerprints(path)
+        except CorefmapError:
+            # A journal opens without its source being parsed. Without one, this raises again.
+            self.index.documents_of(path)
+            return [FolderEntry(file, "", FileStatus(state))]
         if not any(snapshot.document.text.strip() for snapshot in snapshots.values()):
             raise CorefmapError("there is no text in this file", "move it out of the folder", path)
         return [

@@ -103,7 +103,7 @@ class FolderMap:
         self.placed: dict[DocumentKey, MappedDocument] = {}
         self._node_counts = np.zeros((NODES, 3), np.intp)
         self._sums: Values = np.zeros((NODES, len(NAMES)))
-        self._census: NodeStats | None = None
+        self._node_stats: NodeStats | None = None
 
     def put(self, placed: MappedDocument) -> None:
         self.remove(placed.entry.key)
@@ -116,13 +116,13 @@ class FolderMap:
 
     def node_stats(self) -> NodeStats:
         """The same object until a document is put or removed."""
-        if self._census is None:
+        if self._node_stats is None:
             sizes = self._node_counts.sum(axis=1, keepdims=True)
             means = self._sums / np.where(sizes, sizes, np.nan)
-            self._census = NodeStats(self.trained_map, means, self._node_counts)
-        return self._census
+            self._node_stats = NodeStats(self.trained_map, means, self._node_counts)
+        return self._node_stats
 
     def _count(self, placed: MappedDocument, sign: int) -> None:
         self._node_counts = self._node_counts + sign * placed.state_counts
         self._sums += sign * placed.sums
-        self._census = None
+        self._node_stats = None

@@ -1,5 +1,8 @@
-"""A sweep across documents. Each journal gets an action with the same description, by which one
-undo finds them all again, even after a restart."""
+"""A sweep across the documents of a folder.
+
+Each journal gets an action with the same description. An undo finds them all by that description,
+even after a restart.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -60,13 +63,15 @@ def apply(folder: Folder, share: DocumentSweep, same: bool, what: str) -> None:
     entry = share.placed.entry
     if not folder.unchanged(entry):
         raise CorefmapError(*_CHANGED)
-    _in_document(folder, entry, lambda session: sweeps.label(session, share.judgements, same, what))
+    _change_document(
+        folder, entry, lambda session: sweeps.label(session, share.judgements, same, what)
+    )
 
 
 def to_undo(
     folder: Folder, entries: Sequence[FolderEntry]
 ) -> tuple[str, list[FolderEntry], list[FolderEntry]]:
-    """The latest sweep that can be undone; where; and where later work stands on top of it."""
+    """The latest sweep that can be undone; where; and where later work prevents it."""
     what = max((folder.own(entry).progress.undoes for entry in entries), default="")
     swept = [entry for entry in entries if what in folder.own(entry).progress.sweeps]
     on_top = [entry for entry in swept if folder.own(entry).progress.undoes == what]
@@ -86,7 +91,7 @@ def undo(folder: Folder, what: str, entry: FolderEntry) -> None:
             raise CorefmapError(*_CHANGED)
         session.undo()
 
-    _in_document(folder, entry, take_back)
+    _change_document(folder, entry, take_back)
 
 
 def redo(folder: Folder, what: str, entry: FolderEntry) -> None:
@@ -95,7 +100,7 @@ def redo(folder: Folder, what: str, entry: FolderEntry) -> None:
             raise CorefmapError(*_CHANGED)
         session.redo()
 
-    _in_document(folder, entry, do_again)
+    _change_document(folder, entry, do_again)
 
 
 def failure(folder: Folder, entry: FolderEntry, error: OSError | CorefmapError) -> str:
@@ -103,7 +108,7 @@ def failure(folder: Folder, entry: FolderEntry, error: OSError | CorefmapError) 
     return f"{folder.title(entry)}: {cause}"
 
 
-def _in_document(folder: Folder, entry: FolderEntry, change: Callable[[Session], None]) -> None:
+def _change_document(folder: Folder, entry: FolderEntry, change: Callable[[Session], None]) -> None:
     """One journal is open at a time. It is an error unless the change is saved."""
     session = folder.open(entry, as_it_is=True)
     try:

@@ -133,7 +133,8 @@ class FolderIndex:
                 by_reason[reason].append(os.path.relpath(path, self.root))
         return [
             Problem(
-                f"passed over {counted(len(names), 'file')} ({reason}): {some(names)}", self.path
+                f"passed over {counted(len(names), 'file')} ({reason}): {first_few(names)}",
+                self.path,
             )
             for reason, names in by_reason.items()
         ]
@@ -267,7 +268,7 @@ class FolderIndex:
         return False
 
 
-def some(names: list[str]) -> str:
+def first_few(names: list[str]) -> str:
     """The first few of a list that may be long."""
     return ", ".join(names[:_NAMED_FILES]) + ", …" * (len(names) > _NAMED_FILES)
 

@@ -10,8 +10,8 @@ from corefmap.core.formats.token_grid import all_tokens
 
 
 @dataclass(frozen=True)
-class Statistics(Additive):
-    """Those of documents add up. Proposals that nobody touched count only as `proposed`."""
+class CorpusStatistics(Additive):
+    """The counts of one or more documents. Untouched proposals count only as `proposed`."""
 
     documents: int = 0
     sentences: int = 0
@@ -26,7 +26,7 @@ class Statistics(Additive):
     chain_lengths: Counter[int] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, given: Snapshot) -> "Statistics":
+    def of(cls, given: Snapshot) -> "CorpusStatistics":
         snapshot, tokens = without_proposals(given), all_tokens(given.document)
         lengths = Counter(len(entity.mentions) for entity in snapshot.entities)
         return cls(

@@ -20,7 +20,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.export import render
 from corefmap.core.formats.losses import Losses, without
 from corefmap.core.formats.registry import FORMATS
-from corefmap.core.project.statistics import Statistics
+from corefmap.core.project.statistics import CorpusStatistics
 from corefmap.core.session.findings import findings
 from corefmap.tui.cli.chain_text import bracketed
 from tests.formats.samples import STORIES, save
@@ -72,7 +72,7 @@ def exercise(path: Path, chance: random.Random) -> None:
         assert sorted([*placed, *snapshot.non_referring]) == [m.id for m in snapshot.mentions]
         for mention in snapshot.mentions:
             assert all(0 <= start < end <= len(document.text) for start, end in mention.spans)
-        findings(snapshot), Statistics.of(snapshot), bracketed(snapshot, True)
+        findings(snapshot), CorpusStatistics.of(snapshot), bracketed(snapshot, True)
         render([snapshot], chance.choice(WRITERS), Losses(""))
         if len(tokens) and document.format != "mmax":
             edits = [

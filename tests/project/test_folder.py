@@ -8,7 +8,7 @@ from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Stamp
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import replay
-from corefmap.core.project.folder import Folder
+from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.core.project.progress import Progress, time_spent
 from corefmap.core.session import SessionOptions
 from tests.project.folders import listed, write_documents
@@ -124,3 +124,11 @@ def test_the_list_follows_a_journal_that_was_made_after_it_was_read(tmp_path):
     ((_, entries),) = folder.survey({entries[0].file: entries})
     assert [folder.own(entry).progress.conflicts for entry in entries] == [0, 1]
     assert folder.unchanged(entries[1])
+
+
+def test_a_file_that_was_opened_as_text_against_its_look_keeps_its_journal(tmp_path):
+    (source := tmp_path / "page.txt").write_text("<html><body>Ada sang.</body></html>")
+    Folder(source, SessionOptions(), "text").open(FolderEntry(b"page.txt")).close()
+    folder = Folder(tmp_path, SessionOptions())
+    (entry,) = listed(folder).values()
+    assert not folder.own(entry).error and "Ada" in folder.load(entry)[0].text

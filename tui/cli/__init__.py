@@ -40,6 +40,8 @@ def _root(
 
 
 class _Commands(TyperGroup):
+    """The subcommands, among which `open` need not be named."""
+
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         """The shell completes the app's options after a path, too."""
         return super().resolve_command(ctx, args if args[0] in self.commands else [_DEFAULT, *args])

@@ -18,6 +18,8 @@ _LINE_END = re.compile(r"\r\n|[\r\n]")
 
 @dataclass(frozen=True)
 class ChainStyle:
+    """How the mentions of one chain are printed."""
+
     label: str
     colour: str = ""  # an escape sequence
 

@@ -26,8 +26,8 @@ def command(
 ) -> None:
     """List the unfinished documents, first those that the resolvers disagree on most.
 
-    That is where suggestions are weakest, and an annotator is needed most. It is no way to choose
-    training data: random order taught a resolver more. The score is disagreement per mention left
+    That is where suggestions are least sure. Do not choose training data by it: random order
+    taught a resolver more. The score is disagreement per mention left
     to settle. The folder view can sort by it.
 
     Example: corefmap rank texts/ --as ana

@@ -7,7 +7,7 @@ from corefmap.tui.cli.inputs import As, From, Json, read_documents
 from corefmap.tui.cli.report import print_json
 
 if TYPE_CHECKING:
-    from corefmap.core.project.statistics import Statistics
+    from corefmap.core.project.statistics import CorpusStatistics
 
 _COLUMNS = ("sentences", "tokens", "mentions", "nested_mentions", "entities", "singletons")
 _IF_ANY = ("non_referring", "unsettled_chains", "proposed")
@@ -27,11 +27,11 @@ def command(
 
     Example: corefmap stats corpus/ --per-document
     """
-    from corefmap.core.project.statistics import Statistics
+    from corefmap.core.project.statistics import CorpusStatistics
 
     read = read_documents(paths, format, annotator)
-    each = [(file, s.document.name, Statistics.of(s)) for file, s in read]
-    total = sum((counts for _, _, counts in each), Statistics())
+    each = [(file, s.document.name, CorpusStatistics.of(s)) for file, s in read]
+    total = sum((counts for _, _, counts in each), CorpusStatistics())
     if json:
         listed = [{"file": str(f), "name": name} | counts.as_json() for f, name, counts in each]
         print_json(total.as_json() | ({"per_document": listed} if per_document else {}))
@@ -47,14 +47,14 @@ def command(
     _print_histogram(total)
 
 
-def _print_totals(total: "Statistics") -> None:
+def _print_totals(total: "CorpusStatistics") -> None:
     for name in ("documents", *_COLUMNS, *(name for name in _IF_ANY if getattr(total, name))):
         label = name.replace("non_", "non-").replace("_", " ")
         print(f"{label:<17}{getattr(total, name):>10,}")
     print(f"{'mention density':<17}{total.mention_density:>10.3f} a token")
 
 
-def _print_histogram(total: "Statistics") -> None:
+def _print_histogram(total: "CorpusStatistics") -> None:
     if bins := total.histogram():
         most = max(count for _, count in bins)
         print(f"\n{'chain length':<17}{'entities':>10}")
