@@ -42,6 +42,7 @@ class DocumentReader:
         self._notices: list[Problem] = []
         self._worked_on = 0
         self._not_begun: list[str] = []
+        self._without_source: list[str] = []
         self._others: set[str] = set()
 
     @cached_property
@@ -83,6 +84,9 @@ class DocumentReader:
             count = counted(len(self._not_begun), "document")
             message = f"{who} worked on {count}, read from the source: {first_few(self._not_begun)}"
             notices.append(Problem(message, self.path))
+        if names := self._without_source:
+            message = f"read {counted(len(names), 'journal')} whose text is in no source here"
+            notices.append(Problem(f"{message}: {first_few(names)}", self.path))
         return notices
 
     def _read_document(self, document: IndexedDocument, text_only: bool) -> InputDocument | None:
@@ -106,9 +110,8 @@ class DocumentReader:
             self.index.pass_over(path, reason)
         if version is None:
             return InputDocument(source, document.source_snapshot())
-        if not document.has_source and (self.index.root / version.source_name).is_file():
-            message = f"read as a document of its own, since {version.source_name} lacks it now"
-            self._notices.append(Problem(message, version.path))
+        if not document.has_source and version.source_name and self.path.is_dir():
+            self._without_source.append(version.path.name)
         if self.index.first_place(version.path) != version.path:
             self._notices.append(Problem(f"the latest work is read from {version.path}", source))
         return InputDocument(source, version.load().snapshot(), version)

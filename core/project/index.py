@@ -186,7 +186,8 @@ class FolderIndex:
             if journal in self._places and key not in self._without_source:
                 return
             source = self._without_source.setdefault(key, journal)
-            if source != journal and not (_holds_work(source) or _holds_work(journal)):
+            by_command = source != journal and not _is_begun(header)
+            if by_command and not (_holds_work(source) or _holds_work(journal)):
                 source = journal  # a corpus may have one document twice
         self._source_of[journal] = source
         self._journals[source].append(journal)

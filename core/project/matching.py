@@ -145,12 +145,12 @@ class JournalMatcher:
     def _renamed_source(self, version: JournalVersion, place: Path) -> Path | None:
         header = version.header
         found = self._by_digest.get(header.digest, []) if header.source_name else []
-        if not found and (version.edited or not header.source_name):
+        if not found:
             same = self._by_text.get(version.fingerprint.text, [])
             namesakes = [f for f, part in same if self._fingerprints(f)[part].name == header.name]
             files = dict.fromkeys(namesakes or [file for file, _ in same])
             found = [file for file in files if self._has_format(file, header)]
-        if not found and version.has_work:
+        if not found and (version.has_work or header.source_name):
             found = self._renamed_and_edited(version)
         return next(iter(_nearest(found, place)), None)
 

@@ -70,6 +70,9 @@ def open_document(
     version = document.to_open(options.annotator)
     notices = index.rescue_offers(document)
     if version and version.annotator and not options.annotator and not version.adjudicated:
+        if options.blind:
+            cause = f"the only work here is {version.annotator}'s, which --blind does not show"
+            raise CorefmapError(cause, "add --as and your name", document.source)
         session = _resume_version(index, version, replace(options, read_only=True))
         session.locked = f"this is {version.annotator}'s work: add --as and your name to edit"
         notices.insert(0, f"read-only: {session.locked}")

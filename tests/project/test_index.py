@@ -116,7 +116,7 @@ def test_a_document_keeps_its_journal_when_its_file_grows_or_shrinks(texts, sour
     work(source, "new3x", None, (3, 4))
     write_source(source, "new3x", "new4x")
     assert read(texts) == [("mill", [(0, 1, 2)]), ("new3x", [(3, 4)]), ("new4x", [])]
-    assert "mill.jsonlines lacks it now" in corefmap("stats", texts).err
+    assert "1 journal whose text is in no source here: mill.coref" in corefmap("stats", texts).err
 
 
 def test_a_document_that_a_file_has_twice_has_two_journals(tmp_path):
@@ -233,6 +233,19 @@ def test_without_a_name_the_only_version_is_shown_but_not_edited(source):
     assert chains_of(session.snapshot()) == [(0, 1)]
     with pytest.raises(CorefmapError, match="ana's work: add --as"):
         link(session, 1, 2)
+    with pytest.raises(CorefmapError, match="--blind does not show"):
+        open_session(source, SessionOptions(blind=True))
+
+
+def test_journals_that_were_only_looked_at_add_no_document(tmp_path, corefmap):
+    source = save(tmp_path, {"a.txt": "Ada sang a long song about the sea, and then she bowed."})
+    for name in ("ana", "bo"):
+        open_session(source, SessionOptions(name)).close()
+    renamed = source.rename(tmp_path / "b.txt")
+    renamed.write_text(renamed.read_text().replace("bowed", "left"))
+    assert corefmap("show", tmp_path).out == renamed.read_text() + "\n"
+    renamed.unlink()
+    assert read(tmp_path) == [("a", [])]
 
 
 def test_an_unreadable_journal_is_not_passed_over(texts, source):
