@@ -88,6 +88,11 @@ class Branch:
             return step.number == self.last_action + 1
         return (self.done if step.kind == "undo" else self.undone)[-1:] == [step.number]
 
+    def ends_after(self, step: LineOutline) -> bool:
+        """Whether its last step was made later than `step`."""
+        last = self.steps[-1].outline.stamp if self.steps else None
+        return bool(last and step.stamp and step.stamp.at < last.at)
+
     def add(self, step: PlacedStep) -> None:
         kind, number = step.outline.kind, step.outline.number
         self.steps.append(step)
@@ -147,8 +152,9 @@ def branches_of(lines: Sequence[bytes]) -> list[Branch]:
         after = sitting.after if sitting else None
         if not current.fits(outline, after):
             others = (each for each in found if sitting and each.fits(outline, after))
-            # Where a line was lost, an undo that skips an action is no sign of a fork.
-            may_fork = not damaged or kind == "action" or after is not None
+            # Within a sitting, an undo that skips an action more likely follows a lost undo.
+            begins = (sitting is not None and not damaged) or current.ends_after(outline)
+            may_fork = kind in ("import", "action") or after is not None or begins
             if other := next(others, None):
                 current = other
             elif may_fork and (count := current.fork_point(outline, after)) is not None:

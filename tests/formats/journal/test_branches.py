@@ -94,3 +94,11 @@ def test_a_branch_goes_on_in_a_copy_under_the_same_number(tmp_path):
     assert read(tmp_path, "ana~1") == first
     copy.replace(path)
     assert read(tmp_path) == [("mill", [(0, 1, 2, 3, 4)])]
+
+
+def test_a_lost_undo_is_no_fork_also_in_the_recovered_copy(tmp_path):
+    path = work(write_source(tmp_path / "mill.jsonlines", "mill"), "mill", "ana", (0, 1))
+    sitting(path, [(1, 2), (2, 3), "undo", "undo"])
+    path.write_bytes(path.read_bytes().replace(b'"undo","number":3', b"???"))
+    assert sitting(path, [(3, 4)]) == [(0, 1), (3, 4)]
+    assert read(tmp_path) == [("mill", [(0, 1), (3, 4)])]
