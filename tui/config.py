@@ -1,4 +1,4 @@
-"""The one optional TOML file: keys, theme, entity types and defaults. See docs/configuration.md."""
+"""The one optional TOML file of keys, theme and defaults. See docs/reference/configuration.md."""
 
 import difflib
 import locale

@@ -1,11 +1,11 @@
-"""Prints docs/keys.md from the command table."""
+"""Prints docs/reference/keys.md from the command table."""
 
 from corefmap.tui.actions.table import load_keymap
 
 _INTRODUCTION = """\
 # Keys
 
-In the app, `?` lists the keys that hold where you are, and `:` finds a command by its words. The
+In the app, `?` lists the keys that work where you are, and `:` finds a command by its words. The
 last column names each command in the [configuration file](configuration.md).
 This page is printed by `python -m corefmap.tui.reference`.
 """

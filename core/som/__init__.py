@@ -1,1 +1,1 @@
-"""The map: a self-organising map of link feature vectors. See docs/map.md."""
+"""The map: a self-organising map of link feature vectors. See docs/reference/map.md."""

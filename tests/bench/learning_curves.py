@@ -1,6 +1,6 @@
 """Learning curves on GUM: documents chosen by voting sampling, against random order.
 
-    python -m tests.bench.learning_curves docs/learning-curves.svg
+    python -m tests.bench.learning_curves docs/pictures/learning-curves.svg
 
 The bundled models have seen every training document, so the voters here are `ranker` and `pairs`,
 trained afresh on what has been chosen so far, and `sieve`. The learner is that `ranker`.

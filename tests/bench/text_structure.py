@@ -1,4 +1,4 @@
-"""The tables of docs/text-structure.md: heads and paragraphs against those of GUM dev.
+"""Heads and paragraphs against those of GUM dev.
 
 python -m tests.bench.text_structure
 """

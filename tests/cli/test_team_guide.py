@@ -1,4 +1,4 @@
-"""The commands of docs/teams.md, run as they stand there."""
+"""The commands of docs/guide/teams.md, run as they stand there."""
 
 import asyncio
 import re
@@ -11,7 +11,7 @@ from corefmap.tui.cli.commands import open as open_command
 from tests.evaluation.bracketed import wordings
 from tests.tui.driving import showing
 
-GUIDE = Path(__file__).parents[2] / "docs" / "teams.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "guide" / "teams.md"
 STORY = "Ada Lind bought a mill. She rebuilt it. Her brother admired the mill.\n"
 
 

@@ -20,9 +20,9 @@ def test_no_key_means_two_things_in_one_place():
 
 
 def test_the_key_reference_is_the_command_table():
-    page = Path(__file__).parents[2] / "docs" / "keys.md"
+    page = Path(__file__).parents[2] / "docs" / "reference" / "keys.md"
     assert page.read_text(encoding="utf-8") == key_reference(), (
-        "run: python -m corefmap.tui.reference > docs/keys.md"
+        "run: python -m corefmap.tui.reference > docs/reference/keys.md"
     )
 
 

@@ -1,4 +1,4 @@
-"""The append-only JSON-lines file in which a document is annotated. See docs/journal.md."""
+"""The append-only JSON-lines file that holds a document's work. See docs/reference/journal.md."""
 
 from pathlib import Path
 

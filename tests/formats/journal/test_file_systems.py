@@ -89,7 +89,7 @@ def account(uid, *groups):
 
 @pytest.fixture
 def shared(tmp_path, corefmap):
-    """A folder as docs/folders.md sets it up, where other accounts can reach it."""
+    """A folder as docs/reference/folders.md sets it up, where other accounts can reach it."""
     if os.geteuid() != 0:
         pytest.skip("only root can act as other accounts")
     # Those accounts may be unable to read this Python, so all that they need is imported now.
