@@ -111,6 +111,7 @@ def export(
     losses = Losses(format.title)
     if stems is None and not path.is_dir() and (format.many or len(snapshots) == 1):
         files = render(snapshots, format, losses)
+        _refuse_nothing(files, format, path)
         content = files.pop(format.extensions[0])
         beside = {path.with_suffix(extension).name: data for extension, data in files.items()}
         if path.name in beside:
@@ -128,10 +129,17 @@ def export(
             for stem, group in _by_file(snapshots, format, stems).items()
             for extension, data in render(group, format, losses).items()
         }
+        _refuse_nothing(files, format, path)
         _write_folder(path, files, overwrite, like, read)
         if by_extension(path):
             losses.note(len(snapshots), "document", "made this a folder, for its {}")
     return [Problem(message, path) for message in losses.messages()]
+
+
+def _refuse_nothing(files: dict[str, bytes], format: Format, path: Path) -> None:
+    if not files:
+        cause = f"there is no text to write, and {format.title} cannot hold an empty document"
+        raise CorefmapError(cause, "check the input, or choose another format", path)
 
 
 def _by_file(

@@ -1,6 +1,7 @@
 """Reading files, and decoding their text as people save it."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ MAX_BYTES = 1 << 30
 
 # In order of trust: almost any bytes are valid Windows-1252.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_DOUBTFUL = 0.25  # of the library's measure of mess; Western prose stays below it
+_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80")
 _BINARY = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a zip, Word or EPUB file",
@@ -26,17 +29,7 @@ class DecodedFile(NamedTuple):
     path: Path
     text: str
     encoding: str  # the codec that writes the same bytes again
-
-    @property
-    def problems(self) -> list[Problem]:
-        """Nothing in a file proves that it is Windows-1252, so the user is shown the result."""
-        if self.encoding != "cp1252":
-            return []
-        lines = enumerate(self.text.split("\n"), 1)
-        number, line = next((number, line) for number, line in lines if not line.isascii())
-        word = next(word for word in line.replace("\t", " ").split(" ") if not word.isascii())
-        message = f"not UTF-8, so read as Windows-1252; if '{word.strip()[:30]}' is wrong"
-        return [Problem(f"{message}, save the file as UTF-8", self.path, number)]
+    problems: tuple[Problem, ...] = ()  # if it may be in another encoding
 
 
 def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
@@ -68,8 +61,22 @@ def decode(path: Path) -> DecodedFile:
     if match is None or "\0" in str(match):
         cause = "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte order mark"
         raise CorefmapError(cause, "save it as UTF-8", path)
+    if match.encoding == "cp1252":
+        return DecodedFile(path, str(match), "cp1252", _doubts(data, match.chaos, path))
     signed = match.bom and match.encoding == "utf_8"
     return DecodedFile(path, str(match), "utf_8_sig" if signed else match.encoding)
+
+
+def _doubts(data: bytes, mess: float, path: Path) -> tuple[Problem, ...]:
+    """Windows-1252 is in doubt for a file that is partly UTF-8, or that it makes a mess of."""
+    if found := _UTF8_LETTER.search(data):
+        message = "partly UTF-8 and partly not, so all was read as Windows-1252"
+    elif mess > _DOUBTFUL and (found := re.search(rb"[\x80-\xff]", data)):
+        message = "not UTF-8, and read as Windows-1252, which may be the wrong encoding"
+    else:
+        return ()
+    line = data.count(b"\n", 0, found.start()) + 1
+    return (Problem(f"{message}; save the file as UTF-8", path, line),)
 
 
 def read_text(path: Path) -> str:

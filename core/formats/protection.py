@@ -24,15 +24,19 @@ def refuse_hand_work(path: Path) -> None:
 
 
 def refuse_sources(targets: Iterable[Path], read: Collection[Path] = ()) -> None:
-    """Refuse the files that were `read` to make them, and the sources of journals with edits."""
+    """Refuse the files that were `read` to make them, and the texts that hand work rests on."""
     if not (existing := [target for target in targets if target.is_file()]):
         return
     inputs = {_identity(file) for each in read for file in _with_companions(each)}
+    replaced = set(existing)
     journals: dict[Path, dict[str, list[Path]]] = {}
     for target in existing:
         if _identity(target) in inputs:
             raise CorefmapError("a source is never changed", "choose another output", target)
-        real = target.resolve()
+        real, standoff = target.resolve(), target.with_suffix(".ann")
+        if target.suffix.lower() == ".txt" and standoff.is_file() and standoff not in replaced:
+            cause = f"a source is never changed, and the offsets in {standoff.name} rest on this"
+            raise CorefmapError(cause, "choose another output", target)
         if real.parent not in journals:
             journals[real.parent] = _journals_by_source(real.parent)
         names = [real.name, real.with_suffix(".ann").name] if real.suffix == ".txt" else [real.name]

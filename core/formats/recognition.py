@@ -18,6 +18,7 @@ _CHARACTERS_A_MATCH = 2_000  # markup that is rarer than this is only quoted
 _PLAIN = "save its text alone as plain text, or read the file as it is with --from text"
 CONVERT = "convert it to CoNLL-U, CoNLL-2012, jsonlines, brat or WebAnno TSV 3"
 ONE_A_FILE = "save each text as a .txt file of its own, and name their folder"
+_ROWS = f"{ONE_A_FILE}, or read the file as one text with --from text"
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def _conll_rows(columns: str, count: int) -> str:
 _XML = r"\A\s*<(?s:.){0,2000}?"
 _ELEMENT = r"<([A-Za-z][\w:]{0,30})%s>(?s:.){0,500}?</\1>"
 _CELL = r'"?[\w-]{0,30}+"?'
-_TEXT_CELL = r'"?(?i:\w{0,20}_)?(?i:text|body|content|sentence|document|article|review)"?'
+_TEXT_CELL = r'"?(?i:\w{0,20}_)?(?i:text|body|content|sentence|document|article|review|story)"?'
 _TIME = r"(?:\d{1,2}:)?\d\d:\d\d[,.]\d{3}"
 _LINK = r"\[[^\[\]\n]{0,200}\]\((?:\w+://|mailto:|[./#]|[\w/-]+\.\w{2,4}[ )#])"
 _HEADING, _BOLD = r"^#{1,6} \w", r"(?<![*\w])\*\*\w[^*\n]{0,200}(?<! )\*\*(?!\*)"
@@ -117,8 +118,20 @@ SIGNATURES = (
     Signature("HTML or XML", r"\A\s*<([A-Za-z][\w:]*)(?: [^<>]*)?>(?s:.)*</\1>\s*\Z", "", _PLAIN),
     Signature("HTML or XML", _ELEMENT % r" [^<>=]{1,30}=[^<>]{1,300}", "", _PLAIN, repeats=2),
     Signature("HTML or XML", _ELEMENT % r"(?: [^<>]{1,300})?", "", _PLAIN, repeats=4),
+    Signature("HTML", r"(?i)<(?:br ?/?|p)>", "", _PLAIN, repeats=2),
+    Signature("HTML", r"(?i)^<!doctype html|^<html\b[^<>]*>\s*<", "", _PLAIN),
+    Signature(
+        "wiki markup",
+        r"\[\[[^\[\]|\n]+\|[^\[\]\n]+\]\]|\{\{[Cc]ite |<ref[ >]",
+        "",
+        _PLAIN,
+        repeats=2,
+    ),
     Signature("RTF", r"\A\{\\rtf", "", _PLAIN),
     Signature("LaTeX", r"^\\(?:documentclass|begin\{document\})", "", _PLAIN),
+    Signature("LaTeX", r"\\[A-Za-z]+\{", "", _PLAIN, (".tex",)),
+    Signature("a subtitle file", r"\d ?--> ?\d", "", _PLAIN, (".srt", ".vtt")),
+    Signature("a subtitle file", _first_rows(r"\{\d+\}\{\d+\}.*", 2), "", _PLAIN),
     Signature("a subtitle file", rf"\A\s*WEBVTT\b|^{_TIME} --> {_TIME}", "", _PLAIN),
     Signature("a subtitle file", rf"\A\s*(?:\[Script Info\]|{_TIME},{_TIME})$", "", _PLAIN),
     Signature(
@@ -130,14 +143,15 @@ SIGNATURES = (
     Signature("Markdown", rf"{_LINK}|^```", "", _PLAIN, repeats=2),
     Signature("Markdown", rf"\A(?=(?s:.)*?{_HEADING})(?s:.)*?(?:{_LINK}|{_BOLD})", "", _PLAIN),
     Signature("a JSON list", r'\A\s*\[[\s\[]*+"(?s:.)*"[\s\]]*\]\s*\Z', "", ONE_A_FILE),
+    Signature("a JSON list", r"\A\s*\[[\s\[]*+[\d\]]", "", CONVERT, (".json", ".jsonl")),
     Signature("a table (CSV)", r"\S", "", ONE_A_FILE, (".csv",)),
     Signature("a table (TSV), and not WebAnno TSV 3", r"\t", "", ONE_A_FILE, (".tsv",)),
     Signature(
         "a table with a text a row",
         rf"\A(?=.{{1,1000}}$)(?=.*[,;\t])(?:{_CELL}[,;\t])*{_TEXT_CELL}(?:[,;\t]{_CELL})*(?<![,;])$",
-        remedy=ONE_A_FILE,
+        remedy=_ROWS,
     ),
-    Signature("a table (TSV)", _first_rows(r"(?:[^\t\n]+\t){2}[^\t\n].*", 3), "", ONE_A_FILE),
+    Signature("a table (TSV)", _first_rows(r"(?:[^\t\n]+\t){2}[^\t\n].*", 3), "", _ROWS),
 )
 
 

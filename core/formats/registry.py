@@ -14,6 +14,7 @@ class Format:
 
     Its module has `read(path) -> list[Snapshot]` and, if it can be written,
     `write(snapshots, losses) -> dict[str, bytes]`, the content of each file by its extension.
+    That is empty if the format can hold none of the documents.
     """
 
     name: str

@@ -13,7 +13,7 @@ from corefmap.core.formats.losses import Losses, without_proposals
 def read(path: Path) -> list[Snapshot]:
     file = decode(path)
     refuse_oversize(file.text, path)
-    return [Snapshot(Document(path.stem, file.text), problems=file.problems)]
+    return [Snapshot(Document(path.stem, file.text), problems=list(file.problems))]
 
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:

@@ -37,6 +37,7 @@ def folder(tmp_path, monkeypatch):
         "convert in . --to jsonlines",
         "convert mill.ann mill.txt --to resolved",
         "convert other.conll diary.ann",
+        "convert other.conll mill.txt",
     ],
 )
 def test_hand_work_sources_and_unnamed_files_stay(corefmap, folder, command):

@@ -56,21 +56,35 @@ def test_valid_utf8_is_read_as_utf8_however_odd(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("data", "word"),
+    "text",
     [
-        ("It rained.\nThe miller Zoë came.".encode("cp1252"), "Zoë"),
-        ("It rained.\nThe miller Dvořák came.".encode("cp1250"), "Dvoøák"),
+        "Zoë came.",
+        "It costs £5.",
+        "“Hello,” she said – it’s late…",
+        "„Das ist groß“, sagte die Müllerin.",
+        "«\xa0Il est allé\xa0», a dit Hélène à son frère.",
+        "¿Qué pasó? El niño está aquí.",
+    ],
+)
+def test_windows_1252_as_notepad_saves_it_is_no_finding(corefmap, tmp_path, text):
+    path = save(tmp_path, {"a.txt": text}, "cp1252")
+    assert (corefmap("check", path).status, corefmap("show", path).err) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("Ada:\nМама мыла раму. Она устала.".encode("cp1251"), "may be the wrong encoding"),
         (
-            "It rained all day long in the town.\nThe miller Zoë came to the ".encode()
-            + b"caf\xe9.",
-            "ZoÃ«",
+            "It rained all day.\nThe miller’s son came to the ".encode() + b"caf\xe9.",
+            "partly UTF-8",
         ),
     ],
 )
-def test_what_is_taken_for_windows_1252_is_shown_to_the_user(tmp_path, data, word):
+def test_a_file_that_may_not_be_windows_1252_is_reported(tmp_path, data, cause):
     (tmp_path / "a.txt").write_bytes(data)
     (problem,) = formats.read(tmp_path / "a.txt")[0].problems
-    assert f":2: not UTF-8, so read as Windows-1252; if '{word}' is wrong" in str(problem)
+    assert problem.line == 2 and cause in problem.message
 
 
 @pytest.mark.parametrize(
@@ -147,7 +161,7 @@ def test_what_a_failed_export_leaves_is_no_document(tmp_path, extension):
         load(tmp_path, {f"a.{extension}": "\n"})
 
 
-@pytest.mark.parametrize("extension", ["conll", "conllu", "jsonlines", "tsv", "ann"])
+@pytest.mark.parametrize("extension", ["conll", "jsonlines", "tsv", "ann"])
 def test_the_export_of_an_empty_text_can_be_read(tmp_path, extension):
     formats.write([load(tmp_path, {"a.txt": ""})], tmp_path / f"b.{extension}")
     (back,) = formats.read(tmp_path / f"b.{extension}")

@@ -16,6 +16,7 @@ from tests.formats.samples import (
     Editor,
     chains,
     load,
+    save,
     validator_errors,
 )
 
@@ -95,6 +96,15 @@ def test_files_that_are_joined_share_no_sentence_id_and_hold_no_empty_text(tmp_p
     sources = [{"e.txt": ""}, {"a.conllu": CONLLU}, {"b.conllu": CONLLU.replace("Bo", "Al")}]
     _, notes = valid(*(load(tmp_path, files) for files in sources))
     assert notes == ["dropped 1 empty document, which CoNLL-U cannot hold"]
+
+
+def test_an_empty_text_makes_no_file(corefmap, tmp_path):
+    empty = save(tmp_path, {"in/empty.txt": " \n", "in/story.conllu": CONLLU})
+    result = corefmap("convert", empty, tmp_path / "empty.conllu")
+    assert result.status == 2 and "no text" in result.err
+    result = corefmap("convert", empty.parent, tmp_path / "out", "--to", "conllu")
+    assert result.status == 0 and "dropped 1 empty document" in result.err
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["story.conllu"]
 
 
 def test_a_resolver_s_chains_get_the_standard_fields(tmp_path, valid):

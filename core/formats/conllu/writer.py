@@ -77,9 +77,10 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     outputs = [
         _OutputDocument.of(snapshot, name) for snapshot, name in zip(snapshots, names, strict=True)
     ]
-    if any(output.parsed.nodes.rows for output in outputs):
-        outputs = [each for each in outputs if each.parsed.nodes.rows or each.file is not None]
-        losses.drop(len(snapshots) - len(outputs), "empty document")
+    outputs = [each for each in outputs if each.parsed.nodes.rows or each.file is not None]
+    losses.drop(len(snapshots) - len(outputs), "empty document")
+    if not outputs:
+        return {}
     one_source = outputs[0].file is not None and len({output.file for output in outputs}) == 1
     common = _common_fields(outputs)
     fresh = fresh_ids("e", {chain for output in outputs for chain in output.chains})
