@@ -1,7 +1,10 @@
 """The ways to decide a dispute. Each is called inside an action."""
 
+import numpy as np
+
 from corefmap.core.adjudication.choices import AnnotatorChoice, favourite
 from corefmap.core.adjudication.disputes import Disputes, Group
+from corefmap.core.adjudication.settled_entities import SettledEntities
 from corefmap.core.annotation import Annotation, linking, marking
 from corefmap.core.annotation.edits import Place
 from corefmap.core.document import Mention
@@ -11,53 +14,87 @@ from corefmap.core.errors import CorefmapError
 def side_with(disputes: Disputes, row: int, who: int) -> None:
     """Make a mention and its group as one annotator has them."""
     annotation, group = disputes.annotation, disputes.group(row)
-    choice, theirs = disputes.choices(row, group)[who], disputes.team_mention(row)
-    mention, ids = annotation.order.mentions[row], annotation.order.ids
+    choice, id = disputes.choices(row, group)[who], annotation.order.mentions[row].id
     if choice.kind == "unread":
         cause = f"{disputes.opinions.annotators[who]} has not read this"
         raise CorefmapError(cause, "side with somebody who has")
     if choice.kind == "no_mention":
-        marking.delete(annotation, mention.id)
+        marking.delete(annotation, id)
         return
-    members = set(ids[group].tolist())
-    if choice.kind == "non_referring":
-        linking.set_non_referring(annotation, mention.id, True)
-    elif choice.entity is None:
-        linking.separate(annotation, members)
-        linking.settle(annotation, mention.id)
-        linking.set_entity_note(annotation, mention.id, "name", choice.name)
-        linking.set_entity_note(annotation, mention.id, "type", choice.type)
+    if choice.entity is None:
+        _stand_alone(annotation, id, group, choice)
     elif choice.entity != annotation.rows.chain[row]:
-        _join(annotation, mention.id, members, int(ids[choice.entity]))
-        _fill_in_labels(disputes, mention.id, who, choice)
+        _release(annotation, id, group)
+        linking.pick(annotation, id, int(annotation.order.ids[choice.entity]))
+        _fill_in_labels(disputes, id, who, choice)
     _set_relations(disputes, group, who, choice)
-    if theirs and (choice.spans != mention.spans or choice.head not in (None, mention.head)):
-        marking.resize(annotation, mention.id, choice.spans)
-        annotation.edit(Place(Mention(mention.id, choice.spans, theirs.opinions[who].head)))
+    if resized := _resized(disputes, row, who, choice):
+        marking.resize(annotation, id, resized.spans)
+        annotation.edit(Place(resized))
 
 
 def take_favourites(disputes: Disputes) -> None:
-    """Decide every dispute in which one choice leads."""
-    annotation, unwanted = disputes.annotation, []
-    for id in annotation.order.ids[disputes.remaining()].tolist():
-        row = int(annotation.order.row_of[id])
-        who = favourite(choices := disputes.choices(row))
-        if who is not None and choices[who].spans:
-            side_with(disputes, row, who)
-        elif who is not None:
+    """Decide every dispute in which one choice leads, as `side_with` would one after the other."""
+    annotation, settled = disputes.annotation, SettledEntities(disputes)
+    order, unwanted, resized = annotation.order, [], []
+    for row in disputes.remaining().tolist():
+        id = order.mentions[row].id
+        group = np.sort(order.row_of[list(annotation.chains.chain(id))]).astype(np.intp)
+        choices = disputes.choices_by(row, group, settled.holding)
+        if (who := favourite(choices)) is None:
+            continue
+        if not (choice := choices[who]).spans:
             unwanted.append(id)
-    for id in unwanted:  # last, since each deletion makes the rows stale
+            continue
+        if choice.entity is None:
+            _stand_alone(annotation, id, group, choice)
+        else:
+            nearest = order.mentions[settled.nearest(group, choice.entity)].id
+            _release(annotation, id, group)
+            linking.judge(annotation, nearest, id, True)
+            _fill_in_labels(disputes, id, who, choice)
+        if choice.kind != "non_referring":
+            settled.add(group.tolist(), row if choice.entity is None else choice.entity)
+        _set_relations(disputes, group, who, choice)
+        resized += filter(None, [_resized(disputes, row, who, choice)])
+    # These come last, since each of them changes the rows.
+    for id in unwanted:
         marking.delete(annotation, id)
+    taken = {mention.spans for mention in annotation.facts.mentions.values()}
+    for mention in resized:
+        if mention.spans in taken and mention.spans != annotation.facts.mentions[mention.id].spans:
+            marking.resize(annotation, mention.id, mention.spans)
+        annotation.edit(Place(mention))
 
 
-def _join(annotation: Annotation, id: int, members: set[int], entity: int) -> None:
+def _stand_alone(annotation: Annotation, id: int, group: Group, choice: AnnotatorChoice) -> None:
+    """As a new entity, or as a mention that does not refer."""
+    if choice.kind == "non_referring":
+        linking.set_non_referring(annotation, id, True)
+        return
+    linking.separate(annotation, set(annotation.order.ids[group].tolist()))
+    linking.settle(annotation, id)
+    linking.set_entity_note(annotation, id, "name", choice.name)
+    linking.set_entity_note(annotation, id, "type", choice.type)
+
+
+def _release(annotation: Annotation, id: int, group: Group) -> None:
+    """Leave a group unsettled and without labels, ready to join an entity."""
+    members = set(annotation.order.ids[group].tolist())
     linking.separate(annotation, members)
     for member in members:
         linking.set_flag(annotation, member, "mark", False)
         linking.set_note(annotation, member, "name", None)
         linking.set_note(annotation, member, "type", None)
     linking.set_flag(annotation, id, "non_referring", False)
-    linking.pick(annotation, id, entity)
+
+
+def _resized(disputes: Disputes, row: int, who: int, choice: AnnotatorChoice) -> Mention | None:
+    """The mention with an annotator's words and head, if it has others now."""
+    mention, theirs = disputes.annotation.order.mentions[row], disputes.team_mention(row)
+    if theirs and (choice.spans != mention.spans or choice.head not in (None, mention.head)):
+        return Mention(mention.id, choice.spans, theirs.opinions[who].head)
+    return None
 
 
 def _fill_in_labels(disputes: Disputes, id: int, who: int, choice: AnnotatorChoice) -> None:

@@ -5,6 +5,8 @@ undo, a restart and the app's ordinary keys need nothing more.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +33,8 @@ _AHEAD_COUNTS = 4  # a later mention counts as so many times as far away as an e
 
 Group = NDArray[np.intp]
 """Rows that are decided together, in text order."""
+EntityFinder = Callable[[int, int], int | None]
+"""From a row and an annotator to the settled entity that they would give it to."""
 
 
 def former_spans(annotation: Annotation) -> dict[int, list[Spans]]:
@@ -117,8 +121,11 @@ class Disputes:
         group = self.group(row) if group is None else group
         elsewhere = rows.settled & (rows.chain >= 0)
         elsewhere[group] = False
+        return self.choices_by(row, group, partial(self._entity, among=elsewhere))
+
+    def choices_by(self, row: int, group: Group, entity_of: EntityFinder) -> list[AnnotatorChoice]:
         everybody = range(len(self.opinions.annotators))
-        return with_shared_labels([self._choice(row, group, who, elsewhere) for who in everybody])
+        return with_shared_labels([self._choice(row, group, who, entity_of) for who in everybody])
 
     def holds(self, row: int, choice: AnnotatorChoice, group: Group | None = None) -> bool:
         """Whether a settled mention is as a choice would have it."""
@@ -213,9 +220,7 @@ class Disputes:
                 self._by_id[:, mention.id] = np.where(unread, UNREAD, ABSENT)
         self._order, self._by_row = order, self._by_id[:, order.ids]
 
-    def _choice(
-        self, row: int, group: Group, who: int, elsewhere: NDArray[np.bool_]
-    ) -> AnnotatorChoice:
+    def _choice(self, row: int, group: Group, who: int, entity_of: EntityFinder) -> AnnotatorChoice:
         theirs, own = self.team_mention(row), self.chains[who, group]
         opinion = theirs.opinions[who] if theirs else Opinion()
         chain = int(self.chains[who, row])
@@ -227,7 +232,7 @@ class Disputes:
         head = opinion.head if theirs and len(set(theirs.heads)) > 1 else None
         if chain == NON_REFERRING:
             return AnnotatorChoice("non_referring", spans, head=head)
-        entity = self._entity(int(group[own == chain][0]), who, elsewhere)
+        entity = entity_of(int(group[own == chain][0]), who)
         relations = frozenset(self.wanted_relations(group, entity is None, who, chain))
         if entity is not None:
             return AnnotatorChoice("entity", spans, entity, head, relations=relations, chain=chain)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 from corefmap.core.adjudication import deciding
+from corefmap.core.adjudication.choices import favourite
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.majority import majority
 from corefmap.core.annotation import linking
@@ -49,6 +50,21 @@ def test_each_choice_settles_one_dispute_and_undo_brings_it_back(snapshots, data
     while disputes.annotation.undo():
         pass
     assert (chains(result(disputes)), len(disputes.remaining())) == (start, count)
+
+
+@given(st.lists(annotations(24), min_size=3, max_size=5), st.integers(0, 24))
+def test_taking_all_favourites_equals_taking_each_in_turn(snapshots, stop):
+    snapshots[0] = read_up_to(snapshots[0], stop)
+    at_once, in_turn = disputes_of(*snapshots), disputes_of(*snapshots)
+    with at_once.annotation.action("vote"):
+        deciding.take_favourites(at_once)
+    for id in in_turn.annotation.order.ids[in_turn.remaining()].tolist():
+        row = int(in_turn.annotation.order.row_of[id])
+        if (who := favourite(in_turn.choices(row))) is not None:
+            take(in_turn, row, who)
+    found, expected = result(at_once), result(in_turn)
+    assert (found.mentions, found.entities) == (expected.mentions, expected.entities)
+    assert found.non_referring == expected.non_referring
 
 
 def test_what_all_agree_on_is_settled_and_a_wrong_merge_is_one_decision():
