@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention, Span
@@ -45,11 +45,36 @@ class RecordedAnnotation(Struct, frozen=True, omit_defaults=True):
         )
 
 
+class WorkLocation(Struct, frozen=True, omit_defaults=True):
+    """Where one annotator's work lay. Paths start at the folder of the adjudication's journal."""
+
+    file: str
+    document: str  # its name there
+    digest: str  # SHA-256 of the file
+    folder: str = ""  # or source, in which the file was found; empty if the file itself was named
+    annotator: str = ""  # as for --as there
+
+
+class RecordOrigin(Struct, frozen=True, omit_defaults=True):
+    """Where the recorded work came from, so that an export can see whether it has changed."""
+
+    locations: dict[str, WorkLocation] = {}
+    voted: bool = False  # the journal begins with the result of --majority
+
+    def same_files(self, other: "RecordOrigin") -> bool:
+        own, theirs = (
+            {name: structs.replace(each, digest="") for name, each in origin.locations.items()}
+            for origin in (self, other)
+        )
+        return own == theirs
+
+
 class AdjudicationRecord(Struct, frozen=True):
     """What the adjudicator's decisions were about: each annotator's work, and the common ground."""
 
     ground: RecordedAnnotation
     annotators: dict[str, RecordedAnnotation] = {}  # empty where the journal does not say
+    origin: RecordOrigin = RecordOrigin()
 
     def opinions(self, document: Document) -> Opinions | None:
         if not self.annotators:

@@ -56,3 +56,4 @@ class Snapshot:
     scheme: str = ""  # under which its mentions were found, where that is known
     adjudicated: bool = False  # it decides between several annotators' versions
     made_with: str = ""  # the name and version of the model, if it is machine-made
+    outdated: str = ""  # why an adjudication is behind the annotators' work, and what to do

@@ -54,13 +54,19 @@ def refuse_conflicts(snapshot: Snapshot) -> None:
 
 
 def refuse_open_disputes(snapshot: Snapshot) -> None:
-    """In an adjudication an unsettled chain is a dispute, and may lack links that all agree on."""
+    """In an adjudication an unsettled chain is a dispute, and may lack links that all agree on.
+
+    The annotators' later changes are disputes too, which have not been opened yet.
+    """
+    if snapshot.outdated:
+        remedy = "or add --as adjudicated to take it as it is"
+        raise CorefmapError(f"{snapshot.document.name}: {snapshot.outdated}", remedy)
     if snapshot.adjudicated and (left := [e for e in snapshot.entities if not e.settled]):
         document = snapshot.document
         first = next(each for each in snapshot.mentions if each.id == left[0].mentions[0])
         cause = f"{document.name} has {counted(len(left), 'open dispute')}"
         cause += f', such as "{document.wording(first)[:40]}"'
-        raise CorefmapError(cause, "run corefmap adjudicate again to decide, then export again")
+        raise CorefmapError(cause, "run corefmap adjudicate again to decide")
 
 
 def refuse_undecided(snapshot: Snapshot) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
@@ -12,21 +12,20 @@ import msgspec
 from corefmap.core import formats
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.majority import majority
-from corefmap.core.adjudication.record import AdjudicationRecord, RecordedAnnotation, recorded
+from corefmap.core.adjudication.record import RecordedAnnotation, recorded
 from corefmap.core.adjudication.update import update
 from corefmap.core.annotation import Annotation
-from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.document.alignment import letters
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats import journal
-from corefmap.core.formats.export import file_names, refuse_conflicts
+from corefmap.core.formats.export import file_names, refuse_conflicts, target_format
 from corefmap.core.formats.journal import naming, writer
 from corefmap.core.formats.journal.fingerprint import Fingerprint
-from corefmap.core.formats.journal.lines import Compared, Header, encode, first_lines
+from corefmap.core.formats.journal.lines import Header, encode, first_lines
 from corefmap.core.formats.journal.replay import LoadedJournal
-from corefmap.core.formats.losses import counted, without
+from corefmap.core.formats.losses import counted
 from corefmap.core.formats.output_files import most_private, write_bytes
 from corefmap.core.formats.registry import by_extension, stem
 from corefmap.core.formats.write_back import distinct
@@ -34,6 +33,7 @@ from corefmap.core.project.carrying import set_aside
 from corefmap.core.project.changed_source import SourceChange
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.opening import open_journal
+from corefmap.core.project.recorded_work import last_record, origin_of, record_line
 from corefmap.core.project.team import SharedDocument, opinions_on
 from corefmap.core.session import Session, SessionOptions
 
@@ -64,20 +64,21 @@ class AdjudicationCase:
         if not self._has_present_text(loaded):
             return self._carry() + self.prepare(options)
         opinions = self.opinions(loaded.document)
-        action, record = _last_record(loaded, opinions)
+        action, record = last_record(loaded, opinions)
         self.disputes = _open_disputes(loaded.annotation)
-        if record.annotators == (present := recorded(opinions)):
+        present, origin = recorded(opinions), origin_of(self.works, self.journal)
+        if (same_work := record.annotators == present) and record.origin.same_files(origin):
             return list(loaded.damage)
         with closing(self.open(options)) as session:
             if session.locked or not session.journal:
                 message = f"the annotators' changes are not taken in: {session.locked}"
-                return [Problem(message, self.journal)]
+                return [Problem(message, self.journal)] * (not same_work)
             history = session.annotation.history
             before = history.last_number
             with session.act("take in the annotators' changes", how="adjudication") as annotation:
                 ground = update(annotation, opinions, record)
             changed = history.last_number > before
-            line = _record_line(history.last_number if changed else action, ground, present)
+            line = record_line(history.last_number if changed else action, ground, present, origin)
             session.journal.append(line)
             self.disputes = _open_disputes(session.annotation)
         if session.journal.trouble:
@@ -91,7 +92,8 @@ class AdjudicationCase:
     def _begin(self) -> list[Problem]:
         opinions = self.opinions()
         ground = common_ground(opinions)
-        content = journal.dumps(ground) + encode(_record_line(0, ground, recorded(opinions)))
+        line = record_line(0, ground, recorded(opinions), origin_of(self.works, self.journal))
+        content = journal.dumps(ground) + encode(line)
         like = most_private(work.file for work in self.works.values())
         write_bytes(self.journal, content, overwrite=True, like=like)
         self.disputes = sum(not entity.settled for entity in ground.entities)
@@ -123,7 +125,7 @@ class AdjudicationCase:
             except CorefmapError:
                 raise self._foreign_journal() from None
             moved = replace(change.moved(loaded.snapshot()), adjudicated=True)
-            record = _last_record(loaded, self.opinions(old))[1]
+            record = last_record(loaded, self.opinions(old))[1]
             annotators = {
                 name: RecordedAnnotation.of(
                     change.moved(each.snapshot(old)),
@@ -131,7 +133,8 @@ class AdjudicationCase:
                 )
                 for name, each in record.annotators.items()
             }
-            line = _record_line(0, change.moved(record.ground.snapshot(old)), annotators)
+            ground = change.moved(record.ground.snapshot(old))
+            line = record_line(0, ground, annotators, record.origin)
             header = msgspec.structs.replace(Header.of(moved), carried=True)
             draft = self.journal.with_name(f".{self.journal.name}.part")
             write_bytes(draft, first_lines(header, moved) + encode(line), True, self.journal)
@@ -144,30 +147,6 @@ class AdjudicationCase:
 def _open_disputes(annotation: Annotation) -> int:
     rows = annotation.rows
     return int((~rows.settled[rows.firsts]).sum())
-
-
-def _record_line(
-    action: int, ground: Snapshot, annotators: dict[str, RecordedAnnotation]
-) -> Compared:
-    record = AdjudicationRecord(RecordedAnnotation.of(ground), annotators)
-    return Compared(action, msgspec.Raw(msgspec.json.encode(record)))
-
-
-def _last_record(loaded: LoadedJournal, opinions: Opinions) -> tuple[int, AdjudicationRecord]:
-    """The last that has not been undone, with its action. Without one, the best guess at it."""
-    standing = {0, *(step.action.number for step in loaded.annotation.history.done)}
-    for line in reversed(loaded.compared):
-        if line.action in standing:
-            with suppress(msgspec.ValidationError):
-                return line.action, msgspec.json.decode(line.work, type=AdjudicationRecord)
-    if loaded.header.adjudicated:
-        # A copy or a vote begins with decisions: all that differs from the present ground.
-        ground, seen = common_ground(opinions), loaded.annotation.facts.ever_marked
-        new = [m.id for m in ground.mentions if seen.isdisjoint(opinions.at[m.spans].variants)]
-        ground = without(ground, new)
-    else:  # in journals from before there were records, it began with the common ground
-        ground = journal.versions_in(loaded.path)[0].beginning()
-    return 0, AdjudicationRecord(RecordedAnnotation.of(ground))
 
 
 def _opinions(works: SharedDocument, base: Document | None = None) -> Opinions:
@@ -236,12 +215,20 @@ def write_majority(
 ) -> list[Problem]:
     """A name with no format's extension is a folder: of journals, unless `format` is given."""
     _refuse_annotators_files(documents, [out])
-    results = [majority(_opinions(works)) for works in documents]
+    opinions = [_opinions(works) for works in documents]
+    results = list(map(majority, opinions))
     stems = None if by_extension(out) else _names(documents)
     format = format or ("journal" if stems else None)
     like = most_private(work.file for works in documents for work in works.values())
     problems = [problem for result in results for problem in result.problems]
-    return problems + formats.write(results, out, format, overwrite, stems, like)
+    problems += formats.write(results, out, format, overwrite, stems, like)
+    if target_format(out, format).name == "journal" and (stems or out.is_file()):
+        paths = [out / (name + journal.SUFFIX) for name in stems] if stems else [out]
+        for path, works, own in zip(paths, documents, opinions, strict=True):
+            origin = origin_of(works, path, voted=True)
+            with path.open("ab") as file:
+                file.write(encode(record_line(0, common_ground(own), recorded(own), origin)))
+    return problems
 
 
 def _names(documents: Sequence[SharedDocument]) -> list[str]:

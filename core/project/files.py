@@ -1,10 +1,12 @@
 """The documents of a file or a folder as a command reads them: each from its journal or source."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
@@ -17,6 +19,9 @@ from corefmap.core.formats.registry import FORMATS, named
 from corefmap.core.project.index import FolderIndex, first_few
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.source_cache import SourceCache
+
+if TYPE_CHECKING:
+    from corefmap.core.project.recorded_work import ChangeFinder
 
 
 class InputDocument(NamedTuple):
@@ -44,6 +49,8 @@ class DocumentReader:
         self._not_begun: list[str] = []
         self._without_source: list[str] = []
         self._others: set[str] = set()
+        self._first_source: dict[tuple[str, int], Path] = {}  # by a document's name and text
+        self._repeated: list[str] = []
 
     @cached_property
     def index(self) -> FolderIndex:
@@ -70,8 +77,13 @@ class DocumentReader:
             found = [self.index.document_of(file)]
         else:
             found = self.index.documents_of(file)
-        read = (self._read_document(each, text_only) for each in found)
-        return [each for each in read if each]
+        read = list(filter(None, (self._read_document(each, text_only) for each in found)))
+        for source, snapshot, _ in read:
+            name, text = snapshot.document.name, hash("".join(snapshot.document.text.split()))
+            if (first := self._first_source.setdefault((name, text), source)) != source:
+                files = (os.path.relpath(each, self.index.root) for each in (first, source))
+                self._repeated.append(f"{name} ({', '.join(files)})")
+        return read
 
     def notices(self) -> list[Problem]:
         """What a person should know once all is read. A name that nobody has is an error."""
@@ -84,6 +96,10 @@ class DocumentReader:
             count = counted(len(self._not_begun), "document")
             message = f"{who} worked on {count}, read from the source: {first_few(self._not_begun)}"
             notices.append(Problem(message, self.path))
+        if names := self._repeated:
+            message = f"read {counted(len(names), 'document')} twice, from two files each"
+            remedy = "if one is an export, move it out of the folder"
+            notices.append(Problem(f"{message}: {first_few(names)}; {remedy}", self.path))
         if names := self._without_source:
             message = f"read {counted(len(names), 'journal')} whose text is in no source here"
             notices.append(Problem(f"{message}: {first_few(names)}", self.path))
@@ -114,14 +130,35 @@ class DocumentReader:
             self._without_source.append(version.path.name)
         if self.index.first_place(version.path) != version.path:
             self._notices.append(Problem(f"the latest work is read from {version.path}", source))
-        return InputDocument(source, version.load().snapshot(), version)
+        return InputDocument(source, self._snapshot(version, document), version)
+
+    def _snapshot(self, version: JournalVersion, document: IndexedDocument | None) -> Snapshot:
+        """An adjudication is checked against the annotators' work, unless it was asked for."""
+        loaded = version.load()
+        snapshot = loaded.snapshot()
+        checked = version.adjudicated and not self.annotator
+        if not (outdated := checked and self._changes.outdated(loaded, document)):
+            return snapshot
+        problems = [*snapshot.problems, Problem(outdated, version.path)]
+        return replace(snapshot, outdated=outdated, problems=problems)
+
+    @cached_property
+    def _changes(self) -> "ChangeFinder":
+        from corefmap.core.project.recorded_work import ChangeFinder
+
+        return ChangeFinder()
 
     def _read_as_it_is(self, file: Path) -> list[InputDocument]:
         format = self._format or ("journal" if naming.is_journal(file) else format_of(file).name)
         if not file.is_file():  # a pipe, or an error for the reader to name
             return [InputDocument(file, each) for each in formats.read(file, format)]
         if format == "journal":
-            found = [InputDocument(file, formats.read(file, format)[0], versions_in(file)[0])]
+            first, *branches = versions_in(file)
+            if first.adjudicated and not branches:
+                snapshot = self._snapshot(first, self.index.document_of(file))
+            else:
+                snapshot = formats.read(file, format)[0]
+            found = [InputDocument(file, snapshot, first)]
         else:
             found = [InputDocument(file, each) for each in self._cache.documents(file).values()]
         with suppress(OSError, CorefmapError):  # a damaged or private journal does not bar it

@@ -125,12 +125,17 @@ class FolderIndex:
         self._passed_over[path] = reason
 
     @property
+    def passed_over_files(self) -> dict[str, str]:
+        """The reason for each, by its path from the folder."""
+        listed = (each for each in self._passed_over.items() if each[1] != BRAT_TEXT)
+        return {os.path.relpath(path, self.root): reason for path, reason in listed}
+
+    @property
     def passed_over(self) -> list[Problem]:
         """One notice for each reason, with a count and the first few names."""
         by_reason = defaultdict(list)
-        for path, reason in self._passed_over.items():
-            if reason != BRAT_TEXT:
-                by_reason[reason].append(os.path.relpath(path, self.root))
+        for name, reason in self.passed_over_files.items():
+            by_reason[reason].append(name)
         return [
             Problem(
                 f"passed over {counted(len(names), 'file')} ({reason}): {first_few(names)}",

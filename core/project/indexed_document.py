@@ -33,7 +33,7 @@ class IndexedDocument:
         self.source = source  # one of its journals, if the source is gone
         self.part = part  # which document of a file of many; else ""
         self.journals = journals  # all of them, also old copies and those with no edit
-        self._cache, self._index_path = cache, index_path
+        self._cache, self.index_path = cache, index_path
 
     @property
     def has_source(self) -> bool:
@@ -60,7 +60,7 @@ class IndexedDocument:
 
     def starting_from(self, journal: Path) -> "IndexedDocument":
         """The same document with a journal that a command wrote as its source."""
-        return IndexedDocument(journal, "", self.journals, self._cache, self._index_path)
+        return IndexedDocument(journal, "", self.journals, self._cache, self.index_path)
 
     @cached_property
     def latest(self) -> list[JournalVersion]:
@@ -165,7 +165,7 @@ class IndexedDocument:
             what = f"the document {self.name} in this file" if self.part else "this file"
             raise CorefmapError(
                 f"{what} has changed since the work in {version.path} began",
-                f"carry the work over with: corefmap carry {shell_word(self._index_path)} "
+                f"carry the work over with: corefmap carry {shell_word(self.index_path)} "
                 "(or put the old text back, or move that journal out of the folder)",
                 self.source,
             )
@@ -183,7 +183,7 @@ class IndexedDocument:
             replay.load(first.path)  # raises the error that names the fork
         listed = ", ".join(f"{name} ({_place(each)})" for name, each in versions.items())
         remedy = "choose one with --as NAME, or decide between them with: corefmap adjudicate "
-        remedy += shell_word(self._index_path if self._index_path.is_dir() else self.source.parent)
+        remedy += shell_word(self.index_path if self.index_path.is_dir() else self.source.parent)
         if not all(each.has_work and not each.adjudicated for each in versions.values()):
             remedy = "name the one that you mean, or move the others out of the folder"
         subject = f"the document {self.name}" if self.part else "this"

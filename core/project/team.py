@@ -1,5 +1,6 @@
 """Several annotators' work on the same documents."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,6 +30,9 @@ class AnnotatorWork:
     decided: Counter[How] = field(default_factory=Counter)  # mentions, by their last decision
     blind: bool = False  # in every sitting
     proposed: frozenset[int] = frozenset()  # ids of the mentions that a machine found
+    digest: str = ""  # of a journal, as it was read
+    found_in: Path | None = None  # the folder or source that was named, if not the file itself
+    found_as: str = ""  # the value of --as that finds it there
 
     @classmethod
     def of_journal(cls, loaded: LoadedJournal) -> "AnnotatorWork":
@@ -46,6 +50,7 @@ class AnnotatorWork:
             Counter(decided.values()),
             bool(loaded.sittings) and all(sitting.blind for sitting in loaded.sittings),
             frozenset(proposed),
+            hashlib.sha256(loaded.readable).hexdigest(),
         )
 
 

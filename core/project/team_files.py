@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from corefmap.core.document.pairing import pair_documents
@@ -47,7 +48,11 @@ def _is_among(name: str, names: Collection[str]) -> bool:
 def load_versions(document: IndexedDocument, versions: dict[str, JournalVersion]) -> SharedDocument:
     for version in versions.values():
         document.require_current(version)
-    return {name: AnnotatorWork.of_journal(version.load()) for name, version in versions.items()}
+    folder = None if naming.is_journal(document.index_path) else document.index_path
+    return {
+        name: replace(AnnotatorWork.of_journal(version.load()), found_in=folder, found_as=name)
+        for name, version in versions.items()
+    }
 
 
 def own_work(document: IndexedDocument, names: Collection[str] = ()) -> AnnotatorWork | None:
@@ -60,6 +65,8 @@ def own_work(document: IndexedDocument, names: Collection[str] = ()) -> Annotato
         work = AnnotatorWork.of_journal(version.load())
     else:
         work = AnnotatorWork(document.source, document.source_snapshot())
+    annotator = version.annotator if version else ""
+    work = replace(work, found_in=document.index_path, found_as=annotator)
     marked = work.snapshot.machine_made or not all(m.proposed for m in work.snapshot.mentions)
     return work if (version and version.has_work) or (work.snapshot.mentions and marked) else None
 

@@ -158,6 +158,7 @@ def test_an_adjudication_follows_a_correction_and_is_not_exported_with_it_open(
     assert disputes() == {"mill": [["It"]]}
     result = corefmap("convert", gold.parent, tmp_path / "corpus.conllu")
     assert result.status == 2 and "open dispute" in result.err
+    assert "open dispute" in corefmap("score", gold, source.parent, "--as", "ana").err
 
 
 def test_an_adjudication_with_no_record_of_the_annotators_follows_them_too(
@@ -222,3 +223,88 @@ def test_one_annotator_of_a_folder_is_scored_against_another(corefmap, agree, so
     both = "score", source.parent, source.parent, "--json", "--as", "bo"
     assert "--key-as NAME" in corefmap(*both).err
     assert json.loads(corefmap(*both, "--key-as", "ana").out)["muc"] == agree()["pairs"][0]["muc"]
+
+
+@pytest.fixture
+def export(corefmap, tmp_path):
+    def run(path="gold", *options):
+        return corefmap("convert", tmp_path / path, tmp_path / "out.conll", "--force", *options)
+
+    return run
+
+
+@pytest.mark.parametrize("gold", ["gold", "gold/mill.coref.jsonl"])
+def test_an_adjudication_that_lacks_a_correction_is_not_exported(
+    corefmap, disputes, export, source, tmp_path, gold
+):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeamm")
+    disputes()
+    annotate(source, "bo", "aeamm")
+    assert export(gold).status == 0
+    annotate(source, "bo", "aeemm").rename(source.with_name("final.coref.jsonl"))
+    result = export(gold)
+    assert result.status == 2 and "bo changed their work" in result.err
+    assert corefmap("check", tmp_path / gold).status == 1
+    assert export(gold, "--as", "adjudicated").status == 0
+    disputes()
+    decide(tmp_path / "gold" / "mill.coref.jsonl")
+    assert export(gold).status == 0
+
+
+def test_an_export_needs_no_annotator_and_does_not_mind_one_who_comes_round(
+    disputes, export, source, tmp_path
+):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeemm")
+    disputes()
+    decide(tmp_path / "gold" / "mill.coref.jsonl")
+    annotate(source, "bo", "aeamm")
+    assert export().status == 0
+    shutil.rmtree(source.parent)
+    assert export().status == 0
+
+
+@pytest.mark.parametrize("named", ["{}/mill.conll", "{}"])
+def test_a_vote_is_not_exported_once_a_file_has_changed(corefmap, export, tmp_path, named):
+    for name in "ana", "bo":
+        formats.write([MILL], tmp_path / name / "mill.conll")
+    vote = "adjudicate", *(tmp_path / named.format(name) for name in ("ana", "bo")), "--majority"
+    assert corefmap(*vote, "-o", tmp_path / "gold").status == export().status == 0
+    changed = annotated("[Ada]a met [Eve]e . [She]e sold [the mill]m . [It]m paid .")
+    formats.write([changed], tmp_path / "bo" / "mill.conll", overwrite=True)
+    assert "--majority --force" in export().err
+    assert corefmap(*vote, "-o", tmp_path / "gold", "--force").status == export().status == 0
+
+
+def test_an_adjudication_with_no_record_is_compared_with_the_work_in_its_folder(
+    disputes, export, source, tmp_path
+):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeamm")
+    disputes()
+    gold = tmp_path / "gold" / "mill.coref.jsonl"
+    lines = gold.read_bytes().replace(b',"adjudicated":true', b"").splitlines(keepends=True)
+    gold.write_bytes(b"".join(lines[:-1]).replace(b'"at":"2', b'"at":"1'))
+    session = open_session(gold, SessionOptions())
+    with session.act("finish", how="adjudication") as annotation:
+        annotation.edit(Finish(True))
+    session.close()
+    annotate(source, "bo", "aeamx")
+    assert "changed their work" in export(".").err
+
+
+def test_an_adjudication_is_not_taken_for_edits_to_an_annotators_file(corefmap, tmp_path):
+    files = [tmp_path / "ana.conll", tmp_path / "bo.conll"]
+    for file in files:
+        formats.write([MILL], file)
+    gold = tmp_path / "gold.coref.jsonl"
+    assert corefmap("adjudicate", *files, "--majority", "-o", gold).status == 0
+    session = open_session(gold, SessionOptions())
+    with session.act("split") as annotation:
+        linking.new_entity(annotation, session.id(2))
+    session.close()
+    assert corefmap("agree", *files).err == corefmap("show", files[0]).err == ""
+
+
+def test_an_export_that_lies_in_the_folder_is_named_as_a_repeat(corefmap, source):
+    annotate(source, "ana", "aeamm")
+    assert corefmap("convert", source.parent, source.with_name("all.conllu")).status == 0
+    assert "1 document twice" in corefmap("stats", source.parent).err

@@ -162,13 +162,14 @@ async def test_keys_that_are_typed_ahead_wait_for_the_list(tmp_path):
         assert person.session.title == "half.coref.jsonl"
 
 
-async def test_files_that_are_passed_over_are_named_once(tmp_path):
+async def test_files_that_are_passed_over_stay_in_view_and_the_reason_is_said_once(tmp_path):
     texts.write(tmp_path, STORIES["new"], "new")
     (tmp_path / "cover.png").write_bytes(b"\x89PNG")
     async with opened_folder(tmp_path) as person:
         assert "passed over 1 file" in person.display and "cover.png" in person.display
         await person.press("R")
         assert "passed over" not in person.display
+        assert "1 file not listed: cover.png" in person.display
 
 
 async def test_an_empty_folder_says_so(tmp_path):

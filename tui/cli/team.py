@@ -1,6 +1,7 @@
 """Reading the annotators' files that `agree` and `adjudicate` are given."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -82,7 +83,8 @@ def _each_apart(paths: Sequence[Path], annotators: Sequence[str]) -> _Team:
             for version in versions_in(path):
                 branch = "" if version.branch is None else f"~{version.branch + 1}"
                 given[name + branch] = f"{path}{branch}"
-                works[name + branch] = [AnnotatorWork.of_journal(version.load())]
+                work = AnnotatorWork.of_journal(version.load())
+                works[name + branch] = [replace(work, found_as=branch)]
                 _report_problems(works[name + branch])
         else:
             given[name] = str(path)

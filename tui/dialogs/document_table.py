@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from corefmap.core.formats.losses import counted
 from corefmap.core.project.folder import FolderEntry
+from corefmap.core.project.index import first_few
 from corefmap.core.project.progress import Progress
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.panes.progress import annotators_of, duration, percent
@@ -133,7 +135,11 @@ class DocumentTable(ListDialog):
         cells["name"] = Line("  document", "dim")
         if self.order in cells:
             cells[self.order].tint("key")
-        return [Line("  ").extend(self._laid_out(cells, width - 2))]
+        lines = [Line("  ").extend(self._laid_out(cells, width - 2))]
+        if names := entries.passed_over_names:
+            left_out = f"  {counted(len(names), 'file')} not listed: {first_few(names)}"
+            lines.insert(0, Line(left_out, "dim").clip(width))
+        return lines
 
     def draw(self, item: FolderEntry, width: int) -> Line:
         if (item.key, width) not in self._rows:

@@ -19,6 +19,7 @@ class FolderEntries:
         self.all = folder.remembered()  # a new list whenever one of them changes
         self.checked = False  # against the files, at least once
         self.passed_over: list[Problem] = []  # the files that are not listed, and why
+        self.passed_over_names: list[str] = []
         self._remembered = self.all
         self._by_file: dict[bytes, list[FolderEntry]] = defaultdict(list)
         for entry in self.all:
@@ -46,6 +47,7 @@ class FolderEntries:
             if files is None:
                 files = self.folder.files()
                 self.passed_over = self.folder.index.passed_over
+                self.passed_over_names = list(self.folder.index.passed_over_files)
                 yield files
             yield from self.folder.survey({file: known.get(file, []) for file in files})
 

@@ -41,6 +41,7 @@ class JournalVersion:
     adjudicated: bool = False
     account: str = ""  # who made the last edit
     readable: bool = True  # if not, `load` raises the reason, and `annotator` is only a guess
+    last_edit: str = ""  # its time, as in a stamp
 
     def load(self) -> replay.LoadedJournal:
         return replay.load(self.path, branch=self.branch)
@@ -129,7 +130,9 @@ def _version(path: Path, lines: list[bytes], branch: Branch, number: int | None)
     has_work = bool(branch.done) or begins_with_work
     # Where a line is too damaged to tell its kind, it may have been an action.
     edited = bool(stamps) or branch.damaged
-    return JournalVersion(path, header, annotator, number, edited, has_work, adjudicated, account)
+    about = edited, has_work, adjudicated, account
+    time = stamps[-1].at if stamps else ""
+    return JournalVersion(path, header, annotator, number, *about, last_edit=time)
 
 
 def _names(header: Header) -> tuple[str, ...]:

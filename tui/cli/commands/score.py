@@ -59,13 +59,15 @@ def command(
     """
     from corefmap.core.evaluation.corpora import compare_corpora, respellings
     from corefmap.core.evaluation.metrics import Scores
-    from corefmap.core.project.indexed_document import SeveralVersions
+    from corefmap.core.formats.export import refuse_open_disputes
 
     try:
         keys = list(read_documents([key], None, key_annotator))
-    except SeveralVersions as error:
-        remedy = error.remedy.replace("--as", "--key-as")
-        raise CorefmapError(error.cause, remedy, key) from None
+        for _, snapshot in keys:
+            refuse_open_disputes(snapshot)
+    except CorefmapError as error:
+        remedy = error.remedy.replace("--as ", "--key-as ")
+        raise CorefmapError(error.cause, remedy, error.path or key, error.line) from None
     gc.freeze()  # or each collection would scan every row that was read
     responses = list(read_documents([response], response_format, annotator))
     gc.freeze()
