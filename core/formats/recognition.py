@@ -15,6 +15,7 @@ from corefmap.core.formats.registry import FORMATS, Format, by_extension
 
 _START_BYTES, _END_BYTES = 50_000, 50_000  # the end is where a licence or a closing tag stands
 _CHARACTERS_A_MATCH = 2_000  # markup that is rarer than this is only quoted
+_MORE_ROWS = 16
 _PLAIN = "save its text alone as plain text, or read the file as it is with --from text"
 CONVERT = "convert it to CoNLL-U, CoNLL-2012, jsonlines, brat or WebAnno TSV 3"
 ONE_A_FILE = "save each text as a .txt file of its own, and name their folder"
@@ -48,9 +49,14 @@ def _first_rows(row: str, count: int) -> str:
 
 
 def _conll_rows(columns: str, count: int) -> str:
-    """A pattern for first rows that end in `-`, `_` or brackets, in a file that has brackets."""
+    """A pattern for first rows that end in `-`, `_` or brackets, in a file that has brackets.
+
+    A short list in prose may look like that, so a file needs more such rows, or nothing else.
+    """
     brackets = r"(?:\(\d[\d|()]*+|\d+\)[\d|()]*+)"
-    rows = _first_rows(f"{columns}(?:[-_]|{brackets})", count)
+    row = f"{columns}(?:[-_]|{brackets})"
+    rest = rf"(?:(?>(?:{row}|#.*)[ \t]*$)\s*+)"
+    rows = rf"{_first_rows(row, count)}(?:{rest}{{{_MORE_ROWS}}}|{rest}*+\Z)"
     return rf"\A(?={rows})(?s:.)*?[ \t]{brackets}[ \t]*$"
 
 

@@ -308,3 +308,16 @@ def test_an_export_that_lies_in_the_folder_is_named_as_a_repeat(corefmap, source
     annotate(source, "ana", "aeamm")
     assert corefmap("convert", source.parent, source.with_name("all.conllu")).status == 0
     assert "1 document twice" in corefmap("stats", source.parent).err
+
+
+def test_an_unmarked_adjudication_with_no_dispute_counts_once_it_is_resumed(
+    disputes, export, source, tmp_path
+):
+    annotate(source, "ana", "aeamm"), annotate(source, "bo", "aeamm")
+    disputes()
+    gold = tmp_path / "gold" / "mill.coref.jsonl"
+    lines = gold.read_bytes().replace(b',"adjudicated":true', b"").splitlines(keepends=True)
+    gold.write_bytes(b"".join(lines[:-1]))
+    assert "2 versions" in export(".").err
+    disputes()
+    assert export(".").status == 0

@@ -99,6 +99,7 @@ def test_less_markup_is_enough_where_the_extension_agrees(tmp_path, file, conten
         "\tBo rowed.\n\tHe slept.\n\tHe woke.\n",
         "(S)he rowed (1).\n",
         PROSE * 400 + "It has <i>a</i> few <i>stray</i> tags, <i>as</i> <i>here</i>.",
+        f"1 The Lake (1)\n2 The Mill (4)\n3 Lund (9)\n4 Home (12)\n\n{PROSE}",
     ],
     ids=lambda text: text[:20],
 )

@@ -76,6 +76,7 @@ class Branch:
     last_action: int = 0
     edits: int = 0  # steps other than the import
     damaged: bool = False  # the file has a line that is not JSON
+    compares: bool = False  # the file has a record of annotators' work, as an adjudication does
     forked_at: int = 0  # the place of its first own line
 
     def fits(self, step: LineOutline, after: int | None) -> bool:
@@ -132,12 +133,13 @@ def branches_of(lines: Sequence[bytes]) -> list[Branch]:
     found = [current := Branch()]
     waiting: list[int] = []  # lines that go wherever the next step goes
     sitting: LineOutline | None = None
-    sittings, damaged = set(), False
+    sittings, damaged, compares = set(), False, False
     for place, raw in enumerate(lines):
         if _CONFLICT_MARKER.match(raw):
             continue
         outline = _outline(raw)
         kind = outline.kind if outline else ""
+        compares |= kind == "compared"
         damaged |= outline is None and not raw.isspace()
         if kind == "corefmap journal" and (current.lines or waiting):
             current.lines += waiting
@@ -168,6 +170,8 @@ def branches_of(lines: Sequence[bytes]) -> list[Branch]:
         waiting, sitting = [], None
     current.lines += waiting
     current.damaged = damaged
+    for each in found:
+        each.compares = compares
     return _without_repeats(found, lines) if len(found) > 1 else found
 
 

@@ -63,7 +63,8 @@ class LoadedJournal:
             problems=problems,
             made_with=self.header.made_with,
             scheme=self.scheme,
-            adjudicated=is_adjudication(self.header, self.stamps, lambda: self.import_line),
+            adjudicated=bool(self.compared)
+            or is_adjudication(self.header, self.stamps, lambda: self.import_line),
         )
 
     @property

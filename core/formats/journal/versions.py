@@ -125,7 +125,9 @@ def _version(path: Path, lines: list[bytes], branch: Branch, number: int | None)
     by_command = not header.source and not annotator and document == header.name
     if ending and (by_command or (ending == account and stem(path) not in _names(header))):
         annotator = ending
-    adjudicated = is_adjudication(header, stamps, lambda: None if annotator else import_line())
+    adjudicated = branch.compares or is_adjudication(
+        header, stamps, lambda: None if annotator else import_line()
+    )
     begins_with_work = adjudicated or header.carried or bool(annotator and not header.source)
     has_work = bool(branch.done) or begins_with_work
     # Where a line is too damaged to tell its kind, it may have been an action.
