@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from corefmap.core.adjudication.merging import MergedChain, merged
+from corefmap.core.adjudication.merging import MergedChain, merged_snapshot
 from corefmap.core.adjudication.relations import relation_votes
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.evaluation.opinions import (
@@ -56,7 +56,7 @@ def common_ground(opinions: Opinions, settled_before: Collection[TeamMention] = 
             relations.append(each.relation)
         elif each.source:
             each.source.settled = False
-    return merged(opinions, chains, non_referring, relations)
+    return merged_snapshot(opinions, chains, non_referring, relations)
 
 
 def _described(opinions: Opinions, mentions: list[TeamMention], settled: bool) -> MergedChain:

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from corefmap.core.adjudication.merging import MergedChain, merged, problem_at, signed
+from corefmap.core.adjudication.merging import (
+    MergedChain,
+    by_annotator,
+    merged_snapshot,
+    problem_at,
+)
 from corefmap.core.adjudication.relations import relation_votes
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import Problem
@@ -48,7 +53,7 @@ def majority(opinions: Opinions) -> Snapshot:
     if left_out := len(votes) - len(relations):
         message = f"bridges and split antecedents left out for want of a majority: {left_out}"
         problems.append(Problem(f"{opinions.document.name}: {message}"))
-    return merged(opinions, chains, list(non_referring), relations, problems)
+    return merged_snapshot(opinions, chains, list(non_referring), relations, problems)
 
 
 def _voted_chains(mentions: list[TeamMention]) -> list[MergedChain]:
@@ -84,7 +89,7 @@ def _describe(opinions: Opinions, chain: MergedChain) -> Iterator[Problem]:
             continue
         (value, count), *rivals = Counter(map(str.casefold, said.values())).most_common(2)
         if rivals and rivals[0][1] == count:
-            message = f"gets no {label}, for want of a majority ({signed(said)})"
+            message = f"gets no {label}, for want of a majority ({by_annotator(said)})"
             yield problem_at(opinions, chain.mentions[0], message)
         else:
             setattr(chain, label, next(v for v in said.values() if v.casefold() == value))

@@ -31,7 +31,7 @@ class MergedChain:
         return found
 
 
-def merged(
+def merged_snapshot(
     opinions: Opinions,
     chains: Sequence[MergedChain],
     non_referring: Sequence[TeamMention],
@@ -56,7 +56,7 @@ def merged(
         return sorted(map(ids.__getitem__, some), key=row.__getitem__)
 
     entities = [Entity(tuple(in_order(c.mentions)), c.settled, c.name, c.type) for c in chains]
-    notes = {mention: signed(said) for mention, said in opinions.notes.items()}
+    notes = {mention: by_annotator(said) for mention, said in opinions.notes.items()}
     lost_notes = [
         problem_at(opinions, mention, f"is left out, with the note {note}")
         for mention, note in notes.items()
@@ -76,7 +76,7 @@ def merged(
     )
 
 
-def signed(said: Mapping[str, str]) -> str:
+def by_annotator(said: Mapping[str, str]) -> str:
     """What each annotator says, on one line."""
     return "; ".join(f"{name}: {words or 'unsure'}" for name, words in said.items())
 

@@ -8,9 +8,9 @@ from msgspec import Struct, structs
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention, Span
 from corefmap.core.evaluation.opinions import Opinions
-from corefmap.core.evaluation.unread import Unread
+from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.evaluation.version import Version
-from corefmap.core.formats.losses import without
+from corefmap.core.formats.losses import without_mentions
 
 
 class RecordedAnnotation(Struct, frozen=True, omit_defaults=True):
@@ -81,11 +81,11 @@ class AdjudicationRecord(Struct, frozen=True):
             return None
         return Opinions(
             {name: each.snapshot(document) for name, each in self.annotators.items()},
-            {name: Unread(tuple(each.unread)) for name, each in self.annotators.items()},
+            {name: UnreadText(tuple(each.unread)) for name, each in self.annotators.items()},
         )
 
 
-def recorded(opinions: Opinions) -> dict[str, RecordedAnnotation]:
+def recorded_annotations(opinions: Opinions) -> dict[str, RecordedAnnotation]:
     """By annotator."""
     each = zip(opinions.annotators, opinions.versions, opinions.unread, strict=True)
     return {
@@ -95,6 +95,6 @@ def recorded(opinions: Opinions) -> dict[str, RecordedAnnotation]:
 
 def _in_base(version: Version) -> Snapshot:
     unplaced = [m.id for m in version.snapshot.mentions if not version.spans.get(m.id)]
-    kept = without(version.snapshot, unplaced)
+    kept = without_mentions(version.snapshot, unplaced)
     moved = [Mention(m.id, version.spans[m.id], version.named_head(m.id)) for m in kept.mentions]
     return replace(kept, mentions=moved)

@@ -76,7 +76,9 @@ class Scores(Additive):
         return (self.muc.f1 + self.bcub.f1 + self.ceafe.f1) / 3
 
     def as_json(self) -> dict[str, Any]:
-        return {name: figures(getattr(self, name)) for name in METRICS} | {"conll": self.conll}
+        return {name: recall_precision_f1(getattr(self, name)) for name in METRICS} | {
+            "conll": self.conll
+        }
 
 
 METRICS = {
@@ -91,7 +93,7 @@ METRICS = {
 """The attribute of `Scores` and the name in print."""
 
 
-def figures(metric: Counts | Score) -> dict[str, float]:
+def recall_precision_f1(metric: Counts | Score) -> dict[str, float]:
     return {"recall": metric.recall, "precision": metric.precision, "f1": metric.f1}
 
 

@@ -10,9 +10,9 @@ from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Document
 from corefmap.core.document.alignment import Spans
 from corefmap.core.document.same_text import line_up_loosely
-from corefmap.core.evaluation.unread import Unread
+from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.evaluation.version import Version
-from corefmap.core.formats.losses import without
+from corefmap.core.formats.losses import without_mentions
 
 ABSENT, NON_REFERRING, UNREAD = -1, -2, -3
 """In place of a chain. Somebody who has not read a mention has no vote on it."""
@@ -87,13 +87,13 @@ class Opinions:
     def __init__(
         self,
         snapshots: Mapping[str, Snapshot],
-        unread: Mapping[str, Unread] | None = None,
+        unread: Mapping[str, UnreadText] | None = None,
         base: Document | None = None,
     ) -> None:
         """Without `unread`, a snapshot's untouched proposals show what has not been read."""
         self.annotators = list(snapshots)
         self._snapshots = snapshots
-        self._own_unread = unread or {name: Unread.of(each) for name, each in snapshots.items()}
+        self._own_unread = unread or {name: UnreadText.of(each) for name, each in snapshots.items()}
         self.document = _best_copy([each.document for each in snapshots.values()], base)
         first = "the adjudication" if base else self.annotators[0]
         self.versions = [
@@ -173,7 +173,7 @@ class Opinions:
             for id, spans in version.spans.items()
             if spans and spans[0][0] in unread and spans not in marked
         ]
-        return Version(without(version.snapshot, unseen), version.alignment)
+        return Version(without_mentions(version.snapshot, unseen), version.alignment)
 
     def _opinions_of(self, who: int) -> Iterable[Opinion]:
         version = self.versions[who]

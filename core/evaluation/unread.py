@@ -13,7 +13,7 @@ from corefmap.core.document.alignment import Alignment
 
 
 @dataclass(frozen=True)
-class Unread:
+class UnreadText:
     """Where an annotator has no opinion on a mention that starts there, unless they mark it."""
 
     stretches: tuple[Span, ...] = ()  # in order, and not overlapping
@@ -21,7 +21,7 @@ class Unread:
     @classmethod
     def of(
         cls, snapshot: Snapshot, deleted: Iterable[Span] = (), stop: int | None = None
-    ) -> "Unread":
+    ) -> "UnreadText":
         """Each run of untouched proposals, and the rest of the text after the last or from `stop`.
 
         A deleted proposal has been read, so it ends a run.
@@ -51,7 +51,7 @@ class Unread:
         """In code points."""
         return sum(end - start for start, end in self.stretches)
 
-    def aligned(self, alignment: Alignment) -> "Unread":
+    def aligned(self, alignment: Alignment) -> "UnreadText":
         """In the offsets of the alignment's base."""
         moved = (alignment.spans((span,)) for span in self.stretches if span[0] < span[1])
-        return Unread(tuple(span for spans in moved for span in spans))
+        return UnreadText(tuple(span for spans in moved for span in spans))

@@ -8,7 +8,7 @@ from pathlib import Path
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import Problem
 from corefmap.core.formats.recognition import format_of
-from corefmap.core.formats.registry import named
+from corefmap.core.formats.registry import format_named
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def _without_collection() -> Iterator[None]:
 def read(path: Path, format: str | None = None) -> list[Snapshot]:
     """The documents of one file, in order: at least one."""
     with _without_collection():
-        return (named(format) if format else format_of(path)).module.read(path)
+        return (format_named(format) if format else format_of(path)).module.read(path)
 
 
 def write(

@@ -10,7 +10,7 @@ from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.losses import Losses, counted, without_proposals
 from corefmap.core.formats.output_files import atomic, refuse_existing, write_bytes
 from corefmap.core.formats.protection import refuse_sources
-from corefmap.core.formats.registry import FORMATS, Format, by_extension, named
+from corefmap.core.formats.registry import FORMATS, Format, by_extension, format_named
 from corefmap.core.formats.write_back import distinct
 
 _NAMED_CONFLICTS = 10
@@ -21,7 +21,7 @@ def target_format(path: Path, format: str | None = None) -> Format:
     """Call this before long work too."""
     if str(path) == "-":
         raise CorefmapError("documents are not written to standard output", "name a file")
-    found = named(format) if format else by_extension(path)
+    found = format_named(format) if format else by_extension(path)
     if found is None or not found.writable:
         known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.writable)
         if path.suffix in (".csv", ".parquet") and not format:

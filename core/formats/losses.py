@@ -60,7 +60,7 @@ class Losses:
         ]
 
 
-def without(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:
+def without_mentions(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:
     """A snapshot less some mentions, with nothing left that names them."""
     if not ids:
         return snapshot
@@ -86,4 +86,6 @@ def without_proposals(snapshot: Snapshot) -> Snapshot:
     """What the app proposed and nobody touched is not yet an annotation. A machine's output is."""
     if snapshot.machine_made:
         return snapshot
-    return without(snapshot, [mention.id for mention in snapshot.mentions if mention.proposed])
+    return without_mentions(
+        snapshot, [mention.id for mention in snapshot.mentions if mention.proposed]
+    )

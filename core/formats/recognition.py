@@ -23,7 +23,7 @@ _ROWS = f"{ONE_A_FILE}, or read the file as one text with --from text"
 
 
 @dataclass(frozen=True)
-class Signature:
+class FormatSignature:
     """What shows that a file is in a format."""
 
     title: str
@@ -70,94 +70,100 @@ _HEADING, _BOLD = r"^#{1,6} \w", r"(?<![*\w])\*\*\w[^*\n]{0,200}(?<! )\*\*(?!\*)
 _MARKDOWN = (".md", ".markdown")
 
 SIGNATURES = (
-    Signature(
+    FormatSignature(
         "a journal under another name",
         r'\A\{"is": ?"corefmap journal"',
         remedy="give it a name that ends in .coref.jsonl",
         decisive=True,
     ),
-    Signature("CoNLL-UA", r"\A\s*# global\.columns = .*\bIDENTITY\b", decisive=True),
-    Signature("WebAnno TSV", r"\A\s*#FORMAT=WebAnno", "webanno", decisive=True),
-    Signature("JSON", r'\A[\s\[]*+\{\s*"[^"\n]*"\s*:', "jsonlines", decisive=True),
-    Signature(
+    FormatSignature("CoNLL-UA", r"\A\s*# global\.columns = .*\bIDENTITY\b", decisive=True),
+    FormatSignature("WebAnno TSV", r"\A\s*#FORMAT=WebAnno", "webanno", decisive=True),
+    FormatSignature("JSON", r'\A[\s\[]*+\{\s*"[^"\n]*"\s*:', "jsonlines", decisive=True),
+    FormatSignature(
         "CoNLL-2012",
         r"(?i)^#[ \t]*begin document\b(?:[ \t]*(?:[(;]|$)|.*\n.*(?:\t|[-_)]$))",
         "conll",
         decisive=True,
     ),
-    Signature("CoNLL-2012", _conll_rows(r".*\t", 3), "conll"),
-    Signature("CoNLL-2012", _conll_rows(r"(?:\S+ +)?\d+ .* ", 4), "conll"),
-    Signature(
+    FormatSignature("CoNLL-2012", _conll_rows(r".*\t", 3), "conll"),
+    FormatSignature("CoNLL-2012", _conll_rows(r"(?:\S+ +)?\d+ .* ", 4), "conll"),
+    FormatSignature(
         "CoNLL-U",
         r"^1(?:\t[^\t\n]*){5}\t(?:\d+|_)\t[^\t\n]+\t(?:_|\d[^\t\n]*)\t[^\t\n]+[ \t]*$",
         "conllu",
     ),
-    Signature(
+    FormatSignature(
         "brat standoff under another name",
         r"\A\s*T\d+\t\S+ \d+ \d+",
         remedy="give it the extension .ann, and put its text beside it as .txt",
     ),
     # Annotation that has no reader.
-    Signature("UIMA XMI", _XML + r"xmi:XMI\b", decisive=True),
-    Signature("TEI XML", r"\A\s*(?:<[?!][^>]*>\s*)*<(?:TEI|teiCorpus)\b", decisive=True),
-    Signature(
+    FormatSignature("UIMA XMI", _XML + r"xmi:XMI\b", decisive=True),
+    FormatSignature("TEI XML", r"\A\s*(?:<[?!][^>]*>\s*)*<(?:TEI|teiCorpus)\b", decisive=True),
+    FormatSignature(
         "one file of an MMAX2 project on its own",
         _XML + r"(?<=<)(?:mmax_project|markables|words)\b",
         remedy="open the project's file, whose name must end in .mmax",
     ),
-    Signature("SGML with <COREF> tags (MUC, OntoNotes)", r"(?i)<COREF\s[^<>]{0,300}\bID="),
-    Signature("SACR", r'\{[\w-]+:\w+="[^"\n]{0,200}"[ ,]|^#TOKENIZATION-TYPE:\d'),
-    Signature("SACR", r"\{\w", extensions=(".sacr",)),
-    Signature("BookNLP's output", r"\A(?:COREF\tstart_token|paragraph_ID\t|quote_start\t)"),
-    Signature("GAP", r"\AID\tText\tPronoun\t"),
-    Signature("a bracketed treebank", r"\A\s*\(\s*+\(?(?:TOP|ROOT|S) \([A-Z]+[ -]"),
-    Signature(
+    FormatSignature("SGML with <COREF> tags (MUC, OntoNotes)", r"(?i)<COREF\s[^<>]{0,300}\bID="),
+    FormatSignature("SACR", r'\{[\w-]+:\w+="[^"\n]{0,200}"[ ,]|^#TOKENIZATION-TYPE:\d'),
+    FormatSignature("SACR", r"\{\w", extensions=(".sacr",)),
+    FormatSignature("BookNLP's output", r"\A(?:COREF\tstart_token|paragraph_ID\t|quote_start\t)"),
+    FormatSignature("GAP", r"\AID\tText\tPronoun\t"),
+    FormatSignature("a bracketed treebank", r"\A\s*\(\s*+\(?(?:TOP|ROOT|S) \([A-Z]+[ -]"),
+    FormatSignature(
         "a word a line with BIO tags", _first_rows(r"\S+(?:[ \t]\S+)*[ \t](?:O|[BI]-\w+)", 5)
     ),
     # Raw text inside something else.
-    Signature(
+    FormatSignature(
         "HTML", r"(?i)\A\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", "", _PLAIN
     ),
-    Signature("HTML", r"<[A-Za-z][^<>]*>|&#?\w+;", "", _PLAIN, (".html", ".htm", ".xhtml")),
-    Signature("XML or SGML", r"<[A-Za-z][^<>]*>", "", _PLAIN, (".xml", ".sgml", ".sgm")),
-    Signature("XML", r"\A\s*<\?xml\b", "", _PLAIN, decisive=True),
-    Signature("HTML or XML", r"\A\s*<([A-Za-z][\w:]*)(?: [^<>]*)?>(?s:.)*</\1>\s*\Z", "", _PLAIN),
-    Signature("HTML or XML", _ELEMENT % r" [^<>=]{1,30}=[^<>]{1,300}", "", _PLAIN, repeats=2),
-    Signature("HTML or XML", _ELEMENT % r"(?: [^<>]{1,300})?", "", _PLAIN, repeats=4),
-    Signature("HTML", r"(?i)<(?:br ?/?|p)>", "", _PLAIN, repeats=2),
-    Signature("HTML", r"(?i)^<!doctype html|^<html\b[^<>]*>\s*<", "", _PLAIN),
-    Signature(
+    FormatSignature("HTML", r"<[A-Za-z][^<>]*>|&#?\w+;", "", _PLAIN, (".html", ".htm", ".xhtml")),
+    FormatSignature("XML or SGML", r"<[A-Za-z][^<>]*>", "", _PLAIN, (".xml", ".sgml", ".sgm")),
+    FormatSignature("XML", r"\A\s*<\?xml\b", "", _PLAIN, decisive=True),
+    FormatSignature(
+        "HTML or XML", r"\A\s*<([A-Za-z][\w:]*)(?: [^<>]*)?>(?s:.)*</\1>\s*\Z", "", _PLAIN
+    ),
+    FormatSignature("HTML or XML", _ELEMENT % r" [^<>=]{1,30}=[^<>]{1,300}", "", _PLAIN, repeats=2),
+    FormatSignature("HTML or XML", _ELEMENT % r"(?: [^<>]{1,300})?", "", _PLAIN, repeats=4),
+    FormatSignature("HTML", r"(?i)<(?:br ?/?|p)>", "", _PLAIN, repeats=2),
+    FormatSignature("HTML", r"(?i)^<!doctype html|^<html\b[^<>]*>\s*<", "", _PLAIN),
+    FormatSignature(
         "wiki markup",
         r"\[\[[^\[\]|\n]+\|[^\[\]\n]+\]\]|\{\{[Cc]ite |<ref[ >]",
         "",
         _PLAIN,
         repeats=2,
     ),
-    Signature("RTF", r"\A\{\\rtf", "", _PLAIN),
-    Signature("LaTeX", r"^\\(?:documentclass|begin\{document\})", "", _PLAIN),
-    Signature("LaTeX", r"\\[A-Za-z]+\{", "", _PLAIN, (".tex",)),
-    Signature("a subtitle file", r"\d ?--> ?\d", "", _PLAIN, (".srt", ".vtt")),
-    Signature("a subtitle file", _first_rows(r"\{\d+\}\{\d+\}.*", 2), "", _PLAIN),
-    Signature("a subtitle file", rf"\A\s*WEBVTT\b|^{_TIME} --> {_TIME}", "", _PLAIN),
-    Signature("a subtitle file", rf"\A\s*(?:\[Script Info\]|{_TIME},{_TIME})$", "", _PLAIN),
-    Signature(
+    FormatSignature("RTF", r"\A\{\\rtf", "", _PLAIN),
+    FormatSignature("LaTeX", r"^\\(?:documentclass|begin\{document\})", "", _PLAIN),
+    FormatSignature("LaTeX", r"\\[A-Za-z]+\{", "", _PLAIN, (".tex",)),
+    FormatSignature("a subtitle file", r"\d ?--> ?\d", "", _PLAIN, (".srt", ".vtt")),
+    FormatSignature("a subtitle file", _first_rows(r"\{\d+\}\{\d+\}.*", 2), "", _PLAIN),
+    FormatSignature("a subtitle file", rf"\A\s*WEBVTT\b|^{_TIME} --> {_TIME}", "", _PLAIN),
+    FormatSignature("a subtitle file", rf"\A\s*(?:\[Script Info\]|{_TIME},{_TIME})$", "", _PLAIN),
+    FormatSignature(
         "a Project Gutenberg book with its header and licence",
         r"(?i)^\*{3} ?(?:START|END) OF TH(?:E|IS) PROJECT GUTENBERG",
         remedy="keep only what stands between its *** START and *** END lines",
     ),
-    Signature("Markdown", rf"{_LINK}|{_HEADING}|{_BOLD}|^```|\A---\n\w+:", "", _PLAIN, _MARKDOWN),
-    Signature("Markdown", rf"{_LINK}|^```", "", _PLAIN, repeats=2),
-    Signature("Markdown", rf"\A(?=(?s:.)*?{_HEADING})(?s:.)*?(?:{_LINK}|{_BOLD})", "", _PLAIN),
-    Signature("a JSON list", r'\A\s*\[[\s\[]*+"(?s:.)*"[\s\]]*\]\s*\Z', "", ONE_A_FILE),
-    Signature("a JSON list", r"\A\s*\[[\s\[]*+[\d\]]", "", CONVERT, (".json", ".jsonl")),
-    Signature("a table (CSV)", r"\S", "", ONE_A_FILE, (".csv",)),
-    Signature("a table (TSV), and not WebAnno TSV 3", r"\t", "", ONE_A_FILE, (".tsv",)),
-    Signature(
+    FormatSignature(
+        "Markdown", rf"{_LINK}|{_HEADING}|{_BOLD}|^```|\A---\n\w+:", "", _PLAIN, _MARKDOWN
+    ),
+    FormatSignature("Markdown", rf"{_LINK}|^```", "", _PLAIN, repeats=2),
+    FormatSignature(
+        "Markdown", rf"\A(?=(?s:.)*?{_HEADING})(?s:.)*?(?:{_LINK}|{_BOLD})", "", _PLAIN
+    ),
+    FormatSignature("a JSON list", r'\A\s*\[[\s\[]*+"(?s:.)*"[\s\]]*\]\s*\Z', "", ONE_A_FILE),
+    FormatSignature("a JSON list", r"\A\s*\[[\s\[]*+[\d\]]", "", CONVERT, (".json", ".jsonl")),
+    FormatSignature("a table (CSV)", r"\S", "", ONE_A_FILE, (".csv",)),
+    FormatSignature("a table (TSV), and not WebAnno TSV 3", r"\t", "", ONE_A_FILE, (".tsv",)),
+    FormatSignature(
         "a table with a text a row",
         rf"\A(?=.{{1,1000}}$)(?=.*[,;\t])(?:{_CELL}[,;\t])*{_TEXT_CELL}(?:[,;\t]{_CELL})*(?<![,;])$",
         remedy=_ROWS,
     ),
-    Signature("a table (TSV)", _first_rows(r"(?:[^\t\n]+\t){2}[^\t\n].*", 3), "", _ROWS),
+    FormatSignature("a table (TSV)", _first_rows(r"(?:[^\t\n]+\t){2}[^\t\n].*", 3), "", _ROWS),
 )
 
 
@@ -180,7 +186,7 @@ def format_of(path: Path) -> Format:
     return named or FORMATS["text"]
 
 
-def _applies(signature: Signature, named: Format | None) -> bool:
+def _applies(signature: FormatSignature, named: Format | None) -> bool:
     """The words of an annotated file may be markup. But `.txt` and `.tsv` promise nothing."""
     if named is None or named.name in ("text", "webanno") or signature.decisive:
         return True

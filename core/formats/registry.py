@@ -46,7 +46,7 @@ _ALIASES = {"txt": "text", "corefud": "conllu", "conll2012": "conll", "ann": "br
 _ALIASES |= {"tsv": "webanno", "mmax2": "mmax", "jsonl": "jsonlines", "coref.jsonl": "journal"}
 
 
-def named(name: str) -> Format:
+def format_named(name: str) -> Format:
     key = name.lower().replace("-", "").removeprefix(".")
     if found := FORMATS.get(_ALIASES.get(key, key)):
         return found

@@ -7,7 +7,7 @@ import numpy as np
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Tokens
-from corefmap.core.formats.losses import Losses, without
+from corefmap.core.formats.losses import Losses, without_mentions
 from corefmap.core.formats.plain_tokens import split_text, split_tokens
 
 Run = tuple[int, int]
@@ -50,7 +50,7 @@ class TokenGrid:
         }
         wordless = [id for id, runs in self.runs.items() if not runs]
         losses.drop(len(wordless), "zero mention")
-        self.snapshot = without(snapshot, [*wordless, *snapshot.non_referring])
+        self.snapshot = without_mentions(snapshot, [*wordless, *snapshot.non_referring])
 
     def words(self) -> list[str]:
         spans = zip(self.tokens.starts.tolist(), self.tokens.ends.tolist(), strict=True)
@@ -83,7 +83,7 @@ class TokenGrid:
                     broken.append(mention.id)
                 self.runs[mention.id] = [(runs[0][0], runs[-1][1])]
         losses.drop(len(broken), "discontinuous mention")
-        self.snapshot = without(self.snapshot, broken)
+        self.snapshot = without_mentions(self.snapshot, broken)
 
     def keep_nested(self, losses: Losses, labelled_parts: bool = False) -> None:
         """Brackets pair up by entity, so two mentions of one entity must not cross.
@@ -97,7 +97,7 @@ class TokenGrid:
                 ids = [m for m in entity.mentions if not labelled_parts or len(self.runs[m]) == 1]
                 crossing.update(self._crossing(ids))
         losses.note(len(crossing), "mention", "dropped {} crossing another of the same entity")
-        self.snapshot = without(self.snapshot, crossing)
+        self.snapshot = without_mentions(self.snapshot, crossing)
 
     def keep_distinct(self, losses: Losses) -> None:
         """Of the mentions that have the same tokens, the first stays."""
@@ -105,7 +105,7 @@ class TokenGrid:
         firsts = {tuple(self.runs[mention.id]): mention.id for mention in reversed(mentions)}
         repeated = {mention.id for mention in mentions} - set(firsts.values())
         losses.drop(len(repeated), "repeated mention")
-        self.snapshot = without(self.snapshot, repeated)
+        self.snapshot = without_mentions(self.snapshot, repeated)
 
     def _crossing(self, ids: list[int]) -> Iterator[int]:
         runs = self.runs

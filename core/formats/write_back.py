@@ -28,7 +28,7 @@ def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
     return content(snapshot) == content(original)
 
 
-def inherited(snapshot: Snapshot, found: Sequence[DraftMention]) -> dict[int, str]:
+def inherited_ids(snapshot: Snapshot, found: Sequence[DraftMention]) -> dict[int, str]:
     """The file's chain ids by entity index. Each goes to the entity with most of its mentions."""
     shares = Counter(
         (index, chain)
@@ -45,7 +45,9 @@ def inherited(snapshot: Snapshot, found: Sequence[DraftMention]) -> dict[int, st
     return ids
 
 
-def retyped(snapshot: Snapshot, original: Snapshot, found: Sequence[DraftMention]) -> set[int]:
+def retyped_mentions(
+    snapshot: Snapshot, original: Snapshot, found: Sequence[DraftMention]
+) -> set[int]:
     """The mentions that must be written with the type of their entity.
 
     Where a file's types differ within chains, as "name" and "pronoun" do, a mention takes its own
@@ -80,7 +82,7 @@ def distinct(names: Sequence[str]) -> list[str]:
     return result
 
 
-def encoded(content: str, snapshots: Sequence[Snapshot], format: str) -> bytes:
+def encode_as_source(content: str, snapshots: Sequence[Snapshot], format: str) -> bytes:
     """In the encoding of the source, if all documents are written back to one and it suffices."""
     codecs = {
         each.document.source["encoding"] if each.document.format == format else "utf_8"

@@ -12,7 +12,7 @@ import msgspec
 from corefmap.core import formats
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.majority import majority
-from corefmap.core.adjudication.record import RecordedAnnotation, recorded
+from corefmap.core.adjudication.record import RecordedAnnotation, recorded_annotations
 from corefmap.core.adjudication.update import update
 from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
@@ -66,7 +66,7 @@ class AdjudicationCase:
         opinions = self.opinions(loaded.document)
         action, record = last_record(loaded, opinions)
         self.disputes = _open_disputes(loaded.annotation)
-        present, origin = recorded(opinions), origin_of(self.works, self.journal)
+        present, origin = recorded_annotations(opinions), origin_of(self.works, self.journal)
         if (same_work := record.annotators == present) and record.origin.same_files(origin):
             return list(loaded.damage)
         with closing(self.open(options)) as session:
@@ -92,7 +92,8 @@ class AdjudicationCase:
     def _begin(self) -> list[Problem]:
         opinions = self.opinions()
         ground = common_ground(opinions)
-        line = record_line(0, ground, recorded(opinions), origin_of(self.works, self.journal))
+        origin = origin_of(self.works, self.journal)
+        line = record_line(0, ground, recorded_annotations(opinions), origin)
         content = journal.dumps(ground) + encode(line)
         like = most_private(work.file for work in self.works.values())
         write_bytes(self.journal, content, overwrite=True, like=like)
@@ -226,8 +227,9 @@ def write_majority(
         paths = [out / (name + journal.SUFFIX) for name in stems] if stems else [out]
         for path, works, own in zip(paths, documents, opinions, strict=True):
             origin = origin_of(works, path, voted=True)
+            line = record_line(0, common_ground(own), recorded_annotations(own), origin)
             with path.open("ab") as file:
-                file.write(encode(record_line(0, common_ground(own), recorded(own), origin)))
+                file.write(encode(line))
     return problems
 
 

@@ -9,7 +9,7 @@ from corefmap.core.document.same_text import first_difference
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.agreement import PairAgreement
 from corefmap.core.evaluation.alpha import Alpha
-from corefmap.core.evaluation.metrics import figures
+from corefmap.core.evaluation.metrics import recall_precision_f1
 from corefmap.core.formats.losses import counted
 from corefmap.core.project.team import AnnotatorWork, SharedDocument, opinions_on
 
@@ -96,7 +96,10 @@ class TeamAgreement:
                     "b": given[b],
                     **pair.scores.as_json(),
                     "documents": pair.documents,
-                    "spans": {"exact": figures(pair.scores.mentions), "head": figures(pair.heads)},
+                    "spans": {
+                        "exact": recall_precision_f1(pair.scores.mentions),
+                        "head": recall_precision_f1(pair.heads),
+                    },
                     "links": pair.links.as_json(),
                     "alpha": pair.alpha.value,
                     "types": pair.types,

@@ -96,10 +96,9 @@ def _carried(
         snapshot, *(origin if version.header.source else ("", "")), version.annotator
     )
     stamp = stamp_now(version.account, "import")
-    blind = bool(loaded.sittings) and all(each.blind for each in loaded.sittings)
     finish = Finish(facts.finished and not change.adds_text)
     content = first_lines(structs.replace(header, carried=True), snapshot, sorted(deleted))
-    content += encode(Sitting(stamp, blind, 0))
+    content += encode(Sitting(stamp, loaded.blind, 0))
     content += encode(Action(1, "carry the work over to the changed source", stamp, [finish]))
     return content, _report(change, work, snapshot, facts.finished and not finish.finished)
 

@@ -11,7 +11,7 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Mention
 from corefmap.core.document.alignment import Spans
 from corefmap.core.document.same_text import line_up_loosely
-from corefmap.core.formats.losses import without
+from corefmap.core.formats.losses import without_mentions
 
 T = TypeVar("T")
 _FEW_WORDS = 3  # what a correction may add in one place
@@ -52,7 +52,7 @@ class SourceChange:
     def moved(self, old: Snapshot) -> Snapshot:
         """The same annotation on the new text, less the mentions whose words are gone."""
         mentions = self.mentions(old.mentions)
-        old = without(old, [each.id for each in old.mentions if each.id not in mentions])
+        old = without_mentions(old, [each.id for each in old.mentions if each.id not in mentions])
         ids = {id: mention.id for id, mention in mentions.items()}
         snapshot = replace(
             old,
@@ -90,7 +90,7 @@ class SourceChange:
         idle = set(work.non_referring) - set(before.non_referring)
         theirs = idle.union(*(entity.mentions for entity in changed))
         gone = {each.id for each in new.mentions if each.spans in deleted} - theirs
-        rest, whole = without(new, theirs | gone), set(new.entities)
+        rest, whole = without_mentions(new, theirs | gone), set(new.entities)
         mentions = [*rest.mentions, *(given[id] for id in theirs)]
         ids = {mention.id for mention in mentions}
         different = _three_way(*(map(frozenset, s.different) for s in (before, work, new)))

@@ -15,7 +15,7 @@ from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.losses import counted
 from corefmap.core.formats.recognition import format_of
-from corefmap.core.formats.registry import FORMATS, named
+from corefmap.core.formats.registry import FORMATS, format_named
 from corefmap.core.project.index import FolderIndex, first_few
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.source_cache import SourceCache
@@ -41,7 +41,7 @@ class DocumentReader:
 
     def __init__(self, path: Path, format: str | None = None, annotator: str | None = None) -> None:
         self.path, self.annotator = path, annotator
-        self._format = format and named(format).name
+        self._format = format and format_named(format).name
         self._cache = SourceCache(None if self._format == "journal" else self._format)
         self._as_it_is = not path.is_dir() and not (annotator and path.is_file())
         self._notices: list[Problem] = []

@@ -103,7 +103,7 @@ def redo(folder: Folder, what: str, entry: FolderEntry) -> None:
     _change_document(folder, entry, do_again)
 
 
-def failure(folder: Folder, entry: FolderEntry, error: OSError | CorefmapError) -> str:
+def failure_message(folder: Folder, entry: FolderEntry, error: OSError | CorefmapError) -> str:
     cause = error.strerror if isinstance(error, OSError) else f"{error.cause} ({error.remedy})"
     return f"{folder.title(entry)}: {cause}"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming
 from corefmap.core.formats.recognition import format_of
-from corefmap.core.formats.registry import by_extension, named
+from corefmap.core.formats.registry import by_extension, format_named
 
 _ABOUT = re.compile(
     r"(?i:(readme|licen[cs]e|copying|notice|changelog|guidelines)(\.\w+)?)"
@@ -101,7 +101,7 @@ class FolderListing:
 
     def _keep_to(self, format: str) -> None:
         """Files with that format's extension, or if there are none, those with no known one."""
-        wanted, everything = named(format), [*self.sources, *self.passed_over]
+        wanted, everything = format_named(format), [*self.sources, *self.passed_over]
         visible = [p for p in everything if p.name[0] != "." and not _ABOUT.fullmatch(p.name)]
         kept = [path for path in visible if by_extension(path) is wanted]
         if not kept and wanted.name != "journal":

@@ -135,7 +135,7 @@ def _resume_version(
         return session
     if path != home and path.parent == moves.rescue_folder().resolve() and not options.read_only:
         with suppress(OSError, CorefmapError):  # else work goes on in the rescue copy
-            writer.take_back(path, home)
+            writer.restore_rescued(path, home)
             path = home
     session = resume(path, options, spare, version.branch)
     if version.path != home:

@@ -14,7 +14,7 @@ from corefmap.core.adjudication.record import (
     RecordedAnnotation,
     RecordOrigin,
     WorkLocation,
-    recorded,
+    recorded_annotations,
 )
 from corefmap.core.adjudication.update import update
 from corefmap.core.annotation.snapshot import Snapshot
@@ -25,7 +25,7 @@ from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.fingerprint import file_digest
 from corefmap.core.formats.journal.lines import Compared, valid_text
 from corefmap.core.formats.journal.replay import LoadedJournal, load
-from corefmap.core.formats.losses import without
+from corefmap.core.formats.losses import without_mentions
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.source_cache import SourceCache
@@ -71,7 +71,7 @@ def last_record(loaded: LoadedJournal, opinions: Opinions) -> tuple[int, Adjudic
         # A copy begins with decisions: all that differs from the present ground.
         ground, seen = common_ground(opinions), loaded.annotation.facts.ever_marked
         new = [m.id for m in ground.mentions if seen.isdisjoint(opinions.at[m.spans].variants)]
-        ground = without(ground, new)
+        ground = without_mentions(ground, new)
     else:  # in journals from before there were records, it began with the common ground
         ground = versions_in(loaded.path)[0].beginning()
     return 0, AdjudicationRecord(RecordedAnnotation.of(ground))
@@ -139,7 +139,7 @@ class ChangeFinder:
             return []
         except CorefmapError:
             return suspects
-        record, present = last_record(loaded, opinions)[1], recorded(opinions)
+        record, present = last_record(loaded, opinions)[1], recorded_annotations(opinions)
         changed = [name for name in suspects if present[name] != record.annotators.get(name)]
         is_certain = voted or present.keys() != record.annotators.keys()
         return changed if changed and (is_certain or _would_change(loaded, opinions)) else []

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from msgspec import structs
 
-from corefmap.core.adjudication.merging import signed
+from corefmap.core.adjudication.merging import by_annotator
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.edits import Flag, How, Judge, Place
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.opinions import Opinions
-from corefmap.core.evaluation.unread import Unread
+from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.losses import counted
 
@@ -26,7 +26,7 @@ class AnnotatorWork:
 
     file: Path
     snapshot: Snapshot
-    unread: Unread = field(default_factory=Unread)
+    unread: UnreadText = field(default_factory=UnreadText)
     decided: Counter[How] = field(default_factory=Counter)  # mentions, by their last decision
     blind: bool = False  # in every sitting
     proposed: frozenset[int] = frozenset()  # ids of the mentions that a machine found
@@ -46,9 +46,9 @@ class AnnotatorWork:
         return cls(
             loaded.path,
             snapshot,
-            Unread() if facts.finished else _unread(loaded, snapshot),
+            UnreadText() if facts.finished else _unread(loaded, snapshot),
             Counter(decided.values()),
-            bool(loaded.sittings) and all(sitting.blind for sitting in loaded.sittings),
+            loaded.blind,
             frozenset(proposed),
             hashlib.sha256(loaded.readable).hexdigest(),
         )
@@ -91,12 +91,12 @@ def _unreviewed_as_proposals(snapshot: Snapshot, decided: Collection[int]) -> Sn
     return replace(snapshot, mentions=mentions, machine_made=False)
 
 
-def _unread(loaded: LoadedJournal, snapshot: Snapshot) -> Unread:
+def _unread(loaded: LoadedJournal, snapshot: Snapshot) -> UnreadText:
     """Without proposals, an unfinished document has been read up to its last mention."""
     gone = loaded.annotation.facts.ever_marked - {mention.spans for mention in snapshot.mentions}
     stop = 0 if loaded.analysed_with.get("proposals") == "off" else loaded.document.analysed
     deleted = [(spans[0][0], spans[-1][1]) for spans in gone]
-    return Unread.of(snapshot, deleted, None if loaded.imported else stop)
+    return UnreadText.of(snapshot, deleted, None if loaded.imported else stop)
 
 
 def lone_documents(documents: Sequence[SharedDocument]) -> list[Problem]:
@@ -131,7 +131,7 @@ def mixed_schemes(documents: Sequence[SharedDocument]) -> list[Problem]:
     return [
         Problem(
             f"the schemes differ in {counted(len(names), 'document')}, such as {names[0]} "
-            f"({signed(dict(mix))}), so the annotators do not mark the same kinds of mention"
+            f"({by_annotator(dict(mix))}), so the annotators do not mark the same kinds of mention"
         )
         for mix, names in mixes.items()
     ]

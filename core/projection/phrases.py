@@ -35,7 +35,7 @@ def headed_by(document: Document, token: int) -> Iterator[range]:
         yield trimmed(document, range(tree.offset + first, tree.offset + last + 1))
 
 
-def around(document: Document, tokens: Collection[int], head: int) -> range:
+def phrase_around(document: Document, tokens: Collection[int], head: int) -> range:
     """The run of those tokens that holds `head`, with gaps of a word or two, and with its article.
 
     It does not use the tree, so it helps where the parser is wrong.

@@ -47,7 +47,9 @@ def possible_spans(source: MentionTable, target: Document, partners: AlignedToke
             )
             continue
         for head in heads or sorted(tokens)[-1:]:
-            found.update(phrases.headed_by(target, head), [phrases.around(target, tokens, head)])
+            found.update(
+                phrases.headed_by(target, head), [phrases.phrase_around(target, tokens, head)]
+            )
     return set(map(target.tokens.span, found))
 
 

@@ -38,7 +38,7 @@ def _single(document: Document, tokens: range) -> bool:
     return document.tokens.sentence_of(tokens[0]) == document.tokens.sentence_of(tokens[-1])
 
 
-def in_step(source: Document, target: Document, passages: list[Passage]) -> bool:
+def sentences_correspond(source: Document, target: Document, passages: list[Passage]) -> bool:
     """Whether most sentences have one partner, long for long and short for short."""
     sentences = max(len(source.tokens.sentences), len(target.tokens.sentences))
     passages = [
@@ -62,7 +62,9 @@ def align(source: Document, target: Document) -> IntArray:
     if all(side.understood for side in sides):
         translates = shared >= _LEAST_SHARED
     else:
-        translates = shared >= _LEAST_SHARED_BY_SPELLING or in_step(source, target, passages)
+        translates = shared >= _LEAST_SHARED_BY_SPELLING or sentences_correspond(
+            source, target, passages
+        )
     if not translates:
         raise CorefmapError(
             f"{target.name!r} does not look like a translation of {source.name!r}: "

@@ -136,16 +136,16 @@ class EntityLetters:
 
     def of(self, row: int) -> str:
         number = self.number(row)
-        return "" if number is None else spell(number)
+        return "" if number is None else letters_of(number)
 
     def row_of(self, letters: str) -> int | None:
         if not letters.isupper():
             return None
-        ids = (id for id, number in self._numbers.items() if spell(number) == letters)
+        ids = (id for id, number in self._numbers.items() if letters_of(number) == letters)
         row = self._session.row(next(ids, None))
         return row if row is not None and self.of(row) == letters else None
 
 
-def spell(number: int) -> str:
+def letters_of(number: int) -> str:
     rest, last = divmod(number, len(ascii_uppercase))
-    return (spell(rest - 1) if rest else "") + ascii_uppercase[last]
+    return (letters_of(rest - 1) if rest else "") + ascii_uppercase[last]

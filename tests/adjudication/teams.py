@@ -10,7 +10,7 @@ from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Entity
 from corefmap.core.evaluation.opinions import Opinions
-from corefmap.core.formats.losses import without
+from corefmap.core.formats.losses import without_mentions
 from tests.evaluation.bracketed import annotated, wordings
 
 
@@ -58,7 +58,7 @@ def labelled(snapshot, **labels):
 def read_up_to(snapshot, count):
     """With all mentions but the first so many as untouched proposals."""
     later = [mention.id for mention in snapshot.mentions[count:]]
-    read = without(snapshot, later)
+    read = without_mentions(snapshot, later)
     mentions = [structs.replace(m, proposed=m.id in later) for m in snapshot.mentions]
     entities = [*read.entities, *(Entity((id,), settled=False) for id in later)]
     return replace(read, mentions=mentions, entities=entities)

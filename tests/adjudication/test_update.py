@@ -8,7 +8,11 @@ from hypothesis import strategies as st
 
 from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.adjudication.ground import common_ground
-from corefmap.core.adjudication.record import AdjudicationRecord, RecordedAnnotation, recorded
+from corefmap.core.adjudication.record import (
+    AdjudicationRecord,
+    RecordedAnnotation,
+    recorded_annotations,
+)
 from corefmap.core.adjudication.update import update
 from corefmap.core.annotation import linking, marking
 from corefmap.core.annotation.snapshot import Relation
@@ -37,7 +41,7 @@ class Adjudication:
         self.annotation, self._ground = self.disputes.annotation, result(self.disputes)
 
     def follow(self, *annotations, remembers=True):
-        before = recorded(self.disputes.opinions) if remembers else {}
+        before = recorded_annotations(self.disputes.opinions) if remembers else {}
         record = AdjudicationRecord(RecordedAnnotation.of(self._ground), before)
         opinions = opinions_of(*annotations)
         with self.annotation.action("follow"):

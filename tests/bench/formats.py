@@ -11,7 +11,7 @@ from pathlib import Path
 import udapi
 
 from corefmap.core import formats
-from corefmap.core.formats.losses import without
+from corefmap.core.formats.losses import without_mentions
 from corefmap.core.project.files import documents
 from tests.bench.scoring import COREFMAP, DATA, joined, run, shown
 
@@ -38,7 +38,7 @@ def against_udapi(folder):
     source.write_bytes(b"".join(file.read_bytes() for file in files))
 
     def ours(edit):
-        snapshots = [without(each, [0] * edit) for each in formats.read(source)]
+        snapshots = [without_mentions(each, [0] * edit) for each in formats.read(source)]
         formats.write(snapshots, out, overwrite=True)
 
     def theirs(edit):

@@ -18,7 +18,7 @@ from pathlib import Path
 from corefmap.core import formats
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.export import render
-from corefmap.core.formats.losses import Losses, without
+from corefmap.core.formats.losses import Losses, without_mentions
 from corefmap.core.formats.registry import FORMATS
 from corefmap.core.project.statistics import CorpusStatistics
 from corefmap.core.session.findings import findings
@@ -78,7 +78,7 @@ def exercise(path: Path, chance: random.Random) -> None:
             edits = [
                 (chance.choice("apgdr"), *chance.choices(range(99), k=3), "") for _ in range(3)
             ]
-            changed = without(edited(snapshot, edits), [0])
+            changed = without_mentions(edited(snapshot, edits), [0])
             write_back(changed, path.with_name(f"out{path.suffix}"))
 
 

@@ -17,7 +17,7 @@ from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Entity
 from corefmap.core.document import Document
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out
-from corefmap.core.formats.losses import without
+from corefmap.core.formats.losses import without_mentions
 from corefmap.core.project.files import documents
 
 DATA = Path(os.environ["COREFMAP_DATA"])
@@ -47,7 +47,7 @@ def shown(result):
 def disturbed(snapshot, seed):
     """With a tenth of the mentions lost, and a fifth given to the entity of a mention before."""
     chance = random.Random(seed)
-    kept = without(snapshot, [m.id for m in snapshot.mentions if chance.random() < 0.1])
+    kept = without_mentions(snapshot, [m.id for m in snapshot.mentions if chance.random() < 0.1])
     entity = {id: number for number, each in enumerate(kept.entities) for id in each.mentions}
     chains = {}
     for row, mention in enumerate(kept.mentions):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from corefmap.core.language.pipeline.ud_labels import LABEL_SETS, ParsedWord, speaking_ud, to_ud
+from corefmap.core.language.pipeline.ud_labels import LABEL_SETS, ParsedWord, to_ud, with_ud_labels
 
 ENGLISH, GERMAN = LABEL_SETS["pobj"], LABEL_SETS["nk"]
 
@@ -102,7 +102,7 @@ def with_parser_labels(*labels):
     parser = nlp.add_pipe("parser")
     for label in labels:
         parser.add_label(label)
-    return speaking_ud(nlp)
+    return with_ud_labels(nlp)
 
 
 def test_a_pipeline_that_speaks_ud_is_left_alone():

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Mention
-from corefmap.core.session.entities import spell
+from corefmap.core.session.entities import letters_of
 from corefmap.tui.render.printable import printable
 
 # From the 256-colour cube: readable on dark and on light grounds, and unlike their neighbours.
@@ -41,7 +41,7 @@ def chain_styles(snapshot: Snapshot, coloured: bool) -> list[tuple[Entity, Chain
         if len(entity.mentions) > 1:
             number = numbers[position[entity.mentions[1]]]
             colour = f"\x1b[38;5;{_COLOURS[number % len(_COLOURS)]}m"
-            result.append((entity, ChainStyle(spell(number) + doubt, colour * coloured)))
+            result.append((entity, ChainStyle(letters_of(number) + doubt, colour * coloured)))
         else:
             result.append((entity, ChainStyle(doubt)))
     return result

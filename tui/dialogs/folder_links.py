@@ -171,7 +171,7 @@ class FolderSweepPreview(SweepPreview, _FolderLinks):
             try:
                 yield folder_sweep.preview(self.folder, placed, self.nodes, self.same)
             except (OSError, CorefmapError) as error:
-                yield folder_sweep.failure(self.folder, placed.entry, error)
+                yield folder_sweep.failure_message(self.folder, placed.entry, error)
 
     def _take(self, results: list[DocumentSweep | str]) -> None:
         for share in results:

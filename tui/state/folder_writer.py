@@ -71,7 +71,7 @@ class FolderWriter:
                     change(entry)
                     yield ""
                 except (OSError, CorefmapError) as error:
-                    yield folder_sweep.failure(self._folder, entry, error)
+                    yield folder_sweep.failure_message(self._folder, entry, error)
 
         def take(told: list[str]) -> None:
             failures.extend(filter(None, told))

@@ -18,7 +18,13 @@ from corefmap.core.formats.brat.records import (
 )
 from corefmap.core.formats.links import UnionFind, bridge_label, kind_of, missing_links
 from corefmap.core.formats.losses import Losses
-from corefmap.core.formats.write_back import fresh_ids, inherited, model_name, retyped, unedited
+from corefmap.core.formats.write_back import (
+    fresh_ids,
+    inherited_ids,
+    model_name,
+    retyped_mentions,
+    unedited,
+)
 
 _LINE = re.compile(r"\S(?:[^\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
@@ -131,7 +137,7 @@ class _StandoffWriter:
 
     def _spans(self) -> None:
         self._chain_types = self._types_of_chains() if self.original.by_type else {}
-        changed = retyped(self.snapshot, self.original.snapshot, self.original.in_order)
+        changed = retyped_mentions(self.snapshot, self.original.snapshot, self.original.in_order)
         own_types = {entity.type for entity in self.original.snapshot.entities if entity.type}
         own: dict[int, list[BratRecord]] = {}
         for record in self.original.records:
@@ -156,7 +162,7 @@ class _StandoffWriter:
     def _types_of_chains(self) -> dict[int, str]:
         """By mention. A singleton that had no such type needs none."""
         found = self.original.in_order
-        kept, types = inherited(self.snapshot, found), dict[int, str]()
+        kept, types = inherited_ids(self.snapshot, found), dict[int, str]()
         numbers = fresh_ids("", {str(each.chain).rpartition("-")[2] for each in found})
         for index, entity in enumerate(self.snapshot.entities):
             if index in kept or len(entity.mentions) > 1:

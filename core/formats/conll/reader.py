@@ -85,7 +85,7 @@ def cell_brackets(cell: str) -> list[tuple[str, str, str]]:
     return _BRACKET.findall(_JOINER.sub("|", cell.replace(" ", "")))
 
 
-def described(chain: str) -> tuple[str, str]:
+def type_and_name(chain: str) -> tuple[str, str]:
     """The type and the name that an entity's id spells, if any."""
     typed = _TYPED.fullmatch(chain)
     return (typed[1], unquote((typed[2] or "").replace("_", " "))) if typed else ("", "")
@@ -103,7 +103,9 @@ def _find_mentions(table: WordTable, tokens: Tokens, draft: Draft, first_line: i
             draft.report(f"'{cell}' in the last column names no entity; left out", line)
         for opens, chain, closes in brackets:
             if opens:
-                found = DraftMention(((starts[token], -1),), chain, line, None, *described(chain))
+                found = DraftMention(
+                    ((starts[token], -1),), chain, line, None, *type_and_name(chain)
+                )
                 opened.setdefault(chain, []).append(found)
                 draft.found.append(found)
             if not opened.get(chain):

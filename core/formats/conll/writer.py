@@ -17,16 +17,16 @@ from corefmap.core.formats.conll.reader import (
     MARK,
     ConllDocument,
     cell_brackets,
-    described,
     parse,
+    type_and_name,
 )
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.token_grid import TokenGrid, brackets
 from corefmap.core.formats.write_back import (
     distinct,
-    encoded,
+    encode_as_source,
     fresh_ids,
-    inherited,
+    inherited_ids,
     model_name,
     unedited,
 )
@@ -47,7 +47,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
         unspelled = [
             entity
             for entity, id in zip(grid.snapshot.entities, ids, strict=True)
-            if described(id) != (entity.type, entity.name)
+            if type_and_name(id) != (entity.type, entity.name)
         ]
         losses.drop_extras(replace(snapshot, entities=unspelled))
         cells = _cells(grid, ids, original)
@@ -56,7 +56,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
         else:
             body = _rows(grid, cells, name, part, losses)
         parts.append(_framed(body, name, part, snapshot, alone=len(snapshots) == 1))
-    return {".conll": encoded("".join(parts), snapshots, "conll")}
+    return {".conll": encode_as_source("".join(parts), snapshots, "conll")}
 
 
 def _distinct_names(snapshots: Sequence[Snapshot]) -> list[tuple[str, int]]:
@@ -76,7 +76,7 @@ def _original(document: Document) -> ConllDocument | None:
 
 def _entity_ids(snapshot: Snapshot, original: ConllDocument | None) -> list[str]:
     found = original.found if original else []
-    kept, fresh = inherited(snapshot, found), fresh_ids("", {str(f.chain) for f in found}, 0)
+    kept, fresh = inherited_ids(snapshot, found), fresh_ids("", {str(f.chain) for f in found}, 0)
     return [kept.get(index) or next(fresh) for index in range(len(snapshot.entities))]
 
 

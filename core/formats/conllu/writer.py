@@ -23,9 +23,9 @@ from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.token_grid import TokenGrid
 from corefmap.core.formats.write_back import (
     distinct,
-    encoded,
+    encode_as_source,
     fresh_ids,
-    inherited,
+    inherited_ids,
     model_name,
     unedited,
 )
@@ -110,7 +110,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
             content = _with_new_sentence_ids(content, sentence_ids)
         parts.append(content if output is outputs[-1] else _closed(content))
         in_force = fields
-    return {".conllu": encoded("".join(parts), snapshots, "conllu")}
+    return {".conllu": encode_as_source("".join(parts), snapshots, "conllu")}
 
 
 def _common_fields(outputs: list[_OutputDocument]) -> str:
@@ -180,7 +180,7 @@ def _edited(
     if joins or grid.cut:
         lines = reshaped(lines, nodes, grid, joins)
         nodes = scan(lines, nodes.heading)
-    kept = inherited(grid.snapshot, output.parsed.found)
+    kept = inherited_ids(grid.snapshot, output.parsed.found)
     ids = [
         kept[index] if index in kept and kept[index] not in clashing else next(fresh)
         for index in range(len(grid.snapshot.entities))

@@ -73,6 +73,11 @@ class LoadedJournal:
         return self.import_line is not None
 
     @property
+    def blind(self) -> bool:
+        """Whether all its edits were made with --blind."""
+        return bool(self.sittings) and all(each.blind for each in self.sittings)
+
+    @property
     def takes_proposals(self) -> bool:
         """Analysis adds no mentions to a source that has its own."""
         header = self.header

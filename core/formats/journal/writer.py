@@ -83,7 +83,7 @@ def create(path: Path, content: bytes, like: os.stat_result) -> BinaryIO:
     return file
 
 
-def take_back(rescued: Path, home: Path) -> None:
+def restore_rescued(rescued: Path, home: Path) -> None:
     """Move a rescue copy to the journal that could not take its last lines, if that can now."""
     with lock(rescued) as copy:
         content = copy.read()

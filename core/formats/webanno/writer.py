@@ -9,7 +9,7 @@ from corefmap.core.annotation.marking import tidy
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention
 from corefmap.core.formats.links import UnionFind, bridge_label, missing_links
-from corefmap.core.formats.losses import Losses, without
+from corefmap.core.formats.losses import Losses, without_mentions
 from corefmap.core.formats.token_grid import all_tokens
 from corefmap.core.formats.webanno.layers import MentionLayer
 from corefmap.core.formats.webanno.reader import (
@@ -28,7 +28,7 @@ from corefmap.core.formats.webanno.tsv_file import (
     escaped_text,
     escaped_value,
 )
-from corefmap.core.formats.write_back import fresh_ids, inherited, retyped, unedited
+from corefmap.core.formats.write_back import fresh_ids, inherited_ids, retyped_mentions, unedited
 
 _FORMAT = "#FORMAT=WebAnno TSV 3.3"
 _CHAINS = (
@@ -88,14 +88,14 @@ def _edited(snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> It
     """An entity goes into the layer of its first mention that the source had."""
     cells = _CellTable(original.tsv, snapshot.document.text)
     losses.drop_extras(replace(snapshot, entities=(), relations=()))
-    snapshot = without(snapshot, snapshot.non_referring)
+    snapshot = without_mentions(snapshot, snapshot.non_referring)
     broken = [m.id for m in snapshot.mentions if len(tidy(snapshot.document.text, m.spans)) > 1]
     losses.drop(len(broken), "discontinuous mention")
-    snapshot = without(snapshot, broken)
+    snapshot = without_mentions(snapshot, broken)
     rows = {mention.id: cells.covered(mention) for mention in snapshot.mentions}
     wordless = [id for id, covered in rows.items() if not covered]
     losses.drop(len(wordless), "tokenless mention")
-    snapshot = without(snapshot, wordless)
+    snapshot = without_mentions(snapshot, wordless)
     given = {s.found.id: layer for layer in original.layers for s in layer.spans if s.found}
     homes = [
         (entity, next((given[id] for id in entity.mentions if id in given), original.layers[0]))
@@ -104,7 +104,7 @@ def _edited(snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> It
     between_layers = len(snapshot.relations)
     for layer in original.layers:
         others = [id for entity, home in homes if home is not layer for id in entity.mentions]
-        own = without(snapshot, others)
+        own = without_mentions(snapshot, others)
         between_layers -= len(own.relations)
         _LayerWriter(own, original, layer, rows, cells).write(losses)
     losses.note(between_layers, "relation", "dropped {} between two layers")
@@ -177,7 +177,7 @@ class _LayerWriter:
         self._was = {
             id: e for e in original.snapshot.entities for id in e.mentions if id in self._spans
         }
-        self._retyped = retyped(snapshot, original.snapshot, original.found)
+        self._retyped = retyped_mentions(snapshot, original.snapshot, original.found)
 
     def write(self, losses: Losses) -> None:
         named, relation_layers = name_feature(self._layer), self._mentions.relation_layers
@@ -207,7 +207,7 @@ class _LayerWriter:
         return values
 
     def _fill_chains(self) -> None:
-        kept, prefix = inherited(self._snapshot, self._found), self._mentions.chain("")
+        kept, prefix = inherited_ids(self._snapshot, self._found), self._mentions.chain("")
         fresh = fresh_ids("", {str(each.chain).partition(":")[2] for each in self._found})
         for index, entity in enumerate(self._snapshot.entities):
             given, ids = kept.get(index, ""), list(entity.mentions)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corefmap.core.document import Document, IntArray, Span
-from corefmap.core.language.features.phrases import NONE, Codes
+from corefmap.core.language.features.phrases import NONE, StringCodes
 from corefmap.core.language.features.quotations import quotation_spans
 from corefmap.core.language.features.speakers import QuotedTurn, speakers_of, turns_of
 from corefmap.core.language.languages import language_of
@@ -31,7 +31,7 @@ class Discourse:
 
     document: Document
     lang: str
-    codes: Codes
+    codes: StringCodes
     paragraphs: IntArray  # where each starts, in code points
     quoted: list[Span]
     known: list[QuotedTurn]  # found in an earlier, less analysed state of the document
@@ -39,7 +39,7 @@ class Discourse:
     @classmethod
     def of(cls, document: Document) -> "Discourse":
         quoted = quotation_spans(document.text)
-        return cls(document, language_of(document), Codes(), document.paragraphs, quoted, [])
+        return cls(document, language_of(document), StringCodes(), document.paragraphs, quoted, [])
 
     def holds_for(self, document: Document) -> bool:
         """Whether that is the same document, perhaps further analysed."""

@@ -42,7 +42,7 @@ _OF_PRONOUNS = {
 }
 
 
-class Codes(dict[str, int]):
+class StringCodes(dict[str, int]):
     """Numbers for strings, so that arrays can compare them. The empty string is 0."""
 
     def __init__(self) -> None:
@@ -99,7 +99,7 @@ class Phrase(Generic[T]):
 
 
 def phrase_row(
-    tree: Tree, mention: Mention, tokens: range, words: Lexicon, codes: Codes
+    tree: Tree, mention: Mention, tokens: range, words: Lexicon, codes: StringCodes
 ) -> list[int]:
     """The fields of a `Phrase`, then the codes of `WORDS` content words, the head first."""
     offset = tree.offset

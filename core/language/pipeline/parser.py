@@ -26,7 +26,7 @@ from corefmap.core.language.pipeline.tokens import (
     sentence_marks,
     token_spans,
 )
-from corefmap.core.language.pipeline.ud_labels import speaking_ud
+from corefmap.core.language.pipeline.ud_labels import with_ud_labels
 
 _ORNAMENT = re.compile("[_*•\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+")  # emphasis, emoji
 _COLUMNS = ["LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD"]
@@ -56,7 +56,7 @@ def _loaded(lang: str, pipeline: str | None) -> Language:
             ) from error
         if not _parses(nlp):
             raise CorefmapError(f"the pipeline {pipeline!r} has no parser", "choose one that has")
-        return speaking_ud(nlp)
+        return with_ud_labels(nlp)
     if lang in bundled_languages():
         return spacy.load(MODELS / lang / "pipeline")
     try:

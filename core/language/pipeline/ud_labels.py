@@ -121,7 +121,7 @@ LABEL_SETS = {"pobj": _CLEAR, "nk": _TIGER}
 """By a label that no other set has."""
 
 
-def speaking_ud(nlp: Language) -> Language:
+def with_ud_labels(nlp: Language) -> Language:
     """The same pipeline, with a last step that rewrites its trees if they need it."""
     for sign in LABEL_SETS.keys() & nlp.pipe_labels.get("parser", ()):
         nlp.add_pipe(_COMPONENT, config={"sign": sign})

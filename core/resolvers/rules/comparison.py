@@ -29,7 +29,7 @@ _PROMINENCE[[Role.OBJECT, Role.INDIRECT_OBJECT]] = -1.6
 _PROMINENCE[[Role.COMPOUND, Role.EXPLETIVE]] = -2.5
 
 
-def among(values: IntArray, *members: int) -> Mask:
+def is_one_of(values: IntArray, *members: int) -> Mask:
     """As `np.isin` for small categories, at a tenth of its cost on short arrays."""
     return (sum(1 << member for member in members) >> values & 1).astype(np.bool_)
 
@@ -73,7 +73,7 @@ class LinkComparison(Links):
     def third_person(self) -> Mask:
         """The later is he, she, it or they in some form, and not the "it" of "it rains"."""
         table = self.table
-        found = among(self.pronouns, *PERSONAL_PRONOUNS) & (table.person[self.later] == 3)
+        found = is_one_of(self.pronouns, *PERSONAL_PRONOUNS) & (table.person[self.later] == 3)
         neuter = set(self.later[found & (table.gender[self.later] == int(Gender.NEUTER))].tolist())
         empty = [row for row in neuter if is_pleonastic(table, row)]
         return found & ~np.isin(self.later, empty) if empty else found
@@ -93,7 +93,7 @@ class LinkComparison(Links):
     def indefinite(self) -> Mask:
         """The later is "a mill", "mills" or "some mills"."""
         kinds = Definiteness.BARE, Definiteness.INDEFINITE, Definiteness.QUANTIFIED
-        return among(self.table.definiteness[self.later], *kinds)
+        return is_one_of(self.table.definiteness[self.later], *kinds)
 
     @cached_property
     def comparable(self) -> Mask:
@@ -136,13 +136,13 @@ class LinkComparison(Links):
         """How well the earlier would serve the later as a pronoun's antecedent; about 1 at best."""
         table = self.table
         role, own_role = self.ends(table.role)
-        in_focus = among(table.pronoun[self.earlier], *PERSONAL_PRONOUNS)
+        in_focus = is_one_of(table.pronoun[self.earlier], *PERSONAL_PRONOUNS)
         score = _PROMINENCE[role] + 1.1 * in_focus + 0.5 * (role == own_role)
         score += 1.0 * (self.same(table.gender) & self.same(table.animacy))
         score += 0.4 * self.same(table.number)
         score -= 1.6 * np.log1p(self.sentences_apart) + 0.8 * np.log(self.later - self.earlier + 1)
         score -= 0.6 * ~self.same(table.speaker) + 0.9 * ~self.same(table.paragraph)
-        score -= 1.0 * among(table.semantic[self.earlier], Semantic.TIME, Semantic.QUANTITY)
+        score -= 1.0 * is_one_of(table.semantic[self.earlier], Semantic.TIME, Semantic.QUANTITY)
         return score + self._binding - 3.0 * ~self.apart
 
     @property

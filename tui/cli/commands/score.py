@@ -99,20 +99,20 @@ def _by_class(comparisons: list["MatchedChains"]) -> dict[str, "Counts"]:
 
 
 def _class_json(counts: "Counts") -> dict[str, float]:
-    from corefmap.core.evaluation.metrics import figures
+    from corefmap.core.evaluation.metrics import recall_precision_f1
 
-    return figures(counts) | {"anaphors": counts.in_key}
+    return recall_precision_f1(counts) | {"anaphors": counts.in_key}
 
 
 def _print(total: "Scores", each: list[tuple[str, "Scores"]], classes: dict[str, "Counts"]) -> None:
-    from corefmap.core.evaluation.metrics import METRICS, figures
+    from corefmap.core.evaluation.metrics import METRICS, recall_precision_f1
     from corefmap.tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
 
     if each:
         print_table(["F1", *F1_HEADER], [[name, *f1_cells(scores)] for name, scores in each])
         print()
     rows = [
-        [name, *map(percent, figures(getattr(total, metric)).values())]
+        [name, *map(percent, recall_precision_f1(getattr(total, metric)).values())]
         for metric, name in METRICS.items()
     ]
     print_table(["", "recall", "precision", "F1"], [*rows, ["CoNLL", "", "", percent(total.conll)]])
@@ -120,5 +120,8 @@ def _print(total: "Scores", each: list[tuple[str, "Scores"]], classes: dict[str,
         print()
         print_table(
             ["antecedents of", "anaphors", "recall", "precision", "F1"],
-            [[name, c.in_key, *map(percent, figures(c).values())] for name, c in classes.items()],
+            [
+                [name, c.in_key, *map(percent, recall_precision_f1(c).values())]
+                for name, c in classes.items()
+            ],
         )
