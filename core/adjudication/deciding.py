@@ -36,7 +36,7 @@ def side_with(disputes: Disputes, row: int, who: int) -> None:
 def take_favourites(disputes: Disputes) -> None:
     """Decide every dispute in which one choice leads, as `side_with` would one after the other."""
     annotation, settled = disputes.annotation, SettledEntities(disputes)
-    order, unwanted, resized = annotation.order, [], []
+    order, unwanted, resized = annotation.order, [], list[Mention]()
     for row in disputes.remaining().tolist():
         id = order.mentions[row].id
         group = np.sort(order.row_of[list(annotation.chains.chain(id))]).astype(np.intp)

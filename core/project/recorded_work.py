@@ -162,7 +162,7 @@ class ChangeFinder:
     def _documents(self, folder: Path) -> dict[str, list[IndexedDocument]]:
         """Those that have journals, by the names that the journals give them."""
         if folder not in self._indexed:
-            self._indexed[folder] = named = defaultdict(list)
+            named = self._indexed.setdefault(folder, defaultdict(list))
             index = FolderIndex(folder, cache=self._sources)
             for file in filter(index.journals_of, index.files):
                 with suppress(OSError, CorefmapError):

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -56,6 +56,14 @@ class Reference:
 
     revisions: dict = field(default_factory=dict)  # of the documents that are in a source
     journals: dict = field(default_factory=dict)  # each path's versions: several for a fork
+    voted_on: dict = field(default_factory=dict)  # by document: the work when it was adjudicated
+
+    def work_on(self, document):
+        versions = {each for each in self.latest(document) if each.person != "gold"}
+        return self.revisions.get(document), versions
+
+    def has_outdated_vote(self):
+        return any(self.work_on(name) != work for name, work in self.voted_on.items())
 
     def latest(self, document, person=None):
         found = {each for own in self.journals.values() for each in own}
@@ -243,6 +251,7 @@ class TeamFolder(RuleBasedStateMachine):
     def adjudicate(self):
         """What the vote gives is not this test's subject, so the reference takes it as it is."""
         gold = self.folder / "gold"
+        before = {path: path.stat().st_ino for path in gold.glob("*.coref.jsonl")}
         status, printed = run("adjudicate", self.folder, "--majority", "--out", gold, "--force")
         assert status == 0 or (status == 2 and printed)
         for path in gold.glob("*.coref.jsonl"):
@@ -250,6 +259,8 @@ class TeamFolder(RuleBasedStateMachine):
             links = ((0, (e.mentions[0], id)) for e in snapshot.entities for id in e.mentions)
             name, revision = snapshot.document.name, revision_in(snapshot.document.words)
             self.reference.journals[path] = [Version(name, revision, "gold", tuple(links))]
+            if before.get(path) != path.stat().st_ino:
+                self.reference.voted_on[name] = self.reference.work_on(name)
 
     @invariant()
     def an_export_holds_exactly_the_work_or_names_the_cause(self):
@@ -258,6 +269,8 @@ class TeamFolder(RuleBasedStateMachine):
             expected, causes = self.reference.export(person)
             options = [f"--as={person}"] if person else []
             status, printed = run("convert", self.folder, out, "--force", *options)
+            if status and not person and self.reference.has_outdated_vote():
+                causes.add("changed their work")
             if causes - {"has no work here"} or status:
                 assert status == 2 and any(cause in printed for cause in causes), printed
             else:
@@ -275,4 +288,5 @@ def exported(line):
 
 
 TestTeamFolder = TeamFolder.TestCase
-TestTeamFolder.settings = settings(max_examples=20, stateful_step_count=15)
+# Shrinking a failure takes minutes, and its steps are few enough to read as they are.
+TestTeamFolder.settings = settings(max_examples=20, stateful_step_count=15, phases=[Phase.generate])
