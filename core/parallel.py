@@ -22,6 +22,8 @@ from corefmap.core.errors import CorefmapError
 T = TypeVar("T")
 R = TypeVar("R")
 
+# -P keeps a module in the working directory from shadowing one that we need.
+COMMAND = sys.executable, "-P", "-m", "corefmap"
 _SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 

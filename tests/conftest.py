@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from corefmap.core.session import Session
 from corefmap.tui.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -25,6 +26,21 @@ def own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for kind in ("CONFIG", "CACHE", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+
+
+@pytest.fixture(autouse=True)
+def closed_sessions(monkeypatch):
+    """A journal that a test leaves open would warn later, in whichever test collects it."""
+    sessions, begin = [], Session.__init__
+
+    def noted(session, *arguments, **options):
+        begin(session, *arguments, **options)
+        sessions.append(session)
+
+    monkeypatch.setattr(Session, "__init__", noted)
+    yield
+    for session in sessions:
+        session.close()
 
 
 @dataclass

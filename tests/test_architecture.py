@@ -3,13 +3,14 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LAYERS = """
-    errors cache parallel document annotation formats language model resolvers projection som
-    session evaluation adjudication simulation project training
+    errors cache parallel progress document annotation formats language model resolvers projection
+    som session evaluation adjudication simulation project training
 """
 TUI_LAYERS = "render state panes dialogs actions screens cli"
 
@@ -95,6 +96,15 @@ def test_only_training_imports_training():
 def test_no_modules_import_each_other_in_a_circle():
     cycles = {frozenset(cycle): cycle for cycle in map(cycle_through, modules()) if cycle}
     assert [" -> ".join(cycle) for cycle in cycles.values()] == []
+
+
+def test_no_class_name_is_used_twice():
+    homes = defaultdict(list)
+    for module, tree in modules().items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name.lstrip("_")].append(module)
+    assert {name: found for name, found in homes.items() if len(found) > 1} == {}
 
 
 def test_the_first_screen_needs_no_heavy_library():

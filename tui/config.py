@@ -32,6 +32,7 @@ class Defaults(msgspec.Struct, frozen=True):
     pipeline: str | None = None
     scheme: str = DEFAULT_SCHEME
     resolver: str = "default"
+    model: str | None = None
     blind: bool = False
     proposals: bool | None = None  # false: raw text gets no proposed mentions
 

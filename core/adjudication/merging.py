@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Mention
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import quote
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.opinions import Opinions, TeamMention, TeamRelation, distinct_labels
 

@@ -7,9 +7,9 @@ from msgspec import Struct, structs
 
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention, Span
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.evaluation.unread import UnreadText
-from corefmap.core.evaluation.version import Version
 from corefmap.core.formats.losses import without_mentions
 
 
@@ -93,7 +93,7 @@ def recorded_annotations(opinions: Opinions) -> dict[str, RecordedAnnotation]:
     }
 
 
-def _in_base(version: Version) -> Snapshot:
+def _in_base(version: AlignedAnnotation) -> Snapshot:
     unplaced = [m.id for m in version.snapshot.mentions if not version.spans.get(m.id)]
     kept = without_mentions(version.snapshot, unplaced)
     moved = [Mention(m.id, version.spans[m.id], version.named_head(m.id)) for m in kept.mentions]

@@ -4,7 +4,7 @@ from corefmap.core.adjudication.choices import AnnotatorChoice
 from corefmap.core.adjudication.disputes import Disputes, Group
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import Mention
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import quote
 from corefmap.core.session import Session, entities, words
 
 _LOOKED_AT = 60  # mentions of a chain, in search of its name

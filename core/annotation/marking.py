@@ -11,7 +11,7 @@ from corefmap.core.document import Mention, Span
 from corefmap.core.errors import CorefmapError
 
 
-def tidy(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
+def normalise_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
     """Spans in order, joined where only white space parts them, with none at their edges."""
     joined: list[Span] = []
     for start, end in sorted(spans):

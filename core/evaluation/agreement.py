@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from corefmap.core.evaluation.additive import Additive
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.evaluation.metrics import Counts, Scores
 from corefmap.core.evaluation.scoring import MatchedChains
-from corefmap.core.evaluation.version import Version
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class PairAgreement(Additive):
         return self.same_type / self.typed if self.typed else None
 
     @classmethod
-    def of(cls, one: Version, other: Version) -> "PairAgreement":
+    def of(cls, one: AlignedAnnotation, other: AlignedAnnotation) -> "PairAgreement":
         shared = MatchedChains.of(one, other, match="head").among_shared()
         labels = [
             [chain for _, chain in sorted((id, n) for n, ids in enumerate(side) for id in ids)]
@@ -44,6 +44,6 @@ class PairAgreement(Additive):
         return cls(1, exact, heads, shared.scores(), Alpha.of(labels), len(types), sum(types))
 
 
-def _types(version: Version) -> dict[int, str]:
+def _types(version: AlignedAnnotation) -> dict[int, str]:
     entities = version.snapshot.entities
     return {id: each.type.casefold() for each in entities if each.type for id in each.mentions}

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
 from corefmap.core.evaluation.metrics import Counts
 from corefmap.core.evaluation.scoring import MatchedChains
-from corefmap.core.evaluation.version import Version
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender, Kind, Number
 from corefmap.core.language.features.table import describe
 
@@ -37,7 +37,7 @@ def antecedents_by_class(comparison: MatchedChains) -> dict[str, Counts]:
     }
 
 
-def _classes(version: Version) -> dict[int, str]:
+def _classes(version: AlignedAnnotation) -> dict[int, str]:
     mentions = list(version.mentions.values())
     table = describe(version.snapshot.document, mentions)
     personal = np.isin(table.pronoun, PERSONAL_PRONOUNS)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.messages import counted
 from corefmap.core.document.pairing import pair_documents
 from corefmap.core.document.same_text import first_difference
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.matching import Match, Zeros
 from corefmap.core.evaluation.scoring import MatchedChains, compare
-from corefmap.core.formats.losses import counted
 
 Corpus = Sequence[tuple[Path, Snapshot]]
 """Each document with the file that it came from."""

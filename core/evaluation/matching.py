@@ -5,8 +5,8 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import Literal
 
 from corefmap.core.document.alignment import Spans
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
 from corefmap.core.evaluation.assignment import best_matching
-from corefmap.core.evaluation.version import Version
 
 Match = Literal["exact", "partial", "head"]
 Zeros = Literal["dependent", "linear", "ignore"]
@@ -18,8 +18,8 @@ _Fits = Iterable[tuple[int, int, float]]
 
 
 def match_mentions(
-    key: Version,
-    response: Version,
+    key: AlignedAnnotation,
+    response: AlignedAnnotation,
     in_key: Collection[int],
     in_response: Collection[int],
     match: Match,
@@ -54,13 +54,15 @@ def _one_to_one(fits: _Fits) -> dict[int, int]:
     return best_matching(weights)
 
 
-def _same_spans(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Fits:
+def _same_spans(
+    key: AlignedAnnotation, response: AlignedAnnotation, ours: list[int], theirs: list[int]
+) -> _Fits:
     by_spans = {key.spans[id]: id for id in ours}
     return [(id, by_spans[spans], 1) for id in theirs if (spans := response.spans[id]) in by_spans]
 
 
 def _same_spans_and_head(
-    key: Version, response: Version, ours: list[int], theirs: list[int]
+    key: AlignedAnnotation, response: AlignedAnnotation, ours: list[int], theirs: list[int]
 ) -> _Fits:
     """Equal spans fail to match only where both files name a head."""
     for their, our, weight in _same_spans(key, response, ours, theirs):
@@ -69,7 +71,9 @@ def _same_spans_and_head(
             yield their, our, weight
 
 
-def _same_head(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Fits:
+def _same_head(
+    key: AlignedAnnotation, response: AlignedAnnotation, ours: list[int], theirs: list[int]
+) -> _Fits:
     by_head = _grouped((key.heads[id], id) for id in ours)
     for their in theirs:
         if (head := response.heads[their]) is not None:
@@ -77,7 +81,9 @@ def _same_head(key: Version, response: Version, ours: list[int], theirs: list[in
                 yield their, our, _covered(key, our, response.spans[their])
 
 
-def _inside_with_head(key: Version, response: Version, ours: list[int], theirs: list[int]) -> _Fits:
+def _inside_with_head(
+    key: AlignedAnnotation, response: AlignedAnnotation, ours: list[int], theirs: list[int]
+) -> _Fits:
     """The response's words are all in the key mention, and include its head."""
     by_head = _grouped((key.heads[id], id) for id in ours)
     for their in theirs:
@@ -88,7 +94,7 @@ def _inside_with_head(key: Version, response: Version, ours: list[int], theirs: 
 
 
 def _same_dependencies(
-    key: Version, response: Version, ours: list[int], theirs: list[int]
+    key: AlignedAnnotation, response: AlignedAnnotation, ours: list[int], theirs: list[int]
 ) -> _Fits:
     """An empty node has no true position, so zeros are told by what they depend on."""
     if not key.zeros or not response.zeros:
@@ -103,7 +109,7 @@ def _same_dependencies(
             yield their, our, _LABEL_WEIGHT * labelled + unlabelled
 
 
-def _arcs(version: Version, ids: list[int]) -> dict[int, set[tuple[int, str]]]:
+def _arcs(version: AlignedAnnotation, ids: list[int]) -> dict[int, set[tuple[int, str]]]:
     """For each zero, its parents' offsets in the base, and its relations to them."""
     from corefmap.core.formats.conllu import zero_dependencies
 
@@ -130,11 +136,11 @@ def _dice(one: Collection[Hashable], other: Collection[Hashable]) -> float:
     return 2 * sum(item in other for item in one) / (len(one) + len(other))
 
 
-def _tokens(key: Version, spans: Spans) -> Iterator[int]:
+def _tokens(key: AlignedAnnotation, spans: Spans) -> Iterator[int]:
     return (token for span in spans for token in key.base.tokens.covering(span))
 
 
-def _covered(key: Version, id: int, spans: Spans) -> float:
+def _covered(key: AlignedAnnotation, id: int, spans: Spans) -> float:
     """The share of a key mention's tokens that some spans cover."""
     tokens = set(_tokens(key, key.spans[id]))
     return len(tokens.intersection(_tokens(key, spans))) / max(len(tokens), 1)

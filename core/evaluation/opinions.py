@@ -10,8 +10,8 @@ from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Document
 from corefmap.core.document.alignment import Spans
 from corefmap.core.document.same_text import line_up_loosely
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
 from corefmap.core.evaluation.unread import UnreadText
-from corefmap.core.evaluation.version import Version
 from corefmap.core.formats.losses import without_mentions
 
 ABSENT, NON_REFERRING, UNREAD = -1, -2, -3
@@ -97,7 +97,9 @@ class Opinions:
         self.document = _best_copy([each.document for each in snapshots.values()], base)
         first = "the adjudication" if base else self.annotators[0]
         self.versions = [
-            Version(snapshot, line_up_loosely(self.document, snapshot.document, (first, name)))
+            AlignedAnnotation(
+                snapshot, line_up_loosely(self.document, snapshot.document, (first, name))
+            )
             for name, snapshot in snapshots.items()
         ]
         self.unread = [
@@ -154,7 +156,7 @@ class Opinions:
     def entity(self, who: int, chain: int) -> Entity:
         return self.versions[who].snapshot.entities[chain]
 
-    def pair(self, one: int, other: int) -> tuple[Version, Version]:
+    def pair(self, one: int, other: int) -> tuple[AlignedAnnotation, AlignedAnnotation]:
         """What both of two annotators have read, as if there were nobody else."""
         names = self.annotators[one], self.annotators[other]
         snapshots = {name: self._snapshots[name] for name in names}
@@ -163,7 +165,7 @@ class Opinions:
             return Opinions(snapshots, self._own_unread).pair(0, 1)
         return self._read_by(one, other), self._read_by(other, one)
 
-    def _read_by(self, who: int, reader: int) -> Version:
+    def _read_by(self, who: int, reader: int) -> AlignedAnnotation:
         version, unread = self.versions[who], self.unread[reader]
         if not unread.stretches:
             return version
@@ -173,7 +175,7 @@ class Opinions:
             for id, spans in version.spans.items()
             if spans and spans[0][0] in unread and spans not in marked
         ]
-        return Version(without_mentions(version.snapshot, unseen), version.alignment)
+        return AlignedAnnotation(without_mentions(version.snapshot, unseen), version.alignment)
 
     def _opinions_of(self, who: int) -> Iterable[Opinion]:
         version = self.versions[who]

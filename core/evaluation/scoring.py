@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document.same_text import line_up
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
 from corefmap.core.evaluation.matching import Match, Zeros, match_mentions
 from corefmap.core.evaluation.metrics import Scores, score_chains
-from corefmap.core.evaluation.version import Version
 
 
 @dataclass(frozen=True)
@@ -16,8 +16,8 @@ class MatchedChains:
     An unmatched response mention is `~id`.
     """
 
-    key: Version
-    response: Version
+    key: AlignedAnnotation
+    response: AlignedAnnotation
     key_chains: list[list[int]]
     response_chains: list[list[int]]
     matched: dict[int, int]  # response ids to key ids
@@ -25,8 +25,8 @@ class MatchedChains:
     @classmethod
     def of(
         cls,
-        key: Version,
-        response: Version,
+        key: AlignedAnnotation,
+        response: AlignedAnnotation,
         singletons: bool = True,
         match: Match = "exact",
         zeros: Zeros = "dependent",
@@ -61,8 +61,8 @@ def compare(
     zeros: Zeros = "dependent",
 ) -> MatchedChains:
     """Texts that do not line up are an error."""
-    theirs = Version(response, line_up(key.document, response.document))
-    return MatchedChains.of(Version(key), theirs, singletons, match, zeros)
+    theirs = AlignedAnnotation(response, line_up(key.document, response.document))
+    return MatchedChains.of(AlignedAnnotation(key), theirs, singletons, match, zeros)
 
 
 def score(

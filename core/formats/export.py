@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Pair, Snapshot
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.input_files import read_text
-from corefmap.core.formats.losses import Losses, counted, without_proposals
+from corefmap.core.formats.losses import Losses, without_proposals
 from corefmap.core.formats.output_files import atomic, refuse_existing, write_bytes
 from corefmap.core.formats.protection import refuse_sources
 from corefmap.core.formats.registry import FORMATS, Format, by_extension, format_named
-from corefmap.core.formats.write_back import distinct
+from corefmap.core.formats.write_back import distinct_names
 
 _NAMED_CONFLICTS = 10
 _NAME_BYTES = 180
@@ -101,7 +102,7 @@ def file_names(snapshots: Sequence[Snapshot], numbered: bool = False) -> list[st
     names = [name.encode()[:_NAME_BYTES].decode(errors="ignore") or "document" for name in plain]
     if numbered:
         return [f"{n:0{len(str(len(names)))}}-{name}" for n, name in enumerate(names, 1)]
-    return distinct(names)
+    return distinct_names(names)
 
 
 def export(

@@ -17,7 +17,7 @@ from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.recognition import CONVERT, ONE_A_FILE
 from corefmap.core.formats.token_grid import TokenGrid
-from corefmap.core.formats.write_back import distinct, model_name, unedited
+from corefmap.core.formats.write_back import distinct_names, model_name, unedited
 
 PREDICTED = "predicted_clusters"
 _REMEDY = "each line needs an object with 'sentences' (lists of words) and 'clusters'"
@@ -152,7 +152,7 @@ def _speaker(speakers: list[list[str | int | None] | str], place: int) -> str:
 
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
-    names = distinct([trainer_key(each.document) for each in snapshots])
+    names = distinct_names([trainer_key(each.document) for each in snapshots])
     lines = (_line(snapshot, name, losses) for snapshot, name in zip(snapshots, names, strict=True))
     return {".jsonlines": b"".join(line + b"\n" for line in lines)}
 

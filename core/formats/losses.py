@@ -7,6 +7,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.messages import counted
 
 _EXTRAS: dict[str, Callable[[Snapshot], int]] = {
     "'different' judgement": lambda snapshot: len(snapshot.different),
@@ -17,11 +18,6 @@ _EXTRAS: dict[str, Callable[[Snapshot], int]] = {
     "entity name": lambda snapshot: sum(bool(entity.name) for entity in snapshot.entities),
     "entity type": lambda snapshot: sum(bool(entity.type) for entity in snapshot.entities),
 }
-
-
-def counted(count: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ty") else noun + "s"
-    return f"{count:,} {noun if count == 1 else plural}"
 
 
 class Losses:

@@ -67,7 +67,7 @@ def fresh_ids(prefix: str, taken: set[str], first: int = 1) -> Iterator[str]:
     return (id for number in count(first) if (id := f"{prefix}{number}") not in taken)
 
 
-def distinct(names: Sequence[str]) -> list[str]:
+def distinct_names(names: Sequence[str]) -> list[str]:
     """Names that differ even where case is ignored: a second `story` becomes `story-2`."""
     taken = {name.casefold() for name in names}
     suffixes: dict[str, Iterator[str]] = {}

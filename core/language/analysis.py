@@ -1,63 +1,55 @@
-"""From text to tokens, sentences, trees and proposed mentions. What a file gives is kept."""
+"""From text to tokens, sentences and trees. What a file gives is kept."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from msgspec import structs
 
-from corefmap.core.document import Chunk, Document, Mention, Tokens, Trees
-from corefmap.core.language.languages import MODELS, bundled_languages
-from corefmap.core.language.mentions.detector import detector_in
-from corefmap.core.language.mentions.proposing import propose
+from corefmap.core.document import Chunk, Document, Tokens, Trees
+from corefmap.core.language.languages import bundled_languages
+from corefmap.core.language.mentions.crf_detector import trained_detector
+from corefmap.core.language.mentions.proposals import proposed_from_trees
 from corefmap.core.language.pipeline.sections import Section, sections
 from corefmap.core.language.schemes import DEFAULT_SCHEME, scheme_named
 from corefmap.core.parallel import spread
-
-Watcher = Callable[[Iterable[Chunk]], Iterable[Chunk]]
-"""Passes chunks through, as a progress bar does."""
+from corefmap.core.progress import ProgressReporter, silently
 
 
 @dataclass(frozen=True)
-class Analyser:
-    """Cheap to make and to send to another process: models load on first use, once a process."""
+class Parser:
+    """Cheap to make and to send to another process: a pipeline loads on first use."""
 
     lang: str
-    pipeline: str | None = None  # spaCy's name or folder, or a detector's, which names its own
+    pipeline: str | None = None  # spaCy's name or folder, or a CRF's folder, which names its own
     scheme: str = DEFAULT_SCHEME
-    proposes: bool = True  # False where the mentions are given
+    detector: str | None = None  # one that proposes mentions from the trees: the rules or the CRF
 
-    def __post_init__(self) -> None:
-        scheme_named(self.scheme)
-
-    def chunks(self, document: Document, jobs: int = 1) -> Iterator[Chunk]:
+    def chunks(
+        self, document: Document, jobs: int = 1, progress: ProgressReporter = silently
+    ) -> Iterator[Chunk]:
         """The rest of the analysis, in order. The result does not depend on `jobs`."""
         document = replace(document, lang=self.lang)
         count = int(document.tokens.starts.searchsorted(np.int32(document.analysed)))
-        for chunk in spread(self._chunk, list(sections(document)), jobs):
+        parts = list(sections(document))
+        for chunk in progress(spread(self._chunk, parts, jobs), "Parsing", len(parts)):
             yield structs.replace(chunk, sentences=[count + first for first in chunk.sentences])
             count += len(chunk.starts)
 
-    def analyse(
-        self, document: Document, jobs: int = 1, watched: Watcher = iter
-    ) -> tuple[Document, list[Mention]]:
-        """The whole document with its language set, and its proposals in text order."""
-        chunks = list(watched(self.chunks(document, jobs)))
-        spans = chain.from_iterable(chunk.proposals for chunk in chunks)
-        mentions = [Mention(id, (span,), proposed=True) for id, span in enumerate(spans)]
-        return replace(document.with_analysis(chunks), lang=self.lang), mentions
+    def parse(self, document: Document, jobs: int = 1) -> Document:
+        """The whole document, with its language set."""
+        return replace(document.with_analysis(list(self.chunks(document, jobs))), lang=self.lang)
 
     def _chunk(self, section: Section) -> Chunk:
-        """Its sentences count tokens from the start of the piece."""
+        """Its sentences count tokens from the start of the section."""
         given = section.document
-        own = detector_in(Path(self.pipeline)) if self.pipeline else None
-        done = self._parsed(given, own.index.pipeline if own else self.pipeline)
+        own = trained_detector(Path(self.pipeline)) if self.pipeline else None
+        done = self._parsed(given, own.info.pipeline if own else self.pipeline)
         spans = []
-        if self.proposes:
-            detector = own or detector_in(MODELS / self.lang / "mentions")
-            spans = propose(done, scheme_named(self.scheme), detector, section.surroundings)
+        if self.detector:
+            scheme = scheme_named(self.scheme)
+            spans = proposed_from_trees(done, scheme, self.detector, own, section.surroundings)
         new = Tokens.of() if len(given.tokens) else done.tokens
         return Chunk(
             section.start + len(given.text),

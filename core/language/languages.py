@@ -1,11 +1,13 @@
 """Which language a text is in, and which languages have bundled models."""
 
+import os
 import re
 from pathlib import Path
 
 from corefmap.core.document import Document
 
-MODELS = Path(__file__).parents[1] / "bundled"
+BUNDLED_VARIABLE = "COREFMAP_BUNDLED"  # names a folder from `corefmap train all`
+MODELS = Path(os.environ.get(BUNDLED_VARIABLE) or Path(__file__).parents[1] / "bundled")
 _SAMPLE = 4000  # code points
 _WORD = re.compile(r"[^\W\d_]+")
 _LONG_CODES = {"eng": "en", "deu": "de", "ger": "de", "nld": "nl", "dut": "nl"}

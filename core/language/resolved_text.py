@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.categories import (
     Definiteness,
     Kind,
@@ -269,6 +269,6 @@ def resolved(snapshot: Snapshot) -> Snapshot:
     if snapshot.mentions and not (len(document.trees) and document.fully_analysed):
         # Only a tree tells the "her" of "her mill" from that of "saw her".
         unparsed = document if len(document.trees) else replace(document, analysed=0)
-        document, _ = Analyser(language_of(document), proposes=False).analyse(unparsed)
+        document = Parser(language_of(document)).parse(unparsed)
     text = _Rewriter(replace(snapshot, document=document)).rewritten()
     return Snapshot(Document(document.name, text))

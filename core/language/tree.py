@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 from corefmap.core.document import Document
 from corefmap.core.document.heads import head_among
-from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.language.pipeline.spelling import plain_spelling
 
 Extent = tuple[int, int]
 """Tokens of a tree; the end is exclusive."""
@@ -32,7 +32,7 @@ class Tree:
         self.starts: list[int] = document.tokens.starts[part].tolist()
         self.ends: list[int] = document.tokens.ends[part].tolist()
         spans = zip(self.starts, self.ends, strict=True)
-        self.words = [plain(document.text[start:end]) for start, end in spans]
+        self.words = [plain_spelling(document.text[start:end]) for start, end in spans]
         self.lower = [word.lower() for word in self.words]
         trees = document.trees
         self.parsed = len(trees) >= tokens.stop

@@ -18,4 +18,4 @@ def conventions_for(scheme: str, lang: str | None) -> NDArray[np.float32]:
         chosen = [scheme]
     else:
         chosen = [GUM_IN[lang]] if lang in GUM_IN else list(GUM_IN.values())
-    return np.isin(CONVENTIONS, chosen) / np.float32(len(chosen))
+    return (np.isin(CONVENTIONS, chosen) / len(chosen)).astype(np.float32)

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from corefmap.core.document import Document
 from corefmap.core.language.features.quotations import quotation_spans
-from corefmap.core.language.pipeline.spelling import TREEBANK_SPELLINGS, plain
+from corefmap.core.language.pipeline.spelling import TREEBANK_SPELLINGS, plain_spelling
 
 START, END, UNKNOWN = 0, 2, 3  # the ids of <s>, </s> and <unk>, in RoBERTa and XLM-R alike
 _BODY, _OVERLAP = 430, 72  # word pieces; with the two marks they stay within 512 positions
@@ -25,6 +25,8 @@ _CLITICS = frozenset({"'s", "n't", "'ll", "'d", "'m", "'re", "'ve", "..."})
 
 @dataclass(frozen=True)
 class Window:
+    """What the encoder reads at once."""
+
     tokens: range  # of the document; the overlap before them gives no vectors
     ids: NDArray[np.int64]
     first_pieces: NDArray[np.int64]  # for each token, a place in `ids`
@@ -109,8 +111,8 @@ def _spelled(document: Document, tokens: range) -> list[str]:
     found, joined, last_end = [], False, -1
     for start, end in zip(starts, ends, strict=True):
         written = text[start : min(end, start + _LONGEST_WORD)]
-        word = plain(TREEBANK_SPELLINGS.get(written, written))
-        spaced = text[start - 1 : start].isspace() and text[end : end + 1].isspace()
+        word = plain_spelling(TREEBANK_SPELLINGS.get(written, written))
+        spaced = not (text[start - 1 : start] + text[end : end + 1]).strip()
         quote = spaced and word in ('"', "'")
         closing = quote and (end in closes or written in ("”", "’", "''"))
         attached = joined or closing or start == last_end or word in _CLOSING or word in _CLITICS

@@ -17,6 +17,7 @@ from corefmap.core.adjudication.update import update
 from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
 from corefmap.core.document.alignment import letters
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats import journal
@@ -25,10 +26,9 @@ from corefmap.core.formats.journal import naming, writer
 from corefmap.core.formats.journal.fingerprint import Fingerprint
 from corefmap.core.formats.journal.lines import Header, encode, first_lines
 from corefmap.core.formats.journal.replay import LoadedJournal
-from corefmap.core.formats.losses import counted
 from corefmap.core.formats.output_files import most_private, write_bytes
 from corefmap.core.formats.registry import by_extension, stem
-from corefmap.core.formats.write_back import distinct
+from corefmap.core.formats.write_back import distinct_names
 from corefmap.core.project.carrying import set_aside
 from corefmap.core.project.changed_source import SourceChange
 from corefmap.core.project.index import FolderIndex
@@ -197,7 +197,7 @@ def _journals_in(folder: Path, documents: Sequence[SharedDocument]) -> list[Path
             if number not in found and (paths := next((p for c in own if (p := free[key(c)])), [])):
                 found[number] = paths.pop()
     new = {number: name for number, name in enumerate(_names(documents)) if number not in found}
-    names = distinct([*map(stem, files), *new.values()])[len(files) :]
+    names = distinct_names([*map(stem, files), *new.values()])[len(files) :]
     found |= {n: folder / f"{name}{journal.SUFFIX}" for n, name in zip(new, names, strict=True)}
     return [found[number] for number in range(len(documents))]
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from corefmap.core.adjudication.summary import DisputedMention, DocumentAgreement, NotedMention
+from corefmap.core.document.messages import counted
 from corefmap.core.document.same_text import first_difference
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.agreement import PairAgreement
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.evaluation.metrics import recall_precision_f1
-from corefmap.core.formats.losses import counted
 from corefmap.core.project.team import AnnotatorWork, SharedDocument, opinions_on
 
 

@@ -3,8 +3,6 @@
 import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
@@ -13,6 +11,7 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats import journal
 from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.parallel import spread
+from corefmap.core.resolvers.model_choice import fingerprint
 from corefmap.core.resolvers.resolving import Resolving
 
 _LONG = 100_000  # code points; a text this long keeps all cores busy by itself
@@ -28,8 +27,7 @@ class ResolveBatch:
         self._resolving, self._snapshots = resolving, snapshots
         target = out.resolve()
         self._folder = (target if target.is_dir() else target.parent) / f".{target.name}.unfinished"
-        files = [each for each in astuple(resolving.settings) if isinstance(each, Path)]
-        recipe = repr((version("corefmap"), resolving, [file.stat().st_mtime_ns for file in files]))
+        recipe = repr(resolving) + fingerprint(resolving.settings)
         self._paths = [self._folder / _digest(recipe, snapshot) for snapshot in snapshots]
         self._results: dict[int, Snapshot] = {}
         self.waiting = [n for n, path in enumerate(self._paths) if not path.exists()]

@@ -1,27 +1,26 @@
 """Voting sampling (Guha et al. 2015): how much several resolvers disagree about a document."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.metadata import version
 from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefmap.core import resolvers
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import IntArray
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.languages import language_of
-from corefmap.core.project.files import DocumentReader, unreadable
+from corefmap.core.project.files import DocumentReader, read_error
 from corefmap.core.project.priority import Priority, cache_priorities, files_state
-from corefmap.core.resolvers.antecedents import last_alike
-from corefmap.core.resolvers.interface import Resolver, ResolverSettings
+from corefmap.core.resolvers.antecedents import nearest_with_code
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.model_choice import fingerprint
+from corefmap.core.resolvers.resolving import analyser_for, loaded_resolver
 
 VOTERS = ("default", "ranker", "pairs", "sieve")
 Ranked = list[Priority] | CorefmapError  # the error of a file that cannot be read
@@ -34,7 +33,7 @@ def disagreement(votes: Sequence[IntArray]) -> NDArray[np.float64]:
     again for every later mention of the chain.
     """
     rows = range(len(votes[0]))
-    choices = [last_alike(chains + 1, chains + 1, rows, 1)[:, 0] for chains in votes]
+    choices = [nearest_with_code(chains + 1, chains + 1, rows, 1)[:, 0] for chains in votes]
     contradicted = [
         np.where(ours < 0, theirs >= 0, chains[ours] != chains)
         for (ours, _), (theirs, chains) in permutations(zip(choices, votes, strict=True), 2)
@@ -46,27 +45,21 @@ def disagreement(votes: Sequence[IntArray]) -> NDArray[np.float64]:
 class Committee:
     """The resolvers that vote on a document, and the settings under which they do."""
 
-    settings: ResolverSettings  # its model, if any, is the default resolver's
+    settings: ResolverSettings  # its weights, if any, are the default resolver's
     pipeline: str | None = None
     finished_too: bool = False  # judge every mention, as if nothing were settled
 
     @cached_property
-    def _voters(self) -> list[Resolver]:
-        others = (replace(self.settings, name=name, model=None) for name in VOTERS[1:])
-        return [resolvers.load(each) for each in (self.settings, *others)]
-
-    @cached_property
     def description(self) -> str:
         """It differs whenever the results might."""
-        files = [each for each in astuple(self.settings) if isinstance(each, Path)]
-        return repr((version("corefmap"), self, [file.stat().st_mtime_ns for file in files]))
+        return repr(self) + fingerprint(self.settings)
 
     def priorities(self, reader: DocumentReader, jobs: int, source: Path) -> Ranked:
         """Of a source's documents; they are cached too. This analyses and resolves the text."""
         try:
             state, documents = files_state(reader.index, source), reader.read(source)
         except (OSError, CorefmapError) as error:
-            return unreadable(source, error)
+            return read_error(source, error)
         found = []
         for _, snapshot, journal in documents:
             raw = not snapshot.mentions or bool(journal and snapshot.document.format == "text")
@@ -81,8 +74,8 @@ class Committee:
         settled = set() if self.finished_too else settled.union(snapshot.non_referring)
         if len(settled) == len(snapshot.mentions) and (document.fully_analysed or not proposes):
             return Priority(document.name, 0, 0)
-        lang = language_of(document, self.settings.lang)
-        analyser = Analyser(lang, self.pipeline, self.settings.scheme, proposes)
+        settings = replace(self.settings, lang=language_of(document, self.settings.lang))
+        analyser = analyser_for(settings, self.pipeline, proposes, encodes=True)
         document, proposals = analyser.analyse(document, jobs)
         annotation = Annotation.imported(snapshot)
         annotation.propose(mention.spans[0] for mention in proposals)
@@ -91,5 +84,6 @@ class Committee:
         if not unsettled.any():
             return Priority(document.name, 0, 0)
         table = describe(document, mentions)
-        disputed = disagreement([voter.prepare(table).resolve() for voter in self._voters])
+        voters = settings, *(replace(settings, name=name, weights=None) for name in VOTERS[1:])
+        disputed = disagreement([loaded_resolver(each).prepare(table).resolve() for each in voters])
         return Priority(document.name, int(unsettled.sum()), float(disputed[unsettled].sum()))

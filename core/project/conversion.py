@@ -1,14 +1,14 @@
 """Getting documents ready for another format."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.document import Chunk
 from corefmap.core.formats.registry import stem
-from corefmap.core.formats.write_back import distinct
+from corefmap.core.formats.write_back import distinct_names
+from corefmap.core.progress import ProgressReporter, silently
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Preparation:
         self,
         snapshot: Snapshot,
         jobs: int = 1,
-        watched: Callable[[Iterable[Chunk]], Iterable[Chunk]] = iter,
+        progress: ProgressReporter = silently,
     ) -> Snapshot:
         """Raw text is analysed for its tokens. Only a journal keeps the proposals."""
         document, analyses = snapshot.document, self.analyses(snapshot)
@@ -41,11 +41,15 @@ class Preparation:
         document = replace(document, lang=(lang := language_of(document, self.lang)))
         if not analyses:
             return replace(snapshot, document=document)
-        from corefmap.core.language.analysis import Analyser
+        from corefmap.core.resolvers.interface import ResolverSettings
+        from corefmap.core.resolvers.resolving import analyser_for
 
         proposes = self.target == "journal" and (document.format == "text" or not snapshot.mentions)
-        analyser = Analyser(lang, self.pipeline, self.scheme, proposes)
-        document, proposals = analyser.analyse(document, jobs, watched)
+        analyser = analyser_for(
+            ResolverSettings(lang=lang, scheme=self.scheme), self.pipeline, proposes, encodes=False
+        )
+        document, proposals = analyser.analyse(document, jobs, progress)
+        document = replace(document, vectors=None)
         if not proposes:
             return replace(snapshot, document=document)
         annotation = Annotation.imported(snapshot)
@@ -59,5 +63,5 @@ def stems(sources: Sequence[Path], folder: Path) -> list[str]:
     files = list(dict.fromkeys(sources))
     places = [f.with_name(stem(f)) for f in files]
     names = [str(p.relative_to(folder) if p.is_relative_to(folder) else p.name) for p in places]
-    unique = dict(zip(files, distinct(names), strict=True))
+    unique = dict(zip(files, distinct_names(names), strict=True))
     return [unique[source] for source in sources]

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.versions import JournalVersion
-from corefmap.core.formats.losses import counted
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import FORMATS, format_named
 from corefmap.core.project.index import FolderIndex, first_few
@@ -182,7 +182,7 @@ class DocumentReader:
                 yield f"read as it is, without the edits in {first_few(paths)}; {remedy}"
 
 
-def unreadable(file: Path, error: OSError | CorefmapError) -> CorefmapError:
+def read_error(file: Path, error: OSError | CorefmapError) -> CorefmapError:
     """For a command that names a file that it cannot read, and goes on."""
     if isinstance(error, CorefmapError):
         return error

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.annotation.snapshot import Pair
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.core.project.folder_map import MappedDocument
 from corefmap.core.project.progress import FOLDER_SWEEP

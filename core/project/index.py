@@ -6,12 +6,12 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import moves, naming, read_header, versions_in
 from corefmap.core.formats.journal.fingerprint import Signature, file_digest, signature
 from corefmap.core.formats.journal.lines import Header
 from corefmap.core.formats.journal.versions import JournalVersion
-from corefmap.core.formats.losses import counted
 from corefmap.core.formats.registry import by_extension
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.listing import BRAT_TEXT, FolderListing, home_folder, in_order

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import IntArray
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.export import refuse_conflicts
-from corefmap.core.formats.losses import counted, without_proposals
+from corefmap.core.formats.export import refuse_undecided
+from corefmap.core.formats.losses import without_proposals
 from corefmap.core.formats.registry import stem
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.languages import language_of
 from corefmap.core.project.files import InputDocument
 from corefmap.core.projection.transfer import project
 from corefmap.core.projection.translation import align
-from corefmap.core.resolvers.resolving import Resolving, analysed
+from corefmap.core.resolvers.resolving import Resolving, analysed, analyser_for
 
 
 def paired(
@@ -48,20 +49,21 @@ class Projection:
     def source(self, snapshot: Snapshot) -> Snapshot:
         """Analysed, and resolved if it has no chains."""
         _require_text(snapshot)
-        refuse_conflicts(snapshot)
+        refuse_undecided(snapshot)
         snapshot = without_proposals(snapshot)
         if all(len(entity.mentions) == 1 for entity in snapshot.entities):
             resolving = replace(self.resolving, given_mentions=bool(snapshot.mentions))
             return resolving.of(snapshot, self.jobs)
         lang = language_of(snapshot.document, self.resolving.settings.lang)
-        analyser = Analyser(lang, self.resolving.pipeline, proposes=False)
-        return replace(snapshot, document=analysed(snapshot.document, analyser, self.jobs)[0])
+        parser = Parser(lang, self.resolving.pipeline)
+        return replace(snapshot, document=parser.parse(snapshot.document, self.jobs))
 
     def target(self, snapshot: Snapshot) -> Snapshot:
         """Analysed, with its own mentions or else with proposals. Its chains are dropped."""
         _require_text(snapshot)
-        lang, scheme = language_of(snapshot.document, self.lang), self.resolving.settings.scheme
-        analyser = Analyser(lang, self.pipeline, scheme, proposes=not snapshot.mentions)
+        lang = language_of(snapshot.document, self.lang)
+        settings = replace(self.resolving.settings, lang=lang, weights=None)
+        analyser = analyser_for(settings, self.pipeline, not snapshot.mentions, encodes=False)
         document, proposals = analysed(snapshot.document, analyser, self.jobs)
         return Snapshot(document, snapshot.mentions or proposals)
 

@@ -27,7 +27,8 @@ def resume(
             return _recover(loaded, options)
         options = _with_own_settings(options, loaded)
         other = _other_options(options, loaded)
-        if other and file and spare and not loaded.stamps and not loaded.torn:
+        untouched = file and spare and not loaded.stamps and not loaded.torn
+        if untouched and (other or _other_model(options, loaded)):
             path.unlink()
             raise OutdatedAnalysis
         machine_made = loaded.header.machine_made
@@ -96,6 +97,17 @@ def _other_options(options: SessionOptions, loaded: LoadedJournal) -> str:
     if options.proposals == (loaded.analysed_with.get("proposals") == "off"):
         other.append("--proposals" if options.proposals else "--no-proposals")
     return " ".join(other)
+
+
+def _other_model(options: SessionOptions, loaded: LoadedJournal) -> bool:
+    """Whether its proposals are by another model than would make them now."""
+    from corefmap.core.resolvers.model_choice import chosen_model
+
+    made = loaded.analysed_with
+    if loaded.imported or not made or made.keys() & {"detector", "pipeline", "proposals"}:
+        return False
+    settings = replace(options.resolver, lang=loaded.document.lang)
+    return made.get("model", "") != chosen_model(settings).label
 
 
 def _set_aside(loaded: LoadedJournal) -> str:

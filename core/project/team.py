@@ -13,11 +13,11 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.edits import Flag, How, Judge, Place
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.formats.journal.replay import LoadedJournal
-from corefmap.core.formats.losses import counted
 
 
 @dataclass(frozen=True)

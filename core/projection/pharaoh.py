@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from corefmap.core.document import Document, IntArray
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.input_files import read_text
-from corefmap.core.formats.losses import counted
 
 _LINK = re.compile(r"(\d{1,9})[-p?](\d{1,9})")  # "p" and "?" mark a link as only possible
 

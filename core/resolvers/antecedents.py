@@ -13,7 +13,7 @@ _WINDOW = 40  # rows
 _BLOCK = 1024  # rows at a time, which bounds memory
 
 
-def last_alike(offered: IntArray, sought: IntArray, rows: range, count: int) -> IntArray:
+def nearest_with_code(offered: IntArray, sought: IntArray, rows: range, count: int) -> IntArray:
     """For each row, the `count` nearest earlier rows that offer the code it seeks; else -1.
 
     The code 0 matches nothing.
@@ -62,7 +62,9 @@ class Antecedents:
 
     def distant(self, rows: range) -> IntArray:
         """[row, match]: the matches before the window, in text order, with -1 in empty places."""
-        alike = [last_alike(offered, sought, rows, n) for offered, sought, n in self._searches]
+        alike = [
+            nearest_with_code(offered, sought, rows, n) for offered, sought, n in self._searches
+        ]
         found = np.sort(np.hstack(alike))
         found[:, 1:][found[:, 1:] == found[:, :-1]] = -1
         found[found >= np.array(rows)[:, None] - self._window] = -1

@@ -53,7 +53,7 @@ def scaled(counts: np.ndarray, most: int) -> Floats:
     return np.divide(logs, np.log1p(most), dtype=np.float32)
 
 
-def chance(logits: Floats) -> Floats:
+def sigmoid(logits: Floats) -> Floats:
     return ((1 + np.tanh(logits / 2)) / 2).astype(np.float32)
 
 

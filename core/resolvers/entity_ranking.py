@@ -13,7 +13,9 @@ Weights = NDArray[np.floating]
 MOST_OFFERED = 20
 
 
-def offered(antecedents: IntArray, chains: IntArray, barred: Collection[int]) -> NDArray[np.bool_]:
+def allowed_antecedents(
+    antecedents: IntArray, chains: IntArray, barred: Collection[int]
+) -> NDArray[np.bool_]:
     """Which antecedents refer, and lie in a chain that the annotator has not ruled out."""
     theirs = chains[antecedents]
     return (theirs >= 0) & ~np.isin(theirs, list(barred)) if barred else theirs >= 0
@@ -34,7 +36,7 @@ def suggestions(
     An entity's weight is the `pool` of its antecedents' weights, and "new entity" weighs `new`.
     `reason` gets the index of an entity's best antecedent, or None for "new entity".
     """
-    places = np.flatnonzero(offered(antecedents, chains, barred))
+    places = np.flatnonzero(allowed_antecedents(antecedents, chains, barred))
     places = places[np.argsort(-weights[places], kind="stable")]
     entities, best, members = np.unique(chains[antecedents[places]], True, True)
     pooled = np.zeros(len(entities))
@@ -54,7 +56,7 @@ def suggestions(
     return sorted(found, key=lambda suggestion: -suggestion.confidence)
 
 
-def led_by(choice: Suggestion, ranked: list[Suggestion]) -> list[Suggestion]:
+def with_first_choice(choice: Suggestion, ranked: list[Suggestion]) -> list[Suggestion]:
     """A choice with a confidence of its own; the other entities share the rest."""
     others = [each for each in ranked if each.antecedent != choice.antecedent]
     if not others:

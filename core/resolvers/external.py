@@ -1,7 +1,7 @@
 """Another system's output as suggestions. It is matched to the document by its text."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -21,7 +21,7 @@ from corefmap.core.formats.registry import by_extension, stem
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.language.schemes import Scheme, scheme_named
-from corefmap.core.resolvers.entity_ranking import led_by, offered
+from corefmap.core.resolvers.entity_ranking import allowed_antecedents, with_first_choice
 from corefmap.core.resolvers.interface import ResolverSettings, Suggestion
 from corefmap.core.resolvers.rules.fallback import FallbackRanking
 
@@ -32,7 +32,7 @@ _VOTERS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Output:
+class ExternalOutput:
     """A system's mentions in the document's own offsets, in text order, with the chain of each."""
 
     mentions: list[Mention]
@@ -64,7 +64,7 @@ def _counterpart(path: Path, document: Document) -> Snapshot:
     raise CorefmapError(f"there is no document like {document.name!r} here", remedy, path)
 
 
-def output_for(path: Path, document: Document) -> Output:
+def output_for(path: Path, document: Document) -> ExternalOutput:
     snapshot = _counterpart(path, document)
     if not snapshot.mentions and not snapshot.machine_made:
         raise CorefmapError("there are no mentions to suggest", "name an annotated file", path)
@@ -72,33 +72,34 @@ def output_for(path: Path, document: Document) -> Output:
     chain = {id: n for n, entity in enumerate(snapshot.entities) for id in entity.mentions}
     moved = (Mention(each.id, alignment.spans(each.spans)) for each in snapshot.mentions)
     mentions = sorted((m for m in moved if m.spans and m.id in chain), key=lambda m: m.order)
-    return Output(mentions, np.array([chain[each.id] for each in mentions], np.int32))
+    return ExternalOutput(mentions, np.array([chain[each.id] for each in mentions], np.int32))
 
 
-def with_outside_mentions(
-    chunks: Iterable[Chunk], document: Document, path: Path | None
-) -> Iterator[Chunk]:
-    """Analysis that proposes the file's mentions too, in place of its own versions of them."""
-    if path is None:
-        yield from chunks
-        return
-    output, start = output_for(path, document), document.analysed
-    for chunk in chunks:
-        low, high = output.extents.searchsorted([start << 32, chunk.end << 32])
-        theirs = {mention.spans[0] for mention in output.mentions[low:high]}
+class ExternalMentions:
+    """Proposes a file's mentions too, in place of our own versions of them."""
+
+    def __init__(self, document: Document, path: Path) -> None:
+        self._output, self._start = output_for(path, document), document.analysed
+
+    def added_to(self, chunk: Chunk) -> Chunk:
+        """The chunks come in order."""
+        low, high = self._output.extents.searchsorted([self._start << 32, chunk.end << 32])
+        self._start = chunk.end
+        theirs = {mention.spans[0] for mention in self._output.mentions[low:high]}
         edges = {edge for span in theirs.difference(chunk.proposals) for edge in _edges(span)}
         ours = (span for span in chunk.proposals if edges.isdisjoint(_edges(span)))
         proposals = sorted(theirs.union(ours), key=lambda span: (span[0], -span[1]))
-        yield structs.replace(chunk, proposals=proposals)
-        start = chunk.end
+        return structs.replace(chunk, proposals=proposals)
 
 
 def _edges(span: Span) -> tuple[int, int]:
     return span[0], -span[1]
 
 
-class OutsideRanking:
-    def __init__(self, table: MentionTable, scheme: Scheme, output: Output) -> None:
+class ExternalRanking:
+    """The file's choice first, and then the fallback ranking."""
+
+    def __init__(self, table: MentionTable, scheme: Scheme, output: ExternalOutput) -> None:
         self._table, self._output, self._plain = table, output, FallbackRanking(table, scheme)
 
     @cached_property
@@ -120,11 +121,11 @@ class OutsideRanking:
         if self._chains[row] != NONE:
             choice = Suggestion(None, _STATED, "new in the file")
             earlier = np.flatnonzero(self._chains[:row] == self._chains[row]).astype(np.int32)
-            voters = earlier[offered(earlier, chains, barred)][::-1][:_VOTERS]
+            voters = earlier[allowed_antecedents(earlier, chains, barred)][::-1][:_VOTERS]
             for chain, _ in Counter(chains[voters].tolist()).most_common(1):
                 nearest = int(np.flatnonzero(chains[:row] == chain)[-1])
                 choice = Suggestion(nearest, _STATED, "linked in the file")
-        return led_by(choice, self._plain.rank(row, chains, barred))
+        return with_first_choice(choice, self._plain.rank(row, chains, barred))
 
     def link_confidence(self, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
         linked = (self._chains[earlier] == self._chains[later]) & (self._chains[later] != NONE)
@@ -138,18 +139,20 @@ class OutsideRanking:
         return np.array(found, np.int32)
 
 
-class Outside:
+class ExternalResolver:
+    """The resolver that follows a file."""
+
     def __init__(self, path: Path, scheme: Scheme) -> None:
         self._path, self._scheme = path, scheme
-        self._last: tuple[str, str, Output] | None = None
+        self._last: tuple[str, str, ExternalOutput] | None = None
 
-    def prepare(self, table: MentionTable) -> OutsideRanking:
+    def prepare(self, table: MentionTable) -> ExternalRanking:
         document = table.document
         if self._last is None or self._last[:2] != (document.name, document.text):
             self._last = document.name, document.text, output_for(self._path, document)
-        return OutsideRanking(table, self._scheme, self._last[2])
+        return ExternalRanking(table, self._scheme, self._last[2])
 
 
-def load(settings: ResolverSettings) -> Outside:
+def load(settings: ResolverSettings) -> ExternalResolver:
     assert settings.suggest_from
-    return Outside(settings.suggest_from, scheme_named(settings.scheme))
+    return ExternalResolver(settings.suggest_from, scheme_named(settings.scheme))

@@ -9,29 +9,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.document import IntArray
+from corefmap.core.language.mentions.detectors import MODEL
 from corefmap.core.language.schemes import DEFAULT_SCHEME
 
 if TYPE_CHECKING:
     from corefmap.core.language.features.table import MentionTable
+
+DEFAULT_RESOLVER = "default"
 
 
 @dataclass(frozen=True)
 class ResolverSettings:
     """What a user may say about suggestions. Each resolver reads the fields that concern it."""
 
-    name: str = "default"
+    name: str = DEFAULT_RESOLVER
     lang: str | None = None
     scheme: str = DEFAULT_SCHEME
-    model: Path | None = None  # weights from `corefmap train`, in place of the bundled ones
+    model: str | None = None  # "small", "large" or a model's folder; else the best one installed
+    weights: Path | None = None  # from `corefmap train resolver`
+    detector: str = MODEL  # what proposes mentions
     suggest_from: Path | None = None  # another system's output, in place of any resolver
     passes_off: tuple[str, ...] = ()  # of the sieve
     name_lists: Path | None = None  # more synonyms and spurious pairs, for matching names
     knowledge: Path | None = None  # from `corefmap train knowledge`, for the ranker
     jobs: int = 1  # processes that resolving a long text may use
 
+    @property
+    def neural(self) -> bool:
+        """Whether the links come from the neural model, which needs the word vectors."""
+        return self.name == DEFAULT_RESOLVER and not self.suggest_from
+
 
 @dataclass(frozen=True)
 class Suggestion:
+    """One entity that a mention may belong to."""
+
     antecedent: int | None  # the entity's nearest earlier mention; None for "new entity"
     confidence: float
     reason: str  # a few words
@@ -55,5 +67,7 @@ class Ranking(Protocol):
 
 
 class Resolver(Protocol):
+    """A way to rank entities, with its weights or rules loaded."""
+
     def prepare(self, table: "MentionTable") -> Ranking:
         """Cheap at any size, since it runs again whenever a mention is added or removed."""

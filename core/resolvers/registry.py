@@ -3,10 +3,11 @@
 from importlib import import_module
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.language.mentions.detectors import DETECTORS
 from corefmap.core.resolvers.interface import Resolver, ResolverSettings
 
 _MODULES = {
-    "default": "entities.resolver",
+    "default": "neural.resolver",
     "nearest": "rules.nearest",
     "names": "rules.names",
     "salience": "rules.salience",
@@ -29,13 +30,16 @@ def check(settings: ResolverSettings) -> None:
     name = settings.name
     if name not in NAMES:
         raise CorefmapError(f"there is no resolver {name!r}", f"choose from {', '.join(NAMES)}")
-    if settings.suggest_from and (name != "default" or settings.model):
+    if settings.detector not in DETECTORS:
+        remedy = f"choose from {', '.join(DETECTORS)}"
+        raise CorefmapError(f"there is no detector {settings.detector!r}", remedy)
+    if settings.suggest_from and (name != "default" or settings.weights):
         raise CorefmapError(
             "--suggest-from takes the place of a resolver", "leave out --resolver and --model"
         )
-    if settings.model and name not in LEARNED:
+    if settings.weights and name not in LEARNED:
         raise CorefmapError(
-            f"the resolver {name} is made of rules and has no model",
+            f"the resolver {name} is made of rules and has no weights",
             f"leave out --model, or choose from {', '.join(LEARNED)}",
         )
     if settings.passes_off and name != "sieve":

@@ -13,21 +13,25 @@ from numpy.typing import NDArray
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.languages import MODELS
-from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
 
 _VERSION = 1
 _ABOUT = "about"
-_RETRAIN = "make one with `corefmap train resolver`"
+RETRAIN = "make one with `corefmap train resolver`"
 
 
 class _About(msgspec.Struct):
+    """The part of the file that is not numbers."""
+
     version: int
     resolver: str
     names: dict[str, list[str]]
 
 
 @dataclass(frozen=True)
-class Model:
+class ResolverWeights:
+    """The weights of `pairs` or `ranker`, or a team's layer for the default resolver."""
+
     resolver: str
     arrays: Mapping[str, NDArray[np.float32]]
     names: Mapping[str, Sequence[str]]  # of the rows of the arrays that have the same key
@@ -45,26 +49,29 @@ def bundled(resolver: str) -> Path:
     return MODELS / "resolvers" / f"{resolver}.npz"
 
 
-def read(path: Path) -> Model:
+def read(path: Path) -> ResolverWeights:
     try:
         with path.open("rb") as file:
             stored = np.lib.npyio.NpzFile(file)
             about = msgspec.json.decode(stored[_ABOUT].tobytes(), type=_About)
             arrays = {name: stored[name].astype(np.float32) for name in stored if name != _ABOUT}
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError) as error:
-        raise CorefmapError("this is not a resolver's model", _RETRAIN, path) from error
+        raise CorefmapError("this is not a resolver's model", RETRAIN, path) from error
     if about.version != _VERSION:
-        raise CorefmapError("this model is for another version of corefmap", _RETRAIN, path)
-    return Model(about.resolver, arrays, about.names)
+        raise CorefmapError("this model is for another version of corefmap", RETRAIN, path)
+    if about.resolver == DEFAULT_RESOLVER and "model" not in about.names:
+        remedy = "make it anew with `corefmap train resolver CORPUS FILE --force`"
+        raise CorefmapError("this model is of a kind that corefmap no longer has", remedy, path)
+    return ResolverWeights(about.resolver, arrays, about.names)
 
 
-def chosen(settings: ResolverSettings) -> Model:
+def chosen(settings: ResolverSettings) -> ResolverWeights:
     """The user's model, or else the bundled one."""
-    model = read(settings.model or bundled(settings.name))
+    model = read(settings.weights or bundled(settings.name))
     if model.resolver != settings.name:
         raise CorefmapError(
             f"this model is for the resolver {model.resolver!r}, not {settings.name!r}",
             f"add --resolver {model.resolver}",
-            settings.model,
+            settings.weights,
         )
     return model

@@ -1,4 +1,4 @@
-"""Analysis in a process of its own, so that it never holds up a key."""
+"""Analysis and downloads, each in a process of its own so that it never holds up a key."""
 
 import os
 import pickle
@@ -7,91 +7,89 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from queue import SimpleQueue
 
-import msgspec
-
-from corefmap.core.document import Chunk, Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.session.session import Session
+from corefmap.core.parallel import COMMAND
+from corefmap.core.session.session import AnalysisJob, AnalysisResult, Session
 
-
-class _Message(msgspec.Struct):
-    lang: str = ""
-    chunk: Chunk | None = None
-    error: tuple[str, str] | None = None  # cause and remedy
+_MOVED = 100  # tokens that the cursor must move before the process is told
 
 
 class BackgroundAnalysis:
     """Starts at once. The process ends by itself when nobody is left to read its results."""
 
     def __init__(self, session: Session) -> None:
-        # -P keeps a `core` folder in the user's working directory from shadowing ours.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
+            [sys.executable, "-P", "-m", "corefmap.core.session.analysis_process"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
         )
-        options = session.options
-        job = (
-            replace(session.document, source={}),
-            options.pipeline,
-            options.resolver,
-            session.proposes,
-        )
-        self._stopped = False
-        threading.Thread(target=self._send, args=[pickle.dumps(job)], daemon=True).start()
+        job = session.analysis_job()
+        self._cursor, self._read, self._stopped = job.cursor, False, False
+        self._outbox: SimpleQueue[AnalysisJob | int | None] = SimpleQueue()
+        self._outbox.put(job)
+        threading.Thread(target=self._send, daemon=True).start()
 
-    def chunks(self) -> Iterator[tuple[Chunk, str]]:
-        """Each with the language that it was analysed in. Blocks while the next one is made."""
+    def follow(self, token: int) -> None:
+        """Have the text around a token read next."""
+        if abs(token - self._cursor) > _MOVED and self._process.returncode is None:
+            self._cursor = token
+            self._outbox.put(token)
+
+    def results(self) -> Iterator[AnalysisResult]:
+        """Blocks while the next one is made."""
         assert self._process.stdout
-        with self._process.stdout as lines:
-            for line in lines:
-                if not line.endswith(b"\n"):
-                    break
-                message = msgspec.json.decode(line, type=_Message)
-                if message.error:
-                    raise CorefmapError(*message.error)
-                assert message.chunk
-                message.chunk.trees.share_strings()
-                yield message.chunk, message.lang
+        self._read = True
+        with self._process.stdout as pipe, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                result = pickle.load(pipe)
+                if isinstance(result, CorefmapError):
+                    raise result
+                for chunk in result.chunks:
+                    chunk.trees.share_strings()
+                yield result
+        self._outbox.put(None)
         if self._process.wait() and not self._stopped:
             raise CorefmapError("the analysis stopped", "reopen the file to go on with it")
 
     def stop(self) -> None:
         self._stopped = True
+        self._outbox.put(None)
         self._process.kill()
         self._process.wait()
+        if self._process.stdout and not self._read:  # or else `results` closes it
+            self._process.stdout.close()
 
-    def _send(self, job: bytes) -> None:
+    def _send(self) -> None:
         assert self._process.stdin
         with suppress(BrokenPipeError), self._process.stdin as pipe:
-            pipe.write(job)
+            for message in iter(self._outbox.get, None):
+                pickle.dump(message, pipe)
+                pipe.flush()
 
 
-def _serve() -> None:
-    from corefmap.core.language.analysis import Analyser
-    from corefmap.core.language.languages import language_of
+class ModelDownload:
+    """`corefmap models get large` for one language. It starts at once."""
 
-    out, sys.stdout = sys.stdout.buffer, sys.stderr  # a library's print must not reach the pipe
+    def __init__(self, lang: str) -> None:
+        self._process = subprocess.Popen(
+            [*COMMAND, "models", "get", "large", "--lang", lang],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
 
-    def send(message: _Message) -> None:
-        out.write(msgspec.json.encode(message) + b"\n")
-        out.flush()
+    def wait(self) -> None:
+        lines = self._process.communicate()[1].splitlines()
+        if self._process.returncode == 2:  # its last line is the message
+            cause, _, remedy = lines[-1].rpartition("; ")
+            raise CorefmapError(cause, remedy)
+        if self._process.returncode:
+            raise CorefmapError("the download stopped", "try again")
 
-    document: Document
-    document, pipeline, settings, proposes = pickle.load(sys.stdin.buffer)
-    try:
-        lang = language_of(document)
-        chunks = Analyser(lang, pipeline, settings.scheme, proposes).chunks(document)
-        if settings.suggest_from and proposes:
-            from corefmap.core.resolvers.external import with_outside_mentions
-
-            chunks = with_outside_mentions(chunks, document, settings.suggest_from)
-        for chunk in chunks:
-            send(_Message(lang, chunk))
-            os.nice(1)  # the first page is urgent; the rest gives way to whoever is typing
-    except CorefmapError as error:
-        send(_Message(error=(error.cause, error.remedy)))
+    def stop(self) -> None:
+        self._process.terminate()

@@ -1,4 +1,4 @@
-"""The resolver's confidence in single links, remembered while the advice lasts."""
+"""The resolver's confidence in single links, remembered while the suggestions last."""
 
 from collections.abc import Sequence
 
@@ -12,15 +12,19 @@ _REMEMBERED = 30_000
 
 
 class Confidences:
+    """What the matrix shades its open links by."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._suggestions: Suggestions | None = None
         self._known: LRUCache[Link, float] = LRUCache(_REMEMBERED)
 
     def of(self, links: Sequence[Link]) -> list[float]:
-        """Empty in blind work, and while the advice is behind the document."""
+        """Empty in blind work, and while the suggestions are for other mentions."""
         session = self._session
-        if not session.suggestions or not session.suggestions_current or session.options.blind:
+        if not (session.suggestions and session.suggestions_usable) or session.options.blind:
+            return []
+        if session.suggestions.order is not session.annotation.order:
             return []
         if self._suggestions is not session.suggestions:
             self._suggestions, self._known = session.suggestions, LRUCache(_REMEMBERED)

@@ -6,7 +6,7 @@ import numpy as np
 
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import IntArray
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import quote
 from corefmap.core.session.session import Session
 
 _LOOKED_AT = 12  # mentions from the start of a chain, in search of its best name

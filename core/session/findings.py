@@ -8,10 +8,10 @@ from typing import Literal
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Mention
 from corefmap.core.document.common_words import common_words
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import counted, quote
 from corefmap.core.formats.draft import repeated_span
 from corefmap.core.formats.export import conflicts
-from corefmap.core.formats.losses import counted, without_proposals
+from corefmap.core.formats.losses import without_proposals
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender
 from corefmap.core.language.lexicon.word_lists import lexicon
 

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import How
 from corefmap.core.document import IntArray
-from corefmap.core.formats.losses import counted
+from corefmap.core.document.messages import counted
 from corefmap.core.session import entities
 from corefmap.core.session.session import Session, Suggestions
 
@@ -23,6 +23,8 @@ _REMEMBERED = 512
 
 @dataclass(frozen=True)
 class Choice:
+    """One line of the list of entities."""
+
     row: int | None  # in the entity, the nearest earlier one if any; None for a new entity
     confidence: float | None = None
     reason: str = ""
@@ -33,6 +35,8 @@ class Choice:
 
 
 class ReadingPass:
+    """Ranks the entities for each mention, and takes the one that is chosen."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._suggestions: Suggestions | None = None
@@ -62,12 +66,14 @@ class ReadingPass:
         return self._session.options.blind or self._session.suggestions_failed
 
     def ready(self, row: int) -> bool:
-        """Whether the advice at hand holds for a mention and the rest of its sentence."""
+        """Whether the suggestions at hand hold for a mention and the rest of its sentence."""
         session = self._session
         suggestions, order = session.suggestions, session.annotation.order
         if self.by_recency:
             return True
-        if suggestions is None or suggestions.document.analysed < order.ends[row]:
+        if not (suggestions and session.suggestions_usable):
+            return False
+        if suggestions.document.analysed < order.ends[row]:
             return False
         count = len(suggestions.order)
         return suggestions.order is order or (

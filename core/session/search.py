@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Span
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import counted, quote
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.session import entities
 from corefmap.core.session.session import Session
 
@@ -38,7 +37,7 @@ def _find_pattern(text: str, pattern: str) -> list[Span]:
 
     try:
         hits = regex.finditer(pattern, text, timeout=_PATIENCE)
-        return [marking.tidy(text, [hit.span()])[0] for hit in hits if hit[0].strip()]
+        return [marking.normalise_spans(text, [hit.span()])[0] for hit in hits if hit[0].strip()]
     except regex.error as error:
         raise CorefmapError(f"this is no regular expression: {error}", "mend it") from None
     except TimeoutError:

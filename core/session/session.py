@@ -1,10 +1,10 @@
 """A document with its annotation, its journal and its suggestions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
@@ -13,11 +13,13 @@ from corefmap.core.annotation.annotation import stamp_now
 from corefmap.core.annotation.edits import Action, Event, How, Redo, Undo
 from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.document import Chunk, Document, Mention, Span
+from corefmap.core.document import Chunk, Document, Mention, Span, Trees
 from corefmap.core.document.heads import head_word
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import quote
+from corefmap.core.document.vectors import Quantised, WordVectors
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal.lines import AnalysisLine, Sitting
+from corefmap.core.language.mentions.detectors import MODEL
 from corefmap.core.resolvers.interface import Ranking, Resolver, ResolverSettings
 
 if TYPE_CHECKING:
@@ -33,9 +35,7 @@ class SessionOptions:
     read_only: bool = False
     blind: bool = False
     pipeline: str | None = None
-    resolver: ResolverSettings = field(
-        default_factory=ResolverSettings
-    )  # holds the language and the scheme too
+    resolver: ResolverSettings = field(default_factory=ResolverSettings)  # with language and scheme
     scheme_asked: bool = False  # otherwise a journal's own scheme goes before the one above
     proposals: bool | None = None  # whether raw text gets them; None leaves it to the journal
 
@@ -43,6 +43,8 @@ class SessionOptions:
         """What decides the trees and the proposals, besides the language. Paths stay private."""
         files = {"pipeline": self.pipeline, "suggest-from": self.resolver.suggest_from}
         names = {option: Path(file).name for option, file in files.items() if file}
+        if self.resolver.detector != MODEL:
+            names["detector"] = self.resolver.detector
         if self.proposals is False:
             names["proposals"] = "off"
         return {"scheme": self.resolver.scheme, **names}
@@ -58,7 +60,33 @@ class Suggestions:
     document: Document
 
 
+class AnalysisJob(NamedTuple):
+    """What the analysing process is asked to do."""
+
+    document: Document
+    settings: ResolverSettings
+    pipeline: str | None
+    proposes: bool
+    encodes: bool  # word vectors are wanted for suggestions
+    cursor: int  # the token at which work goes on
+    proposes_from: int | None  # the token from which analysed text still lacks proposals
+
+
+class AnalysisResult(NamedTuple):
+    """One message of the analysing process."""
+
+    lang: str
+    model: Path | None = None  # its folder
+    label: str = ""  # its name and version
+    wants_model: bool = False  # the job had a use for one, and named none
+    chunks: Sequence[Chunk] = ()
+    words: Sequence[tuple[int, Quantised]] = ()  # vectors, each run with its first token
+    proposals: Sequence[Span] = ()  # in text that was analysed before
+
+
 class Session:
+    """One open document: its annotation, its journal and its suggestions."""
+
     def __init__(
         self,
         document: Document,
@@ -79,9 +107,11 @@ class Session:
         self.problems: list[Problem] = []  # what the reader found wrong in the source
         self.proposes = True  # whether analysis adds mentions: not to a file that has its own
         self.suggestions: Suggestions | None = None  # the latest, which may be behind the document
-        self.suggestions_failed = (
-            False  # analysis or the resolver failed: work goes on without them
-        )
+        self.suggestions_failed = False  # work then goes on without them
+        self.awaits_vectors = False  # the encoder has yet to read the text at the cursor
+        self.model = ""  # the name and version of the one that reads the text
+        self.downloading = False  # the large model is being fetched
+        self.lacks_model = False  # none that is installed knows the language
         self.name_ranks: dict[Mention, int] = {}  # how well each names its entity, once asked
         self._resolver = resolver
         self._sitting_recorded = False
@@ -112,7 +142,7 @@ class Session:
         return self.document.text[slice(*self.head(row))]
 
     def snapshot(self) -> Snapshot:
-        return self.annotation.snapshot(self.document, self.machine_made)
+        return self.annotation.snapshot(replace(self.document, vectors=None), self.machine_made)
 
     @contextmanager
     def act(self, what: str, row: int | None = None, how: How = "typed") -> Iterator[Annotation]:
@@ -129,25 +159,83 @@ class Session:
         self._require_writable()
         return self.annotation.redo()
 
-    def extend(self, chunk: Chunk, lang: str) -> None:
-        """Take in the next chunk of analysis."""
-        # Proposals go first: if the program dies in between, the chunk is simply analysed again.
+    @property
+    def _encodes(self) -> bool:
+        """Whether suggestions are drawn from word vectors."""
+        return self.options.resolver.neural and not self.options.blind
+
+    @property
+    def needs_analysis(self) -> bool:
+        unread = self._encodes and self.document.vectors is None
+        return unread or not self.document.fully_analysed
+
+    def analysis_job(self) -> AnalysisJob:
+        """The work that is left. Suggestions wait for its first result."""
+        document, annotation = self.document, self.annotation
+        starts, order = document.tokens.starts, annotation.order
+        unsettled = order.starts[~annotation.rows.settled]
+        cursor = int(starts.searchsorted(unsettled[0])) if len(unsettled) else 0
+        proposes_from = None
+        had_no_model = not (document.trees or len(document.head_scores))
+        if had_no_model and self.proposes and not annotation.facts.finished:
+            ends = [each.end for each in order.mentions if each.proposed] or order.ends.tolist()
+            proposes_from = int(starts.searchsorted(max(ends, default=0)))
+        if document.fully_analysed:  # its trees are not needed, and take long to send
+            document = replace(document, trees=Trees())
+        self.awaits_vectors = self._encodes
+        return AnalysisJob(
+            replace(document, source={}, vectors=None),
+            self.options.resolver,
+            self.options.pipeline,
+            self.proposes,
+            self._encodes,
+            cursor,
+            proposes_from,
+        )
+
+    def extend(self, result: AnalysisResult) -> None:
+        """Take in the next result of the analysis."""
+        self._sitting_recorded &= self.model == result.label  # a sitting names its model
+        self.awaits_vectors, self.model = False, result.label
+        self.lacks_model = result.model is None and result.wants_model
+        document = replace(self.document, lang=result.lang)
+        options = self.options.of_analysis() | ({"model": result.label} if result.label else {})
         if self.proposes:
-            self.annotation.propose(chunk.proposals)
-        kept = structs.replace(chunk, proposals=[])
-        self._record(AnalysisLine(self.document.analysed, kept, lang, self.options.of_analysis()))
-        self.document = replace(self.document.with_analysis([kept]), lang=lang)
-        self.name_ranks.clear()
+            self.annotation.propose(result.proposals)
+        for chunk in result.chunks:
+            # Proposals go first: if the program dies in between, the chunk is analysed again.
+            if self.proposes:
+                self.annotation.propose(chunk.proposals)
+            kept = structs.replace(chunk, proposals=[])
+            self._record(AnalysisLine(document.analysed, kept, result.lang, options))
+            document = document.with_analysis([kept])
+            self.name_ranks.clear()
+        if result.model and self._encodes:
+            vectors = document.vectors
+            if not vectors or vectors.model != result.model:
+                vectors = WordVectors(result.model)
+            for first, words in result.words:
+                vectors = vectors.with_words(first, words)
+            document = replace(document, vectors=vectors)
+        self.document = document
 
     @property
     def suggestions_current(self) -> bool:
-        """Whether the advice is up to date."""
+        """Whether the suggestions are up to date."""
         suggestions = self.suggestions
         return bool(
             suggestions
             and suggestions.order is self.annotation.order
             and suggestions.document is self.document
         )
+
+    @property
+    def suggestions_usable(self) -> bool:
+        """Whether the suggestions may be shown: they have the word vectors, if any are to come."""
+        suggestions = self.suggestions
+        if suggestions is None or self.awaits_vectors:
+            return False
+        return bool(suggestions.document.vectors) == bool(self.document.vectors)
 
     def suggestions_job(self, near: int | None = None) -> Callable[[], Suggestions]:
         """The work of bringing `suggestions` up to date, which may be done in another thread.
@@ -195,6 +283,10 @@ class Session:
         if isinstance(event, Action | Undo | Redo) and not self._sitting_recorded:
             self._sitting_recorded = True
             self.journal.append(
-                Sitting(stamp_now(self.annotation.annotator, "typed"), self.options.blind)
+                Sitting(
+                    stamp_now(self.annotation.annotator, "typed"),
+                    self.options.blind,
+                    model=self.model,
+                )
             )
         self.journal.append(event)

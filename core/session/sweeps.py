@@ -12,8 +12,8 @@ from corefmap.core.annotation import Annotation, cells, linking
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.annotation.edits import Judge
 from corefmap.core.annotation.snapshot import Pair
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.session.links import LinkSet
 from corefmap.core.session.session import Session
 

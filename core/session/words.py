@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.document import Document, Span
 from corefmap.core.document.heads import head_among
 from corefmap.core.errors import CorefmapError
@@ -52,7 +52,7 @@ def with_edge_moved(
         moved = word[0] if word else stop, stop
     if moved[0] >= moved[1]:
         raise CorefmapError("that edge can go no further", "move the other one")
-    return tidy(document.text, [*spans[:-1], moved] if end else [moved, *spans[1:]])
+    return normalise_spans(document.text, [*spans[:-1], moved] if end else [moved, *spans[1:]])
 
 
 def phrase(document: Document, span: Span, larger: bool) -> Span:

@@ -32,6 +32,8 @@ class Purity(Additive):
 
 @dataclass
 class Effort:
+    """The keys that one way of working took, and how good the suggestions were."""
+
     mentions: int = 0
     keys: Counter[str] = field(default_factory=Counter)  # by what they were pressed for
     places: Counter[int | None] = field(default_factory=Counter)  # of the right choice, from 0

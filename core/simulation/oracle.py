@@ -8,13 +8,15 @@ import numpy as np
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import IntArray, Mention
 from corefmap.core.document.alignment import Spans
-from corefmap.core.evaluation.version import Version
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
 from corefmap.core.session import Session
 
 
 class Oracle:
+    """The gold mentions and entities of a document."""
+
     def __init__(self, gold: Snapshot) -> None:
-        version = Version(gold)
+        version = AlignedAnnotation(gold)
         referring = {id: number for number, chain in enumerate(version.chains()) for id in chain}
         self.mentions: list[Mention] = list(version.mentions.values())
         self.entities: dict[Spans, int | None] = {

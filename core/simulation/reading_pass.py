@@ -7,16 +7,18 @@ from corefmap.core.session import Session, entities
 from corefmap.core.session.reading_pass import Choice, ReadingPass
 from corefmap.core.simulation.effort import Effort
 from corefmap.core.simulation.oracle import Oracle
-from corefmap.core.simulation.repair import Repair
+from corefmap.core.simulation.repair import SpanRepair
 
 _WORTH_ARROWS = 2  # rows down the filtered list; to an entity further down, type on
 
 
-class Reader:
+class SimulatedReader:
+    """A perfect annotator in the reading pass."""
+
     def __init__(self, session: Session, oracle: Oracle, effort: Effort) -> None:
         self._session, self._oracle, self._effort = session, oracle, effort
         self._reading = ReadingPass(session)
-        self._repair = Repair(session, oracle, effort)
+        self._repair = SpanRepair(session, oracle, effort)
         self._known: dict[Hashable, int] = {}  # a settled mention's id for each entity met
 
     def read(self) -> None:

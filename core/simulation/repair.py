@@ -18,7 +18,7 @@ _SELECTING = 2  # v or r, and Enter at the end
 _PHRASE_KEYS = 3  # presses of + or - that a person tries
 
 
-class Repair:
+class SpanRepair:
     """A wrong mention is resized where that takes fewer keys than deleting it and adding one."""
 
     def __init__(self, session: Session, oracle: Oracle, effort: Effort) -> None:

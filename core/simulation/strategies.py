@@ -8,14 +8,15 @@ from corefmap.core import resolvers
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Document, Mention, Trees
-from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.languages import language_of
+from corefmap.core.parallel import cores
 from corefmap.core.resolvers.interface import Resolver
+from corefmap.core.resolvers.resolving import analyser_for
 from corefmap.core.session import Session, SessionOptions
 from corefmap.core.simulation.effort import Effort
 from corefmap.core.simulation.matrix import follow_chains, scan_rows
 from corefmap.core.simulation.oracle import Oracle
-from corefmap.core.simulation.reading_pass import Reader
+from corefmap.core.simulation.reading_pass import SimulatedReader
 from corefmap.core.simulation.sweep import sweep_then_read
 
 MATRIX_MENTIONS = 500
@@ -23,7 +24,7 @@ MATRIX_MENTIONS = 500
 
 
 def _read(session: Session, oracle: Oracle, effort: Effort) -> None:
-    Reader(session, oracle, effort).read()
+    SimulatedReader(session, oracle, effort).read()
 
 
 STRATEGIES: dict[str, Callable[[Session, Oracle, Effort], None]] = {
@@ -64,8 +65,9 @@ class Simulation:
             document = replace(document, trees=Trees())
         if self.reparse or self.detect:
             document = replace(document, analysed=0)
-        lang = language_of(document, settings.lang)
-        return Analyser(lang, self.options.pipeline, settings.scheme, self.detect).analyse(document)
+        settings = replace(settings, lang=language_of(document, settings.lang))
+        analyser = analyser_for(settings, self.options.pipeline, self.detect, settings.neural)
+        return analyser.analyse(document, cores())
 
     def _opened(self, document: Document, mentions: list[Mention]) -> Session:
         """With these mentions, all unsettled."""

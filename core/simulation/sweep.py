@@ -9,7 +9,7 @@ from corefmap.core.session.links import LinkSet
 from corefmap.core.session.sweeps import LinkOutcome
 from corefmap.core.simulation.effort import Effort, Purity
 from corefmap.core.simulation.oracle import Oracle
-from corefmap.core.simulation.reading_pass import Reader
+from corefmap.core.simulation.reading_pass import SimulatedReader
 from corefmap.core.som.node_stats import CONFIDENCE, PlaneTerm
 from corefmap.core.som.som import NODES
 
@@ -36,7 +36,7 @@ def sweep_then_read(session: Session, oracle: Oracle, effort: Effort) -> None:
             effort.keys["map"] += bool(opens)
             if opens >= _LEAST_OPEN:
                 effort.keys["map"] += _sweep(session, mapping.links([node]), gold)
-    Reader(session, oracle, effort).read()
+    SimulatedReader(session, oracle, effort).read()
 
 
 def _purity(mapping: DocumentMap, gold: IntArray) -> Purity:

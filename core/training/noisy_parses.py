@@ -4,6 +4,7 @@ The English pipeline has LAS 95 on its training data and 81 elsewhere, so a mode
 the former would trust trees too much.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,9 @@ from corefmap.core.language.pipeline import parser
 BLURS = (0.8, 0.6, 0.85, 0.75)  # in deviations of the weights; 0.85 gives LAS 83
 
 
+@lru_cache(len(BLURS))
 def blurred(lang: str, pipeline: str | None, blur: float, seed: int) -> Language:
-    """A fresh copy of the pipeline, with noise on the weights of its encoder."""
+    """A copy of the pipeline, with noise on the weights of its encoder."""
     nlp = parser.load.__wrapped__(lang, pipeline)
     random = np.random.default_rng(seed)
     if nlp.has_pipe("tok2vec"):

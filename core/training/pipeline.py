@@ -17,7 +17,7 @@ import corefmap.core.language.pipeline.embedding  # noqa: F401  (registers the f
 from corefmap.core import formats
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.input_files import read_text
-from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.language.pipeline.spelling import plain_spelling
 
 _SENTENCES_PER_EXAMPLE = 6  # several, so that the parser learns where sentences end
 _SMALL_TREEBANK = 150_000  # words
@@ -35,15 +35,17 @@ _SCORES = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PipelineRecipe:
+    """The network and the settings for a treebank of some size."""
+
     configs: tuple[str, ...]  # each overrides those before it
     examples_per_batch: int
     peak_rate: float
     dropout: float = 0.2
 
 
-LARGE = Recipe(("pipeline.cfg",), examples_per_batch=12, peak_rate=0.0015)
-SMALL = Recipe(("pipeline.cfg", "small.cfg"), examples_per_batch=8, peak_rate=0.003)
+FULL_RECIPE = PipelineRecipe(("pipeline.cfg",), examples_per_batch=12, peak_rate=0.0015)
+SMALL_RECIPE = PipelineRecipe(("pipeline.cfg", "small.cfg"), examples_per_batch=8, peak_rate=0.003)
 
 
 def word_count(treebanks: Sequence[Path]) -> int:
@@ -57,11 +59,11 @@ def word_count(treebanks: Sequence[Path]) -> int:
     return count
 
 
-def recipe_for(words: int) -> Recipe:
-    return SMALL if words < _SMALL_TREEBANK else LARGE
+def recipe_for(words: int) -> PipelineRecipe:
+    return SMALL_RECIPE if words < _SMALL_TREEBANK else FULL_RECIPE
 
 
-def untrained(lang: str, recipe: Recipe = LARGE) -> Language:
+def untrained(lang: str, recipe: PipelineRecipe = FULL_RECIPE) -> Language:
     set_current_ops(NumpyOps(use_blis=False))  # numpy's own BLAS is faster
     config, *overrides = (
         spacy.util.load_config(Path(__file__).with_name(name)) for name in recipe.configs
@@ -96,7 +98,7 @@ def _runs(path: Path, whole_words: bool) -> list[Doc]:
 
 
 def _example(nlp: Language, gold: Doc) -> Example:
-    words = [plain(token.text) for token in gold]
+    words = [plain_spelling(token.text) for token in gold]
     # Dutch treebanks mark the seams of a compound in its lemma: "water_molen".
     lemmas = [
         token.lemma_ if "_" in token.text else token.lemma_.replace("_", "") for token in gold
@@ -107,7 +109,7 @@ def _example(nlp: Language, gold: Doc) -> Example:
         tags=[token.tag_ for token in gold],
         pos=[token.pos_ for token in gold],
         morphs=[str(token.morph) for token in gold],
-        lemmas=list(map(plain, lemmas)),
+        lemmas=list(map(plain_spelling, lemmas)),
         heads=[token.head.i for token in gold],
         deps=[token.dep_ for token in gold],
     )
@@ -118,7 +120,7 @@ def train(
     nlp: Language,
     data: list[Example],
     epochs: int,
-    recipe: Recipe = LARGE,
+    recipe: PipelineRecipe = FULL_RECIPE,
     related: Sequence[Example] = (),
 ) -> Iterator[int]:
     """Train in place, yielding after each epoch. The rate falls linearly to zero by the last.

@@ -15,7 +15,9 @@ from corefmap.core.resolvers.rules.rule import RuleAccuracy
 _RESOLVERS = {"nearest": nearest, "names": names, "salience": salience, "sieve": sieve}
 
 
-class Tally:
+class RuleCounts:
+    """How often each rule was tried, and how often it was right."""
+
     def __init__(self) -> None:
         self.tried: Counter[str] = Counter()
         self.right: Counter[str] = Counter()
@@ -31,7 +33,11 @@ class Tally:
 
 
 def count(
-    resolver: RuleResolver, table: MentionTable, chains: IntArray, choices: Tally, links: Tally
+    resolver: RuleResolver,
+    table: MentionTable,
+    chains: IntArray,
+    choices: RuleCounts,
+    links: RuleCounts,
 ) -> None:
     """Each mention is judged as in the reading pass, with all before it annotated rightly."""
     ranking = resolver.prepare(table)
@@ -54,7 +60,7 @@ def measure(
 ) -> dict[str, RuleAccuracy]:
     """`documents` hold each table with its rows' chains."""
     work = {
-        name: (module.load(ResolverSettings(name, scheme=scheme)), Tally(), Tally())
+        name: (module.load(ResolverSettings(name, scheme=scheme)), RuleCounts(), RuleCounts())
         for name, module in _RESOLVERS.items()
     }
     for table, chains in documents:

@@ -19,7 +19,9 @@ _FORM_DEPTH = 5 / 12  # of the teacher's layers; the upper ones forget inflectio
 _LEVELS = 23  # a coarse scale, so that the wheel can compress the rows
 
 
-class Batch(NamedTuple):
+class EncodedWords(NamedTuple):
+    """Some words with the encoder's vectors for them."""
+
     places: list[int]  # in the vocabulary
     meanings: Vectors
     forms: Vectors
@@ -40,7 +42,7 @@ def vocabulary(listed: Path | None) -> list[str]:
     return keys
 
 
-def encode(words: Sequence[str], teacher: str) -> Iterator[Batch]:
+def encode(words: Sequence[str], teacher: str) -> Iterator[EncodedWords]:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
@@ -70,7 +72,9 @@ def encode(words: Sequence[str], teacher: str) -> Iterator[Batch]:
                 ids = torch.tensor([pieces[place] for place in places])
                 layers = model(ids, output_hidden_states=True).hidden_states
             last_piece = layers[round(_FORM_DEPTH * (len(layers) - 1))][:, -2]
-            yield Batch(places, layers[-1].float().mean(1).numpy(), last_piece.float().numpy())
+            yield EncodedWords(
+                places, layers[-1].float().mean(1).numpy(), last_piece.float().numpy()
+            )
 
 
 def _compressed(rows: Vectors, dimensions: int) -> NDArray[np.int8]:
@@ -81,7 +85,7 @@ def _compressed(rows: Vectors, dimensions: int) -> NDArray[np.int8]:
     return np.rint(reduced * _LEVELS / np.abs(reduced).max(1, keepdims=True)).astype(np.int8)
 
 
-def save(words: Sequence[str], batches: Iterable[Batch], folder: Path) -> None:
+def save(words: Sequence[str], batches: Iterable[EncodedWords], folder: Path) -> None:
     places, meanings, forms = map(np.concatenate, zip(*batches, strict=True))
     order = places.argsort()
     folder.mkdir()

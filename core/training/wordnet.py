@@ -38,6 +38,8 @@ _CLASS_OF_FILE = {file: semantic for semantic, files in _FILES.items() for file 
 
 @dataclass(frozen=True)
 class _Sense:
+    """One line of WordNet's file of nouns."""
+
     file: int
     words: list[str]
     parent: str | None

@@ -24,7 +24,9 @@ index = st.integers(0, 9)
 span = st.builds(
     lambda word, more: (2 * word, min(2 * (word + more) + 1, 19)), index, st.integers(0, 1)
 )
-spans = st.lists(span, min_size=1, max_size=2).map(lambda some: marking.tidy(DOCUMENT.text, some))
+spans = st.lists(span, min_size=1, max_size=2).map(
+    lambda some: marking.normalise_spans(DOCUMENT.text, some)
+)
 needs_mentions = precondition(lambda self: self.annotation.facts.mentions)
 
 

@@ -122,6 +122,8 @@ def starts(folder, tokens):
         print(
             f"first screen, {name}: {np.median([first_screen(*command) for _ in range(5)]):.2f} s"
         )
+    with Terminal(COREFMAP, journal) as terminal:
+        print(f"journal: first suggestions {terminal.wait_for('new entity'):.2f} s")
     source = shutil.copy(novels.raw_text(folder, tokens), folder / "fresh.txt")
     source.with_suffix(".coref.jsonl").unlink(missing_ok=True)
     with Terminal(COREFMAP, source) as terminal:

@@ -12,7 +12,7 @@ import numpy as np
 
 from corefmap.core import resolvers
 from corefmap.core.evaluation.metrics import score_chains
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features import knowledge
 from corefmap.core.language.features.categories import Pronoun
 from corefmap.core.project.files import documents
@@ -42,7 +42,7 @@ MODELS = {
 def annotated(split):
     found = []
     for _, snapshot in documents(DATA / "coref/nl/openboek" / split):
-        document, _ = Analyser("nl", proposes=False).analyse(snapshot.document)
+        document = Parser("nl").parse(snapshot.document)
         found.append(examples.given(replace(snapshot, document=document), "gum"))
     return found
 

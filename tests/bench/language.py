@@ -8,18 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from corefmap.core.document import Document, Trees
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.categories import Number
 from corefmap.core.language.features.links import link_features
 from corefmap.core.language.features.table import describe
-from corefmap.core.language.languages import MODELS
-from corefmap.core.language.lexicon.word_lists import lexicon
-from corefmap.core.language.mentions.detector import detector_in
-from corefmap.core.language.mentions.rules import by_rule
-from corefmap.core.language.pipeline.sections import sections
-from corefmap.core.language.schemes import SCHEMES
-from corefmap.core.language.tree import Tree
+from corefmap.core.language.mentions.detectors import DETECTORS
 from corefmap.core.project.files import documents
+from tests.language.builders import analyser
 
 DATA = Path(os.environ["COREFMAP_DATA"])
 CORPORA = [
@@ -70,7 +65,7 @@ def parsing():
     }
     gold = [layers(snapshot.document) for snapshot in gum]
     for name, given in inputs.items():
-        analysed = [Analyser("en").analyse(document) for document in given]
+        analysed = [analyser("en").analyse(document) for document in given]
         found = [layers(document) for document, _ in analysed]
         for layer in gold[0]:
             both = (set().union(*(each[layer] for each in side)) for side in (gold, found))
@@ -87,22 +82,13 @@ def running(document):
 
 def detection(corpus, scheme):
     lang = corpus[:2]
-    detector = detector_in(MODELS / lang / "mentions")
-    gold, found = set(), {"rules": set(), "CRF": set(), "detector": set()}
+    gold, found = set(), {detector: set() for detector in DETECTORS}
     for number, snapshot in enumerate(snapshots(corpus)):
         gold |= {(number, mention.start, mention.end) for mention in snapshot.mentions}
-        document, mentions = Analyser(lang, scheme=scheme).analyse(unparsed(snapshot))
-        found["detector"] |= {(number, mention.start, mention.end) for mention in mentions}
-        for piece in sections(replace(document, analysed=0)):
-            tree = Tree(piece.document, range(len(piece.document.tokens)))
-            for method, extents in (
-                ("rules", by_rule(tree, SCHEMES[scheme], lexicon(lang))),
-                ("CRF", detector.scored(piece.document, tree, scheme, piece.surroundings).tagged),
-            ):
-                found[method] |= {
-                    (number, piece.start + tree.starts[first], piece.start + tree.ends[stop - 1])
-                    for first, stop in extents
-                }
+        document = replace(Parser(lang).parse(unparsed(snapshot)), analysed=0)
+        for detector, spans in found.items():
+            _, mentions = analyser(lang, scheme=scheme, detector=detector).analyse(document)
+            spans |= {(number, mention.start, mention.end) for mention in mentions}
     for method, spans in found.items():
         print(f"{corpus} dev, {method}: {figures(gold, spans)}")
 
@@ -111,7 +97,7 @@ def speakers(split="dev"):
     """Of each quoted "I", whether the attributed speaker is in its entity."""
     quoted = named = right = 0
     for snapshot in snapshots("en/litbank", split):
-        document, _ = Analyser("en", proposes=False).analyse(unparsed(snapshot))
+        document = Parser("en").parse(unparsed(snapshot))
         table = describe(document, snapshot.mentions)
         entity = {id: n for n, each in enumerate(snapshot.entities) for id in each.mentions}
         chains = np.array([entity[mention.id] for mention in snapshot.mentions])
@@ -129,7 +115,7 @@ def timed(work):
 
 def speed():
     text = (DATA / "long" / "pride_and_prejudice.txt").read_text(encoding="utf-8")
-    (document, mentions), seconds = timed(lambda: Analyser("en").analyse(Document("", text)))
+    (document, mentions), seconds = timed(lambda: analyser("en").analyse(Document("", text)))
     print(f"analysis: {len(document.tokens) / seconds:,.0f} tokens a second")
     table, seconds = timed(lambda: describe(document, mentions[:100] + mentions[101:]))
     print(f"describing {len(mentions):,} mentions: {seconds:.2f} s")

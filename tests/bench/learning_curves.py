@@ -20,7 +20,7 @@ from corefmap.core.project.committee import disagreement
 from corefmap.core.project.priority import Priority
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.linear import pairs, ranker, resolver
-from corefmap.core.training.resolvers.examples import given
+from corefmap.core.training.resolvers.examples import annotated_table
 from corefmap.core.training.resolvers.regression import fit
 from corefmap.tui.cli.training import parsed_documents
 
@@ -32,7 +32,7 @@ COLOURS = {"voting": "#1f6fb2", "random": "#c2571a"}
 
 def examples(split):
     folder = Path(os.environ["COREFMAP_DATA"], "coref/en/gum", split)
-    return [given(snapshot, "gum") for snapshot in parsed_documents([folder], "en", None)]
+    return [annotated_table(snapshot, "gum") for snapshot in parsed_documents([folder], "en", None)]
 
 
 def trained(name, chosen):

@@ -5,13 +5,15 @@ import re
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Note
 from corefmap.core.document import Document
-from corefmap.core.language.analysis import Analyser
 from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
+from corefmap.core.session.session import AnalysisResult
+from tests.language.builders import analyser
 
 MENTIONS_PER_TOKEN = 0.15
 ACTIONS_PER_TOKEN = 0.25
@@ -34,14 +36,13 @@ def journal(folder, tokens):
     if path.exists():
         return path
     session = open_session(raw_text(folder, tokens), SessionOptions())
-    chunks = list(Analyser("en").chunks(Document("novel", session.document.text), jobs=2))
+    parts = analyser().parts(Document("novel", session.document.text), lambda: 0)
+    chunks = [part.chunk for part in parts]
     share = MENTIONS_PER_TOKEN * tokens / sum(len(chunk.proposals) for chunk in chunks)
     chance = np.random.default_rng(0)
     for chunk in chunks:
-        session.annotation.propose([span for span in chunk.proposals if chance.random() < share])
-        session.extend(
-            type(chunk)(chunk.end, chunk.starts, chunk.ends, chunk.sentences, chunk.trees), "en"
-        )
+        kept = [span for span in chunk.proposals if chance.random() < share]
+        session.extend(AnalysisResult("en", chunks=[structs.replace(chunk, proposals=kept)]))
     last, ids = {}, session.annotation.order.ids.tolist()
     settled = len(ids) * 4 // 5
     for row, id in enumerate(ids[:settled]):

@@ -8,6 +8,11 @@ import numpy as np
 
 from corefmap.core import formats, resolvers
 from corefmap.core.language.features.table import describe
+from corefmap.core.model.analysis import Analyser
+from corefmap.core.model.catalogue import MULTILINGUAL, SMALL_FOLDER
+from corefmap.core.model.graphs import load_model
+from corefmap.core.model.windows import windows
+from corefmap.core.parallel import cores
 from corefmap.core.resolvers.interface import ResolverSettings
 from tests.bench.scoring import COREFMAP, DATA, run, shown
 
@@ -32,6 +37,23 @@ def whole_process(folder):
     return snapshots[0]
 
 
+def stock_pytorch(novel):
+    """The encoder alone, in the shape of the small model's, on all cores and with no overlap."""
+    import torch
+    import transformers
+
+    shape = transformers.AutoConfig.from_pretrained(MULTILINGUAL.repository, num_hidden_layers=6)
+    encoder = transformers.AutoModel.from_config(shape).eval()
+    tokens, tokenizer = range(15_000), load_model(SMALL_FOLDER).encoder.tokenizer
+    own = [each.ids[each.first_pieces[0] :] for each in windows(novel.document, tokens, tokenizer)]
+    torch.set_num_threads(cores())
+    start = time.perf_counter()
+    with torch.inference_mode():
+        for ids in own:
+            encoder(torch.from_numpy(ids)[None])
+    print(f"stock PyTorch: {len(tokens) / (time.perf_counter() - start):,.0f} tokens a second")
+
+
 def milliseconds(call, *arguments):
     start = time.perf_counter()
     call(*arguments)
@@ -39,7 +61,8 @@ def milliseconds(call, *arguments):
 
 
 def keys(novel):
-    table = describe(novel.document, novel.mentions)
+    document, _ = Analyser("en", SMALL_FOLDER, detector=None).analyse(novel.document, cores())
+    table = describe(document, novel.mentions)
     chains = np.empty(len(table), np.int32)
     for number, entity in enumerate(novel.entities):
         chains[list(entity.mentions)] = number
@@ -59,4 +82,6 @@ def keys(novel):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        keys(whole_process(Path(folder)))
+        novel = whole_process(Path(folder))
+    keys(novel)
+    stock_pytorch(novel)

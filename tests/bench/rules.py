@@ -12,11 +12,11 @@ import numpy as np
 
 from corefmap.core import formats, resolvers
 from corefmap.core.annotation.snapshot import Entity, Snapshot
-from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.resolved_text import resolved
 from corefmap.core.project.projection import projected
 from corefmap.core.resolvers.interface import ResolverSettings
+from tests.language.builders import analyser
 
 
 def timed(work, *arguments):
@@ -52,7 +52,7 @@ def main():
     (novel,) = formats.read(Path(os.environ["COREFMAP_DATA"], "long/pride_and_prejudice.txt"))
     text = novel.document.text
     for size in (len(text) // 10, len(text)):
-        measure(*Analyser("en").analyse(replace(novel.document, text=text[:size])))
+        measure(*analyser("en").analyse(replace(novel.document, text=text[:size])))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 from corefmap.core import formats
 from corefmap.core.document import Document, Trees
 from corefmap.core.document.heads import head_among
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 
 LAYOUTS = {
     "a blank line between paragraphs": (None, "\n\n"),
@@ -62,7 +62,7 @@ def bare(document):
 
 
 def parsed(document):
-    return Analyser("en", proposes=False).analyse(bare(document))[0]
+    return Parser("en").parse(bare(document))
 
 
 def main():

@@ -9,6 +9,7 @@ from corefmap.core.annotation.edits import Finish
 from corefmap.core.document import Chunk
 from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
+from corefmap.core.session.session import AnalysisResult
 from tests.project.teamwork import read, record, work, write_source
 
 TEXT = "Ada Lind bought the old mill in May. She mended teh wheel, and Bo helped her with it."
@@ -63,7 +64,8 @@ def test_new_text_gets_proposals_and_a_chain_survives_a_lost_mention(corefmap, s
     printed = corefmap("carry", source).out
     assert 'words are gone: "She"' in printed and "no longer marked finished" in printed
     session = open_session(source, SessionOptions("ana"))
-    session.extend(Chunk(len(text), proposals=[span(text, "May"), span(text, "Cy")]), "en")
+    chunk = Chunk(len(text), proposals=[span(text, "May"), span(text, "Cy")])
+    session.extend(AnalysisResult("en", chunks=[chunk]))
     session.close()
     shown = corefmap("show", source.parent).out
     assert "in May." in shown and "[her]A" in shown and "[Cy]?" in shown

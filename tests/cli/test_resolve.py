@@ -129,7 +129,7 @@ def test_an_empty_text_has_no_chains(corefmap, tmp_path):
 def test_a_trained_model_serves_resolve(corefmap, gold, tmp_path, resolver):
     model, chosen = tmp_path / "team.model", ("--resolver", resolver)
     trained = corefmap("train", "resolver", *[gold] * 4, model, *chosen)
-    assert trained.out == "Trained on 44 mentions in 4 documents.\n"
+    assert trained.out.endswith("Trained on 44 mentions in 4 documents.\n")
     out = tmp_path / "out.conll"
     corefmap("resolve", gold, out, "--given-mentions", "--model", model, *chosen)
     assert chains(formats.read(out)[0]) == chains(formats.read(gold)[0])
@@ -157,7 +157,7 @@ def test_the_rankers_weights_are_printed(corefmap):
 
 def test_workers_end_with_a_killed_command():
     script = (
-        "import os, time; from core.parallel import spread\n"
+        "import os, time; from corefmap.core.parallel import spread\n"
         "for pid in spread(lambda pause: time.sleep(pause) or os.getpid(), [0, 0, 60, 60], 2):\n"
         "    print(pid, flush=True)"
     )
@@ -167,6 +167,6 @@ def test_workers_end_with_a_killed_command():
         assert command.communicate(timeout=20)[0] == b""  # the pipe closes with the last worker
 
 
-def test_a_language_without_a_pipeline_is_said_to_have_none(corefmap, text, tmp_path):
+def test_a_language_without_a_model_is_said_to_have_none(corefmap, text, tmp_path):
     result = corefmap("resolve", text, tmp_path / "out.conllu", "--lang", "fr")
-    assert (result.status, "language fr, which has no pipeline" in result.err) == (0, True)
+    assert (result.status, "language fr, and finds no mentions" in result.err) == (0, True)

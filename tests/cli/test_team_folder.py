@@ -15,8 +15,10 @@ from corefmap.core.formats import journal
 from corefmap.core.project.opening import open_session
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions
+from corefmap.core.session.session import AnalysisResult
 from corefmap.tui.cli.commands import adjudicate
 from tests.evaluation.bracketed import annotated, wordings
+from tests.language.builders import SMALL_LABEL
 
 MILL = annotated("[Ada]a met [Eve]e . [She]a sold [the mill]m . [It]m paid .")
 
@@ -27,7 +29,13 @@ def annotate(source, name, chains, finished=True, **options):
     if not session.document.fully_analysed:
         tokens, spans = MILL.document.tokens, [mention.spans[0] for mention in MILL.mentions]
         columns = tokens.starts.tolist(), tokens.ends.tolist(), tokens.sentences.tolist()
-        session.extend(Chunk(len(session.document.text), *columns, proposals=spans), "en")
+        session.extend(
+            AnalysisResult(
+                "en",
+                label=SMALL_LABEL,
+                chunks=[Chunk(len(session.document.text), *columns, proposals=spans)],
+            )
+        )
     with session.act("annotate") as annotation:
         if not annotation.facts.mentions:
             marking.add_all(annotation, [m.spans for m in MILL.mentions[: len(chains)]])

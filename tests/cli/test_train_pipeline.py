@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from corefmap.core.document import Document
-from corefmap.core.language.analysis import Analyser
 from corefmap.core.training import pipeline
+from tests.language.builders import analyser
 from tests.language.treebank import clause, conllu
 
 CLAUSES = [
@@ -28,7 +28,7 @@ def test_a_trained_pipeline_is_scored_and_serves_as_pipeline(corefmap, treebank,
     options = ("--dev", dev, "--related", related, "--epochs", 30, "--json")
     result = corefmap("train", "pipeline", tmp_path, out, "--lang", "en", *options)
     assert json.loads(result.out)["las"] == 1
-    document, _ = Analyser("en", str(out)).analyse(Document("d", "the goat finds the baker."))
+    document, _ = analyser("en", str(out)).analyse(Document("d", "the goat finds the baker."))
     assert document.trees.deps == ["det", "nsubj", "root", "det", "obj", "punct"]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from corefmap.core import resolvers
 from corefmap.core.document import Document
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.table import describe
 from corefmap.core.resolvers.interface import ResolverSettings
 from tests.language.builders import marked
@@ -69,7 +69,7 @@ def test_prose_with_colons_has_no_turns(text):
 
 
 def analysed(text):
-    document, _ = Analyser("en", proposes=False).analyse(Document("test", text))
+    document = Parser("en").parse(Document("test", text))
     tokens = document.tokens
     spans = (tokens.span(tokens.sentence(n)) for n in range(len(tokens.sentences)))
     sentences = [document.text[start:end] for start, end in spans]

@@ -65,7 +65,7 @@ def edited(snapshot, edits):
             if id not in annotation.facts.flags["non_referring"]
         ]
         one, other = (ids[n % len(ids)] if ids else None for n in (a, b))
-        spans = marking.tidy(text, [span(b, c), span(a, 0)][: 1 + (kind == "g")])
+        spans = marking.normalise_spans(text, [span(b, c), span(a, 0)][: 1 + (kind == "g")])
         fresh = marking.mention_at(annotation, spans) is None
         with annotation.action(kind):
             if kind in "apg" and fresh:

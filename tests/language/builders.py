@@ -2,6 +2,10 @@
 
 from corefmap.core.document import Document, Mention, Tokens, Trees
 from corefmap.core.language.features.table import describe
+from corefmap.core.model.catalogue import SMALL_FOLDER
+from corefmap.core.model.folder import read_info
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.resolving import analyser_for
 
 
 def parsed(*sentences, lang="en", between=" ", **fields):
@@ -50,3 +54,11 @@ MILL_MENTIONS = (
     *("Dr Ada Lind", "a miller", "the old mill"),
     *("Her brothers", "Her", "sailors", "Lind", "the mill"),
 )
+
+
+SMALL_LABEL = read_info(SMALL_FOLDER).label
+
+
+def analyser(lang="en", pipeline=None, **settings):
+    """As the commands make it, with proposals."""
+    return analyser_for(ResolverSettings(lang=lang, **settings), pipeline, True, encodes=False)

@@ -9,16 +9,17 @@ from hypothesis import strategies as st
 
 from corefmap.core.document import Document, Tokens
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.languages import detect_language, language_of
-from tests.language.builders import MILL
+from corefmap.core.language.schemes import scheme_named
+from tests.language.builders import MILL, analyser
 
 PARAGRAPH = "Ada Lind bought the old mill in 1921. She rebuilt its wheel with her brother."
 LONG = "\n\n".join([PARAGRAPH] * 160)
 
 
 def analysed(text, lang="en", **options):
-    return Analyser(lang, **options).analyse(Document("test", text))
+    return analyser(lang, **{"detector": "rules"} | options).analyse(Document("test", text))
 
 
 def wordings(text, **options):
@@ -114,11 +115,11 @@ def test_a_sentence_of_five_thousand_words_stays_whole():
 
 
 def test_the_first_chunk_is_small_and_the_analysis_resumes_after_it():
-    analyser, document = Analyser("en"), Document("test", LONG[:5000])
-    whole = list(analyser.chunks(document))
-    first = list(islice(analyser.chunks(document), 1))
+    parser, document = Parser("en", detector="rules"), Document("test", LONG[:5000])
+    whole = list(parser.chunks(document))
+    first = list(islice(parser.chunks(document), 1))
     assert first[0].end < 2000
-    resumed = first + list(analyser.chunks(document.with_analysis(first)))
+    resumed = first + list(parser.chunks(document.with_analysis(first)))
     a, b = document.with_analysis(whole), document.with_analysis(resumed)
     assert (a.words, a.trees, list(a.tokens.sentences)) == (
         b.words,
@@ -128,15 +129,14 @@ def test_the_first_chunk_is_small_and_the_analysis_resumes_after_it():
     assert [s for c in whole for s in c.proposals] == [s for c in resumed for s in c.proposals]
 
 
-@pytest.mark.filterwarnings("ignore:.*fork")
 def test_two_processes_give_the_same_chunks_as_one():
     document = Document("test", LONG)
-    assert list(Analyser("en").chunks(document, jobs=2)) == list(Analyser("en").chunks(document))
+    assert list(Parser("en").chunks(document, jobs=2)) == list(Parser("en").chunks(document))
 
 
 def test_given_tokens_and_sentences_are_kept():
     tokens = Tokens.of([0, 6, 18, 23], [5, 17, 22, 27], [0, 3])
-    document, _ = Analyser("en").analyse(Document("test", "Ada's Paris-based firm grew", tokens))
+    document, _ = analyser("en").analyse(Document("test", "Ada's Paris-based firm grew", tokens))
     assert document.words == ["Ada's", "Paris-based", "firm", "grew"]
     assert list(document.tokens.sentences) == [0, 3]
     assert len(document.trees) == 4 and document.trees.heads[3] == 0
@@ -145,14 +145,14 @@ def test_given_tokens_and_sentences_are_kept():
 def test_a_file_without_sentence_breaks_is_still_parsed_by_the_sentence():
     raw, proposals = analysed(" ".join([PARAGRAPH] * 10))
     unbroken = Document("test", raw.text, Tokens.of(raw.tokens.starts, raw.tokens.ends, [0]))
-    document, mentions = Analyser("en").analyse(unbroken)
+    document, mentions = analyser(detector="rules").analyse(unbroken)
     assert list(document.tokens.sentences) == [0]
     assert document.trees.heads.count(0) >= 10
     assert {m.spans for m in mentions} >= {m.spans for m in proposals[3:8]}
 
 
 def test_given_trees_are_kept_and_need_no_pipeline():
-    document, mentions = Analyser("xx", pipeline="not installed").analyse(replace(MILL, lang="xx"))
+    document, mentions = analyser("xx", pipeline="not installed").analyse(replace(MILL, lang="xx"))
     assert document.trees == MILL.trees
     assert "the old mill" in map(document.wording, mentions)
 
@@ -169,7 +169,7 @@ def test_an_unknown_pipeline_or_scheme_is_named():
     with pytest.raises(CorefmapError, match="no spaCy pipeline en_none"):
         analysed("Ada sang.", pipeline="en_none")
     with pytest.raises(CorefmapError, match="gum, litbank, ontonotes"):
-        Analyser("en", scheme="muc")
+        scheme_named("muc")
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,10 @@ import pytest
 from corefmap.core import formats, resolvers
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.features import knowledge
 from corefmap.core.language.features.table import describe
 from corefmap.core.resolvers.interface import ResolverSettings
-from tests.language.builders import parsed, table_of
+from tests.language.builders import analyser, parsed, table_of
 from tests.language.treebank import clause, conllu
 
 LINK = np.array([0]), np.array([1])
@@ -74,7 +73,7 @@ def test_appositions_in_either_order_say_what_a_name_is(harvested):
 def features(harvested, tmp_path, *sentences):
     """Of the link from each earlier mention to the first one of the last sentence."""
     (tmp_path / "story.conllu").write_text(conllu(*sentences))
-    table = describe(*Analyser("en").analyse(formats.read(tmp_path / "story.conllu")[0].document))
+    table = describe(*analyser("en").analyse(formats.read(tmp_path / "story.conllu")[0].document))
     later = int(table.sentence.argmax())
     known = knowledge.read(harvested, "en").about(table)
     values = known.features(np.arange(later), np.full(later, later))

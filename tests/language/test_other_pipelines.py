@@ -6,7 +6,7 @@ import pytest
 
 from corefmap.core import formats
 from corefmap.core.document import Document
-from corefmap.core.language.analysis import Analyser
+from tests.language.builders import analyser
 from tests.language.treebank import conllu
 from tests.tui.driving import chains_of, opened
 
@@ -66,6 +66,6 @@ async def test_a_treebank_in_any_language_gets_suggestions_and_a_map(czech):
 def test_spacys_own_models_give_the_same_mentions(lang, name, text, phrases):
     if not find_spec(name):
         pytest.skip(f"{name} is not installed")
-    document, mentions = Analyser(lang, name).analyse(Document("mill", text))
+    document, mentions = analyser(lang, name).analyse(Document("mill", text))
     assert [document.wording(mention) for mention in mentions] == phrases
     assert document.trees.deps[-2:] == (["obl", "punct"] if lang == "en" else ["root", "punct"])

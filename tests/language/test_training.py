@@ -3,9 +3,9 @@ import json
 import numpy as np
 
 from corefmap.core.document import Document
-from corefmap.core.language.analysis import Analyser
 from corefmap.core.language.features.categories import Gender, Semantic
 from corefmap.core.language.lexicon.wordnet import wordnet
+from tests.language.builders import analyser
 
 NOUNS = """\
   1 A notice that must be kept.
@@ -53,8 +53,15 @@ def test_a_team_teaches_a_detector_that_only_its_objects_count(corefmap, tmp_pat
     )
     corpus.write_text("\n".join(lines))
     assert corefmap("train", "mentions", corpus, out).status == 0
-    document, mentions = Analyser("en", str(out)).analyse(Document("new", "She sold the farm."))
+    document, mentions = analyser("en", str(out)).analyse(Document("new", "She sold the farm."))
     assert [document.wording(mention) for mention in mentions] == ["the farm"]
+
+
+def test_a_detector_of_the_old_kind_is_refused_with_the_command_that_makes_it(corefmap, tmp_path):
+    (tmp_path / "detector.json").write_text('{"pipeline":null,"schemes":["gum"],"vocabulary":{}}')
+    (text := tmp_path / "story.txt").write_text("Ada sang.")
+    result = corefmap("resolve", text, tmp_path / "out.conll", "--pipeline", tmp_path)
+    assert (result.status, "corefmap train mentions" in result.err) == (2, True)
 
 
 def test_training_on_raw_text_is_refused_and_leaves_nothing(corefmap, tmp_path):

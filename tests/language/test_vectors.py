@@ -3,7 +3,7 @@ import pytest
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.lexicon.word_vectors import DIMENSIONS, VectorTable, bundled, embed
-from corefmap.core.training.word_vectors import Batch, save, vocabulary
+from corefmap.core.training.word_vectors import EncodedWords, save, vocabulary
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,11 @@ def test_a_distilled_table_keeps_the_teachers_neighbours(tmp_path):
     teacher = np.repeat(random.normal(size=(200, 128)), 2, axis=0)
     teacher += random.normal(size=teacher.shape) / 4
     halves = np.split(random.permutation(400), 2)
-    save(words, [Batch(half, teacher[half], teacher[half]) for half in halves], tmp_path / "table")
+    save(
+        words,
+        [EncodedWords(half, teacher[half], teacher[half]) for half in halves],
+        tmp_path / "table",
+    )
     rows = VectorTable(tmp_path / "table").meanings(words)
     assert (rows[::2] @ rows[1::2].T).argmax(1).tolist() == list(range(200))
 

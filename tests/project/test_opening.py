@@ -14,6 +14,8 @@ from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.opening import open_session
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions
+from corefmap.core.session.session import AnalysisResult
+from tests.language.builders import SMALL_LABEL
 from tests.tui.texts import FOUR, write
 
 CONLL = "#begin document (story); part 0\n"
@@ -248,7 +250,13 @@ def analysed(source, lang="en", scheme="gum"):
     settings = ResolverSettings(lang=lang, scheme=scheme)
     session = open_session(source, SessionOptions(resolver=settings, scheme_asked=True))
     if not session.document.analysed:
-        session.extend(Chunk(9, [0, 4, 8], [3, 8, 9], [0], proposals=[(0, 3)]), lang)
+        session.extend(
+            AnalysisResult(
+                lang,
+                label=SMALL_LABEL,
+                chunks=[Chunk(9, [0, 4, 8], [3, 8, 9], [0], proposals=[(0, 3)])],
+            )
+        )
     return session
 
 
@@ -264,7 +272,11 @@ def test_other_options_before_the_first_edit_analyse_afresh(story, mistake):
     session = analysed(story)
     session.close()
     assert not session.notices and len(session) == 1
-    assert journal.load(session.journal.path).analysed_with == {"lang": "en", "scheme": "gum"}
+    assert journal.load(session.journal.path).analysed_with == {
+        "lang": "en",
+        "scheme": "gum",
+        "model": SMALL_LABEL,
+    }
 
 
 def test_other_options_after_an_edit_keep_the_work_and_say_so(story):

@@ -5,7 +5,7 @@ import pytest
 
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.projection import pharaoh
 from corefmap.core.projection.sentence_alignment import align_sentences
 from corefmap.core.projection.translation import align
@@ -93,7 +93,7 @@ def test_pharaoh_links_count_the_words_of_each_sentence(tmp_path):
 
 def test_in_plain_text_they_count_what_lies_between_blanks_on_each_line(tmp_path):
     texts = "Ada's mill. It fell.\n\nShe wept.\n", "Adas Mühle. Sie fiel.\n\nSie weinte.\n"
-    pair = [Analyser("xx", proposes=False).analyse(Document("x", text))[0] for text in texts]
+    pair = [Parser("xx").parse(Document("x", text)) for text in texts]
     assert given(tmp_path, "2-2\n0-0\n", *pair) == [("It", "Sie"), ("She", "Sie")]
     assert given(tmp_path, "2-2\n\n0-0\n", *pair) == [("It", "Sie"), ("She", "Sie")]
 

@@ -1,9 +1,11 @@
-"""Short annotated texts for the learned resolvers, with the pipeline's own trees."""
+"""Short annotated texts for the learned resolvers, with the pipeline's trees and word vectors."""
 
 from dataclasses import replace
 from functools import cache
 
-from corefmap.core.training.resolvers.texts import text
+from corefmap.core.model.analysis import Analyser
+from corefmap.core.model.catalogue import SMALL_FOLDER
+from corefmap.core.training.resolvers.texts import AnnotatedText
 from tests.evaluation.bracketed import annotated
 
 MILL = (
@@ -15,8 +17,9 @@ MILL = (
 @cache
 def story(bracketed=MILL, scheme="gum"):
     snapshot = annotated(bracketed)
-    unread = replace(snapshot, document=replace(snapshot.document, analysed=0))
-    return text(unread, scheme)
+    unread = replace(snapshot.document, analysed=0)
+    document, _ = Analyser("en", SMALL_FOLDER, detector=None).analyse(unread)
+    return AnnotatedText(replace(snapshot, document=document), scheme)
 
 
 def groups(chains):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefmap.core.language.features.table import describe
-from corefmap.core.resolvers.antecedents import Antecedents, last_alike
+from corefmap.core.resolvers.antecedents import Antecedents, nearest_with_code
 from corefmap.core.resolvers.entity_ranking import best_links, chains_of, suggestions
 from tests.evaluation.bracketed import annotated
 
@@ -12,7 +12,7 @@ from tests.evaluation.bracketed import annotated
 def test_last_alike_equals_a_search_backwards(codes, data):
     offered, sought = np.array(codes, np.int32).T
     rows = range(data.draw(st.integers(0, len(codes) - 1)), len(codes))
-    for row, found in zip(rows, last_alike(offered, sought, rows, 2).tolist(), strict=True):
+    for row, found in zip(rows, nearest_with_code(offered, sought, rows, 2).tolist(), strict=True):
         alike = [n for n in reversed(range(row)) if offered[n] == sought[row] != 0]
         assert found == [*alike, -1, -1][:2]
 

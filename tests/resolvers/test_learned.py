@@ -8,7 +8,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.language.features.table import describe
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.registry import LEARNED
-from corefmap.core.training.resolvers.examples import foreign, given
+from corefmap.core.training.resolvers.examples import annotated_table
 from tests.evaluation.bracketed import annotated
 from tests.resolvers.stories import MILL as TEXT
 from tests.resolvers.stories import groups, story
@@ -87,13 +87,17 @@ def test_link_confidence_is_high_for_the_same_and_low_for_others(resolver, examp
 
 def test_a_name_is_found_again_after_a_thousand_mentions(resolver):
     filler = " ".join(f"[thing{n}]x fell ." for n in range(1100))
-    table = given(annotated(f"[Orla Finch]a sang . {filler} [Orla Finch]a bowed ."), "gum").table
+    table = annotated_table(
+        annotated(f"[Orla Finch]a sang . {filler} [Orla Finch]a bowed ."), "gum"
+    ).table
     suggestions = resolver.prepare(table).rank(1101, np.arange(1102, dtype=np.int32))
     assert 0 in [each.antecedent for each in suggestions[:2]]
 
 
-def test_a_language_without_word_lists_is_resolved_from_its_trees(example):
-    found = resolvers.load(ResolverSettings()).prepare(foreign(example).table).resolve()
+def test_a_language_that_no_model_knows_is_resolved_from_its_trees(example):
+    foreign = replace(example.table.document, lang="und", vectors=None)
+    table = describe(foreign, example.table.mentions)
+    found = resolvers.load(ResolverSettings()).prepare(table).resolve()
     assert found[MILL] == found[THE_MILL] != found[TOM] == found[VANCE]
     assert found[SAILORS] == found[THEY] != found[SHE] == found[HER]
 
@@ -108,7 +112,7 @@ def test_a_text_with_no_link(resolver, example, count):
     ("options", "remedy"),
     [
         ({"name": "oracle"}, "choose from default"),
-        ({"name": "sieve", "model": "team.model"}, "leave out --model"),
+        ({"name": "sieve", "weights": "team.model"}, "leave out --model"),
         ({"passes_off": ["head"]}, "add --resolver sieve"),
         ({"name": "pairs", "suggest_from": "other.conll"}, "leave out --resolver"),
         ({"knowledge": "facts.parquet"}, "add --resolver ranker"),
@@ -120,8 +124,8 @@ def test_an_option_that_would_be_ignored_is_refused(options, remedy):
 
 
 def test_a_long_text_has_the_same_chains_on_any_number_of_cores(monkeypatch):
-    monkeypatch.setattr("corefmap.core.resolvers.entities.resolver._STRETCH", 64)
-    monkeypatch.setattr("corefmap.core.resolvers.entities.resolver._RUN_UP", 64)
+    monkeypatch.setattr("corefmap.core.resolvers.neural.resolver._STRETCH", 64)
+    monkeypatch.setattr("corefmap.core.resolvers.neural.resolver._RUN_UP", 64)
     table = story(" ".join([TEXT] * 20)).example.table
     alone, together = (
         resolvers.load(ResolverSettings(jobs=jobs)).prepare(table).resolve() for jobs in (1, 2)
@@ -141,7 +145,7 @@ def test_a_file_with_no_sentence_breaks_is_resolved(resolver):
 
 def test_the_list_is_full_even_where_one_speaker_has_all_the_candidates():
     things = " ".join(f"[thing{n}]{letter} fell ." for n, letter in enumerate("abcdefghij"))
-    example = given(annotated(things + " [I]z ran ." * 60), "gum")
+    example = annotated_table(annotated(things + " [I]z ran ." * 60), "gum")
     suggestions = resolvers.load(ResolverSettings()).prepare(example.table).rank(69, example.chains)
     assert len({each.antecedent for each in suggestions}) == len(suggestions) > 9
     assert (suggestions[0].antecedent, suggestions[0].reason) == (68, "same speaker, last sentence")

@@ -1,21 +1,20 @@
 from dataclasses import replace
 
-import lightgbm
 import numpy as np
 import pytest
 
 from corefmap.core.annotation.snapshot import Entity
-from corefmap.core.document import Mention
 from corefmap.core.errors import CorefmapError
+from corefmap.core.model.analysis import Analyser
+from corefmap.core.model.catalogue import SMALL_FOLDER
 from corefmap.core.resolvers import weights
-from corefmap.core.resolvers.entities import forest, network, profiles
-from corefmap.core.resolvers.entities.resolver import EntityRanker
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.linear import pairs, ranker, resolver
-from corefmap.core.training.resolvers import boosting, fitting, regression
-from corefmap.core.training.resolvers.examples import detected, given
-from corefmap.core.training.resolvers.gradients import Traced, backward
-from corefmap.core.training.resolvers.texts import Text, with_twins_sentences
+from corefmap.core.resolvers.neural.resolver import NeuralResolver
+from corefmap.core.training.resolvers import regression
+from corefmap.core.training.resolvers.examples import annotated_table
+from corefmap.core.training.resolvers.team_layer import fit_team_layer
+from corefmap.core.training.resolvers.texts import teaches, with_twins_sentences
 from tests.evaluation.bracketed import annotated, wordings
 from tests.resolvers.stories import groups, story
 
@@ -23,28 +22,6 @@ from tests.resolvers.stories import groups, story
 CONTRARY = (
     "[The mill]a burned . [The mill]b fell . [It]b sank . [The boat]c left . [The boat]d sank ."
 )
-
-
-def test_traced_gradients_of_the_network_match_finite_differences():
-    random = np.random.default_rng(0)
-    arrays = {name: random.normal(0, 0.2, shape) for name, shape in network.shapes(1, 5).items()}
-    sums, numbers = (random.normal(size=(4, n)) for n in arrays["numbers"].shape[::-1])
-    earlier, later = np.array([[0, 1, 1], [2, 0, 1]]), np.array([2, 3])
-    comparisons, profile = random.random((6, 5)), random.random((2, 2, profiles.WIDTH))
-    members = np.array([[[1.0, 0, 0], [0, 1, 1]], [[1, 0, 1], [0, 1, 0]]])
-
-    def scores(w):
-        weighed = network.weigh(w, network.encode(w, sums, numbers), earlier, later, comparisons)
-        return network.entity_scores(w, *weighed[:3], members, profile)
-
-    traced = {name: Traced(array) for name, array in arrays.items()}
-    backward([(scores(traced), np.ones((2, 2, 1)))])
-    reached = {name: each.gradient for name, each in traced.items() if each.gradient is not None}
-    assert len(reached) > 10
-    for name, gradient in reached.items():
-        step = random.normal(0, 1e-7, gradient.shape)
-        change = scores(arrays | {name: arrays[name] + step}).sum() - scores(arrays).sum()
-        assert change == pytest.approx((gradient * step).sum(), rel=1e-3), name
 
 
 @pytest.mark.parametrize("method", [pairs, ranker])
@@ -59,12 +36,31 @@ def test_a_linear_resolver_learns_a_teams_convention(method):
     assert groups(found) == groups(example.chains)
 
 
-@pytest.mark.parametrize("from_scratch", [False, True])
-def test_the_default_learns_a_teams_convention(from_scratch):
-    text = story(CONTRARY)
-    model = fitting.train([[text] * 24], from_scratch=from_scratch)
-    found = EntityRanker(model, "gum").prepare(text.example.table).resolve()
+def test_a_teams_layer_teaches_the_default_its_links_and_its_spans():
+    text = story(
+        "[The mill]a burned . [The mill]b fell . It sank . [The boat]c left . [It]c sank ."
+    )
+    layer, spans, links = fit_team_layer([text] * 12)
+    assert spans.before < spans.after == 1
+    assert links.before < links.after == 1
+    found = NeuralResolver("gum", layer).prepare(text.example.table).resolve()
     assert groups(found) == groups(text.example.chains)
+    document = replace(text.snapshot.document, analysed=0)
+    _, proposals = Analyser("en", SMALL_FOLDER, layer=layer).analyse(document)
+    assert [each.spans for each in proposals] == [each.spans for each in text.snapshot.mentions]
+
+
+def test_a_layer_that_does_not_help_on_held_out_text_changes_nothing():
+    layer, spans, links = fit_team_layer([story(CONTRARY)] * 3 + [story()])
+    assert (spans.after, links.after) == (spans.before, links.before)
+    assert not layer.spans.any() and not layer.entities.any()
+
+
+def test_a_model_of_the_old_kind_is_refused_with_the_command_that_makes_it(tmp_path):
+    old = weights.ResolverWeights("default", {"cues": np.zeros(2)}, {"cues": ["kind=0", "kind=1"]})
+    (path := tmp_path / "team.model").write_bytes(old.dumps())
+    with pytest.raises(CorefmapError, match="make it anew with `corefmap train resolver"):
+        weights.read(path)
 
 
 def test_a_subset_of_features_leaves_the_others_out():
@@ -77,21 +73,11 @@ def test_unsettled_chains_teach_nothing():
     snapshot = annotated("[Ada]a met [Bo]b . [She]a saw [him]b .")
     ada, bo = snapshot.entities
     half = replace(snapshot, entities=[ada, Entity(bo.mentions, settled=False)])
-    assert [mention.id for mention in given(half, "gum").table.mentions] == list(ada.mentions)
+    assert [mention.id for mention in annotated_table(half, "gum").table.mentions] == list(
+        ada.mentions
+    )
     none = replace(snapshot, entities=[Entity(e.mentions, False) for e in snapshot.entities])
-    with pytest.raises(CorefmapError, match="no settled chain"):
-        fitting.train([[Text(none, "gum")]])
-
-
-def test_a_proposal_takes_the_chain_of_the_mention_with_its_head():
-    example = story("[The old mill]a stood by a river . [It]a burned .").example
-    text = example.table.document.text
-    spans = [
-        (text.index(words), text.index(words) + len(words))
-        for words in ("old mill", "a river", "It")
-    ]
-    found = detected(example, [Mention(id, (span,)) for id, span in enumerate(spans)])
-    assert groups(found.chains) == [[0, 2], [1]]
+    assert teaches(half) and not teaches(none)
 
 
 def test_a_document_without_sentences_borrows_them_from_its_twin():
@@ -110,12 +96,3 @@ def test_a_damaged_model_is_named(tmp_path, damage):
     path.write_bytes(damage(weights.bundled("ranker").read_bytes()))
     with pytest.raises(CorefmapError, match=r"team\.model: this is not a resolver's model"):
         weights.read(path)
-
-
-def test_the_forest_scores_as_lightgbm_does():
-    values = np.random.default_rng(0).integers(0, 256, (600, 4)).astype(np.uint8)
-    targets = np.sin(values[:, 0] / 40) + (values[:, 1] > values[:, 2])
-    limits = {"num_leaves": forest.NODES // 2, "max_depth": forest.DEPTH, "verbose": -1}
-    booster = lightgbm.train(limits | {"num_threads": 1}, lightgbm.Dataset(values, targets), 5)
-    ours = forest.Forest({forest.ARRAY: np.array(boosting.flattened(booster))})
-    assert ours.scores(values) == pytest.approx(booster.predict(values), abs=1e-5)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from corefmap.core.session import SessionOptions
 from corefmap.tui.app import CorefmapApp
-from corefmap.tui.cli.commands.open import view_of
+from corefmap.tui.cli.commands.open import screen_of
 from corefmap.tui.config import Config
 
 
@@ -105,4 +105,4 @@ async def showing(view, size=(100, 36), config=None, app_class=StrictApp, keys="
 
 
 def opened(path, size=(100, 36), config=None, keys="", **options):
-    return showing(view_of(path, SessionOptions(**options)), size, config, keys=keys)
+    return showing(screen_of(path, SessionOptions(**options)), size, config, keys=keys)

@@ -3,7 +3,7 @@ import random
 from corefmap.core.formats import journal
 from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
-from corefmap.tui.cli.commands.open import view_of
+from corefmap.tui.cli.commands.open import screen_of
 from tests.project.folders import write_documents
 from tests.session.mapped import PLAIN
 from tests.tui import texts
@@ -77,7 +77,7 @@ async def test_keys_go_from_document_to_document_and_back_to_the_list(tmp_path):
 async def test_a_folder_that_was_seen_is_listed_before_any_file_is_read(tmp_path):
     async with opened_folder(tmp_path):
         pass
-    entries = view_of(tmp_path, SessionOptions()).documents.items
+    entries = screen_of(tmp_path, SessionOptions()).documents.items
     assert [entry.journals[""].progress.settled for entry in entries if entry.journals] == [4, 2, 0]
 
 

@@ -1,7 +1,14 @@
+from dataclasses import replace
+
 import pytest
 from textual import events
 
+from corefmap.core.document.vectors import WordVectors
 from corefmap.core.formats import journal
+from corefmap.core.model import installation
+from corefmap.core.model.catalogue import MULTILINGUAL, SMALL_FOLDER
+from corefmap.core.resolvers.interface import ResolverSettings
+from tests.model.test_installation import merge_stand_in
 from tests.tui.driving import chains_of, opened
 from tests.tui.texts import MILL, write
 
@@ -138,6 +145,35 @@ async def test_a_language_with_no_pipeline_says_why_it_has_no_mentions(tmp_path)
     source.write_text("Marie a rencontré Paul à la gare. Elle lui a donné un livre qu'elle aimait.")
     async with opened(source) as person:
         assert "No mentions" in person.display and "“fr”" in person.display
+        await person.press("ctrl+g")
+        assert "Download the large model, 1.1 GB" in person.display
+        await person.press("down enter")
+        assert not person.session.downloading
+
+
+async def test_the_offered_model_is_installed_and_reads_the_open_text(tmp_path, monkeypatch):
+    class StandIn:
+        def __init__(self, lang):
+            self.stop = lambda: None
+
+        def wait(self):
+            installation.install(MULTILINGUAL, tmp_path)
+
+    monkeypatch.setattr(installation, "merge_into", merge_stand_in)
+    monkeypatch.setattr("corefmap.tui.analysis_worker.ModelDownload", StandIn)
+    (source := tmp_path / "story.txt").write_text("Ada sold the mill. She left.")
+    async with opened(source, resolver=ResolverSettings(lang="fr")) as person:
+        assert not len(person.session)
+        await person.press("ctrl+g enter")
+        assert (person.current, person.session.lacks_model) == ("Ada", False)
+
+
+async def test_a_key_does_not_wait_for_words_that_the_encoder_has_yet_to_read(tmp_path):
+    async with opened(write(tmp_path, MET)) as person:
+        session = person.session
+        session.document = replace(session.document, vectors=WordVectors(SMALL_FOLDER))
+        await person.press("enter")
+        assert session.annotation.rows.settled[0]
 
 
 async def test_a_change_to_settled_work_is_announced(tmp_path):

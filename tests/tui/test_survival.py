@@ -19,7 +19,7 @@ from corefmap.core.formats import journal
 from corefmap.core.project.opening import open_session
 from corefmap.core.session import Session, SessionOptions
 from corefmap.tui.app import CorefmapApp
-from corefmap.tui.cli.commands.open import view_of
+from corefmap.tui.cli.commands.open import screen_of
 from tests.terminal import COREFMAP, Terminal
 from tests.tui.driving import opened, showing
 from tests.tui.texts import write
@@ -287,7 +287,7 @@ async def test_a_failing_background_job_leaves_the_app_usable_and_its_report_hol
         return lambda: {}[secret]
 
     monkeypatch.setattr(Session, "suggestions_job", suggestions_job)
-    async with showing(view_of(path, SessionOptions()), app_class=CorefmapApp) as person:
+    async with showing(screen_of(path, SessionOptions()), app_class=CorefmapApp) as person:
         assert "internal error (KeyError)" in person.display
         await person.press("n enter")
         assert person.chains == [["word0", "word1"]]

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from corefmap.core.adjudication.deciding import take_favourites
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.tui.actions import PANE
 from corefmap.tui.commands import command, context
 from corefmap.tui.state.adjudication import AdjudicationState

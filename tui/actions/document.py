@@ -7,6 +7,8 @@ from corefmap.core.annotation import cells
 from corefmap.core.annotation.edits import Action
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import SUFFIX
+from corefmap.core.model.catalogue import encoder_for
+from corefmap.tui.analysis_worker import AnalysisWorker
 from corefmap.tui.commands import command
 from corefmap.tui.dialogs.list_dialog import PromptDialog
 from corefmap.tui.state.document import PANES, DocumentState
@@ -100,3 +102,19 @@ def save_as(state: DocumentState) -> None:
         else Path.home() / journal.path.name
     )
     PromptDialog(state.ui, "Save elsewhere", "the path of a new journal", save, str(near)).open()
+
+
+@command("document.get_model", "ctrl+g", "download the large model, for a language that needs it")
+def get_model(state: DocumentState, analysis_worker: AnalysisWorker) -> None:
+    session, ui = state.session, state.ui
+    if session.downloading or not session.lacks_model:
+        cause = "the model is on its way" if session.downloading else "this text has its model"
+        raise CorefmapError(cause, "corefmap models lists what is installed")
+
+    def answer(choice: str) -> None:
+        if choice == "yes":
+            analysis_worker.get_model(lambda: ui.say("the large model is installed", "good"))
+
+    size = encoder_for(session.document.lang).size / 1e9
+    title = f"Download the large model, {size:.1f} GB, from huggingface.co?"
+    PromptDialog(ui, title, "yes or no", answer, suggestions=["yes", "no"]).open()

@@ -5,7 +5,7 @@ from typing import Literal
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import NoteName
 from corefmap.core.annotation.snapshot import Relation
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import entities, row_scan
 from corefmap.tui.actions import LIST

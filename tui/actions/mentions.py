@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Mention, Span
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import quote
 from corefmap.core.language.schemes import SCHEMES
 from corefmap.core.session import words
 from corefmap.core.session.words import Selection
@@ -152,7 +152,7 @@ def _selection(state: DocumentState) -> Selection:
 @command("selection.finish", "enter v", "make the selected words the mention", hint="mark")
 def finish_selection(state: DocumentState) -> None:
     session, selection = state.session, _selection(state)
-    spans = marking.tidy(session.document.text, selection.spans)
+    spans = marking.normalise_spans(session.document.text, selection.spans)
     if (row := session.row(selection.mention)) is not None:
         _resize(state, row, spans)
     else:

@@ -1,7 +1,7 @@
 """What `corefmap agree` prints."""
 
 from corefmap.core.adjudication.summary import DisputedMention, NotedMention
-from corefmap.core.document.quoting import quote
+from corefmap.core.document.messages import quote
 from corefmap.core.evaluation.alpha import Alpha
 from corefmap.core.project.agreement import TeamAgreement
 from corefmap.tui.cli.tables import F1_HEADER, f1_cells, percent, print_table

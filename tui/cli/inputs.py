@@ -53,7 +53,7 @@ def read_opened(
 
     With `on_error`, a file that cannot be read does not stop the others.
     """
-    from corefmap.core.project.files import DocumentReader, unreadable
+    from corefmap.core.project.files import DocumentReader, read_error
 
     for path in paths:
         reader = DocumentReader(path, format, annotator)
@@ -64,7 +64,7 @@ def read_opened(
             except (OSError, CorefmapError) as error:
                 if on_error is None:
                     raise
-                on_error(unreadable(file, error))
+                on_error(read_error(file, error))
                 continue
             for each in documents:
                 if not quiet:

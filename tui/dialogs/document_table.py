@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from corefmap.core.formats.losses import counted
+from corefmap.core.document.messages import counted
 from corefmap.core.project.folder import FolderEntry
 from corefmap.core.project.index import first_few
 from corefmap.core.project.progress import Progress

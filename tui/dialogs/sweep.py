@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.session.sweeps import LinkOutcome, SweepEffect
 from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.list_dialog import ListDialog

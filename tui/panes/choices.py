@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from corefmap.core.document.quoting import quote
-from corefmap.core.formats.losses import counted
+from corefmap.core.document.messages import counted, quote
 from corefmap.core.session import entities
 from corefmap.core.session.reading_pass import AS_ANNOTATED, CHOICES, Choice
 from corefmap.tui.panes.crossings import crossed_by
@@ -29,7 +28,13 @@ class ChoicesPane:
         state, session = self._state, self._session
         row = state.cursor.row
         ready = row is not None and state.reading.ready(row)
-        progress = ready, state.reading.more_to_come, session.suggestions
+        progress = (
+            ready,
+            state.reading.more_to_come,
+            session.suggestions,
+            session.lacks_model,
+            session.downloading,
+        )
         inputs = row, progress, session.annotation.version, state.focus, width, height
         if inputs != self._last[0]:
             self._last = inputs, self._paint(row, ready, width, height)
@@ -41,14 +46,10 @@ class ChoicesPane:
             key = state.ui.keymap.label("text.select")
             waiting = state.reading.more_to_come
             hint = "Looking for mentions…" if waiting else f"No mentions. Select words with {key}."
-            if (
-                session.proposes
-                and not waiting
-                and not session.suggestions_failed
-                and not session.document.trees
-            ):
+            if session.lacks_model and not waiting and not session.downloading:
+                key = state.ui.keymap.label("document.get_model")
                 lang = session.document.lang
-                hint += f" The language “{lang}” has no pipeline: see --lang and --pipeline."
+                hint += f" For suggestions in “{lang}”, {key} downloads the large model."
             return boxed(paragraph(hint, inner, "dim"), width, height, "Entities")
         about = self._about(row, inner)
         if ready:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.project import folder_map
 from corefmap.core.project.folder import DocumentKey, FileStatus, Folder, FolderEntry
 from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, MappedDocument

@@ -1,7 +1,7 @@
 """A map on the screen, with its cursor, selection and plane: a document's or a folder's."""
 
 from corefmap.core.annotation.cells import Cell
-from corefmap.core.formats.losses import counted
+from corefmap.core.document.messages import counted
 from corefmap.core.som.node_stats import NodeStats, Plane
 from corefmap.core.som.som import COLUMNS, ROWS
 from corefmap.core.som.trained_map import NAMES, MapSettings, TrainedMap

@@ -7,7 +7,7 @@ import numpy as np
 from corefmap.core.adjudication.choices import AnnotatorChoice, favourite
 from corefmap.core.adjudication.wording import details, linked_to, without_entity
 from corefmap.core.document import Mention
-from corefmap.core.formats.losses import counted
+from corefmap.core.document.messages import counted
 from corefmap.tui.render.box import MARGIN, beside, boxed
 from corefmap.tui.render.excerpt import in_context
 from corefmap.tui.render.line import Line, StyleName

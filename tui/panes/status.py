@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corefmap.core.formats.losses import counted
+from corefmap.core.document.messages import counted
 from corefmap.core.session import Session
 from corefmap.tui.render.line import Line, joined
 from corefmap.tui.state.document import DocumentState
@@ -24,6 +24,12 @@ def status_line(state: DocumentState, width: int) -> Line:
     if not document.fully_analysed and not session.suggestions_failed:
         parts.append(
             (2, Line(f"analysing {document.analysed / len(document.text):.0%}", "warning"))
+        )
+    if session.downloading:
+        parts.append((2, Line("downloading the model", "warning")))
+    elif session.lacks_model:
+        parts.append(
+            (2, Line(f"no model: {state.ui.keymap.label('document.get_model')}", "warning"))
         )
     if lang := document.lang or (session.suggestions and session.suggestions.table.document.lang):
         parts.append((3, Line(lang)))

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 
 from corefmap.core.document import Span
-from corefmap.core.formats.losses import counted
+from corefmap.core.document.messages import counted
 from corefmap.core.session import entities, words
 from corefmap.core.session.reading_pass import Choice
 from corefmap.tui.panes.jump import WordJump

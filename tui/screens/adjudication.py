@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from corefmap.core.adjudication.disputes import Disputes
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.project.adjudication import AdjudicationCase
 from corefmap.core.session import SessionOptions
 from corefmap.tui.panes.opinions import OpinionsPane

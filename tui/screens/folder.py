@@ -1,7 +1,7 @@
 """The screen of a folder: the list of its documents with a preview, or its map."""
 
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.core.session.links import Link
 from corefmap.tui.background import BatchedJob

@@ -1,12 +1,12 @@
 """The scores of `corefmap rank`, which runs as a process of its own so that keys stay live."""
 
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.parallel import COMMAND
 from corefmap.core.project.folder import DocumentKey, Folder, FolderEntry
 from corefmap.tui.background import Background, BatchedJob, running
 
@@ -39,7 +39,7 @@ class FolderRanks:
         }
         self._process = subprocess.Popen(
             [
-                *(sys.executable, "-P", "-c", "from corefmap.tui.cli import main; main()"),
+                *COMMAND,
                 *("rank", str(folder.path.absolute())),
                 *(f"--{name}={value}" for name, value in given.items() if value),
             ],

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import counted
 from corefmap.core.project import folder_sweep
 from corefmap.core.project.folder import FolderEntry
 from corefmap.tui.background import BatchedJob, running

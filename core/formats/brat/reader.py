@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Span, Tokens
 from corefmap.core.errors import CorefmapError
@@ -160,7 +160,7 @@ def _spans(
             fault = "has an id that is taken" if record.id in found else "does not match the text"
             draft.report(f"{record.id} {fault}; left out", record.line + 1)
             continue
-        spans = tidy(text, [(start - shift, end - shift) for start, end in record.spans])
+        spans = normalise_spans(text, [(start - shift, end - shift) for start, end in record.spans])
         named = CHAIN_TYPE.fullmatch(record.type) if by_type else None
         mention = halves.pop((spans, not named), None)
         if mention is None:

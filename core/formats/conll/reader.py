@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Tokens
 from corefmap.core.errors import CorefmapError
@@ -132,5 +132,5 @@ def _join_parts(draft: Draft, text: str) -> None:
             parts.setdefault(found.chain, []).append(found)
     draft.found = [found for found in draft.found if found.chain not in labelled]
     for chain, id in labelled.items():
-        spans = tidy(text, [part.spans[0] for part in parts[chain]])
+        spans = normalise_spans(text, [part.spans[0] for part in parts[chain]])
         draft.found.append(DraftMention(spans, id[1], parts[chain][0].line, label=id[0]))

@@ -23,7 +23,7 @@ from corefmap.core.formats.conll.reader import (
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.token_grid import TokenGrid, brackets
 from corefmap.core.formats.write_back import (
-    distinct,
+    distinct_names,
     encode_as_source,
     fresh_ids,
     inherited_ids,
@@ -62,7 +62,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
 def _distinct_names(snapshots: Sequence[Snapshot]) -> list[tuple[str, int]]:
     """The parts of one text share a name."""
     given = [name_and_part(each.document) for each in snapshots]
-    keys = distinct([f"{part or 0} {name}" for name, part in given])
+    keys = distinct_names([f"{part or 0} {name}" for name, part in given])
     return [(name, int(part)) for part, _, name in (key.partition(" ") for key in keys)]
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.document import Tokens
 from corefmap.core.formats.conllu.nodes import ID, MISC, NodeTable
 from corefmap.core.formats.draft import Draft, DraftMention
@@ -29,7 +29,7 @@ def read_clusters(
                 draft.report(f"MentionSpan={span} lacks its words or its cluster; left out", line)
                 continue
             head = tokens.word(token)[0] if any(token in part for part in parts) else None
-            spans = tidy(text, map(tokens.span, parts))
+            spans = normalise_spans(text, map(tokens.span, parts))
             kind = values.get("ClusterType", "")
             described.append((DraftMention(spans, values["ClusterId"], line, head, kind), values))
     draft.found += [mention for mention, _ in described]

@@ -22,7 +22,7 @@ from corefmap.core.formats.conllu.sentences import one_line, plain_lines, reshap
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.token_grid import TokenGrid
 from corefmap.core.formats.write_back import (
-    distinct,
+    distinct_names,
     encode_as_source,
     fresh_ids,
     inherited_ids,
@@ -73,7 +73,7 @@ class _OutputDocument:
 
 
 def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
-    names = distinct([one_line(each.document.name) for each in snapshots])
+    names = distinct_names([one_line(each.document.name) for each in snapshots])
     outputs = [
         _OutputDocument.of(snapshot, name) for snapshot, name in zip(snapshots, names, strict=True)
     ]

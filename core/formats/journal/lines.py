@@ -96,6 +96,7 @@ class Sitting(Event, frozen=True, tag="sitting"):
     stamp: Stamp
     blind: bool = False
     after: int | None = None  # how many actions, undos and redos came before; it reveals a fork
+    model: str = ""  # the name and version of the one that made the suggestions
 
 
 class Compared(Event, frozen=True, tag="compared"):

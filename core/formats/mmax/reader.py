@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Span, Tokens
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import Problem
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
-from corefmap.core.formats.losses import counted
 from corefmap.core.formats.mmax.elements import XmlElement, read_elements
 from corefmap.core.formats.mmax.project_files import level_files, words_file
 from corefmap.core.formats.plain_tokens import split_text
@@ -79,7 +79,7 @@ def read(path: Path) -> list[Snapshot]:
                     f"'{span}' is no span of {basedata.name}; left out", markable.line, draft
                 )
                 continue
-            spans = tidy(text, [tokens.span(range(a, b + 1)) for a, b in runs])
+            spans = normalise_spans(text, [tokens.span(range(a, b + 1)) for a, b in runs])
             line = markable.line if level is chosen[0] else None
             mention = DraftMention(spans, _chain(markable, level, place), line)
             if spans in known:  # the same words on two levels are one mention, in both chains

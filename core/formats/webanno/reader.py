@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
+from corefmap.core.document.messages import counted
 from corefmap.core.formats.draft import Draft, DraftMention, with_problems
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
-from corefmap.core.formats.losses import counted
 from corefmap.core.formats.webanno.layers import (
     LayerRelation,
     LayerSpan,
@@ -94,7 +94,7 @@ def _add(marked: LayerSpan, chain: str, tsv: TsvFile, draft: Draft) -> DraftMent
     if not tsv.text[start : last.end].strip():
         draft.report(f"the mention at {first.address} covers no text; left out", first.line + 1)
         return None
-    spans = tidy(tsv.text, [(start, last.end)])
+    spans = normalise_spans(tsv.text, [(start, last.end)])
     marked.found = DraftMention(spans, chain, first.line + 1, type=_plain(marked.values[0]))
     draft.found.append(marked.found)
     return marked.found

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention
 from corefmap.core.formats.links import UnionFind, bridge_label, missing_links
@@ -89,7 +89,9 @@ def _edited(snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> It
     cells = _CellTable(original.tsv, snapshot.document.text)
     losses.drop_extras(replace(snapshot, entities=(), relations=()))
     snapshot = without_mentions(snapshot, snapshot.non_referring)
-    broken = [m.id for m in snapshot.mentions if len(tidy(snapshot.document.text, m.spans)) > 1]
+    broken = [
+        m.id for m in snapshot.mentions if len(normalise_spans(snapshot.document.text, m.spans)) > 1
+    ]
     losses.drop(len(broken), "discontinuous mention")
     snapshot = without_mentions(snapshot, broken)
     rows = {mention.id: cells.covered(mention) for mention in snapshot.mentions}

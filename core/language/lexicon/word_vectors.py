@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from corefmap.core.language.languages import MODELS
+
 DIMENSIONS, FORM_DIMENSIONS = 96, 32
-_FOLDER = Path(__file__).parents[2] / "bundled" / "vectors"
+_FOLDER = MODELS / "vectors"
 WORDS_FILE, ROWS_FILE, FORMS_FILE = "words.txt", "rows.npy", "forms.npy"
 
 _SHORTEST_PART, _LONGEST_PART = 3, 24

@@ -76,6 +76,8 @@ def sentence_extents(document: Document) -> Iterator[Extent]:
 
 
 class Crf:
+    """A trained CRF, which labels one sentence at a time."""
+
     def __init__(self, path: Path) -> None:
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open(str(path))

@@ -26,7 +26,7 @@ def by_rule(tree: Tree, scheme: Scheme, words: Lexicon) -> set[Extent]:
     for head in range(len(tree)):
         if is_head(tree, head, scheme):
             first, stop = phrase(tree, head, scheme)
-            if scheme.all_classes or in_story_classes(tree, head, (first, stop), words):
+            if scheme.all_classes or has_litbank_type(tree, head, (first, stop), words):
                 found.add((first, stop))
                 conjuncts = [child for child in tree.children[head] if tree.deps[child] == "conj"]
                 if conjuncts and tree.pos[conjuncts[-1]] in NOMINAL and not _predicate(tree, head):
@@ -48,7 +48,7 @@ def is_head(tree: Tree, token: int, scheme: Scheme) -> bool:
     return pos in NOMINAL or argument or morph.get("Poss") == "Yes"
 
 
-def in_story_classes(tree: Tree, head: int, extent: Extent, words: Lexicon) -> bool:
+def has_litbank_type(tree: Tree, head: int, extent: Extent, words: Lexicon) -> bool:
     """Whether it may be a person, place, organisation or vehicle."""
     traits = traits_of(tree, head, *extent, words)
     if traits.kind == Kind.PRONOUN:
@@ -80,7 +80,7 @@ def phrase(tree: Tree, head: int, scheme: Scheme) -> Extent:
             last = max(last, right[child])
         elif dep not in ("punct", "advmod", "appos", "dep"):
             break
-    return balanced(tree, first, last + 1)
+    return with_closing_marks(tree, first, last + 1)
 
 
 def phrase_at(tree: Tree, token: int, scheme: Scheme) -> Extent:
@@ -92,7 +92,7 @@ def phrase_at(tree: Tree, token: int, scheme: Scheme) -> Extent:
     return phrase(tree, token, scheme)
 
 
-def balanced(tree: Tree, first: int, stop: int) -> Extent:
+def with_closing_marks(tree: Tree, first: int, stop: int) -> Extent:
     """With the bracket or quotation mark at either edge whose partner is inside."""
     words = tree.words
     if stop < len(words) and words[stop] in _OPENERS and _unpaired(words[first:stop], words[stop]):

@@ -18,7 +18,7 @@ from corefmap.core.document import Document, IntArray, Tokens, Trees
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.languages import MODELS, bundled_languages
 from corefmap.core.language.lexicon.word_lists import lexicon
-from corefmap.core.language.pipeline.spelling import TREEBANK_SPELLINGS, plain
+from corefmap.core.language.pipeline.spelling import TREEBANK_SPELLINGS, plain_spelling
 from corefmap.core.language.pipeline.tokens import (
     MUST,
     NEVER,
@@ -83,7 +83,7 @@ def parsed(nlp: Language, section: Document) -> Document:
     trees = Trees()
     if _parses(nlp) and len(section.tokens):
         spellings = {**TREEBANK_SPELLINGS, **lexicon(section.lang).spellings}
-        words = [spellings.get(word, word) for word in map(plain, section.words)]
+        words = [spellings.get(word, word) for word in map(plain_spelling, section.words)]
         turns = [turn for turn in section.turns if turn.start >= 0]
         labels = (section.tokens.covering((turn.start, turn.speech)) for turn in turns)
         trees = _trees(nlp, words, marks, runs, set(section.zeros).union(*labels))

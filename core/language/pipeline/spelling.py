@@ -9,6 +9,6 @@ TREEBANK_SPELLINGS = {
 }
 
 
-def plain(word: str) -> str:
+def plain_spelling(word: str) -> str:
     """Straighten quotes and compose accents, so that typography never changes a parse."""
     return word if word.isascii() else unicodedata.normalize("NFC", word).translate(_PLAIN)

@@ -16,7 +16,10 @@ MUST, MAY, NEVER = 1, 0, -1  # spaCy's values for the start of a sentence
 _BLANK = re.compile("[\\s\x00-\x1f\x7f-\x9f\u200b\u2060\ufeff]")
 _IDEOGRAPH = "\u3000-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f"
 # Dashes, quotes, footnote numbers and emphasis, which spaCy leaves inside "yes)--no" or "it.[1]".
-_APART = re.compile(rf"--+|[—―]+|[“”„«»]|\[\d+\]|(?<![^\W_])[_*]+|[_*]+(?![^\W_])|[{_IDEOGRAPH}]")
+_APART = re.compile(
+    rf"--+|[—―]+|[“”„«»]|\[\d+\]|(?<![^\W_])[_*]+|[_*]+(?![^\W_])|[{_IDEOGRAPH}]"
+    r"|(?<=[a-z] I)\.(?! [A-Z]\.)"  # the "I." of "so am I." is no initial
+)
 _OVERLONG = re.compile(r"\S{300}")  # spaCy's affix search is quadratic in a word's length
 _ACCENT = re.compile("[\u0300-\u036f\xad]")
 _ENDING = re.compile(
@@ -73,13 +76,15 @@ def sentence_marks(document: Document, parsed: bool) -> IntArray:
 
 
 def with_sentences(document: Document) -> Document:
-    """For use within this package, where a file gives tokens but no sentence breaks."""
+    """With sentences by punctuation, where a file gives tokens but no sentence breaks."""
     tokens = document.tokens
     if len(tokens) <= _IMPLAUSIBLE_MEAN * len(tokens.sentences):
         return document
     marks = sentence_marks(document, parsed=False)
     sentences = np.union1d(tokens.sentences, np.flatnonzero(marks == MUST)).astype(np.int32)
-    return replace(document, tokens=replace(tokens, sentences=sentences))
+    given = (tokens.sentences.searchsorted(sentences, "right") - 1).tolist()
+    speakers = [document.speakers[number] for number in given] if document.speakers else ()
+    return replace(document, tokens=replace(tokens, sentences=sentences), speakers=speakers)
 
 
 def _mark(words: Sequence[str], token: int, sign: str, letter: str, titles: Collection[str]) -> int:

@@ -3,7 +3,7 @@
 from corefmap.core.language.tree import Tree
 from corefmap.core.resolvers import weights
 from corefmap.core.resolvers.interface import ResolverSettings
-from corefmap.core.resolvers.linear.resolver import LinearResolver, Method
+from corefmap.core.resolvers.linear.resolver import LinearMethod, LinearResolver
 
 _CONTEXT = 2  # tokens on each side
 _LONGEST = 8  # tokens of a mention that count
@@ -24,7 +24,7 @@ def _cues(tree: Tree, first: int, stop: int, head: int) -> tuple[list[str], list
     return [f"earlier {word}" for word in words], [f"later {word}" for word in words]
 
 
-METHOD = Method(_cues, ranks=False)
+METHOD = LinearMethod(_cues, ranks=False)
 
 
 def load(settings: ResolverSettings) -> LinearResolver:

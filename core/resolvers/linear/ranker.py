@@ -7,7 +7,7 @@ with the rest, as the score of "new entity": it is minus the weight of the featu
 from corefmap.core.language.tree import Tree
 from corefmap.core.resolvers import weights
 from corefmap.core.resolvers.interface import ResolverSettings
-from corefmap.core.resolvers.linear.resolver import LinearResolver, Method
+from corefmap.core.resolvers.linear.resolver import LinearMethod, LinearResolver
 
 
 def _cues(tree: Tree, first: int, stop: int, head: int) -> tuple[list[str], list[str]]:
@@ -18,7 +18,7 @@ def _cues(tree: Tree, first: int, stop: int, head: int) -> tuple[list[str], list
     return [f"earlier {tag}" for tag in tags], [f"later {cue}" for cue in tags + words]
 
 
-METHOD = Method(_cues, ranks=True)
+METHOD = LinearMethod(_cues, ranks=True)
 
 
 def load(settings: ResolverSettings) -> LinearResolver:

@@ -16,9 +16,9 @@ from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.tree import Tree
 from corefmap.core.resolvers import entity_ranking, weights
 from corefmap.core.resolvers.antecedents import Antecedents
-from corefmap.core.resolvers.arrays import Floats, LazyRows, chance, row_dots, scaled
+from corefmap.core.resolvers.arrays import Floats, LazyRows, row_dots, scaled, sigmoid
 from corefmap.core.resolvers.interface import ResolverSettings, Suggestion
-from corefmap.core.resolvers.meanings import Meanings, places
+from corefmap.core.resolvers.linear.static_vectors import StaticVectors, tree_positions
 from corefmap.core.resolvers.reasons import reason_for_link, reason_for_new
 
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ Cues = Callable[[Tree, int, int, int], tuple[list[str], list[str]]]
 
 
 @dataclass(frozen=True)
-class Method:
+class LinearMethod:
+    """What sets `pairs` and `ranker` apart."""
+
     cues: Cues
     ranks: bool  # antecedents compete with each other, or else each pair is judged alone
 
@@ -60,7 +62,7 @@ class LinkFeatures:
     """The shared link features, with the distances, vectors and roles that the papers add."""
 
     def __init__(self, table: MentionTable, knowledge: "Knowledge | None" = None) -> None:
-        self._table, self._meanings, self._knowledge = table, Meanings(table), knowledge
+        self._table, self._meanings, self._knowledge = table, StaticVectors(table), knowledge
 
     @cached_property
     def _known(self) -> Callable[[IntArray, IntArray], Floats] | None:
@@ -97,11 +99,15 @@ class LinkFeatures:
 
 
 def cues_of(table: MentionTable, rows: IntArray, cues: Cues) -> Iterable[tuple[list[str], ...]]:
-    return (cues(*place) for place in places(table, rows))
+    return (cues(*place) for place in tree_positions(table, rows))
 
 
 class LinearResolver:
-    def __init__(self, method: Method, model: weights.Model, settings: ResolverSettings) -> None:
+    """`pairs` or `ranker`, with its weights."""
+
+    def __init__(
+        self, method: LinearMethod, model: weights.ResolverWeights, settings: ResolverSettings
+    ) -> None:
         self.method, self.model, self.scheme = method, model, settings.scheme
         self.cue_weights = dict(
             zip(model.names["cues"], model.arrays["cues"].tolist(), strict=True)
@@ -114,14 +120,14 @@ class LinearResolver:
                 raise CorefmapError(
                     "this ranker was trained without knowledge",
                     "train one with `corefmap train resolver --resolver ranker --knowledge FILE`",
-                    settings.model,
+                    settings.weights,
                 )
 
     def prepare(self, table: MentionTable) -> "LinearRanking":
         return LinearRanking(self, table)
 
 
-def feature_weights(model: weights.Model, lang: str, scheme: str) -> Floats:
+def feature_weights(model: weights.ResolverWeights, lang: str, scheme: str) -> Floats:
     """[anaphor class, feature], of the variant that was trained on the most similar data."""
     variants: Sequence[str] = model.names["variants"]
     wanted = (variant(lang, scheme), variant("en", scheme), ANY_VARIANT)
@@ -151,7 +157,7 @@ class LinearRanking:
         return entity_ranking.suggestions(row, chains, barred, earlier, odds, 1.0, reason, pool)
 
     def link_confidence(self, earlier: IntArray, later: IntArray) -> Floats:
-        return chance(self._scores(np.minimum(earlier, later), np.maximum(earlier, later)))
+        return sigmoid(self._scores(np.minimum(earlier, later), np.maximum(earlier, later)))
 
     def resolve(self) -> IntArray:
         blocks = self._antecedents.blocks()

@@ -9,6 +9,7 @@ import numpy as np
 from corefmap.core.document import IntArray
 from corefmap.core.language.features.categories import Kind, Role
 from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
 from corefmap.core.resolvers.antecedents import Antecedents
 from corefmap.core.resolvers.arrays import Floats
 from corefmap.core.resolvers.neural.comparisons import Columns, Comparisons
@@ -41,6 +42,11 @@ _WEIGHTS = {
 }
 
 
+def is_nominal(table: MentionTable, rows: IntArray | int) -> np.ndarray:
+    """0 for a pronoun and 1 for any other mention. Each class has weights of its own."""
+    return np.asarray(table.kind[rows] != Kind.PRONOUN, np.intp)
+
+
 def best_candidates(shortlist: IntArray, scores: Floats) -> np.ndarray:
     """Places in each row of the shortlist: the nearest mention first, and empty places last."""
     best = np.argpartition(-scores, CANDIDATES)[:, :CANDIDATES]
@@ -48,6 +54,8 @@ def best_candidates(shortlist: IntArray, scores: Floats) -> np.ndarray:
 
 
 class Shortlists:
+    """The earlier mentions from which each mention's candidates are chosen."""
+
     def __init__(self, comparisons: Comparisons) -> None:
         self._comparisons, self.table = comparisons, comparisons.table
         self._antecedents = Antecedents(self.table, _WINDOW)
@@ -59,7 +67,7 @@ class Shortlists:
         distant = np.vstack([self._page(page) for page in pages])[rows - pages.start * _PAGE]
         window = rows[:, None] - np.arange(1, _WINDOW + 1, dtype=np.int32)
         shortlist = np.hstack([np.maximum(window, NONE), distant])
-        nominal = (self.table.kind[rows] != Kind.PRONOUN).astype(np.intp)[:, None]
+        nominal = is_nominal(self.table, rows)[:, None]
         scores = np.where(shortlist == NONE, np.float32(-np.inf), np.float32(0))
         for name, values in self._features(shortlist, rows).items():
             scores += np.array(_WEIGHTS[name], np.float32)[nominal] * values

@@ -12,12 +12,12 @@ from corefmap.core.language.features.links import FEATURES, Links
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.lexicon.word_vectors import unit
-from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.language.pipeline.spelling import plain_spelling
 from corefmap.core.resolvers.arrays import Floats, LazyRows, scaled
 from corefmap.core.resolvers.neural.mention_features import next_alike
 
 Columns = dict[str, np.ndarray]
-COMPARISONS = 111
+COMPARISONS = 111  # with any other number, the models must be trained again
 _SAME = (
     *("core", "word", "opening", "governor", "clause", "governor_lemma", "role", "preposition"),
     *("head", "first", "stop", "paragraph", "addressee", "number", "gender"),
@@ -210,7 +210,7 @@ class Comparisons:
             for token in range(max(0, first - _REACH), min(first, len(tags))):
                 lead = tags[token]
                 if lead == "PUNCT":
-                    lead = plain(document.text[document.tokens.starts[token]])
+                    lead = plain_spelling(document.text[document.tokens.starts[token]])
                 if lead in _LEAD_INS:
                     distances[_LEAD_INS.index(lead)] = first - token
         return found

@@ -21,6 +21,8 @@ MENTION_FEATURES = int(_OFFSETS[-1]) + 19
 
 
 class MentionFeatures:
+    """Each mention's categories, its place, and how densely the text around it is marked."""
+
     def __init__(self, table: MentionTable) -> None:
         self._table = table
 

@@ -1,4 +1,4 @@
-"""What the link head is told about an entity: what its latest mentions were like, and when."""
+"""What the entity head is told about an entity: what its latest mentions were like."""
 
 import numpy as np
 
@@ -22,7 +22,9 @@ _FADES = np.exp(-np.arange(_WINDOW + 1, dtype=np.float32)[:, None] / _FADING)
 PROFILE_WIDTH = 2 * _TALLIES + len(_FADING) + 21
 
 
-class Profiles:
+class EntityProfiles:
+    """Sums up the entities that a mention may belong to, by the chains so far."""
+
     def __init__(self, table: MentionTable) -> None:
         self.table = table
         self._tallies = LazyRows((len(table), _TALLIES), self._tallies_of, page=128)

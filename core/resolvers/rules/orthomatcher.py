@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from corefmap.core.language.features.categories import Gender, Semantic
 from corefmap.core.language.lexicon.word_lists import Lexicon
-from corefmap.core.language.pipeline.spelling import plain
+from corefmap.core.language.pipeline.spelling import plain_spelling
 from corefmap.core.resolvers.rules.name_lists import NameLists
 
 UNKNOWN, PERSON, ORGANIZATION, PLACE, TIME = "", "person", "organization", "place", "time"
@@ -128,7 +128,7 @@ class Orthomatcher:
     ) -> Name:
         """`possessor` says that the name stands where a genitive would."""
         lexicon = self._lexicon
-        text, marked = _POSSESSIVE.subn("", plain(text))
+        text, marked = _POSSESSIVE.subn("", plain_spelling(text))
         written = [word.replace(".", "") for word in _WORD.findall(text)] or [text]
         words = [word.lower() for word in written]
         start, stop = 0, len(words)

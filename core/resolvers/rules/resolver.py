@@ -11,7 +11,7 @@ from corefmap.core.language.features.categories import Definiteness, Kind
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.schemes import scheme_named
 from corefmap.core.resolvers.antecedents import Antecedents
-from corefmap.core.resolvers.entity_ranking import led_by, offered
+from corefmap.core.resolvers.entity_ranking import allowed_antecedents, with_first_choice
 from corefmap.core.resolvers.interface import ResolverSettings, Suggestion
 from corefmap.core.resolvers.rules import fallback
 from corefmap.core.resolvers.rules.chain_checks import ChainChecker, ChainTraits
@@ -66,7 +66,7 @@ class RuleRanking:
         sure = self._measured().choices.get(verdict.reason, _UNMEASURED)
         chosen = int(verdict.members[-1]) if len(verdict.members) else None
         ranked = fallback.ranked(row, chains, barred, links, self._resolver.evidence)
-        return led_by(Suggestion(chosen, sure, verdict.reason), ranked)
+        return with_first_choice(Suggestion(chosen, sure, verdict.reason), ranked)
 
     def link_confidence(self, earlier: IntArray, later: IntArray) -> NDArray[np.float32]:
         links, measured = self._links(earlier, later), self._measured().links
@@ -111,7 +111,9 @@ class RuleRanking:
     ) -> RuleChoice:
         proposals = self._proposals(links)
         ours = self._checker.of_rows(np.array([row]))
-        for index, antecedent, _ in proposals[offered(proposals[:, 1], chains, barred)].tolist():
+        for index, antecedent, _ in proposals[
+            allowed_antecedents(proposals[:, 1], chains, barred)
+        ].tolist():
             members = np.flatnonzero(chains[:row] == chains[antecedent])
             rule = self._rules[index]
             if self._allows(rule, row, ours, antecedent, self._checker.of_rows(members)):

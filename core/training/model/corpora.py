@@ -10,12 +10,13 @@ import numpy as np
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, IntArray, Mention, Trees
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.categories import Kind, Role
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.language.mentions.rules import by_rule
+from corefmap.core.language.pipeline.spelling import plain_spelling
 from corefmap.core.language.schemes import SCHEMES
 from corefmap.core.language.tree import Tree
 from corefmap.core.model.conventions import TYPES
@@ -29,15 +30,18 @@ from corefmap.core.training.model.texts import (
     LAST,
     MARKED,
     STATUS,
+    TYPE,
     UNKNOWN,
     UNMARKED,
     Labels,
     TrainingText,
     in_text_order,
 )
-from corefmap.core.training.resolvers.texts import blurred_texts, with_twins_sentences
+from corefmap.core.training.resolvers.texts import noisy_parses, with_twins_sentences
 
 LANGUAGES = {"gum": "en", "litbank": "en", "gap": "en", "gerdracor": "de", "openboek": "nl"}
+_NEVER_FIRST = ("ADP", "AUX", "CCONJ", "PUNCT", "SCONJ", "VERB")  # in a noun phrase
+_PARSES = 3  # of each GUM text, since the English pipeline was trained on them
 
 
 def gold_texts(data: Path, corpus: str) -> Iterator[TrainingText]:
@@ -46,7 +50,7 @@ def gold_texts(data: Path, corpus: str) -> Iterator[TrainingText]:
         return _gum(data)
     if corpus == "gap":
         return map(_gap, gap_questions(data / "gap" / "gap-development.tsv"))
-    return (_annotated(each, corpus) for each in _train(data, corpus))
+    return (annotated_text(each, corpus) for each in _train(data, corpus))
 
 
 def raw_texts(data: Path, lang: str) -> list[Document]:
@@ -61,7 +65,7 @@ def gap_questions(path: Path) -> list[dict[str, str]]:
 
 def parsed(document: Document, lang: str) -> Document:
     bare = replace(document, trees=Trees(), analysed=0, source={})
-    return Analyser(lang, proposes=False).analyse(bare)[0]
+    return Parser(lang).parse(bare)
 
 
 def _train(data: Path, corpus: str) -> list[Snapshot]:
@@ -69,7 +73,7 @@ def _train(data: Path, corpus: str) -> list[Snapshot]:
     return [snapshot for _, snapshot in documents(folder)]
 
 
-def _rows(
+def label_rows(
     table: MentionTable, chains: IntArray, status: int, types: Sequence[int] = ()
 ) -> IntArray:
     types = types or [NONE] * len(table)
@@ -84,7 +88,7 @@ def _marked(snapshot: Snapshot, document: Document) -> tuple[MentionTable, IntAr
     types = [snapshot.entities[chain].type for chain in chains]
     numbers = [TYPES.index(each) if each in TYPES else NONE for each in types]
     table = describe(document, mentions)
-    return table, _rows(table, np.array(chains), MARKED, numbers)
+    return table, label_rows(table, np.array(chains), MARKED, numbers)
 
 
 def _by_rule(document: Document, scheme: str) -> list[Mention]:
@@ -109,23 +113,71 @@ def _with_others(marked: IntArray, others: IntArray, status: int) -> IntArray:
 
 def _proposed(document: Document, scheme: str) -> IntArray:
     table = describe(document, _by_rule(document, scheme))
-    return _rows(table, table.first, DISTRACTOR)
+    return label_rows(table, table.first, DISTRACTOR)
 
 
-def _annotated(snapshot: Snapshot, corpus: str) -> TrainingText:
+def annotated_text(snapshot: Snapshot, corpus: str) -> TrainingText:
     document = parsed(snapshot.document, LANGUAGES[corpus])
     marked = _marked(snapshot, document)[1]
     others = _proposed(document, corpus if corpus in SCHEMES else "gum")
-    if corpus != "gerdracor":
-        return TrainingText([document], [Labels(corpus, _with_others(marked, others, DISTRACTOR))])
-    # It has few singletons, so no span around the head of any other noun phrase is judged.
-    heads = np.setdiff1d(others[:, HEAD], marked[:, HEAD])
+    if corpus == "gerdracor":  # it has few singletons
+        rows = _with_others(marked, others, UNMARKED)
+        unjudged = _unjudged(document, others, marked)
+        return TrainingText([document], [Labels(corpus, rows, "chains", unjudged)])
+    labels = [Labels(corpus, _with_others(marked, others, DISTRACTOR))]
+    if corpus == "litbank":
+        labels.append(_as_gum(document, marked))
+    return TrainingText([document], labels)
+
+
+def _unjudged(document: Document, phrases: IntArray, marked: IntArray) -> IntArray:
+    """The heads of the noun phrases that a corpus leaves out, with the edges of their subtrees."""
     tree = Tree(document, range(len(document.tokens)))
-    nouns = np.setdiff1d(np.flatnonzero(np.isin(tree.pos, ["NOUN", "PROPN"])), marked[:, HEAD])
-    left, right = (np.array(edge)[heads := np.union1d(heads, nouns)] for edge in tree.reach)
-    unjudged = np.column_stack([np.minimum(left, heads - 2), heads, right]).astype(np.int32)
-    rows = _with_others(marked, others, UNMARKED)
-    return TrainingText([document], [Labels(corpus, rows, "chains", unjudged)])
+    nouns = np.flatnonzero(np.isin(tree.pos, ["NOUN", "PROPN"]))
+    heads = np.setdiff1d(np.union1d(phrases[:, HEAD], nouns), marked[:, HEAD])
+    left, right = (np.array(edge)[heads] for edge in tree.reach)
+    left, outside = np.maximum(np.minimum(left, heads - 2), 0), np.isin(tree.pos, _NEVER_FIRST)
+    while (moved := outside[left] & (left < heads)).any():
+        left += moved
+    return np.column_stack([left, heads, right]).astype(np.int32)
+
+
+# LitBank is all fiction, and GUM has none. With only their own labels, a model would choose the
+# scheme by the genre, and leave out the things in any story. So each is also labelled as the other.
+
+
+def _as_gum(document: Document, marked: IntArray) -> Labels:
+    """Only spans: LitBank's, and one for each other noun phrase, whose end is left open."""
+    rows, words = marked.copy(), [*document.words, ""]
+    rows[:, LAST] += np.array(
+        [plain_spelling(words[last + 1]) == "'s" for last in rows[:, LAST]], np.bool_
+    )
+    phrases = _proposed(document, "gum")
+    tags = np.array(document.trees.pos)[phrases[:, HEAD]]
+    things = np.isin(
+        [words[head].lower() for head in phrases[:, HEAD]], ["it", "its", "them", "they"]
+    )
+    things &= np.array(document.trees.deps)[phrases[:, HEAD]] != "nsubj"  # as in "it seemed"
+    # A noun on its own is often part of an idiom, such as "at home".
+    kept = things | ((tags == "NOUN") & (phrases[:, FIRST] < phrases[:, HEAD]))
+    kept &= ~np.isin(phrases[:, HEAD], rows[:, HEAD])
+    # Of two phrases with one head, the later is the shorter: "Ada", and not "Ada and Bo".
+    sure = phrases[kept][::-1]
+    sure = sure[np.unique(sure[:, HEAD], return_index=True)[1]]
+    unjudged = _unjudged(document, phrases, np.vstack([rows, sure]))
+    return Labels("gum", in_text_order(rows), "spans", unjudged, sure[:, :CHAIN])
+
+
+def _as_litbank(table: MentionTable, marked: IntArray) -> Labels:
+    """People, places and organisations. A predicate or an apposition is an entity of its own."""
+    rows, trees = marked.copy(), table.document.trees
+    endings = np.array([trees.tags[last] == "POS" for last in rows[:, LAST]], np.bool_)
+    rows[:, LAST] -= endings & (rows[:, LAST] > rows[:, HEAD])
+    apart = np.isin(table.role, (Role.PREDICATE, Role.APPOSITION))
+    rows[apart, CHAIN] = rows[:, CHAIN].max() + 1 + np.arange(apart.sum())
+    kinds = [TYPES.index(name) for name in ("person", "place", "organization")]
+    kept = np.isin(rows[:, TYPE], kinds) & (table.role != Role.COMPOUND)
+    return Labels("litbank", in_text_order(rows[kept]))
 
 
 def _gum(data: Path) -> Iterator[TrainingText]:
@@ -134,10 +186,7 @@ def _gum(data: Path) -> Iterator[TrainingText]:
     ontogum = {id(each.document): each for each in twins}
     for snapshot in gum:
         gold = replace(snapshot.document, lang="en", source={})
-        parses = [
-            replace(each.snapshot.document, source={})
-            for each in blurred_texts(snapshot, "gum", "en")
-        ]
+        parses = noisy_parses(gold, "en", _PARSES)
         table, marked = _marked(snapshot, gold)
         labels = [Labels("gum", _with_others(marked, _proposed(parses[0], "gum"), DISTRACTOR))]
         if twin := ontogum.get(id(snapshot.document)):
@@ -147,6 +196,7 @@ def _gum(data: Path) -> Iterator[TrainingText]:
             others = marked[~np.isin(table.role, excluded) & ~modifier]
             rows = _with_others(_marked(twin, gold)[1], others, UNMARKED)
             labels.append(Labels("ontonotes", rows, "chains"))
+        labels.append(_as_litbank(table, marked))
         yield TrainingText(parses, labels, np.array(gold.trees.heads, np.int32))
 
 
@@ -160,7 +210,7 @@ def _gap(question: dict[str, str]) -> TrainingText:
     given = [Mention(id, (span,)) for id, span in enumerate(spans.values(), 1)]
     own = describe(document, sorted(given, key=lambda mention: mention.order))
     ids = np.array([mention.id for mention in own.mentions])
-    rows = _with_others(_rows(own, ids, MARKED), _proposed(document, "gum"), UNKNOWN)
+    rows = _with_others(label_rows(own, ids, MARKED), _proposed(document, "gum"), UNKNOWN)
     persons = [set(question[key].split()) for key in "AB"]
     right = [question[f"{key}-coref"] == "TRUE" for key in "AB"]
     words, tags = document.words, document.trees.pos

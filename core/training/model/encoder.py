@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from corefmap.core.document.vectors import WORD_WIDTH
 from corefmap.core.model.weights import (
+    ATTENTION_WIDTH,
     FIRST_POSITION,
-    HEAD_WIDTH,
     LINEAR_LAYERS,
     Arrays,
 )
@@ -66,12 +66,16 @@ def _loaded(module: nn.Module, arrays: Mapping[str, Tensor], name: str) -> nn.Mo
 
 def _attended(projected: Tensor) -> Tensor:
     """In bfloat16 on a processor, this is several times as fast as PyTorch's fused attention."""
-    queries, keys, values = projected.view(len(projected), 3, -1, HEAD_WIDTH).permute(1, 2, 0, 3)
-    scores = (queries * HEAD_WIDTH**-0.5).contiguous() @ keys.contiguous().mT
+    queries, keys, values = projected.view(len(projected), 3, -1, ATTENTION_WIDTH).permute(
+        1, 2, 0, 3
+    )
+    scores = (queries * ATTENTION_WIDTH**-0.5).contiguous() @ keys.contiguous().mT
     return (scores.softmax(2) @ values.contiguous()).transpose(0, 1).flatten(1)
 
 
 class EncoderLayer(nn.ModuleDict):
+    """Attention and a feed-forward network. The last of `lengths` is that of the padding."""
+
     def __init__(self, arrays: Mapping[str, Tensor], number: int, adapted: bool) -> None:
         super().__init__()
         for name in LINEAR_LAYERS:
@@ -107,6 +111,11 @@ class TrainableEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Window], rate: float = 0) -> list[Tensor]:
         """`rate` is that of dropout."""
+        projected = map(self.projection, self.states(windows, rate))
+        return [functional.layer_norm(each, [WORD_WIDTH]) for each in projected]
+
+    def states(self, windows: Sequence[Window], rate: float = 0) -> list[Tensor]:
+        """For each word, the mean of the last layer's states of its first and last piece."""
         lengths, frozen = [len(window.ids) for window in windows], self.frozen
         ids = torch.from_numpy(np.concatenate([window.ids for window in windows]))
         positions = torch.cat([torch.arange(length) for length in lengths]) + FIRST_POSITION
@@ -120,12 +129,8 @@ class TrainableEncoder(nn.Module):
             for layer in self.layers:
                 states = layer(states, lengths, rate)
         return [
-            functional.layer_norm(
-                each[window.first_pieces] + each[window.last_pieces], [WORD_WIDTH]
-            )
-            for window, each in zip(
-                windows, self.projection(states.float()).split(lengths)[:-1], strict=True
-            )
+            (each[window.first_pieces] + each[window.last_pieces]) / 2
+            for window, each in zip(windows, states.float().split(lengths)[:-1], strict=True)
         ]
 
     def trained_arrays(self) -> Arrays:

@@ -13,7 +13,7 @@ from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.resolvers.neural.candidates import Shortlists
 from corefmap.core.resolvers.neural.comparisons import Comparisons
 from corefmap.core.resolvers.neural.mention_features import MentionFeatures
-from corefmap.core.resolvers.neural.profiles import Profiles
+from corefmap.core.resolvers.neural.profiles import EntityProfiles
 from corefmap.core.training.model.texts import (
     ASKED,
     CHAIN,
@@ -34,6 +34,8 @@ _SLIPS, _SLIP_REACH = 0.25, 12  # most of those drawn are implausible, or right 
 
 @dataclass(frozen=True)
 class TrainingExample:
+    """Some labels with the mention table that the model sees."""
+
     labels: Labels
     rows: IntArray  # those of the labels that are in the table
     table: MentionTable
@@ -52,8 +54,8 @@ class TrainingExample:
         return MentionFeatures(self.table)
 
     @cached_property
-    def profiles(self) -> Profiles:
-        return Profiles(self.table)
+    def profiles(self) -> EntityProfiles:
+        return EntityProfiles(self.table)
 
     @cached_property
     def asked(self) -> NDArray[np.bool_]:

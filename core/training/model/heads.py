@@ -8,27 +8,40 @@ from torch.nn.functional import gelu, relu
 
 from corefmap.core.document.vectors import WORD_WIDTH
 from corefmap.core.model.conventions import CONVENTIONS, TYPES
+from corefmap.core.model.mentions import MENTION_WIDTH, SEARCH_WIDTH
 from corefmap.core.model.spans import WIDEST
 from corefmap.core.resolvers.neural.comparisons import COMPARISONS
 from corefmap.core.resolvers.neural.mention_features import MENTION_FEATURES
 from corefmap.core.resolvers.neural.profiles import PROFILE_WIDTH
+from corefmap.core.resolvers.neural.resolver import ENTITY_WIDTH
 from corefmap.core.training.model.encoder import dropout
 
 # Widths of the layers.
 _EDGE, _EDGE_PRODUCT, _SPAN = 256, 128, 64
-_MENTION, _SEARCH, _PRODUCT, _PAIR, _LINK = 320, 64, 128, 192, 96
+_PRODUCT, _PAIR, _LINK = 128, 192, ENTITY_WIDTH
 _ARC, _FARTHEST_ARC = 128, 24
 _DROPOUT = 0.15
 _LARGEST_SCORE = 25.0  # keeps exponentials finite
 
 
 class Head(nn.Module):
+    """A small network on the word vectors."""
+
     def noisy(self, values: Tensor) -> Tensor:
         return dropout(values, _DROPOUT) if self.training else values
 
 
+class SpanOutputs(NamedTuple):
+    """What the span head gives. A team's layer reads the last two."""
+
+    scores: Tensor  # the log odds that each span is a mention
+    head_scores: Tensor  # how well each word serves as a head word
+    edges: Tensor  # [word, width]: as a first word, and then as a last word
+    hidden: Tensor  # [span, width]
+
+
 class SpanHead(Head):
-    """The log odds that each span is a mention, and how well each word serves as a head word."""
+    """Scores spans, given as their first and last places in `words`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,17 +56,19 @@ class SpanHead(Head):
 
     def forward(
         self, words: Tensor, first: Tensor, last: Tensor, conventions: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    ) -> SpanOutputs:
         edges = gelu(self.edges(self.noisy(words)) + 3 * conventions @ self.conventions)
         start, end = self.start(edges[:, :_EDGE]), self.end(edges[:, _EDGE:])
         products = (start[:, _SPAN:] @ end[:, _SPAN:].T).flatten()
         hidden = _rows(start[:, :_SPAN], first) + _rows(end[:, :_SPAN], last)
-        scores = self.score(relu(hidden + _rows(self.widths, last - first)))[:, 0]
-        scores = scores + _rows(products, first * words.shape[0] + last) / 4
-        return scores, self.head_score(edges)[:, 0]
+        hidden = relu(hidden + _rows(self.widths, last - first))
+        scores = self.score(hidden)[:, 0] + _rows(products, first * words.shape[0] + last) / 4
+        return SpanOutputs(scores, self.head_score(edges)[:, 0], edges, hidden)
 
 
 class MentionOutputs(NamedTuple):
+    """What the mention head gives for each mention."""
+
     vectors: Tensor
     queries: Tensor  # a query times an earlier mention's key helps to choose candidates
     keys: Tensor
@@ -65,10 +80,13 @@ class MentionHead(Head):
 
     def __init__(self) -> None:
         super().__init__()
-        self.hidden = nn.Linear(3 * WORD_WIDTH, _MENTION)
-        self.conventions = nn.Parameter(torch.zeros(len(CONVENTIONS), _MENTION))
-        self.query, self.key = nn.Linear(_MENTION, _SEARCH), nn.Linear(_MENTION, _SEARCH)
-        self.types = nn.Linear(_MENTION, len(TYPES))
+        self.hidden = nn.Linear(3 * WORD_WIDTH, MENTION_WIDTH)
+        self.conventions = nn.Parameter(torch.zeros(len(CONVENTIONS), MENTION_WIDTH))
+        self.query, self.key = (
+            nn.Linear(MENTION_WIDTH, SEARCH_WIDTH),
+            nn.Linear(MENTION_WIDTH, SEARCH_WIDTH),
+        )
+        self.types = nn.Linear(MENTION_WIDTH, len(TYPES))
 
     def forward(self, words: Tensor, conventions: Tensor) -> MentionOutputs:
         vectors = gelu(self.hidden(self.noisy(words)) + 3 * conventions @ self.conventions)
@@ -78,6 +96,8 @@ class MentionHead(Head):
 
 
 class LinkOutputs(NamedTuple):
+    """What the link head gives. None of it depends on the annotation."""
+
     vectors: Tensor  # [row, candidate, width]
     scores: Tensor  # [row, candidate]: as the antecedent, where "new entity" scores 0
     coreferent: Tensor  # [row, candidate]: log odds
@@ -89,9 +109,9 @@ class LinkHead(Head):
 
     def __init__(self) -> None:
         super().__init__()
-        self.features = nn.Linear(MENTION_FEATURES, _MENTION)
-        self.as_earlier = nn.Linear(_MENTION, _PAIR + _PRODUCT)
-        self.as_later = nn.Linear(_MENTION, _PAIR + _PRODUCT + 2 * _LINK)
+        self.features = nn.Linear(MENTION_FEATURES, MENTION_WIDTH)
+        self.as_earlier = nn.Linear(MENTION_WIDTH, _PAIR + _PRODUCT)
+        self.as_later = nn.Linear(MENTION_WIDTH, _PAIR + _PRODUCT + 2 * _LINK)
         self.pair = nn.Linear(_PRODUCT + COMPARISONS, _PAIR)
         self.link = nn.Linear(_PAIR, _LINK)
         self.scores = nn.Linear(_LINK, 2)
@@ -123,7 +143,10 @@ class LinkHead(Head):
 
 
 class EntityHead(Head):
-    """[row, entity]: scores, where "new entity" has 0. `members` is [row, entity, candidate]."""
+    """[row, entity]: scores, where "new entity" has 0, and the layer before them.
+
+    `members` is [row, entity, candidate].
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -132,12 +155,12 @@ class EntityHead(Head):
 
     def forward(
         self, links: Tensor, scores: Tensor, context: Tensor, members: Tensor, profiles: Tensor
-    ) -> Tensor:
+    ) -> tuple[Tensor, Tensor]:
         odds = members * scores.exp()[:, None]
         total = odds.sum(2, keepdim=True) + 1e-15
         pooled = [(odds / total) @ links, torch.tanh(members @ links), 4 * profiles]
         hidden = relu(self.hidden(torch.cat(pooled, 2)) + context[:, None])
-        return (total.log() + self.score(self.noisy(hidden)))[:, :, 0]
+        return (total.log() + self.score(self.noisy(hidden)))[:, :, 0], hidden
 
 
 class ArcHead(Head):
@@ -157,6 +180,8 @@ class ArcHead(Head):
 
 
 class Heads(nn.Module):
+    """All the heads of one model."""
+
     def __init__(self) -> None:
         super().__init__()
         self.spans, self.mentions = SpanHead(), MentionHead()

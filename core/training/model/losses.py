@@ -13,11 +13,12 @@ from torch.nn import functional
 from corefmap.core.document import Document, IntArray
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.model.conventions import CONVENTIONS
+from corefmap.core.model.mentions import vector_tokens
 from corefmap.core.model.spans import WIDEST, Indices, all_spans
 from corefmap.core.resolvers.neural.candidates import CANDIDATES, best_candidates
 from corefmap.core.resolvers.neural.profiles import PROFILE_WIDTH
 from corefmap.core.training.model.examples import TrainingExample
-from corefmap.core.training.model.heads import Heads, LinkOutputs, MentionOutputs
+from corefmap.core.training.model.heads import Heads, LinkOutputs, MentionOutputs, SpanOutputs
 from corefmap.core.training.model.texts import (
     CHAIN,
     FIRST,
@@ -34,17 +35,19 @@ WordLookup = Callable[[Indices], Tensor]
 """The vector of each of some tokens."""
 
 _WEIGHTS = {
-    **{"spans": 1.0, "heads": 0.1, "arcs": 0.15, "types": 0.25, "words": 0.5},
+    **{"spans": 1.0, "heads": 0.1, "arcs": 0.15, "types": 0.25, "words": 2.0},
     **{"entities": 1.0, "links": 0.4, "coreferent": 0.04, "candidates": 0.2, "no vectors": 0.3},
 }
 _QUESTION_WEIGHT = 5  # its one pronoun stands for a whole passage
+_BY_RULE = 0.5  # the weight of spans that rest on our own trees
+_PARSERS_END = 3  # log odds
 _DRAWN = 3  # earlier rows drawn at random, so that any link gets a fair confidence
 _IMPOSSIBLE = -1e4
 _SOFTENING = 1.5  # a temperature, under which the teacher's runners-up show
 
 
 @dataclass
-class Losses:
+class LossSums:
     """Sums of losses by name, and counts of right and wrong answers."""
 
     sums: dict[str, Tensor] = field(default_factory=dict)
@@ -57,7 +60,7 @@ class Losses:
         return torch.stack([_WEIGHTS[name] * each for name, each in self.sums.items()]).sum()
 
 
-class Reader(NamedTuple):
+class ModelView(NamedTuple):
     """The model in training, or its teacher, with its vectors of a text."""
 
     heads: Heads
@@ -88,7 +91,7 @@ def _soft_binary(scores: Tensor, taught: Tensor) -> Tensor:
 
 
 def add_arc_loss(
-    losses: Losses, heads: Heads, words: Tensor, document: Document, tokens: range, arcs: IntArray
+    losses: LossSums, heads: Heads, words: Tensor, document: Document, tokens: range, arcs: IntArray
 ) -> None:
     sentences = from_numpy(document.tokens.sentences.searchsorted(tokens, "right"))
     scores = heads.arcs(words).masked_fill(sentences != sentences[:, None], _IMPOSSIBLE)
@@ -98,26 +101,26 @@ def add_arc_loss(
 
 
 def add_span_losses(
-    losses: Losses,
-    model: Reader,
-    teacher: Reader | None,
+    losses: LossSums,
+    model: ModelView,
+    teacher: ModelView | None,
     document: Document,
     tokens: range,
     labels: Labels,
 ) -> None:
     first, last = all_spans(document.tokens, tokens)
 
-    def scored(reader: Reader) -> tuple[Tensor, Tensor]:
-        words = reader.words(np.array(tokens))
-        return reader.heads.spans(words, from_numpy(first), from_numpy(last), _conventions(labels))
+    def scored(view: ModelView) -> SpanOutputs:
+        words = view.words(np.array(tokens))
+        return view.heads.spans(words, from_numpy(first), from_numpy(last), _conventions(labels))
 
-    scores, head_scores = scored(model)
+    scores, head_scores, _, _ = scored(model)
     labels = labels.within(tokens)
     # What OntoGUM leaves out comes from GUM and is right; what GerDraCor does comes from rules.
     mentions = (MARKED,) if len(labels.unjudged) else (MARKED, UNMARKED)
     rows = labels.rows[np.isin(labels.rows[:, STATUS], mentions)]
     if teacher:
-        losses.add("spans", _soft_binary(scores, scored(teacher)[0]))
+        losses.add("spans", _soft_binary(scores, scored(teacher).scores))
     else:
         grid = np.zeros((2, len(tokens), len(tokens)), np.bool_)
         for left, head, right in labels.unjudged.tolist():
@@ -125,7 +128,9 @@ def add_span_losses(
                 grid[1, max(0, left, head - WIDEST) : head + 1, head : right + 1] = True
         grid[0, rows[:, FIRST], rows[:, LAST]] = True
         marked, unjudged = from_numpy(grid[:, first, last])
-        losses.add("spans", _binary(scores, marked)[marked | ~unjudged])
+        marked[_best_ends(scores.detach().numpy(), first, last, labels.open_ended)] = True
+        weight = _BY_RULE if labels.kind == "spans" else 1
+        losses.add("spans", _binary(scores, marked)[marked | ~unjudged], weight)
         found = (scores > 0) & (marked | ~unjudged)
         losses.counts.update(
             found=int(found.sum()), marked=int(marked.sum()), both=int((found & marked).sum())
@@ -136,7 +141,14 @@ def add_span_losses(
     losses.add("heads", functional.cross_entropy(choices, spans[:, HEAD].long(), reduction="sum"))
 
 
-class _Batch(NamedTuple):
+def _best_ends(scores: np.ndarray, first: Indices, last: Indices, phrases: IntArray) -> Indices:
+    """One span for each phrase: the parser's, unless the model much prefers another end."""
+    options = (first == phrases[:, [FIRST]]) & (last >= phrases[:, [HEAD]])
+    preferred = scores + _PARSERS_END * (last == phrases[:, [LAST]])
+    return np.where(options, preferred, -np.inf)[options.any(1)].argmax(1)
+
+
+class _LinkBatch(NamedTuple):
     """Some rows with their candidates. `earlier` and `later` are places among the mentions."""
 
     features: Tensor
@@ -148,7 +160,7 @@ class _Batch(NamedTuple):
     profiles: Tensor
 
 
-class _Scores(NamedTuple):
+class _LinkScores(NamedTuple):
     """The last column of `entities` and `links` is for "new entity"."""
 
     entities: Tensor
@@ -156,12 +168,14 @@ class _Scores(NamedTuple):
     coreferent: Tensor
 
 
-def _scores(heads: Heads, mentions: Tensor, batch: _Batch) -> _Scores:
+def _scores(heads: Heads, mentions: Tensor, batch: _LinkBatch) -> _LinkScores:
     with torch.autocast("cpu", torch.bfloat16):
         links: LinkOutputs = heads.links(mentions, *batch[:4])
     vectors, scores = (each[:, :CANDIDATES].float() for each in links[:2])
-    entities = heads.entities(vectors, scores, links.context.float(), batch.members, batch.profiles)
-    return _Scores(
+    entities, _ = heads.entities(
+        vectors, scores, links.context.float(), batch.members, batch.profiles
+    )
+    return _LinkScores(
         functional.pad(entities.masked_fill(batch.members.sum(2) == 0, _IMPOSSIBLE), (0, 1)),
         functional.pad(scores.masked_fill(~batch.offered[:, :CANDIDATES], _IMPOSSIBLE), (0, 1)),
         links.coreferent,
@@ -184,9 +198,9 @@ def _entities(example: TrainingExample, rows: IntArray, candidates: IntArray) ->
 
 
 def add_link_losses(
-    losses: Losses,
-    model: Reader,
-    teacher: Reader | None,
+    losses: LossSums,
+    model: ModelView,
+    teacher: ModelView | None,
     example: TrainingExample,
     tokens: range,
     random: np.random.Generator,
@@ -206,12 +220,12 @@ def add_link_losses(
     shortlist = linked[:, :-_DRAWN]
     involved = np.union1d(rows, np.maximum(linked, 0))
     own, theirs = (from_numpy(involved.searchsorted(each)) for each in (rows, linked))
-    ends = np.array([table.first[involved], table.stop[involved] - 1, table.head[involved]]).T
+    ends = vector_tokens(table, involved)
 
-    def encoded(reader: Reader) -> MentionOutputs:
-        words = reader.words(ends.ravel().astype(np.int64)).view(len(involved), -1)
+    def encoded(view: ModelView) -> MentionOutputs:
+        words = view.words(ends.ravel().astype(np.int64)).view(len(involved), -1)
         with torch.autocast("cpu", torch.bfloat16):
-            outputs = reader.heads.mentions(words, _conventions(example.labels))
+            outputs = view.heads.mentions(words, _conventions(example.labels))
         return MentionOutputs(*(each.float() for each in outputs))
 
     mentions = encoded(model)
@@ -224,7 +238,7 @@ def add_link_losses(
     last = np.broadcast_to(shortlist.shape[1] + np.arange(_DRAWN), drawn.shape)
     places = np.hstack([best_candidates(shortlist, search.detach().numpy()), last])
     earlier, same = np.take_along_axis(linked, places, 1), same.gather(1, from_numpy(places))
-    batch = _Batch(
+    batch = _LinkBatch(
         from_numpy(example.features.of(involved)),
         theirs.gather(1, from_numpy(places)),
         own,
@@ -244,7 +258,7 @@ def add_link_losses(
         losses.add("types", _soft(mentions.types[own], taught_mentions.types[own]))
     else:
         losses.add("coreferent", _binary(scores.coreferent, same)[batch.offered], weight)
-        if weight > 1 and not (chains == chains[rows[0]]).sum() > 1:
+        if example.labels.kind == "questions" and not (chains == chains[rows[0]]).sum() > 1:
             return  # neither name is right, and the right one is unknown
         losses.add("entities", _marginal(scores.entities, right), weight)
         losses.add("links", _marginal(scores.links, _or_new(same[:, :CANDIDATES])), weight)
@@ -258,7 +272,9 @@ def add_link_losses(
         first = right.gather(1, scores.entities.argmax(1, keepdim=True))
         losses.counts.update(ranked=len(rows), first=int(first.sum()))
     if without_vectors:
-        unread = encoded(Reader(model.heads, lambda each: 0 * model.words(each).detach()))
-        blind = _scores(model.heads, unread.vectors, batch)
-        losses.add("no vectors", _marginal(blind.entities, right))
-        losses.add("no vectors", _binary(blind.coreferent, same)[batch.offered], 0.04)
+        unread = encoded(ModelView(model.heads, lambda each: 0 * model.words(each).detach()))
+        unaided = _scores(model.heads, unread.vectors, batch)
+        losses.add("no vectors", _marginal(unaided.entities, right))
+        losses.add(
+            "no vectors", _binary(unaided.coreferent, same)[batch.offered], _WEIGHTS["coreferent"]
+        )

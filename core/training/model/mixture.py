@@ -10,7 +10,7 @@ import numpy as np
 from corefmap.core.training.model.texts import TrainingText
 
 _LONGEST = 4000  # tokens; a longer text is cut, so that it does not fill many steps in a row
-# Every so manieth text is kept out of training, to watch it and to calibrate confidences on.
+# One text in so many is kept out of training, to check progress and to calibrate confidences.
 _HELD_OUT = {"gum": 21, "litbank": 40, "gap": 20, "gerdracor": 34}
 
 

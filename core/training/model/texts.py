@@ -26,19 +26,26 @@ class Labels:
 
     convention: str
     rows: IntArray  # [mention, column], in text order; the first three columns are tokens
-    # "chains" leaves out singletons; "questions" has nothing but one pronoun and its names.
-    kind: Literal["complete", "chains", "questions", "teacher"] = "complete"
+    # "chains" leaves out singletons; "questions" has nothing but one pronoun and its names;
+    # "spans" has no chains.
+    kind: Literal["complete", "chains", "questions", "spans", "teacher"] = "complete"
     # [phrase, (first, head, last)]: spans around these heads may be mentions that were left out.
     unjudged: IntArray = field(default_factory=lambda: np.zeros((0, 3), np.int32))
+    # [phrase, (first, last, head)]: mentions whose last token is only our parser's guess.
+    open_ended: IntArray = field(default_factory=lambda: np.zeros((0, 3), np.int32))
 
     def within(self, tokens: range) -> "Labels":
         rows = self.rows[(self.rows[:, FIRST] >= tokens.start) & (self.rows[:, LAST] < tokens.stop)]
         rows[:, :CHAIN] -= tokens.start
-        return replace(self, rows=rows, unjudged=self.unjudged - tokens.start)
+        unjudged, open_ended = self.unjudged - tokens.start, self.open_ended - tokens.start
+        open_ended = open_ended[(open_ended[:, FIRST] >= 0) & (open_ended[:, LAST] < len(tokens))]
+        return replace(self, rows=rows, unjudged=unjudged, open_ended=open_ended)
 
 
 @dataclass(frozen=True)
 class TrainingText:
+    """A text with everything that can be learned from it."""
+
     parses: Sequence[Document]  # alike but for their trees
     labels: Sequence[Labels] = ()
     arcs: IntArray | None = None  # from each token to its head, where people have drawn the trees

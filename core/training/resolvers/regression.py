@@ -11,11 +11,11 @@ from scipy.optimize import minimize
 from corefmap.core.document import IntArray
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.resolvers.antecedents import Antecedents
-from corefmap.core.resolvers.arrays import Floats, chance
+from corefmap.core.resolvers.arrays import Floats, sigmoid
 from corefmap.core.resolvers.linear import resolver as linear
-from corefmap.core.resolvers.weights import Model
+from corefmap.core.resolvers.weights import ResolverWeights
 from corefmap.core.training.resolvers.bags import bag, vocabulary
-from corefmap.core.training.resolvers.examples import Example
+from corefmap.core.training.resolvers.examples import AnnotatedTable
 
 _ITERATIONS = 120
 _PENALTY = 0.3
@@ -25,7 +25,7 @@ _CUE_SCALES = {"pairs": 0.1, "ranker": 0.4}
 
 
 @dataclass(frozen=True)
-class _Links:
+class _LinkGroup:
     """Of one variant and one class of anaphor, by their later row. Rows count across texts."""
 
     variant: int
@@ -37,13 +37,13 @@ class _Links:
 
 
 def fit(
-    examples: Sequence[Example],
+    examples: Sequence[AnnotatedTable],
     resolver: str,
     features: Collection[str] | None = None,
     knowledge: Path | None = None,
-) -> Model:
+) -> ResolverWeights:
     """With `features`, only those and the bias count, and no cues."""
-    method: linear.Method = import_module(f"corefmap.core.resolvers.linear.{resolver}").METHOD
+    method: linear.LinearMethod = import_module(f"corefmap.core.resolvers.linear.{resolver}").METHOD
     own = [linear.variant(each.table.discourse.lang, each.scheme) for each in examples]
     variants = [linear.ANY_VARIANT, *dict.fromkeys(own)]
     names, groups = _grouped(examples, list(map(variants.index, own)), features, knowledge)
@@ -71,19 +71,24 @@ def fit(
         for links in groups:
             scores = links.values @ weights[links.variant, links.anaphor]
             scores += sums[0, links.earlier] + sums[1, links.later]
-            part, slope = (_ranking_loss if method.ranks else _pair_loss)(scores, links)
+            if method.ranks:
+                part, slope = ranking_loss(scores, links.later, links.coreferent)
+            else:
+                part, slope = _pair_loss(scores, links)
             loss += part
             slopes[0, links.anaphor] += (shared := slope @ links.values)
             slopes[links.variant, links.anaphor] += shared * _VARIANT_SCALE
             for end, rows in enumerate((links.earlier, links.later)):
                 row_slopes[end] += np.bincount(rows, slope, sums.shape[1])
-        gradient = np.append(slopes, row_slopes[0] @ as_earlier + row_slopes[1] @ as_later)
+        gradient = np.hstack(
+            [slopes.ravel(), row_slopes[0] @ as_earlier + row_slopes[1] @ as_later]
+        )
         return loss + _PENALTY * point @ point, gradient + 2 * _PENALTY * point
 
     start = np.zeros(np.prod(shape) + len(known))
     best = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS})
     weights, cue_weights = unpacked(best.x)
-    return Model(
+    return ResolverWeights(
         resolver,
         {"features": weights, "cues": cue_weights * _CUE_SCALES[resolver]},
         {"variants": variants, "features": names, "cues": known},
@@ -91,11 +96,11 @@ def fit(
 
 
 def _grouped(
-    examples: Sequence[Example],
+    examples: Sequence[AnnotatedTable],
     variants: Sequence[int],
     features: Collection[str] | None,
     knowledge: Path | None,
-) -> tuple[list[str], list[_Links]]:
+) -> tuple[list[str], list[_LinkGroup]]:
     parts: dict[tuple[int, int], list[list[np.ndarray]]] = {}
     offset = 0
     for example, variant in zip(examples, variants, strict=True):
@@ -116,24 +121,25 @@ def _grouped(
                 parts.setdefault((variant, anaphor), []).append(chosen)
         offset += len(table)
     joined = (
-        _Links(*key, *map(np.concatenate, zip(*parts.pop(key), strict=True))) for key in list(parts)
+        _LinkGroup(*key, *map(np.concatenate, zip(*parts.pop(key), strict=True)))
+        for key in list(parts)
     )
     return names, list(joined)
 
 
-def _pair_loss(scores: Floats, links: _Links) -> tuple[float, Floats]:
-    chances = chance(scores)
+def _pair_loss(scores: Floats, links: _LinkGroup) -> tuple[float, Floats]:
+    chances = sigmoid(scores)
     margins = np.where(links.coreferent, -scores, scores)
     losses = np.maximum(margins, 0) + np.log1p(np.exp(-np.abs(margins)))
     return float(losses.sum(dtype=np.float64)), chances - links.coreferent
 
 
-def _ranking_loss(scores: Floats, links: _Links) -> tuple[float, Floats]:
-    """Any coreferent antecedent is right; where there is none, "new entity" is, which scores 0."""
-    starts = np.flatnonzero(np.diff(links.later, prepend=NONE))
+def ranking_loss(scores: Floats, groups: np.ndarray, wanted: np.ndarray) -> tuple[float, Floats]:
+    """With its slopes. In a group with nothing wanted, "new entity" is right, which scores 0."""
+    starts = np.flatnonzero(np.diff(groups, prepend=NONE))
     sizes = np.diff(starts, append=len(scores))
     odds = np.exp(scores.clip(-40, 40))
-    right_odds = odds * links.coreferent
+    right_odds = odds * wanted
     total, right = np.add.reduceat(odds, starts) + 1, np.add.reduceat(right_odds, starts)
     right[right == 0] = 1
     slope = odds / total.repeat(sizes) - right_odds / right.repeat(sizes)

@@ -2,79 +2,54 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-
-from spacy.language import Language
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Mention, Trees
-from corefmap.core.language.analysis import Analyser
-from corefmap.core.language.languages import language_of
 from corefmap.core.language.pipeline import parser
 from corefmap.core.language.pipeline.sections import sections
-from corefmap.core.resolvers.resolving import analysed
 from corefmap.core.training.noisy_parses import BLURS, blurred
-from corefmap.core.training.resolvers.examples import Example, given
+from corefmap.core.training.resolvers.examples import AnnotatedTable, annotated_table
 
-_PARSES = 3  # of a document that the pipeline may have been trained on
+_MENTIONS_OF_A_CORPUS = 20_000
 
 
 @dataclass(frozen=True)
-class Text:
+class AnnotatedText:
     """An analysed document with settled chains."""
 
     snapshot: Snapshot
     scheme: str
-    pipeline: str | None = None
-    parse: int = 0  # which of several of the document
 
     @property
-    def example(self) -> Example:
-        return given(self.snapshot, self.scheme)
-
-    @property
-    def proposals(self) -> list[Mention]:
-        document = self.snapshot.document
-        return analysed(document, Analyser(language_of(document), self.pipeline, self.scheme))[1]
+    def example(self) -> AnnotatedTable:
+        return annotated_table(self.snapshot, self.scheme)
 
 
 def teaches(snapshot: Snapshot) -> bool:
     return any(entity.settled and len(entity.mentions) > 1 for entity in snapshot.entities)
 
 
-def text(
-    snapshot: Snapshot,
-    scheme: str,
-    lang: str | None = None,
-    pipeline: str | None = None,
-) -> Text:
-    document = snapshot.document
-    analyser = Analyser(language_of(document, lang), pipeline, proposes=False)
-    return Text(replace(snapshot, document=analysed(document, analyser)[0]), scheme, pipeline)
-
-
-def blurred_texts(snapshot: Snapshot, scheme: str, lang: str | None = None) -> list[Text]:
-    """Several parses of a document from the bundled pipeline's own treebank."""
-    lang = language_of(snapshot.document, lang)
-    bare = replace(snapshot.document, trees=Trees(), analysed=0, lang=lang)
+def noisy_parses(document: Document, lang: str, count: int) -> list[Document]:
+    """Of a document from the bundled pipeline's own treebank."""
+    bare = replace(document, trees=Trees(), analysed=0, lang=lang)
     found = []
-    for parse in range(_PARSES):
-        parts = [parser.parsed(_blurred(lang, parse), p.document).trees for p in sections(bare)]
-        document = replace(bare, trees=Trees.joined(parts), analysed=len(bare.text))
-        found.append(Text(replace(snapshot, document=document), scheme, parse=parse))
+    for parse in range(count):
+        nlp = blurred(lang, None, BLURS[parse], len(BLURS) + parse)  # other seeds than the CRF's
+        parts = [parser.parsed(nlp, each.document).trees for each in sections(bare)]
+        found.append(replace(bare, trees=Trees.joined(parts), analysed=len(bare.text)))
     return found
 
 
-@cache
-def _blurred(lang: str, parse: int) -> Language:
-    # Other seeds than the mention detector was trained with.
-    return blurred(lang, None, BLURS[parse], seed=len(BLURS) + parse)
+def sampled(corpus: Sequence[Snapshot]) -> Sequence[Snapshot]:
+    """Only some documents of a large corpus, so that it does not drown the others."""
+    mentions = sum(len(each.mentions) for each in corpus)
+    return corpus[:: max(1, mentions // _MENTIONS_OF_A_CORPUS)]
 
 
 def with_twins_sentences(
     snapshots: Sequence[Snapshot], others: Iterable[Snapshot]
 ) -> list[Snapshot]:
-    """A document that is one long sentence moves onto another with its words, if there is one."""
+    """A document with no sentence breaks takes those of another that has the same words."""
     by_words: dict[tuple[str, ...], Document] = {
         tuple(each.document.words): each.document
         for each in others

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefmap.core import resolvers
-from corefmap.core.annotation.marking import tidy
+from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Trees
 from corefmap.core.formats.draft import Draft, DraftMention
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.resolved_text import resolved
 from corefmap.core.projection.transfer import project
@@ -23,7 +23,7 @@ TEXT = "🦊 Dr. Ada Lind's mill, a Lund-based U.S. firm, fell. “It rains,” 
 
 @cache
 def parsed():
-    return Analyser("en", proposes=False).analyse(Document("odd", TEXT))[0]
+    return Parser("en").parse(Document("odd", TEXT))
 
 
 @st.composite
@@ -32,7 +32,9 @@ def snapshots(draw):
     stretches = st.tuples(st.sampled_from(starts), st.integers(1, 12))
     marks = st.tuples(st.lists(stretches, min_size=1, max_size=2), st.sampled_from("aab"))
     found = {
-        tidy(TEXT, [(start, min(start + size, len(TEXT))) for start, size in parts]): chain
+        normalise_spans(
+            TEXT, [(start, min(start + size, len(TEXT))) for start, size in parts]
+        ): chain
         for parts, chain in draw(st.lists(marks, max_size=12))
     }
     document = parsed() if draw(st.booleans()) else replace(parsed(), trees=Trees(), lang="xx")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from corefmap.core import resolvers
-from corefmap.core.language.analysis import Analyser
+from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.table import describe
 from corefmap.core.resolvers.interface import ResolverSettings
 from tests.evaluation.bracketed import annotated
@@ -13,7 +13,7 @@ from tests.evaluation.bracketed import annotated
 
 def story(bracketed, lang="en"):
     snapshot = annotated(bracketed)
-    document, _ = Analyser(lang, proposes=False).analyse(replace(snapshot.document, analysed=0))
+    document = Parser(lang).parse(replace(snapshot.document, analysed=0))
     return replace(snapshot, document=document)
 
 

@@ -27,7 +27,7 @@ def command(
     Example: corefmap carry texts/
     """
     from corefmap.core.project.carrying import carry, outdated_journals
-    from corefmap.core.project.files import unreadable
+    from corefmap.core.project.files import read_error
     from corefmap.core.project.index import FolderIndex
 
     index, outdated, failed = FolderIndex(path), [], False
@@ -36,13 +36,13 @@ def command(
             for document in index.documents_of(file) if index.journals_of(file) else ():
                 outdated += [(document, each) for each in outdated_journals(document, annotator)]
         except (OSError, CorefmapError) as error:
-            warn(unreadable(file, error))
+            warn(read_error(file, error))
             failed = True
     for document, journal in outdated:
         try:
             _print(journal, *carry(document, journal))
         except (OSError, CorefmapError) as error:
-            warn(unreadable(journal, error))
+            warn(read_error(journal, error))
             failed = True
     if failed:
         raise typer.Exit(2)
@@ -51,7 +51,7 @@ def command(
 
 
 def _print(journal: Path, report: "CarryReport", kept_as: Path) -> None:
-    from corefmap.core.formats.losses import counted
+    from corefmap.core.document.messages import counted
 
     count = counted(report.carried, "mention")
     lines = [

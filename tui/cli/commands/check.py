@@ -25,8 +25,8 @@ def command(
 
     Example: corefmap check corpus/
     """
+    from corefmap.core.document.messages import counted
     from corefmap.core.formats.journal.branches import ForkedJournal
-    from corefmap.core.formats.losses import counted
 
     found: list[dict[str, Any]] = []
     documents, unreadable = 0, False

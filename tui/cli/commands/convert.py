@@ -90,7 +90,7 @@ def _prepared(opened: Sequence["InputDocument"], preparation: "Preparation") -> 
     from corefmap.core.parallel import cores, spread
 
     if len(snapshots) == 1:
-        return [preparation.ready(snapshots[0], cores(), lambda c: with_progress(c, "Analysing"))]
+        return [preparation.ready(snapshots[0], cores(), with_progress)]
     ready = spread(preparation.ready, snapshots, cores())
     return list(with_progress(ready, "Analysing", len(snapshots)))
 

@@ -1,6 +1,7 @@
 """`corefmap PATH`: the app."""
 
 import gc
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.tui.cli.language_options import Lang, Pipeline
+from corefmap.tui.cli.inputs import From
 from corefmap.tui.cli.report import warn
-from corefmap.tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, SuggestFrom
+from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion_options
 
 if TYPE_CHECKING:
     from corefmap.core.session import SessionOptions
@@ -31,7 +32,9 @@ ConfigFile = Annotated[
 ]
 
 
+@with_suggestion_options()
 def command(
+    *,
     path: Annotated[
         Path | None, typer.Argument(help="A file or a folder.", show_default=False)
     ] = None,
@@ -43,22 +46,18 @@ def command(
     ] = False,
     blind: Annotated[
         bool | None,
-        typer.Option(help="No suggestions: entities are listed by recency.", show_default=False),
+        typer.Option(
+            help="No suggested links: entities are listed by recency. Add --no-proposals to mark "
+            "all mentions yourself.",
+            show_default=False,
+        ),
     ] = None,
-    lang: Lang = None,
-    pipeline: Pipeline = None,
-    scheme: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="What counts as a mention: gum, litbank or ontonotes."),
+    proposals: Annotated[
+        bool | None,
+        typer.Option(help="Propose mentions in raw text. Default: yes.", show_default=False),
     ] = None,
-    resolver: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Where suggestions come from.")
-    ] = None,
-    model: Model = None,
-    suggest_from: SuggestFrom = None,
-    passes_off: PassesOff = None,
-    name_lists: NameLists = None,
-    knowledge: Knowledge = None,
+    suggestions: SuggestionOptions,
+    format: From = None,
     theme: Theme = None,
     config_file: ConfigFile = None,
 ) -> None:
@@ -70,42 +69,31 @@ def command(
     """
     gc.disable()  # until `run`: nothing that is loaded on the way there is garbage
     from corefmap.core.language.languages import primary_code
-    from corefmap.core.language.schemes import scheme_named
-    from corefmap.core.resolvers.interface import ResolverSettings
-    from corefmap.core.resolvers.registry import check
     from corefmap.core.session import SessionOptions
 
     config = configuration(config_file, theme)
-    defaults, lang = config.defaults, lang or config.defaults.lang
-    settings = ResolverSettings(
-        resolver or ("default" if suggest_from else defaults.resolver),
-        lang and primary_code(lang),
-        scheme_named(scheme or defaults.scheme).name,
-        model,
-        suggest_from,
-        tuple(passes_off or ()),
-        name_lists,
-        knowledge,
-    )
-    check(settings)
-    if model:
-        from corefmap.core.resolvers.weights import chosen
-
-        chosen(settings)  # a wrong file is refused now, and not behind the first screen
-    blind = defaults.blind if blind is None else blind
+    defaults, asked = config.defaults, suggestions
+    settings = replace(
+        asked,
+        resolver=asked.resolver or (None if asked.suggest_from else defaults.resolver),
+        model=asked.model or defaults.model,
+        lang=asked.lang or (defaults.lang and primary_code(defaults.lang)),
+        scheme=asked.scheme or defaults.scheme,
+    ).settings()
     options = SessionOptions(
         annotator or defaults.annotator,
         read_only,
-        blind,
-        pipeline or defaults.pipeline,
+        defaults.blind if blind is None else blind,
+        asked.pipeline or defaults.pipeline,
         settings,
-        scheme_asked=scheme is not None,
+        scheme_asked=asked.scheme is not None,
+        proposals=defaults.proposals if proposals is None else proposals,
     )
-    run(view_of(path, options), config)
+    run(screen_of(path, options, format), config)
 
 
 def configuration(path: Path | None, theme: str | None) -> "Config":
-    from msgspec.structs import replace
+    from msgspec import structs
 
     from corefmap.tui import config
     from corefmap.tui.render.theme import theme_names
@@ -115,15 +103,17 @@ def configuration(path: Path | None, theme: str | None) -> "Config":
             f"there is no theme {theme!r}", f"choose from {', '.join(theme_names())}"
         )
     loaded = config.load(path)
-    return replace(loaded, theme=theme or loaded.theme)
+    return structs.replace(loaded, theme=theme or loaded.theme)
 
 
-def view_of(path: Path | None, options: "SessionOptions") -> "BaseScreen":
+def screen_of(
+    path: Path | None, options: "SessionOptions", format: str | None = None
+) -> "BaseScreen":
     from corefmap.core.project.folder import Folder
     from corefmap.core.project.opening import ManyDocuments, open_session
     from corefmap.tui.screens.document import DocumentScreen
 
-    def folder_view(folder: Folder, ui: "UiState | None" = None) -> "FolderScreen":
+    def folder_screen(folder: Folder, ui: "UiState | None" = None) -> "FolderScreen":
         from corefmap.tui.screens.folder import FolderScreen
 
         return FolderScreen(folder, ui)
@@ -132,19 +122,19 @@ def view_of(path: Path | None, options: "SessionOptions") -> "BaseScreen":
         from corefmap.tui.screens.tutorial import TutorialScreen
 
         return TutorialScreen()
-    folder = Folder(path, options)
+    folder = Folder(path, options, format)
     if path.is_dir() or (path.is_file() and len(folder.remembered()) > 1):
-        return folder_view(folder)
+        return folder_screen(folder)
     try:
         screen = DocumentScreen.of(open_session(path, options, folder.sources))
     except ManyDocuments:
-        return folder_view(folder)
-    screen.folder_map = cache(lambda: folder_view(Folder(path.parent, options), screen.ui).map)
+        return folder_screen(folder)
+    screen.folder_map = cache(lambda: folder_screen(Folder(path.parent, options), screen.ui).map)
     return screen
 
 
-def run(view: "BaseScreen", config: "Config") -> None:
-    """Show a view until the person leaves."""
+def run(screen: "BaseScreen", config: "Config") -> None:
+    """Show a screen until the person leaves."""
     from corefmap.tui.app import run_app
 
-    run_app(view, config, warn)
+    run_app(screen, config, warn)

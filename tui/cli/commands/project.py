@@ -1,20 +1,21 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.tui.cli.inputs import As, Force, To, read_opened
-from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 from corefmap.tui.cli.report import warn, with_progress
-from corefmap.tui.cli.resolver_options import Model, ResolverName
+from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion_options
 
 
+@with_suggestion_options("suggest_from", "passes_off", "name_lists", "knowledge")
 def command(
     source: Annotated[Path, typer.Argument(help="A file or a folder, annotated or not.")],
     target: Annotated[Path, typer.Argument(help="Its translation.")],
     out: Annotated[Path, typer.Argument(help="A file, or a folder with --to.")],
+    suggestions: SuggestionOptions,
     alignments: Annotated[
         Path | None,
         typer.Option(
@@ -25,17 +26,12 @@ def command(
             help="Word alignments in Pharaoh format. Default: align the texts here.",
         ),
     ] = None,
-    lang: Lang = None,
-    pipeline: Pipeline = None,
     source_lang: Annotated[
         str | None, typer.Option(metavar="CODE", help="As --lang, for the source.")
     ] = None,
     source_pipeline: Annotated[
         str | None, typer.Option(metavar="NAME", help="As --pipeline, for the source.")
     ] = None,
-    resolver: ResolverName = "default",
-    model: Model = None,
-    scheme: SchemeName = DEFAULT_SCHEME,
     annotator: As = None,
     to: To = None,
     force: Force = False,
@@ -48,16 +44,15 @@ def command(
 
     Example: corefmap project story.conllu geschichte.txt geschichte.conllu
     """
-    from corefmap.core.formats.losses import counted
+    from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores
     from corefmap.core.project.projection import Projection, paired, projected
     from corefmap.core.projection import pharaoh
-    from corefmap.core.resolvers.interface import ResolverSettings
-    from corefmap.core.resolvers.registry import check
     from corefmap.core.resolvers.resolving import Resolving
     from corefmap.tui.cli.outputs import OutputTarget
 
-    check(settings := ResolverSettings(resolver, source_lang, scheme, model))
+    settings = replace(suggestions, lang=source_lang).settings()
+    lang, pipeline = suggestions.lang, suggestions.pipeline
     output = OutputTarget(out, to, force)
     originals, targets = list(read_opened([source], None, annotator)), list(read_opened([target]))
     sources = paired(originals, targets, target)

@@ -5,23 +5,19 @@ from typing import Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.tui.cli.inputs import As, Json, report_passed_over
-from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 from corefmap.tui.cli.report import print_json, warn, with_progress
-from corefmap.tui.cli.resolver_options import Model
+from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion_options
 
 
+@with_suggestion_options("resolver", "suggest_from", "passes_off", "name_lists", "knowledge")
 def command(
     folder: Annotated[Path, typer.Argument(exists=True, help="The documents to choose from.")],
+    suggestions: SuggestionOptions,
     annotator: As = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Rank finished documents too, as if none were begun.")
     ] = False,
-    model: Model = None,
-    lang: Lang = None,
-    pipeline: Pipeline = None,
-    scheme: SchemeName = DEFAULT_SCHEME,
     json: Json = False,
 ) -> None:
     """List the unfinished documents, first those that the resolvers disagree on most.
@@ -32,17 +28,14 @@ def command(
 
     Example: corefmap rank texts/ --as ana
     """
-    from corefmap.core.formats.losses import counted
+    from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores, spread
     from corefmap.core.project.committee import Committee
     from corefmap.core.project.files import DocumentReader
     from corefmap.core.project.priority import Priority, cached_priorities
-    from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.tui.cli.tables import print_table
 
-    committee = Committee(
-        ResolverSettings(lang=lang, scheme=scheme, model=model), pipeline, everything
-    )
+    committee = Committee(suggestions.settings(), suggestions.pipeline, everything)
     reader = DocumentReader(folder, annotator=annotator)
     known = {
         file: cached_priorities(reader.index, file, annotator, committee.description)

@@ -4,29 +4,25 @@ from typing import Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.tui.cli.inputs import As, Force, From, To, read_opened
-from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 from corefmap.tui.cli.report import warn, with_progress
-from corefmap.tui.cli.resolver_options import Knowledge, Model, NameLists, PassesOff, ResolverName
+from corefmap.tui.cli.resolver_options import (
+    SuggestionOptions,
+    warn_of_unknown_languages,
+    with_suggestion_options,
+)
 
 _UNTYPED = ("conll", "jsonlines")  # formats with no place for an entity's type
 
 
+@with_suggestion_options("suggest_from")
 def command(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A file or a folder.")],
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A file, or a folder with --to.")],
+    suggestions: SuggestionOptions,
     given_mentions: Annotated[
         bool, typer.Option("--given-mentions", help="Keep the input's mentions; find only chains.")
     ] = False,
-    resolver: ResolverName = "default",
-    model: Model = None,
-    passes_off: PassesOff = None,
-    name_lists: NameLists = None,
-    knowledge: Knowledge = None,
-    lang: Lang = None,
-    pipeline: Pipeline = None,
-    scheme: SchemeName = DEFAULT_SCHEME,
     annotator: As = None,
     from_: From = None,
     to: To = None,
@@ -46,17 +42,10 @@ def command(
     """
     from corefmap.core.parallel import cores
     from corefmap.core.project.batch import ResolveBatch
-    from corefmap.core.resolvers.interface import ResolverSettings
-    from corefmap.core.resolvers.registry import check
     from corefmap.core.resolvers.resolving import Resolving
     from corefmap.tui.cli.outputs import OutputTarget
 
-    off = tuple(passes_off or ())
-    check(
-        settings := ResolverSettings(
-            resolver, lang, scheme, model, None, off, name_lists, knowledge
-        )
-    )
+    settings = suggestions.settings()
     output = OutputTarget(out, to, force)
     failures: list[CorefmapError] = []
     text_only = not (given_mentions or annotator)
@@ -69,11 +58,9 @@ def command(
     output.plan(source, opened)
 
     typed = output.format.name not in _UNTYPED
-    resolving, batch = Resolving(settings, pipeline, given_mentions, typed), None
+    resolving, batch = Resolving(settings, suggestions.pipeline, given_mentions, typed), None
     if len(snapshots) == 1:
-        results = [
-            resolving.of(snapshots[0], jobs or cores(), lambda c: with_progress(c, "Analysing"))
-        ]
+        results = [resolving.of(snapshots[0], jobs or cores(), with_progress)]
     else:
         batch = ResolveBatch(resolving, snapshots, out)
         if done := len(snapshots) - len(batch.waiting):
@@ -81,10 +68,7 @@ def command(
         for _ in with_progress(batch.run(jobs or cores()), "Resolving", len(batch.waiting)):
             pass
         results = batch.results()
-    bare = (each.document for each in results if not (given_mentions or each.document.trees))
-    for code in sorted({str(document.lang) for document in bare if document.tokens}):
-        remedy = "name one with --pipeline, or another language with --lang"
-        warn(f"found no mentions in the language {code}, which has no pipeline; {remedy}")
+    warn_of_unknown_languages(settings, [each.document for each in results])
     output.write(results)
     if batch:
         batch.discard()

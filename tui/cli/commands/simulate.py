@@ -7,24 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.schemes import DEFAULT_SCHEME
-from corefmap.tui.cli.inputs import From, Json, read_documents
-from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.inputs import As, From, Json, read_documents
 from corefmap.tui.cli.report import print_json, with_progress
-from corefmap.tui.cli.resolver_options import (
-    Knowledge,
-    Model,
-    NameLists,
-    PassesOff,
-    ResolverName,
-    SuggestFrom,
-)
+from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion_options
 
 if TYPE_CHECKING:
     from corefmap.core.simulation.strategies import Simulation
 
 
 class Strategy(StrEnum):
+    """The ways of working that can be played."""
+
     rows = "rows"
     chains = "chains"
     sweeps = "sweeps"
@@ -39,8 +32,10 @@ _TITLES = {
 }
 
 
+@with_suggestion_options()
 def command(
     gold: Annotated[Path, typer.Argument(metavar="GOLD", help="An annotated file or folder.")],
+    suggestions: SuggestionOptions,
     strategy: Annotated[
         list[Strategy] | None,
         typer.Option(help="Play only this, besides the reading pass; may be repeated."),
@@ -55,15 +50,7 @@ def command(
     reparse: Annotated[
         bool, typer.Option("--reparse", help="Ignore the gold trees and heads, and parse anew.")
     ] = False,
-    resolver: ResolverName = "default",
-    model: Model = None,
-    suggest_from: SuggestFrom = None,
-    passes_off: PassesOff = None,
-    name_lists: NameLists = None,
-    knowledge: Knowledge = None,
-    lang: Lang = None,
-    pipeline: Pipeline = None,
-    scheme: SchemeName = DEFAULT_SCHEME,
+    annotator: As = None,
     format: From = None,
     as_json: Json = False,
 ) -> None:
@@ -71,23 +58,20 @@ def command(
 
     Example: corefmap simulate gold/ --reparse --strategy reading
     """
-    from corefmap.core.resolvers.interface import ResolverSettings
-    from corefmap.core.resolvers.registry import check
+    from corefmap.core.formats.export import refuse_undecided
     from corefmap.core.session import SessionOptions
     from corefmap.core.simulation.strategies import Simulation
 
-    off = tuple(passes_off or ())
-    settings = ResolverSettings(
-        resolver, lang, scheme, model, suggest_from, off, name_lists, knowledge
-    )
-    check(settings)
-    snapshots = [snapshot for _, snapshot in read_documents([gold], format) if snapshot.mentions]
+    options = SessionOptions(pipeline=suggestions.pipeline, resolver=suggestions.settings())
+    snapshots = [
+        snapshot for _, snapshot in read_documents([gold], format, annotator) if snapshot.mentions
+    ]
+    for snapshot in snapshots:
+        refuse_undecided(snapshot)
     if not snapshots:
         raise CorefmapError("there are no mentions to annotate", "name an annotated file", gold)
     played = [s.value for s in Strategy if not strategy or s in (*strategy, Strategy.reading)]
-    simulation = Simulation(
-        SessionOptions(pipeline=pipeline, resolver=settings), played, detect, reparse
-    )
+    simulation = Simulation(options, played, detect, reparse)
     for snapshot in with_progress(snapshots, "Annotating"):
         simulation.play(snapshot)
     if as_json:

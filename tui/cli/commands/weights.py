@@ -7,7 +7,7 @@ from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.tui.cli.inputs import Json
 from corefmap.tui.cli.language_options import SchemeName
 from corefmap.tui.cli.report import print_json
-from corefmap.tui.cli.resolver_options import Model
+from corefmap.tui.cli.resolver_options import ModelName, SuggestionOptions
 
 _LINEAR = ("ranker", "pairs")
 
@@ -16,7 +16,7 @@ def command(
     resolver: Annotated[
         str, typer.Option("--resolver", metavar="|".join(_LINEAR), help="Whose weights.")
     ] = "ranker",
-    model: Model = None,
+    model: ModelName = None,
     lang: Annotated[str, typer.Option("--lang", metavar="CODE", help="The language.")] = "en",
     scheme: SchemeName = DEFAULT_SCHEME,
     cues: Annotated[
@@ -31,13 +31,12 @@ def command(
     Example: corefmap weights --lang nl
     """
     from corefmap.core.resolvers import weights
-    from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.core.resolvers.linear import resolver as linear
     from corefmap.tui.cli.tables import print_table
 
     if resolver not in _LINEAR:
         raise CorefmapError(f"{resolver!r} has no weights to read", "choose ranker or pairs")
-    found = weights.chosen(ResolverSettings(resolver, model=model))
+    found = weights.chosen(SuggestionOptions(resolver, model).settings())
     columns = linear.feature_weights(found, lang, scheme).T.tolist()
     features = dict(zip(found.names["features"], columns, strict=True))
     weighed = zip(found.names["cues"], found.arrays["cues"].tolist(), strict=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.tui.cli.inputs import Force, From, Json, read_documents
+from corefmap.tui.cli.inputs import Force, From, Json, read_opened
 from corefmap.tui.cli.language_options import Lang, Pipeline
 from corefmap.tui.cli.report import print_json, warn
 
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 def _parsed(
     folder: Path, format: str | None, lang: str | None, pipeline: str | None
 ) -> Iterator["Document"]:
-    from corefmap.core.language.analysis import Analyser
+    from corefmap.core.language.analysis import Parser
     from corefmap.core.language.languages import language_of
     from corefmap.core.parallel import cores
 
     any_trees = False
-    for file, snapshot in read_documents([folder], format):
-        analyser = Analyser(language_of(snapshot.document, lang), pipeline, proposes=False)
-        document, _ = analyser.analyse(snapshot.document, cores())
+    for file, snapshot, _ in read_opened([folder], format, text_only=True):
+        parser = Parser(language_of(snapshot.document, lang), pipeline)
+        document = parser.parse(snapshot.document, cores())
         if len(document.trees):
             any_trees = True
             yield document
@@ -54,14 +54,14 @@ def command(
     Example: corefmap train knowledge news/ news.knowledge
     """
     from corefmap.core.formats.output_files import atomic, most_private
+    from corefmap.core.formats.protection import refuse_sources
     from corefmap.core.language.features.knowledge import RELATIONS
     from corefmap.core.project.files import sources_in
     from corefmap.core.training.knowledge import counted, harvest
     from corefmap.tui.cli.tables import print_table
 
     texts = sources_in(folder, source_format)
-    if out.resolve() in map(Path.resolve, texts):
-        raise CorefmapError("a source is never changed", "choose another name", out)
+    refuse_sources([out], texts)
     # The file tells who is called what, so it is no more readable than the texts.
     with atomic(out, force, like=most_private(texts)) as draft:
         facts = harvest(map(counted, _parsed(folder, source_format, lang, pipeline)), min_count)

@@ -1,3 +1,5 @@
+"""`corefmap train mentions`"""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,7 +7,7 @@ import typer
 
 from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.tui.cli.corpora import Corpora, scheme_and_path
-from corefmap.tui.cli.inputs import Force
+from corefmap.tui.cli.inputs import As, Force, read_documents
 from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 from corefmap.tui.cli.report import with_progress
 
@@ -22,25 +24,27 @@ def command(
     lang: Lang = None,
     pipeline: Pipeline = None,
     scheme: SchemeName = DEFAULT_SCHEME,
+    annotator: As = None,
     force: Force = False,
 ) -> None:
-    """Train a mention detector.
+    """Train the CRF mention detector.
+
+    It finds mentions less well than the neural model, which `train resolver` adapts.
 
     Example: corefmap train mentions finished/ detector/
     """
     from corefmap.core.formats.output_files import atomic, refuse_existing
     from corefmap.core.language.languages import language_of
-    from corefmap.core.project.files import documents
-    from corefmap.core.training.mentions.mention_examples import Corpus
-    from corefmap.core.training.mentions.mentions import steps, train
+    from corefmap.core.training.crf import MentionCorpus, train_crfs
 
-    def corpus(argument: str) -> Corpus:
+    def corpus(argument: str) -> MentionCorpus:
         own, path = scheme_and_path(argument, scheme)
-        return Corpus(own, [snapshot for _, snapshot in documents(path)], not partial)
+        return MentionCorpus(
+            own, [snapshot for _, snapshot in read_documents([path], None, annotator)], not partial
+        )
 
     refuse_existing(out, force)
     found = [corpus(argument) for argument in corpora]
     lang = language_of(found[0].snapshots[0].document, lang)
     with atomic(out, force) as draft:
-        for _ in with_progress(train(found, lang, pipeline, draft), "Training", steps(found)):
-            pass
+        train_crfs(found, lang, pipeline, draft, with_progress)

@@ -1,87 +1,124 @@
+"""`corefmap train resolver`"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import isnan
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.core.resolvers.registry import LEARNED
 from corefmap.tui.cli.corpora import Corpora, scheme_and_path
-from corefmap.tui.cli.inputs import Force, From, read_opened
-from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
+from corefmap.tui.cli.inputs import As, Force, From, read_opened
 from corefmap.tui.cli.report import warn, with_progress
-from corefmap.tui.cli.resolver_options import Knowledge
+from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion_options
+
+if TYPE_CHECKING:
+    from corefmap.core.resolvers.weights import ResolverWeights
+    from corefmap.core.training.resolvers.texts import AnnotatedText
 
 
+@with_suggestion_options("detector", "suggest_from", "passes_off", "name_lists")
 def command(
     corpora: Corpora,
     out: Annotated[Path, typer.Argument(help="The file to write, for use with --model.")],
-    resolver: Annotated[
-        str, typer.Option("--resolver", metavar="|".join(LEARNED), help="Which one to train.")
-    ] = "default",
-    from_scratch: Annotated[
-        bool,
-        typer.Option("--from-scratch", help="Do not start from the default's bundled weights."),
-    ] = False,
+    suggestions: SuggestionOptions,
     treebank: Annotated[
         list[Path] | None,
         typer.Option(
             metavar="PATH",
             help="One of the corpora, on whose text the bundled pipeline was trained. It is parsed "
-            "several times with noise, to be as faulty as new text.",
+            "with noise, to be as faulty as new text.",
         ),
     ] = None,
-    knowledge: Knowledge = None,
-    lang: Lang = None,
-    pipeline: Pipeline = None,
-    scheme: SchemeName = DEFAULT_SCHEME,
+    annotator: As = None,
     from_: From = None,
     force: Force = False,
 ) -> None:
-    """Train a resolver on annotated documents.
+    """Teach a resolver your own conventions, from annotated documents.
 
-    Only settled chains count. The default resolver is adapted from the bundled one, so that a few
-    documents are enough; pairs and ranker are trained anew.
+    Only settled chains count. The default resolver gets a layer on top of the model, for spans and
+    links, so a few documents are enough. The resolvers pairs and ranker are trained anew.
 
     Example: corefmap train resolver finished/ team.model
     """
-    from corefmap.core.formats.losses import counted
+    from corefmap.core.document.messages import counted
+    from corefmap.core.formats.export import refuse_undecided
     from corefmap.core.formats.output_files import most_private, refuse_existing, write_bytes
-    from corefmap.core.resolvers.interface import ResolverSettings
-    from corefmap.core.resolvers.registry import check
-    from corefmap.core.training.resolvers import fitting
-    from corefmap.core.training.resolvers.texts import (
-        blurred_texts,
-        teaches,
-        text,
-        with_twins_sentences,
-    )
+    from corefmap.core.formats.protection import refuse_sources
+    from corefmap.core.language.languages import language_of
+    from corefmap.core.parallel import cores
+    from corefmap.core.resolvers.resolving import analyser_for
+    from corefmap.core.training.resolvers import regression, texts
 
-    if resolver not in LEARNED:
-        raise CorefmapError(f"{resolver!r} cannot be trained", f"choose from {', '.join(LEARNED)}")
-    check(ResolverSettings(resolver, knowledge=knowledge))
+    settings = suggestions.settings()
+    if settings.weights:
+        remedy = "leave out --model, and name the earlier documents too"
+        raise CorefmapError("training does not go on from an earlier file", remedy)
+    if settings.name not in LEARNED:
+        remedy = f"choose from {', '.join(LEARNED)}"
+        raise CorefmapError(f"{settings.name!r} cannot be trained", remedy)
     refuse_existing(out, force)
-    named = [scheme_and_path(argument, scheme) for argument in corpora]
-    opened = [list(read_opened([path], from_)) for _, path in named]
+    named = [scheme_and_path(argument, settings.scheme) for argument in corpora]
+    opened = [list(read_opened([path], from_, annotator)) for _, path in named]
     if strays := set(treebank or ()) - {path for _, path in named}:
         raise CorefmapError("this is not one of the corpora", "name it as one too", min(strays))
     files = {each.file for corpus in opened for each in corpus}
-    if out.resolve() in {file.resolve() for file in files}:
-        raise CorefmapError("a source is never changed", "choose another name for the model", out)
+    refuse_sources([out], files)
     everything = [each.snapshot for corpus in opened for each in corpus]
-    texts = []
-    for (its_scheme, path), corpus in zip(named, opened, strict=True):
-        useful = [each.snapshot for each in corpus if teaches(each.snapshot)]
+    for snapshot in everything:
+        refuse_undecided(snapshot)
+    found: list[AnnotatedText] = []
+    for (scheme, path), corpus in zip(named, opened, strict=True):
+        useful = [each.snapshot for each in corpus if texts.teaches(each.snapshot)]
         if idle := len(corpus) - len(useful):
             warn(f"{path}: left out {counted(idle, 'document')} with no settled chain")
-        snapshots = with_progress(with_twins_sentences(useful, everything), "Analysing")
-        if path in (treebank or ()):
-            texts.append([t for s in snapshots for t in blurred_texts(s, its_scheme, lang)])
-        else:
-            texts.append([text(s, its_scheme, lang, pipeline) for s in snapshots])
-    model = fitting.train(texts, resolver, from_scratch, knowledge, with_progress)
-    # The model lists words of the documents.
+        useful = texts.with_twins_sentences(useful, everything)
+        for each in with_progress(
+            useful if settings.neural else texts.sampled(useful), "Analysing"
+        ):
+            document, lang = each.document, language_of(each.document, settings.lang)
+            if path in (treebank or ()):
+                [document] = texts.noisy_parses(document, lang, 1)
+            own = replace(settings, lang=lang)
+            analyser = analyser_for(own, suggestions.pipeline, False, settings.neural)
+            document, _ = analyser.analyse(document, cores())
+            found.append(texts.AnnotatedText(replace(each, document=document), scheme))
+    if not found:
+        remedy = "train on documents that were annotated"
+        raise CorefmapError("there is no settled chain to learn from", remedy)
+    if settings.neural:
+        model = _team_layer(found)
+    else:
+        examples = [each.example for each in found]
+        model = regression.fit(examples, settings.name, knowledge=settings.knowledge)
+    # A linear resolver's file lists words of the documents.
     write_bytes(out, model.dumps(), force, most_private(files))
-    every = [each.snapshot for corpus in texts for each in corpus if not each.parse]
-    mentions = sum(len(e.mentions) for each in every for e in each.entities if e.settled)
-    print(f"Trained on {counted(mentions, 'mention')} in {counted(len(every), 'document')}.")
+    mentions = sum(len(e.mentions) for each in found for e in each.snapshot.entities if e.settled)
+    print(f"Trained on {counted(mentions, 'mention')} in {counted(len(found), 'document')}.")
+
+
+def _team_layer(texts: Sequence["AnnotatedText"]) -> "ResolverWeights":
+    from corefmap.core.model.catalogue import GET_LARGE
+    from corefmap.core.resolvers.model_choice import team_weights
+    from corefmap.core.training.resolvers.team_layer import fit_team_layer
+
+    documents = [each.snapshot.document for each in texts]
+    for document in documents:
+        if not document.vectors:
+            cause = f"the small model does not know the language {document.lang}"
+            raise CorefmapError(cause, f"run {GET_LARGE}")
+    models = {each.vectors.model: each.lang for each in documents if each.vectors}
+    if len(models) > 1:
+        cause = "the large model reads English and other languages with different encoders"
+        raise CorefmapError(cause, "train on English apart, or add --model small")
+    layer, spans, links = fit_team_layer(texts)
+    for name, gain in (("mention F1", spans), ("right choice first", links)):
+        if isnan(gain.before):
+            raise CorefmapError("too little is annotated to learn from", "annotate some more text")
+        change = f"{gain.after:.1%} after" if gain.after > gain.before else "no gain, so unchanged"
+        print(f"On held-out text, {name}: {gain.before:.1%} before, {change}")
+    [(folder, lang)] = models.items()
+    return team_weights(layer, folder, lang or "")

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from corefmap.core.language.schemes import DEFAULT_SCHEME
-from corefmap.tui.cli.inputs import Force
+from corefmap.tui.cli.inputs import As, Force
 from corefmap.tui.cli.language_options import Lang, Pipeline, SchemeName
 
 
@@ -14,6 +14,7 @@ def command(
     lang: Lang = None,
     pipeline: Pipeline = None,
     scheme: SchemeName = DEFAULT_SCHEME,
+    annotator: As = None,
     force: Force = False,
 ) -> None:
     """Measure how often each rule of the rule resolvers is right: their confidences.
@@ -23,11 +24,14 @@ def command(
     import msgspec
 
     from corefmap.core.formats.output_files import refuse_existing, write_bytes
-    from corefmap.core.training.resolvers.examples import given
+    from corefmap.core.training.resolvers.examples import annotated_table
     from corefmap.core.training.rule_accuracy import measure
     from corefmap.tui.cli.training import parsed_documents
 
     refuse_existing(out, force)
-    examples = (given(snapshot, scheme) for snapshot in parsed_documents([corpus], lang, pipeline))
+    examples = (
+        annotated_table(snapshot, scheme)
+        for snapshot in parsed_documents([corpus], lang, pipeline, annotator)
+    )
     measured = measure(((each.table, each.chains) for each in examples), scheme)
     write_bytes(out, msgspec.json.format(msgspec.json.encode(measured)) + b"\n", force)

@@ -1,14 +1,13 @@
 """`corefmap train vectors`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from corefmap.core.errors import CorefmapError
 from corefmap.tui.cli.inputs import Force
 from corefmap.tui.cli.report import with_progress
+from corefmap.tui.cli.training import require_training_extra
 
 _TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -26,14 +25,11 @@ def command(
 ) -> None:
     """Distil the table of word vectors from a sentence encoder.
 
-    Needs the extra `vectors`. Pipelines and resolvers must be trained again on a new table.
+    Needs the extra `train`. Pipelines and resolvers must be trained again on a new table.
 
-    Example: corefmap train vectors core/models/vectors --force
+    Example: corefmap train vectors table/
     """
-    if missing := [name for name in ("torch", "transformers", "wordfreq") if not find_spec(name)]:
-        raise CorefmapError(
-            f"this needs {', '.join(missing)}", 'in a clone, run: pip install ".[vectors]"'
-        )
+    require_training_extra("torch", "transformers", "wordfreq")
     from corefmap.core.formats.output_files import atomic
     from corefmap.core.training import word_vectors
 

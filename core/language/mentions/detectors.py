@@ -1,0 +1,3 @@
+"""The ways to find mentions, by the names that `--detector` takes."""
+
+MODEL, CRF, RULES = DETECTORS = "model", "crf", "rules"

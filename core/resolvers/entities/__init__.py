@@ -1,1 +1,0 @@
-"""The default resolver: a small network that ranks whole entities."""

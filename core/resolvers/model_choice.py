@@ -1,0 +1,58 @@
+"""Which neural model some settings ask for, with a team's layer on it or without."""
+
+from dataclasses import astuple
+from pathlib import Path
+from typing import NamedTuple
+
+from corefmap.core.errors import CorefmapError
+from corefmap.core.model.catalogue import LARGE, SMALL, model_folder, versions
+from corefmap.core.model.folder import read_info
+from corefmap.core.model.team_layer import TeamLayer
+from corefmap.core.resolvers import weights
+from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
+
+
+class ChosenModel(NamedTuple):
+    """A model's folder, or None if the model does not know the language."""
+
+    folder: Path | None
+    layer: TeamLayer | None = None
+
+    @property
+    def label(self) -> str:
+        if self.folder is None:
+            return ""
+        return read_info(self.folder).label + " with a team's layer" * bool(self.layer)
+
+
+def fingerprint(settings: ResolverSettings) -> str:
+    """It differs whenever the results under some settings might."""
+    from importlib.metadata import version
+
+    files = [each for each in astuple(settings) if isinstance(each, Path)]
+    changes = [file.stat().st_mtime_ns for file in files]
+    own = [settings.model] if settings.model and settings.model not in (SMALL, LARGE) else []
+    models = [*versions(), *(read_info(Path(each)).label for each in own)]
+    return repr((version("corefmap"), models, changes))
+
+
+def team_weights(layer: TeamLayer, folder: Path, lang: str) -> weights.ResolverWeights:
+    """A layer as it is saved, with the name of the model that it belongs to."""
+    info = read_info(folder)
+    name = info.name if folder == model_folder(info.name, lang) else str(folder.resolve())
+    arrays = {"spans": layer.spans, "entities": layer.entities}
+    return weights.ResolverWeights(DEFAULT_RESOLVER, arrays, {"model": [name, info.version, lang]})
+
+
+def chosen_model(settings: ResolverSettings) -> ChosenModel:
+    """For the language of the settings."""
+    if settings.weights is None or settings.name != DEFAULT_RESOLVER:
+        return ChosenModel(model_folder(settings.model, settings.lang))
+    file = weights.chosen(settings)
+    name, trained_on, lang = file.names["model"]
+    folder = model_folder(name, settings.lang)
+    # The large model is two, so the layer fits a language only if both have the same folder.
+    if folder != model_folder(name, lang) or not folder or read_info(folder).version != trained_on:
+        cause = f"this was trained on the model {name} {trained_on}, for the language {lang}"
+        raise CorefmapError(cause, weights.RETRAIN, settings.weights)
+    return ChosenModel(folder, TeamLayer(file.arrays["spans"], file.arrays["entities"]))

@@ -1,0 +1,58 @@
+"""Fixed changes to the entities' scores, for three things that the corpora teach too weakly."""
+
+from functools import cached_property
+
+import numpy as np
+
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Kind, Number
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.resolvers.arrays import Floats
+
+# In log odds.
+_SPEAKER = 6.0
+_I_IS_NOT_YOU = 3.0
+_THROUGH_A_PRONOUN = 2.0
+
+
+class Corrections:
+    """`members` is [entity, candidate], and the candidates come nearest first."""
+
+    def __init__(self, table: MentionTable) -> None:
+        self._table = table
+
+    def of(self, row: int, candidates: IntArray, members: Floats, likeliest: IntArray) -> Floats:
+        """`likeliest` holds the antecedent of each entity's strongest link."""
+        table, found = self._table, np.zeros(len(members), np.float32)
+        if speaker := self._speakers.item(row):
+            nearest = _nearest(members, self._speakers[candidates])
+            found += np.where(nearest == speaker, _SPEAKER, -_SPEAKER) * (nearest > 0)
+        if table.kind.item(row) != Kind.PRONOUN.value:
+            # Any noun fits an "it". If the entity has other nouns, they must speak for the link.
+            nouns = table.kind[candidates] != Kind.PRONOUN.value
+            alike = table.lemma[candidates] == table.lemma.item(row)
+            others = (members @ nouns > 0) & (members @ alike == 0)
+            pronoun = (table.kind[likeliest] == Kind.PRONOUN.value) & (table.person[likeliest] == 3)
+            if table.subject.item(row) == NONE:  # but "it is a mill" says so outright
+                found -= _THROUGH_A_PRONOUN * (others & pronoun)
+        elif (person := table.person.item(row)) < 3:
+            same_voice = table.speaker[candidates] == table.speaker.item(row)
+            persons = table.person[candidates]
+            nearest = _nearest(members, persons * (same_voice & (persons < 3)))
+            found -= _I_IS_NOT_YOU * (nearest == 3 - person)
+        return found
+
+    @cached_property
+    def _speakers(self) -> IntArray:
+        """For an "I" and for a speaker's own name, that speaker, where the text says who it is."""
+        table = self._table
+        me = (table.person == 1) & (table.number == Number.SINGULAR)
+        named = (table.string == table.speaker) & (table.kind != Kind.PRONOUN)
+        return np.where((me | named) & (table.quotation == 0), table.speaker, 0)
+
+
+def _nearest(members: Floats, values: np.ndarray) -> np.ndarray:
+    """For each entity, the value of its nearest candidate that has one above 0; else 0."""
+    theirs = members * values
+    return theirs[np.arange(len(theirs)), (theirs > 0).argmax(1)]

@@ -1,0 +1,223 @@
+"""The link and entity heads at work on a table, a few rows at a time and only where asked."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
+from corefmap.core.model.catalogue import SMALL_FOLDER
+from corefmap.core.model.conventions import conventions_for
+from corefmap.core.model.graphs import load_model
+from corefmap.core.model.mentions import MENTION_WIDTH, SEARCH_WIDTH, encoded_mentions
+from corefmap.core.model.team_layer import TeamLayer
+from corefmap.core.parallel import spread
+from corefmap.core.resolvers import entity_ranking
+from corefmap.core.resolvers.arrays import Floats, LazyRows, sigmoid
+from corefmap.core.resolvers.interface import ResolverSettings, Suggestion
+from corefmap.core.resolvers.model_choice import chosen_model
+from corefmap.core.resolvers.neural.candidates import Shortlists, best_candidates, is_nominal
+from corefmap.core.resolvers.neural.comparisons import COMPARISONS, Comparisons
+from corefmap.core.resolvers.neural.corrections import Corrections
+from corefmap.core.resolvers.neural.mention_features import MENTION_FEATURES, MentionFeatures
+from corefmap.core.resolvers.neural.profiles import EntityProfiles
+from corefmap.core.resolvers.reasons import reason_for_link, reason_for_new
+
+_FEW, _MANY = 8, 64  # rows at a time: for a key, and for a whole text
+ENTITY_WIDTH = 96  # of the entity head's hidden layer
+ENTITY_FEATURES = ENTITY_WIDTH + COMPARISONS + MENTION_FEATURES  # that a team's layer weighs
+_BLOCKS_KEPT = 32
+_LINKS_AT_A_TIME = 2048
+# A long text is resolved in stretches that do not wait for each other. Each goes through some
+# rows before it again, to learn who is there.
+_STRETCH, _RUN_UP = 4096, 256
+_LISTED, _RECENT = 9, 300  # entities, and the rows in which more are looked for
+_UNLIKELY = 5.5  # log odds by which an entity that only fills the list lies behind the first
+
+
+@dataclass(frozen=True)
+class NeuralResolver:
+    """Ranks with the model that made a document's word vectors, or by features alone without."""
+
+    scheme: str
+    layer: TeamLayer | None = None
+    jobs: int = 1
+
+    def prepare(self, table: MentionTable) -> "NeuralRanking":
+        return NeuralRanking(self, table)
+
+
+def load(settings: ResolverSettings) -> NeuralResolver:
+    layer = chosen_model(settings).layer if settings.weights else None
+    return NeuralResolver(settings.scheme, layer, settings.jobs)
+
+
+class LinkBlock(NamedTuple):
+    """Consecutive rows, each with its candidates, and what the link head says of them."""
+
+    start: int
+    candidates: IntArray  # [row, candidate], nearest first and then NONE
+    comparisons: Floats
+    vectors: Floats
+    scores: Floats
+    context: Floats  # [row, width]
+
+
+class ScoredEntities(NamedTuple):
+    """The entities that one mention may belong to."""
+
+    antecedents: IntArray  # each entity's likeliest one
+    scores: Floats  # of each entity, and last 0 for "new entity"
+    features: Floats | None = None  # [entity, feature], for a team's layer
+
+
+def _filled(
+    entities: ScoredEntities, row: int, chains: IntArray, barred: Collection[int]
+) -> ScoredEntities:
+    """In a dialogue a few entities may hold all candidates; other recent ones fill the list."""
+    antecedents, scores, _ = entities
+    if len(antecedents) >= _LISTED:
+        return entities
+    recent = np.arange(row - 1, max(-1, row - _RECENT), -1, dtype=np.int32)
+    recent = recent[
+        entity_ranking.allowed_antecedents(recent, chains, [*barred, *chains[antecedents].tolist()])
+    ]
+    others = recent[np.sort(np.unique(chains[recent], return_index=True)[1])[:_LISTED]]
+    unlikely = np.full(len(others), min(scores.min() - 1, scores.max() - _UNLIKELY), np.float32)
+    return ScoredEntities(np.hstack([antecedents, others]), np.insert(scores, -1, unlikely))
+
+
+class NeuralRanking:
+    """The default resolver at work on one table."""
+
+    def __init__(self, resolver: NeuralResolver, table: MentionTable) -> None:
+        self._resolver, self._table = resolver, table
+        vectors = table.document.vectors
+        self._model = load_model(vectors.model if vectors else SMALL_FOLDER)
+        self._conventions = conventions_for(resolver.scheme, table.discourse.lang)
+        self._comparisons = Comparisons(table)
+        self._shortlists = Shortlists(self._comparisons)
+        self._features, self._profiles = MentionFeatures(table), EntityProfiles(table)
+        self._corrections = Corrections(table)
+        self._encoded = LazyRows((len(table), MENTION_WIDTH + 2 * SEARCH_WIDTH), self._encode)
+        self._blocks: LRUCache[int, LinkBlock] = LRUCache(_BLOCKS_KEPT)
+        self._lock = Lock()
+
+    def rank(self, row: int, chains: IntArray, barred: Collection[int] = ()) -> list[Suggestion]:
+        entities = self.scored_entities(self.block_of(row), row, chains, barred)
+        antecedents, scores, _ = _filled(entities, row, chains, barred)
+
+        def reason(entity: int | None) -> str:
+            if entity is None:
+                return reason_for_new(self._table, row)
+            return reason_for_link(self._table, chains, antecedents.item(entity), row)
+
+        odds = np.exp((scores - scores.max()) / self._model.info.temperature)
+        return entity_ranking.suggestions(
+            row, chains, (), antecedents, odds[:-1], odds.item(-1), reason
+        )
+
+    def link_confidence(self, earlier: IntArray, later: IntArray) -> Floats:
+        earlier, later = np.minimum(earlier, later), np.maximum(earlier, later)
+        logits = np.empty(len(earlier), np.float32)
+        for start in range(0, len(earlier), _LINKS_AT_A_TIME):
+            part = slice(start, start + _LINKS_AT_A_TIME)
+            _, _, _, coreferent, _ = self._links(earlier[part, None], later[part])
+            logits[part] = coreferent[:, 0]
+        return sigmoid(logits)
+
+    def resolve(self) -> IntArray:
+        rows = range(len(self._table))
+        # The first is done before any worker starts, so it is empty.
+        stretches = [rows[:0], *(rows[start : start + _STRETCH] for start in rows[::_STRETCH])]
+        work = partial(_best_links, self._resolver, self._table)
+        return entity_ranking.chains_of(len(rows), spread(work, stretches, self._resolver.jobs))
+
+    def block_of(self, row: int) -> LinkBlock:
+        start = row - row % _FEW
+        with self._lock:
+            block = self._blocks.get(start)
+        if block is None:
+            block = self.block(start, _FEW)
+            with self._lock:
+                self._blocks[start] = block
+        return block
+
+    def block(self, start: int, size: int) -> LinkBlock:
+        rows = np.arange(start, min(start + size, len(self._table)), dtype=np.int32)
+        shortlist, scores = self._shortlists.of(rows)
+        listed, places = _distinct(np.maximum(shortlist, 0), len(self._table))
+        queries = self._encoded[rows][:, MENTION_WIDTH:-SEARCH_WIDTH]
+        keys = self._encoded[listed][:, -SEARCH_WIDTH:]
+        scores += np.take_along_axis(queries @ keys.T, places, 1)
+        candidates = np.take_along_axis(shortlist, best_candidates(shortlist, scores), 1)
+        comparisons, vectors, scores, _, context = self._links(np.maximum(candidates, 0), rows)
+        return LinkBlock(start, candidates, comparisons, vectors, scores, context)
+
+    def scored_entities(
+        self, block: LinkBlock, row: int, chains: IntArray, barred: Collection[int] = ()
+    ) -> ScoredEntities:
+        place, layer = row - block.start, self._resolver.layer
+        candidates = block.candidates[place]
+        offered = entity_ranking.allowed_antecedents(candidates, chains, barred)
+        kept = ((candidates != NONE) & offered).nonzero()[0]
+        if not len(kept):
+            return ScoredEntities(candidates[kept], np.zeros(1, np.float32))
+        members, profiles = self._profiles.of(row, candidates[kept], chains)
+        links = block.vectors[place, kept], block.scores[place, kept], block.context[place]
+        scores, hidden = self._model.entities(*(each[None] for each in (*links, members, profiles)))
+        likeliest = kept[np.where(members, links[1], -np.inf).argmax(1)]
+        corrections = self._corrections.of(row, candidates[kept], members, candidates[likeliest])
+        scores, features = scores[0] + corrections, None
+        if layer:
+            own = self._features.of(np.array([row], np.int32)).repeat(len(members), 0)
+            features = np.hstack([hidden[0], block.comparisons[place, likeliest], own])
+            scores = scores + features @ layer.entities[is_nominal(self._table, row)]
+        return ScoredEntities(candidates[likeliest], np.hstack([scores, np.float32(0)]), features)
+
+    def _links(self, earlier: IntArray, later: IntArray) -> list[Floats]:
+        """The comparisons, and then the link head's outputs."""
+        rows, places = _distinct(np.hstack([later, earlier.ravel()]), len(self._table))
+        comparisons = self._comparisons.of(earlier, later)
+        outputs = self._model.links(
+            np.ascontiguousarray(self._encoded[rows][:, :MENTION_WIDTH]),
+            self._features.of(rows),
+            places[len(later) :].reshape(earlier.shape),
+            places[: len(later)],
+            comparisons,
+        )
+        return [comparisons, *outputs]
+
+    def _encode(self, rows: IntArray) -> Floats:
+        return np.hstack(encoded_mentions(self._model, self._table, rows, self._conventions)[:3])
+
+
+def _distinct(rows: IntArray, size: int) -> tuple[IntArray, np.ndarray]:
+    """As `np.unique` with its inverse, but with no sorting."""
+    present = np.zeros(size, np.bool_)
+    present[rows] = True
+    distinct = present.nonzero()[0].astype(np.int32)
+    places = np.empty(size, np.int64)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places[rows]
+
+
+def _best_links(resolver: NeuralResolver, table: MentionTable, rows: range) -> IntArray:
+    """Rows of (earlier, later). The ranking is made here, so that its memory goes with it."""
+    ranking = NeuralRanking(resolver, table)
+    chains, links = np.arange(rows.stop, dtype=np.int32), []
+    for row in range(max(0, rows.start - _RUN_UP), rows.stop):
+        if row % _MANY == 0:
+            block = ranking.block(row, _MANY)
+        antecedents, scores, _ = ranking.scored_entities(block, row, chains)
+        if (best := scores.argmax()) < len(antecedents):
+            chains[row] = chains[antecedents[best]]
+            if row in rows:
+                links.append((antecedents[best], row))
+    return np.array(links, np.int32).reshape(-1, 2)

@@ -1,0 +1,89 @@
+"""The process that analyses an open document. It takes a job, and then the cursor's moves."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from corefmap.core.errors import CorefmapError
+from corefmap.core.language.languages import language_of
+from corefmap.core.language.mentions.detectors import MODEL
+from corefmap.core.model.analysis import NEAR
+from corefmap.core.model.graphs import load_model
+from corefmap.core.resolvers.model_choice import ChosenModel
+from corefmap.core.resolvers.resolving import analyser_for
+from corefmap.core.session.session import AnalysisJob, AnalysisResult
+
+_LONGEST_WAIT = 1.0  # seconds for which the vectors of far parts are gathered into one result
+
+
+def serve() -> None:
+    out, sys.stdout = sys.stdout.buffer, sys.stderr  # a library's print must not reach the pipe
+    # Unlike standard input, this file may still be blocked in a thread when the process ends.
+    messages = os.fdopen(os.dup(0), "rb")
+    job: AnalysisJob = pickle.load(messages)
+    cursor = job.cursor
+
+    def follow() -> None:
+        nonlocal cursor
+        with suppress(EOFError):
+            while True:
+                cursor = pickle.load(messages)
+
+    threading.Thread(target=follow, daemon=True).start()
+    try:
+        for result in results(job, lambda: cursor):
+            pickle.dump(result, out)
+            out.flush()
+            os.nice(1)  # the first page is urgent; the rest gives way to whoever is typing
+    except CorefmapError as error:
+        pickle.dump(error, out)
+    except Exception as error:  # its message is left out, since it may quote the text
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"internal error ({type(error).__name__} in {place.name}, line {place.lineno})"
+        pickle.dump(CorefmapError(cause, "please report it"), out)
+    out.flush()
+    os._exit(0)
+
+
+def results(job: AnalysisJob, cursor: Callable[[], int]) -> Iterator[AnalysisResult]:
+    """At least one."""
+    document, lang = job.document, language_of(job.document)
+    settings = replace(job.settings, lang=lang)
+    analyser = analyser_for(settings, job.pipeline, job.proposes, job.encodes)
+    if model := analyser.model:  # it loads while the parser does
+        threading.Thread(target=lambda: load_model(model).encoder, daemon=True).start()
+    wanted = settings.model is None and (job.encodes or analyser.detector == MODEL)
+    empty = AnalysisResult(lang, model, ChosenModel(model, analyser.layer).label, wanted)
+    external = None
+    if settings.suggest_from and job.proposes:
+        from corefmap.core.resolvers.external import ExternalMentions
+
+        external = ExternalMentions(document, settings.suggest_from)
+    result, sent = empty, time.monotonic()
+    for part in analyser.parts(document, cursor, job.proposes_from):
+        words = [] if part.words is None else [(part.first, part.words)]
+        result = result._replace(
+            words=[*result.words, *words], proposals=[*result.proposals, *part.proposals]
+        )
+        if part.chunk:
+            result = result._replace(
+                chunks=[external.added_to(part.chunk) if external else part.chunk]
+            )
+        if (
+            part.chunk
+            or abs(part.first - cursor()) < NEAR
+            or time.monotonic() > sent + _LONGEST_WAIT
+        ):
+            yield result
+            result, sent = empty, time.monotonic()
+    yield result
+
+
+if __name__ == "__main__":
+    serve()
