@@ -56,19 +56,6 @@ def test_each_speaker_of_a_chat_has_an_i_of_their_own():
     assert ["Omar", "I", "Omar", "I"] in found
 
 
-def test_a_pronoun_does_not_draw_other_nouns_into_its_entity():
-    text = "Lift the lid and wipe it. Empty the drum and dry it. Clean the hose and coil it."
-    found = chains(text + " Then close the lid, and put the hose away.")
-    assert all(len(set(each) - {"it"}) == 1 for each in found)
-
-
-def test_the_writer_of_a_letter_is_not_its_reader():
-    found = chains(
-        "Dear Mr Holt,\n\nThank you for your note. I have read it, and I agree with you."
-    )
-    assert ["I", "I"] in found
-
-
 def test_a_deleted_mention_is_the_first_runner_up_and_the_encoder_is_not_run(monkeypatch):
     document, mentions = ANALYSER.analyse(Document("text", "The old miller sold a boat."))
     monkeypatch.setattr("corefmap.core.model.graphs.Encoder.words", None)

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from corefmap.core.resolvers.neural.corrections import Corrections
+from tests.resolvers.stories import story
+
+
+def corrected(bracketed):
+    """For the last mention and each entity before it, whose nearest mention is its best link."""
+    example = story(bracketed).example
+    row = len(example.table) - 1
+    candidates = np.arange(row, dtype=np.int32)[::-1]
+    chains = example.chains[candidates]
+    members = (chains == np.unique(chains)[:, None]).astype(np.float32)
+    likeliest = candidates[members.argmax(1)]
+    return Corrections(example.table).of(row, candidates, members, likeliest).tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "lowered"),
+    [
+        ("Lift [the lid]a and wipe [it]a . Empty [the drum]b .", True),
+        ("Lift [the lid]a and wipe [it]a . Close [the lid]a .", False),
+        ("Lift [the lid]a . [It]a is [a tray]a .", False),
+        ("Lift [it]a . Empty [the drum]a .", False),
+    ],
+)
+def test_a_pronoun_does_not_draw_another_noun_into_an_entity(text, lowered):
+    assert (corrected(text)[0] < 0) == lowered
+
+
+def test_the_writer_of_a_letter_is_not_its_reader():
+    reader, writer = corrected("Thank [you]a . [I]b agree . So [I]b stay .")
+    assert reader < writer == 0
