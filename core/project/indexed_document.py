@@ -139,7 +139,9 @@ class IndexedDocument:
         """For somebody who names one journal: that there is later work, or a newer text."""
         notices = []
         for named in (each for each in self.journals if each.path == journal and each.readable):
-            if named not in self.latest:
+            # `latest` replays journals, which takes a second each for a novel.
+            others = (each for each in self.journals if each.annotator == named.annotator)
+            if any(each.steps > named.steps for each in others) and named not in self.latest:
                 own = (each for each in self.latest if each.annotator == named.annotator)
                 later = (each for each in own if len(_steps(each)) > len(_steps(named)))
                 notices += [f"later work on this document is in {each.path}" for each in later]

@@ -81,7 +81,8 @@ def peak_megabytes(pid):
 
 
 def copy_of(journal, folder):
-    return shutil.copy(journal, folder / "copy.coref.jsonl")
+    (folder / "copies").mkdir(exist_ok=True)
+    return shutil.copy(journal, folder / "copies")
 
 
 def keys(folder, tokens):

@@ -42,6 +42,7 @@ class JournalVersion:
     account: str = ""  # who made the last edit
     readable: bool = True  # if not, `load` raises the reason, and `annotator` is only a guess
     last_edit: str = ""  # its time, as in a stamp
+    steps: int = 0  # how many are recorded, whether or not they can be replayed
 
     def load(self) -> replay.LoadedJournal:
         return replay.load(self.path, branch=self.branch)
@@ -133,8 +134,8 @@ def _version(path: Path, lines: list[bytes], branch: Branch, number: int | None)
     # Where a line is too damaged to tell its kind, it may have been an action.
     edited = bool(stamps) or branch.damaged
     about = edited, has_work, adjudicated, account
-    time = stamps[-1].at if stamps else ""
-    return JournalVersion(path, header, annotator, number, *about, last_edit=time)
+    time, steps = stamps[-1].at if stamps else "", len(branch.steps)
+    return JournalVersion(path, header, annotator, number, *about, last_edit=time, steps=steps)
 
 
 def _names(header: Header) -> tuple[str, ...]:
