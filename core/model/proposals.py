@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from corefmap.core.document import Document, Span, Tokens
 from corefmap.core.model.conventions import conventions_for
 from corefmap.core.model.graphs import load_model
-from corefmap.core.model.spans import Indices, all_spans, without_crossing
+from corefmap.core.model.spans import Indices, all_spans, without_crossing, without_halves
 from corefmap.core.model.team_layer import TeamLayer
 
 _RUNNERS_UP = 9
@@ -48,9 +48,10 @@ class ScoredSpans:
 
     def chosen(self) -> list[int]:
         """The places of the proposals, in text order."""
-        likely = np.flatnonzero(self.scores > 0)
-        kept = without_crossing(self.first[likely], self.last[likely], self.scores[likely])
-        return likely[kept].tolist()
+        kept = np.flatnonzero(self.scores > 0)
+        for choose in (without_crossing, without_halves):
+            kept = kept[choose(self.first[kept], self.last[kept], self.scores[kept])]
+        return kept.tolist()
 
 
 def sentence_runs(tokens: Tokens, stop: int) -> list[range]:

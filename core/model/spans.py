@@ -35,3 +35,18 @@ def without_crossing(first: Indices, last: Indices, scores: NDArray[np.float32])
         for gap in range(start + 1, end + 1):
             starts[gap], stops[gap] = max(starts[gap], start), min(stops[gap], end + 1)
     return [place for _, _, place in sorted(chosen)]
+
+
+def without_halves(first: Indices, last: Indices, scores: NDArray[np.float32]) -> list[int]:
+    """The places that are left if no span may be made of exactly two others.
+
+    "Her nephew Jonas" is one mention or two, and never three. The least likely of them is dropped.
+    """
+    spans = zip(first.tolist(), last.tolist(), strict=True)
+    kept = {span: place for place, span in enumerate(spans)}
+    for start, end in list(kept):
+        for middle in range(start, end):
+            three = (start, middle), (middle + 1, end), (start, end)
+            if all(span in kept for span in three):
+                del kept[min(three, key=lambda span: scores[kept[span]])]
+    return list(kept.values())

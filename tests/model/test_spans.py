@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corefmap.core.document import Tokens
-from corefmap.core.model.spans import WIDEST, all_spans, without_crossing
+from corefmap.core.model.spans import WIDEST, all_spans, without_crossing, without_halves
 
 
 def tokens(count, sentences):
@@ -38,3 +38,14 @@ def test_a_span_is_kept_unless_it_crosses_a_likelier_one_that_is(drawn):
     kept = [spans[place] for place in without_crossing(first, last, -np.arange(len(spans)))]
     assert kept == sorted(expected, key=lambda span: (span[0], -span[1]))
     assert not any(cross(*pair) for pair in combinations(kept, 2))
+
+
+def test_of_a_span_and_its_two_halves_the_least_likely_is_dropped():
+    first, last = np.array([(0, 2), (0, 1), (0, 0), (2, 2)]).T  # Her nephew Jonas
+    assert without_halves(first, last, np.array([1, 2, 0.5, 3])) == [1, 2, 3]
+    assert without_halves(first, last, np.array([3, 2, 0.5, 1])) == [0, 1, 2]
+
+
+def test_a_coordination_keeps_both_its_parts():
+    first, last = np.array([(0, 2), (0, 0), (2, 2)]).T
+    assert without_halves(first, last, np.ones(3)) == [0, 1, 2]
