@@ -77,7 +77,8 @@ def until_idle(terminal):
 
 def peak_megabytes(pid):
     status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.split("VmHWM:")[1].split()[0]) // 1024
+    peak = status.partition("VmHWM:")[2].split()  # a process that has ended has none
+    return int(peak[0]) // 1024 if peak else 0
 
 
 def copy_of(journal, folder):
