@@ -62,8 +62,8 @@ class Analyser:
             edges = done.tokens.starts.searchsorted([document.analysed, *(c.end for c in chunks)])
             parts = [range(*pair) for pair in pairwise([0, *edges.tolist()])]
             read, covered = self._encoded(with_sentences(done), parts, jobs, progress)
-            pairs = zip(chunks, covered[1:], strict=True)
-            chunks = [self._with_spans(*pair, read, _lacks_heads(document)) for pair in pairs]
+            pairs, headless = zip(chunks, covered[1:], strict=True), _lacks_heads(document)
+            chunks = [self._with_spans(*pair, read, headless) for pair in pairs]
             done = replace(document.with_analysis(chunks), vectors=read.vectors)
         spans = chain.from_iterable(chunk.proposals for chunk in chunks)
         return done, [Mention(id, (span,), proposed=True) for id, span in enumerate(spans)]
@@ -82,7 +82,7 @@ class Analyser:
             yield from (AnalysedPart(0, None, chunk) for chunk in chunks)
             return
         read = replace(with_sentences(document), trees=Trees())
-        unread = _parts_around(read, cursor())
+        unread, headless = _parts_around(read, cursor()), _lacks_heads(document)
         while unread or not read.fully_analysed:
             # Late proposals come in text order, so that an interruption leaves no gap.
             at, chunk, proposals = cursor() if proposes_from is None else proposes_from, None, []
@@ -100,7 +100,7 @@ class Analyser:
                 read = read.with_analysis([structs.replace(chunk, trees=Trees())])
                 tokens = range(first, read.tokens.starts.searchsorted(chunk.end))
                 read, [covered] = self._encoded(read, [tokens])
-                chunk = self._with_spans(chunk, covered, read, _lacks_heads(document))
+                chunk = self._with_spans(chunk, covered, read, headless)
             assert read.vectors
             words = read.vectors.values[tokens.start : tokens.stop]
             yield AnalysedPart(tokens.start, words, chunk, proposals)

@@ -95,8 +95,8 @@ def _speaker(document: Document, sentence: int, tokenizer: Tokenizer) -> list[in
     if not (name := name.replace("_", " ").strip("# ")):
         return []
     spelled = f" {name[0].upper()}{name[1:_LONGEST_WORD]}"
-    ids = (tokenizer.encode(text, add_special_tokens=False).ids for text in (spelled, ":"))
-    return [*next(ids)[:4], *next(ids)[-1:]]
+    own, colon = (tokenizer.encode(text, add_special_tokens=False).ids for text in (spelled, ":"))
+    return own[:4] + colon[-1:]
 
 
 def _spelled(document: Document, tokens: range) -> list[str]:
