@@ -25,6 +25,9 @@ class ResolverSettings:
     name: str = DEFAULT_RESOLVER
     lang: str | None = None
     scheme: str = DEFAULT_SCHEME
+    types: tuple[str, ...] = ()  # a project's own entity types
+    mention_types: tuple[str, ...] = ()  # only mentions of these types are proposed
+    singletons: bool | None = None  # whether they are wanted; None leaves it to the scheme
     model: str | None = None  # "small", "large" or a model's folder; else the best one installed
     weights: Path | None = None  # from `corefmap train resolver`
     detector: str = MODEL  # what proposes mentions
