@@ -18,7 +18,7 @@ class Background:
     def __init__(self, app: App[None], between_keys: Callable[..., None]) -> None:
         """`between_keys` calls a function with its arguments, and then updates the screen."""
         self._app, self._between_keys = app, between_keys
-        self._endings: dict[Worker[Any], tuple[Callable[[Any], object], Callable[[], object]]] = {}
+        self._endings: dict[Worker[Any], tuple[Callable[[], object], Callable[[], object]]] = {}
 
     @property
     def busy(self) -> bool:
@@ -31,9 +31,13 @@ class Background:
         failed: Callable[[], object] = lambda: None,
     ) -> None:
         """Do `work` in a worker, then `done` or `failed`. A failure is shown, and ends nothing."""
-        # Without a description, Textual takes the repr of `work`, which can hold a document.
-        worker = self._app.run_worker(work, description="job", exit_on_error=False, thread=True)
-        self._endings[worker] = done, failed
+        # A worker is part of a cycle, so it lives until a full collection, or for good once it is
+        # frozen. It must not hold on to the work or its result, each a whole state of a document.
+        jobs, results = [work], list[T]()
+        worker = self._app.run_worker(
+            lambda: results.append(jobs.pop()()), exit_on_error=False, thread=True
+        )
+        self._endings[worker] = lambda: done(results.pop()), failed
 
     def post(self, function: Callable[..., object], *arguments: Any) -> None:
         """From any thread: have a function called between keys."""
@@ -58,7 +62,7 @@ class Background:
         done, failed = self._endings[worker]
         del self._endings[worker]
         if worker.state is WorkerState.SUCCESS:
-            done(worker.result)
+            done()
         elif worker.state is WorkerState.ERROR and worker.error:
             failed()
             raise worker.error
