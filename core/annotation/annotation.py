@@ -12,6 +12,7 @@ from corefmap.core.annotation.edits import (
     Edit,
     Event,
     How,
+    Letters,
     NoteName,
     Place,
     Proposals,
@@ -19,11 +20,12 @@ from corefmap.core.annotation.edits import (
     Remove,
     Stamp,
     Undo,
+    Withdrawal,
 )
 from corefmap.core.annotation.facts import Facts
 from corefmap.core.annotation.history import History, UndoStep, take_back
 from corefmap.core.annotation.rows import ChainRows, MentionOrder
-from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.annotation.snapshot import OF_MENTION, Entity, Snapshot
 from corefmap.core.document import Document, Mention, Span
 
 
@@ -65,17 +67,24 @@ class Annotation:
         return sorted(ids, key=lambda id: self.facts.mentions[id].order)
 
     def entity_note(self, id: int, name: NoteName) -> str:
-        """A chain's name or type. After a merge, that of the earlier part holds."""
-        notes = self.facts.notes[name]
+        """A chain's note, such as its name. After a merge, that of the earlier part holds."""
+        notes = self.facts.notes.get(name, {})
         chain = self.chains.chain(id)
         few, many = (notes, chain) if len(notes) < len(chain) else (chain, notes)
         carriers = self.in_text_order(other for other in few if other in many)
         return notes[carriers[0]] if carriers else ""
 
+    def notes_by_chain(self, name: NoteName) -> dict[int, str]:
+        """`entity_note` of all chains that have it, by chain number."""
+        notes = self.facts.notes.get(name, {})
+        return {self.chains.of[id]: notes[id] for id in reversed(self.in_text_order(notes))}
+
     @contextmanager
-    def action(self, what: str, how: How = "typed", mention: int | None = None) -> Iterator[None]:
+    def action(
+        self, what: str, how: How = "typed", mention: int | None = None, batch: str = ""
+    ) -> Iterator[None]:
         """Group the edits made inside into one undo step. An error takes them all back."""
-        with self._collecting(what, how, mention) as step:
+        with self._collecting(what, how, mention, batch) as step:
             yield
             if step.reverse:
                 self.record(step.action)
@@ -84,7 +93,7 @@ class Annotation:
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Make edits only to see what they would do."""
-        with self._collecting("", "typed", None) as step:
+        with self._collecting("", "typed", None, "") as step:
             yield
         take_back(step, self._apply)
 
@@ -116,6 +125,22 @@ class Annotation:
                 self._apply(Place(mention), stamp)
             self.record(proposals)
 
+    def withdraw(self, ids: Iterable[int]) -> list[int]:
+        """Take back those of these proposals that no action has ever named, and return them."""
+        gone = [id for id in dict.fromkeys(ids) if self.facts.withdrawable(id)]
+        if gone:
+            stamp = stamp_now("", "import")
+            for id in gone:
+                self._apply(self.facts.withdrawal(id), stamp)
+            self.record(Withdrawal(gone))
+        return gone
+
+    def give_letters(self, given: Iterable[tuple[str, int, int]]) -> None:
+        """Each is a letter, a mention of its entity and a colour's number."""
+        if (letters := Letters(list(given))).given:
+            self.facts.give_letters(letters)
+            self.record(letters)
+
     def snapshot(self, document: Document, machine_made: bool = False) -> Snapshot:
         """In it, a mention counts as `proposed` only while nobody has touched it."""
         facts, chains = self.facts, self.chains
@@ -128,15 +153,18 @@ class Annotation:
             mentions.append(replace(mention, proposed=False) if touched else mention)
             if id not in non_referring:
                 grouped.setdefault(chains.of[id], []).append(id)
+        notes: dict[int, dict[NoteName, str]] = {}
+        for name in facts.entity_notes():
+            for chain, value in self.notes_by_chain(name).items():
+                notes.setdefault(chain, {})[name] = value
         entities = [
-            Entity(
-                tuple(ids),
-                chains.settled(ids[0]),
-                self.entity_note(ids[0], "name"),
-                self.entity_note(ids[0], "type"),
-            )
-            for ids in grouped.values()
+            Entity.with_notes(tuple(ids), chains.settled(ids[0]), notes.get(chain, {}))
+            for chain, ids in grouped.items()
         ]
+        attributes: dict[int, dict[str, str]] = {}
+        for name in sorted(name for name in facts.notes if name.startswith(OF_MENTION)):
+            for id, value in facts.notes[name].items():
+                attributes.setdefault(id, {})[name.removeprefix(OF_MENTION)] = value
         return Snapshot(
             document,
             mentions,
@@ -150,14 +178,18 @@ class Annotation:
             ],
             unsure=dict(facts.notes["unsure"]),
             machine_made=machine_made and not all(entity.settled for entity in entities),
+            attributes=attributes,
+            voices={key: id for key, id in facts.voices.items() if id in facts.mentions},
         )
 
     @contextmanager
-    def _collecting(self, what: str, how: How, mention: int | None) -> Iterator[UndoStep]:
+    def _collecting(
+        self, what: str, how: How, mention: int | None, batch: str
+    ) -> Iterator[UndoStep]:
         assert self._step is None, "actions do not nest"
         stamp = stamp_now(self.annotator, how)
         self._step = step = UndoStep(
-            Action(self.history.last_number + 1, what, stamp, [], mention), []
+            Action(self.history.last_number + 1, what, stamp, [], mention, batch), []
         )
         try:
             yield step

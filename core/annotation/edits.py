@@ -7,12 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.annotation.snapshot import Relation, Role
 from corefmap.core.document import Mention, Span
 
 How = Literal["typed", "sweep", "suggestion", "import", "adjudication"]
-FlagName = Literal["mark", "non_referring"]
-NoteName = Literal["unsure", "name", "type"]
+FlagName = Literal["mark", "seen", "non_referring"]
+NoteName = str
+"""`unsure` or `mention.NAME`; for a chain, one of `ENTITY_FIELDS` or `entity.NAME`."""
 
 
 class Stamp(Struct, frozen=True, gc=False):
@@ -49,7 +50,10 @@ class Judge(_Edit, frozen=True, tag="judge"):
 
 
 class Flag(_Edit, frozen=True, tag="flag"):
-    """Mark a mention's chain as settled, or the mention as non-referring; or take that back."""
+    """Mark a mention's chain as settled, or the mention as non-referring; or take that back.
+
+    In a chain that a machine made, `seen` says that a person has seen this mention's link.
+    """
 
     id: int
     name: FlagName
@@ -57,9 +61,9 @@ class Flag(_Edit, frozen=True, tag="flag"):
 
 
 class Note(_Edit, frozen=True, tag="note"):
-    """Set or clear a mention's unsure note, or its entity's name or type.
+    """Set or clear something that is said about a mention, or about its entity.
 
-    A name or a type belongs to the whole chain of the mention that carries it.
+    An entity's note belongs to the whole chain of the mention that carries it.
     """
 
     id: int
@@ -74,13 +78,22 @@ class Relate(_Edit, frozen=True, tag="relate"):
     on: bool
 
 
+class Voice(_Edit, frozen=True, tag="voice"):
+    """Say who speaks a quotation or a turn, or to whom."""
+
+    offset: int  # where it starts
+    role: Role
+    id: int | None  # a mention of that entity; None clears
+
+
 class Finish(_Edit, frozen=True, tag="finish"):
     """Declare the document finished, or unfinished again."""
 
     finished: bool
+    guidelines: str = ""  # a digest of the project's guidelines at that time
 
 
-Edit = Place | Remove | Judge | Flag | Note | Relate | Finish
+Edit = Place | Remove | Judge | Flag | Note | Relate | Voice | Finish
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="is", gc=False):
@@ -95,6 +108,7 @@ class Action(Event, frozen=True, tag="action"):
     stamp: Stamp
     edits: list[Edit]
     mention: int | None = None  # where it happened
+    batch: str = ""  # an id that it shares with its parts in other journals
 
 
 class Undo(Event, frozen=True, tag="undo"):
@@ -120,3 +134,15 @@ class Proposals(Event, frozen=True, tag="proposals"):
     def mentions(self) -> list[Mention]:
         numbered = enumerate(self.spans, self.first_id)
         return [Mention(id, (span,), proposed=True) for id, span in numbered]
+
+
+class Withdrawal(Event, frozen=True, tag="withdrawal"):
+    """Proposals that the app took back before any action named them. It is no undo step."""
+
+    ids: list[int]
+
+
+class Letters(Event, frozen=True, tag="letters"):
+    """Letters that the app gave to entities. They are no undo step."""
+
+    given: list[tuple[str, int, int]]  # a letter, a mention that carries it, and a colour's number

@@ -10,18 +10,29 @@ from corefmap.core.annotation.edits import (
     Flag,
     FlagName,
     Judge,
+    Letters,
     Note,
     NoteName,
     Place,
     Relate,
     Remove,
     Stamp,
+    Voice,
 )
-from corefmap.core.annotation.snapshot import Relation, Snapshot
+from corefmap.core.annotation.snapshot import (
+    ENTITY_FIELDS,
+    OF_ENTITY,
+    OF_MENTION,
+    Relation,
+    Role,
+    Snapshot,
+)
 from corefmap.core.document import Mention, Span
 
 Neighbours = dict[int, dict[int, Stamp]]
 """For each mention, the others that it shares a judgement with. Both directions are kept."""
+
+_FIXED_NOTES = ("unsure", *ENTITY_FIELDS)
 
 
 class Facts:
@@ -32,12 +43,20 @@ class Facts:
         self.same: Neighbours = {}
         self.different: Neighbours = {}
         self.flags: dict[FlagName, set[int]] = {name: set() for name in get_args(FlagName)}
-        self.notes: dict[NoteName, dict[int, str]] = {name: {} for name in get_args(NoteName)}
+        # An attribute has a table only while some mention carries it.
+        self.notes: dict[NoteName, dict[int, str]] = {name: {} for name in _FIXED_NOTES}
         self.relations: dict[Relation, None] = {}
+        # These two may name mentions that have been deleted.
+        self.voices: dict[tuple[int, Role], int] = {}  # by the offset of a quotation
+        self.letters: dict[str, tuple[int, int]] = {}  # a mention's id and a colour's number
+        # The mentions of a machine's unsettled entities, and whether each came alone.
+        self.machine_mentions: dict[int, bool] = {}
         self.finished = False
+        self.guidelines = ""  # the digest of those under which it was finished
         self.next_id = 0  # ids are never reused, even after an undo
         self.ever_marked: set[tuple[Span, ...]] = set()
         self._related: Counter[int] = Counter()
+        self._edited: set[int] = set()  # ids that an edit has named, even an undone one
 
     @classmethod
     def imported(cls, snapshot: Snapshot, stamp: Stamp) -> "Facts":
@@ -51,17 +70,35 @@ class Facts:
                 facts._judge(a, b, True, stamp)
             if entity.settled:
                 facts.flags["mark"].add(first)
-            if entity.name:
-                facts.notes["name"][first] = entity.name
-            if entity.type:
-                facts.notes["type"][first] = entity.type
+            elif snapshot.machine_made:
+                alone = len(entity.mentions) == 1
+                facts.machine_mentions.update(dict.fromkeys(entity.mentions, alone))
+            for name, value in entity.notes().items():
+                facts._note(first, name, value)
         for a, b in snapshot.different:
             facts._judge(a, b, False, stamp)
         facts.flags["non_referring"].update(snapshot.non_referring)
         facts.notes["unsure"].update(snapshot.unsure)
         for relation in dict.fromkeys(snapshot.relations):
             facts._relate(relation, True)
+        for id, attributes in snapshot.attributes.items():
+            for name, value in attributes.items():
+                facts._note(id, OF_MENTION + name, value)
+        for (offset, role), id in snapshot.voices.items():
+            facts._voice(offset, role, id)
         return facts
+
+    def entity_notes(self) -> list[NoteName]:
+        """The names of the notes that belong to a whole chain."""
+        return [*ENTITY_FIELDS, *(name for name in self.notes if name.startswith(OF_ENTITY))]
+
+    def mention_notes(self) -> list[NoteName]:
+        """The names of the notes that belong to one mention."""
+        return ["unsure", *(name for name in self.notes if name.startswith(OF_MENTION))]
+
+    def note(self, id: int, name: NoteName) -> str | None:
+        """What this very mention carries."""
+        return self.notes[name].get(id) if name in self.notes else None
 
     def judgement(self, a: int, b: int) -> tuple[bool, Stamp] | tuple[None, None]:
         if b in self.same[a]:
@@ -73,6 +110,18 @@ class Facts:
     def untouched(self, id: int) -> bool:
         """Whether the app proposed a mention and nobody has said anything about it."""
         return self.mentions[id].proposed and not self._in_use(id)
+
+    def withdrawable(self, id: int) -> bool:
+        """Whether a proposal can go without an action: no undo or redo will ever need it."""
+        return id in self.mentions and id not in self._edited and self.untouched(id)
+
+    def withdrawal(self, id: int) -> Remove:
+        """The edit that ends a proposal. Unlike a deleted mention, it may be proposed again."""
+        self.ever_marked.discard(self.mentions[id].spans)
+        return Remove(id)
+
+    def give_letters(self, letters: Letters) -> None:
+        self.letters.update({letter: (id, colour) for letter, id, colour in letters.given})
 
     def place(self, mention: Mention) -> None:
         if mention.id not in self.mentions:
@@ -87,43 +136,70 @@ class Facts:
             case Judge():
                 before = self.judgement(edit.a, edit.b)
                 self._judge(edit.a, edit.b, edit.same, edit.stamp or stamp)
+                self._edited.update((edit.a, edit.b))
                 return Judge(edit.a, edit.b, *before)
             case Flag():
                 ids, id = self.flags[edit.name], self.mentions[edit.id].id
                 was_on = id in ids
                 (ids.add if edit.on else ids.discard)(id)
+                self._edited.add(id)
                 return Flag(id, edit.name, was_on)
             case Place():
                 old = self.mentions.get(edit.mention.id)
                 self.place(edit.mention)
+                if old or not edit.mention.proposed:
+                    self._edited.add(edit.mention.id)
                 return Remove(edit.mention.id) if old is None else Place(old)
             case Remove():
                 if self._in_use(edit.id):
                     raise KeyError(edit.id)
                 del self.same[edit.id], self.different[edit.id]
+                self._edited.add(edit.id)
                 return Place(self.mentions.pop(edit.id))
             case Note():
-                notes, id = self.notes[edit.name], self.mentions[edit.id].id
-                old_value = notes.pop(id, None)
-                if edit.value is not None:
-                    notes[id] = edit.value
-                return Note(id, edit.name, old_value)
+                old_value = self.note(edit.id, edit.name)
+                self._note(edit.id, edit.name, edit.value)
+                return Note(edit.id, edit.name, old_value)
             case Relate():
                 was_on = edit.relation in self.relations
                 if edit.on != was_on:
                     self._relate(edit.relation, edit.on)
                 return Relate(edit.relation, was_on)
+            case Voice():
+                old_id = self.voices.get((edit.offset, edit.role))
+                self._voice(edit.offset, edit.role, edit.id)
+                return Voice(edit.offset, edit.role, old_id)
             case Finish():
-                was_finished, self.finished = self.finished, edit.finished
-                return Finish(was_finished)
+                reverse = Finish(self.finished, self.guidelines)
+                self.finished, self.guidelines = edit.finished, edit.guidelines
+                return reverse
 
     def _in_use(self, id: int) -> bool:
         tables = (*self.flags.values(), *self.notes.values())
         judged = bool(self.same[id] or self.different[id])
         return judged or self._related[id] > 0 or any(id in ids for ids in tables)
 
+    def _note(self, id: int, name: NoteName, value: str | None) -> None:
+        fixed = name in _FIXED_NOTES
+        if id not in self.mentions or not (fixed or name.startswith((OF_MENTION, OF_ENTITY))):
+            raise KeyError(id, name)
+        self._edited.add(id)
+        notes = self.notes.setdefault(name, {})
+        notes.pop(id, None)
+        if value is not None:
+            notes[id] = value
+        if not notes and not fixed:
+            del self.notes[name]
+
+    def _voice(self, offset: int, role: Role, id: int | None) -> None:
+        self.voices.pop((offset, role), None)
+        if id is not None:
+            self.voices[offset, role] = id
+            self._edited.add(id)
+
     def _relate(self, relation: Relation, on: bool) -> None:
         ends = [self.mentions[id].id for id in (relation.anaphor, relation.antecedent)]
+        self._edited.update(ends)
         if on:
             self.relations[relation] = None
             self._related.update(ends)

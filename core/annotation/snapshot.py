@@ -11,6 +11,11 @@ from corefmap.core.errors import Problem
 
 Pair = tuple[int, int]
 """Two mention ids."""
+Role = Literal["speaker", "addressee"]
+
+# The names of the notes that hold a project's own attributes begin with one of these.
+OF_MENTION, OF_ENTITY = "mention.", "entity."
+ENTITY_FIELDS = ("name", "type", "cast")
 
 
 class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -20,6 +25,25 @@ class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
     settled: bool = True  # False in a machine-made file
     name: str = ""
     type: str = ""
+    cast: str = ""  # the id of the project's entity that it belongs to
+    attributes: tuple[tuple[str, str], ...] = ()  # names and values, sorted by name
+
+    @classmethod
+    def with_notes(
+        cls, mentions: tuple[int, ...], settled: bool, notes: Mapping[str, str]
+    ) -> "Entity":
+        """The reverse of `notes`."""
+        if not notes:
+            return cls(mentions, settled)
+        name, type, cast = (notes.get(field, "") for field in ENTITY_FIELDS)
+        own = sorted(note for note in notes if note.startswith(OF_ENTITY))
+        attributes = tuple((note.removeprefix(OF_ENTITY), notes[note]) for note in own)
+        return cls(mentions, settled, name, type, cast, attributes)
+
+    def notes(self) -> dict[str, str]:
+        """All that is said about it, by the names of the notes that store it."""
+        notes = {field: value for field in ENTITY_FIELDS if (value := getattr(self, field))}
+        return notes | {OF_ENTITY + name: value for name, value in self.attributes}
 
 
 class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -57,3 +81,7 @@ class Snapshot:
     adjudicated: bool = False  # it decides between several annotators' versions
     made_with: str = ""  # the name and version of the model, if it is machine-made
     outdated: str = ""  # why an adjudication is behind the annotators' work, and what to do
+    # The project's own attributes of mentions: for a mention's id, values by name.
+    attributes: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    # Where a person has said it: a mention's id, by the start of a quotation and its role there.
+    voices: Mapping[tuple[int, Role], int] = field(default_factory=dict)

@@ -75,6 +75,8 @@ def without_mentions(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:
         non_referring=[id for id in snapshot.non_referring if id not in gone],
         relations=[r for r in snapshot.relations if gone.isdisjoint((r.anaphor, r.antecedent))],
         unsure={id: note for id, note in snapshot.unsure.items() if id not in gone},
+        attributes={id: values for id, values in snapshot.attributes.items() if id not in gone},
+        voices={key: id for key, id in snapshot.voices.items() if id not in gone},
     )
 
 

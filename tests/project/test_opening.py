@@ -132,7 +132,7 @@ def test_the_undo_of_a_lost_action_takes_back_no_other(linked):
 
 
 def test_a_journal_from_a_newer_version_is_refused_untouched(linked):
-    linked.write_bytes(newer := linked.read_bytes().replace(b'"version":1', b'"version":2') + b"{")
+    linked.write_bytes(newer := linked.read_bytes().replace(b'"version":2', b'"version":3') + b"{")
     with pytest.raises(CorefmapError, match="newer corefmap"):
         open_session(linked, SessionOptions())
     assert linked.read_bytes() == newer and os.listdir(linked.parent) == [linked.name]

@@ -1,5 +1,6 @@
 """The kinds of line in a journal, besides the events of an annotation."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,15 +8,27 @@ from typing import Any
 import msgspec
 
 from corefmap.core.annotation.annotation import stamp_now
-from corefmap.core.annotation.edits import Action, Event, Proposals, Redo, Stamp, Undo
-from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Snapshot
+from corefmap.core.annotation.edits import (
+    Action,
+    Event,
+    How,
+    Letters,
+    Proposals,
+    Redo,
+    Stamp,
+    Undo,
+    Withdrawal,
+)
+from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Role, Snapshot
 from corefmap.core.document import Chunk, Document, Mention, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal.naming import SUFFIX
 from corefmap.core.formats.write_back import model_name
 
-VERSION = 1
+VERSION = 2
+HEADER_BYTES = 1 << 16  # at most
 BOM = b"\xef\xbb\xbf"
+_VERSION_1 = re.compile(rb'(?:<{7}.*\n)?[^\n]*?[{,]\s*"version"\s*:\s*(1)\s*[,}]')
 
 
 def valid_text(name: str) -> str:
@@ -84,10 +97,14 @@ class ImportLine(Event, frozen=True, tag="import"):
     relations: list[Relation] = []
     unsure: dict[int, str] = {}
     deleted: list[tuple[Span, ...]] = []  # mentions that carried work has removed; they stay away
+    attributes: dict[int, dict[str, str]] = {}
+    voices: list[tuple[int, Role, int]] = []
 
     def snapshot(self, document: Document) -> Snapshot:
         given = self.mentions, self.entities, self.different
-        return Snapshot(document, *given, self.non_referring, self.relations, self.unsure)
+        others = self.non_referring, self.relations, self.unsure
+        voices = {(offset, role): id for offset, role, id in self.voices}
+        return Snapshot(document, *given, *others, attributes=self.attributes, voices=voices)
 
 
 class Sitting(Event, frozen=True, tag="sitting"):
@@ -97,6 +114,8 @@ class Sitting(Event, frozen=True, tag="sitting"):
     blind: bool = False
     after: int | None = None  # how many actions, undos and redos came before; it reveals a fork
     model: str = ""  # the name and version of the one that made the suggestions
+    guidelines: str = ""  # a digest of the project's guidelines
+    version: int = 1  # the format of the actions that follow; `encode` sets it
 
 
 class Compared(Event, frozen=True, tag="compared"):
@@ -106,6 +125,17 @@ class Compared(Event, frozen=True, tag="compared"):
     work: msgspec.Raw  # see `corefmap.core.adjudication.record`
 
 
+class Carried(Event, frozen=True, tag="carried"):
+    """After `carry`: how the work in the old journal was done, and what the change touched."""
+
+    seconds: int = 0  # of work before it
+    decided: dict[How, list[int]] = {}  # mentions, by how each was last decided
+    proposed: list[int] = []  # mentions that a machine found
+    reworded: dict[int, str] = {}  # the words that these mentions had
+    lost: list[tuple[int, str]] = []  # mentions whose words are gone: where, and the words
+    added: list[int] = []  # proposals in the new words
+
+
 JournalLine = (
     Header
     | TextLine
@@ -113,7 +143,10 @@ JournalLine = (
     | ImportLine
     | Sitting
     | Compared
+    | Carried
+    | Letters
     | Proposals
+    | Withdrawal
     | Action
     | Undo
     | Redo
@@ -123,6 +156,8 @@ decode = msgspec.json.Decoder(JournalLine).decode
 
 
 def encode(line: Event) -> bytes:
+    if isinstance(line, Sitting):
+        line = msgspec.structs.replace(line, version=VERSION)
     return msgspec.json.encode(line) + b"\n"
 
 
@@ -145,10 +180,19 @@ def parse_header(line: bytes, path: Path) -> Header:
         raise CorefmapError(cause, "restore the file, or move it away", path, 1) from None
 
 
+def upgraded(content: bytes) -> bytes:
+    """A journal in the present format. Format 1 is a part of it, so only one digit changes."""
+    if found := _VERSION_1.match(content, 0, HEADER_BYTES):
+        return b"%b%d%b" % (content[: found.start(1)], VERSION, content[found.end(1) :])
+    return content
+
+
 def read_header(path: Path) -> Header:
     with path.open("rb") as file:
-        line = file.readline(1 << 16)
-        return parse_header(file.readline(1 << 16) if line.startswith(b"<<<<<<<") else line, path)
+        line = file.readline(HEADER_BYTES)
+        return parse_header(
+            file.readline(HEADER_BYTES) if line.startswith(b"<<<<<<<") else line, path
+        )
 
 
 def is_adjudication(
@@ -187,6 +231,8 @@ def first_lines(
                 list(snapshot.relations),
                 dict(snapshot.unsure),
                 list(deleted),
+                {id: dict(values) for id, values in snapshot.attributes.items()},
+                [(*key, id) for key, id in snapshot.voices.items()],
             )
         )
     return b"".join(map(encode, lines))

@@ -7,7 +7,18 @@ from pathlib import Path
 import msgspec
 
 from corefmap.core.annotation import Annotation
-from corefmap.core.annotation.edits import Action, Judge, Place, Proposals, Redo, Stamp, Undo
+from corefmap.core.annotation.annotation import stamp_now
+from corefmap.core.annotation.edits import (
+    Action,
+    Judge,
+    Letters,
+    Place,
+    Proposals,
+    Redo,
+    Stamp,
+    Undo,
+    Withdrawal,
+)
 from corefmap.core.annotation.facts import Facts
 from corefmap.core.annotation.history import History, perform
 from corefmap.core.annotation.snapshot import Snapshot
@@ -17,6 +28,7 @@ from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.journal.branches import ForkedJournal, branches_of
 from corefmap.core.formats.journal.lines import (
     AnalysisLine,
+    Carried,
     Compared,
     Header,
     ImportLine,
@@ -41,6 +53,7 @@ class LoadedJournal:
     annotation: Annotation = field(init=False)
     import_line: ImportLine | None = None
     compared: list[Compared] = field(default_factory=list)
+    carried: Carried | None = None
     analysed_with: dict[str, str] = field(default_factory=dict)  # options, by name
     sittings: list[Sitting] = field(default_factory=list)
     stamps: list[Stamp] = field(default_factory=list)  # of every action, undo and redo
@@ -168,6 +181,8 @@ class _Replay:
                     elif isinstance(edit, Judge) and edit.a == edit.b:
                         raise KeyError(edit.a)
                 history.add(perform(line, apply))
+                if (loaded.sittings[-1] if loaded.sittings else loaded.header).version == 1:
+                    self._facts.machine_mentions.clear()  # there a mark settled the whole chain
                 loaded.stamps.append(line.stamp)
                 if line.mention is not None:
                     loaded.lines[line.mention] = number
@@ -187,6 +202,10 @@ class _Replay:
                 for mention in self._check(line.mentions()):
                     self._facts.place(mention)
                     loaded.lines[mention.id] = number
+            case Withdrawal():
+                stamp = stamp_now("", "import")
+                for id in filter(self._facts.withdrawable, line.ids):
+                    apply(self._facts.withdrawal(id), stamp)
             case AnalysisLine() if line.start == (self._chunks[-1].end if self._chunks else 0):
                 line.chunk.trees.share_strings()
                 self._chunks.append(line.chunk)
@@ -195,7 +214,9 @@ class _Replay:
                     loaded.analysed_with = {"lang": self._lang or "", **line.options}
             case ImportLine() if not self._facts.next_id:
                 self._check(line.mentions)
-                self._facts = Facts.imported(line.snapshot(loaded.document), line.stamp)
+                given = line.snapshot(loaded.document)
+                given = replace(given, machine_made=loaded.header.machine_made)
+                self._facts = Facts.imported(given, line.stamp)
                 loaded.import_line = line
                 self._facts.ever_marked.update(line.deleted)
                 loaded.lines.update(dict.fromkeys(self._facts.mentions, number))
@@ -205,6 +226,10 @@ class _Replay:
                 pass
             case Compared():
                 loaded.compared.append(line)
+            case Carried():
+                loaded.carried = line
+            case Letters():
+                self._facts.give_letters(line)
             case Sitting():
                 loaded.sittings.append(line)
             case _:

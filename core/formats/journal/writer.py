@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from corefmap.core.annotation.edits import Action, Event, Redo, Undo
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.journal.lines import Sitting, encode
+from corefmap.core.formats.journal.lines import HEADER_BYTES, Sitting, encode, upgraded
 from corefmap.core.formats.journal.moves import record_move
 from corefmap.core.formats.journal.naming import exists
 
@@ -89,13 +89,28 @@ def restore_rescued(rescued: Path, home: Path) -> None:
         content = copy.read()
         with lock(home) if exists(home) else create(home, content, rescued.stat()) as file:
             file.seek(0)
-            if not content.startswith(kept := file.read()):
+            if not upgraded(content).startswith(upgraded(kept := file.read())):
                 raise CorefmapError("this journal has other work", "keep both", home)
+            _upgrade(file)
             written = len(kept)
             while written < len(content):
                 written += file.write(content[written:])
             os.fsync(file.fileno())
         rescued.unlink()
+
+
+def _upgrade(file: BinaryIO) -> None:
+    """Before anything is added, so that an older program refuses lines that it would misread."""
+    descriptor = file.fileno()
+    start = os.pread(descriptor, HEADER_BYTES, 0)
+    if (new := upgraded(start)) != start:
+        place = next(place for place, byte in enumerate(new) if byte != start[place])
+        flags = fcntl.fcntl(descriptor, fcntl.F_GETFL)
+        fcntl.fcntl(descriptor, fcntl.F_SETFL, flags & ~os.O_APPEND)  # or the byte goes at the end
+        try:
+            os.pwrite(descriptor, new[place : place + 1], place)
+        finally:
+            fcntl.fcntl(descriptor, fcntl.F_SETFL, flags)
 
 
 def _share_like(descriptor: int, like: os.stat_result) -> None:
@@ -162,6 +177,8 @@ class JournalWriter:
             if not os.path.samestat(found, os.fstat(file.fileno())) or found.st_size != self._size:
                 self.trouble = "the journal was replaced or changed by another program"
                 return
+            if self._lines and not self._written:
+                _upgrade(file)
             while self._written < len(self._lines):
                 count = file.write(self._lines[self._written :])
                 self._written += count
@@ -209,7 +226,7 @@ class JournalWriter:
         self._file, self.wanted = None, False
 
     def _create(self, path: Path) -> BinaryIO:
-        content = self._start() + self._lines
+        content = upgraded(self._start()) + self._lines
         self._file = create(path, content, self._like)
         self._written, self._size = len(self._lines), len(content)
         self._sync_soon()

@@ -117,11 +117,13 @@ def test_format_1_as_a_command_wrote_it_opens_whole():
 def test_format_1_is_continued_from_its_source_and_undone_to_its_beginning(folder):
     before = (folder / "mill.ana.coref.jsonl").read_bytes()
     session = open_session(folder / "mill.conllu", SessionOptions("ana"))
+    assert (folder / "mill.ana.coref.jsonl").read_bytes() == before
     assert not session.notices and session.redo().what == "“him” is “Bo”"
     with session.act("settle") as annotation:
         linking.new_entity(annotation, 11)
     session.close()
-    assert (folder / "mill.ana.coref.jsonl").read_bytes().startswith(before)
+    after = (folder / "mill.ana.coref.jsonl").read_bytes()
+    assert after.startswith(before.replace(b'"version":1', b'"version":2', 1))
 
     session = open_session(folder / "mill.conllu", SessionOptions("ana"))
     assert not session.notices and entities(session.snapshot())[-1] == (["and"], True, "", "")
