@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from corefmap.core.document import Document
+from corefmap.core.errors import CorefmapError
 
 BUNDLED_VARIABLE = "COREFMAP_BUNDLED"  # names a folder from `corefmap train all`
 MODELS = Path(os.environ.get(BUNDLED_VARIABLE) or Path(__file__).parents[1] / "bundled")
@@ -29,6 +30,13 @@ def primary_code(tag: str) -> str:
     """The "de" of "de-AT", "DE_at" or "deu"."""
     code = re.split("[-_]", tag.strip().lower())[0]
     return _LONG_CODES.get(code, code)
+
+
+def checked_code(tag: str) -> str:
+    """`primary_code` of what a person typed."""
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", tag):
+        raise CorefmapError(f"{tag!r} is not a language code", "use one such as en, de or nl")
+    return primary_code(tag)
 
 
 def language_of(document: Document, asked: str | None = None) -> str:

@@ -1,0 +1,45 @@
+"""What a project has laid down for all its documents. See docs/reference/project.md."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from corefmap.core.annotation.attributes import Attribute
+
+PROJECT_FILE = "corefmap.toml"
+
+
+@dataclass(frozen=True)
+class TeamSettings:
+    """Who annotates, and how the documents are shared out."""
+
+    annotators: tuple[str, ...] = ()
+    overlap: int = 1  # people a document
+    blind: tuple[str, ...] = ()  # those who get no suggestions
+
+
+@dataclass(frozen=True)
+class ProjectSettings:
+    """The content of a `corefmap.toml`. What the file leaves out is None or empty."""
+
+    root: Path | None = None  # the folder of the file; None outside a project
+    lang: str | None = None
+    scheme: str | None = None
+    model: str | None = None  # as for --model, with a path made absolute
+    pipeline: str | None = None  # likewise
+    guidelines: Path | None = None
+    types: tuple[str, ...] = ()  # the entity types; with none, any is allowed
+    mention_types: tuple[str, ...] = ()  # only mentions of these types count; with none, all do
+    singletons: bool | None = None  # whether an entity with one mention counts
+    proposals: bool | None = None  # whether raw text gets proposed mentions
+    attributes: tuple[Attribute, ...] = ()
+    team: TeamSettings = TeamSettings()
+
+    @property
+    def file(self) -> Path | None:
+        return self.root / PROJECT_FILE if self.root else None
+
+    def attribute(self, name: str) -> Attribute | None:
+        return next((each for each in self.attributes if each.name == name), None)
+
+
+NO_PROJECT = ProjectSettings()
