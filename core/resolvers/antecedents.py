@@ -19,7 +19,9 @@ def nearest_with_code(offered: IntArray, sought: IntArray, rows: range, count: i
     The code 0 matches nothing.
     """
     wanted = sought[rows.start : rows.stop].astype(np.int64)
-    holders = np.flatnonzero(np.isin(offered[: rows.stop], wanted[wanted != 0]))
+    is_wanted = np.zeros(wanted.max(initial=0) + 2, np.bool_)  # the last is for all larger codes
+    is_wanted[wanted[wanted != 0]] = True
+    holders = np.flatnonzero(is_wanted.take(offered[: rows.stop], mode="clip"))
     keys = np.hstack([np.sort(offered[holders].astype(np.int64) << 32 | holders), 0])
     places = keys[:-1].searchsorted(wanted << 32 | np.arange(rows.start, rows.stop))
     found = keys[np.maximum(places[:, None] - np.arange(1, count + 1), -1)]

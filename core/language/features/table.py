@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from functools import cached_property
 from itertools import compress, count
-from operator import ne
+from operator import is_not
 
 import numpy as np
 
@@ -19,6 +19,17 @@ from corefmap.core.language.tree import Tree
 _FIELDS = len(fields(Phrase))
 
 
+class Serials:
+    """Gives each description of a mention a number of its own."""
+
+    def __init__(self) -> None:
+        self._used = 0
+
+    def next(self, count: int) -> IntArray:
+        self._used = stop = self._used + count
+        return np.arange(stop - count, stop, dtype=np.int32)
+
+
 class MentionTable(Phrase[IntArray]):
     """One row a mention, in text order. `Phrase` lists the columns of a mention's own words.
 
@@ -27,13 +38,21 @@ class MentionTable(Phrase[IntArray]):
     """
 
     def __init__(
-        self, document: Document, mentions: list[Mention], values: IntArray, discourse: Discourse
+        self,
+        document: Document,
+        mentions: list[Mention],
+        values: IntArray,
+        discourse: Discourse,
+        numbered: tuple[Serials, IntArray] | None = None,
     ) -> None:
         super().__init__(*values[:_FIELDS])
         self.document, self.mentions = document, mentions
         self.values, self.discourse = values, discourse
         self.words = values[_FIELDS:].T  # [row, WORDS] codes of content lemmas, then zeros
         self.strings = discourse.codes.strings  # by code
+        # Among the tables of one numbering, rows with the same serial have the same own features
+        # and word vectors.
+        self.numbering, self.serials = numbered or (new := Serials(), new.next(len(mentions)))
 
     def __len__(self) -> int:
         return len(self.mentions)
@@ -50,7 +69,9 @@ class MentionTable(Phrase[IntArray]):
     def enclosing(self) -> IntArray:
         """The row of the smallest mention around it."""
         parents = np.arange(-1, len(self) - 1, dtype=np.int32)
-        rows = np.arange(1, len(self))
+        nested = np.maximum.accumulate(self.end)[:-1] >= self.end[1:]
+        parents[1:][~nested] = NONE
+        rows = np.flatnonzero(nested) + 1
         while len(rows):
             rows = rows[(parents[rows] != NONE) & (self.end[parents[rows]] < self.end[rows])]
             parents[rows] = parents[parents[rows]]
@@ -117,7 +138,7 @@ def describe(
     document: Document, mentions: Sequence[Mention], previous: MentionTable | None = None
 ) -> MentionTable:
     """`mentions` are in text order. Rows are taken from `previous` wherever they still hold."""
-    mentions = list(mentions)
+    mentions = mentions if isinstance(mentions, list) else list(mentions)
     if mentions and not len(document.tokens):
         spans = [match.span() for match in PLAIN_WORD.finditer(document.text)] or [(0, 1)]
         starts, ends = zip(*spans, strict=True)
@@ -135,8 +156,9 @@ def describe(
         if len(now) != len(then):
             outdated = np.flatnonzero(previous.stop > len(then))
             old = old[: outdated[0]] if len(outdated) else old
-    before = _shared(old, mentions)
-    after = min(_shared(reversed(old), reversed(mentions)), min(len(old), len(mentions)) - before)
+    common = min(len(old), len(mentions))
+    before = _shared(old, mentions, common)
+    after = _shared(reversed(old), reversed(mentions), common - before)
     known = dict(zip(old[before : len(old) - after], count(before)))
     changed = mentions[before : len(mentions) - after]
     rows = np.array([known.get(mention, NONE) for mention in changed], np.int32)
@@ -144,13 +166,18 @@ def describe(
     middle[:, rows != NONE] = values[:, rows[rows != NONE]]
     middle[:, rows == NONE] = _described(list(compress(changed, rows == NONE)), discourse)
     values = np.hstack([values[:, :before], middle, values[:, len(old) - after : len(old)]])
-    return MentionTable(document, mentions, values, discourse)
+    if discourse is not previous.discourse or document.vectors is not previous.document.vectors:
+        return MentionTable(document, mentions, values, discourse)
+    numbering, serials = previous.numbering, previous.serials
+    new = numbering.next(len(changed))
+    new[rows != NONE] = serials[rows[rows != NONE]]
+    serials = np.hstack([serials[:before], new, serials[len(old) - after : len(old)]])
+    return MentionTable(document, mentions, values, discourse, (numbering, serials))
 
 
-def _shared(a: Iterable[Mention], b: Iterable[Mention]) -> int:
+def _shared(a: Iterable[Mention], b: Iterable[Mention], most: int) -> int:
     """How many mentions two sequences start with in common."""
-    a, b = list(a), list(b)
-    return next(compress(count(), map(ne, a, b)), min(len(a), len(b)))
+    return next(compress(range(most), map(is_not, a, b)), most)
 
 
 def _described(mentions: Sequence[Mention], discourse: Discourse) -> IntArray:

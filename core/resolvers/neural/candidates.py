@@ -16,7 +16,7 @@ from corefmap.core.resolvers.neural.comparisons import Columns, Comparisons
 
 CANDIDATES = 40
 _WINDOW = 300  # rows in which any mention may be chosen; beyond it, only one with shared words
-_PAGE = 256  # rows whose distant matches are looked up together
+_PAGE = 64  # rows whose distant matches are looked up together
 
 # What each feature adds to the score of a link to a pronoun, and to any other mention: the rounded
 # weights of a softmax regression.

@@ -13,7 +13,7 @@ from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.lexicon.word_vectors import unit
 from corefmap.core.language.pipeline.spelling import plain_spelling
-from corefmap.core.resolvers.arrays import Floats, LazyRows, scaled
+from corefmap.core.resolvers.arrays import Floats, LazyRows, scaled, shared_store
 from corefmap.core.resolvers.neural.mention_features import next_alike
 
 Columns = dict[str, np.ndarray]
@@ -34,10 +34,10 @@ class Comparisons:
 
     def __init__(self, table: MentionTable) -> None:
         self.table = table
-        size = len(self.table)
-        self._spellings = LazyRows((len(self.table.strings), _TRIGRAMS), self._spellings_of)
-        self._ancestors = LazyRows((size, _ANCESTORS), self._ancestors_of)
-        self._lead_ins = LazyRows((size, len(_LEAD_INS)), self._lead_ins_of)
+        store = shared_store(table, "spellings", _TRIGRAMS)
+        self._spellings = LazyRows((len(table.strings), _TRIGRAMS), self._spellings_of, store=store)
+        self._ancestors = LazyRows.by_mention(table, "ancestors", _ANCESTORS, self._ancestors_of)
+        self._lead_ins = LazyRows.by_mention(table, "lead-ins", len(_LEAD_INS), self._lead_ins_of)
 
     def of(self, earlier: IntArray, later: IntArray) -> Floats:
         """[row, candidate, comparison]"""

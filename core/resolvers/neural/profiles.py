@@ -27,7 +27,7 @@ class EntityProfiles:
 
     def __init__(self, table: MentionTable) -> None:
         self.table = table
-        self._tallies = LazyRows((len(table), _TALLIES), self._tallies_of, page=128)
+        self._tallies = LazyRows.by_mention(table, "tallies", _TALLIES, self._tallies_of, page=128)
 
     def of(self, row: int, candidates: IntArray, chains: IntArray) -> tuple[np.ndarray, Floats]:
         """Which candidates each entity holds, and its profile of values from 0 to 1.
