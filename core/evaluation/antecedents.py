@@ -5,6 +5,7 @@ before it in its chain, which is right if the key has both in one chain.
 """
 
 from collections import Counter
+from collections.abc import Container
 from itertools import pairwise
 
 import numpy as np
@@ -20,8 +21,10 @@ CLASSES = ("names", "nominals", "he/she", "it", "I/you", "they", "other")
 
 def antecedents_by_class(comparison: MatchedChains) -> dict[str, Counts]:
     """A mention that both sides have takes its class from the key."""
-    theirs = {~id: name for id, name in _classes(comparison.response).items()}
-    class_of = _classes(comparison.key) | theirs
+    key, response = comparison.key, comparison.response
+    unmatched = response.mentions.keys() - comparison.matched.keys()
+    theirs = {~id: name for id, name in mention_classes(response, unmatched).items()}
+    class_of = mention_classes(key, key.mentions) | theirs
     chain_of = {id: n for n, chain in enumerate(comparison.key_chains) for id in chain}
     anaphors = {id for chain in comparison.key_chains for id in chain[1:]}
     links = [link for chain in comparison.response_chains for link in pairwise(chain)]
@@ -37,8 +40,11 @@ def antecedents_by_class(comparison: MatchedChains) -> dict[str, Counts]:
     }
 
 
-def _classes(version: AlignedAnnotation) -> dict[int, str]:
-    mentions = list(version.mentions.values())
+def mention_classes(version: AlignedAnnotation, ids: Container[int]) -> dict[int, str]:
+    """Which of `CLASSES` each of some mentions belongs to."""
+    mentions = [mention for id, mention in version.mentions.items() if id in ids]
+    if not mentions:
+        return {}
     table = describe(version.snapshot.document, mentions)
     personal = np.isin(table.pronoun, PERSONAL_PRONOUNS)
     tests = {

@@ -1,0 +1,70 @@
+"""The key and the responses of the commands that compare them."""
+
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from corefmap.core.errors import CorefmapError
+from corefmap.tui.cli.inputs import read_documents
+from corefmap.tui.cli.report import warn
+
+if TYPE_CHECKING:
+    from corefmap.core.evaluation.corpora import Corpus
+    from corefmap.core.evaluation.matching import Match, Zeros
+    from corefmap.core.evaluation.scoring import MatchedChains
+
+Key = Annotated[Path, typer.Argument(metavar="KEY", help="The right answers: file or folder.")]
+Singletons = Annotated[bool, typer.Option(help="Count entities of one mention, on both sides.")]
+ResponseFormat = Annotated[
+    str | None, typer.Option("--from", metavar="FORMAT", help="The response's format.")
+]
+ResponseAs = Annotated[
+    str | None,
+    typer.Option("--as", metavar="NAME", help="Take this annotator's work as the response."),
+]
+KeyAs = Annotated[
+    str | None,
+    typer.Option(
+        "--key-as",
+        metavar="NAME",
+        help="Take this annotator's work as the key. Default: the adjudicated or only version.",
+    ),
+]
+
+
+def read_key(path: Path, annotator: str | None) -> "Corpus":
+    from corefmap.core.formats.export import refuse_open_disputes
+
+    try:
+        keys = list(read_documents([path], None, annotator))
+        for _, snapshot in keys:
+            refuse_open_disputes(snapshot)
+    except CorefmapError as error:
+        remedy = error.remedy.replace("--as ", "--key-as ")
+        raise CorefmapError(error.cause, remedy, error.path or path, error.line) from None
+    gc.freeze()  # or each collection would scan every row that was read
+    return keys
+
+
+def compared_with(
+    keys: "Corpus",
+    response: Path,
+    format: str | None,
+    annotator: str | None,
+    singletons: bool,
+    match: "Match" = "exact",
+    zeros: "Zeros" = "dependent",
+) -> list["MatchedChains"]:
+    """In the order of the key's documents."""
+    from corefmap.core.evaluation.corpora import compare_corpora, respellings
+
+    responses = list(read_documents([response], format, annotator))
+    gc.freeze()
+    comparisons = compare_corpora(keys, responses, singletons, match, zeros)
+    if not any(snapshot.mentions for _, snapshot in responses):
+        warn(f"{response}: the response has no mentions, so every score is 0")
+    for problem in respellings(comparisons):
+        warn(problem)
+    return comparisons

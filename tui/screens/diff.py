@@ -1,0 +1,88 @@
+"""The read-only screen of a key and a response."""
+
+from collections.abc import Callable, Sequence
+
+from corefmap.core.document.messages import counted
+from corefmap.core.errors import CorefmapError
+from corefmap.core.evaluation.diff import SIDES, DocumentDiff
+from corefmap.core.session import SessionOptions
+from corefmap.tui.panes.differences import difference_pane
+from corefmap.tui.panes.text import TextPane
+from corefmap.tui.render.box import beside
+from corefmap.tui.render.line import Line, joined
+from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.state.diff import DiffState
+from corefmap.tui.state.ui import UiState
+
+_LEAST_FOR_BOTH = 10  # rows in which the texts and the explanation fit one above the other
+_EDITING = {  # commands that the footer would offer
+    *("text.select", "document.undo", "map.same", "map.different"),
+    *("matrix.same", "matrix.different", "matrix.retract", "matrix.link_and_follow"),
+}
+
+
+class DiffScreen(DocumentScreen):
+    """The key's text beside the response's, over a matrix and a map of where they differ."""
+
+    state: DiffState
+
+    def __init__(
+        self,
+        diffs: Sequence[DocumentDiff],
+        options: SessionOptions,
+        ui: UiState | None = None,
+        names: tuple[str, str] = SIDES,
+        back: Callable[[], object] | None = None,
+        index: int | None = None,
+    ) -> None:
+        """`names` stand for the key and the response. Quitting calls `back`, if there is one."""
+        if index is None:
+            index = next((n for n, each in enumerate(diffs) if each.errors), 0)
+        super().__init__(DiffState(diffs, index, names, options, ui or UiState()))
+        self._options, self._back = options, back
+        self._key_text = TextPane(self.state.key)
+        self.switched_off |= _EDITING
+        self.state.sync()
+
+    def turn_to(self, step: int) -> "DiffState":
+        """Show the document that lies so many places ahead, or back if `step` is negative."""
+        state, index = self.state, self.state.index + step
+        if not 0 <= index < len(state.diffs):
+            end = "last" if step > 0 else "first"
+            raise CorefmapError(f"this is the {end} document", "quit, or go the other way")
+        following = DiffScreen(state.diffs, self._options, self.ui, state.names, self._back, index)
+        following.state.focus = state.focus
+        self.close()
+        self.app.show(following)
+        return following.state
+
+    def quit(self) -> None:
+        if self._back is None:
+            super().quit()
+        else:
+            self.close()
+            self._back()
+
+    def own_contexts(self) -> list[str]:
+        return [*["diff_text"] * (self.state.focus == "text"), "diff", *super().own_contexts()]
+
+    def status(self, width: int) -> Line:
+        state = self.state
+        counts = [Line(f"{n:,} {kind}") for kind, n in state.diff.counts.items() if n]
+        total = Line(counted(len(state.diff.errors), "error"), "warning" if counts else "good")
+        place = [Line(f"{state.index + 1}/{len(state.diffs)}")] * (len(state.diffs) > 1)
+        title, locked = Line(self.session.title, "strong"), Line("read-only", "dim")
+        rest = joined([*place, *(counts or [total]), locked], " · ")
+        if min(len(title), 12) + len(rest) + 3 > width:
+            rest = joined([*place, total, locked], " · ")
+        return joined([title.clip(max(1, width - len(rest) - 3)), rest], " · ")
+
+    def reading_panes(self, width: int, height: int) -> list[Line]:
+        if height < _LEAST_FOR_BOTH and self.state.focus != "text":
+            return self._texts(width, height)
+        lower = 4 if height < 20 else 5
+        return [*self._texts(width, height - lower), *difference_pane(self.state, width, lower)]
+
+    def _texts(self, width: int, height: int) -> list[Line]:
+        left = width // 2
+        return beside(self._key_text.paint(left, height), self.text.paint(width - left, height))
