@@ -105,7 +105,10 @@ class NeuralRanking:
         self._shortlists = Shortlists(self._comparisons)
         self._features, self._profiles = MentionFeatures(table), EntityProfiles(table)
         self._corrections = Corrections(table)
-        self._encoded = LazyRows((len(table), MENTION_WIDTH + 2 * SEARCH_WIDTH), self._encode)
+        width = MENTION_WIDTH + 2 * SEARCH_WIDTH
+        self._encoded = LazyRows.by_mention(
+            table, f"{resolver.scheme} vectors", width, self._encode
+        )
         self._blocks: LRUCache[int, LinkBlock] = LRUCache(_BLOCKS_KEPT)
         self._lock = Lock()
 
