@@ -180,6 +180,7 @@ class Annotation:
             machine_made=machine_made and not all(entity.settled for entity in entities),
             attributes=attributes,
             voices={key: id for key, id in facts.voices.items() if id in facts.mentions},
+            letters={k: v for k, v in facts.letters.items() if v[0] in facts.mentions},
         )
 
     @contextmanager

@@ -86,6 +86,7 @@ class Facts:
                 facts._note(id, OF_MENTION + name, value)
         for (offset, role), id in snapshot.voices.items():
             facts._voice(offset, role, id)
+        facts.letters.update(snapshot.letters)
         return facts
 
     def entity_notes(self) -> list[NoteName]:
@@ -121,7 +122,10 @@ class Facts:
         return Remove(id)
 
     def give_letters(self, letters: Letters) -> None:
-        self.letters.update({letter: (id, colour) for letter, id, colour in letters.given})
+        """The table stays in the order of the latest entries."""
+        for letter, id, colour in letters.given:
+            self.letters.pop(letter, None)
+            self.letters[letter] = id, colour
 
     def place(self, mention: Mention) -> None:
         if mention.id not in self.mentions:

@@ -85,3 +85,5 @@ class Snapshot:
     attributes: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     # Where a person has said it: a mention's id, by the start of a quotation and its role there.
     voices: Mapping[tuple[int, Role], int] = field(default_factory=dict)
+    # The letters that the app gave: for each, a mention of its entity and a colour's number.
+    letters: Mapping[str, tuple[int, int]] = field(default_factory=dict)

@@ -77,6 +77,7 @@ def without_mentions(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:
         unsure={id: note for id, note in snapshot.unsure.items() if id not in gone},
         attributes={id: values for id, values in snapshot.attributes.items() if id not in gone},
         voices={key: id for key, id in snapshot.voices.items() if id not in gone},
+        letters={k: given for k, given in snapshot.letters.items() if given[0] not in gone},
     )
 
 

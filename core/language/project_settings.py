@@ -1,9 +1,13 @@
 """What a project has laid down for all its documents. See docs/reference/project.md."""
 
+import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from corefmap.core.annotation.attributes import Attribute
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.input_files import read_text
 
 PROJECT_FILE = "corefmap.toml"
 
@@ -37,6 +41,15 @@ class ProjectSettings:
     @property
     def file(self) -> Path | None:
         return self.root / PROJECT_FILE if self.root else None
+
+    @property
+    def guidelines_digest(self) -> str:
+        """Of their words as they are now, so that spacing and encoding do not change it."""
+        with suppress(OSError, CorefmapError):
+            if self.guidelines:
+                words = " ".join(read_text(self.guidelines).split())
+                return hashlib.sha256(words.encode()).hexdigest()[:12]
+        return ""
 
     def attribute(self, name: str) -> Attribute | None:
         return next((each for each in self.attributes if each.name == name), None)

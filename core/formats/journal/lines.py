@@ -235,4 +235,6 @@ def first_lines(
                 [(*key, id) for key, id in snapshot.voices.items()],
             )
         )
+    if snapshot.letters:
+        lines.append(Letters([(letter, *given) for letter, given in snapshot.letters.items()]))
     return b"".join(map(encode, lines))
