@@ -1,7 +1,7 @@
 """One document's annotation, changed only in actions that can be undone."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -43,6 +43,8 @@ class Annotation:
         self.annotator = ""
         self.record: Callable[[Event], None] = lambda event: None  # told of each finished step
         self.version = 0  # grows with every edit
+        # By a chain's own `cast` note: the notes that a project's cast gives in place of its own.
+        self.cast_notes: Mapping[str, Mapping[NoteName, str]] = {}
         self._step: UndoStep | None = None
         self._order: MentionOrder | None = None
         self._rows: ChainRows | None = None
@@ -63,11 +65,21 @@ class Annotation:
             self._rows = ChainRows.of(self.order, self.chains.columns())
         return self._rows
 
+    @property
+    def open_action(self) -> Action:
+        """The one that is being made, with its edits so far."""
+        assert self._step is not None, "no action is open"
+        return self._step.action
+
     def in_text_order(self, ids: Iterable[int]) -> list[int]:
         return sorted(ids, key=lambda id: self.facts.mentions[id].order)
 
     def entity_note(self, id: int, name: NoteName) -> str:
         """A chain's note, such as its name. After a merge, that of the earlier part holds."""
+        shared = self.cast_notes.get(self._own_note(id, "cast"), {}) if self.cast_notes else {}
+        return shared[name] if name in shared else self._own_note(id, name)
+
+    def _own_note(self, id: int, name: NoteName) -> str:
         notes = self.facts.notes.get(name, {})
         chain = self.chains.chain(id)
         few, many = (notes, chain) if len(notes) < len(chain) else (chain, notes)
@@ -76,6 +88,13 @@ class Annotation:
 
     def notes_by_chain(self, name: NoteName) -> dict[int, str]:
         """`entity_note` of all chains that have it, by chain number."""
+        notes = self.own_notes_by_chain(name)
+        for chain, id in self.own_notes_by_chain("cast").items() if self.cast_notes else ():
+            notes[chain] = self.cast_notes.get(id, {}).get(name, notes.get(chain, ""))
+        return {chain: value for chain, value in notes.items() if value}
+
+    def own_notes_by_chain(self, name: NoteName) -> dict[int, str]:
+        """As the journal has them, whatever the cast says now."""
         notes = self.facts.notes.get(name, {})
         return {self.chains.of[id]: notes[id] for id in reversed(self.in_text_order(notes))}
 
