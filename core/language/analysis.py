@@ -11,6 +11,7 @@ from corefmap.core.document import Chunk, Document, Tokens, Trees
 from corefmap.core.language.languages import bundled_languages
 from corefmap.core.language.mentions.crf_detector import trained_detector
 from corefmap.core.language.mentions.proposals import proposed_from_trees
+from corefmap.core.language.pipeline.imports import import_spacy
 from corefmap.core.language.pipeline.sections import Section, sections
 from corefmap.core.language.schemes import DEFAULT_SCHEME, scheme_named
 from corefmap.core.parallel import spread
@@ -65,6 +66,7 @@ class Parser:
         parses = pipeline is not None or self.lang in bundled_languages()
         if len(given.trees) or not given.text.strip() or (len(given.tokens) and not parses):
             return given
+        import_spacy()
         from corefmap.core.language.pipeline import parser
 
         return parser.parsed(parser.load(self.lang, pipeline), given)

@@ -13,13 +13,15 @@ from dataclasses import replace
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.languages import language_of
 from corefmap.core.language.mentions.detectors import MODEL
+from corefmap.core.language.pipeline.imports import leave_out_pytorch
 from corefmap.core.model.analysis import NEAR
 from corefmap.core.model.graphs import load_model
 from corefmap.core.resolvers.model_choice import ChosenModel
 from corefmap.core.resolvers.resolving import analyser_for
 from corefmap.core.session.session import AnalysisJob, AnalysisResult
 
-_LONGEST_WAIT = 1.0  # seconds for which the vectors of far parts are gathered into one result
+# Seconds for which the vectors of far parts are gathered. After each result the app ranks anew.
+_LONGEST_WAIT = 8.0
 
 
 def serve() -> None:
@@ -28,6 +30,8 @@ def serve() -> None:
     messages = os.fdopen(os.dup(0), "rb")
     job: AnalysisJob = pickle.load(messages)
     cursor = job.cursor
+    if job.pipeline is None:
+        leave_out_pytorch()
 
     def follow() -> None:
         nonlocal cursor
@@ -75,11 +79,8 @@ def results(job: AnalysisJob, cursor: Callable[[], int]) -> Iterator[AnalysisRes
             result = result._replace(
                 chunks=[external.added_to(part.chunk) if external else part.chunk]
             )
-        if (
-            part.chunk
-            or abs(part.first - cursor()) < NEAR
-            or time.monotonic() > sent + _LONGEST_WAIT
-        ):
+        near = any(abs(first - cursor()) < NEAR for first, _ in result.words)
+        if part.chunk or part.proposals or near or time.monotonic() > sent + _LONGEST_WAIT:
             yield result
             result, sent = empty, time.monotonic()
     yield result
