@@ -28,6 +28,11 @@ class WordVectors:
     # [token, WORD_WIDTH]. The last row stays zero, and stands for all later tokens.
     values: Quantised = field(default_factory=lambda: np.zeros((1, WORD_WIDTH), np.int8))
 
+    @classmethod
+    def with_room(cls, model: Path, tokens: int) -> "WordVectors":
+        """Unused room takes no memory, and spares `with_words` a copy of all that it has."""
+        return cls(model, np.zeros((tokens + 1, WORD_WIDTH), np.int8))
+
     def of(self, tokens: np.ndarray) -> NDArray[np.float32]:
         return dequantised(self.values.take(tokens, 0, mode="clip"))
 
@@ -35,7 +40,7 @@ class WordVectors:
         """Shares its memory with the earlier state, which may thus see the new words too."""
         values, stop = self.values, first + len(words)
         if stop >= len(values):
-            values = np.zeros((2 * stop, WORD_WIDTH), np.int8)  # unused pages take no memory
+            values = self.with_room(self.model, 2 * stop).values
             values[: len(self.values)] = self.values
         values[first:stop] = words
         return WordVectors(self.model, values)

@@ -32,8 +32,12 @@ class Tree:
         self.starts: list[int] = document.tokens.starts[part].tolist()
         self.ends: list[int] = document.tokens.ends[part].tolist()
         spans = zip(self.starts, self.ends, strict=True)
-        self.words = [plain_spelling(document.text[start:end]) for start, end in spans]
-        self.lower = [word.lower() for word in self.words]
+        text = document.text
+        self.words = [
+            word if (word := text[start:end]).isascii() else plain_spelling(word)
+            for start, end in spans
+        ]
+        self.lower = list(map(str.lower, self.words))
         trees = document.trees
         self.parsed = len(trees) >= tokens.stop
         self.lemmas = trees.lemmas[part] if self.parsed else self.lower
@@ -66,8 +70,8 @@ class Tree:
     @cached_property
     def _first_children(self) -> dict[tuple[int, str], int]:
         """A list may hang thousands of tokens on one head, and each of them asks about it."""
-        backwards = reversed(range(len(self)))
-        return {(self.heads[t], self.deps[t]): t for t in backwards if self.heads[t] != t}
+        heads, deps = self.heads, self.deps
+        return {(heads[t], deps[t]): t for t in reversed(range(len(heads))) if heads[t] != t}
 
     def head_of(self, first: int, stop: int) -> int:
         """The head of a stretch, both counted from `offset`."""

@@ -102,7 +102,8 @@ class Analyser:
                 read, [covered] = self._encoded(read, [tokens])
                 chunk = self._with_spans(chunk, covered, read, headless)
             assert read.vectors
-            words = read.vectors.values[tokens.start : tokens.stop]
+            words = read.vectors.values[tokens.start : tokens.stop].copy()
+            read = replace(read, vectors=None)  # they are the caller's to keep
             yield AnalysedPart(tokens.start, words, chunk, proposals)
 
     @property
@@ -126,7 +127,7 @@ class Analyser:
             list(windows(document, each, encoder.tokenizer)) for each in parts
         ]
         every = list(chain.from_iterable(cut))
-        vectors = document.vectors or WordVectors(self.model)
+        vectors = document.vectors or WordVectors.with_room(self.model, len(document.tokens))
         pool = ThreadPoolExecutor(jobs)  # the encoder does not hold the interpreter's lock
         try:
             encoded = progress(pool.map(encoder.words, every), "Reading", len(every))

@@ -1,5 +1,6 @@
 """The mention table: what resolvers and link features know of each mention, as columns."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from functools import cached_property
@@ -190,14 +191,14 @@ def _described(mentions: Sequence[Mention], discourse: Discourse) -> IntArray:
     edges = np.hstack([tokens.sentences, len(tokens)])
     lows = edges[edges.searchsorted(firsts, "right") - 1]
     highs = edges[edges.searchsorted(stops)]
-    values = np.empty((_FIELDS + WORDS, len(mentions)), np.int32)
-    tree = Tree(document, range(0))
+    values, codes = array("i"), discourse.codes
+    tree, covered = Tree(document, range(0)), (0, 0)
     columns = (column.tolist() for column in (firsts, stops, lows, highs))
-    for row, (mention, first, stop, low, high) in enumerate(zip(mentions, *columns, strict=True)):
-        if low != tree.offset or high != low + len(tree):
-            tree = Tree(document, range(low, high))
-        values[:, row] = phrase_row(tree, mention, range(first, stop), words, discourse.codes)
-    return values
+    for mention, first, stop, low, high in zip(mentions, *columns, strict=True):
+        if (low, high) != covered:
+            tree, covered = Tree(document, range(low, high)), (low, high)
+        values.fromlist(phrase_row(tree, mention, range(first, stop), words, codes))
+    return np.asarray(values, np.int32).reshape(-1, _FIELDS + WORDS).T.copy()
 
 
 def _last_at_or_before(edges: IntArray, places: IntArray) -> IntArray:
