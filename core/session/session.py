@@ -20,6 +20,7 @@ from corefmap.core.document.vectors import Quantised, WordVectors
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal.lines import AnalysisLine, Sitting
 from corefmap.core.language.mentions.detectors import MODEL
+from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
 from corefmap.core.resolvers.interface import Ranking, Resolver, ResolverSettings
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ class SessionOptions:
     resolver: ResolverSettings = field(default_factory=ResolverSettings)  # with language and scheme
     scheme_asked: bool = False  # otherwise a journal's own scheme goes before the one above
     proposals: bool | None = None  # whether raw text gets them; None leaves it to the journal
+    project: ProjectSettings = NO_PROJECT
+    learns: bool = True  # whether corrections change the next suggestions
 
     def of_analysis(self) -> dict[str, str]:
         """What decides the trees and the proposals, besides the language. Paths stay private."""
@@ -287,6 +290,7 @@ class Session:
                     stamp_now(self.annotation.annotator, "typed"),
                     self.options.blind,
                     model=self.model,
+                    guidelines=self.options.project.guidelines_digest,
                 )
             )
         self.journal.append(event)
