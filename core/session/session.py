@@ -216,7 +216,9 @@ class Session:
         if result.model and self._encodes:
             vectors = document.vectors
             if not vectors or vectors.model != result.model:
-                vectors = WordVectors(result.model)
+                # Raw text has few tokens so far, and will have about one for 4.5 code points.
+                room = max(len(document.tokens), len(document.text) // 4)
+                vectors = WordVectors.with_room(result.model, room)
             for first, words in result.words:
                 vectors = vectors.with_words(first, words)
             document = replace(document, vectors=vectors)
