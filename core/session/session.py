@@ -39,7 +39,9 @@ class SessionOptions:
     resolver: ResolverSettings = field(default_factory=ResolverSettings)  # with language and scheme
     scheme_asked: bool = False  # otherwise a journal's own scheme goes before the one above
     proposals: bool | None = None  # whether raw text gets them; None leaves it to the journal
-    project: ProjectSettings = NO_PROJECT
+    project: ProjectSettings = NO_PROJECT  # of the document; opening it fills this in
+    # The options that were typed, which a project leaves alone. With None it leaves them all.
+    flags: frozenset[str] | None = None
     learns: bool = True  # whether corrections change the next suggestions
 
     def of_analysis(self) -> dict[str, str]:
@@ -48,6 +50,8 @@ class SessionOptions:
         names = {option: Path(file).name for option, file in files.items() if file}
         if self.resolver.detector != MODEL:
             names["detector"] = self.resolver.detector
+        if self.resolver.mention_types:
+            names["types"] = ",".join(self.resolver.mention_types)
         if self.proposals is False:
             names["proposals"] = "off"
         return {"scheme": self.resolver.scheme, **names}
