@@ -9,8 +9,6 @@ from corefmap.core.annotation.annotation import Annotation
 from corefmap.core.annotation.edits import Flag, FlagName, Judge, Note, NoteName, Relate
 from corefmap.core.annotation.snapshot import Relation
 
-_ENTITY_NOTES: tuple[NoteName, ...] = ("name", "type")
-
 
 def set_flag(annotation: Annotation, id: int, name: FlagName, on: bool) -> None:
     if (id in annotation.facts.flags[name]) != on:
@@ -18,7 +16,7 @@ def set_flag(annotation: Annotation, id: int, name: FlagName, on: bool) -> None:
 
 
 def set_note(annotation: Annotation, id: int, name: NoteName, value: str | None) -> None:
-    if annotation.facts.notes[name].get(id) != value:
+    if annotation.facts.note(id, name) != value:
         annotation.edit(Note(id, name, value))
 
 
@@ -82,14 +80,14 @@ def detach(annotation: Annotation, id: int) -> None:
     """Leave a mention alone and unsettled, and the rest of its chain as it was."""
     separate(annotation, {id})
     set_flag(annotation, id, "mark", False)
-    for name in _ENTITY_NOTES:
+    for name in annotation.facts.entity_notes():
         set_note(annotation, id, name, None)
 
 
 def separate(annotation: Annotation, group: set[int]) -> None:
     """Make a chain of its own from some mentions of a chain.
 
-    The rest stays connected, and keeps the mark, the name, the type and the relations.
+    The rest stays connected, and keeps the mark, the entity's notes and the relations.
     """
     facts, chains = annotation.facts, annotation.chains
     cuts = [(a, b) for a in sorted(group) for b in facts.same[a] if b not in group]
@@ -98,7 +96,9 @@ def separate(annotation: Annotation, group: set[int]) -> None:
     outside = annotation.in_text_order({b for _, b in cuts})
     remaining = outside[0]
     was_settled = chains.settled(remaining)
-    notes = {name: annotation.entity_note(remaining, name) for name in _ENTITY_NOTES}
+    notes = {
+        name: annotation.entity_note(remaining, name) for name in annotation.facts.entity_notes()
+    }
     if len(group) == 1:
         # With the gap bridged first, a long chain never falls in two, which would cost time.
         for a, b in pairwise(outside):
@@ -110,7 +110,7 @@ def separate(annotation: Annotation, group: set[int]) -> None:
     _reconnect(annotation, annotation.in_text_order({a for a, _ in cuts}))
     for id in sorted(group):
         set_flag(annotation, id, "mark", False)
-        for name in _ENTITY_NOTES:
+        for name in annotation.facts.entity_notes():
             set_note(annotation, id, name, None)
     if was_settled:
         settle(annotation, remaining)
@@ -149,7 +149,7 @@ def set_non_referring(annotation: Annotation, id: int, on: bool) -> None:
 
 
 def set_entity_note(annotation: Annotation, id: int, name: NoteName, value: str) -> None:
-    """Name or type a chain; an empty value clears it."""
+    """Set a chain's note, such as its name; an empty value clears it."""
     members = annotation.in_text_order(annotation.chains.chain(id))
     for member in members:
         set_note(annotation, member, name, value if value and member == members[0] else None)
