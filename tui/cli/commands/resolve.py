@@ -40,12 +40,15 @@ def command(
 
     Example: corefmap resolve texts/ resolved/ --to conllu
     """
+    from corefmap.core.language.pipeline.imports import leave_out_pytorch
     from corefmap.core.parallel import cores
     from corefmap.core.project.batch import ResolveBatch
     from corefmap.core.resolvers.resolving import Resolving
     from corefmap.tui.cli.outputs import OutputTarget
 
     settings = suggestions.settings()
+    if suggestions.pipeline is None:
+        leave_out_pytorch()
     output = OutputTarget(out, to, force)
     failures: list[CorefmapError] = []
     text_only = not (given_mentions or annotator)
