@@ -20,11 +20,15 @@ _NEAR = np.float32(0.05)  # keeps a vector that lies on its node from pulling wi
 _BLOCK = 2048  # vectors at a time: their distances stay in the processor's cache
 # The width of the neighbourhood at each step, in nodes. Wide steps put the map in order, narrow
 # ones find each node its place, and the last fit it there.
-_ORDERING = np.geomspace(3.0, 0.8, 8).tolist()
-_PLACING = np.geomspace(0.7, 0.3, 14).tolist()
+_ORDERING = np.geomspace(3.0, 0.9, 8).tolist()
+_PLACING = np.geomspace(0.8, 0.4, 14).tolist()
 _FITTING = np.geomspace(0.3, 0.2, 4).tolist()
 _FEW, _MANY = 1024, 4096  # vectors that a step sees; only fitting needs many
 _IDLE = 8  # nodes that a placing step may move to where they are needed more
+_SWAPS = 60  # of two nodes' places, at most
+_ALIKE = 0.15  # what the mean distance of two nodes costs, in vectors of an average node
+_GRID = np.array(np.divmod(np.arange(NODES), COLUMNS))
+_TOUCHING = (abs(_GRID[:, :, None] - _GRID[:, None]).max(axis=0) == 1).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +81,7 @@ def train(vectors: Vectors, pull: NDArray[np.float64], seed: int = 0) -> Som:
         _move_idle_nodes(weights, *sample)
     for sigma in _FITTING:
         weights = _step(weights, *_sample(vectors, pull, _MANY, random), sigma)
+    weights = weights[_places(weights, *_sample(vectors, pull, _MANY, random))]
     grid.get_weights()[:] = weights.reshape(ROWS, COLUMNS, -1)
     flat = np.ptp(weights, axis=0).max() < 1e-4  # MiniSom would divide by nothing
     return Som(weights, np.zeros(NODES) if flat else grid.distance_map("mean").ravel())
@@ -137,6 +142,33 @@ def _move_idle_nodes(weights: Vectors, vectors: Vectors, pull: Vectors) -> None:
         worst = (error * nearby[node].take(winners)).argmax()
         if error[worst] > load[node] / 2 + _NEAR:
             weights[node], error[worst] = vectors[worst], 0
+
+
+def _places(weights: Vectors, vectors: Vectors, pull: Vectors) -> NDArray[np.intp]:
+    """Which node goes to each place, so that a vector's two nearest nodes lie side by side.
+
+    Narrow steps fit the nodes well but let neighbours drift apart. Swapping places mends that, and
+    changes no node. A swap also pays for making neighbours less alike.
+    """
+    squares = (weights**2).sum(axis=1)
+    closeness = vectors @ weights.T - squares / 2
+    first = closeness.argmax(axis=1)
+    closeness[np.arange(len(vectors)), first] = -np.inf
+    shared = np.bincount(first * NODES + closeness.argmax(axis=1), pull, NODES**2)
+    shared = shared.reshape(NODES, NODES) * NODES / pull.sum()
+    apart = np.maximum(squares[:, None] + squares - 2 * weights @ weights.T, 0)
+    bonds = (shared + shared.T - _ALIKE * apart / max(apart.mean(), 1e-9)).astype(np.float32)
+    order = np.arange(NODES)
+    for _ in range(_SWAPS):
+        placed = bonds[order][:, order]
+        there = placed @ _TOUCHING  # what each place's node would get at each other place
+        change = there - there.diagonal()[:, None]
+        gains = change + change.T + 2 * placed * _TOUCHING
+        a, b = divmod(int(gains.argmax()), NODES)
+        if gains[a, b] < 1e-3:
+            break
+        order[[a, b]] = order[[b, a]]
+    return order
 
 
 def _nearest(weights: Vectors, vectors: Vectors) -> Nodes:
