@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec import structs
 
@@ -91,6 +91,18 @@ class AnalysisResult(NamedTuple):
     proposals: Sequence[Span] = ()  # in text that was analysed before
 
 
+class ActionListener(Protocol):
+    """Keeps something outside the document in step with it, as a project's cast."""
+
+    def complete(self, action: Action) -> None:
+        """Inside the action, after its edits: add those that follow from them."""
+
+    def follow(self, event: Event) -> None:
+        """The event is in the journal."""
+
+    def close(self) -> None: ...
+
+
 class Session:
     """One open document: its annotation, its journal and its suggestions."""
 
@@ -120,6 +132,7 @@ class Session:
         self.downloading = False  # the large model is being fetched
         self.lacks_model = False  # none that is installed knows the language
         self.name_ranks: dict[Mention, int] = {}  # how well each names its entity, once asked
+        self.listeners: list[ActionListener] = []
         self._resolver = resolver
         self._sitting_recorded = False
         annotation.record = self._record
@@ -152,11 +165,15 @@ class Session:
         return self.annotation.snapshot(replace(self.document, vectors=None), self.machine_made)
 
     @contextmanager
-    def act(self, what: str, row: int | None = None, how: How = "typed") -> Iterator[Annotation]:
+    def act(
+        self, what: str, row: int | None = None, how: How = "typed", batch: str = ""
+    ) -> Iterator[Annotation]:
         """One undo step, which is in the journal by the time the block ends."""
         self._require_writable()
-        with self.annotation.action(what, how, None if row is None else self.id(row)):
+        with self.annotation.action(what, how, None if row is None else self.id(row), batch):
             yield self.annotation
+            for listener in self.listeners:
+                listener.complete(self.annotation.open_action)
 
     def undo(self) -> Action | None:
         self._require_writable()
@@ -277,6 +294,8 @@ class Session:
         return self.suggestions
 
     def close(self) -> None:
+        for listener in self.listeners:
+            listener.close()
         if self.journal:
             self.journal.close()
 
@@ -300,3 +319,5 @@ class Session:
                 )
             )
         self.journal.append(event)
+        for listener in self.listeners:
+            listener.follow(event)
