@@ -1,11 +1,8 @@
 """The one optional TOML file of keys, theme and defaults. See docs/reference/configuration.md."""
 
-import difflib
 import locale
 import os
 import re
-import tomllib
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +10,13 @@ import msgspec
 import platformdirs
 from textual.keys import Keys
 
-from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.input_files import read_text
+from corefmap.core.formats.toml_file import TomlFile
 from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
 from corefmap.core.resolvers import NAMES
 from corefmap.tui.actions.table import all_commands, load_keymap
 from corefmap.tui.render.theme import Theme, theme_names
 
 _TYPES = "person organization place object event time animal plant substance abstract"
-_LISTED = 9  # choices from which a message names only the closest
 
 
 class Defaults(msgspec.Struct, frozen=True):
@@ -67,48 +62,31 @@ def load(path: Path | None = None) -> Config:
         path = platformdirs.user_config_path("corefmap") / "config.toml"
         if not path.exists():
             return Config()
-    return _ConfigReader(path).config()
+    return _ConfigFile(path).config()
 
 
-class _ConfigReader:
-    """Checks a configuration file, and names the line of each mistake."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._text = read_text(path)
+class _ConfigFile(TomlFile):
+    """The configuration file, which names the line of each mistake."""
 
     def config(self) -> Config:
+        for name in self.top:
+            self.require(name, Config.__struct_fields__, "setting", name)
+        for name in self.table("defaults"):
+            self.require(name, Defaults.__struct_fields__, "default", f"defaults.{name}")
         try:
-            raw = tomllib.loads(self._text)
-        except tomllib.TOMLDecodeError as error:
-            line = re.search(r"at line (\d+)", str(error))
-            number = int(line[1]) if line else len(self._text.splitlines())
-            raise CorefmapError(
-                f"this is not TOML: {error}", "mend it", self._path, number
-            ) from None
-        for name in raw:
-            self._require(name, Config.__struct_fields__, "setting", name)
-        for name in self._table(raw, "defaults"):
-            self._require(name, Defaults.__struct_fields__, "default", name)
-        raw["keys"] = self._keys(self._table(raw, "keys"))
-        try:
-            config = msgspec.convert(raw, Config)
+            config = msgspec.convert(self.top | {"keys": self._keys(self.table("keys"))}, Config)
         except msgspec.ValidationError as error:
-            name = re.findall(r"\.(\w+)", str(error))[-1]
-            raise self._error(f"{name} has the wrong kind of value", str(error), name) from None
-        self._require(config.theme or "dark", theme_names(), "theme", "theme")
-        self._require(config.defaults.scheme, SCHEMES, "scheme", "scheme")
-        self._require(config.defaults.resolver, NAMES, "resolver", "resolver")
+            names = re.findall(r"\.(\w+)", str(error))
+            cause = f"{names[-1]} has the wrong kind of value"
+            raise self.error(cause, str(error), ".".join(names)) from None
+        self.require(config.theme or "dark", theme_names(), "theme", "theme")
+        self.require(config.defaults.scheme, SCHEMES, "scheme", "defaults.scheme")
+        self.require(config.defaults.resolver, NAMES, "resolver", "defaults.resolver")
         for key, *both in load_keymap(config.keys).clashes():
             own = next(each.id for each in reversed(both) if each.id in config.keys)
             cause = f"the key {key} is given to both {both[0].id} and {both[1].id}"
-            raise self._error(cause, "give one of them another", own)
+            raise self.error(cause, "give one of them another", f"keys.{own}")
         return config
-
-    def _table(self, raw: dict[str, Any], name: str) -> dict[str, Any]:
-        if not isinstance(found := raw.get(name, {}), dict):
-            raise self._error(f"{name} must be a table", f"write [{name}] on a line above it", name)
-        return found
 
     def _keys(self, raw: dict[str, Any]) -> dict[str, list[str]]:
         """`text.next = "n"`, `"text.next" = "n"` and `next = "n"` in `[keys.text]` are alike."""
@@ -117,32 +95,10 @@ class _ConfigReader:
             flat |= {f"{place}.{name}": value for name, value in raw[place].items()}
         named = [key.value for key in Keys]
         for id, value in flat.items():
-            self._require(id, all_commands(), "command", id)
+            self.require(id, all_commands(), "command", f"keys.{id}")
             keys = map(str, value if isinstance(value, list) else str(value).split() or ["space"])
             flat[id] = [key if len(key) == 1 else key.lower() for key in keys]
             for key in flat[id]:
                 if len(key) != 1:
-                    self._require(key, named, "key", id)
+                    self.require(key, named, "key", f"keys.{id}")
         return flat
-
-    def _require(self, value: str, known: Collection[str], kind: str, setting: str) -> None:
-        if value in known:
-            return
-        if len(known) < _LISTED:
-            remedy = f"choose from {', '.join(known)}"
-        elif close := difflib.get_close_matches(value, known, 3, 0.4):
-            remedy = f"perhaps {' or '.join(close)}"
-        else:
-            remedy = "see the manual"
-        raise self._error(f"there is no {kind} {value!r}", remedy, setting)
-
-    def _error(self, cause: str, remedy: str, setting: str) -> CorefmapError:
-        """On the line that sets `setting`, whose first part may stand in a heading above it."""
-        heading, wanted = "", re.escape(setting)
-        for number, line in enumerate(self._text.splitlines(), 1):
-            name = re.sub(r"""["'\s]""", "", re.split("[=#]", line)[0])
-            if name.startswith("["):
-                heading, name = name.strip("[]"), ""
-            if re.search(rf"(^|\.){wanted}(\.|$)", f"{heading}.{name}"):
-                return CorefmapError(cause, remedy, self._path, number)
-        return CorefmapError(cause, remedy, self._path)

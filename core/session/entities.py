@@ -1,12 +1,11 @@
 """What chains are called, and how one is found among many. A chain is named by any of its rows."""
 
-from string import ascii_uppercase
-
 import numpy as np
 
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import IntArray
 from corefmap.core.document.messages import quote
+from corefmap.core.session.letters import EntityLetters
 from corefmap.core.session.session import Session
 
 _LOOKED_AT = 12  # mentions from the start of a chain, in search of its best name
@@ -79,7 +78,7 @@ def nearest(chains: IntArray, count: int) -> list[int]:
 class EntitySearch:
     """Finds entities by a few typed letters. True until the next edit."""
 
-    def __init__(self, session: Session, letters: "EntityLetters | None" = None) -> None:
+    def __init__(self, session: Session, letters: EntityLetters | None = None) -> None:
         self._session, self._letters = session, letters
         annotation, text = session.annotation, session.document.text
         spans = zip(annotation.order.starts.tolist(), annotation.order.ends.tolist(), strict=True)
@@ -93,7 +92,7 @@ class EntitySearch:
 
         With `near`, entities come by their distance from that row, earlier ones first, each as its
         closest mention; else the largest come first, each as its first mention. An entity whose
-        letters were typed, in capitals, leads the list.
+        letter was typed, as a capital, leads the list.
         """
         rows = self._session.annotation.rows
         hits = np.flatnonzero(rows.chain >= 0).tolist()
@@ -106,46 +105,8 @@ class EntitySearch:
         else:
             found = np.concatenate([found[found < near][::-1], found[found > near]])
             found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
-        lettered = self._letters.row_of(query.strip()) if self._letters else None
+        letters = self._letters if query.isupper() else None
+        lettered = letters.row_of(query.strip()) if letters else None
         if lettered is None:
             return found.tolist()
         return [lettered, *found[rows.chain[found] != lettered].tolist()]
-
-
-class EntityLetters:
-    """A, B … Z, AA … for the chains of two or more mentions.
-
-    A chain keeps its letters for as long as it keeps its first mention. They are given in the order
-    of second mentions, which is the order in which a reading pass makes the chains.
-    """
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._numbers: dict[int, int] = {}  # by the id of the first mention
-        chain = session.annotation.rows.chain
-        later = chain[(chain >= 0) & (chain != np.arange(len(chain)))]
-        for first in later[np.sort(np.unique(later, return_index=True)[1])].tolist():
-            self.number(first)
-
-    def number(self, row: int) -> int | None:
-        """Counts from 0; None for a mention that is alone."""
-        rows = self._session.annotation.rows
-        if rows.size[row] == 1:
-            return None
-        return self._numbers.setdefault(self._session.id(rows.chain[row]), len(self._numbers))
-
-    def of(self, row: int) -> str:
-        number = self.number(row)
-        return "" if number is None else letters_of(number)
-
-    def row_of(self, letters: str) -> int | None:
-        if not letters.isupper():
-            return None
-        ids = (id for id, number in self._numbers.items() if letters_of(number) == letters)
-        row = self._session.row(next(ids, None))
-        return row if row is not None and self.of(row) == letters else None
-
-
-def letters_of(number: int) -> str:
-    rest, last = divmod(number, len(ascii_uppercase))
-    return (letters_of(rest - 1) if rest else "") + ascii_uppercase[last]

@@ -8,7 +8,7 @@ from corefmap.core import formats
 from corefmap.core.annotation import linking
 from tests.formats.samples import STORIES, Editor, load, save
 
-SHOWN = "[Zoë Lind]A bought [the mill]B.\n[She]A mended [[its]B wheel].\n"
+SHOWN = "[Zoë Lind]Z bought [the mill]M.\n[She]Z mended [[its]M wheel].\n"
 
 
 def test_a_pipe_gets_brackets_and_a_terminal_colours_too(corefmap, tmp_path):
@@ -31,8 +31,8 @@ def test_parts_doubts_and_control_characters(corefmap, tmp_path):
 def test_entities_are_listed_with_their_wordings(corefmap, tmp_path):
     path = save(tmp_path, STORIES["conllu"])
     assert corefmap("show", path, "--chains").out.splitlines() == [
-        "A    2  (person): Zoë Lind | She",
-        "B    2  (place): the mill | its",
+        "Z    2  (person): Zoë Lind | She",
+        "M    2  (place): the mill | its",
         "     1  (object): its wheel",
     ]
     (document,) = json.loads(corefmap("show", path, "--json").out)["documents"]

@@ -36,7 +36,7 @@ async def test_a_discontinuous_mention_is_undone_to_the_same_screen(tmp_path):
         before = person.lines[:16], person.session.snapshot().mentions
         await person.press("r space l l space l enter")
         assert person.chains == [["A parcel … for Mia", "It"]]
-        assert "[A parcel]… arrived [for Mia]A" in person.display
+        assert "[A parcel]… arrived [for Mia]P" in person.display
         await person.press("u")
         assert (person.lines[:16], person.session.snapshot().mentions) == before
 

@@ -32,7 +32,7 @@ async def test_the_reading_pass_settles_one_mention_a_key(tmp_path):
         await pick(person, "mill")
         await person.press("n enter")
         assert person.chains == [["Ada Lind", "She", "her"], ["the old mill", "its"]]
-        assert "[Ada Lind]A bought [the old mill]B" in person.display
+        assert "Ada Lindᵃ bought the old millᵐ" in person.display
         assert "7 of 7 mentions settled · 4 entities" in person.lines[0]
     assert ["Ada Lind", "She", "her"] in chains_of(journal.read(path)[0])
 
@@ -51,7 +51,7 @@ async def test_space_accepts_the_sentence_as_shown_in_one_undo_step(tmp_path):
         "[Ada Lind]1 met [Tom Reed]2 . [Tom Reed] thanked [Ada Lind] for [a book] . [Rain] fell ."
     )
     async with opened(write(tmp_path, text)) as person:
-        assert "Tom Reed→Tom Reed" in person.display and "1 new" in person.display
+        assert "‹Tom Reed›T thanked" in person.display and "1 new" in person.display
         await person.press("space")
         assert person.chains == [["Ada Lind", "Ada Lind"], ["Tom Reed", "Tom Reed"]]
         assert person.current == "Rain"
@@ -115,8 +115,8 @@ async def test_both_ends_of_a_far_link_are_shown(tmp_path):
     )
     async with opened(write(tmp_path, text), (80, 24)) as person:
         await person.press("G")
-        assert "[Dr Vance]A scrubbed in" in person.display
-        assert "[the surgeon]A smiled" in person.display
+        assert "Dr Vanceᵛ scrubbed in" in person.display
+        assert "[the surgeon]V smiled" in person.display
 
 
 async def test_blind_work_lists_by_recency_and_says_so_in_the_journal(tmp_path):

@@ -58,7 +58,17 @@ def previous_pane(state: DocumentState) -> None:
 
 @command("document.maximise", "F", "give the focused pane the full screen, or give it back")
 def maximise(state: DocumentState) -> None:
-    state.maximised = not state.maximised
+    layout = state.ui.layout
+    layout.maximised = not layout.maximised
+    layout.remember()
+
+
+@command("text.brackets", "Z", "show the brackets of all mentions, or of this sentence's only")
+def show_brackets(state: DocumentState) -> None:
+    layout = state.ui.layout
+    layout.brackets = not layout.brackets
+    layout.remember()
+    state.ui.say("brackets in the whole text" if layout.brackets else "brackets in this sentence")
 
 
 @command("document.conflict", "c", "next conflict")

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Mention
-from corefmap.core.session.entities import letters_of
+from corefmap.core.session import Session
+from corefmap.core.session.letters import EntityLetters
 from corefmap.tui.render.printable import printable
 
 # From the 256-colour cube: readable on dark and on light grounds, and unlike their neighbours.
@@ -31,17 +33,14 @@ class ChainStyle:
 
 
 def chain_styles(snapshot: Snapshot, coloured: bool) -> list[tuple[Entity, ChainStyle]]:
-    """Chains get their letters as in the app, by their second mentions. Singletons get none."""
-    position = {mention.id: row for row, mention in enumerate(snapshot.mentions)}
-    seconds = sorted(position[e.mentions[1]] for e in snapshot.entities if len(e.mentions) > 1)
-    numbers = {row: number for number, row in enumerate(seconds)}
-    result = []
+    """Chains have their letters and colours as in the app. Singletons have none."""
+    session = Session(snapshot.document, Annotation.imported(snapshot))
+    letters, result = EntityLetters(session), []
     for entity in snapshot.entities:
         doubt = "" if entity.settled or snapshot.machine_made else "?"
-        if len(entity.mentions) > 1:
-            number = numbers[position[entity.mentions[1]]]
-            colour = f"\x1b[38;5;{_COLOURS[number % len(_COLOURS)]}m"
-            result.append((entity, ChainStyle(letters_of(number) + doubt, colour * coloured)))
+        if letter := letters.letter(int(session.annotation.order.row_of[entity.mentions[0]])):
+            colour = f"\x1b[38;5;{_COLOURS[letter.colour % len(_COLOURS)]}m"
+            result.append((entity, ChainStyle(letter.text + doubt, colour * coloured)))
         else:
             result.append((entity, ChainStyle(doubt)))
     return result

@@ -10,17 +10,19 @@ from corefmap.tui.panes.wrapping import WrappedLine
 from corefmap.tui.render.line import Line, StyleName
 
 _BLANKS = re.compile(r"\s+")
+_SHADES = ("", "nested1", "nested2", "nested3")
 
 
 class MentionStyle(NamedTuple):
     """How one mention is drawn."""
 
     spans: tuple[Span, ...]
-    brackets: str  # the opening and the closing one
+    brackets: str  # the opening and the closing one, or neither
     style: StyleName
     label: str = ""
-    label_style: StyleName = ""
+    warning: str = ""  # signs after the label
     highlight: str = ""  # a role laid over it, and over all that it holds
+    shaded: bool = False  # its background is a step further from the page's than that around it
 
 
 class Overlay(NamedTuple):
@@ -38,13 +40,18 @@ def marked(
     overlays: Sequence[Overlay],
     plain: StyleName,
     width: int,
-) -> Line:
-    """`mentions` are in text order. Their labels are left out if a word would be cut off."""
-    drawn = _draw(text, line, mentions, overlays, plain)
-    if len(drawn) > width:
-        unlabelled = [mention._replace(label="") for mention in mentions]
-        drawn = _draw(text, line, unlabelled, overlays, plain)
-    return drawn
+) -> list[Line]:
+    """`mentions` are in text order. Where their labels outgrow the line, it runs on to another."""
+    lines = [_draw(text, line, mentions, overlays, plain)]
+    while len(last := lines[-1]) > width:
+        blanks = (x for x in range(width, width // 2, -1) if last.cells[x] == " ")
+        end = next(blanks, width if last.cells[width] else width - 1)
+        start = end + (last.cells[end] == " ")
+        lines[-1:] = (
+            Line.of(last.cells[part], last.styles[part])
+            for part in (slice(end), slice(start, None))
+        )
+    return lines
 
 
 def _draw(
@@ -62,14 +69,15 @@ def _draw(
     drawn = Line(line.prefix, "dim")
     for start, end in pairwise(cuts):
         around = [part for part in parts if part[0] <= start and end <= part[1]]
-        highlights, highlight = [], ""
+        grounds, highlight, shade = [""], "", 0  # outside all of them, and then inside each
         for first, _, mention in around:
             highlight = "cursor" if highlight == "cursor" else mention.highlight or highlight
-            highlights.append(highlight)
+            shade = min(shade + mention.shaded, len(_SHADES) - 1)
+            grounds.append(highlight or _SHADES[shade])
             if first == start:
-                drawn.add(mention.brackets[0], f"{mention.style} {highlight}")
+                drawn.add(mention.brackets[:1], f"{mention.style} {grounds[-1]}")
         words = _BLANKS.sub(" ", text[start:end])
-        style = f"{around[-1][2].style} {highlight}" if around else plain
+        style = f"{around[-1][2].style} {grounds[-1]}" if around else plain
         for overlay in overlays:
             if overlay.span[0] <= start and end <= overlay.span[1]:
                 style = f"{style} {overlay.role}"
@@ -78,8 +86,16 @@ def _draw(
         for depth in reversed(range(len(around))):
             _, last, mention = around[depth]
             if last == end:
-                drawn.add(mention.brackets[1], f"{mention.style} {highlights[depth]}")
-                label = mention.label if last == mention.spans[-1][1] else "…"
-                outer = highlights[depth - 1] if depth else ""
-                drawn.add(label, f"{mention.label_style or mention.style} {outer}")
+                _close(drawn, mention, last, grounds[depth + 1], grounds[depth])
     return drawn
+
+
+def _close(drawn: Line, mention: MentionStyle, end: int, inside: str, outside: str) -> None:
+    drawn.add(mention.brackets[1:], f"{mention.style} {inside}")
+    colour = mention.style.partition(" ")[0]
+    if end != mention.spans[-1][1]:
+        drawn.add("…", f"{colour} {outside}")
+        return
+    drawn.add(mention.label, f"{colour} {outside}")
+    if mention.warning:
+        drawn.add(mention.warning, f"{'conflict' if '≠' in mention.warning else 'doubt'} {outside}")

@@ -1,35 +1,42 @@
-"""The text pane: the words around the cursor, and those around the other end of its link."""
+"""The text pane: the words around the cursor, and those around the other end of its link.
+
+Only the current sentence has brackets and guesses. Elsewhere the text reads as prose.
+"""
 
 from functools import lru_cache, partial
 
 from corefmap.core.document import Span
 from corefmap.core.document.messages import counted
-from corefmap.core.session import entities, words
+from corefmap.core.session import words
 from corefmap.core.session.reading_pass import Choice
+from corefmap.tui.panes.guess_legend import guess_legend
 from corefmap.tui.panes.jump import WordJump
 from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked
+from corefmap.tui.panes.mention_styles import MentionStyles
 from corefmap.tui.panes.wrapping import LineWrapper, Position, WrappedLine
 from corefmap.tui.render.box import MARGIN, boxed
-from corefmap.tui.render.line import Line, flowed
+from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
 
 _LONGEST_LINE = 140  # columns; longer ones are hard to read
-_CROSSING = ("()", "«»")  # brackets of a mention that begins inside another and ends outside it
+_LONGEST_SENTENCE = 1500  # code points to either side of the cursor that count as its sentence
 
 
 class TextPane:
     """The text around the cursor, with its mentions marked."""
 
-    def __init__(self, state: DocumentState) -> None:
-        self._state, self._session = state, state.session
+    def __init__(self, state: DocumentState, title: str = "Text") -> None:
+        self._state, self._session, self.title = state, state.session, title
         self.jump = WordJump(state.session.document.text)
+        self.everything = False  # every mention has its brackets, whatever the layout says
+        self.marks: dict[int, str] = {}  # by mention id: signs to draw after it
         self._wrapper = LineWrapper(state.session.document)
         self._wrapper.prepare(state.session.annotation.order, 76)
+        self._styles = MentionStyles(state, self._wrapper)
         self._top: Position = 0, 0
         self._size = 80, 12
         self._shown: list[WrappedLine] = []
-        self._inputs: object = None
-        self._appearance = lru_cache(2000)(self._find_appearance)
+        self._order: object = None
         self._rows_on = lru_cache(500)(self._find_rows)
         self._marked = lru_cache(500)(partial(marked, state.session.document.text))
 
@@ -60,43 +67,42 @@ class TextPane:
         state, self._size = self._state, (width, height)
         inner, room = min(width - MARGIN, _LONGEST_LINE), height - 2
         self._prepare(inner)
+        focused = state.focus == "text" and not state.ui.dialogs
         row, partner, plan = self._subject()
-        special = {each: self._provisional(each, choice) for each, choice in plan.items()}
+        spot = self._spot(row)
+        sentence = self._sentence(spot)
+        special = self._in_sentence(sentence, plan)
+        passed = self._session.annotation.order.starting_from(spot)
         for each, role in ((partner, "partner"), (row, "cursor")):
             if each is not None and not state.selection:
-                special[each] = (special.get(each) or self._appearance(each))._replace(
-                    highlight=role
-                )
-        overlays = self._overlays()
-        below = self._preview(plan, inner, room // 3)
-        page, context, context_first = self._page(
-            row, partner, max(plan, default=row), room - len(below)
-        )
+                look = self._outside(each, passed) if focused else self._styles.full(each)
+                style = special.get(each) or look
+                special[each] = (style or self._styles.bare(each))._replace(highlight=role)
+        below = guess_legend(state, plan, inner, room // 4)
+        room -= len(below)
+        page, context, context_first = self._page(spot, sentence, partner, room)
         self._shown = context + page
-        lines, quoted = (
-            [self._line(w, special, overlays, inner) for w in part] for part in (page, context)
-        )
+        draw = partial(self._lines, special, self._overlays(), passed, inner)
+        lines = draw(page)
         if context and partner is not None and row is not None:
             distance = counted(abs(row - partner), "mention")
             rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ┄┄", "faint")
-            lines = [*quoted, rule, *lines] if context_first else [*lines, rule, *quoted]
-        lines += [Line()] * (room - len(lines) - len(below)) + below
-        focused = state.focus == "text" and not state.ui.dialogs
+            quoted = draw(context)
+            kept = lines[: room - len(quoted) - 1]
+            lines = [*quoted, rule, *kept] if context_first else [*kept, rule, *quoted]
+        lines = lines[:room] + [Line()] * (room - len(lines)) + below
         where = Line(
             f"{state.cursor.position.offset / len(self._session.document.text):.0%}", "dim"
         )
-        return boxed(lines, width, height, "Text", self._detail(), focused, where)
+        return boxed(lines, width, height, self.title, self._detail(), focused, where)
 
     def _prepare(self, width: int) -> None:
-        state, annotation = self._state, self._session.annotation
-        self._wrapper.prepare(annotation.order, width)
-        inputs = annotation.version, frozenset(state.chosen_chains), width
-        if inputs != self._inputs:
-            self._inputs = inputs
-            self._appearance.cache_clear()
+        order = self._session.annotation.order
+        self._wrapper.prepare(order, width)
+        self._styles.prepare(self.marks)
+        if order is not self._order:
+            self._order = order
             self._rows_on.cache_clear()
-            self._in_chosen = state.in_chosen_chains()
-            self._in_conflict = {id for pair in annotation.chains.conflicts for id in pair}
 
     def _subject(self) -> tuple[int | None, int | None, dict[int, Choice]]:
         """The current mention, the other end of its link, and what Space would accept."""
@@ -110,27 +116,57 @@ class TextPane:
             return row, partner, {}
         return row, partner, state.reading.provisional(row)
 
+    def _spot(self, row: int | None) -> int:
+        """The offset that must be in view."""
+        state = self._state
+        if state.selection:
+            return state.selection.free[0]
+        if row is None or state.cursor.position.caret:
+            return state.cursor.word[0]
+        return int(self._session.annotation.order.starts[row])
+
+    def _sentence(self, spot: int) -> Span:
+        """Its paragraph stands in for it where the text is not yet divided."""
+        document = self._session.document
+        tokens, token = document.tokens, document.tokens.covering((spot, spot + 1)).start
+        if token < len(tokens) and len(tokens.sentences):
+            start, end = tokens.span(tokens.sentence_around(token))
+        else:
+            start, end = self._wrapper.block_around(spot)
+        return max(start, spot - _LONGEST_SENTENCE), min(end, spot + _LONGEST_SENTENCE)
+
+    def _in_sentence(self, sentence: Span, plan: dict[int, Choice]) -> dict[int, MentionStyle]:
+        """The looks of the mentions of the current sentence."""
+        letters, annotation = self._state.letters, self._session.annotation
+        links = {row: choice.row for row, choice in plan.items() if choice.row is not None}
+        letters.foresee(links.items())
+        found = {}
+        for row in {*annotation.order.overlapping(*sentence).tolist(), *plan}:
+            if row in plan:
+                entity = row
+                while entity in links:
+                    entity = links[entity]
+                letter, doubtful = letters.letter(entity), plan[row].doubtful
+                style = self._styles.guessed(row, letter, doubtful, new=entity == row)
+            else:
+                style = self._styles.full(row)
+                if plan and not annotation.rows.settled[row] and not style.label:
+                    style = style._replace(style="dim")  # so that it is not taken for a guess
+            found[row] = style._replace(shaded=True)
+        return found
+
     def _page(
-        self, row: int | None, partner: int | None, last: int | None, room: int
+        self, spot: int, sentence: Span, partner: int | None, room: int
     ) -> tuple[list[WrappedLine], list[WrappedLine], bool]:
         """The lines around the cursor, the lines around the partner, and whether those come first.
 
         The partner gets lines only if it is off the page. They cover the page's top or bottom, so
         that the page need not scroll.
         """
-        state, wrapping, order = self._state, self._wrapper, self._session.annotation.order
-        if state.selection:
-            spot = state.selection.free[0]
-        else:
-            spot = (
-                state.cursor.word[0]
-                if row is None or state.cursor.position.caret
-                else order.starts[row]
-            )
-        here = wrapping.line_at(int(spot))
-        ahead = here if last is None or last == row else wrapping.line_at(int(order.starts[last]))
+        wrapping, order = self._wrapper, self._session.annotation.order
+        here = wrapping.line_at(spot)
         there = None if partner is None else wrapping.line_at(int(order.starts[partner]))
-        quoted = 1 if room < 6 else 2 if room < 20 else 3
+        quoted = 1 if room < 8 else 2 if room < 20 else 3
         first = there is not None and there.position < here.position
 
         def split() -> tuple[list[WrappedLine], bool]:
@@ -140,10 +176,16 @@ class TextPane:
             return page[quoted + 1 :] if first else page[: room - quoted - 1], True
 
         page, covered = split()
-        if here not in page or (ahead not in page and here not in page[:2]):
-            forwards = here.position > self._top
-            lead = min(room - 1, quoted + 1 + (room > 8)) if forwards or first else room // 2 - 1
-            self._top = wrapping.moved(here.position, -lead if first or room > 8 else -1).position
+        wanted = self._wanted(here, sentence, room - (quoted + 1) * (room >= 3))
+        if wanted[0] not in page or wanted[-1] not in page:
+            # A jump leaves room for the partner's lines, and some text that is done.
+            spare = max(0, room - len(wanted))
+            lead = min(spare, quoted + 1 + room // 8)
+            if wanted[0].position < self._top:
+                lead = max(lead, spare // 2)
+            if there is not None and not first:
+                lead = min(lead, max(0, spare - quoted - 1))
+            self._top = wrapping.moved(wanted[0].position, -lead).position
             page, covered = split()
         if not covered or there is None:
             return page, [], first
@@ -153,53 +195,42 @@ class TextPane:
             first,
         )
 
-    def _line(
+    def _wanted(self, here: WrappedLine, sentence: Span, room: int) -> list[WrappedLine]:
+        """The cursor's line, then as much as fits of the text to come and of its sentence."""
+        wrapping = self._wrapper
+        end = wrapping.line_at(max(here.start, sentence[1] - 1))
+        last = wrapping.moved(end.position, 1 if room < 9 else 2).position
+        lines = [line for line in wrapping.lines(here.position, room) if line.position <= last]
+        if lines[-1].position < last:  # in a long sentence, the page turns every few lines
+            return lines[: max(1, min(3, room - 1))]
+        start = wrapping.moved(here.position, len(lines) - room).position
+        start = max(start, wrapping.line_at(min(sentence[0], here.start)).position)
+        return [line for line in wrapping.lines(start, room) if line.position <= last]
+
+    def _lines(
         self,
-        line: WrappedLine,
         special: dict[int, MentionStyle],
         overlays: list[Overlay],
+        passed: int,
         width: int,
-    ) -> Line:
-        mentions = tuple([special.get(row) or self._appearance(row) for row in self._rows_on(line)])
-        own = tuple([p for p in overlays if p.span[0] < line.end and line.start < p.span[1]])
-        plain = "" if self._in_chosen is None else "faint"
-        return self._marked(line, mentions, own, plain, width)
+        lines: list[WrappedLine],
+    ) -> list[Line]:
+        plain, drawn = "" if self._styles.in_chosen is None else "faint", []
+        for line in lines:
+            rows = self._rows_on(line.start, line.end)
+            looks = (special.get(row) or self._outside(row, passed) for row in rows)
+            own = [p for p in overlays if p.span[0] < line.end and line.start < p.span[1]]
+            drawn += self._marked(line, tuple(filter(None, looks)), tuple(own), plain, width)
+        return drawn
 
-    def _find_rows(self, line: WrappedLine) -> list[int]:
-        return self._session.annotation.order.overlapping(line.start, line.end).tolist()
+    def _outside(self, row: int, passed: int) -> MentionStyle | None:
+        """The look of a mention outside the current sentence. The cursor is at row `passed`."""
+        if self.everything or self._state.ui.layout.brackets:
+            return self._styles.full(row)
+        return self._styles.in_prose(row, row < passed)
 
-    def _find_appearance(self, row: int) -> MentionStyle:
-        annotation = self._session.annotation
-        mention, rows = annotation.order.mentions[row], annotation.rows
-        brackets, style, label = "[]", self._state.style(row), self._state.letters.of(row)
-        label_style = ""
-        if rows.chain[row] < 0:
-            brackets, style, label = "{}", "dim", ""
-        elif not rows.settled[row]:
-            brackets, style = "‹›", style if label else "unsettled"
-        if (kind := self._wrapper.bracket_kind(row)) is not None:
-            brackets = _CROSSING[(kind - 1) % len(_CROSSING)] if kind else brackets
-            label, label_style = f"{label}×", "warning"
-        if mention.id in self._in_conflict:
-            label, label_style = f"{label}≠", "conflict"
-        elif mention.id in annotation.facts.notes["unsure"]:
-            label, label_style = f"{label}~", "warning"
-        if self._in_chosen is not None and not self._in_chosen[row]:
-            return MentionStyle(mention.spans, brackets, "faint")
-        return MentionStyle(mention.spans, brackets, style, label, label_style)
-
-    def _provisional(self, row: int, choice: Choice) -> MentionStyle:
-        appearance, doubt = self._appearance(row), "?" * choice.doubtful
-        doubt += "×" * ("×" in appearance.label)
-        if choice.row is None:
-            return appearance._replace(label=f"+{doubt}", label_style="warning" if doubt else "dim")
-        letters, style = self._state.letters.of(choice.row), self._state.style(choice.row)
-        label = (letters or "←") + doubt
-        return appearance._replace(
-            style=style if letters else appearance.style,
-            label=label,
-            label_style="warning" if doubt else "",
-        )
+    def _find_rows(self, start: int, end: int) -> list[int]:
+        return self._session.annotation.order.overlapping(start, end).tolist()
 
     def _overlays(self) -> list[Overlay]:
         state = self._state
@@ -210,36 +241,10 @@ class TextPane:
             overlays.insert(0, Overlay(caret, "caret"))
         return overlays
 
-    def _preview(self, plan: dict[int, Choice], width: int, height: int) -> list[Line]:
-        """What Space would do, in words, since an entity's other mentions may be off the page."""
-        if len(plan) < 2 or not height:
-            return []
-        session, parts = self._session, []
-        links = {row: choice for row, choice in plan.items() if choice.row is not None}
-        longest = max(8, min(24, 3 * width // (2 * len(links) + 3) - 2))
-        for row, choice in links.items():
-            entity = choice.row
-            while entity in links:
-                entity = links[entity].row
-            assert entity is not None
-            part = Line(session.wording(row), "dim").clip(longest).add("→", "dim")
-            part.extend(
-                Line(entities.title(session, entity), self._state.style(entity)).clip(longest)
-            )
-            parts.append(part.add("?" * choice.doubtful, "warning"))
-        if new := len(plan) - len(links):
-            parts.append(Line(f"{new} new", "dim"))
-        key = Line(self._state.ui.keymap.label("text.accept"), "key")
-        for shown in range(len(parts), -1, -1):  # as many as fit
-            more = [Line("and more, marked above", "warning")] * (shown < len(parts))
-            if len(lines := flowed([key, *parts[:shown], *more], width, "  ")) <= height:
-                break
-        return lines[:height]
-
     def _detail(self) -> str:
         state = self._state
         if self.jump.prompt:
             return self.jump.prompt
         if state.selection:
             return "selecting by character" if state.selection.by_character else "selecting"
-        return "" if self._in_chosen is None else "chosen chains"
+        return "" if self._styles.in_chosen is None else "chosen chains"

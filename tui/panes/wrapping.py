@@ -1,6 +1,7 @@
 """Break a text into screen lines, a few paragraphs at a time.
 
-Room is kept for every mention's letters, so that lines break at the same words whatever is linked.
+Room is kept for every mention's brackets and letter, so that lines break at the same words
+wherever the cursor is and whatever is linked.
 """
 
 import re
@@ -11,13 +12,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from corefmap.core.annotation.rows import MentionOrder
-from corefmap.core.document import Document
+from corefmap.core.document import Document, Span
 from corefmap.tui.panes.crossings import bracket_kinds
 from corefmap.tui.render.line import width_of
 
 _LONGEST_BLOCK = 4000  # code points, which bounds the work of one key
 _KEPT_BLOCKS = 500
-_SHORT_TEXT = 1500  # code points that will not need a second letter
+_SHORT_TEXT = 20_000  # code points in which letters of one character are the rule
 _WORD = re.compile(r"\S+")
 INDENT = "  "
 
@@ -93,6 +94,10 @@ class LineWrapper:
             line -= len(self._block(block))
             block += 1
         return self._block(block)[max(0, min(line, len(self._block(block)) - 1))]
+
+    def block_around(self, offset: int) -> Span:
+        block = self._block_at(offset)
+        return self._starts[block], self._starts[block + 1]
 
     def bracket_kind(self, row: int) -> int | None:
         """None for a mention that crosses no other. See `bracket_kinds`."""

@@ -13,7 +13,7 @@ def boxed(
     width: int,
     height: int,
     title: str,
-    detail: str = "",
+    detail: str | Line = "",
     focused: bool = False,
     note: Line | None = None,
 ) -> list[Line]:
@@ -21,7 +21,9 @@ def boxed(
     edge, inner = "focus" if focused else "border", width - MARGIN
     heading = Line(f" {title} ", "title focused" if focused else "title")
     if detail:
-        heading.add(" " if focused else "· ", "faint").add(detail, "dim").clip(inner - 1).add(" ")
+        heading.add(" " if focused else "· ", "faint")
+        heading.extend(Line(detail, "dim") if isinstance(detail, str) else detail)
+        heading.clip(inner - 1).add(" ")
     top = Line("╭─", edge).extend(heading.clip(inner))
     lines = [top.add("─" * (width - 1 - len(top)) + "╮", edge)]
     for y in range(height - 2):

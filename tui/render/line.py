@@ -10,7 +10,7 @@ from corefmap.tui.render.printable import printable
 StyleName = str
 """Theme roles, separated by spaces; later ones are laid over earlier ones."""
 
-_NARROW = re.compile("[ -¬®-˿Ͱ-҂‐-‧‰-⁞←-⌙⌫-⏨␀-◼✓✗]*")
+_NARROW = re.compile("[ -¬®-˿Ͱ-҂ᴀ-ᶿ‐-‧‰-⁞⁰-ₜ←-⌙⌫-⏨␀-◼✓✗⟨⟩]*")
 # Terminals disagree on the width of joined emoji and of soft hyphens.
 _UNJOINED = {0x200D: "\u200b", 0xFE0E: "\u200b", 0xFE0F: "\u200b", 0xAD: "\u200b"}
 

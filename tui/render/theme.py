@@ -10,14 +10,16 @@ from rich.style import Style
 
 from corefmap.tui.render.line import StyleName
 
-_CHAIN_STYLES = 10
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖqʳˢᵗᵘᵛʷˣʸᶻ"
+"""The digits and then the alphabet, as they stand after a mention in prose."""
+
 _ASCII_FOR = {
     "+": "╭╮╰╯├┤└┬┴┼",
     "-": "─┄–—▁▂",
     "=": "━",
     "|": "│┃▏▌▐",
-    "<": "‹←◂«",
-    ">": "›→▸↵»",
+    "<": "‹⟨←◂«",
+    ">": "›⟩→▸↵»",
     "^": "↑▲",
     "v": "↓▼",
     "#": "■█▓",
@@ -48,9 +50,9 @@ def theme_names() -> list[str]:
     return list(_definitions())
 
 
-def chain_style(number: int | None) -> StyleName:
-    """For the chain with these letters, or for a mention that is alone."""
-    return "alone" if number is None else f"chain{number % _CHAIN_STYLES}"
+def chain_style(colour: int | None) -> StyleName:
+    """For a chain with a colour's number, or for a mention that is alone."""
+    return "alone" if colour is None else f"chain{colour}"
 
 
 class Theme:

@@ -59,6 +59,7 @@ class DocumentScreen(BaseScreen):
 
     def sync(self) -> None:
         self.state.sync()
+        self.state.letters.sync()
         self.analysis_worker.sync(self.state.cursor.row)
         self.map.sync()
         super().sync()

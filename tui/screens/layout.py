@@ -33,7 +33,7 @@ def arrange(state: DocumentState, panes: Painters, width: int, height: int) -> l
         if dialog.tall or height < 2 * _LEAST:
             return dialog.paint(width, height)
         return [*panes.text(width, upper), *dialog.paint(width, height - upper)]
-    if state.maximised or height < 2 * _LEAST:
+    if state.ui.layout.maximised or height < 2 * _LEAST:
         alone = {"text": panes.reading, "matrix": panes.matrix, "map": panes.map}[state.focus]
         return alone(width, height)
     smaller = height // 2 if height >= _ROOMY else max(_LEAST, height // 3)

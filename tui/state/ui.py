@@ -9,6 +9,7 @@ from corefmap.tui.background import Background
 from corefmap.tui.commands import Command, Keymap
 from corefmap.tui.render.line import Line, StyleName
 from corefmap.tui.render.theme import Theme
+from corefmap.tui.state.layout import Layout
 
 _READING_TIME = 4  # seconds
 
@@ -47,6 +48,7 @@ class UiState:
     background: Background
 
     def __init__(self) -> None:
+        self.layout = Layout.remembered()
         self.dialogs: list[Dialog] = []  # only the last is shown
         self.message: tuple[str, StyleName] | None = None
         self._message_stays_until = 0.0

@@ -1,0 +1,91 @@
+"""How each mention looks in the text: in full with its brackets, or as part of the prose."""
+
+from functools import lru_cache
+from string import ascii_uppercase, digits
+
+from corefmap.core.session.letters import Letter
+from corefmap.tui.panes.marked_text import MentionStyle
+from corefmap.tui.panes.wrapping import LineWrapper
+from corefmap.tui.render.theme import RAISED, chain_style
+from corefmap.tui.state.document import DocumentState
+
+_CROSSING = ("()", "«»")  # brackets of a mention that begins inside another and ends outside it
+_RAISED = str.maketrans(digits + ascii_uppercase, RAISED)
+
+
+class MentionStyles:
+    """The looks of a document's mentions. They are kept until the annotation changes."""
+
+    def __init__(self, state: DocumentState, wrapper: LineWrapper) -> None:
+        self._state, self._session, self._wrapper = state, state.session, wrapper
+        self._inputs: object = None
+        self._marks: dict[int, str] = {}
+        self._full = lru_cache(2000)(self._find_full)
+        self._in_prose = lru_cache(2000)(self._find_in_prose)
+
+    def prepare(self, marks: dict[int, str]) -> None:
+        """`marks` are added to the labels of the mentions with those ids."""
+        state, annotation = self._state, self._session.annotation
+        inputs = annotation.version, frozenset(state.chosen_chains), state.ui.theme.ascii
+        if inputs != self._inputs or marks != self._marks:
+            self._inputs, self._marks = inputs, dict(marks)
+            self._full.cache_clear()
+            self._in_prose.cache_clear()
+            self.in_chosen = state.in_chosen_chains()
+            self._in_conflict = {id for pair in annotation.chains.conflicts for id in pair}
+
+    def full(self, row: int) -> MentionStyle:
+        return self._full(row, self._state.letters.letter(row))
+
+    def in_prose(self, row: int, passed: bool) -> MentionStyle | None:
+        """None for plain text. An unsettled mention shows only once the cursor has `passed` it."""
+        return self._in_prose(row, self._state.letters.letter(row), passed)
+
+    def bare(self, row: int) -> MentionStyle:
+        """Only its words, to be highlighted."""
+        return MentionStyle(self.full(row).spans, "", "alone")
+
+    def guessed(self, row: int, letter: Letter | None, doubtful: bool, new: bool) -> MentionStyle:
+        """A new entity has no letter, unless later guesses join it."""
+        label = "+" * new + letter.text if letter else ""
+        return self.full(row)._replace(
+            style=chain_style(letter.colour) if letter else "unsettled",
+            label=label,
+            warning="?" * doubtful + self._warning(row),
+        )
+
+    def _find_full(self, row: int, letter: Letter | None) -> MentionStyle:
+        annotation = self._session.annotation
+        order, rows = annotation.order, annotation.rows
+        mention = order.mentions[row]
+        brackets, style = "[]", chain_style(letter and letter.colour)
+        if rows.chain[row] < 0:
+            brackets, style = "{}", "dim"
+        elif not rows.settled[row]:
+            holds_another = row + 1 < len(order) and order.ends[row + 1] <= mention.end
+            brackets, style = "⟨⟩" if holds_another else "‹›", style if letter else "unsettled"
+        if kind := self._wrapper.bracket_kind(row):
+            brackets = _CROSSING[(kind - 1) % len(_CROSSING)]
+        if self.in_chosen is not None and not self.in_chosen[row]:
+            return MentionStyle(mention.spans, brackets, "faint")
+        label = letter.text if letter else ""
+        return MentionStyle(mention.spans, brackets, style, label, self._warning(row))
+
+    def _find_in_prose(self, row: int, letter: Letter | None, passed: bool) -> MentionStyle | None:
+        full, settled = self._full(row, letter), self._session.annotation.rows.settled[row]
+        if self.in_chosen is not None:
+            return full if self.in_chosen[row] else None
+        if full.warning not in ("", "×") or full.brackets == "{}" or (passed and not settled):
+            return full
+        if not (settled and letter):
+            return None
+        label = f"_{letter.text}" if self._state.ui.theme.ascii else letter.text.translate(_RAISED)
+        return MentionStyle(full.spans, "", f"{full.style} in_chain", label)
+
+    def _warning(self, row: int) -> str:
+        id, warning = self._session.id(row), "×" * (self._wrapper.bracket_kind(row) is not None)
+        if id in self._in_conflict:
+            warning += "≠"
+        elif id in self._session.annotation.facts.notes["unsure"]:
+            warning += "~"
+        return warning + self._marks.get(id, "")
