@@ -1,7 +1,7 @@
 """The reading pass: for each mention in turn, pick its entity from a ranked list."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from cachetools import LRUCache
@@ -9,29 +9,20 @@ from cachetools import LRUCache
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import How
 from corefmap.core.document import IntArray
-from corefmap.core.document.messages import counted
-from corefmap.core.session import entities
-from corefmap.core.session.session import Session, Suggestions
+from corefmap.core.document.messages import counted, quote
+from corefmap.core.session import entities, model_scores
+from corefmap.core.session.choices import AS_ANNOTATED, DOUBTFUL, Choice, Guess, Offer
+from corefmap.core.session.session import Session
+from corefmap.core.session.span_choices import SpanChoices
+from corefmap.core.session.unmarked_antecedents import unmarked_choices
 
 CHOICES = 9
-AS_ANNOTATED = "as annotated"  # the reason for the entity that a mention already has
-DOUBTFUL = 0.6  # a provisional entity under this confidence is marked
 _AHEAD = 16  # mentions that one key may accept: as many as a small screen can explain
 _LINKS_AHEAD = 8
 _REMEMBERED = 512
 
-
-@dataclass(frozen=True)
-class Choice:
-    """One line of the list of entities."""
-
-    row: int | None  # in the entity, the nearest earlier one if any; None for a new entity
-    confidence: float | None = None
-    reason: str = ""
-
-    @property
-    def doubtful(self) -> bool:
-        return self.confidence is not None and self.confidence < DOUBTFUL
+Extension = Callable[[int, IntArray, list[Choice]], list[Choice]]
+"""Given a row, the chains so far and the ranked choices, returns them with others put in."""
 
 
 class ReadingPass:
@@ -39,18 +30,21 @@ class ReadingPass:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._suggestions: Suggestions | None = None
-        self._ranked: LRUCache[tuple[int, int, frozenset[int]], list[Choice]] = LRUCache(
-            _REMEMBERED
-        )
+        self.spans = SpanChoices(session)
+        self.extensions: list[Extension] = []  # add entities from outside the document
+        self.offer_by_letters: Callable[[str], Offer | None] = lambda letters: None
+        self.types: Callable[[], Sequence[str]] = tuple  # those that may be suggested
+        self._version: object = None
+        self._ranked: LRUCache[Hashable, list[Choice]] = LRUCache(_REMEMBERED)
+        self._types: LRUCache[int, str] = LRUCache(_REMEMBERED)
 
     def next_unsettled(self, after: int = -1) -> int | None:
         """The first one after a row. In a text that is all analysed, the search wraps around."""
-        unsettled = np.flatnonzero(~self._session.annotation.rows.settled)
-        index = int(unsettled.searchsorted(after, "right"))
-        if index < len(unsettled):
-            return int(unsettled[index])
-        return int(unsettled[0]) if len(unsettled) and not self.more_to_come else None
+        settled = self._session.annotation.rows.settled
+        for start in (after + 1,) if self.more_to_come else (after + 1, 0):
+            if start < len(settled) and not settled[row := start + int(settled[start:].argmin())]:
+                return row
+        return None
 
     @property
     def more_to_come(self) -> bool:
@@ -80,29 +74,60 @@ class ReadingPass:
             row < count and suggestions.order.mentions == order.mentions[:count]
         )
 
+    def shown_end(self, row: int) -> int:
+        """The offset at which a mention's sentence ends. No guess lies beyond it."""
+        tokens, mention = (
+            self._session.document.tokens,
+            self._session.annotation.order.mentions[row],
+        )
+        if not len(tokens):
+            return mention.end
+        token = min(tokens.covering(mention.spans[0]).start, len(tokens) - 1)
+        return tokens.span(tokens.sentence_around(token))[1]
+
     def choices(self, row: int) -> list[Choice]:
         """At most nine, with "new entity" among them and the mention's own entity first."""
-        rows = self._session.annotation.rows
-        ranked = self._rank(row, rows.chain)
-        members = rows.members(row)
-        earlier = members[members < row]
-        if len(earlier) or (rows.settled[row] and rows.chain[row] >= 0):
-            chain = rows.chain[row] if len(earlier) else None
-            own = next((c for c in ranked if self._chain_of(c) == chain), Choice(None))
-            ranked = [choice for choice in ranked if choice is not own]
-            nearest = int(earlier[-1]) if len(earlier) else None
-            ranked.insert(0, Choice(nearest, own.confidence, AS_ANNOTATED))
-        new = next(index for index, choice in enumerate(ranked) if choice.row is None)
+        ranked = self._with_own_first(row, self._session.annotation.rows.chain)
+        if not self.by_recency:
+            likely = 1 + sum(not choice.unlikely for choice in ranked[1 : CHOICES - 3])
+            unmarked = unmarked_choices(self._session, self.spans, row)
+            ranked = [*ranked[:likely], *unmarked, *ranked[likely:]]
+        new = next((index for index, choice in enumerate(ranked) if choice.is_new), 0)
         return ranked[:CHOICES] if new < CHOICES else [*ranked[: CHOICES - 1], ranked[new]]
+
+    def span_confidence(self, row: int) -> float:
+        """That a proposal is a mention at all; 1 for words that a person or a file gave."""
+        mention = self._session.annotation.order.mentions[row]
+        if not self._session.annotation.facts.untouched(mention.id):
+            return 1.0
+        confidence = self.spans.confidence(mention.spans[0])
+        return 1.0 if confidence is None else confidence
+
+    def suggested_type(self, row: int) -> str:
+        """The type that a mention's entity gets if it is taken as new; empty if that is unclear."""
+        session = self._session
+        rows = session.annotation.rows
+        if self.by_recency or rows.settled[row] or not self.ready(row):
+            return ""
+        if rows.size[row] > 1 or session.annotation.entity_note(session.id(row), "type"):
+            return ""
+        self._forget_outdated()
+        if row not in self._types:
+            name, confidence = next(iter(model_scores.likely_types(session, row)), ("", 0.0))
+            self._types[row] = name if confidence >= DOUBTFUL else ""
+        return self._types[row] if self._types[row] in self.types() else ""
 
     def take(self, row: int, choice: Choice, how: How = "typed") -> None:
         session = self._session
-        if choice.row is None:
+        if choice.offer:
+            what = f"{session.quoted(row)} is {quote(choice.offer.title)}"
+        elif choice.row is None:
             what = f"{session.quoted(row)} is a new entity"
         else:
             what = f"{session.quoted(row)} is {entities.quoted(session, choice.row)}"
+        guess = Guess(choice, None, type=self.suggested_type(row) if choice.is_new else "")
         with session.act(what, row, how):
-            self._apply(row, choice)
+            self._apply(row, guess)
 
     def take_ranked(self, row: int, index: int) -> bool:
         """Take a choice by its place in the list; False if the list is shorter."""
@@ -112,12 +137,19 @@ class ReadingPass:
             self.take(row, choices[index], "suggestion" if suggested else "typed")
         return index < len(choices)
 
-    def provisional(self, row: int) -> dict[int, Choice]:
-        """The first choice for each unsettled mention from a row to the end of its sentence.
+    def guesses(self, row: int) -> dict[int, Guess]:
+        """For each unsettled mention from a row to the end of its sentence."""
+        found: dict[int, Guess] = {}
+        for each, choice in () if self.by_recency else self._ahead(row, self._chains()):
+            entity = choice.row
+            if entity in found and found[entity].entity is not None:
+                entity = found[entity].entity
+            kind = self.suggested_type(each) if choice.is_new else ""
+            found[each] = Guess(choice, entity, self.span_confidence(each), kind)
+        return found
 
-        Each assumes that those before it are accepted.
-        """
-        return {} if self.by_recency else dict(self._ahead(row, self._chains()))
+    def provisional(self, row: int) -> dict[int, Choice]:
+        return {each: guess.choice for each, guess in self.guesses(row).items()}
 
     def look_ahead(self, row: int) -> set[int]:
         """Rank in advance what a step to either side, or accepting the sentence, will show.
@@ -130,42 +162,63 @@ class ReadingPass:
         plan = dict(self._ahead(row, accepted))
         following = self.next_unsettled(max(plan, default=row))
         if following is not None and self.ready(following):
-            plan |= self._ahead(following, accepted)
+            for each, choice in self._ahead(following, accepted):
+                plan[each] = choice
+                self.span_confidence(each)
+                if choice.is_new:
+                    self.suggested_type(each)
         firsts = list(plan.values())
         for near in (row + 1, row - 1):
             if 0 <= near < len(self._session) and self.ready(near):
                 firsts += self.choices(near)[:1]
-                self.provisional(near)
+                self.guesses(near)
         return {choice.row for choice in firsts if choice.row is not None}
 
-    def accept_sentence(self, row: int) -> int:
-        """Take the provisional entities in one action. Returns the last row that was taken."""
-        plan = self.provisional(row)
-        what = f"accept {counted(len(plan), 'mention')} from {self._session.quoted(row)}"
-        with self._session.act(what, row, "suggestion"):
-            for each, choice in plan.items():
-                self._apply(each, choice)
-        return max(plan, default=row)
+    def accept(self, guesses: dict[int, Guess]) -> None:
+        """Take some guesses, which are the first of those for a row, in one action."""
+        if not guesses:
+            return
+        session, row = self._session, min(guesses)
+        what = f"accept {counted(len(guesses), 'mention')} from {session.quoted(row)}"
+        with session.act(what, row, "suggestion"):
+            for each, guess in guesses.items():
+                self._apply(each, guess)
 
-    def _apply(self, row: int, choice: Choice) -> None:
-        session = self._session
-        if choice.row is None:
-            linking.new_entity(session.annotation, session.id(row))
+    def _apply(self, row: int, guess: Guess) -> None:
+        session, choice = self._session, guess.choice
+        annotation, id = session.annotation, session.id(row)
+        if choice.offer:
+            choice.offer.take(session, id)
+        elif choice.row is None:
+            linking.new_entity(annotation, id)
+            if guess.type:
+                linking.set_entity_note(annotation, id, "type", guess.type)
         else:
-            linking.pick(session.annotation, session.id(row), session.id(choice.row))
-
-    def _chain_of(self, choice: Choice) -> int | None:
-        return None if choice.row is None else int(self._session.annotation.rows.chain[choice.row])
+            linking.pick(annotation, id, session.id(choice.row))
 
     def _chains(self) -> IntArray:
         return self._session.annotation.rows.chain.copy()
 
+    def _with_own_first(self, row: int, chains: IntArray) -> list[Choice]:
+        rows, ranked = self._session.annotation.rows, self._rank(row, chains)
+        if rows.chain[row] < 0 or (rows.chain[row] == row and not rows.settled[row]):
+            return ranked
+
+        def is_own(choice: Choice) -> bool:
+            if choice.row is None:
+                return choice.is_new and nearest is None
+            return bool(chains[choice.row] == chains[row])
+
+        earlier = np.flatnonzero(rows.number[:row] == rows.number[row])
+        nearest = int(earlier[-1]) if len(earlier) else None
+        own = next(filter(is_own, ranked), Choice(None, None if self.by_recency else 0.0))
+        first = replace(own, row=nearest, reason=AS_ANNOTATED)
+        return [first, *(choice for choice in ranked if choice is not own)]
+
     def _ahead(self, row: int, chains: IntArray) -> Iterator[tuple[int, Choice]]:
-        """Enters each provisional entity in `chains`."""
-        annotation, tokens = self._session.annotation, self._session.document.tokens
-        order, rows = annotation.order, annotation.rows
-        token = min(tokens.covering(order.mentions[row].spans[0]).start, len(tokens) - 1)
-        end = order.starting_from(tokens.span(tokens.sentence_around(token))[1])
+        """Enters each guess in `chains`."""
+        annotation = self._session.annotation
+        rows, end = annotation.rows, annotation.order.starting_from(self.shown_end(row))
         links = 0
         decided: set[int] = set()  # fragments, which follow their first mention
         for each in (row + np.flatnonzero(~rows.settled[row:end])[:_AHEAD]).tolist():
@@ -175,7 +228,7 @@ class ReadingPass:
             if links == _LINKS_AHEAD:
                 return
             decided.add(fragment)
-            choice = self.choices(each)[0] if fragment < each else self._rank(each, chains)[0]
+            choice = self._with_own_first(each, chains)[0]
             if choice.row is not None:
                 links += 1
                 chains[rows.members(each) if rows.size[each] > 1 else each] = chains[choice.row]
@@ -186,16 +239,25 @@ class ReadingPass:
         barred = self._barred(row, chains)
         if self.by_recency:
             recent = entities.nearest(chains[:row], CHOICES + len(barred))
-            return [*(Choice(r) for r in recent if chains[r] not in barred), Choice(None)]
-        assert session.suggestions, "see `ready`"
-        if self._suggestions is not session.suggestions:
-            self._suggestions, self._ranked = session.suggestions, LRUCache(_REMEMBERED)
-        key = row, hash(chains[:row].tobytes()), barred
-        if key not in self._ranked:
-            known = chains[: len(session.suggestions.order)]
-            ranked = session.suggestions.ranking.rank(row, known, barred)
-            self._ranked[key] = [Choice(s.antecedent, s.confidence, s.reason) for s in ranked]
-        return self._ranked[key]
+            ranked = [*(Choice(r) for r in recent if chains[r] not in barred), Choice(None)]
+        else:
+            assert session.suggestions, "see `ready`"
+            self._forget_outdated()
+            key = row, hash(chains[:row].tobytes()), barred
+            if key not in self._ranked:
+                known = chains[: len(session.suggestions.order)]
+                found = session.suggestions.ranking.rank(row, known, barred)
+                self._ranked[key] = [Choice(s.antecedent, s.confidence, s.reason) for s in found]
+            ranked = self._ranked[key]
+        for extend in self.extensions:
+            ranked = extend(row, chains, list(ranked))
+        return ranked
+
+    def _forget_outdated(self) -> None:
+        version = self._session.suggestions, model_scores.scores_version(self._session)
+        if version != self._version:
+            self._version = version
+            self._ranked, self._types = LRUCache(_REMEMBERED), LRUCache(_REMEMBERED)
 
     def _barred(self, row: int, chains: IntArray) -> frozenset[int]:
         """Chains that a judgement keeps from whatever a pick would move."""

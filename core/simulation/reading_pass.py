@@ -51,7 +51,7 @@ class SimulatedReader:
             met.setdefault(own, session.id(each))
         for choice in plan.values():
             self._effort.saw(0, choice.confidence)
-        self._reading.accept_sentence(row)
+        self._reading.accept(self._reading.guesses(row))
         self._effort.keys["Space"] += 1
         self._known |= met
         return True

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from corefmap.core.annotation import linking, marking
-from corefmap.core.document import Mention, Span
+from corefmap.core.document import Span
 from corefmap.core.document.messages import quote
 from corefmap.core.language.schemes import SCHEMES
 from corefmap.core.session import words
+from corefmap.core.session.prompts import SpanPrompt
 from corefmap.core.session.words import Selection
-from corefmap.tui.commands import command
+from corefmap.tui.commands import NotReady, command
 from corefmap.tui.dialogs.list_dialog import PromptDialog
-from corefmap.tui.panes.crossings import crossed_by
 from corefmap.tui.panes.text import TextPane
 from corefmap.tui.state.document import DocumentState
 
 
-@command("text.select", "v", "select words for a new mention", hint="select")
+@command("text.select", "v", "select words for a new mention")
 def select(state: DocumentState) -> None:
     state.selection = Selection(state.cursor.word, state.cursor.word)
 
@@ -27,24 +27,43 @@ def add_phrase(state: DocumentState) -> None:
     _add(state, (words.noun_phrase(state.session.document, state.cursor.word, scheme),))
 
 
+@command("text.add_word", "w", "mark the current word, and ask who it is")
+def add_word(state: DocumentState) -> None:
+    _add(state, marking.normalise_spans(state.session.document.text, [state.cursor.word]))
+
+
+@command(
+    "text.add_other",
+    "o",
+    "mark other words of the sentence: a runner-up by its number, or any by two labels",
+    hint="mark",
+)
+def add_other(state: DocumentState) -> None:
+    session = state.session
+    if not session.suggestions_failed and (
+        session.awaits_vectors or state.cursor.word[1] > session.document.analysed
+    ):
+        raise NotReady
+    state.prompt = SpanPrompt(state.steps)
+
+
 def _add(state: DocumentState, spans: tuple[Span, ...]) -> None:
-    wording = state.session.document.wording(Mention(0, spans))
-    with state.session.act(f"mark {quote(wording)}") as annotation:
-        id = marking.add(annotation, spans)
-    _show_marked(state, id)
+    with state.announcing_step():
+        state.steps.mark(spans)
 
 
 @command("text.delete", "d", "delete the mention")
 def delete(state: DocumentState) -> None:
-    session, row = state.session, state.row
-    id, what = session.id(row), f"delete {session.quoted(row)}"
-    was_settled = session.annotation.rows.settled[row]
-    with state.act(what, row) as annotation:
-        marking.delete(annotation, id)
-    if len(session):
-        state.cursor.go(min(row, len(session) - 1))
-    if not was_settled:
-        state.go_on(row - 1)
+    what = f"delete {state.session.quoted(state.row)}"
+    state.steps.delete()
+    state.ui.say(what)
+
+
+@command("text.other_span", ",", "give the mention the model's next other words")
+def other_span(state: DocumentState) -> None:
+    state.ranked_row()
+    with state.announcing_step():
+        state.steps.take_other_span()
 
 
 @command("text.reselect", "r", "select the mention's words anew")
@@ -84,18 +103,8 @@ def _to_phrase(state: DocumentState, larger: bool) -> None:
 
 
 def _resize(state: DocumentState, row: int, spans: tuple[Span, ...]) -> None:
-    session, id = state.session, state.session.id(row)
-    with session.act(f"resize {session.quoted(row)}", row) as annotation:
-        marking.resize(annotation, id, spans)
-    _show_marked(state, id)
-
-
-def _show_marked(state: DocumentState, id: int) -> None:
-    """Go to a mention whose words are new, and say if it crosses another."""
-    session, order = state.session, state.session.annotation.order
-    state.cursor.go(row := int(order.row_of[id]))
-    if crossed := crossed_by(order, row):
-        state.ui.say(f"{session.quoted(row)} now crosses {session.quoted(crossed[0])}", "warning")
+    with state.announcing_step():
+        state.steps.resize(row, spans)
 
 
 @command("text.detach", "x", "detach the mention from its chain, and leave it unsettled")
@@ -111,13 +120,9 @@ def detach_row(state: DocumentState, row: int) -> None:
 
 @command("text.non_referring", "0", "the mention refers to nothing, or does after all")
 def non_referring(state: DocumentState) -> None:
-    session, row = state.session, state.row
-    on = bool(session.annotation.rows.chain[row] >= 0)
-    what = f"{session.quoted(row)} {'is non-referring' if on else 'refers'}"
-    with state.act(what, row) as annotation:
-        linking.set_non_referring(annotation, session.id(row), on)
-    if on:
-        state.go_on(row)
+    annotation = state.session.annotation
+    state.steps.set_non_referring(bool(annotation.rows.chain[state.row] >= 0))
+    state.ui.say(annotation.history.done[-1].action.what)
 
 
 @command("text.unsure", "~", "mark the mention unsure, with a note, or clear that")

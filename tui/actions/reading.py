@@ -2,7 +2,8 @@
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import row_scan, words
-from corefmap.core.session.reading_pass import Choice
+from corefmap.core.session.choices import Choice
+from corefmap.core.session.prompts import GuessPrompt, LetterPrompt
 from corefmap.tui.commands import command
 from corefmap.tui.dialogs.entities import EntityPicker
 from corefmap.tui.panes.text import TextPane
@@ -16,10 +17,9 @@ def take_first(state: DocumentState) -> None:
 
 @command("text.take", "1 2 3 4 5 6 7 8 9", "take that choice and go on", hint="choice", series=True)
 def take(state: DocumentState, place: int) -> None:
-    row = state.ranked_row()
-    if not state.reading.take_ranked(row, place):
-        raise CorefmapError(f"there is no choice {place + 1}", "take one that is listed")
-    _go_on(state, row)
+    state.ranked_row()
+    with state.announcing_step():
+        state.steps.take(place)
 
 
 @command("text.new", "n", "new entity, and go on", hint="new")
@@ -29,12 +29,39 @@ def new_entity(state: DocumentState) -> None:
 
 @command("text.accept", "space", "accept the rest of the sentence as shown", hint="sentence")
 def accept_sentence(state: DocumentState) -> None:
+    if _guesses_shown(state):
+        with state.announcing_step():
+            state.steps.accept()
+
+
+@command("text.accept_to_doubt", ".", "accept up to the next doubtful guess", hint="to doubt")
+def accept_to_doubt(state: DocumentState) -> None:
+    if _guesses_shown(state):
+        with state.announcing_step():
+            state.steps.accept(state.steps.next_doubt())
+
+
+@command("text.accept_to_label", "y", "accept up to any guess of the sentence: type its label")
+def accept_to_label(state: DocumentState) -> None:
+    if _guesses_shown(state):
+        state.prompt = GuessPrompt(state.steps)
+
+
+def _guesses_shown(state: DocumentState) -> bool:
+    """A word that has the cursor hides the guesses. Then the key only shows them."""
     if state.reading.by_recency:
         raise CorefmapError("there are no suggestions to accept", "pick each entity yourself")
     if state.cursor.position.caret:
-        state.cursor.go(state.row)  # a word had the cursor, which hid the guesses: show them first
-    else:
-        _go_on(state, state.reading.accept_sentence(state.ranked_row()))
+        state.cursor.go(state.row)
+        return False
+    state.ranked_row()
+    return True
+
+
+@command("text.by_letter", "'", "pick the entity that has the letter which you type next")
+def pick_by_letter(state: DocumentState) -> None:
+    state.ranked_row()
+    state.prompt = LetterPrompt(state.steps, state.letters)
 
 
 @command("text.find_entity", "e", "pick from all entities, by typing", hint="find")
@@ -44,18 +71,9 @@ def find_entity(state: DocumentState) -> None:
 
 
 def _pick(state: DocumentState, entity: int | None) -> None:
-    row = state.row
-    state.reading.take(row, Choice(entity))
-    _go_on(state, row)
-
-
-def _go_on(state: DocumentState, row: int) -> None:
-    """With nothing left to settle, a review goes on mention by mention."""
-    state.go_on(row)
-    if state.reading.next_unsettled() is None and not state.reading.more_to_come:
-        state.cursor.go(min(row + 1, len(state.session) - 1))
-        key = state.ui.keymap.label("document.finish")
-        state.ui.say(f"every mention is settled; {key} marks the document finished", "good")
+    state.require_mention()
+    with state.announcing_step():
+        state.steps.pick(Choice(entity))
 
 
 @command("text.next", "j down", "next mention")

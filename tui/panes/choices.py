@@ -4,7 +4,8 @@ import numpy as np
 
 from corefmap.core.document.messages import counted, quote
 from corefmap.core.session import entities
-from corefmap.core.session.reading_pass import AS_ANNOTATED, CHOICES, Choice
+from corefmap.core.session.choices import AS_ANNOTATED, Choice
+from corefmap.core.session.reading_pass import CHOICES
 from corefmap.tui.panes.crossings import crossed_by
 from corefmap.tui.panes.entity_names import EntityNames
 from corefmap.tui.render.box import MARGIN, boxed
@@ -94,6 +95,8 @@ class ChoicesPane:
         key = keymap.label_in_series("text.take", index)
         if choice.row is not None:
             name = self._names.line(choice.row)
+        elif choice.offer:
+            name = Line(f"{choice.offer.letters:<2} {choice.offer.title}")
         elif index == 0 and rows.size[row] > 1:
             name = self._names.line(row)
         else:

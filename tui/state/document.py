@@ -8,17 +8,19 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.cells import RowArray
-from corefmap.core.annotation.edits import Action, Judge
+from corefmap.core.annotation.edits import Action, Judge, Place
+from corefmap.core.document import IntArray
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import Session, entities
 from corefmap.core.session.entities import EntityLetters
 from corefmap.core.session.links import Link, LinkSet
-from corefmap.core.session.reading_pass import ReadingPass
+from corefmap.core.session.prompts import KeyPrompt
+from corefmap.core.session.reading_steps import ReadingSteps
 from corefmap.core.session.words import Selection
 from corefmap.tui.commands import NotReady
+from corefmap.tui.panes.crossings import crossed_by
 from corefmap.tui.render.line import StyleName
 from corefmap.tui.render.theme import chain_style
-from corefmap.tui.state.cursor import Cursor
 from corefmap.tui.state.ui import UiState
 
 PANES = ("text", "matrix", "map")
@@ -29,8 +31,10 @@ class DocumentState:
 
     def __init__(self, session: Session, ui: UiState) -> None:
         self.session, self.ui = session, ui
-        self.reading, self.letters = ReadingPass(session), EntityLetters(session)
-        self.cursor = Cursor(session, self.reading)
+        self.steps, self.letters = ReadingSteps(session), EntityLetters(session)
+        self.reading, self.cursor = self.steps.reading, self.steps.cursor
+        self.reading.types = lambda: session.options.resolver.types or ui.entity_types
+        self.prompt: KeyPrompt | None = None  # takes the next key
         self.focus = "text"
         self.maximised = False
         self.selection: Selection | None = None  # words that are being made a mention
@@ -38,7 +42,7 @@ class DocumentState:
         self.selected_links: LinkSet | None = None  # by the map: blue in the matrix
         self.disputed: Callable[[RowArray, RowArray], NDArray[np.bool_]] | None = None
         self.last_search = ""
-        self._awaiting_after: int | None = None
+        self.key_chains: IntArray | None = None  # by row: those that it is compared with
 
     @property
     def row(self) -> int:
@@ -60,12 +64,15 @@ class DocumentState:
     @property
     def awaits_analysis(self) -> bool:
         """Whether the cursor is to go to an unsettled mention that is not proposed yet."""
-        return self._awaiting_after is not None
+        return self.cursor.awaits_analysis
 
     @property
     def blind(self) -> bool:
         """Whether the person chose to work without suggestions."""
         return self.session.options.blind
+
+    def require_mention(self) -> None:
+        _ = self.row
 
     def ranked_row(self) -> int:
         """The current mention, once its choices are known."""
@@ -109,10 +116,32 @@ class DocumentState:
 
     def go_on(self, after: int) -> None:
         """Move the cursor to the next unsettled mention."""
-        row = self.reading.next_unsettled(after)
-        self._awaiting_after = after if row is None and self.reading.more_to_come else None
-        if row is not None:
-            self.cursor.go(row)
+        self.cursor.go_on(after)
+
+    def answer_prompt(self, key: str) -> None:
+        """An error ends the prompt too."""
+        prompt, self.prompt = self.prompt, None
+        assert prompt
+        with self.announcing_changes(), self.announcing_step():
+            if prompt.answer(key):
+                self.prompt = prompt
+
+    @contextmanager
+    def announcing_step(self) -> Iterator[None]:
+        """Say if a step made two mentions cross, or settled the last one."""
+        session, history = self.session, self.session.annotation.history
+        number = history.last_number
+        yield
+        edits = history.done[-1].action.edits if history.last_number != number else []
+        placed = [session.row(edit.mention.id) for edit in edits if isinstance(edit, Place)]
+        for row in placed:
+            if row is not None and (crossed := crossed_by(session.annotation.order, row)):
+                other = session.quoted(crossed[0])
+                self.ui.say(f"{session.quoted(row)} now crosses {other}", "warning")
+        busy = placed or self.prompt or self.cursor.position.caret or self.reading.more_to_come
+        if not busy and self.reading.next_unsettled() is None:
+            key = self.ui.keymap.label("document.finish")
+            self.ui.say(f"every mention is settled; {key} marks the document finished", "good")
 
     def style(self, row: int) -> StyleName:
         """The colour of a mention's chain."""
@@ -126,8 +155,6 @@ class DocumentState:
 
     def sync(self) -> None:
         """Follow the latest edit or analysis."""
-        if self._awaiting_after is not None and not self.cursor.position.caret:
-            self.go_on(self._awaiting_after)
         self.cursor.sync()
         if self.selected_links and self.selected_links.order is not self.session.annotation.order:
             self.selected_links = None

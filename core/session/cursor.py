@@ -1,11 +1,13 @@
 """The one cursor that the three panes share. It holds mention ids, which outlive edits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from corefmap.core.document import Span
-from corefmap.core.session import Session, row_scan, words
+from corefmap.core.session import row_scan, words
 from corefmap.core.session.links import Link
 from corefmap.core.session.reading_pass import ReadingPass
+from corefmap.core.session.session import Session
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,14 @@ class Cursor:
         self._session, self._reading = session, reading
         self._likely: tuple[object, int | None] = None, None
         self.position = CursorPosition()
+        # Gives the mention to decide after a row, where that is not the next one in the text.
+        self.pass_order: Callable[[int], int | None] | None = None
+        self._awaiting_after: int | None = None
+
+    @property
+    def awaits_analysis(self) -> bool:
+        """Whether it is to go to an unsettled mention that is not proposed yet."""
+        return self._awaiting_after is not None
 
     @property
     def row(self) -> int | None:
@@ -75,6 +85,20 @@ class Cursor:
             session.id(row), other, None, session.annotation.order.mentions[row].start
         )
 
+    def go_on(self, after: int) -> None:
+        """To the mention that is to be decided after a row."""
+        if self.pass_order and (row := self.pass_order(after)) is not None:
+            self.go(row)
+        else:
+            self.go_on_in_text(after)
+
+    def go_on_in_text(self, after: int) -> None:
+        """To the next unsettled mention."""
+        row = self._reading.next_unsettled(after)
+        self._awaiting_after = after if row is None and self._reading.more_to_come else None
+        if row is not None:
+            self.go(row)
+
     def go_to_link(self, link: Link, scanned_from: int | None = None) -> None:
         self.go(link[1], link[0])
         self.position = replace(self.position, scanned_from=scanned_from)
@@ -89,7 +113,9 @@ class Cursor:
         )
 
     def sync(self) -> None:
-        """Step off a mention that is gone."""
+        """Step off a mention that is gone, and go on to one that was awaited."""
+        if self._awaiting_after is not None and not self.position.caret:
+            self.go_on_in_text(self._awaiting_after)
         order = self._session.annotation.order
         if self.row is None and len(order):
             if self.position.caret:
