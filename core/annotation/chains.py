@@ -96,9 +96,11 @@ class Chains:
         return set(filter(self.of.__contains__, touched))
 
     def columns(self) -> NDArray[np.int32]:
-        """Start, end, chain and standing (0 unsettled, 1 settled, 2 non-referring), by id.
+        """Start, end, chain and standing, by id. The chain of an id that is not in use is -1.
 
-        The chain of an id that is not in use is -1.
+        The standing is 1 in a chain with a mark and 0 in one without, but 2 for a non-referring
+        mention, 3 where a link has been seen in a chain without a mark, and -1 where a machine's
+        link has not been seen in a chain with one.
         """
         if (missing := self._facts.next_id - self._columns.shape[1]) > 0:
             self._columns = np.pad(self._columns, ((0, 0), (0, missing)), constant_values=-1)
@@ -112,7 +114,12 @@ class Chains:
             numbers = list(map(self.of.get, self._stale, repeat(-1)))
             chains[stale] = numbers
             standings[stale] = np.fromiter(map(self.marks.get, numbers, repeat(0)), np.bool_)
-            standings[list(self._stale & self._facts.flags["non_referring"])] = 2
+            flags = self._facts.flags
+            seen = list(self._stale & flags["seen"])
+            standings[seen] = np.where(standings[seen], 1, 3)
+            if machine := self._facts.machine_mentions:
+                standings[[id for id in self._stale - flags["seen"] if id in machine]] *= -1
+            standings[list(self._stale & flags["non_referring"])] = 2
         self._placed, self._stale = set(), set()
         return self._columns
 

@@ -31,29 +31,57 @@ def judge(annotation: Annotation, a: int, b: int, same: bool | None) -> None:
 
 
 def settle(annotation: Annotation, id: int) -> None:
-    """Mark a mention's chain, unless it holds a mark."""
+    """Mark a mention's chain, unless it holds a mark. Of a machine's mentions, it settles one."""
     set_flag(annotation, id, "non_referring", False)
+    _mark(annotation, id)
+    _seen(annotation, id)
+
+
+def confirm(annotation: Annotation, id: int) -> None:
+    """Settle one mention in the chain that it has, and leave the chain's first mention open."""
+    if id in annotation.facts.machine_mentions or not annotation.chains.settled(id):
+        set_flag(annotation, id, "seen", True)
+
+
+def _mark(annotation: Annotation, id: int) -> None:
     if not annotation.chains.settled(id):
         first = min(annotation.chains.chain(id), key=lambda m: annotation.facts.mentions[m].order)
         set_flag(annotation, first, "mark", True)
 
 
+def _seen(annotation: Annotation, id: int) -> None:
+    """A machine's mention is settled only once a person has decided on that very mention."""
+    if id in annotation.facts.machine_mentions:
+        set_flag(annotation, id, "seen", True)
+
+
+def moves_alone(annotation: Annotation, id: int) -> bool:
+    """Whether picking an entity for a mention leaves the rest of its chain behind."""
+    facts, row = annotation.facts, annotation.order.row_of[id]
+    if annotation.chains.settled(id):
+        return True
+    one_by_one = id in facts.machine_mentions or id in facts.flags["seen"]
+    return one_by_one and bool(annotation.rows.chain[row] < row)
+
+
 def pick(annotation: Annotation, id: int, entity: int) -> None:
     """Give a mention to the chain of `entity`.
 
-    A settled mention moves alone. An unsettled one brings its fragment along, and is settled by
-    picking that fragment.
+    A settled mention moves alone, and so does a later one of a machine's chain. Any other brings
+    its fragment along, and is settled by picking that fragment.
     """
     chains = annotation.chains
     if chains.of[id] == chains.of[entity]:
-        settle(annotation, id)
+        alone = not chains.settled(id) and moves_alone(annotation, id)
+        (confirm if alone else settle)(annotation, id)
         return
     members = annotation.rows.members(annotation.order.row_of[entity])
     earlier = int(members.searchsorted(annotation.order.row_of[id]))
     nearest = int(annotation.order.ids[members[max(earlier - 1, 0)]])
-    if chains.settled(id):
+    if moves_alone(annotation, id):
         detach(annotation, id)
     judge(annotation, nearest, id, True)
+    _seen(annotation, id)
 
 
 def pick_all(annotation: Annotation, ids: Sequence[int], entity: int | None = None) -> None:
@@ -61,9 +89,10 @@ def pick_all(annotation: Annotation, ids: Sequence[int], entity: int | None = No
     chains, last = annotation.chains, ids[0] if entity is None else entity
     for id in ids:
         if chains.of[id] != chains.of[last]:
-            if chains.settled(id):
+            if chains.settled(id) or id in annotation.facts.machine_mentions:
                 detach(annotation, id)
             judge(annotation, last, id, True)
+        _seen(annotation, id)
         last = id
     settle(annotation, last)
 
@@ -80,6 +109,7 @@ def detach(annotation: Annotation, id: int) -> None:
     """Leave a mention alone and unsettled, and the rest of its chain as it was."""
     separate(annotation, {id})
     set_flag(annotation, id, "mark", False)
+    set_flag(annotation, id, "seen", False)
     for name in annotation.facts.entity_notes():
         set_note(annotation, id, name, None)
 
@@ -113,7 +143,7 @@ def separate(annotation: Annotation, group: set[int]) -> None:
         for name in annotation.facts.entity_notes():
             set_note(annotation, id, name, None)
     if was_settled:
-        settle(annotation, remaining)
+        _mark(annotation, remaining)
     for name, value in notes.items():
         if value != annotation.entity_note(remaining, name):
             set_entity_note(annotation, remaining, name, value)

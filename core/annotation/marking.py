@@ -83,7 +83,6 @@ def delete(annotation: Annotation, id: int) -> None:
     for other in list(annotation.facts.different[id]):
         linking.judge(annotation, other, id, None)
     linking.set_flag(annotation, id, "non_referring", False)
-    linking.set_flag(annotation, id, "seen", False)
     for name in annotation.facts.mention_notes():
         linking.set_note(annotation, id, name, None)
     annotation.edit(Remove(id))

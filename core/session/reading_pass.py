@@ -11,7 +11,14 @@ from corefmap.core.annotation.edits import How
 from corefmap.core.document import IntArray
 from corefmap.core.document.messages import counted, quote
 from corefmap.core.session import entities, model_scores
-from corefmap.core.session.choices import AS_ANNOTATED, DOUBTFUL, Choice, Guess, Offer
+from corefmap.core.session.choices import (
+    AS_ANNOTATED,
+    BY_THE_SYSTEM,
+    DOUBTFUL,
+    Choice,
+    Guess,
+    Offer,
+)
 from corefmap.core.session.session import Session
 from corefmap.core.session.span_choices import SpanChoices
 from corefmap.core.session.unmarked_antecedents import unmarked_choices
@@ -74,6 +81,14 @@ class ReadingPass:
             row < count and suggestions.order.mentions == order.mentions[:count]
         )
 
+    def is_unseen(self, row: int) -> bool:
+        """Whether a mention is as a machine left it, and nobody has decided on it."""
+        annotation = self._session.annotation
+        came_alone = annotation.facts.machine_mentions.get(self._session.id(row))
+        if came_alone is None or annotation.rows.settled[row]:
+            return False
+        return came_alone or bool(annotation.rows.size[row] > 1)
+
     def shown_end(self, row: int) -> int:
         """The offset at which a mention's sentence ends. No guess lies beyond it."""
         tokens, mention = (
@@ -96,9 +111,9 @@ class ReadingPass:
         return ranked[:CHOICES] if new < CHOICES else [*ranked[: CHOICES - 1], ranked[new]]
 
     def span_confidence(self, row: int) -> float:
-        """That a proposal is a mention at all; 1 for words that a person or a file gave."""
+        """That a proposal is a mention at all; 1 for words that a person gave."""
         mention = self._session.annotation.order.mentions[row]
-        if not self._session.annotation.facts.untouched(mention.id):
+        if not (self._session.annotation.facts.untouched(mention.id) or self.is_unseen(row)):
             return 1.0
         confidence = self.spans.confidence(mention.spans[0])
         return 1.0 if confidence is None else confidence
@@ -109,7 +124,11 @@ class ReadingPass:
         rows = session.annotation.rows
         if self.by_recency or rows.settled[row] or not self.ready(row):
             return ""
-        if rows.size[row] > 1 or session.annotation.entity_note(session.id(row), "type"):
+        if (
+            rows.size[row] > 1
+            or self.is_unseen(row)
+            or session.annotation.entity_note(session.id(row), "type")
+        ):
             return ""
         self._forget_outdated()
         if row not in self._types:
@@ -201,7 +220,8 @@ class ReadingPass:
 
     def _with_own_first(self, row: int, chains: IntArray) -> list[Choice]:
         rows, ranked = self._session.annotation.rows, self._rank(row, chains)
-        if rows.chain[row] < 0 or (rows.chain[row] == row and not rows.settled[row]):
+        unseen = self.is_unseen(row)
+        if rows.chain[row] < 0 or (rows.chain[row] == row and not (rows.settled[row] or unseen)):
             return ranked
 
         def is_own(choice: Choice) -> bool:
@@ -212,18 +232,18 @@ class ReadingPass:
         earlier = np.flatnonzero(rows.number[:row] == rows.number[row])
         nearest = int(earlier[-1]) if len(earlier) else None
         own = next(filter(is_own, ranked), Choice(None, None if self.by_recency else 0.0))
-        first = replace(own, row=nearest, reason=AS_ANNOTATED)
+        first = replace(own, row=nearest, reason=BY_THE_SYSTEM if unseen else AS_ANNOTATED)
         return [first, *(choice for choice in ranked if choice is not own)]
 
     def _ahead(self, row: int, chains: IntArray) -> Iterator[tuple[int, Choice]]:
         """Enters each guess in `chains`."""
         annotation = self._session.annotation
         rows, end = annotation.rows, annotation.order.starting_from(self.shown_end(row))
-        links = 0
+        links, machine_mentions = 0, annotation.facts.machine_mentions
         decided: set[int] = set()  # fragments, which follow their first mention
         for each in (row + np.flatnonzero(~rows.settled[row:end])[:_AHEAD]).tolist():
             fragment = int(rows.chain[each])
-            if fragment in decided:
+            if fragment in decided and self._session.id(each) not in machine_mentions:
                 continue
             if links == _LINKS_AHEAD:
                 return
@@ -231,6 +251,7 @@ class ReadingPass:
             choice = self._with_own_first(each, chains)[0]
             if choice.row is not None:
                 links += 1
+            if choice.row is not None and chains[each] != chains[choice.row]:
                 chains[rows.members(each) if rows.size[each] > 1 else each] = chains[choice.row]
             yield each, choice
 
@@ -262,7 +283,9 @@ class ReadingPass:
     def _barred(self, row: int, chains: IntArray) -> frozenset[int]:
         """Chains that a judgement keeps from whatever a pick would move."""
         annotation, id = self._session.annotation, self._session.id(row)
-        moving = [id] if annotation.chains.settled(id) else annotation.chains.chain(id)
+        if not annotation.chains.apart and not annotation.chains.conflicts:
+            return frozenset()
+        moving = [id] if linking.moves_alone(annotation, id) else annotation.chains.chain(id)
         others = [other for each in moving for other in annotation.facts.different[each]]
         return (
             frozenset(chains[annotation.order.row_of[others]].tolist()) if others else frozenset()

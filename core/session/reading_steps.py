@@ -127,8 +127,9 @@ class ReadingSteps:
         self._cycle = mention.id, [*others[1:], present, others[0]]
 
     def _go_to_marked(self, id: int) -> None:
-        self._marked = id
-        self.cursor.go(int(self.session.annotation.order.row_of[id]))
+        annotation = self.session.annotation
+        self.cursor.go(row := int(annotation.order.row_of[id]))
+        self._marked = None if annotation.rows.settled[row] else id
 
     def _go_on(self, first: int, last: int) -> None:
         """After a decision on the mentions from one id to another."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from corefmap.core.annotation.crossings import crossed_by
 from corefmap.core.document.messages import counted, quote
 from corefmap.core.session import entities
 from corefmap.core.session.choices import AS_ANNOTATED, Choice
 from corefmap.core.session.reading_pass import CHOICES
-from corefmap.tui.panes.crossings import crossed_by
 from corefmap.tui.panes.entity_names import EntityNames
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph

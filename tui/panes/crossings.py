@@ -1,25 +1,10 @@
-"""Which mentions cross: they overlap, and neither holds the other."""
+"""Brackets that tell apart mentions which cross."""
 
 from collections.abc import Iterable
 from itertools import count
 
+from corefmap.core.annotation.crossings import cross
 from corefmap.core.annotation.rows import MentionOrder
-from corefmap.core.document import Mention
-
-
-def cross(a: Mention, b: Mention) -> bool:
-    return any(
-        start < first < end < last or first < start < last < end
-        for start, end in a.spans
-        for first, last in b.spans
-    )
-
-
-def crossed_by(order: MentionOrder, row: int) -> list[int]:
-    """The rows of the mentions that cross one."""
-    mention = order.mentions[row]
-    near = order.overlapping(mention.start, mention.end).tolist()
-    return [other for other in near if cross(mention, order.mentions[other])]
 
 
 def bracket_kinds(order: MentionOrder, rows: Iterable[int]) -> dict[int, int]:

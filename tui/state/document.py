@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.cells import RowArray
+from corefmap.core.annotation.crossings import crossed_by
 from corefmap.core.annotation.edits import Action, Judge, Place
 from corefmap.core.document import IntArray
 from corefmap.core.errors import CorefmapError
@@ -18,7 +19,6 @@ from corefmap.core.session.prompts import KeyPrompt
 from corefmap.core.session.reading_steps import ReadingSteps
 from corefmap.core.session.words import Selection
 from corefmap.tui.commands import NotReady
-from corefmap.tui.panes.crossings import crossed_by
 from corefmap.tui.render.line import StyleName
 from corefmap.tui.render.theme import chain_style
 from corefmap.tui.state.ui import UiState
