@@ -176,8 +176,9 @@ class Annotation:
         for name in facts.entity_notes():
             for chain, value in self.notes_by_chain(name).items():
                 notes.setdefault(chain, {})[name] = value
+        unsettled = set(self.rows.number[~self.rows.settled].tolist())
         entities = [
-            Entity.with_notes(tuple(ids), chains.settled(ids[0]), notes.get(chain, {}))
+            Entity.with_notes(tuple(ids), chain not in unsettled, notes.get(chain, {}))
             for chain, ids in grouped.items()
         ]
         attributes: dict[int, dict[str, str]] = {}
