@@ -201,6 +201,7 @@ class Annotation:
             attributes=attributes,
             voices={key: id for key, id in facts.voices.items() if id in facts.mentions},
             letters={k: v for k, v in facts.letters.items() if v[0] in facts.mentions},
+            dismissed=frozenset(facts.dismissed),
         )
 
     @contextmanager

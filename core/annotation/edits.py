@@ -86,6 +86,14 @@ class Voice(_Edit, frozen=True, tag="voice"):
     id: int | None  # a mention of that entity; None clears
 
 
+class Dismiss(_Edit, frozen=True, tag="dismiss"):
+    """Say that a doubt was looked at and the annotation is right, or take that back."""
+
+    kind: str  # of the doubt
+    span: Span
+    on: bool
+
+
 class Finish(_Edit, frozen=True, tag="finish"):
     """Declare the document finished, or unfinished again."""
 
@@ -93,7 +101,7 @@ class Finish(_Edit, frozen=True, tag="finish"):
     guidelines: str = ""  # a digest of the project's guidelines at that time
 
 
-Edit = Place | Remove | Judge | Flag | Note | Relate | Voice | Finish
+Edit = Place | Remove | Judge | Flag | Note | Relate | Voice | Dismiss | Finish
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="is", gc=False):

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import get_args
 
 from corefmap.core.annotation.edits import (
+    Dismiss,
     Edit,
     Finish,
     Flag,
@@ -51,6 +52,7 @@ class Facts:
         self.letters: dict[str, tuple[int, int]] = {}  # a mention's id and a colour's number
         # The mentions of a machine's unsettled entities, and whether each came alone.
         self.machine_mentions: dict[int, bool] = {}
+        self.dismissed: set[tuple[str, Span]] = set()  # doubts, by their kind and their place
         self.finished = False
         self.guidelines = ""  # the digest of those under which it was finished
         self.next_id = 0  # ids are never reused, even after an undo
@@ -173,6 +175,10 @@ class Facts:
                 old_id = self.voices.get((edit.offset, edit.role))
                 self._voice(edit.offset, edit.role, edit.id)
                 return Voice(edit.offset, edit.role, old_id)
+            case Dismiss():
+                was_on = (edit.kind, edit.span) in self.dismissed
+                (self.dismissed.add if edit.on else self.dismissed.discard)((edit.kind, edit.span))
+                return Dismiss(edit.kind, edit.span, was_on)
             case Finish():
                 reverse = Finish(self.finished, self.guidelines)
                 self.finished, self.guidelines = edit.finished, edit.guidelines

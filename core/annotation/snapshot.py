@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from corefmap.core.document import Document, Mention
+from corefmap.core.document import Document, Mention, Span
 from corefmap.core.errors import Problem
 
 Pair = tuple[int, int]
@@ -87,3 +87,5 @@ class Snapshot:
     voices: Mapping[tuple[int, Role], int] = field(default_factory=dict)
     # The letters that the app gave: for each, a mention of its entity and a colour's number.
     letters: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    # Doubts that a person has looked at and found wrong, by their kind and their place.
+    dismissed: frozenset[tuple[str, Span]] = frozenset()
