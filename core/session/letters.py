@@ -15,6 +15,7 @@ import numpy as np
 from corefmap.core.document import IntArray
 from corefmap.core.document.common_words import common_words
 from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.session.choices import Guess
 from corefmap.core.session.session import Session
 
 COLOURS = 12
@@ -159,25 +160,23 @@ class EntityLetters:
             return None
         return max(int(self._annotation.rows.chain[row]), 0) if self._size(row) > 1 else row
 
-    def foresee(self, links: Iterable[tuple[int, int]]) -> Mapping[int, Letter]:
-        """Lone mentions get the letters that they will have if these links are made, in order.
+    def foresee(self, guesses: Mapping[int, Guess]) -> None:
+        """Lone mentions get the letters that they will have if these guesses, by row, are accepted.
 
-        A link is (row, antecedent's row). It holds until the next call or edit. The result is by
-        mention id.
+        It holds until the next call or edit.
         """
         self.sync()
-        self._foreseen, linked = {}, set[int]()
-        pool = colours = None
-        for row, antecedent in links:
-            linked.add(row)
-            if antecedent in linked or self.letter(antecedent):
-                continue
-            if pool is None or colours is None:
-                pool, colours = self._pool.copy(), self._colours()
-            letter = self.letter(row) or self._resting([antecedent, row])
-            letter = letter or self._new([antecedent, row], 2, pool, colours)
-            self._foreseen[self._session.id(antecedent)] = letter
-        return self._foreseen
+        self._foreseen, pool, colours = {}, None, None
+        for row, guess in guesses.items():
+            entity, offer = guess.entity, guess.choice.offer
+            if offer and offer.letters:
+                self._foreseen[self._session.id(row)] = Letter(offer.letters, offer.colour)
+            elif entity is not None and not self.letter(entity):
+                if pool is None or colours is None:
+                    pool, colours = self._pool.copy(), self._colours()
+                letter = self.letter(row) or self._resting([entity, row])
+                letter = letter or self._new([entity, row], 2, pool, colours)
+                self._foreseen[self._session.id(entity)] = letter
 
     def sync(self) -> None:
         """Follow the edits since the last call, and record what that changed."""

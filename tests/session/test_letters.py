@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from corefmap.core.annotation import Annotation, linking, marking
 from corefmap.core.session import Session
+from corefmap.core.session.choices import Choice, Guess
 from corefmap.core.session.letters import EntityLetters, Letter, free_letter
 from tests.tui.texts import snapshot
 
@@ -62,7 +63,7 @@ def test_reading_alone_records_nothing():
 def test_a_lone_mention_shows_the_letter_that_a_guess_would_give_it():
     session, letters = lettered("[Ada]1 met [Abe]2 . [She] knew [him] .")
     assert letters.of(0) == ""
-    letters.foresee([(2, 0), (3, 1)])
+    letters.foresee({2: Guess(Choice(0), 0), 3: Guess(Choice(1), 1)})
     foreseen = all_of(session, letters)[:2]
     with session.act("accept") as annotation:
         linking.pick(annotation, 2, 0)

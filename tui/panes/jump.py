@@ -1,15 +1,11 @@
 """Reach a word on the screen by its first letter and then, among several, by a label."""
 
-import math
 import unicodedata
 from collections.abc import Callable, Sequence
-from itertools import product
-from string import ascii_uppercase, digits
 
 from corefmap.core.document import Span
+from corefmap.core.session.labels import labels
 from corefmap.tui.panes.marked_text import Overlay
-
-_LABELS = "asdfghjklqwertyuiopzxcvbnm" + digits + ascii_uppercase
 
 
 class WordJump:
@@ -36,7 +32,7 @@ class WordJump:
             fitting = [
                 w for w in self._words if key == "space" or _plain(self._text[w[0]]) == _plain(key)
             ]
-            self._words, self._labels = (), dict(zip(_labels(len(fitting)), fitting, strict=False))
+            self._words, self._labels = (), dict(zip(labels(len(fitting)), fitting, strict=False))
         elif self._labels:
             self._labels = {label[1:]: w for label, w in self._labels.items() if label[0] == key}
         else:
@@ -53,10 +49,3 @@ class WordJump:
 def _plain(key: str) -> str:
     """Without case or accent; a key that is no character matches none."""
     return unicodedata.normalize("NFD", key.lower())[0] if len(key) == 1 else key
-
-
-def _labels(count: int) -> list[str]:
-    """As many of one character as can be; the rest have two."""
-    size = len(_LABELS)
-    singles = max(0, size - math.ceil(max(0, count - size) / (size - 1)))
-    return [*_LABELS[:singles], *map("".join, product(_LABELS[singles:], _LABELS))]

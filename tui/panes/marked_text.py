@@ -23,10 +23,14 @@ class MentionStyle(NamedTuple):
     warning: str = ""  # signs after the label
     highlight: str = ""  # a role laid over it, and over all that it holds
     shaded: bool = False  # its background is a step further from the page's than that around it
+    key: str = ""  # that leads to it; it stands in place of the opening bracket
 
 
 class Overlay(NamedTuple):
-    """A role laid over some characters, which `text` may replace."""
+    """A role laid over some characters, which `text` may replace.
+
+    With an empty span, `text` is put in there, in place of a blank if one comes before.
+    """
 
     span: Span
     role: str
@@ -74,7 +78,9 @@ def _draw(
             highlight = "cursor" if highlight == "cursor" else mention.highlight or highlight
             shade = min(shade + mention.shaded, len(_SHADES) - 1)
             grounds.append(highlight or _SHADES[shade])
-            if first == start:
+            if first == start and mention.key and first == mention.spans[0][0]:
+                drawn.add(mention.key, "label")
+            elif first == start:
                 drawn.add(mention.brackets[:1], f"{mention.style} {grounds[-1]}")
         words = _BLANKS.sub(" ", text[start:end])
         style = f"{around[-1][2].style} {grounds[-1]}" if around else plain
@@ -82,6 +88,10 @@ def _draw(
             if overlay.span[0] <= start and end <= overlay.span[1]:
                 style = f"{style} {overlay.role}"
                 words = overlay.text[start - overlay.span[0] : end - overlay.span[0]] or words
+            elif overlay.span == (start, start):
+                if drawn.cells[-1:] == [" "]:
+                    del drawn.cells[-1], drawn.styles[-1]
+                drawn.add(overlay.text, overlay.role)
         drawn.add(words, style)
         for depth in reversed(range(len(around))):
             _, last, mention = around[depth]

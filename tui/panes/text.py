@@ -8,7 +8,8 @@ from functools import lru_cache, partial
 from corefmap.core.document import Span
 from corefmap.core.document.messages import counted
 from corefmap.core.session import words
-from corefmap.core.session.reading_pass import Choice
+from corefmap.core.session.choices import Guess
+from corefmap.core.session.prompts import GuessPrompt
 from corefmap.tui.panes.guess_legend import guess_legend
 from corefmap.tui.panes.jump import WordJump
 from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked
@@ -71,6 +72,9 @@ class TextPane:
         row, partner, plan = self._subject()
         spot = self._spot(row)
         sentence = self._sentence(spot)
+        if state.prompt and state.prompt.region:  # each of its words has a label
+            sentence, row, partner, plan = state.prompt.region, None, None, {}
+            spot = sentence[0]
         special = self._in_sentence(sentence, plan)
         passed = self._session.annotation.order.starting_from(spot)
         for each, role in ((partner, "partner"), (row, "cursor")):
@@ -78,7 +82,7 @@ class TextPane:
                 look = self._outside(each, passed) if focused else self._styles.full(each)
                 style = special.get(each) or look
                 special[each] = (style or self._styles.bare(each))._replace(highlight=role)
-        below = guess_legend(state, plan, inner, room // 4)
+        below = guess_legend(state, plan, inner, room // 3)
         room -= len(below)
         page, context, context_first = self._page(spot, sentence, partner, room)
         self._shown = context + page
@@ -104,7 +108,7 @@ class TextPane:
             self._order = order
             self._rows_on.cache_clear()
 
-    def _subject(self) -> tuple[int | None, int | None, dict[int, Choice]]:
+    def _subject(self) -> tuple[int | None, int | None, dict[int, Guess]]:
         """The current mention, the other end of its link, and what Space would accept."""
         state, cursor = self._state, self._state.cursor
         row, partner = cursor.row, cursor.partner
@@ -114,7 +118,7 @@ class TextPane:
             return row, None, {}
         if state.ui.dialogs or not state.reading.ready(row) or self._session.locked:
             return row, partner, {}
-        return row, partner, state.reading.provisional(row)
+        return row, partner, state.reading.guesses(row)
 
     def _spot(self, row: int | None) -> int:
         """The offset that must be in view."""
@@ -135,19 +139,19 @@ class TextPane:
             start, end = self._wrapper.block_around(spot)
         return max(start, spot - _LONGEST_SENTENCE), min(end, spot + _LONGEST_SENTENCE)
 
-    def _in_sentence(self, sentence: Span, plan: dict[int, Choice]) -> dict[int, MentionStyle]:
+    def _in_sentence(self, sentence: Span, plan: dict[int, Guess]) -> dict[int, MentionStyle]:
         """The looks of the mentions of the current sentence."""
         letters, annotation = self._state.letters, self._session.annotation
-        links = {row: choice.row for row, choice in plan.items() if choice.row is not None}
-        letters.foresee(links.items())
-        found = {}
+        letters.foresee(plan)
+        prompt, found = self._state.prompt, {}
         for row in {*annotation.order.overlapping(*sentence).tolist(), *plan}:
-            if row in plan:
-                entity = row
-                while entity in links:
-                    entity = links[entity]
-                letter, doubtful = letters.letter(entity), plan[row].doubtful
-                style = self._styles.guessed(row, letter, doubtful, new=entity == row)
+            if guess := plan.get(row):
+                letter = letters.letter(row if guess.entity is None else guess.entity)
+                style = self._styles.guessed(row, letter, guess.doubtful, guess.choice.is_new)
+                if isinstance(prompt, GuessPrompt) and row != self._state.cursor.row:
+                    style = style._replace(key=prompt.label_of(row)[:1])
+            elif prompt and prompt.region:
+                style = self._styles.bare(row)  # the labels take the room of the brackets
             else:
                 style = self._styles.full(row)
                 if plan and not annotation.rows.settled[row] and not style.label:
@@ -219,7 +223,7 @@ class TextPane:
         for line in lines:
             rows = self._rows_on(line.start, line.end)
             looks = (special.get(row) or self._outside(row, passed) for row in rows)
-            own = [p for p in overlays if p.span[0] < line.end and line.start < p.span[1]]
+            own = [p for p in overlays if p.span[0] < line.end and line.start <= p.span[1]]
             drawn += self._marked(line, tuple(filter(None, looks)), tuple(own), plain, width)
         return drawn
 
@@ -239,12 +243,16 @@ class TextPane:
             overlays[:0] = [Overlay(span, "selection") for span in state.selection.spans]
         elif caret := state.cursor.position.caret:
             overlays.insert(0, Overlay(caret, "caret"))
+        if (prompt := state.prompt) and prompt.region:
+            overlays += [Overlay(prompt.selected, "selection")] if prompt.selected else []
+            labels = prompt.labels.items()
+            overlays += [Overlay((at, at), "label", label) for (at, _), label in labels]
         return overlays
 
-    def _detail(self) -> str:
+    def _detail(self) -> str | Line:
         state = self._state
-        if self.jump.prompt:
-            return self.jump.prompt
+        if question := self.jump.prompt or (state.prompt and state.prompt.question):
+            return Line(question, "warning")
         if state.selection:
             return "selecting by character" if state.selection.by_character else "selecting"
         return "" if self._styles.in_chosen is None else "chosen chains"

@@ -35,7 +35,7 @@ class DocumentScreen(BaseScreen):
         self.folder_map: Callable[[], MapPane] | None = None  # of the folder that it lies in
         self._warned_unsaved = False
         if self.session.options.blind:
-            self.switched_off.add("text.accept")
+            self.switched_off |= {"text.accept", "text.accept_to_doubt"}
         state.go_on(-1)
         state.cursor.sync()
         if self.session.notices:
@@ -115,7 +115,10 @@ class DocumentScreen(BaseScreen):
         return ["selection"] if self.state.selection else [self.state.focus, "entity", "document"]
 
     def press(self, key: KeyPress) -> None:
-        if not (isinstance(key, str) and self.text.jump.takes(key)):
+        if self.state.prompt:
+            self.ui.clear_message()
+            self.state.answer_prompt(key if isinstance(key, str) else "escape")
+        elif not (isinstance(key, str) and self.text.jump.takes(key)):
             super().press(key)
 
     def run(self, command: Command, place: int = 0) -> None:
