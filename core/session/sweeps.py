@@ -95,9 +95,9 @@ def apply(session: Session, sweep: Sweep) -> None:
     label(session, sweep.judgements, sweep.same, what)
 
 
-def label(session: Session, judgements: list[Pair], same: bool, what: str) -> None:
+def label(session: Session, judgements: list[Pair], same: bool, what: str, batch: str = "") -> None:
     """One undo step."""
-    with session.act(what, how="sweep") as annotation:
+    with session.act(what, how="sweep", batch=batch) as annotation:
         for a, b in judgements:
             annotation.edit(Judge(a, b, same))
 
