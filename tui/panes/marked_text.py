@@ -29,7 +29,7 @@ class MentionStyle(NamedTuple):
 class Overlay(NamedTuple):
     """A role laid over some characters, which `text` may replace.
 
-    With an empty span, `text` is put in there, in place of a blank if one comes before.
+    With an empty span, `text` is put in there. On a full line it takes the place of a blank.
     """
 
     span: Span
@@ -46,7 +46,9 @@ def marked(
     width: int,
 ) -> list[Line]:
     """`mentions` are in text order. Where their labels outgrow the line, it runs on to another."""
-    lines = [_draw(text, line, mentions, overlays, plain)]
+    lines = [_draw(text, line, mentions, overlays, plain, tight=False)]
+    if len(lines[0]) > width and overlays:
+        lines = [_draw(text, line, mentions, overlays, plain, tight=True)]
     while len(last := lines[-1]) > width:
         blanks = (x for x in range(width, width // 2, -1) if last.cells[x] == " ")
         end = next(blanks, width if last.cells[width] else width - 1)
@@ -64,6 +66,7 @@ def _draw(
     mentions: Sequence[MentionStyle],
     overlays: Sequence[Overlay],
     plain: StyleName,
+    tight: bool,
 ) -> Line:
     parts = [(start, end, mention) for mention in mentions for start, end in mention.spans]
     parts.sort(key=lambda part: (part[0], -part[1]))
@@ -89,7 +92,7 @@ def _draw(
                 style = f"{style} {overlay.role}"
                 words = overlay.text[start - overlay.span[0] : end - overlay.span[0]] or words
             elif overlay.span == (start, start):
-                if drawn.cells[-1:] == [" "]:
+                if tight and drawn.cells[-1:] == [" "]:
                     del drawn.cells[-1], drawn.styles[-1]
                 drawn.add(overlay.text, overlay.role)
         drawn.add(words, style)
