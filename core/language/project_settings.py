@@ -35,6 +35,7 @@ class ProjectSettings:
     mention_types: tuple[str, ...] = ()  # only mentions of these types count; with none, all do
     singletons: bool | None = None  # whether an entity with one mention counts
     proposals: bool | None = None  # whether raw text gets proposed mentions
+    cast: bool = True  # whether its documents share their entities
     attributes: tuple[Attribute, ...] = ()
     team: TeamSettings = TeamSettings()
 

@@ -24,7 +24,7 @@ from corefmap.core.language.project_settings import (
 from corefmap.core.language.schemes import SCHEMES
 
 _TOP = (
-    *("lang", "scheme", "model", "pipeline", "guidelines", "types"),
+    *("lang", "scheme", "model", "pipeline", "guidelines", "types", "cast"),
     *("mentions", "attributes", "team"),
 )
 _MENTIONS = ("types", "singletons", "proposals")
@@ -84,6 +84,7 @@ class _ProjectReader(TomlFile):
             mention_types=self._among("mentions.types", types, "types"),
             singletons=self._value("mentions.singletons", bool),
             proposals=self._value("mentions.proposals", bool),
+            cast=self._value("cast", bool) is not False,
             attributes=tuple(self._attribute(name, types) for name in self.table("attributes")),
             team=self._team(),
         )
