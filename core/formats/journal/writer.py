@@ -30,13 +30,14 @@ class JournalInUse(CorefmapError):
         super().__init__("another corefmap has this journal", "close that one and reopen", path)
 
 
-def lock(path: Path, create: bool = False) -> BinaryIO:
+def lock(path: Path, create: bool = False, read_only: bool = False) -> BinaryIO:
     """The lock is on the open file, so it ends with the process and leaves nothing behind.
 
     On SMB a locked file can be read only through the descriptor that this returns.
+    `read_only` keeps writers out of a file that we may not write ourselves.
     """
-    flags = os.O_RDWR | os.O_APPEND | (os.O_CREAT if create else 0)
-    file = os.fdopen(os.open(path, flags, 0o600), "r+b", buffering=0)
+    flags = os.O_RDONLY if read_only else os.O_RDWR | os.O_APPEND | (os.O_CREAT if create else 0)
+    file = os.fdopen(os.open(path, flags, 0o600), "rb" if read_only else "r+b", buffering=0)
     with suppress(BlockingIOError, PermissionError, FileNotFoundError):
         _lock_if_possible(file)
         if os.path.samestat(os.fstat(file.fileno()), path.stat()):
@@ -48,7 +49,7 @@ def lock(path: Path, create: bool = False) -> BinaryIO:
 def _lock_if_possible(file: BinaryIO) -> None:
     """Without locks, a second writer is noticed before each write, by the file's size."""
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, (fcntl.LOCK_EX if file.writable() else fcntl.LOCK_SH) | fcntl.LOCK_NB)
     except OSError as error:
         if error.errno not in _NO_LOCKS:
             raise
