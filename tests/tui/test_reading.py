@@ -51,7 +51,9 @@ async def test_space_accepts_the_sentence_as_shown_in_one_undo_step(tmp_path):
         "[Ada Lind]1 met [Tom Reed]2 . [Tom Reed] thanked [Ada Lind] for [a book] . [Rain] fell ."
     )
     async with opened(write(tmp_path, text)) as person:
-        assert "‹Tom Reed›T thanked" in person.display and "1 new" in person.display
+        assert (
+            "‹Tom Reed›T thanked" in person.display and "T Tom Reed  A Ada Lind" in person.display
+        )
         await person.press("space")
         assert person.chains == [["Ada Lind", "Ada Lind"], ["Tom Reed", "Tom Reed"]]
         assert person.current == "Rain"
