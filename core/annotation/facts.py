@@ -1,6 +1,6 @@
 """What is stored about a document: mentions, judgements, marks and notes. Nothing is derived."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import get_args
 
@@ -83,9 +83,11 @@ class Facts:
         facts.notes["unsure"].update(snapshot.unsure)
         for relation in dict.fromkeys(snapshot.relations):
             facts._relate(relation, True)
-        for id, attributes in snapshot.attributes.items():
-            for name, value in attributes.items():
-                facts._note(id, OF_MENTION + name, value)
+        tables: dict[str, dict[int, str]] = defaultdict(dict)
+        for id in facts.mentions.keys() & snapshot.attributes.keys():
+            for name, value in snapshot.attributes[id].items():
+                tables[name][id] = value
+        facts.notes |= {OF_MENTION + name: table for name, table in tables.items()}
         for (offset, role), id in snapshot.voices.items():
             facts._voice(offset, role, id)
         facts.letters.update(snapshot.letters)

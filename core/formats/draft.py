@@ -12,6 +12,7 @@ from msgspec import Struct
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention, Span, Tokens
 from corefmap.core.errors import CorefmapError, Problem
+from corefmap.core.formats.mention_fields import CAST, ENTITY_PREFIX, Fields, is_of_entity
 
 MAX_TOKENS = 2_000_000
 MAX_CHARACTERS = 20 * MAX_TOKENS
@@ -67,6 +68,7 @@ class DraftMention(Struct, eq=False, gc=False):
     note: str | None = None
     label: str = ""  # how the file writes it, for the writer of the same format
     id: int = -1
+    fields: Fields | None = None  # its attributes and those of its entity
 
 
 @dataclass
@@ -82,6 +84,7 @@ class Draft:
     problems: list[Problem] = field(default_factory=list)
     machine_made: bool = False
     made_with: str = ""
+    with_attributes: bool = True  # false for a journal that began without them
 
     def report(self, message: str, line: int | None) -> None:
         self.problems.append(Problem(message, self.path, line))
@@ -96,15 +99,19 @@ class Draft:
         chains: dict[Hashable, list[DraftMention]] = {}
         for number, found in enumerate(self.found):
             found.id = number
+            if not self.with_attributes:
+                found.fields = None
             if mentions and mentions[-1].spans == found.spans:
                 self.report(repeated_span(document.wording(mentions[-1])), found.line)
             mentions.append(Mention(number, found.spans, found.head))
             chains.setdefault(found.chain, []).append(found)
         non_referring = [found.id for found in chains.pop(None, [])]
+        names = {name for found in self.found if found.fields for name in found.fields}
+        shared = sorted(filter(is_of_entity, names))
         return Snapshot(
             document,
             mentions,
-            [self._entity(members) for members in chains.values()],
+            [self._entity(members, shared) for members in chains.values()],
             different=[(a.id, b.id) for a, b in self.different],
             non_referring=non_referring,
             relations=[Relation(kind, a.id, b.id, label) for kind, a, b, label in self.relations],
@@ -113,10 +120,25 @@ class Draft:
             made_with=self.made_with if self.machine_made else "",
             lines={found.id: found.line for found in self.found if found.line},
             problems=sorted(self.problems, key=lambda problem: problem.line or 0),
+            attributes=self._attributes(shared),
         )
 
-    def _entity(self, members: list[DraftMention]) -> Entity:
+    def _attributes(self, shared: list[str]) -> dict[int, Fields]:
+        """Of the mentions themselves. `shared` names the fields of their entities."""
+        given = {found.id: found.fields for found in self.found if found.fields}
+        if not shared:
+            return given
+        own = {id: {k: v for k, v in each.items() if k not in shared} for id, each in given.items()}
+        return {id: fields for id, fields in own.items() if fields}
+
+    def _entity(self, members: list[DraftMention], shared: list[str]) -> Entity:
         name = kind = ""
         for found in members:
             name, kind = name or found.name, kind or found.type
-        return Entity(tuple([found.id for found in members]), not self.machine_made, name, kind)
+        ids = tuple([found.id for found in members])
+        if not shared:
+            return Entity(ids, not self.machine_made, name, kind)
+        said = {k: v for found in reversed(members) for k, v in (found.fields or {}).items()}
+        cast = said.pop(CAST, "")
+        attributes = tuple((k.removeprefix(ENTITY_PREFIX), said[k]) for k in shared if k in said)
+        return Entity(ids, not self.machine_made, name, kind, cast, attributes)

@@ -87,6 +87,7 @@ def render(snapshots: Sequence[Snapshot], format: Format, losses: Losses) -> dic
 
 def _as_chains(snapshot: Snapshot, losses: Losses) -> Snapshot:
     refuse_undecided(snapshot)
+    losses.drop(len(snapshot.voices), "speaker judgement")
     if snapshot.machine_made:
         return snapshot
     kept = without_proposals(snapshot)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,19 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.conll.names import trainer_key
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
 from corefmap.core.formats.input_files import decode_lines
-from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.losses import FIELDS, Losses
+from corefmap.core.formats.mention_fields import CAST, ENTITY_PREFIX, WITH_ATTRIBUTES, Fields
 from corefmap.core.formats.recognition import CONVERT, ONE_A_FILE
 from corefmap.core.formats.token_grid import TokenGrid
 from corefmap.core.formats.write_back import distinct_names, model_name, unedited
 
 PREDICTED = "predicted_clusters"
+# Each has an item for each cluster. That of the first has one for each mention.
+_OF_MENTIONS, _OF_ENTITIES, _IDS = "mention_attributes", "entity_attributes", "entity_ids"
 _REMEDY = "each line needs an object with 'sentences' (lists of words) and 'clusters'"
 _CHAIN_KEY = re.compile(r"(?i)cluster|coref|chain|mention|entit")
+_LOCAL_ID = re.compile(r".*#\d+", re.DOTALL)  # of an entity that is in no cast
+_Values = dict[str, str | bool | int | float | None]
 # Other tools' JSON, by the keys that show it. The first that fits names it.
 _OTHER_JSON = (
     ({"subtoken_map"}, "SpanBERT's jsonlines, with word pieces", CONVERT),
@@ -57,7 +63,8 @@ def read(path: Path, predicted: bool = False) -> list[Snapshot]:
     snapshots = []
     for line, content in _objects(file.text):
         _refuse_other_json(_values(content, path, line), path, line)
-        snapshots.append(_parse(content, predicted, path, line))
+        source = {"content": content, "predicted": predicted, WITH_ATTRIBUTES: True}
+        snapshots.append(_parse(source, path, line))
     if not snapshots:
         raise CorefmapError("the file holds no document", _REMEDY, path)
     return with_problems(snapshots, file.problems)
@@ -99,7 +106,8 @@ def _objects(content: str) -> Iterator[tuple[int, str]]:
         )
 
 
-def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
+def _parse(source: dict[str, Any], path: Path, line: int) -> Snapshot:
+    content, predicted = source["content"], source["predicted"]
     record: _JsonDocument = _decoded(content, _JsonDocument, path, line)
     words = [word.strip() or "_" for word in chain.from_iterable(record.sentences)]
     refuse_too_many(len(words), path, line)
@@ -113,7 +121,9 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
     predicted = predicted or (record.clusters is None and record.predicted_clusters is not None)
     draft = Draft(path, machine_made=record.machine_made or predicted)
     draft.made_with = record.model if isinstance(record.model, str) else ""
-    for key, value in _values(content, path, line).items():
+    draft.with_attributes = WITH_ATTRIBUTES in source
+    values = _values(content, path, line)
+    for key, value in values.items():
         lists_spans = re.match(rb"\[\s*[\[{]", value) and key not in ("clusters", PREDICTED)
         if lists_spans and _CHAIN_KEY.search(key) and ("cluster" in key or not record.clusters):
             draft.report(f"'{key}' is not read; chains must stand in 'clusters'", line)
@@ -121,10 +131,12 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
         draft.report(f"read 'clusters'; --from predicted reads '{PREDICTED}' instead", line)
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
     clusters = record.predicted_clusters if predicted else record.clusters
+    fields = {} if predicted else _fields(record, values, draft, line)
     for number, cluster in enumerate(clusters or []):
-        for first, last in cluster:
+        for place, (first, last) in enumerate(cluster):
             if 0 <= first <= last < len(words):
-                draft.found.append(DraftMention(((starts[first], ends[last]),), number, line))
+                spans, own = ((starts[first], ends[last]),), fields.get((number, place))
+                draft.found.append(DraftMention(spans, number, line, fields=own))
             else:
                 fault = (
                     f"[{first}, {last}] is no range of the {len(words)} tokens (ends are included)"
@@ -140,9 +152,43 @@ def _parse(content: str, predicted: bool, path: Path, line: int) -> Snapshot:
         lang=record.lang,
         speakers=speakers if any(speakers) else (),
         format="jsonlines",
-        source={"content": content, "predicted": predicted},
+        source=source | {"predicted": predicted},
     )
     return draft.finish(document)
+
+
+def _fields(
+    record: _JsonDocument, values: dict[str, msgspec.Raw], draft: Draft, line: int
+) -> dict[tuple[int, int], Fields]:
+    """By the number of a cluster and a mention's place in it."""
+    sizes = [len(cluster) for cluster in record.clusters or []]
+
+    def listed(key: str, type: Any) -> list[Any]:
+        if key not in values:
+            return []
+        with suppress(msgspec.DecodeError):
+            items = msgspec.json.decode(values[key], type=type)
+            nested = key == _OF_MENTIONS
+            if (list(map(len, items)) == sizes) if nested else (len(items) == len(sizes)):
+                return list(items)
+        draft.report(f"'{key}' is not read; it must have an item for each of 'clusters'", line)
+        return []
+
+    def texts(given: _Values, prefix: str = "") -> dict[str, str]:
+        words = {k: ("no", "yes")[v] if isinstance(v, bool) else v for k, v in given.items()}
+        return {prefix + name: str(v) for name, v in words.items() if name and v not in (None, "")}
+
+    own = listed(_OF_MENTIONS, list[list[_Values]])
+    shared = [texts(each, ENTITY_PREFIX) for each in listed(_OF_ENTITIES, list[_Values])]
+    ids = listed(_IDS, list[str | int | None])
+    result: dict[tuple[int, int], Fields] = {}
+    for number, size in enumerate(sizes if own or shared or ids else ()):
+        fields = shared[number] if shared else {}
+        if ids and ids[number] not in (None, "") and not _LOCAL_ID.fullmatch(str(ids[number])):
+            fields[CAST] = str(ids[number])
+        for place in range(size):
+            result[number, place] = (texts(own[number][place]) if own else {}) | fields
+    return result
 
 
 def _speaker(speakers: list[list[str | int | None] | str], place: int) -> str:
@@ -161,11 +207,12 @@ def _line(snapshot: Snapshot, name: str, losses: Losses) -> bytes:
     document, source = snapshot.document, snapshot.document.source
     record: dict[str, Any] = {"doc_key": name}
     if document.format == "jsonlines":
-        original = _parse(source["content"], source["predicted"], Path(), 1)
+        original = _parse(source, Path(), 1)
         if unedited(snapshot, original) and not source["predicted"]:
             return source["content"].encode()
         record |= msgspec.json.decode(source["content"])
-    losses.drop_extras(snapshot)
+        record = {k: v for k, v in record.items() if k not in (_OF_MENTIONS, _OF_ENTITIES, _IDS)}
+    losses.drop_extras(snapshot, FIELDS)
     grid = TokenGrid(snapshot, losses, zeros=False)
     grid.keep_continuous(losses)
     if grid.cut or "sentences" not in record:
@@ -177,6 +224,7 @@ def _line(snapshot: Snapshot, name: str, losses: Losses) -> bytes:
         record["sentences"] = [words[tokens.start : tokens.stop] for tokens, _ in sentences]
         record["speakers"] = [[speaker or "-"] * len(tokens) for tokens, speaker in sentences]
     record["clusters"] = [[grid.runs[id][0] for id in e.mentions] for e in grid.snapshot.entities]
+    record |= _lists_beside_clusters(grid.snapshot, name)
     if record.pop("machine_made", None):
         record.pop("model", None)
     if snapshot.machine_made:
@@ -184,3 +232,15 @@ def _line(snapshot: Snapshot, name: str, losses: Losses) -> bytes:
     if model := model_name(snapshot):
         record["model"] = model
     return msgspec.json.encode(record)
+
+
+def _lists_beside_clusters(snapshot: Snapshot, name: str) -> dict[str, list[Any]]:
+    """Only those that have something to say."""
+    entities, lists = snapshot.entities, dict[str, list[Any]]()
+    if any(entity.cast for entity in entities):
+        lists[_IDS] = [entity.cast or f"{name}#{n}" for n, entity in enumerate(entities)]
+    if any(entity.attributes for entity in entities):
+        lists[_OF_ENTITIES] = [dict(entity.attributes) for entity in entities]
+    if own := snapshot.attributes:
+        lists[_OF_MENTIONS] = [[own.get(id, {}) for id in entity.mentions] for entity in entities]
+    return lists

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document.messages import counted
+from corefmap.core.formats.mention_fields import count_values
 
 _EXTRAS: dict[str, Callable[[Snapshot], int]] = {
     "'different' judgement": lambda snapshot: len(snapshot.different),
@@ -17,7 +18,10 @@ _EXTRAS: dict[str, Callable[[Snapshot], int]] = {
     "split antecedent": lambda snapshot: sum(r.kind == "split" for r in snapshot.relations),
     "entity name": lambda snapshot: sum(bool(entity.name) for entity in snapshot.entities),
     "entity type": lambda snapshot: sum(bool(entity.type) for entity in snapshot.entities),
+    "attribute value": count_values,
+    "cast id": lambda snapshot: sum(bool(entity.cast) for entity in snapshot.entities),
 }
+FIELDS = ("attribute value", "cast id")  # held by a format with named values on its mentions
 
 
 class Losses:

@@ -18,7 +18,8 @@ def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
         return [
             (each.machine_made, model_name(each)),
             {mention.id: (mention.spans, mention.head) for mention in each.mentions},
-            {(frozenset(entity.mentions), entity.name, entity.type) for entity in each.entities},
+            {frozenset(entity.mentions): entity.notes() for entity in each.entities},
+            dict(each.attributes),
             set(each.relations),
             set(map(frozenset, each.different)),
             set(each.non_referring),

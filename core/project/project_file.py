@@ -13,6 +13,7 @@ from corefmap.core.annotation.attributes import Attribute
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal.fingerprint import Signature, signature
 from corefmap.core.formats.journal.naming import check_annotator
+from corefmap.core.formats.mention_fields import ENTITY_PREFIX
 from corefmap.core.formats.toml_file import TomlFile
 from corefmap.core.language.languages import checked_code
 from corefmap.core.language.project_settings import (
@@ -39,7 +40,19 @@ _EXAMPLES: dict[type, str] = {
 # Every format that has a place for attributes can hold such a name as it is.
 _ATTRIBUTE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 # Formats use these for fields of their own.
-_RESERVED = ("eid", "etype", "head", "other", "identity", "name", "type", "cast", "unsure")
+_RESERVED = (
+    "eid",
+    "etype",
+    "head",
+    "other",
+    "identity",
+    "name",
+    "type",
+    "cast",
+    "unsure",
+    "minspan",
+    "custom_type",
+)
 _Value = TypeVar("_Value")
 
 
@@ -118,8 +131,8 @@ class _ProjectReader(TomlFile):
         if not _ATTRIBUTE_NAME.fullmatch(name):
             remedy = "begin it with a letter, and use only a to z, digits and _"
             raise self.error(f"{name!r} cannot be the name of an attribute", remedy, at)
-        if name.lower() in _RESERVED:
-            cause = f"corefmap or a format has a field of its own called {name!r}"
+        if name.lower() in _RESERVED or name.startswith(ENTITY_PREFIX):
+            cause = f"exports need the name {name!r} for a field of their own"
             raise self.error(cause, "give the attribute another name", at)
         self._known_keys(at, _ATTRIBUTE)
         on = self._value(f"{at}.on", str) or "mention"

@@ -114,6 +114,7 @@ def test_other_sources_get_twelve_columns_and_a_count_of_what_is_lost(tmp_path):
         "1 'different' judgement",
         "1 bridging link",
         "3 entity types",
+        "1 attribute value",
     ]
     assert notes == [f"dropped {what}, which CoNLL-2012 cannot hold" for what in lost]
 

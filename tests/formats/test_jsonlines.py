@@ -20,6 +20,7 @@ from tests.formats.test_conllu import RICH
 def test_trainers_get_tokens_speakers_and_inclusive_ranges(tmp_path):
     text, _ = exported(load(tmp_path, {"a.conllu": CONLLU}), tmp_path / "a.jsonlines")
     expected = json.loads(JSONLINES) | {"speakers": [["-"] * 6, ["Bo"] * 5]}
+    expected["mention_attributes"] = [[{"infstat": "new"}, {}], [{}, {}], [{}]]
     assert json.loads(text) | {"genre": "nw"} == expected
 
 

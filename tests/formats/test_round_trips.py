@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from corefmap.core import formats
 from corefmap.core.annotation import Annotation, linking, marking
+from corefmap.core.annotation.attributes import Attribute, set_value
 from corefmap.core.annotation.snapshot import Relation, Snapshot
 from corefmap.core.document import Document
 from corefmap.core.formats.draft import lay_out
@@ -35,9 +36,13 @@ ODD_WORDS = [
 ]
 WORDS = st.sampled_from(["Ada", "mill", "Zoë", "she", "Paris-based", "漢字", *ODD_WORDS])
 NAMES = st.sampled_from(["Ada Lind", "a-b (c), d|e", "50%_x", "名"])
+ATTRIBUTES = ("role", "infstat", "Note_2")
+VALUES = ("", "yes", "giv:act", "a-b (c), d|e=f", "50%_x[1]", "*", "名")
 NUMBERS = st.integers(0, 999)
 EDITS = st.lists(
-    st.tuples(st.sampled_from("aaappppdrgnbsxt"), *[NUMBERS] * 3, NAMES), min_size=4, max_size=14
+    st.tuples(st.sampled_from("aaappppdrgnbsxtmmec"), *[NUMBERS] * 3, NAMES),
+    min_size=4,
+    max_size=14,
 )
 
 
@@ -81,6 +86,11 @@ def edited(snapshot, edits):
                 marking.resize(annotation, one, spans)
             elif kind in "nt":
                 linking.set_entity_note(annotation, one, "name" if kind == "n" else "type", name)
+            elif kind in "me":
+                attribute = Attribute(ATTRIBUTES[c % 3], "mention" if kind == "m" else "entity")
+                set_value(annotation, one, attribute, VALUES[b % len(VALUES)])
+            elif kind == "c":
+                linking.set_entity_note(annotation, one, "cast", ("", "c7k", "c8m")[c % 3])
             elif kind == "x":
                 linking.set_non_referring(annotation, one, True)
             elif kind in "bs" and annotation.chains.of[one] != annotation.chains.of[other]:
@@ -120,7 +130,19 @@ def assert_survives(snapshot, path):
     assert found == {(chain, name) for chain, name in expected if chain}
     if not dropped and not re.search("bridging|split antecedent", notes):
         assert related(back, after) == related(snapshot, before)
+    if not dropped and not re.search("attribute value|cast id", notes):
+        assert described(back, after) == described(snapshot, before)
     return back
+
+
+def described(snapshot, letters):
+    """A format with a field of that name has an entity's attribute on each of its mentions."""
+    return {
+        (letters[id], entity.cast, *sorted({**dict(entity.attributes), **own}.items()))
+        for entity in snapshot.entities
+        for id in entity.mentions
+        for own in [snapshot.attributes.get(id, {})]
+    }
 
 
 def related(snapshot, letters):

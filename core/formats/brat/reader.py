@@ -20,6 +20,7 @@ from corefmap.core.formats.brat.records import (
     CHAIN_TYPE,
     MACHINE_MADE,
     NON_REFERRING,
+    NOTES,
     UNSURE,
     UNTYPED,
     BratRecord,
@@ -28,6 +29,7 @@ from corefmap.core.formats.brat.records import (
 from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize, with_problems
 from corefmap.core.formats.input_files import decode, decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.mention_fields import CAST, WITH_ATTRIBUTES
 from corefmap.core.formats.plain_tokens import split_text, split_tokens
 
 _CHAIN_ATTRIBUTE = re.compile(r"(?i)coref|cluster|chain|entity_?id")
@@ -53,9 +55,8 @@ def read(path: Path) -> list[Snapshot]:
     text_file = decode(beside)
     refuse_oversize(text_file.text, beside)
     text, shift = _as_annotated(text_file.text, records(file.text)[0], path)
-    snapshot = parse(
-        text, {"content": file.text, "shift": shift, "by_letters": True}, path
-    ).snapshot
+    source = {"content": file.text, "shift": shift, "by_letters": True, WITH_ATTRIBUTES: True}
+    snapshot = parse(text, source, path).snapshot
     document = replace(snapshot.document, tokens=_tokens(snapshot))
     return with_problems(
         [replace(snapshot, document=document)], text_file.problems or file.problems
@@ -114,7 +115,7 @@ def _tokens(snapshot: Snapshot) -> Tokens:
 def parse(text: str, source: dict[str, Any], path: Path) -> BratDocument:
     content, shift = source["content"], source["shift"]
     good, stray = records(content)
-    draft, lines = Draft(path), content.split("\n")
+    draft, lines = Draft(path, with_attributes=WITH_ATTRIBUTES in source), content.split("\n")
     if len(stray) > len(good):
         cause, remedy = "this is not brat standoff", "name its format with --from"
         raise CorefmapError(cause, remedy, path, stray[0] + 1)
@@ -185,7 +186,11 @@ def _describe(good: list[BratRecord], found: dict[str, DraftMention], draft: Dra
     ]
     for record, mention in about:
         if record.kind == "N":
-            mention.name = record.tail
+            mention.name = record.tail or mention.name
+            if record.cast:
+                mention.fields = {**(mention.fields or {}), CAST: record.cast}
+        elif record.attribute:
+            mention.fields = {**(mention.fields or {}), record.type: record.attribute}
         elif record.kind == "#" and record.type == MACHINE_MADE:
             draft.made_with = record.tail
         elif record.type == NON_REFERRING:
@@ -194,7 +199,7 @@ def _describe(good: list[BratRecord], found: dict[str, DraftMention], draft: Dra
             mention.note = ""
         draft.machine_made |= record.type == MACHINE_MADE
     for record, mention in about:
-        if record.kind == "#" and record.type != MACHINE_MADE and mention.note is not None:
+        if record.kind == "#" and record.type == NOTES and mention.note is not None:
             mention.note = record.tail
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from corefmap.core.document import Span
 
 NON_REFERRING, UNSURE, MACHINE_MADE = "NonReferring", "Unsure", "MachineMade"
-UNTYPED = "Mention"
+UNTYPED, NOTES = "Mention", "AnnotatorNotes"
+CAST_REFERENCE = "Cast:"  # before the id in a normalisation line
 CHAIN_TYPE = re.compile(r"(.+)-\d+")  # as in LitBank, where a span's type names its chain
 
 _LINE = re.compile(r"([TRNAM#]\d\S*|\*)[ \t]+([^\s]+)[ \t]+(.*)", re.DOTALL)
@@ -23,10 +24,26 @@ class BratRecord:
     arguments: list[str] = field(default_factory=list)  # the ids that it names
     spans: list[Span] = field(default_factory=list)
     tail: str = ""  # a span's text, a note or a name
+    value: str = ""  # of an attribute, or what a normalisation refers to
 
     @property
     def kind(self) -> str:
         return self.id[0]
+
+    @property
+    def attribute(self) -> str:
+        """The value that it gives to the attribute called `type`; empty if it is none.
+
+        A value with spaces stands in a note of that type, since brat allows it nowhere else.
+        """
+        if self.type in (NON_REFERRING, UNSURE, MACHINE_MADE, NOTES):
+            return ""
+        return self.value or "yes" if self.kind in "AM" else self.tail * (self.kind == "#")
+
+    @property
+    def cast(self) -> str:
+        known = self.kind == "N" and self.value.startswith(CAST_REFERENCE)
+        return self.value.removeprefix(CAST_REFERENCE) if known else ""
 
 
 def record(line: str, number: int) -> BratRecord | None:
@@ -46,9 +63,10 @@ def record(line: str, number: int) -> BratRecord | None:
     arguments = [word.rpartition(":")[2] for word in named.split()]
     if not arguments or (id[0] == "R" and len(arguments) != 2):
         return None
-    return BratRecord(
-        number, id, type, arguments[: None if id[0] in "R*" else 1], tail=tail.strip()
-    )
+    if id[0] in "R*":
+        return BratRecord(number, id, type, arguments, tail=tail.strip())
+    value = " ".join((rest if id[0] in "AM" else named).split()[1:])
+    return BratRecord(number, id, type, arguments[:1], tail=tail.strip(), value=value)
 
 
 def records(content: str) -> tuple[list[BratRecord], list[int]]:

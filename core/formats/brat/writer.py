@@ -9,15 +9,18 @@ from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Mention
 from corefmap.core.formats.brat.reader import BratDocument, chain_name, parse
 from corefmap.core.formats.brat.records import (
+    CAST_REFERENCE,
     CHAIN_TYPE,
     MACHINE_MADE,
     NON_REFERRING,
+    NOTES,
     UNSURE,
     UNTYPED,
     BratRecord,
 )
 from corefmap.core.formats.links import UnionFind, bridge_label, kind_of, missing_links
 from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.mention_fields import CAST, changed_fields, mention_fields
 from corefmap.core.formats.write_back import (
     fresh_ids,
     inherited_ids,
@@ -66,6 +69,8 @@ def _count_respelled(snapshot: Snapshot, original: Snapshot, losses: Losses) -> 
             losses.note(1, "entity type", f"dropped {{}} '{UNTYPED}', which stands for no type")
         elif type not in own:
             losses.respell("entity type", type, _span_type(type))
+    for name in {name for fields in mention_fields(snapshot).values() for name in fields}:
+        losses.respell("attribute name", name, _identifier(name))
     for relation in set(snapshot.relations).difference(original.relations):
         losses.respell("bridging label", relation.label, _identifier(relation.label))
 
@@ -79,7 +84,7 @@ def _wanted_lines(snapshot: Snapshot) -> Iterator[_WantedLine]:
     for id, note in snapshot.unsure.items():
         yield "A", UNSURE, (id,), ""
         if note.strip():
-            yield "#", "AnnotatorNotes", (id,), " ".join(note.split())
+            yield "#", NOTES, (id,), " ".join(note.split())
     if snapshot.machine_made and snapshot.mentions:
         yield "A", MACHINE_MADE, (snapshot.mentions[0].id,), ""
         if model := model_name(snapshot):
@@ -108,6 +113,12 @@ class _StandoffWriter:
         self._fresh = {letter: fresh_ids(letter, taken) for letter in "TRAN#"}
         self._entity = {id: e for e in self.snapshot.entities for id in e.mentions}
         self._was = {id: e for e in self.original.snapshot.entities for id in e.mentions}
+        given = {found.id: found.fields or {} for found in self.original.in_order}
+        wanted = mention_fields(self.snapshot, {name for each in given.values() for name in each})
+        self._changes = {
+            mention.id: changed_fields(wanted.get(mention.id, {}), given.get(mention.id, {}))
+            for mention in self.snapshot.mentions
+        }
 
     def lines(self) -> list[str]:
         self._spans()
@@ -122,18 +133,28 @@ class _StandoffWriter:
                 self._add(("R", "Coreference", pair, ""))
         for entity in self.snapshot.entities:
             spelled = chain_name(self._chain_types.get(entity.mentions[0], "")) == entity.name
-            if entity.name and not spelled and entity.mentions[0] not in named:
-                self._add(("N", "Reference", entity.mentions[:1], " ".join(entity.name.split())))
+            wanted = entity.cast or (entity.name and not spelled)
+            if wanted and entity.mentions[0] not in named:
+                name = " ".join(entity.name.split())
+                self._add(("N", "Reference", entity.mentions[:1], name), entity.cast)
         for fact in facts:
             self._add(fact)
+        for id, changes in self._changes.items():
+            for name, value in changes.items():
+                if name != CAST and (words := value.split()):
+                    letter = "A" if len(words) == 1 else "#"
+                    self._add((letter, _identifier(name), (id,), " ".join(words)))
         return [self.written[number] for number in sorted(self.written)] + self.added
 
-    def _add(self, fact: _WantedLine) -> None:
+    def _add(self, fact: _WantedLine, cast: str = "") -> None:
         letter, type, mentions, tail = fact
         id, ends = next(self._fresh[letter]), [self.span_ids[mention] for mention in mentions]
         named = f"Arg1:{ends[0]} Arg2:{ends[1]}" if letter == "R" else ends[0]
-        named += f" Entity:{id[1:]}" if letter == "N" else ""
-        self.added.append(f"{id}\t{type} {named}" + f"\t{tail}" * bool(tail))
+        if letter == "N":
+            named += f" {CAST_REFERENCE}{'_'.join(cast.split())}" if cast else f" Entity:{id[1:]}"
+        if tail or letter == "N":  # brat wants the tab of a normalisation even before no name
+            named += (" " if letter == "A" else "\t") + tail
+        self.added.append(f"{id}\t{type} {named}")
 
     def _spans(self) -> None:
         self._chain_types = self._types_of_chains() if self.original.by_type else {}
@@ -201,8 +222,12 @@ class _StandoffWriter:
             entity, was = self._entity.get(ids[0]), self._was.get(ids[0])
             if entity and was and entity.name != was.name:
                 return None
-            named.update(entity.mentions[:1] if entity else ())
+            if entity and record.cast and record.cast != entity.cast:
+                return None
+            named.update(entity.mentions[:1] if entity and record.cast == entity.cast else ())
             return line
+        if record.attribute and ids:
+            return None if record.type in self._changes.get(ids[0], ()) else line
         if kind == "different":
             fact: _WantedLine = ("R", "Different", tuple(sorted(ids, reverse=True)), "")
         elif kind in ("split", "bridge"):
@@ -212,7 +237,7 @@ class _StandoffWriter:
         elif record.kind == "#" and record.type == MACHINE_MADE:
             fact = ("#", MACHINE_MADE, ids, record.tail)
         elif record.kind == "#" and ids and ids[0] in self.original.snapshot.unsure:
-            fact = ("#", "AnnotatorNotes", ids, record.tail)
+            fact = ("#", NOTES, ids, record.tail)
         else:
             return line
         if fact not in facts:

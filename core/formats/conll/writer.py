@@ -7,6 +7,8 @@ from itertools import count, product
 from pathlib import Path
 from string import ascii_lowercase
 
+from msgspec import structs
+
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.formats.conll.columns import NO_MENTION, WordTable, split
@@ -45,9 +47,10 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
             grid.keep_nested(losses, labelled_parts)
         ids = _entity_ids(grid.snapshot, original)
         unspelled = [
-            entity
+            structs.replace(entity, type="", name="")
+            if type_and_name(id) == (entity.type, entity.name)
+            else entity
             for entity, id in zip(grid.snapshot.entities, ids, strict=True)
-            if type_and_name(id) != (entity.type, entity.name)
         ]
         losses.drop_extras(replace(snapshot, entities=unspelled))
         cells = _cells(grid, ids, original)

@@ -22,6 +22,7 @@ from corefmap.core.formats.conllu.entities import (
 from corefmap.core.formats.conllu.nodes import MISC, NodeTable, columns
 from corefmap.core.formats.draft import DraftMention
 from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.mention_fields import changed_fields, mention_fields
 from corefmap.core.formats.token_grid import Run, TokenGrid, brackets
 
 Attributes = dict[str, list[str]]
@@ -42,10 +43,10 @@ def _escaped(value: str) -> str:
     return _RESERVED.sub(lambda found: quote(found[0], safe="").replace("-", "%2D"), value)
 
 
-def _set_other(values: dict[str, str], key: str, value: str) -> None:
+def _set_other(values: dict[str, str], key: str, written: str) -> None:
     items = values.get("other", "").split(",")
     kept = [item for item in items if item and not item.startswith(f"{key}:")]
-    values["other"] = ",".join(kept + [f"{key}:{_escaped(value)}"] * bool(value))
+    values["other"] = ",".join(kept + [f"{key}:{written}"] * bool(written))
 
 
 class AttributeWriter:
@@ -61,6 +62,7 @@ class AttributeWriter:
     ) -> None:
         self._grid, self._nodes, self._fields, self._found = grid, nodes, fields, found
         self._source_fields = EntityFields(original.document.source["fields"])
+        self._wanted = mention_fields(grid.snapshot, fields.attributes)
         self._was = {id: entity for entity in original.entities for id in entity.mentions}
         # A source may use types and labels that CorefUD does not allow. Those stay as they are.
         labels = (self._source_fields.values(each.label) for each in found)
@@ -98,6 +100,9 @@ class AttributeWriter:
             self._retype(values, entity.type)
         if (was.name if was else entity_name(values)) != entity.name:
             self._rename(values, entity.name)
+        written = (found and found.fields) or {}
+        for name, value in changed_fields(self._wanted.get(mention.id, {}), written).items():
+            self._set_attribute(values, name, value)
         runs = self._grid.runs[mention.id]
         origins = self._grid.origins
         whole = origins[runs[-1][1]] - origins[runs[0][0]] == runs[-1][1] - runs[0][0]
@@ -123,13 +128,20 @@ class AttributeWriter:
             nearest = _NEAREST_TYPE.get(type.lower(), type.lower())
             written, custom = nearest if _COREFUD_TYPES.fullmatch(nearest) else "other", type
         values["etype"] = written
-        _set_other(values, TYPE_KEY, custom)
+        _set_other(values, TYPE_KEY, _escaped(custom))
 
     def _rename(self, values: dict[str, str], name: str) -> None:
         has_field = "identity" in self._fields.names
         if has_field:
             values["identity"] = _escaped(name).replace("_", "%5F").replace("%20", "_")
-        _set_other(values, NAME_KEY, "" if has_field else name)
+        _set_other(values, NAME_KEY, "" if has_field else _escaped(name))
+
+    def _set_attribute(self, values: dict[str, str], name: str, value: str) -> None:
+        """In its own field, if one is declared. A value may hold a colon, as `giv:act` does."""
+        written, has_field = _escaped(value).replace("%3A", ":"), name in self._fields.attributes
+        if has_field:
+            values[name] = written
+        _set_other(values, _escaped(name), "" if has_field else written)
 
     def _head(self, mention: Mention, runs: list[Run]) -> str:
         """The place of the head among the mention's nodes, counted from 1."""

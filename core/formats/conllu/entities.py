@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from corefmap.core.document import Tokens
 from corefmap.core.formats.conllu.nodes import ID, MISC, NodeTable
 from corefmap.core.formats.draft import Draft, DraftMention
+from corefmap.core.formats.mention_fields import Fields
 
 DEFAULT_FIELDS = "eid-etype-head-other"
 KINDS: dict[str, Literal["split", "bridge"]] = {
@@ -21,6 +22,7 @@ ATTRIBUTE = re.compile(r"(?:^|\|)(Entity|Bridge|SplitAnte|Split)=([^|]*)")
 BRACKET = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"(.+)\[(\d{1,6})/(\d{1,6})\]")
 NAME_KEY, TYPE_KEY = "name", "custom_type"  # in the field `other`
+_OWN_FIELDS = ("eid", "etype", "head", "other", "identity", "minspan")  # all others are attributes
 
 
 class EntityFields:
@@ -30,9 +32,20 @@ class EntityFields:
         older = {"GRP": "eid", "entity": "etype"}
         self.names = [older.get(name, name) for name in (declared or DEFAULT_FIELDS).split("-")]
         self.id = self.names.index("eid")
+        self.attributes = [name for name in self.names if name not in _OWN_FIELDS]
 
     def values(self, label: str) -> dict[str, str]:
         return dict(zip(self.names, label.split("-", len(self.names) - 1), strict=False))
+
+    def attribute_values(self, values: dict[str, str]) -> Fields:
+        """From the fields that CorefUD does not define, and from the items of `other`."""
+        found = {name: value for name in self.attributes if (value := values.get(name))}
+        if other := values.get("other"):
+            for key, _, value in (item.partition(":") for item in other.split(",")):
+                if key and value and key not in (NAME_KEY, TYPE_KEY):
+                    found.setdefault(unquote(key), value)
+        escaped = any("%" in value for value in found.values())
+        return {name: unquote(value) for name, value in found.items()} if escaped else found
 
 
 def _other(values: dict[str, str], key: str) -> str:
@@ -151,6 +164,7 @@ class EntityReader:
         values = opened.values
         found = DraftMention(spans, key, self._line(opened.first), label=opened.label)
         found.type, found.name = entity_type(values), entity_name(values)
+        found.fields = self._fields.attribute_values(values)
         if values.get("head"):
             found.head = self._head(values["head"], opened)
         opened.found = found

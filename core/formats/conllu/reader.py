@@ -15,6 +15,7 @@ from corefmap.core.formats.conllu.entities import EntityFields, EntityReader
 from corefmap.core.formats.conllu.nodes import DEPS, ID, MISC, NodeTable, scan, trees
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
 from corefmap.core.formats.input_files import decode_lines
+from corefmap.core.formats.mention_fields import WITH_ATTRIBUTES
 
 NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*")
 DECLARATION = re.compile(r"(?m)^#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
@@ -48,7 +49,11 @@ def read(path: Path) -> list[Snapshot]:
     file = decode_lines(path)
     content = file.text
     # Entity ids are unique in a file, so the writer must know which documents shared one.
-    shared = {"encoding": file.encoding, "file": zlib.crc32(content.encode())}
+    shared = {
+        "encoding": file.encoding,
+        "file": zlib.crc32(content.encode()),
+        WITH_ATTRIBUTES: True,
+    }
     treebank = _TREEBANK.match(path.name)
     snapshots, line, fields = [], 1, ""
     for part in _documents(content):
@@ -113,6 +118,7 @@ def parse(
     entities.read()
     if entities.hidden_heads and not heading:
         return parse(source, path, first_line, entities.hidden_heads)
+    draft.with_attributes = WITH_ATTRIBUTES in source
     if "ClusterId" in content:
         read_clusters(nodes, text, tokens, draft, first_line)
     elif not draft.found:

@@ -19,7 +19,8 @@ from corefmap.core.formats.conllu.reader import (
     preamble,
 )
 from corefmap.core.formats.conllu.sentences import one_line, plain_lines, reshaped
-from corefmap.core.formats.losses import Losses
+from corefmap.core.formats.losses import FIELDS, Losses
+from corefmap.core.formats.mention_fields import mention_fields
 from corefmap.core.formats.token_grid import TokenGrid
 from corefmap.core.formats.write_back import (
     distinct_names,
@@ -119,6 +120,10 @@ def _common_fields(outputs: list[_OutputDocument]) -> str:
     if len(declared) == 1:
         return declared[0]
     names = [name for fields in (DEFAULT_FIELDS, *declared) for name in EntityFields(fields).names]
+    for output in outputs:  # an attribute that outlives its brackets keeps its field
+        if not output.fields and (source_fields := output.parsed.document.source["fields"]):
+            used = {name for fields in output.snapshot.attributes.values() for name in fields}
+            names += [name for name in EntityFields(source_fields).attributes if name in used]
     return "-".join(dict.fromkeys(names))
 
 
@@ -151,7 +156,10 @@ def _with_room(fields: str, output: _OutputDocument) -> str:
     names, snapshot = EntityFields(fields).names, output.snapshot
     if "etype" not in names and any(entity.type for entity in snapshot.entities):
         fields += "-etype"
-    if not {"identity", "other"} & set(names) and any(entity.name for entity in snapshot.entities):
+    declared = EntityFields(fields).attributes
+    used = (name for each in mention_fields(snapshot, declared).values() for name in each)
+    named = "identity" not in names and any(entity.name for entity in snapshot.entities)
+    if "other" not in names and (named or not set(used).issubset(declared)):
         fields += "-other"
     if "head" not in names and _needs_heads(output):
         fields += "-head"
@@ -165,7 +173,7 @@ def _edited(
     fresh: Iterator[str],
     losses: Losses,
 ) -> str:
-    held = ("bridging link", "split antecedent", "entity name", "entity type")
+    held = ("bridging link", "split antecedent", "entity name", "entity type", *FIELDS)
     losses.drop_extras(output.snapshot, held)
     grid = TokenGrid(output.snapshot, losses)
     if output.file is None:

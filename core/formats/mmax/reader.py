@@ -23,6 +23,7 @@ from corefmap.core.formats.token_grid import Run
 _SET = re.compile(r"(?i)coref|member|chain|(?<!off)set$|entity_?id")
 _SET_ID = re.compile(r"(?!markable)[\w:.-]*\d")
 _NOTHING = ("", "empty", "none")
+_OWN_ATTRIBUTES = ("id", "span", "mmax_level", "min", "min_ids")
 _NON_REFERRING = ("pleonastic", "expletive", "non_referring", "non-referring", "idiom")
 _COREFERENCE_LEVEL = re.compile("coref|koref|primmark|secmark")
 _MENTION_LEVEL = re.compile("anaph|phrase|markable|mention|entit")
@@ -82,6 +83,7 @@ def read(path: Path) -> list[Snapshot]:
             spans = normalise_spans(text, [tokens.span(range(a, b + 1)) for a, b in runs])
             line = markable.line if level is chosen[0] else None
             mention = DraftMention(spans, _chain(markable, level, place), line)
+            mention.fields = _attributes(markable, level)
             if spans in known:  # the same words on two levels are one mention, in both chains
                 links.append(("same", mention, known[spans], ""))
             else:
@@ -156,6 +158,16 @@ def _sets(markable: XmlElement) -> dict[str, str]:
     """The attributes that put it into a set."""
     attributes = markable.attributes.items()
     return {name: id for name, id in attributes if _SET.search(name) and _SET_ID.fullmatch(id)}
+
+
+def _attributes(markable: XmlElement, level: _MarkableLevel) -> dict[str, str]:
+    """All that it has besides its words and its links."""
+    links = {*_sets(markable), *(name for name, _ in _pointers_of(markable, level))}
+    return {
+        name: value
+        for name, value in markable.attributes.items()
+        if name not in links and name not in _OWN_ATTRIBUTES and value not in _NOTHING
+    }
 
 
 def _chain(markable: XmlElement, level: _MarkableLevel, place: int) -> tuple[str, str | int] | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from corefmap.core.formats.draft import Draft, DraftMention
 from corefmap.core.formats.links import LinkKind, kind_of
+from corefmap.core.formats.webanno.attributes import attribute_layer
 from corefmap.core.formats.webanno.tsv_file import TsvFile, TsvLayer, TsvRow, items
 
 _COREFERENCE = re.compile(r"(?i)[ck]oref|anaph|referent|mention|markable")
@@ -71,6 +72,7 @@ def mention_layers(tsv: TsvFile) -> list[MentionLayer]:
 def report_unread(tsv: TsvFile, layers: list[MentionLayer], draft: Draft) -> None:
     """Name the layers and features that may hold coreference in a form that is not read."""
     read = [layer for each in layers for layer in (each.layer, *each.relation_layers)]
+    read += filter(None, [attribute_layer(tsv)])
     linked = any(each.relations or (each.layer.kind == "CH" and each.spans) for each in layers)
     for layer in tsv.layers:
         suspects = [name for name in layer.features if _CHAIN_FEATURE.search(name)]

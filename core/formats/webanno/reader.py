@@ -8,11 +8,17 @@ from typing import Any
 
 from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.document import Document
+from corefmap.core.document import Document, Span
 from corefmap.core.document.messages import counted
 from corefmap.core.formats.draft import Draft, DraftMention, with_problems
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.mention_fields import WITH_ATTRIBUTES, Fields
+from corefmap.core.formats.webanno.attributes import (
+    attribute_features,
+    attribute_layer,
+    name_feature,
+)
 from corefmap.core.formats.webanno.layers import (
     LayerRelation,
     LayerSpan,
@@ -26,7 +32,6 @@ MACHINE_MADE = "machine-made"  # the label of a link
 LINK = re.compile(r"(.*)->(\d+)-(\d+)")
 NUMBERED = re.compile(r"(.*?)(?:(?<!\\)\[(\d+)\])?", re.DOTALL)
 _SOURCE = re.compile(r"([\d.-]+)(?:\[(\d+)_(\d+)\])?")
-_NAME_FEATURES = ("identity", "name", "identifier")
 _LOOSELY_SAME = ("appos", "pred", "disc", "bound", "", MACHINE_MADE)
 
 
@@ -42,13 +47,12 @@ class WebAnnoDocument:
 
 def read(path: Path) -> list[Snapshot]:
     file = decode_lines(path)
-    return with_problems(
-        [parse({"content": file.text, "all_layers": True}, path).snapshot], file.problems
-    )
+    source = {"content": file.text, "all_layers": True, WITH_ATTRIBUTES: True}
+    return with_problems([parse(source, path).snapshot], file.problems)
 
 
 def parse(source: dict[str, Any], path: Path) -> WebAnnoDocument:
-    draft = Draft(path)
+    draft = Draft(path, with_attributes=WITH_ATTRIBUTES in source)
     tsv = load(source["content"], draft)
     # Journals from before `all_layers` hold only the first, so the others must stay as they are.
     layers = mention_layers(tsv)[: None if "all_layers" in source else 1]
@@ -57,6 +61,8 @@ def parse(source: dict[str, Any], path: Path) -> WebAnnoDocument:
             _read_chain_layer(tsv, layer, draft)
         else:
             _read_span_layer(tsv, layer, draft)
+    if described := attribute_layer(tsv):
+        _read_attribute_layer(tsv, described, draft)
     report_unread(tsv, layers, draft)
     document = Document(path.stem, tsv.text, tsv.tokens, format="webanno", source=source)
     return WebAnnoDocument(draft.finish(document), tsv, layers, draft.found)
@@ -75,26 +81,27 @@ def relation_label(values: list[str]) -> str:
     return _plain(values[0]) if values else ""
 
 
-def name_feature(layer: TsvLayer) -> int | None:
-    return next((n for n, feature in enumerate(layer.features) if feature in _NAME_FEATURES), None)
-
-
 def chain_columns(layer: TsvLayer) -> tuple[int, int]:
     """Those of the type and of the link, which come in either order."""
     kind, link = layer.columns[:2]
     return (link, kind) if layer.features[0] == "referenceRelation" else (kind, link)
 
 
-def _add(marked: LayerSpan, chain: str, tsv: TsvFile, draft: Draft) -> DraftMention | None:
+def _spans_of(marked: LayerSpan, tsv: TsvFile) -> tuple[Span, ...]:
     """Rows for parts of tokens give the exact edges, where there are any."""
     first, last = marked.rows[0], marked.rows[-1]
     start = next(
         (r.start for r in marked.rows if not r.whole and r.token == first.token), first.start
     )
-    if not tsv.text[start : last.end].strip():
+    covers_text = tsv.text[start : last.end].strip()
+    return normalise_spans(tsv.text, [(start, last.end)]) if covers_text else ()
+
+
+def _add(marked: LayerSpan, chain: str, tsv: TsvFile, draft: Draft) -> DraftMention | None:
+    first = marked.rows[0]
+    if not (spans := _spans_of(marked, tsv)):
         draft.report(f"the mention at {first.address} covers no text; left out", first.line + 1)
         return None
-    spans = normalise_spans(tsv.text, [(start, last.end)])
     marked.found = DraftMention(spans, chain, first.line + 1, type=_plain(marked.values[0]))
     draft.found.append(marked.found)
     return marked.found
@@ -136,8 +143,7 @@ def _read_span_layer(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> None
     draft.machine_made |= any(label == MACHINE_MADE for *_, label in links)
 
 
-def _read_spans(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> _Addresses:
-    layer = mentions.layer
+def _layer_spans(tsv: TsvFile, layer: TsvLayer) -> tuple[list[LayerSpan], _Addresses]:
     spans: dict[tuple[str, int, int] | str, LayerSpan] = {}
     at: _Addresses = {}
     for row in tsv.rows:
@@ -153,15 +159,40 @@ def _read_spans(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> _Addresse
             spans[key].rows.append(row)
             at[row.address, number or "0"] = spans[key]
             at.setdefault((row.address, "0"), spans[key])
-    named = name_feature(layer)
-    for chain, marked in enumerate(spans.values()):
-        if (
-            found := _add(marked, mentions.chain(f"span {chain}"), tsv, draft)
-        ) and named is not None:
+    return list(spans.values()), at
+
+
+def _fields(marked: LayerSpan, features: dict[str, int]) -> Fields:
+    return {name: value for name, n in features.items() if (value := _plain(marked.values[n]))}
+
+
+def _read_attribute_layer(tsv: TsvFile, layer: TsvLayer, draft: Draft) -> None:
+    """Mentions with the same words take its spans in turn."""
+    waiting: dict[tuple[Span, ...], list[DraftMention]] = {}
+    for found in reversed(draft.found):
+        waiting.setdefault(found.spans, []).append(found)
+    features = attribute_features(layer)
+    for marked in _layer_spans(tsv, layer)[0]:
+        if mentions := waiting.get(_spans_of(marked, tsv)):
+            found = mentions.pop()
+            found.fields = {**(found.fields or {}), **_fields(marked, features)}
+        else:
+            first = marked.rows[0]
+            message = f"the attributes at {first.address} belong to no mention; left out"
+            draft.report(message, first.line + 1)
+
+
+def _read_spans(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> _Addresses:
+    mentions.spans, at = _layer_spans(tsv, mentions.layer)
+    named, features = name_feature(mentions.layer), attribute_features(mentions.layer)
+    for chain, marked in enumerate(mentions.spans):
+        if not (found := _add(marked, mentions.chain(f"span {chain}"), tsv, draft)):
+            continue
+        found.fields = _fields(marked, features)
+        if named is not None:
             found.name = _plain(re.sub(r"(?<!\\)_", " ", marked.values[named]))
             if named == 0:  # the first feature is then no type
                 found.type = ""
-    mentions.spans = list(spans.values())
     return at
 
 

@@ -9,14 +9,22 @@ from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
 from corefmap.core.document import Document, Mention
 from corefmap.core.formats.links import UnionFind, bridge_label, missing_links
-from corefmap.core.formats.losses import Losses, without_mentions
+from corefmap.core.formats.losses import FIELDS, Losses, without_mentions
+from corefmap.core.formats.mention_fields import Fields, changed_fields, mention_fields
 from corefmap.core.formats.token_grid import all_tokens
+from corefmap.core.formats.webanno.attributes import (
+    attribute_features,
+    attribute_layer,
+    feature_name,
+    name_feature,
+    with_attribute_features,
+    with_layer,
+)
 from corefmap.core.formats.webanno.layers import MentionLayer
 from corefmap.core.formats.webanno.reader import (
     MACHINE_MADE,
     WebAnnoDocument,
     chain_columns,
-    name_feature,
     parse,
     relation_label,
 )
@@ -46,9 +54,7 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     content, original = source["content"], parse(source, Path())
     if not unedited(replace(snapshot, made_with=""), original.snapshot):
         newline = "\r\n" if "\r\n" in content else "\n"
-        if not original.layers:
-            original = parse({"content": _with_chain_layer(original)}, Path())
-        content = newline.join(_edited(snapshot, original, losses))
+        content = newline.join(_edited(snapshot, _with_room(snapshot, original), losses))
     return {".tsv": content.encode()}
 
 
@@ -72,22 +78,65 @@ def _located(address: str, text: str, start: int, end: int, offsets: Utf16Offset
 
 def _with_chain_layer(original: WebAnnoDocument) -> str:
     """Chain layers stand between span layers and relation layers."""
-    tsv, lines = original.tsv, list(original.tsv.lines)
+    tsv = original.tsv
     column = next((layer.columns[0] for layer in tsv.layers if layer.kind == "RL"), tsv.width)
-    for row in tsv.rows:
-        lines[row.line] = "\t".join([*row.cells[:column], "_", "_", *row.cells[column:], ""])
-    earlier = (
-        n for n, line in enumerate(lines) if line.lstrip().startswith(("#FORMAT=", "#T_SP="))
-    )
-    body = next((n for n, line in enumerate(lines) if line.startswith("#Text=")), len(lines))
-    lines.insert(max(n for n in earlier if n < body) + 1, _CHAINS)
-    return "\n".join(lines)
+    return with_layer(tsv, _CHAINS, 2, column)
+
+
+def _with_room(snapshot: Snapshot, original: WebAnnoDocument) -> WebAnnoDocument:
+    """With a layer for the chains, and a feature for each attribute."""
+    source = original.snapshot.document.source
+    if not original.layers:
+        original = parse(source | {"content": _with_chain_layer(original)}, Path())
+    described = attribute_layer(original.tsv)
+    used = {
+        feature_name(name)
+        for layer, own in _by_layer(snapshot, original)
+        for fields in _apart(own, layer).values()
+        for name in fields
+    }
+    if missing := sorted(used.difference(described.features if described else ())):
+        content = with_attribute_features(original.tsv, missing)
+        original = parse(source | {"content": content}, Path())
+    return original
+
+
+def _by_layer(
+    snapshot: Snapshot, original: WebAnnoDocument
+) -> Iterator[tuple[MentionLayer, Snapshot]]:
+    """An entity goes into the layer of its first mention that the source had."""
+    given = {s.found.id: layer for layer in original.layers for s in layer.spans if s.found}
+    homes = [
+        (entity, next((given[id] for id in entity.mentions if id in given), original.layers[0]))
+        for entity in snapshot.entities
+    ]
+    for layer in original.layers:
+        others = [id for entity, home in homes if home is not layer for id in entity.mentions]
+        yield layer, without_mentions(snapshot, others)
+
+
+def _apart(snapshot: Snapshot, mentions: MentionLayer) -> dict[int, Fields]:
+    """The attributes for which a layer has no feature."""
+    own = attribute_features(mentions.layer)
+    given = mention_fields(snapshot, own).items()
+    return {id: {name: fields[name] for name in fields if name not in own} for id, fields in given}
+
+
+def _attribute_spans(
+    snapshot: Snapshot, fields: dict[int, Fields], layer: TsvLayer
+) -> Iterator[tuple[int, list[str]]]:
+    """A mention that shares its words with another gets a span even if it has no attribute."""
+    described = {each.spans for each in snapshot.mentions if fields.get(each.id)}
+    for number, mention in enumerate(snapshot.mentions, 1):
+        if mention.spans in described:
+            own = {feature_name(name): value for name, value in fields.get(mention.id, {}).items()}
+            values = (escaped_value(own.get(name, "")) or "*" for name in layer.features)
+            yield mention.id, [f"{value}[{number}]" for value in values]
 
 
 def _edited(snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> Iterator[str]:
-    """An entity goes into the layer of its first mention that the source had."""
     cells = _CellTable(original.tsv, snapshot.document.text)
-    losses.drop_extras(replace(snapshot, entities=(), relations=()))
+    losses.drop_extras(replace(snapshot, entities=(), relations=()), FIELDS)
     snapshot = without_mentions(snapshot, snapshot.non_referring)
     broken = [
         m.id for m in snapshot.mentions if len(normalise_spans(snapshot.document.text, m.spans)) > 1
@@ -98,19 +147,19 @@ def _edited(snapshot: Snapshot, original: WebAnnoDocument, losses: Losses) -> It
     wordless = [id for id, covered in rows.items() if not covered]
     losses.drop(len(wordless), "tokenless mention")
     snapshot = without_mentions(snapshot, wordless)
-    given = {s.found.id: layer for layer in original.layers for s in layer.spans if s.found}
-    homes = [
-        (entity, next((given[id] for id in entity.mentions if id in given), original.layers[0]))
-        for entity in snapshot.entities
-    ]
-    between_layers = len(snapshot.relations)
-    for layer in original.layers:
-        others = [id for entity, home in homes if home is not layer for id in entity.mentions]
-        own = without_mentions(snapshot, others)
+    between_layers, apart = len(snapshot.relations), dict[int, Fields]()
+    for layer, own in _by_layer(snapshot, original):
+        apart |= _apart(own, layer)
         between_layers -= len(own.relations)
         _LayerWriter(own, original, layer, rows, cells).write(losses)
     losses.note(between_layers, "relation", "dropped {} between two layers")
-    layers = (layer for each in original.layers for layer in (each.layer, *each.relation_layers))
+    layers = [layer for each in original.layers for layer in (each.layer, *each.relation_layers)]
+    if described := attribute_layer(original.tsv):
+        layers.append(described)
+        for name in {name for fields in apart.values() for name in fields}:
+            losses.respell("attribute name", name, feature_name(name))
+        for id, values in _attribute_spans(snapshot, apart, described):
+            cells.put(rows[id], described.columns, values)
     return cells.lines([column for layer in layers for column in layer.columns])
 
 
@@ -180,10 +229,12 @@ class _LayerWriter:
             id: e for e in original.snapshot.entities for id in e.mentions if id in self._spans
         }
         self._retyped = retyped_mentions(snapshot, original.snapshot, original.found)
+        self._features = attribute_features(self._layer)
+        self._wanted = mention_fields(snapshot, self._features)
 
     def write(self, losses: Losses) -> None:
         named, relation_layers = name_feature(self._layer), self._mentions.relation_layers
-        held = ["entity type"] * (bool(self._layer.features) and named != 0)
+        held = list(FIELDS) + ["entity type"] * (bool(self._layer.features) and named != 0)
         held += ["entity name"] * (named is not None)
         if relation_layers and len(relation_layers[0].columns) > 1:
             held += ["bridging link", "split antecedent"]
@@ -194,7 +245,7 @@ class _LayerWriter:
             self._fill_relations(self._fill_spans(), losses)
 
     def _values(self, id: int, count: int) -> list[str]:
-        """A mention's features as they were, but for a type or a name that has changed."""
+        """A mention's features as they were, but for those that have changed."""
         marked = self._spans.get(id)
         values = list(marked.values) if marked else ["*"] * count
         entity, was = self._entity[id], self._was.get(id, Entity(()))
@@ -206,6 +257,10 @@ class _LayerWriter:
             values[0] = escaped_value(entity.type) or "*"
         if entity.name != was.name and (named := name_feature(self._layer)) is not None:
             values[named] = escaped_value(entity.name) or "*"
+        written = (marked and marked.found and marked.found.fields) or {}
+        for name, value in changed_fields(self._wanted.get(id, {}), written).items():
+            if name in self._features:
+                values[self._features[name]] = escaped_value(value) or "*"
         return values
 
     def _fill_chains(self) -> None:

@@ -1,0 +1,31 @@
+"""Which attributes still hold when given mentions are put into new chains."""
+
+from dataclasses import replace
+
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.language.project_settings import ProjectSettings
+
+# Fields of GUM that stand on each mention but describe its chain.
+_OF_THE_CHAIN = ("link", "centering", "salience")
+_INFORMATION_STATUS = "infstat"  # it says, among other things, whether a mention is the first
+
+
+def with_given_attributes(
+    resolved: Snapshot, given: Snapshot, project: ProjectSettings
+) -> Snapshot:
+    """A mention keeps what was said of it, but nothing that was said of its old chain."""
+    stale = {*_OF_THE_CHAIN, *(each.name for each in project.attributes if each.on == "entity")}
+    was_first = {entity.mentions[0] for entity in given.entities}
+    is_first = {entity.mentions[0] for entity in resolved.entities}
+    old_ids: dict[object, list[int]] = {}
+    for mention in reversed(given.mentions):
+        old_ids.setdefault(mention.spans, []).append(mention.id)
+    attributes = {}
+    for mention in resolved.mentions:
+        old = old_ids[mention.spans].pop()
+        kept = {k: v for k, v in given.attributes.get(old, {}).items() if k not in stale}
+        if (old in was_first) != (mention.id in is_first):
+            kept.pop(_INFORMATION_STATUS, None)
+        if kept:
+            attributes[mention.id] = kept
+    return replace(resolved, attributes=attributes)
