@@ -198,6 +198,7 @@ class Annotation:
             ],
             unsure=dict(facts.notes["unsure"]),
             machine_made=machine_made and not all(entity.settled for entity in entities),
+            guidelines=facts.guidelines if facts.finished else "",
             attributes=attributes,
             voices={key: id for key, id in facts.voices.items() if id in facts.mentions},
             letters={k: v for k, v in facts.letters.items() if v[0] in facts.mentions},

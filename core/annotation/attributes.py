@@ -33,15 +33,27 @@ class Attribute:
 
 
 def value_of(annotation: Annotation, id: int, attribute: Attribute) -> str:
-    """For a mention or for its entity, as the attribute has it; empty if it is not set."""
+    """For a mention or for its entity, as the attribute has it; empty if it is not set.
+
+    A file, or the project before it changed, may have put the value on the other of the two.
+    """
+    of_mention, of_entity = OF_MENTION + attribute.name, OF_ENTITY + attribute.name
     if attribute.on == "entity":
-        return annotation.entity_note(id, attribute.note)
-    return annotation.facts.note(id, attribute.note) or ""
+        return annotation.entity_note(id, of_entity) or annotation.entity_note(id, of_mention)
+    return annotation.facts.note(id, of_mention) or annotation.entity_note(id, of_entity)
 
 
 def set_value(annotation: Annotation, id: int, attribute: Attribute, value: str) -> None:
     """Inside an action. An empty value clears it."""
+    of_mention, of_entity = OF_MENTION + attribute.name, OF_ENTITY + attribute.name
     if attribute.on == "entity":
-        linking.set_entity_note(annotation, id, attribute.note, value)
-    else:
-        linking.set_note(annotation, id, attribute.note, value or None)
+        if of_mention in annotation.facts.notes:
+            linking.set_entity_note(annotation, id, of_mention, "")
+        linking.set_entity_note(annotation, id, of_entity, value)
+        return
+    if shared := annotation.entity_note(id, of_entity):  # each mention takes it over
+        for other in annotation.in_text_order(annotation.chains.chain(id)):
+            own = annotation.facts.note(other, of_mention)
+            linking.set_note(annotation, other, of_mention, own or shared)
+        linking.set_entity_note(annotation, id, of_entity, "")
+    linking.set_note(annotation, id, of_mention, value or None)

@@ -81,6 +81,7 @@ class Snapshot:
     adjudicated: bool = False  # it decides between several annotators' versions
     made_with: str = ""  # the name and version of the model, if it is machine-made
     outdated: str = ""  # why an adjudication is behind the annotators' work, and what to do
+    guidelines: str = ""  # the digest of the project's guidelines when it was marked finished
     # The project's own attributes of mentions: for a mention's id, values by name.
     attributes: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     # Where a person has said it: a mention's id, by the start of a quotation and its role there.

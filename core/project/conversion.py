@@ -9,6 +9,7 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats.registry import stem
 from corefmap.core.formats.write_back import distinct_names
 from corefmap.core.progress import ProgressReporter, silently
+from corefmap.core.resolvers.interface import ResolverSettings
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,8 @@ class Preparation:
     """The analysis that documents need before they are written in the target format."""
 
     target: str  # the name of a format, "pairs" or "resolved"
-    lang: str | None
+    settings: ResolverSettings  # with the language, if one is asked for, and the scheme
     pipeline: str | None
-    scheme: str
     analyse: bool  # add trees to documents that have their tokens
 
     def analyses(self, snapshot: Snapshot) -> bool:
@@ -34,19 +34,18 @@ class Preparation:
     ) -> Snapshot:
         """Raw text is analysed for its tokens. Only a journal keeps the proposals."""
         document, analyses = snapshot.document, self.analyses(snapshot)
-        if not (analyses or self.lang or self.target in ("pairs", "resolved")):
+        if not (analyses or self.settings.lang or self.target in ("pairs", "resolved")):
             return snapshot
         from corefmap.core.language.languages import language_of
 
-        document = replace(document, lang=(lang := language_of(document, self.lang)))
+        document = replace(document, lang=(lang := language_of(document, self.settings.lang)))
         if not analyses:
             return replace(snapshot, document=document)
-        from corefmap.core.resolvers.interface import ResolverSettings
         from corefmap.core.resolvers.resolving import analyser_for
 
         proposes = self.target == "journal" and (document.format == "text" or not snapshot.mentions)
         analyser = analyser_for(
-            ResolverSettings(lang=lang, scheme=self.scheme), self.pipeline, proposes, encodes=False
+            replace(self.settings, lang=lang), self.pipeline, proposes, encodes=False
         )
         document, proposals = analyser.analyse(document, jobs, progress)
         document = replace(document, vectors=None)
@@ -55,7 +54,7 @@ class Preparation:
         annotation = Annotation.imported(snapshot)
         annotation.propose(mention.spans[0] for mention in proposals)
         proposed = annotation.snapshot(document, snapshot.machine_made)
-        return replace(proposed, made_with=snapshot.made_with, scheme=self.scheme)
+        return replace(proposed, made_with=snapshot.made_with, scheme=self.settings.scheme)
 
 
 def stems(sources: Sequence[Path], folder: Path) -> list[str]:

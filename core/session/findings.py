@@ -1,4 +1,4 @@
-"""What a reviewer should look at: conflicts, unsettled chains, odd spans and suspicious chains."""
+"""What a reviewer should look at: conflicts, odd chains and spans, and breaches of the scheme."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,8 +14,13 @@ from corefmap.core.formats.export import conflicts
 from corefmap.core.formats.losses import without_proposals
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender
 from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
+from corefmap.core.session.violations import singletons, violations
 
-Kind = Literal["conflict", "unsettled", "repeated", "crossing", "gender", "name"]
+Kind = Literal[
+    "conflict", "unsettled", "repeated", "crossing", "gender", "name", "scheme", "singleton"
+]
+_LISTED = 20  # mentions that lack one attribute, above which they are one finding
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Finding:
     mentions: tuple[int, ...]  # ids: first the place to go to, then what it clashes with
 
 
-def findings(snapshot: Snapshot) -> list[Finding]:
+def findings(snapshot: Snapshot, project: ProjectSettings = NO_PROJECT) -> list[Finding]:
     """In text order. Loads no model, and takes time in proportion to the mentions."""
     review = _Checks(without_proposals(snapshot))
     found = [
@@ -37,6 +42,7 @@ def findings(snapshot: Snapshot) -> list[Finding]:
         *review.crossing(),
         *review.he_with_she(),
         *review.split_names(),
+        *review.scheme(project),
     ]
     untouched = tuple(mention.id for mention in snapshot.mentions if mention.proposed)
     if untouched and not snapshot.machine_made:
@@ -79,6 +85,23 @@ class _Checks:
         for chain in chains:
             rest = f" and {counted(len(chain) - 1, 'more mention')}" * (len(chain) > 1)
             yield Finding("unsettled", f"unsettled: {self._quoted(chain[0])}{rest}", chain)
+
+    def scheme(self, project: ProjectSettings) -> Iterator[Finding]:
+        found = violations(self._snapshot, project)
+        for attribute in project.attributes:
+            ids = [v.mention for v in found if v.kind == "missing" and v.attribute is attribute]
+            if len(ids) > _LISTED:
+                found = [v for v in found if v.kind != "missing" or v.attribute is not attribute]
+                more = counted(len(ids) - 1, f"more {attribute.on}")
+                message = f"missing {attribute.name}: {self._quoted(ids[0])} and {more} have none"
+                yield Finding("scheme", message, tuple(ids))
+        for each in found:
+            message = each.message(self._wording[each.mention], project)
+            yield Finding("scheme", message, (each.mention,))
+        if alone := singletons(self._snapshot, project):
+            rest = f" and {len(alone) - 1:,} more" * (len(alone) > 1)
+            message = f"singleton: {self._quoted(alone[0])}{rest}; the project counts none"
+            yield Finding("singleton", message, tuple(alone))
 
     def repeated(self) -> Iterator[Finding]:
         for a, b in pairwise(self._snapshot.mentions):

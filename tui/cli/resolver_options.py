@@ -2,19 +2,20 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from corefmap.core.errors import CorefmapError
 from corefmap.core.language.mentions.detectors import DETECTORS, MODEL
+from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
 from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES, scheme_named
-from corefmap.core.model.catalogue import GET_LARGE, LARGE, SMALL, model_folder, require_installed
+from corefmap.core.model.catalogue import GET_LARGE, model_folder
 from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
 from corefmap.core.resolvers.registry import NAMES, check
+from corefmap.tui.cli.corpora import scheme_and_path
 from corefmap.tui.cli.language_options import Lang, Pipeline
 from corefmap.tui.cli.report import warn
 
@@ -80,21 +81,21 @@ class SuggestionOptions:
             help=f"What counts as a mention and as a link. Default: {DEFAULT_SCHEME}.",
         ),
     ] = None
+    project: ProjectSettings = NO_PROJECT  # of the command's input; no option
+
+    @property
+    def flags(self) -> frozenset[str]:
+        """The names of the options that were typed."""
+        return frozenset(name for name, value in vars(self).items() if value) - {"project"}
 
     def settings(self) -> ResolverSettings:
         """Checked, so that a mistake is refused before any long work."""
-        model, weights = self.model, None
-        if model and model not in (SMALL, LARGE):
-            if not Path(model).exists():
-                remedy = "name small, large or a file from `corefmap train resolver`"
-                raise CorefmapError(f"there is no model {model!r}", remedy)
-            model, weights = (model, None) if Path(model).is_dir() else (None, Path(model))
+        from corefmap.core.project.project_options import settings_in, with_model
+
         settings = ResolverSettings(
             name=self.resolver or DEFAULT_RESOLVER,
             lang=self.lang,
             scheme=scheme_named(self.scheme or DEFAULT_SCHEME).name,
-            model=model,
-            weights=weights,
             detector=self.detector or MODEL,
             suggest_from=self.suggest_from,
             passes_off=tuple(self.passes_off or ()),
@@ -102,13 +103,12 @@ class SuggestionOptions:
             knowledge=self.knowledge,
         )
         check(settings)
-        if weights:
-            from corefmap.core.resolvers.weights import chosen
+        if self.model:
+            settings = with_model(settings, self.model)
+        return settings_in(self.project, settings, self.flags)
 
-            chosen(settings)
-        elif model:
-            require_installed(model)
-        return settings
+    def within(self, project: ProjectSettings) -> "SuggestionOptions":
+        return replace(self, project=project, pipeline=self.pipeline or project.pipeline)
 
 
 def warn_of_unknown_languages(settings: ResolverSettings, documents: Iterable["Document"]) -> None:
@@ -124,19 +124,30 @@ def warn_of_unknown_languages(settings: ResolverSettings, documents: Iterable["D
 _Callback = Callable[..., None]
 
 
-def with_suggestion_options(*left_out: str) -> Callable[[_Callback], _Callback]:
+def with_suggestion_options(
+    *left_out: str, in_project: bool = True
+) -> Callable[[_Callback], _Callback]:
     """Gives a command these options, but for some, in place of its parameter `suggestions`.
 
-    Typer has no groups of options: it reads a function's signature.
+    Typer has no groups of options: it reads a function's signature. `in_project` adds the
+    settings of the project in which the command's first argument lies.
     """
     fields = inspect.signature(SuggestionOptions).parameters
-    shared = [each for name, each in fields.items() if name not in left_out]
+    shared = [each for name, each in fields.items() if name not in (*left_out, "project")]
 
     def decorated(command: _Callback) -> _Callback:
         @wraps(command)
         def run(**arguments: Any) -> None:
             own = {each.name: arguments.pop(each.name) for each in shared}
-            command(suggestions=SuggestionOptions(**own), **arguments)
+            suggestions = SuggestionOptions(**own)
+            if in_project:
+                from corefmap.core.project.project_options import one_project
+
+                given = arguments[next(iter(inspect.signature(command).parameters))]
+                named = given if isinstance(given, list) else [given]
+                paths = [scheme_and_path(str(each), "")[1] for each in named]
+                suggestions = suggestions.within(one_project(paths))
+            command(suggestions=suggestions, **arguments)
 
         parameters = [
             each.replace(kind=inspect.Parameter.KEYWORD_ONLY)

@@ -10,6 +10,7 @@ from corefmap.tui.cli.report import print_json, warn
 from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
+    from corefmap.core.language.project_settings import ProjectSettings
     from corefmap.core.project.files import InputDocument
 
 
@@ -21,14 +22,18 @@ def command(
 ) -> None:
     """List conflicts, unsettled mentions, faulty lines, odd spans and suspicious chains.
 
-    Exits with 1 if there are any, and with 2 if a file cannot be read.
+    In a project, also all that departs from its scheme. Exits with 1 if there are any, and with 2
+    if a file cannot be read.
 
     Example: corefmap check corpus/
     """
     from corefmap.core.document.messages import counted
     from corefmap.core.formats.journal.branches import ForkedJournal
+    from corefmap.core.project.project_file import project_of
+    from corefmap.core.session.violations import under_earlier_guidelines
 
     found: list[dict[str, Any]] = []
+    earlier: list[dict[str, str]] = []  # the documents that were finished under other guidelines
     documents, unreadable = 0, False
 
     def report(error: CorefmapError) -> None:
@@ -41,20 +46,27 @@ def command(
             warn(error)
             unreadable = True
 
+    for path in paths:
+        project_of(path)  # a mistake in the project's file is told even if there is no document
     for each in read_opened(paths, format, annotator, report, quiet=True):
-        found += sorted(_findings(each), key=lambda finding: finding["line"])
+        project = project_of(each.source)
+        found += sorted(_findings(each, project), key=lambda finding: finding["line"])
+        if under_earlier_guidelines(each.snapshot.guidelines, project):
+            earlier.append({"file": str(each.file), "document": each.snapshot.document.name})
         documents += 1
     if json:
-        print_json({"documents": documents, "findings": found})
+        print_json({"documents": documents, "findings": found, "earlier_guidelines": earlier})
     else:
         for finding in found:
             print(printable(str(Problem(finding["message"], finding["file"], finding["line"]))))
+        for where in earlier:
+            warn(f"{where['file']}: finished under earlier guidelines; open it, and D confirms it")
         if documents:
             warn(f"{counted(len(found), 'finding')} in {counted(documents, 'document')}")
     raise typer.Exit(2 if unreadable else 1 if found else 0)
 
 
-def _findings(opened: "InputDocument") -> Iterator[dict[str, Any]]:
+def _findings(opened: "InputDocument", project: "ProjectSettings") -> Iterator[dict[str, Any]]:
     from corefmap.core.session.findings import findings
 
     snapshot = opened.snapshot
@@ -63,7 +75,7 @@ def _findings(opened: "InputDocument") -> Iterator[dict[str, Any]]:
     file = opened.file.parent / other if other else opened.file
     where = {"file": str(file), "document": document.name}
     said = set()
-    for finding in findings(snapshot):
+    for finding in findings(snapshot, project):
         line, message = snapshot.lines.get(finding.mentions[0], 1), finding.message
         said.add((line, message))
         if len(document.tokens.sentences) > 1:

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import Problem
-from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES, scheme_named
+from corefmap.core.language.project_settings import PROJECT_FILE
+from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
 from corefmap.tui.cli.inputs import As, Force, From, To, read_opened
 from corefmap.tui.cli.language_options import Lang, Pipeline
 from corefmap.tui.cli.report import warn, with_progress
+from corefmap.tui.cli.resolver_options import SuggestionOptions
 
 if TYPE_CHECKING:
     from corefmap.core.annotation.snapshot import Snapshot
@@ -58,16 +60,16 @@ def command(
     Example: corefmap convert story.coref.jsonl story.conllu
     """
     from corefmap.core.formats.output_files import refuse_existing
-    from corefmap.core.project.conversion import Preparation
     from corefmap.tui.cli.outputs import OutputTarget
 
-    out, scheme = Path(named), scheme_named(named_scheme or DEFAULT_SCHEME).name
+    out, asked = Path(named), SuggestionOptions(lang=lang, pipeline=pipeline, scheme=named_scheme)
+    asked.settings()
     table = (to or out.suffix).lower().removeprefix(".")
     if table in _TABLES:
         refuse_existing(out, force)
         opened = list(read_opened([source], from_, annotator))
-        preparation = Preparation("pairs", lang, pipeline, scheme, analyse or bool(pipeline))
-        _write_pairs(opened, _prepared(opened, preparation), out, table, window, force)
+        snapshots = _prepared(opened, "pairs", asked, analyse or bool(pipeline))
+        _write_pairs(opened, snapshots, out, table, window, force)
         return
     output = OutputTarget(out, to, force)
     opened = list(read_opened([source], from_, annotator))
@@ -75,24 +77,57 @@ def command(
         out.mkdir(parents=True, exist_ok=True)
     output.plan(source, opened)
     target = "resolved" if output.rewrites else output.format.name
-    trees = analyse or bool(pipeline) or output.rewrites
-    snapshots = _prepared(opened, Preparation(target, lang, pipeline, scheme, trees))
-    if named_scheme:
-        snapshots = [replace(each, scheme=each.scheme or scheme) for each in snapshots]
-    output.write(snapshots)
+    snapshots = _prepared(opened, target, asked, analyse or bool(pipeline) or output.rewrites)
+    output.write(snapshots if target == "journal" else _counting(opened, snapshots, out))
 
 
-def _prepared(opened: Sequence["InputDocument"], preparation: "Preparation") -> list["Snapshot"]:
-    """Analysis uses every core: for the parts of one document, or for several documents."""
-    snapshots = [each.snapshot for each in opened]
-    if not any(map(preparation.analyses, snapshots)):
-        return list(map(preparation.ready, snapshots))
+def _prepared(
+    opened: Sequence["InputDocument"], target: str, asked: SuggestionOptions, analyse: bool
+) -> list["Snapshot"]:
+    """Each as its project has it. Analysis uses every core, also for the parts of one document."""
+    from corefmap.core.project.conversion import Preparation
+    from corefmap.core.project.project_file import project_of
+
+    jobs = []
+    for each in opened:
+        project, snapshot = project_of(each.source), each.snapshot
+        if scheme := asked.scheme or project.scheme:
+            snapshot = replace(snapshot, scheme=snapshot.scheme or scheme)
+        # Only the proposals in a journal need a model.
+        options = asked.within(project if target == "journal" else replace(project, model=None))
+        jobs.append((Preparation(target, options.settings(), options.pipeline, analyse), snapshot))
+    if not any(preparation.analyses(snapshot) for preparation, snapshot in jobs):
+        return list(map(_ready, jobs))
     from corefmap.core.parallel import cores, spread
 
-    if len(snapshots) == 1:
-        return [preparation.ready(snapshots[0], cores(), with_progress)]
-    ready = spread(preparation.ready, snapshots, cores())
-    return list(with_progress(ready, "Analysing", len(snapshots)))
+    if len(jobs) == 1:
+        return [jobs[0][0].ready(jobs[0][1], cores(), with_progress)]
+    return list(with_progress(spread(_ready, jobs, cores()), "Analysing", len(jobs)))
+
+
+def _ready(job: tuple["Preparation", "Snapshot"]) -> "Snapshot":
+    return job[0].ready(job[1])
+
+
+def _counting(
+    opened: Sequence["InputDocument"], snapshots: Sequence["Snapshot"], out: Path
+) -> list["Snapshot"]:
+    """Without the singletons of a project that wants none."""
+    from corefmap.core.document.messages import counted
+    from corefmap.core.formats.export import refuse_open_disputes
+    from corefmap.core.formats.losses import without_mentions, without_proposals
+    from corefmap.core.project.project_file import project_of
+    from corefmap.core.session.violations import singletons
+
+    kept, count = [], 0
+    for each, snapshot in zip(opened, snapshots, strict=True):
+        if alone := singletons(without_proposals(snapshot), project_of(each.source)):
+            refuse_open_disputes(snapshot)  # the unsettled mentions that show them may be alone
+        kept.append(without_mentions(snapshot, alone))
+        count += len(alone)
+    if count:
+        warn(Problem(f"left out {counted(count, 'singleton')}, as {PROJECT_FILE} asks", out))
+    return kept
 
 
 def _write_pairs(

@@ -32,7 +32,7 @@ ConfigFile = Annotated[
 ]
 
 
-@with_suggestion_options()
+@with_suggestion_options(in_project=False)
 def command(
     *,
     path: Annotated[
@@ -69,6 +69,7 @@ def command(
     """
     gc.disable()  # until `run`: nothing that is loaded on the way there is garbage
     from corefmap.core.language.languages import primary_code
+    from corefmap.core.project.project_options import options_at
     from corefmap.core.session import SessionOptions
 
     config = configuration(config_file, theme)
@@ -88,8 +89,9 @@ def command(
         settings,
         scheme_asked=asked.scheme is not None,
         proposals=defaults.proposals if proposals is None else proposals,
+        flags=asked.flags if proposals is None else asked.flags | {"proposals"},
     )
-    run(screen_of(path, options, format), config)
+    run(screen_of(path, options_at(path, options) if path else options, format), config)
 
 
 def configuration(path: Path | None, theme: str | None) -> "Config":

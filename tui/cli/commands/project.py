@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.language.project_settings import NO_PROJECT
 from corefmap.tui.cli.inputs import As, Force, To, read_opened
 from corefmap.tui.cli.report import warn, with_progress
 from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion_options
 
 
-@with_suggestion_options("suggest_from", "passes_off", "name_lists", "knowledge")
+@with_suggestion_options("suggest_from", "passes_off", "name_lists", "knowledge", in_project=False)
 def command(
     source: Annotated[Path, typer.Argument(help="A file or a folder, annotated or not.")],
     target: Annotated[Path, typer.Argument(help="Its translation.")],
@@ -46,20 +47,25 @@ def command(
     """
     from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores
+    from corefmap.core.project.project_options import one_project
     from corefmap.core.project.projection import Projection, paired, projected
     from corefmap.core.projection import pharaoh
     from corefmap.core.resolvers.resolving import Resolving
     from corefmap.tui.cli.outputs import OutputTarget
 
-    settings = replace(suggestions, lang=source_lang).settings()
-    lang, pipeline = suggestions.lang, suggestions.pipeline
+    of_source, of_target = one_project([source]), one_project([target])
+    if of_target == of_source:  # its language is that of the originals
+        of_target = NO_PROJECT
+    options = replace(suggestions, lang=source_lang, pipeline=source_pipeline).within(of_source)
+    resolving = Resolving(options.settings(), options.pipeline)
+    lang, pipeline = suggestions.lang or of_target.lang, suggestions.pipeline or of_target.pipeline
     output = OutputTarget(out, to, force)
     originals, targets = list(read_opened([source], None, annotator)), list(read_opened([target]))
     sources = paired(originals, targets, target)
     read = [path for each in originals for path in (each.source, each.file)]
     output.plan(target, targets, [*read, alignments] if alignments else read)
 
-    projection = Projection(Resolving(settings, source_pipeline), lang, pipeline, cores())
+    projection = Projection(resolving, lang, pipeline, cores())
     pairs = [
         (projection.source(ours.snapshot), projection.target(theirs.snapshot))
         for ours, theirs in with_progress(

@@ -1,0 +1,78 @@
+"""A project's guidelines as paragraphs, and what is new in them since a person last read them."""
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.input_files import read_text
+from corefmap.core.formats.output_files import write_bytes
+from corefmap.core.session import Session
+from corefmap.core.session.violations import under_earlier_guidelines
+
+_OWN_LINE = re.compile(r"\s*([#>|]|[-*+•] |\d+[.)] |[-=_*]{3})")  # it continues no paragraph
+_ONE_LINE = re.compile(r"\s*([#|]|[-=_*]{3,}$)| {4}|\t")  # and no line continues this one
+_WRAPPED = 60  # columns; a shorter line was ended on purpose
+
+
+def paragraphs(text: str) -> list[str]:
+    """Lines, with those of hard-wrapped prose joined. Examples keep their lines and indentation."""
+    found: list[str] = []
+    fenced = continues = False
+    for line in map(str.rstrip, text.strip("\r\n").splitlines()):
+        if line.lstrip().startswith("```"):
+            fenced, continues = not fenced, False
+        elif fenced:
+            found.append(f"    {line}".expandtabs(4))
+        elif continues and line and not _OWN_LINE.match(line):
+            found[-1] += f" {line.strip()}"
+            continues = len(line) >= _WRAPPED
+        elif line or found[-1:] != [""]:
+            found.append(line.expandtabs(4))
+            continues = len(line) >= _WRAPPED and not _ONE_LINE.match(line)
+    return found
+
+
+class ReadGuidelines:
+    """The guidelines as one person last saw them. The copy lies in that account's own folder."""
+
+    def __init__(self, guidelines: Path, annotator: str) -> None:
+        self._guidelines = guidelines
+        key = hashlib.sha256(os.fsencode(f"{guidelines.resolve()}\n{annotator}")).hexdigest()[:24]
+        self._copy = user_state_path("corefmap") / "guidelines" / key
+
+    def text(self) -> str | None:
+        """None if the person has never seen them."""
+        with suppress(OSError, CorefmapError):
+            return read_text(self._copy)
+        return None
+
+    def remember(self, text: str) -> None:
+        with suppress(OSError, CorefmapError):  # the person is then told of the change once more
+            self._copy.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._copy.parent.mkdir(mode=0o700, exist_ok=True)
+            write_bytes(self._copy, text.encode(), overwrite=True, like=self._guidelines)
+
+
+def guidelines_notices(session: Session) -> list[str]:
+    """What a person who opens a document should know. A change is told until they have read it."""
+    project, facts = session.options.project, session.annotation.facts
+    if project.guidelines is None or session.locked:
+        return []
+    try:
+        text = read_text(project.guidelines)
+    except (OSError, CorefmapError):
+        return [f"the guidelines, {project.guidelines.name}, cannot be read as text"]
+    notices, read = [], ReadGuidelines(project.guidelines, session.annotation.annotator)
+    if (before := read.text()) is None:
+        read.remember(text)
+        notices.append("this project has guidelines: K shows them")
+    elif before.split() != text.split():
+        notices.append("the guidelines have changed: K shows what is new")
+    if facts.finished and under_earlier_guidelines(facts.guidelines, project):
+        notices.append("this document was finished under earlier guidelines: D confirms it")
+    return notices
