@@ -18,7 +18,7 @@ from corefmap.core.document.heads import head_word
 from corefmap.core.document.messages import quote
 from corefmap.core.document.vectors import Quantised, WordVectors
 from corefmap.core.errors import CorefmapError, Problem
-from corefmap.core.formats.journal.lines import AnalysisLine, Sitting
+from corefmap.core.formats.journal.lines import AnalysisLine, Carried, Sitting
 from corefmap.core.language.mentions.detectors import MODEL
 from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
 from corefmap.core.resolvers.interface import Ranking, Resolver, ResolverSettings
@@ -132,6 +132,7 @@ class Session:
         self.downloading = False  # the large model is being fetched
         self.lacks_model = False  # none that is installed knows the language
         self.name_ranks: dict[Mention, int] = {}  # how well each names its entity, once asked
+        self.carried: Carried | None = None  # what the last change of the text touched
         self.listeners: list[ActionListener] = []
         self._resolver = resolver
         self._sitting_recorded = False
