@@ -52,7 +52,8 @@ class ChainRows:
 
     chain: IntArray  # the row of the chain's first mention; -1 if non-referring
     size: IntArray  # mentions in the chain
-    settled: NDArray[np.bool_]
+    settled: NDArray[np.bool_]  # the reading pass does not stop here
+    marked: NDArray[np.bool_]  # its chain is settled as a whole, or it is non-referring
     number: IntArray  # the chain's number in `Chains`
 
     @classmethod
@@ -65,7 +66,9 @@ class ChainRows:
         first[index[::-1]] = backwards  # the last write wins
         chain = first.take(index)
         chain[standing == 2] = -1
-        return cls(chain, sizes.take(index), standing > 0, number)
+        linked = standing == 3  # only its link was seen, and a chain's first mention has none
+        settled = (standing > 0) & ~(linked & (chain == backwards[::-1]))
+        return cls(chain, sizes.take(index), settled, (standing != 0) & ~linked, number)
 
     def members(self, row: int) -> NDArray[np.intp]:
         """The rows of a mention's chain."""
