@@ -82,7 +82,7 @@ class EntitySearch:
         self._session, self._letters = session, letters
         annotation, text = session.annotation, session.document.text
         spans = zip(annotation.order.starts.tolist(), annotation.order.ends.tolist(), strict=True)
-        self._words = [text[start:end].casefold() for start, end in spans]
+        self._words = [f" {text[start:end]}".casefold() for start, end in spans]
         for name in ("name", "type"):
             for id, value in annotation.facts.notes[name].items():
                 self._words[annotation.order.row_of[id]] += f" {value.casefold()}"
@@ -91,8 +91,9 @@ class EntitySearch:
         """One row for each entity with a mention, name or type that holds every word of the query.
 
         With `near`, entities come by their distance from that row, earlier ones first, each as its
-        closest mention; else the largest come first, each as its first mention. An entity whose
-        letter was typed, as a capital, leads the list.
+        closest mention; else the largest come first, each as its first mention. Before either, a
+        mention that is the query goes first, and then one with a word that begins with it. An
+        entity whose letter was typed, as a capital, leads the list.
         """
         rows = self._session.annotation.rows
         hits = np.flatnonzero(rows.chain >= 0).tolist()
@@ -100,11 +101,16 @@ class EntitySearch:
             hits = [row for row in hits if word in self._words[row]]
         found = np.array(hits, np.intp)
         if near is None:
-            found = np.unique(rows.chain[found])
-            found = found[np.argsort(-rows.size[found], kind="stable")]
+            found = found[np.lexsort((rows.chain[found], -rows.size[found]))]
         else:
             found = np.concatenate([found[found < near][::-1], found[found > near]])
-            found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
+        if begun := "".join(f" {word}" for word in query.casefold().split()):
+            wordings = [self._words[row] for row in found.tolist()]
+            worse = [0 if each == begun else 1 if begun in each else 2 for each in wordings]
+            found = found[np.argsort(worse, kind="stable")]
+        found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
+        if near is None:
+            found = rows.chain[found]
         letters = self._letters if query.isupper() else None
         lettered = letters.row_of(query.strip()) if letters else None
         if lettered is None:
