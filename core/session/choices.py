@@ -1,6 +1,7 @@
 """What a mention may be given to, and what the reading pass expects it to be."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Protocol
 
 from corefmap.core.session.session import Session
@@ -19,6 +20,9 @@ class Offer(Protocol):
 
     @property
     def letters(self) -> str: ...
+
+    @property
+    def colour(self) -> int | None: ...
 
     def take(self, session: Session, id: int) -> None:
         """Give a mention to the entity and settle it. This is called inside an action."""
@@ -64,3 +68,9 @@ class Guess:
         """Whether the entity or the words may well be wrong."""
         confidence = 1.0 if self.choice.confidence is None else self.choice.confidence
         return confidence * self.span_confidence < DOUBTFUL
+
+
+def other_entities(session: Session, rows: list[int], row: int) -> list[int]:
+    """Those of some rows that are not in a mention's own chain."""
+    chain = session.annotation.rows.chain
+    return list(compress(rows, (chain[rows] != chain[row]).tolist()))

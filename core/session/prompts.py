@@ -1,10 +1,10 @@
 """Questions that a key of the reading pass asks, and that the next one or two keys answer."""
 
-from corefmap.core.document import Span
+from corefmap.core.document import Document, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session.choices import Choice
-from corefmap.core.session.entities import EntityLetters
 from corefmap.core.session.labels import LETTERS, labels
+from corefmap.core.session.letters import EntityLetters
 from corefmap.core.session.reading_steps import ReadingSteps
 from corefmap.core.session.span_choices import SpanChoice, sentence_at
 
@@ -21,12 +21,11 @@ class KeyPrompt:
 
     def __init__(self, steps: ReadingSteps) -> None:
         self._steps = steps
-        self.targets: dict[str, Span] = {}  # by what is left to type of their labels
 
     @property
     def labels(self) -> dict[Span, str]:
-        """The next character to type for each. It is drawn over the first one of the span."""
-        return {span: label[0] for label, span in self.targets.items()}
+        """For some words, the next character of their labels."""
+        return {}
 
     def answer(self, key: str) -> bool:
         """Returns whether more keys are wanted."""
@@ -46,16 +45,6 @@ class GuessPrompt(KeyPrompt):
         self._ids = dict(
             zip(labels(len(later), LETTERS), map(steps.session.id, later), strict=True)
         )
-        # Nested mentions may start together, so the shortest gets the first of its words.
-        order, free = steps.session.annotation.order, dict[int, int]()
-        for label, row in reversed(list(zip(self._ids, later, strict=True))):
-            start, end = order.mentions[row].spans[0]
-            starts = [word[0] for word in steps.session.document.words_within(start, end)]
-            place = next(
-                at for at in [*starts, *range(start, end), end] if at not in free or at == end
-            )
-            free[place] = row
-            self.targets[label] = place, place + 1
 
     def label_of(self, row: int) -> str:
         return next(label for label, id in self._ids.items() if id == self._steps.session.id(row))
@@ -71,11 +60,20 @@ class SpanPrompt(KeyPrompt):
 
     def __init__(self, steps: ReadingSteps) -> None:
         super().__init__(steps)
+        self.targets: dict[str, Span] = {}  # words, by what is left to type of their labels
         self.runners_up: list[SpanChoice] = []
         self.sentence = sentence_at(steps.session.document, steps.cursor.word[0])
         if not self.sentence:
             raise CorefmapError("this text has no sentences yet", "wait for its analysis")
         self._show()
+
+    @property
+    def labels(self) -> dict[Span, str]:
+        return {span: label[0] for label, span in self.targets.items()}
+
+    @staticmethod
+    def is_labelled(document: Document, word: Span) -> bool:
+        return document.text[slice(*word)] not in _PAUSES
 
     def answer(self, key: str) -> bool:
         document = self._steps.session.document
@@ -105,7 +103,7 @@ class SpanPrompt(KeyPrompt):
     def _show(self) -> None:
         document = self._steps.session.document
         words = map(document.tokens.word, self.sentence)
-        labelled = [word for word in words if document.text[slice(*word)] not in _PAUSES]
+        labelled = [word for word in words if self.is_labelled(document, word)]
         self.targets = dict(zip(labels(len(labelled), LETTERS), labelled, strict=True))
         self.region = document.tokens.span(self.sentence)
         self.runners_up = (

@@ -20,7 +20,7 @@ from corefmap.core.session.choices import (
     Offer,
 )
 from corefmap.core.session.session import Session
-from corefmap.core.session.span_choices import SpanChoices
+from corefmap.core.session.span_choices import SpanChoices, sentence_at
 from corefmap.core.session.unmarked_antecedents import unmarked_choices
 
 CHOICES = 9
@@ -100,6 +100,13 @@ class ReadingPass:
         token = min(tokens.covering(mention.spans[0]).start, len(tokens) - 1)
         return tokens.span(tokens.sentence_around(token))[1]
 
+    def unsettled_before(self, row: int) -> int:
+        """In its sentence. The list ranks without them, but a guess counts on their guesses."""
+        order, document = self._session.annotation.order, self._session.document
+        sentence = sentence_at(document, order.mentions[row].start)
+        first = order.starting_from(document.tokens.span(sentence)[0]) if sentence else row
+        return int(np.count_nonzero(~self._session.annotation.rows.settled[first:row]))
+
     def choices(self, row: int) -> list[Choice]:
         """At most nine, with "new entity" among them and the mention's own entity first."""
         ranked = self._with_own_first(row, self._session.annotation.rows.chain)
@@ -166,9 +173,6 @@ class ReadingPass:
             kind = self.suggested_type(each) if choice.is_new else ""
             found[each] = Guess(choice, entity, self.span_confidence(each), kind)
         return found
-
-    def provisional(self, row: int) -> dict[int, Choice]:
-        return {each: guess.choice for each, guess in self.guesses(row).items()}
 
     def look_ahead(self, row: int) -> set[int]:
         """Rank in advance what a step to either side, or accepting the sentence, will show.

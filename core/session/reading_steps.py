@@ -16,6 +16,8 @@ from corefmap.core.session.reading_pass import ReadingPass
 from corefmap.core.session.session import Session
 from corefmap.core.session.span_choices import SpanChoice, sentence_at
 
+_WORTH_SHOWING = 0.02
+
 
 class ReadingSteps:
     """The steps at the current mention. Those that rank need the pass to be ready for it."""
@@ -116,6 +118,14 @@ class ReadingSteps:
         if id == mention.id and mention.spans == (cycle[-1].span,):
             return cycle[:-1]
         return self.reading.spans.other_spans(self.row)
+
+    def shown_other_spans(self) -> list[SpanChoice]:
+        """The first of those, where they are likely enough to be worth a line on the screen."""
+        if self.session.annotation.rows.settled[self.row] or self.reading.by_recency:
+            return []
+        return list(
+            takewhile(lambda each: each.confidence >= _WORTH_SHOWING, self.other_spans()[:2])
+        )
 
     def take_other_span(self) -> None:
         mention, others = self.session.annotation.order.mentions[self.row], self.other_spans()

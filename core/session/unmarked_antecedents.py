@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Mention, Span
-from corefmap.core.document.heads import NOMINAL
+from corefmap.core.document.heads import NOMINAL, head_among
 from corefmap.core.language.features.categories import Definiteness, Gender, Kind, Number, Pronoun
 from corefmap.core.language.schemes import Scheme, scheme_named
 from corefmap.core.language.tree import Tree
 from corefmap.core.session.choices import Choice
 from corefmap.core.session.session import Session
-from corefmap.core.session.span_choices import SpanChoices, sentence_at
+from corefmap.core.session.span_choices import SpanChoice, SpanChoices, sentence_at
 
 _SENTENCES_BACK = 2
 _OFFERED = 2
@@ -27,6 +27,7 @@ class UnmarkedSpan:
     span: Span
     title: str
     letters: str = "+"
+    colour: int | None = None
 
     def take(self, session: Session, id: int) -> None:
         annotation = session.annotation
@@ -50,7 +51,9 @@ def unmarked_choices(session: Session, spans: SpanChoices, row: int) -> list[Cho
         tree = Tree(document, sentence)
         kinds = {
             "a coordination, not marked yet": _coordinations(tree, scheme) if plural else (),
-            "a clause, not marked yet": _clauses(tree) if abstract and back < 2 else (),
+            "a clause, not marked yet": _clauses(tree, spans.runners_up(sentence))
+            if abstract and back < 2
+            else (),
         }
         for reason, each in kinds.items():
             for span in each:
@@ -89,15 +92,23 @@ def _coordinations(tree: Tree, scheme: Scheme) -> Iterator[Span]:
             yield tree.starts[first], tree.ends[stop - 1]
 
 
-def _clauses(tree: Tree) -> Iterator[Span]:
-    """Each without the words that introduce it: whole, and up to a clause that is added to it."""
+def _clauses(tree: Tree, runners_up: list[SpanChoice]) -> Iterator[Span]:
+    """The model's, and the tree's: each whole, and up to a clause that is added to it."""
+    for span, _ in runners_up:
+        covered = tree.document.tokens.covering(span)
+        if _is_verb(tree, head_among(tree.document, covered) - tree.offset):
+            yield span
     left, right = tree.reach
     for head in range(len(tree)):
         if tree.deps[head] not in _CLAUSES:
             continue
-        if tree.pos[head] not in ("VERB", "AUX") and tree.child(head, "cop") is None:
+        if not _is_verb(tree, head) and tree.child(head, "cop") is None:
             continue
         own = [child for child in tree.children[head] if tree.deps[child] not in _INTRODUCING]
         first = min([head, *(left[child] for child in own)])
         for kept in (own, [c for c in own if tree.deps[c] not in ("conj", "parataxis")]):
             yield tree.starts[first], tree.ends[max([head, *(right[child] for child in kept)])]
+
+
+def _is_verb(tree: Tree, token: int) -> bool:
+    return tree.pos[token] in ("VERB", "AUX")

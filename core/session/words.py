@@ -137,6 +137,20 @@ class Selection:
     def to(self, word: Span) -> "Selection":
         return replace(self, fixed=word if self.roaming else self.fixed, free=word)
 
+    def turned(self) -> "Selection":
+        """With its other end free."""
+        return replace(self, fixed=self.free, free=self.fixed)
+
+    def in_other_unit(self, document: Document) -> "Selection":
+        """Moving by character if it moved by word, and the other way round."""
+        return replace(self, by_character=not self.by_character).over(document, self.span)
+
+    def with_gap(self) -> "Selection":
+        """Keep this part and move freely to another; or, once there, begin that one."""
+        if self.roaming:
+            return replace(self, roaming=False)
+        return replace(self, parts=self.spans, roaming=True).to(self.free)
+
     def stepped(self, document: Document, step: int) -> "Selection":
         start, end = self.free
         if self.by_character:

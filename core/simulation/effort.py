@@ -36,6 +36,7 @@ class Effort:
 
     mentions: int = 0
     keys: Counter[str] = field(default_factory=Counter)  # by what they were pressed for
+    pressed: list[str] = field(default_factory=list)  # the reading pass's keys, in order
     places: Counter[int | None] = field(default_factory=Counter)  # of the right choice, from 0
     firsts: list[tuple[float, bool]] = field(default_factory=list)  # confidence, and whether right
     purity: Purity = Purity()

@@ -1,94 +1,203 @@
-"""The reading pass, from the nine choices and the provisional entities that the screen shows."""
+"""The reading pass, played from what the screen shows and from knowing the right answer."""
 
 from collections.abc import Hashable
+from functools import partial
 
-from corefmap.core.annotation import linking
+import numpy as np
+
+from corefmap.core.annotation import marking
+from corefmap.core.document import Mention
+from corefmap.core.evaluation.assignment import best_matching
+from corefmap.core.language.schemes import scheme_named
 from corefmap.core.session import Session, entities
-from corefmap.core.session.reading_pass import Choice, ReadingPass
+from corefmap.core.session.choices import Choice, Guess, other_entities
+from corefmap.core.session.prompts import GuessPrompt, LetterPrompt
 from corefmap.core.simulation.effort import Effort
+from corefmap.core.simulation.keyboard import Keyboard
 from corefmap.core.simulation.oracle import Oracle
 from corefmap.core.simulation.repair import SpanRepair
 
-_WORTH_ARROWS = 2  # rows down the filtered list; to an entity further down, type on
+_WORTH_ARROWS = 1  # rows down the filtered list; to an entity further down, type on
+_IN_VIEW = 150  # code points before the cursor in which an entity's letter can be read
+_MAIN_ENTITIES = 5  # the largest ones, whose letters a person knows by heart
 
 
 class SimulatedReader:
-    """A perfect annotator in the reading pass."""
+    """A perfect annotator: reads a sentence, touches what is wrong, and accepts the rest."""
 
     def __init__(self, session: Session, oracle: Oracle, effort: Effort) -> None:
         self._session, self._oracle, self._effort = session, oracle, effort
-        self._reading = ReadingPass(session)
-        self._repair = SpanRepair(session, oracle, effort)
+        self._keyboard = Keyboard(session, effort)
+        self._press, self._steps = self._keyboard.press, self._keyboard.steps
+        self._reading, self._repair = self._steps.reading, SpanRepair(self._keyboard)
         self._known: dict[Hashable, int] = {}  # a settled mention's id for each entity met
+        self._passed = 0  # how many of the right mentions are marked and settled
+        # A scheme without singletons drops a stray mention that is simply left alone.
+        self._deletes = scheme_named(session.options.resolver.scheme).singletons
 
     def read(self) -> None:
         session, rows = self._session, self._session.annotation.rows
-        for row in rows.firsts.tolist():
-            if rows.settled[row]:
-                self._known[self._oracle.entity(session, row)] = session.id(row)
+        for row in rows.firsts[rows.settled[rows.firsts]].tolist():
+            self._known[self._oracle.entity(session, row)] = session.id(row)
         while True:
-            next_row = self._reading.next_unsettled()
-            if self._repair.mend(next_row):
-                continue
-            if next_row is None:
+            row = self._reading.next_unsettled()
+            if row is not None:
+                self._read_at(row)
+            elif missing := self._missing(len(session.document.text)):
+                self._repair.add(missing[0].spans)
+            else:
                 return
-            session.current_suggestions()
-            if not self._accept_sentence(next_row):
-                self._decide(next_row)
 
-    def _accept_sentence(self, row: int) -> bool:
-        """Press Space if all that it would accept is right."""
-        session, entity = self._session, self._oracle.entity
-        plan = self._reading.provisional(row)
-        if len(plan) < 2 or not self._repair.sound(list(plan)):
-            return False
-        met: dict[Hashable, int] = {}
-        for each, choice in plan.items():
-            own = entity(session, each)
+    def _read_at(self, row: int) -> None:
+        """One step towards the end of the sentence of the first unsettled mention."""
+        steps, order = self._steps, self._session.annotation.order
+        if steps.row != row:  # other words have put the current mention after this one
+            self._press("move", "k", partial(steps.cursor.go, steps.row - 1))
+            return
+        missing = self._missing(self._reading.shown_end(row))
+        corrections = self._corrections(row, missing)
+        guesses = self._reading.guesses(row)
+        fault = self._first_fault(guesses, corrections)
+        last = order.mentions[max(guesses) if fault is None else fault]
+        due = [each for each in missing if each not in corrections.values()]
+        due += [m for each, m in corrections.items() if each != fault and m.order < last.order]
+        if due:
+            self._repair.add(due[0].spans)
+        elif fault is None:
+            self._accept(guesses, None)
+        elif fault == row:
+            self._mend(row, corrections.get(row))
+        elif fault in corrections and not self._one_key_each(guesses, fault, corrections[fault]):
+            self._repair.add(corrections[fault].spans)
+        else:
+            self._accept(guesses, fault)
+
+    def _missing(self, end: int) -> list[Mention]:
+        """The right mentions that start before an offset and are not marked."""
+        annotation, right, found = self._session.annotation, self._oracle.mentions, []
+        for place in range(self._passed, len(right)):
+            if right[place].start >= end:
+                break
+            row = self._session.row(marking.mention_at(annotation, right[place].spans))
+            if row is None:
+                found.append(right[place])
+            elif place == self._passed and annotation.rows.settled[row]:
+                self._passed += 1
+        return found
+
+    def _corrections(self, row: int, missing: list[Mention]) -> dict[int, Mention]:
+        """For wrong mentions from a row on, the missing one that shares most of their words."""
+        order, shares = self._session.annotation.order, {}
+        for number, right in enumerate(missing):
+            for each in order.overlapping(right.start, right.end).tolist():
+                wrong = order.mentions[each]
+                if each >= row and wrong.spans not in self._oracle.entities:
+                    starts, ends = (wrong.start, right.start), (wrong.end, right.end)
+                    shares[each, number] = (min(ends) - max(starts)) / (max(ends) - min(starts))
+        return {each: missing[number] for each, number in sorted(best_matching(shares).items())}
+
+    def _first_fault(
+        self, guesses: dict[int, Guess], corrections: dict[int, Mention]
+    ) -> int | None:
+        met: set[Hashable] = set()
+        for row, guess in guesses.items():
+            own = self._oracle.entity(self._session, row)
             is_new = own not in self._known and own not in met
-            if not self._fits(choice, own, is_new):
-                return False
-            met.setdefault(own, session.id(each))
-        for choice in plan.values():
-            self._effort.saw(0, choice.confidence)
-        self._reading.accept(self._reading.guesses(row))
-        self._effort.keys["Space"] += 1
-        self._known |= met
-        return True
+            if (
+                row in corrections
+                or self._is_stray(row)
+                or not self._fits(guess.choice, own, is_new)
+            ):
+                return row
+            met.add(own)
+        return None
+
+    def _is_stray(self, row: int) -> bool:
+        spans = self._session.annotation.order.mentions[row].spans
+        return self._deletes and spans not in self._oracle.entities
 
     def _fits(self, choice: Choice, own: Hashable, is_new: bool) -> bool:
-        if own is None or (choice.row is None) != is_new:
+        if own is None or choice.offer or choice.is_new != is_new:
             return False
         return choice.row is None or self._oracle.entity(self._session, choice.row) == own
 
-    def _decide(self, row: int) -> None:
-        session, keys = self._session, self._effort.keys
-        own, id = self._oracle.entity(session, row), session.id(row)
-        if own is None:
-            with session.act("non-referring", row) as annotation:
-                linking.set_non_referring(annotation, id, True)
-            keys["non-referring"] += 1
-            return
+    def _one_key_each(self, guesses: dict[int, Guess], row: int, right: Mention) -> bool:
+        """Whether one key reaches a mention, and one more corrects its words."""
+        near = row in (list(guesses)[1], self._steps.next_doubt())
+        return near and len(self._repair.edge_moves(row, right.spans) or ()) == 1
+
+    def _accept(self, guesses: dict[int, Guess], until: int | None) -> None:
+        session, steps = self._session, self._steps
+        accepted = [row for row in guesses if until is None or row < until]
+        for row in accepted:
+            self._effort.saw(0, guesses[row].choice.confidence)
+            self._known.setdefault(self._oracle.entity(session, row), session.id(row))
+        if len(accepted) == 1:
+            self._press("Enter", "enter", partial(steps.take, 0))
+        elif until is None:
+            self._press("Space", "space", steps.accept)
+        elif until == steps.next_doubt():
+            self._press("to doubt", ".", partial(steps.accept, until))
+        else:
+            prompt = GuessPrompt(steps)
+            self._press("to label", "y")
+            self._keyboard.answer("to label", prompt, prompt.label_of(until))
+
+    def _mend(self, row: int, right: Mention | None) -> None:
+        own = self._oracle.entity(self._session, row)
+        if right:
+            self._repair.resize(right.spans)
+        elif self._is_stray(row):
+            self._press("delete", "d", self._steps.delete)
+        elif own is None:
+            self._press("non-referring", "0", partial(self._steps.set_non_referring, True))
+        else:
+            id = self._session.id(row)
+            self._choose(row, own)
+            self._known.setdefault(own, id)
+
+    def _choose(self, row: int, own: Hashable) -> None:
         choices, is_new = self._reading.choices(row), own not in self._known
         place = next((n for n, c in enumerate(choices) if self._fits(c, own, is_new)), None)
         self._effort.saw(place, choices[0].confidence)
-        if place is None:
-            self._filter(row, int(session.annotation.order.row_of[self._known[own]]))
+        if is_new:
+            self._press("n", "n", partial(self._steps.pick, Choice(None)))
+        elif place is not None:
+            self._press("digit", str(place + 1), partial(self._steps.take, place))
         else:
-            self._reading.take_ranked(row, place)
-            keys["Enter" if place == 0 else "n" if is_new else "digit"] += 1
-        self._known.setdefault(own, id)
+            entity = int(self._session.annotation.order.row_of[self._known[own]])
+            (self._by_letter if self._knows_letter(row, entity) else self._by_words)(row, entity)
 
-    def _filter(self, row: int, entity: int) -> None:
-        """`e`, the entity's name until it nears the top of the list, arrows down to it, Enter."""
+    def _knows_letter(self, row: int, entity: int) -> bool:
+        order, rows = self._session.annotation.order, self._session.annotation.rows
+        if not self._keyboard.letters.of(entity):
+            return False
+        near = rows.chain[order.starting_from(order.starts[row] - _IN_VIEW) : row]
+        larger = np.count_nonzero(rows.size[rows.firsts] >= rows.size[entity])
+        return rows.chain[entity] in near or larger <= _MAIN_ENTITIES
+
+    def _by_letter(self, row: int, entity: int) -> None:
+        prompt = LetterPrompt(self._steps, self._keyboard.letters)
+        self._press("letter", "'")
+        for key in self._keyboard.letters.of(entity).lower():
+            self._keyboard.answer("letter", prompt, key)
+
+    def _by_words(self, row: int, entity: int) -> None:
+        """`e`, the entity's main word until it nears the top of the list, arrows down, Enter."""
         session = self._session
-        index, chain = entities.EntitySearch(session), session.annotation.rows.chain
-        words = entities.title(session, entity).casefold().split()
-        name = " ".join(sorted(words, key=len, reverse=True))
-        for typed in range(len(name) + 1):
-            listed = index.matching(name[:typed], row)
+        search = entities.EntitySearch(session, self._keyboard.letters)
+        chain = session.annotation.rows.chain
+        head, title = session.head_word(entity), entities.title(session, entity)
+        words = sorted(title.casefold().split(), key=lambda w: (w != head.casefold(), -len(w)))
+        name, query = " ".join(words), ""
+        self._press("filter", "e")
+        while True:
+            listed = other_entities(session, search.matching(query, row), row)
             place = chain[listed].tolist().index(chain[entity])
-            if place <= _WORTH_ARROWS:
+            if place <= _WORTH_ARROWS or query == name:
                 break
-        self._reading.take(row, Choice(listed[place]))
-        self._effort.keys["filter"] += 1 + typed + place + 1
+            query = name[: len(query) + 1]
+            self._press("filter", "space" if query[-1] == " " else query[-1])
+        for _ in range(place):
+            self._press("filter", "down")
+        self._press("filter", "enter", partial(self._steps.pick, Choice(listed[place])))

@@ -1,110 +1,113 @@
-"""Mend detected mentions as the reading pass reaches them: delete, resize or add."""
+"""The keys that add a missing mention, or give a proposal the right words."""
 
-from collections import deque
+from functools import partial
 
 from corefmap.core.annotation import marking
-from corefmap.core.document import Mention, Span
+from corefmap.core.document import Span
 from corefmap.core.document.alignment import Spans
-from corefmap.core.document.heads import head_word
-from corefmap.core.evaluation.assignment import best_matching
-from corefmap.core.language.schemes import scheme_named
-from corefmap.core.session import Session, words
-from corefmap.core.simulation.effort import Effort
-from corefmap.core.simulation.oracle import Oracle
+from corefmap.core.session import words
+from corefmap.core.session.prompts import SpanPrompt
+from corefmap.core.session.words import Selection
+from corefmap.core.simulation.keyboard import Keyboard
 
-_DELETE = 1  # d
-_JUMP = 3  # f and a label of two letters
-_SELECTING = 2  # v or r, and Enter at the end
-_PHRASE_KEYS = 3  # presses of + or - that a person tries
+_EDGE_KEYS = {(False, -1): "<", (False, 1): ">", (True, -1): "H", (True, 1): "L"}
 
 
 class SpanRepair:
-    """A wrong mention is resized where that takes fewer keys than deleting it and adding one."""
+    """It never tries `+` or `-`, since the screen does not say what they would select."""
 
-    def __init__(self, session: Session, oracle: Oracle, effort: Effort) -> None:
-        self._session, self._keys = session, effort.keys
-        order = session.annotation.order
-        found = {mention.spans for mention in order.mentions}
-        missing = [mention for mention in oracle.mentions if mention.spans not in found]
-        wrong = {m.id: m for m in order.mentions if m.spans not in oracle.entities}
-        # A scheme without singletons drops a stray mention that is simply left alone.
-        self._harmless = not scheme_named(session.options.resolver.scheme).singletons
-        savings = {
-            (id, number): self._keys_to_add(m.spans) + _DELETE - self._keys_to_resize(wrong[id], m)
-            for number, m in enumerate(missing)
-            for id in order.ids[order.overlapping(m.start, m.end)].tolist()
-            if id in wrong and len(m.spans) == 1
-        }
-        pairs = best_matching({pair: saved for pair, saved in savings.items() if saved > 0})
-        self._resized = {id: missing[number] for id, number in pairs.items()}
-        self._deleted = set() if self._harmless else wrong.keys() - pairs.keys()
-        taken = set(pairs.values())
-        self._added = deque(m for number, m in enumerate(missing) if number not in taken)
+    def __init__(self, keyboard: Keyboard) -> None:
+        self._keyboard, self._steps, self._session = keyboard, keyboard.steps, keyboard.session
 
-    def sound(self, rows: list[int]) -> bool:
-        """Whether there is nothing to mend at these rows, or before the last of them."""
-        ids = map(self._session.id, rows)
-        faulty = any(id in self._resized or id in self._deleted for id in ids)
-        return not faulty and not self._missing_before(rows[-1])
+    def edge_moves(self, row: int, right: Spans) -> list[tuple[str, Spans]] | None:
+        """The one or two keys that give a mention the right words, with the words after each."""
+        document, annotation = self._session.document, self._session.annotation
+        spans, moves = annotation.order.mentions[row].spans, list[tuple[str, Spans]]()
+        if len(spans) > 1 or len(right) > 1:
+            return None
+        while spans != right:
+            end = spans[0][0] == right[0][0]
+            step = 1 if spans[0][end] < right[0][end] else -1
+            shrinks = step == (-1 if end else 1)
+            if len(moves) == 2 or (shrinks and len(document.words_within(*spans[0])) < 2):
+                return None
+            spans = words.with_edge_moved(document, spans, end, step)
+            if marking.mention_at(annotation, spans) is not None:
+                return None
+            moves.append((_EDGE_KEYS[end, step], spans))
+        return moves
 
-    def mend(self, row: int | None) -> bool:
-        """Make one repair at or before a row (None: the end of the text), if there is any."""
-        session = self._session
-        if self._missing_before(row):
-            spans = self._added.popleft().spans
-            with session.act("add a mention") as annotation:
-                marking.add(annotation, spans)
-            self._keys["add"] += self._keys_to_add(spans)
-        elif row is not None and (right := self._resized.pop(session.id(row), None)):
-            self._keys["resize"] += self._keys_to_resize(
-                session.annotation.order.mentions[row], right
-            )
-            with session.act("resize a mention", row) as annotation:
-                marking.resize(annotation, session.id(row), right.spans)
-        elif row is not None and session.id(row) in self._deleted:
-            with session.act("delete a mention", row) as annotation:
-                marking.delete(annotation, session.id(row))
-            self._keys["delete"] += _DELETE
+    def resize(self, right: Spans) -> None:
+        """The current mention: by the other words that are shown for it, by its edges, or anew."""
+        steps, press = self._steps, self._keyboard.press
+        shown = [(each.span,) for each in steps.shown_other_spans()]
+        moves = self.edge_moves(steps.row, right)
+        if right in shown[: len(moves or shown)]:
+            for _ in range(shown.index(right) + 1):
+                press("other span", ",", steps.take_other_span)
+        elif moves:
+            for key, spans in moves:
+                press("edges", key, partial(steps.resize, steps.row, spans))
         else:
-            return False
-        return True
+            self.add(right)
 
-    def _missing_before(self, row: int | None) -> bool:
-        if not self._added or row is None:
-            return bool(self._added)
-        return self._added[0].order < self._session.annotation.order.mentions[row].order
+    def add(self, spans: Spans) -> None:
+        """It sees the runners-up only once it has asked for them."""
+        document, keyboard = self._session.document, self._keyboard
+        (start, end), tokens = spans[0], document.tokens.covering(spans[0])
+        edges = [document.tokens.word(token) for token in (*tokens[:1], *tokens[-1:])]
+        whole_words = len(spans) == 1 and edges and (edges[0][0], edges[1][1]) == (start, end)
+        if not (whole_words and all(SpanPrompt.is_labelled(document, word) for word in edges)):
+            self._select(spans)
+            return
+        prompt = SpanPrompt(self._steps)
+        keyboard.press("mark", "o")
+        self._turn_to(prompt, tokens[0])
+        listed = [each.span for each in prompt.runners_up]
+        if (start, end) in listed:
+            keyboard.answer("runner-up", prompt, str(listed.index((start, end)) + 1))
+            return
+        for token, word in zip((tokens[0], tokens[-1]), edges, strict=True):
+            self._turn_to(prompt, token)
+            for key in next(label for label, each in prompt.targets.items() if each == word):
+                keyboard.answer("word labels", prompt, key)
 
-    def _keys_to_add(self, spans: Spans) -> int:
-        return sum(_JUMP + _SELECTING + self._keys_to_extend(span) for span in spans)
+    def _turn_to(self, prompt: SpanPrompt, token: int) -> None:
+        while token not in prompt.sentence:
+            key = "left" if token < prompt.sentence.start else "right"
+            self._keyboard.answer("other sentence", prompt, key)
 
-    def _keys_to_extend(self, span: Span) -> int:
-        """From its first word, by a jump or word by word; or from its head, first by phrase."""
-        document = self._session.document
-        grown = self._phrases(head_word(document, Mention(0, (span,))), larger=True)
-        by_phrase = (
-            keys + self._words_between(phrase, span)
-            for keys, phrase in enumerate(grown)
-            if phrase[0] == span[0]
-        )
-        return min([_JUMP, len(document.tokens.covering(span)) - 1, *by_phrase])
+    def _select(self, spans: Spans) -> None:
+        """Word by word from the cursor: for a mention with gaps, or an edge inside a token."""
+        document, word = self._session.document, self._steps.cursor.word
+        press = partial(self._keyboard.press, "selection")
+        selection = Selection(word, word)
+        press("v")
 
-    def _keys_to_resize(self, mention: Mention, right: Mention) -> int:
-        """By phrase and then word by word, or by selecting anew and jumping with each edge."""
-        jumps = _JUMP * (mention.end != right.end) + (1 + _JUMP) * (mention.start != right.start)
-        by_steps = min(
-            max(keys + self._words_between(phrase, right.spans[0]), 1)
-            for larger in (True, False)
-            for keys, phrase in enumerate(self._phrases((mention.start, mention.end), larger))
-        )
-        return min(by_steps, _SELECTING + jumps)
+        def move(edge: int, end: bool) -> None:
+            nonlocal selection
+            while not selection.free[0] <= edge - end < selection.free[1]:
+                step = 1 if edge - end >= selection.free[1] else -1
+                press("l" if step > 0 else "h")
+                selection = selection.stepped(document, step)
 
-    def _phrases(self, span: Span, larger: bool) -> list[Span]:
-        """A span, and what it becomes with each of the first few presses of + or -."""
-        document, found = self._session.document, [span]
-        while len(document.trees) and len(found) <= _PHRASE_KEYS:
-            found.append(words.phrase(document, found[-1], larger))
-        return found
+        def both_ends(span: Span) -> None:
+            nonlocal selection
+            move(span[1], end=True)
+            press("o")
+            selection = selection.turned()
+            move(span[0], end=False)
 
-    def _words_between(self, one: Span, other: Span) -> int:
-        old, new = map(self._session.document.tokens.covering, (one, other))
-        return abs(old.start - new.start) + abs(old.stop - new.stop)
+        for number, span in enumerate(spans):
+            if number:
+                press("space")
+                selection = selection.with_gap()
+                move(span[0], end=False)
+                press("space")
+                selection = selection.with_gap()
+            both_ends(span)
+            if selection.span != span:
+                press("c")
+                selection = selection.in_other_unit(document)
+                both_ends(span)
+        press("enter", partial(self._steps.mark, spans))

@@ -43,24 +43,35 @@ class Simulation:
     strategies: Collection[str] = ("reading",)
     detect: bool = False  # the reading pass starts from detected mentions, and mends them
     reparse: bool = False  # ignore the trees and heads that came with the gold
+    raw: bool = False  # besides those two, ignore the gold's tokens, sentences and speakers
     efforts: dict[str, Effort] = field(default_factory=lambda: defaultdict(Effort))
+    documents: list[tuple[str, Effort]] = field(default_factory=list)  # the reading pass in each
     _resolvers: dict[str | None, Resolver] = field(default_factory=dict)
 
     def play(self, gold: Snapshot) -> None:
+        self.play_analysed(gold, *self.analysed(gold.document))
+
+    def play_analysed(self, gold: Snapshot, document: Document, detected: list[Mention]) -> None:
         oracle = Oracle(gold)
-        document, detected = self._analysed(gold.document)
         given = [Mention(m.id, m.spans, None if self.reparse else m.head) for m in oracle.mentions]
         for strategy in self.strategies:
-            if strategy == "reading":
-                wanted, mentions = oracle, detected if self.detect else given
-            else:
-                wanted, mentions = oracle.first(MATRIX_MENTIONS), given[:MATRIX_MENTIONS]
+            proposes = self.detect and strategy == "reading"
+            wanted = oracle if strategy == "reading" else oracle.first(MATRIX_MENTIONS)
+            session = self._opened(
+                document, detected if proposes else given[: len(wanted.mentions)]
+            )
+            session.proposes = proposes
             effort = Effort(len(wanted.mentions))
-            STRATEGIES[strategy](self._opened(document, mentions), wanted, effort)
+            STRATEGIES[strategy](session, wanted, effort)
             self.efforts[strategy] += effort
+            if strategy == "reading":
+                self.documents.append((gold.document.name, effort))
 
-    def _analysed(self, document: Document) -> tuple[Document, list[Mention]]:
+    def analysed(self, document: Document) -> tuple[Document, list[Mention]]:
+        """With the word vectors that the resolver needs, and the detected mentions."""
         settings = self.options.resolver
+        if self.raw:
+            document = Document(document.name, document.text, lang=document.lang)
         if self.reparse:
             document = replace(document, trees=Trees())
         if self.reparse or self.detect:

@@ -27,6 +27,9 @@ def test_the_repair_of_detected_mentions_is_counted_on_request(corefmap, tmp_pat
     report = json.loads(corefmap("simulate", tmp_path / "a.conll", *options).out)
     assert report["keys_per_mention"] > 1 and report["keys"]["delete"]
     assert list(report["strategies"]) == ["reading"]
+    assert report["by_document"][0]["keys"] == sum(report["keys"].values())
+    raw = corefmap("simulate", tmp_path / "a.conll", "--raw", *options[1:]).out
+    assert json.loads(raw)["keys"]["delete"]
 
 
 def test_a_text_without_mentions_is_refused(corefmap, tmp_path):

@@ -74,23 +74,36 @@ def test_chain_following_pays_for_each_open_cell_that_it_steps_over():
     assert played("chains", annotated(MET)).keys == {"o": 1, "Enter": 2, ".": 2}
 
 
-def test_space_takes_a_sentence_only_if_all_of_it_is_right():
-    effort = played("reading", annotated(MET))
-    assert effort.keys == {"Space": 1, "digit": 2}
-    assert (effort.keys_per_mention, effort.top1, effort.top9) == (0.75, 0.5, 1)
-    assert effort.calibration_error == pytest.approx(0.3)
+def test_the_guesses_before_a_wrong_one_cost_one_key_or_a_label():
+    effort = played(
+        "reading", annotated("[Ada]a met [Bo]b . [Cy]c saw [Di]d and [Ed]e greet [her]a .")
+    )
+    assert effort.pressed == ["space", "y", "d", "6"]
+    assert effort.keys == {"Space": 1, "to label": 2, "digit": 1}
+    assert (effort.keys_per_mention, effort.top1, effort.top9) == (4 / 6, 5 / 6, 1)
+    assert effort.calibration_error == pytest.approx(5 / 6 - 0.8)
 
 
 def test_an_entity_beyond_the_nine_costs_the_keys_of_the_filter():
     others = " . ".join(f"[cat]{letter}" for letter in "bcdefghijk")
     effort = played("reading", annotated(f"[Zed]a . {others} . [he]a"))
-    assert effort.keys == {"Enter": 11, "filter": len("ez\r")}
+    assert effort.pressed[11:] == ["e", "z", "enter"]
     assert effort.top9 == 11 / 12
+
+
+def test_a_main_entity_beyond_the_nine_is_picked_by_its_letter():
+    others = " . ".join(f"[cat]{letter}" for letter in "bcdefghijk")
+    effort = played("reading", annotated(f"[Zed]a . [Zed]a . {others} . [he]a"))
+    assert effort.pressed[12:] == ["'", "z"]
 
 
 def test_each_repair_costs_its_keys():
     gold = annotated("[the old mill]a stood . it rained on [the roof]b")
-    keys = played(
-        "reading", gold, annotated("the [old mill]a stood . [it]b rained on the roof")
-    ).keys
-    assert (keys["resize"], keys["delete"], keys["add"]) == (1, 1, len("fabvl\r"))
+    detected = annotated("the [old mill]a stood . [it]b rained on the roof")
+    assert played("reading", gold, detected).pressed == ["<", "enter", *"ofgd", "enter"]
+
+
+def test_going_back_to_a_sentence_without_proposals_costs_a_key():
+    gold = annotated("[Ada]a sang . [rain]b fell . [Bo]c left .")
+    detected = annotated("[Ada]a sang . rain fell . [Bo]c left .")
+    assert played("reading", gold, detected).pressed[1:5] == ["o", "left", "a", "a"]

@@ -7,7 +7,7 @@ from corefmap.core.annotation.edits import NoteName
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
-from corefmap.core.session import entities, row_scan
+from corefmap.core.session import entities, model_scores, row_scan
 from corefmap.tui.actions import LIST
 from corefmap.tui.actions.mentions import delete, detach
 from corefmap.tui.actions.reading import find_entity
@@ -39,8 +39,11 @@ def name(state: DocumentState) -> None:
 
 @command("entity.type", "T", "give the entity a type", hint="type")
 def type_(state: DocumentState) -> None:
-    in_use = sorted(set(state.session.annotation.facts.notes["type"].values()))
-    _describe(state, "type", list(dict.fromkeys([*state.ui.entity_types, *in_use])))
+    session, row = state.session, _entity(state)
+    in_use = sorted(set(session.annotation.facts.notes["type"].values()))
+    types = list(dict.fromkeys([*state.reading.types(), *in_use]))
+    likely = dict(model_scores.likely_types(session, row)) if state.reading.ready(row) else {}
+    _describe(state, "type", sorted(types, key=lambda name: -likely.get(name, 0)))
 
 
 def _describe(state: DocumentState, note: NoteName, suggestions: list[str]) -> None:

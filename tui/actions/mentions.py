@@ -1,7 +1,6 @@
 """Adding, resizing and deleting mentions, and what can be said of one."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Span
@@ -212,16 +211,14 @@ def select_to_label(state: DocumentState, text: TextPane) -> None:
 
 @command("selection.other_end", "o", "free its other end", hint="other end")
 def other_end(state: DocumentState) -> None:
-    selection = _selection(state)
-    state.selection = replace(selection, fixed=selection.free, free=selection.fixed)
+    state.selection = _selection(state).turned()
 
 
 @command(
     "selection.characters", "c", "move by character, to split a wrong token", hint="characters"
 )
 def by_character(state: DocumentState) -> None:
-    selection = replace(_selection(state), by_character=not _selection(state).by_character)
-    state.selection = selection.over(state.session.document, selection.span)
+    state.selection = _selection(state).in_other_unit(state.session.document)
 
 
 @command(
@@ -231,11 +228,7 @@ def by_character(state: DocumentState) -> None:
     hint="gap",
 )
 def another_part(state: DocumentState) -> None:
-    selection = _selection(state)
-    if selection.roaming:
-        state.selection = replace(selection, roaming=False)
-    else:
-        state.selection = replace(selection, parts=selection.spans, roaming=True).to(selection.free)
+    state.selection = _selection(state).with_gap()
 
 
 @command("selection.cancel", "escape", "leave the words as they were", hint="cancel")

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.session import entities
+from corefmap.core.session.choices import other_entities
 from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.panes.entity_names import EntityNames
 from corefmap.tui.render.line import Line
@@ -91,15 +92,10 @@ class EntityPicker(EntityList):
         self.title, self._chosen, self._id = title, chosen, self.session.id(state.row)
 
     def find(self) -> Sequence[int]:
-        row, chain = self.session.row(self._id), self.session.annotation.rows.chain
-        if self._own_too:
+        row = self.session.row(self._id)
+        if self._own_too or row is None:
             return self.matching()
-        found = self.matching(row)
-        return [
-            each
-            for each, first in zip(found, chain[found].tolist(), strict=True)
-            if first != chain[row]
-        ]
+        return other_entities(self.session, self.matching(row), row)
 
     def follow_cursor(self) -> None:
         self.reload()

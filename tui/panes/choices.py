@@ -4,16 +4,16 @@ import numpy as np
 
 from corefmap.core.annotation.crossings import crossed_by
 from corefmap.core.document.messages import counted, quote
-from corefmap.core.session import entities
-from corefmap.core.session.choices import AS_ANNOTATED, Choice
+from corefmap.core.session import entities, model_scores
+from corefmap.core.session.choices import DOUBTFUL, Choice
+from corefmap.core.session.prompts import SpanPrompt
 from corefmap.core.session.reading_pass import CHOICES
-from corefmap.tui.panes.entity_names import EntityNames
+from corefmap.tui.panes.choice_lines import WITH_REASONS, ChoiceLines, share
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
 from corefmap.tui.state.document import DocumentState
 
-_ABOUT = 3  # rows between the choices and the largest entities
-_WITH_REASONS = 56  # columns from which each choice has its reason beside it
+_ABOUT = 5  # rows between the choices and the largest entities
 
 
 class ChoicesPane:
@@ -21,22 +21,28 @@ class ChoicesPane:
 
     def __init__(self, state: DocumentState) -> None:
         self._state, self._session = state, state.session
-        self._names = EntityNames(state)
+        self._lines = ChoiceLines(state)
         self._last: tuple[object, list[Line]] = None, []
         self._last_largest: tuple[object, list[Line]] = None, []
 
     def paint(self, width: int, height: int) -> list[Line]:
         state, session = self._state, self._session
+        if isinstance(state.prompt, SpanPrompt):
+            return boxed(
+                self._runners_up(state.prompt, width - MARGIN), width, height, "Not marked"
+            )
         row = state.cursor.row
         ready = row is not None and state.reading.ready(row)
         progress = (
             ready,
             state.reading.more_to_come,
             session.suggestions,
+            model_scores.scores_version(session),
             session.lacks_model,
             session.downloading,
         )
-        inputs = row, progress, session.annotation.version, state.focus, width, height
+        place = row, bool(state.cursor.position.caret), state.focus
+        inputs = place, progress, session.annotation.version, width, height
         if inputs != self._last[0]:
             self._last = inputs, self._paint(row, ready, width, height)
         return self._last[1]
@@ -44,9 +50,8 @@ class ChoicesPane:
     def _paint(self, row: int | None, ready: bool, width: int, height: int) -> list[Line]:
         state, session, inner = self._state, self._session, width - MARGIN
         if row is None:
-            key = state.ui.keymap.label("text.select")
             waiting = state.reading.more_to_come
-            hint = "Looking for mentions…" if waiting else f"No mentions. Select words with {key}."
+            hint = "Looking for mentions…" if waiting else f"No mentions. {self._how_to_mark()}."
             if session.lacks_model and not waiting and not session.downloading:
                 key = state.ui.keymap.label("document.get_model")
                 lang = session.document.lang
@@ -55,17 +60,12 @@ class ChoicesPane:
         about = self._about(row, inner)
         if ready:
             choices = state.reading.choices(row)
-            lines = [
-                self._choice(row, index, choice, inner) for index, choice in enumerate(choices)
-            ]
-            if (
-                inner < _WITH_REASONS
-                and choices[0].reason
-                and not session.annotation.rows.settled[row]
-            ):
-                about = [*paragraph(choices[0].reason, inner, "dim"), *about]
+            lines = self._lines.entities(row, choices, inner)
+            about = [*self._doubts(row, choices, inner), *about]
         else:
             lines = [Line("Ranking…", "dim")]
+        if state.cursor.position.caret:
+            about = [*about, *paragraph(self._how_to_mark(), inner, "dim")]
         about = about[: max(0, height - 2 - len(lines))]
         if (spare := height - 2 - CHOICES - _ABOUT) > 3:
             lines += [Line()] * (CHOICES + 1 - len(lines)) + about[: _ABOUT - 1]
@@ -74,6 +74,46 @@ class ChoicesPane:
             lines += [Line()] * (height - 2 - len(lines) - len(about)) + about
         wording = str(Line(session.wording(row)).clip(inner - 12))
         return boxed(lines, width, height, f"Who is {quote(wording)}?")
+
+    def _how_to_mark(self) -> str:
+        word, phrase = map(self._state.ui.keymap.label, ("text.add_word", "text.add"))
+        return f"{word} marks the word, and {phrase} its phrase"
+
+    def _runners_up(self, prompt: SpanPrompt, width: int) -> list[Line]:
+        lines, replaces = [], False
+        for number, choice in enumerate(prompt.runners_up, 1):
+            replaced = self._state.reading.spans.replaced_by(choice.span)
+            note, replaces = "", replaces or replaced is not None
+            if replaced is not None:
+                wide = width >= WITH_REASONS
+                note = (
+                    f" in place of {self._session.quoted(replaced)}"[: width // 2] if wide else "*"
+                )
+            lines.append(self._lines.span(str(number), choice, width, note))
+        if replaces and width < WITH_REASONS:
+            lines.append(Line("* replaces a proposal", "dim"))
+        keys = "Enter: this word alone" if prompt.selected else "← → another sentence"
+        return [*lines, *paragraph(keys, width, "dim")]
+
+    def _doubts(self, row: int, choices: list[Choice], width: int) -> list[Line]:
+        """Why the text marks a guess as doubtful, or shows another one; and the reason for it."""
+        state, first = self._state, choices[0]
+        if self._session.annotation.rows.settled[row] or state.reading.by_recency:
+            return []
+        key = state.ui.keymap.label("text.other_span")
+        others = enumerate(state.steps.shown_other_spans(), 1)
+        lines = [self._lines.span(key * times, choice, width) for times, choice in others]
+        confidence = state.reading.span_confidence(row)
+        if confidence < DOUBTFUL or (
+            not first.doubtful and state.reading.guesses(row)[row].doubtful
+        ):
+            lines.append(Line("a mention at all?", "warning"))
+            lines[-1].between(Line(f" {share(confidence):>3}", "warning"), width)
+        if waiting := state.reading.unsettled_before(row):
+            lines += paragraph(f"{counted(waiting, 'mention')} before it unsettled", width, "dim")
+        if first.reason and width < WITH_REASONS:
+            lines += paragraph(first.reason, width, "dim")
+        return lines
 
     def _largest(self, width: int, height: int) -> list[Line]:
         """The entities with the most mentions, as a key to their letters and colours."""
@@ -84,36 +124,10 @@ class ChoicesPane:
             largest = np.sort(chains[np.argsort(-rows.size[chains], kind="stable")[: height - 1]])
             lines = [Line("┄┄ largest entities ".ljust(width, "┄"), "faint")] if len(chains) else []
             for row in largest.tolist():
-                line = Line("  ").extend(self._names.line(row, alone=True))
+                line = Line("  ").extend(self._lines.names.line(row, alone=True))
                 lines.append(line.between(Line(f" {rows.size[row]:,}", "dim"), width))
             self._last_largest = inputs, lines
         return self._last_largest[1]
-
-    def _choice(self, row: int, index: int, choice: Choice, width: int) -> Line:
-        state, rows = self._state, self._session.annotation.rows
-        keymap = state.ui.keymap
-        key = keymap.label_in_series("text.take", index)
-        if choice.row is not None:
-            name = self._names.line(choice.row)
-        elif choice.offer:
-            name = Line(f"{choice.offer.letters:<2} {choice.offer.title}")
-        elif index == 0 and rows.size[row] > 1:
-            name = self._names.line(row)
-        else:
-            key, name = keymap.label("text.new"), Line("   new entity", "" if index else "strong")
-        if index == 0 and "enter" in keymap.keys(keymap.commands["text.take_first"]):
-            key = "↵"
-        line = Line(f"{key} ", "key" if state.focus == "text" else "faint").extend(name)
-        own = choice.reason == AS_ANNOTATED
-        share = "" if choice.confidence is None else f"{min(choice.confidence, 0.99):.0%}"
-        right = Line(
-            f" {'✓' if own else share:>3}",
-            "good" if own else "dim" if index else "warning" if choice.doubtful else "strong",
-        )
-        if width >= _WITH_REASONS:
-            right = Line(f" {choice.reason}", "dim").fit(width // 2 - 2).extend(right)
-        line.between(right, width)
-        return line if index else line.tint("field")
 
     def _about(self, row: int, width: int) -> list[Line]:
         """What has been said of the mention, besides its chain."""

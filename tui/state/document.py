@@ -13,7 +13,7 @@ from corefmap.core.annotation.edits import Action, Judge, Place
 from corefmap.core.document import IntArray
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import Session, entities
-from corefmap.core.session.entities import EntityLetters
+from corefmap.core.session.letters import EntityLetters
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.prompts import KeyPrompt
 from corefmap.core.session.reading_steps import ReadingSteps
@@ -36,7 +36,6 @@ class DocumentState:
         self.reading.types = lambda: session.options.resolver.types or ui.entity_types
         self.prompt: KeyPrompt | None = None  # takes the next key
         self.focus = "text"
-        self.maximised = False
         self.selection: Selection | None = None  # words that are being made a mention
         self.chosen_chains: set[int] = set()  # a mention's id for each; the others are dimmed
         self.selected_links: LinkSet | None = None  # by the map: blue in the matrix
@@ -145,7 +144,7 @@ class DocumentState:
 
     def style(self, row: int) -> StyleName:
         """The colour of a mention's chain."""
-        return chain_style(self.letters.number(row))
+        return chain_style(self.letters.colour(row))
 
     def in_chosen_chains(self) -> NDArray[np.bool_] | None:
         """For each mention, whether its chain is among the chosen ones; None if none is chosen."""

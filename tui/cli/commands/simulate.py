@@ -50,13 +50,17 @@ def command(
     reparse: Annotated[
         bool, typer.Option("--reparse", help="Ignore the gold trees and heads, and parse anew.")
     ] = False,
+    raw: Annotated[
+        bool,
+        typer.Option("--raw", help="Start from the bare text: no gold tokens, trees or mentions."),
+    ] = False,
     annotator: As = None,
     format: From = None,
     as_json: Json = False,
 ) -> None:
     """Count the keys that a perfect annotator needs, in each way of working.
 
-    Example: corefmap simulate gold/ --reparse --strategy reading
+    Example: corefmap simulate gold/ --raw --strategy reading
     """
     from corefmap.core.formats.export import refuse_undecided
     from corefmap.core.session import SessionOptions
@@ -71,12 +75,17 @@ def command(
     if not snapshots:
         raise CorefmapError("there are no mentions to annotate", "name an annotated file", gold)
     played = [s.value for s in Strategy if not strategy or s in (*strategy, Strategy.reading)]
-    simulation = Simulation(options, played, detect, reparse)
+    simulation = Simulation(options, played, detect or raw, reparse or raw, raw)
     for snapshot in with_progress(snapshots, "Annotating"):
         simulation.play(snapshot)
     if as_json:
         efforts = {name: effort.as_json() for name, effort in simulation.efforts.items()}
-        print_json({"documents": len(snapshots), **efforts["reading"], "strategies": efforts})
+        each = [
+            {"document": name, "mentions": effort.mentions, "keys": effort.keys.total()}
+            for name, effort in simulation.documents
+        ]
+        reading = {"documents": len(snapshots), **efforts["reading"], "by_document": each}
+        print_json({**reading, "strategies": efforts})
     else:
         _print(simulation)
 

@@ -1,0 +1,124 @@
+"""The lines of the list beside the text: entities for a mention, and other spans."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from corefmap.core.document import Mention, Span
+from corefmap.core.session import words
+from corefmap.core.session.choices import AS_ANNOTATED, Choice
+from corefmap.core.session.span_choices import SpanChoice
+from corefmap.tui.panes.entity_names import EntityNames
+from corefmap.tui.render.line import Line
+from corefmap.tui.render.theme import chain_style
+from corefmap.tui.state.document import DocumentState
+
+WITH_REASONS = 56  # columns from which each choice has its reason beside it
+_KEY, _LETTER, _SHARE = 2, 3, 4  # columns
+
+
+class ChoiceLines:
+    """Draws one line for each choice: its key, what it is, and how likely."""
+
+    def __init__(self, state: DocumentState) -> None:
+        self._state, self._session = state, state.session
+        self.names = EntityNames(state)
+
+    def entities(self, row: int, choices: Sequence[Choice], width: int) -> list[Line]:
+        """Choices near 0% are faint and have no figure, so that the eye can skip them."""
+        reasons = width // 2 - 2 if width >= WITH_REASONS else 0
+        names = self._told_apart(row, choices, width - _KEY - _SHARE - reasons)
+        lines = []
+        for index, (choice, name) in enumerate(zip(choices, names, strict=True)):
+            line = Line(f"{self._key(row, index, choice)} ", self._key_style).extend(name)
+            if index and choice.unlikely:
+                line.styles[_KEY + _LETTER :] = ["faint"] * (len(line) - _KEY - _LETTER)
+                lines.append(line.fit(width))
+                continue
+            style = "dim" if index else "warning" if choice.doubtful else "strong"
+            right = Line(f" {share(choice.confidence):>3}", style)
+            if choice.reason == AS_ANNOTATED:
+                right = Line("   ✓", "good")
+            if reasons:
+                right = Line(f" {choice.reason}", "dim").fit(reasons).extend(right)
+            line.between(right, width)
+            lines.append(line if index else line.tint("field"))
+        return lines
+
+    def span(self, key: str, choice: SpanChoice, width: int, note: str = "") -> Line:
+        """Spans differ at their edges, so a long one loses its middle."""
+        wording = self._session.document.wording(Mention(0, (choice.span,)))
+        right = Line(f"{note} {share(choice.confidence):>3}", "dim")
+        line = Line(f"{key} ", self._key_style)
+        line.extend(_without_middle(Line(wording), width - len(line) - len(right)))
+        return line.between(right, width)
+
+    @property
+    def _key_style(self) -> str:
+        return "key" if self._state.focus == "text" else "faint"
+
+    def _key(self, row: int, index: int, choice: Choice) -> str:
+        keymap = self._state.ui.keymap
+        if index == 0 and "enter" in keymap.keys(keymap.commands["text.take_first"]):
+            return "↵"
+        if choice.is_new and not self._begins_chain(row, index):
+            return keymap.label("text.new")
+        return keymap.label_in_series("text.take", index)
+
+    def _begins_chain(self, row: int, index: int) -> bool:
+        return index == 0 and self._session.annotation.rows.size[row] > 1
+
+    def _name(self, row: int, index: int, choice: Choice, width: int) -> Line:
+        if choice.row is not None:
+            return Line().extend(self.names.line(choice.row))
+        if offer := choice.offer:
+            line = Line(f"{offer.letters:<2} ", chain_style(offer.colour))
+            return line.extend(_without_middle(Line(offer.title), width - len(line)))
+        if self._begins_chain(row, index) and self._session.annotation.rows.settled[row]:
+            return Line().extend(self.names.line(row))
+        kind = self._state.reading.suggested_type(row)
+        return Line(f"   new {kind or 'entity'}", "" if index else "strong")
+
+    def _told_apart(self, row: int, choices: Sequence[Choice], width: int) -> list[Line]:
+        """Names that would read the same get the words around them, and if need be a distance."""
+        names = [self._name(row, index, choice, width) for index, choice in enumerate(choices)]
+        for detailed in (False, True):
+            texts = [str(name.clip(width))[_LETTER:].casefold() for name in names]
+            counts = Counter(texts)
+            for index, choice in enumerate(choices):
+                if counts[texts[index]] > 1 and choice.row is not None:
+                    distance = f" ↑{row - choice.row}" * detailed
+                    names[index] = self._in_context(choice.row, width - len(distance))
+                    names[index].add(distance, "dim")
+        return names
+
+    def _in_context(self, row: int, width: int) -> Line:
+        """The entity's latest mention, or only its head word, between its neighbours."""
+        session, state = self._session, self._state
+        text, mention = session.document.text, session.annotation.order.mentions[row]
+        span: Span = mention.start, mention.end
+        line = Line(f"{state.letters.of(row):<2} ", state.style(row))
+        room = width - len(line)
+        if span[1] - span[0] > room * 2 // 3:
+            span = session.head(row)
+        before = words.before(session.document, span[0]) or (span[0], span[0])
+        lead = Line(_flat(text[before[0] : span[0]]), "dim")
+        if len(lead) + span[1] - span[0] < room:
+            line.extend(lead)
+        line.add(_flat(text[slice(*span)]), state.style(row))
+        return line.add(_flat(text[span[1] : span[1] + room]), "dim").clip(width)
+
+
+def share(confidence: float | None) -> str:
+    return "" if confidence is None else f"{min(confidence, 0.99):.0%}"
+
+
+def _flat(text: str) -> str:
+    """On one line, with its blanks at either end."""
+    return " ".join(f".{text}.".split())[1:-1]
+
+
+def _without_middle(line: Line, width: int) -> Line:
+    if len(line) <= width:
+        return line
+    end = Line().extend(line).tail(max(0, width // 2))
+    return line.fit(width - len(end)).extend(end)
