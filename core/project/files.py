@@ -1,7 +1,7 @@
 """The documents of a file or a folder as a command reads them: each from its journal or source."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.cast.cast import Cast
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import naming, versions_in
@@ -18,6 +19,7 @@ from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import FORMATS, format_named
 from corefmap.core.project.index import FolderIndex, first_few
 from corefmap.core.project.indexed_document import IndexedDocument
+from corefmap.core.project.project_cast import cast_of
 from corefmap.core.project.source_cache import SourceCache
 
 if TYPE_CHECKING:
@@ -62,13 +64,23 @@ class DocumentReader:
         if not self.path.is_dir():
             return [self.path]
         if not self.index.files:
-            known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
-            cause = "this folder holds no documents"
-            raise CorefmapError(cause, f"their names end in {known}, or add --from", self.path)
+            raise no_documents(self.path)
         return self.index.files
 
     def read(self, file: Path, text_only: bool = False) -> list[InputDocument]:
         """The documents of one of the `files`. `text_only` needs no journal beside a source."""
+        found = self._read(file, text_only)
+        if any(entity.cast for each in found for entity in each.snapshot.entities) and self._cast:
+            return [each._replace(snapshot=self._cast.applied(each.snapshot)) for each in found]
+        return found
+
+    @cached_property
+    def _cast(self) -> Cast | None:
+        cast = cast_of(self.path)
+        self._notices += cast.problems if cast else ()
+        return cast
+
+    def _read(self, file: Path, text_only: bool) -> list[InputDocument]:
         if self._as_it_is:
             return self._read_as_it_is(file)
         if naming.is_journal(self.path):
@@ -88,8 +100,7 @@ class DocumentReader:
     def notices(self) -> list[Problem]:
         """What a person should know once all is read. A name that nobody has is an error."""
         if self.annotator and self._others and not self._worked_on:
-            remedy = f"choose from {', '.join(sorted(self._others))}"
-            raise CorefmapError(f"{self.annotator} has no work here", remedy, self.path)
+            raise no_work(self.annotator, self._others, self.path)
         notices = [*(() if self._as_it_is else self.index.passed_over), *self._notices]
         if self._not_begun and (self.annotator or self._worked_on):
             who = f"{self.annotator} has not" if self.annotator else "nobody has"
@@ -180,6 +191,17 @@ class DocumentReader:
             if paths := list(dict.fromkeys(str(each.path) for each in edited)):
                 remedy = "to include them, name its folder or a journal, or add --as NAME"
                 yield f"read as it is, without the edits in {first_few(paths)}; {remedy}"
+
+
+def no_documents(folder: Path) -> CorefmapError:
+    known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
+    remedy = f"their names end in {known}, or add --from"
+    return CorefmapError("this folder holds no documents", remedy, folder)
+
+
+def no_work(annotator: str, others: Iterable[str], path: Path) -> CorefmapError:
+    remedy = f"choose from {', '.join(sorted(others))}"
+    return CorefmapError(f"{annotator} has no work here", remedy, path)
 
 
 def read_error(file: Path, error: OSError | CorefmapError) -> CorefmapError:

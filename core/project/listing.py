@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from corefmap.core.cast.cast_file import CAST_NAME
+from corefmap.core.document.natural_order import natural_key
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming
+from corefmap.core.formats.journal.fingerprint import Signature
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import by_extension, format_named
 
@@ -18,6 +21,7 @@ _ABOUT = re.compile(
     r"|SOURCE\.txt|(README|LICEN[CS]E)[-_.].*"
 )
 _SET_ASIDE = re.compile(r".*\.coref.*\.jsonl\.(torn|old\d*)")  # by corefmap itself
+_PROJECT_FILES = ("corefmap.toml", "assignments.toml")
 _MARKDOWN = (".md", ".markdown")
 BRAT_TEXT = "the text of a brat file"  # it is read with that file, so it needs no notice
 
@@ -95,7 +99,7 @@ class FolderListing:
                         (waiting.append if entry.is_symlink() else waiting.appendleft)(path)
                 elif not _is_file(entry):
                     self.passed_over[path] = "a broken link, or not a regular file"
-                elif (not hidden or by_extension(path)) and not _SET_ASIDE.fullmatch(entry.name):
+                elif (not hidden or by_extension(path)) and not _is_our_own(entry.name):
                     files.append(path)
         return in_order(files), closed
 
@@ -114,13 +118,43 @@ class FolderListing:
             del self.passed_over[path]
 
 
+def folder_state(folder: Path) -> dict[bytes, Signature]:
+    """Of all files below a folder but its cast, by their paths from it. It opens none of them."""
+    states, waiting, seen = {}, [(str(folder), "")], {os.path.realpath(folder)}
+    for path, prefix in waiting:
+        for entry in _entries(Path(path)):
+            with suppress(OSError):
+                if not CAST_NAME.fullmatch(entry.name):
+                    status, name = entry.stat(), prefix + entry.name
+                    if not entry.is_dir():
+                        states[os.fsencode(name)] = (
+                            status.st_size,
+                            status.st_mtime_ns,
+                            status.st_ctime_ns,
+                        )
+                    elif (real := os.path.realpath(entry)) not in seen and not _above(real, folder):
+                        seen.add(real)
+                        states[os.fsencode(name)] = status.st_mode, 0, 0
+                        waiting.append((entry.path, name + os.sep))
+    return states
+
+
+def _above(real: str, folder: Path) -> bool:
+    return Path(real) in folder.resolve().parents
+
+
 def in_order(paths: list[Path]) -> list[Path]:
-    return sorted(paths, key=lambda path: path.parts)
+    return sorted(paths, key=lambda path: [natural_key(part) for part in path.parts])
 
 
 def home_folder(file: Path) -> Path:
     """The folder of a file; for a journal of one document among many, that of their source."""
     return (naming.source_of_parts(file.parent) or file).parent
+
+
+def _is_our_own(name: str) -> bool:
+    """Such a file is no document, and passing over it needs no notice."""
+    return name in _PROJECT_FILES or bool(_SET_ASIDE.fullmatch(name) or CAST_NAME.fullmatch(name))
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

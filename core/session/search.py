@@ -1,7 +1,8 @@
 """Find words in the text, and mark or link all the hits at once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Span
@@ -10,7 +11,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.session import entities
 from corefmap.core.session.session import Session
 
-_PATIENCE = 2  # seconds for a regular expression
+PATIENCE = 2  # seconds for a regular expression
 _ALIKE = {"'": "['’]", "’": "['’]", '"': '["“”]'}
 
 
@@ -23,25 +24,39 @@ def find(text: str, query: str) -> list[Span]:
         return _find_pattern(text, query[1:])
     if not query.strip():
         return []
-    spelled = ("".join(_ALIKE.get(c) or re.escape(c) for c in word) for word in query.split())
     flags = 0 if any(map(str.isupper, query)) else re.IGNORECASE
-    hits = [hit.span() for hit in re.finditer(r"\s+".join(spelled), text, flags)]
+    hits = [hit.span() for hit in re.finditer(spelled(query), text, flags)]
     whole = [
         (s, e) for s, e in hits if not text[s - 1 : s].isalnum() and not text[e : e + 1].isalnum()
     ]
     return whole or hits
 
 
-def _find_pattern(text: str, pattern: str) -> list[Span]:
+def spelled(words: str) -> str:
+    """A regular expression for some words, with any spacing and either kind of quotation mark."""
+    spellings = ("".join(_ALIKE.get(c) or re.escape(c) for c in word) for word in words.split())
+    return r"\s+".join(spellings)
+
+
+@contextmanager
+def explaining_patterns() -> Iterator[None]:
+    """Turns the errors of a person's regular expression into messages."""
     import regex
 
     try:
-        hits = regex.finditer(pattern, text, timeout=_PATIENCE)
-        return [marking.normalise_spans(text, [hit.span()])[0] for hit in hits if hit[0].strip()]
+        yield
     except regex.error as error:
         raise CorefmapError(f"this is no regular expression: {error}", "mend it") from None
     except TimeoutError:
         raise CorefmapError("this regular expression takes too long", "simplify it") from None
+
+
+def _find_pattern(text: str, pattern: str) -> list[Span]:
+    import regex
+
+    with explaining_patterns():
+        hits = regex.finditer(pattern, text, timeout=PATIENCE)
+        return [marking.normalise_spans(text, [hit.span()])[0] for hit in hits if hit[0].strip()]
 
 
 def mark_all(session: Session, hits: Sequence[Span], query: str) -> str:
