@@ -1,0 +1,111 @@
+"""Choosing a member of the cast in a document."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from corefmap.core.cast.cast_file import Member
+from corefmap.core.cast.names import words_of
+from corefmap.core.cast.offers import CastOffers, MemberOffer
+from corefmap.core.document.messages import quote
+from corefmap.tui.dialogs.entities import EntityPicker
+from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.render.line import Line
+from corefmap.tui.render.theme import chain_style
+from corefmap.tui.state.document import DocumentState
+from corefmap.tui.state.ui import UiState
+
+
+def member_line(member: Member) -> Line:
+    style = chain_style(member.colour if member.letter else None)
+    return Line(f"{member.letter:<2} {member.name}", style)
+
+
+class EntityOrMemberPicker(EntityPicker):
+    """The document's entities, and then the members that it does not have yet."""
+
+    def __init__(
+        self,
+        state: DocumentState,
+        title: str,
+        chosen: Callable[[int], object],
+        chosen_member: Callable[[MemberOffer], object],
+    ) -> None:
+        super().__init__(state, title, chosen)
+        self._chosen_member = chosen_member
+        if state.offers:
+            state.offers.refresh()
+
+    def find(self) -> Sequence[Any]:
+        offers = self.state.offers
+        absent = offers.matching(self.query, absent=True) if offers else []
+        lettered = bool(absent) and absent[0].letter == self.query.strip()
+        return [*absent[:lettered], *super().find(), *absent[lettered:]]
+
+    def draw(self, item: int | Member, width: int) -> Line:
+        if isinstance(item, int):
+            return super().draw(item, width)
+        assert self.state.offers
+        line = Line(" cast   ", "dim").extend(member_line(item))
+        return _described(line, item, self.state.offers, width)
+
+    def preview(self, item: int | Member) -> None:
+        if isinstance(item, int):
+            super().preview(item)
+        else:
+            self.visit(self._id)
+
+    def choose(self, item: int | Member) -> None:
+        if isinstance(item, int):
+            super().choose(item)
+        else:
+            self.visit(self._id)
+            assert self.state.offers
+            self._chosen_member(self.state.offers.offer(item))
+
+
+class MemberPicker(ListDialog):
+    """Asks for a member, and completes its name. A name that is not taken makes a new one."""
+
+    prompt = "type a name, or a letter"
+    empty = "Type a name for a new member."
+
+    def __init__(
+        self,
+        ui: UiState,
+        title: str,
+        matching: Callable[[str], Sequence[Member]],
+        chosen: Callable[[Member], object],
+        new_name: str | None = "",
+        offers: CastOffers | None = None,
+    ) -> None:
+        """`new_name` is that of a new member if none is typed; with None, none can be made.
+
+        The member that is then chosen has no id.
+        """
+        super().__init__(ui)
+        self.title, self._matching, self._chosen = title, matching, chosen
+        self._new_name, self._offers = new_name, offers
+        if new_name is None:
+            self.empty = "No member has that name."
+
+    def find(self) -> Sequence[Member]:
+        found, typed = self._matching(self.query), " ".join(self.query.split())
+        if self._new_name is None or not (name := typed or self._new_name):
+            return found
+        # Enter takes a member whose name was begun, and with nothing typed only a namesake.
+        leads = bool(typed) or any(words_of(each.name) == words_of(name) for each in found[:1])
+        place = min(len(found), 5 if typed else 1) * leads
+        return [*found[:place], Member("", name), *found[place:]]
+
+    def draw(self, item: Member, width: int) -> Line:
+        if not item.id:
+            return Line("   a new member, ", "dim").add(quote(item.name), "strong")
+        return _described(member_line(item), item, self._offers, width)
+
+    def choose(self, item: Member) -> None:
+        self._chosen(item)
+
+
+def _described(line: Line, member: Member, offers: CastOffers | None, width: int) -> Line:
+    line.add("".join(f", {name}" for name in (offers.other_names(member) if offers else ())), "dim")
+    return line.between(Line(f"  {member.type}", "dim"), width)
