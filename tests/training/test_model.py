@@ -41,7 +41,7 @@ def trained(tmp_path_factory, pretrained):
     work, out, whole = (tmp_path_factory.mktemp(name) for name in ("work", "out", "whole"))
     passes = {"gum": Passes(8), "litbank": Passes(4)}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(recipes.LARGE_RECIPES, ENGLISH, (RECIPE, passes))
+        patch.setitem(recipes.LARGE_ROUNDS, ENGLISH, [recipes.Round(RECIPE, passes)])
         patch.setattr("corefmap.core.training.model.trainer._BATCH", 80)
         patch.setattr(recipes.corpora, "gold_texts", lambda data, name: [tiny.text()] * 22)
         recipes.TrainingRun(pretrained, work, 2, print).large(ENGLISH, pretrained, out)

@@ -19,8 +19,9 @@ from corefmap.core.language.mentions.rules import by_rule
 from corefmap.core.language.pipeline.spelling import plain_spelling
 from corefmap.core.language.schemes import SCHEMES
 from corefmap.core.language.tree import Tree
-from corefmap.core.model.conventions import TYPES
+from corefmap.core.model.conventions import GUM_IN, TYPES
 from corefmap.core.project.files import documents
+from corefmap.core.training.model.everyday_texts import everyday_texts
 from corefmap.core.training.model.texts import (
     ASKED,
     CHAIN,
@@ -40,6 +41,7 @@ from corefmap.core.training.model.texts import (
 from corefmap.core.training.resolvers.texts import noisy_parses, with_twins_sentences
 
 LANGUAGES = {"gum": "en", "litbank": "en", "gap": "en", "gerdracor": "de", "openboek": "nl"}
+LANGUAGES |= {f"everyday-{lang}": lang for lang in GUM_IN}
 _NEVER_FIRST = ("ADP", "AUX", "CCONJ", "PUNCT", "SCONJ", "VERB")  # in a noun phrase
 _PARSES = 3  # of each GUM text, since the English pipeline was trained on them
 
@@ -50,6 +52,8 @@ def gold_texts(data: Path, corpus: str) -> Iterator[TrainingText]:
         return _gum(data)
     if corpus == "gap":
         return map(_gap, gap_questions(data / "gap" / "gap-development.tsv"))
+    if corpus.startswith("everyday"):
+        return map(_everyday, everyday_texts(LANGUAGES[corpus]))
     return (annotated_text(each, corpus) for each in _train(data, corpus))
 
 
@@ -128,6 +132,22 @@ def annotated_text(snapshot: Snapshot, corpus: str) -> TrainingText:
     if corpus == "litbank":
         labels.append(_as_gum(document, marked))
     return TrainingText([document], labels)
+
+
+def _everyday(snapshot: Snapshot) -> TrainingText:
+    """An unmarked noun phrase is an entity of its own, unless its label may have been forgotten."""
+    lang = snapshot.document.lang or ""
+    document = parsed(snapshot.document, lang)
+    marked = _marked(snapshot, document)[1]
+    table = describe(document, _by_rule(document, "gum"))
+    phrases = label_rows(table, table.first, UNMARKED)
+    heads = dict(zip(table.head.tolist(), table.lemma.tolist(), strict=True))
+    alone = np.bincount(list(heads.values()), minlength=1)[table.lemma] == 1
+    sure = alone & (table.kind != Kind.PRONOUN)
+    sure &= ~np.isin(table.role, (Role.PREDICATE, Role.APPOSITION))
+    rows = _with_others(marked, phrases[sure], UNMARKED)
+    unjudged = _unjudged(document, phrases, marked)
+    return TrainingText([document], [Labels(GUM_IN[lang], rows, "examples", unjudged)])
 
 
 def _unjudged(document: Document, phrases: IntArray, marked: IntArray) -> IntArray:

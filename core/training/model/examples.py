@@ -26,7 +26,8 @@ from corefmap.core.training.model.texts import (
 )
 
 _UNKNOWN_LANGUAGE = "und"
-_DETECTED = {"complete": 0.45, "chains": 0.65, "questions": 0.8, "teacher": 0.65}  # of examples
+# The shares of examples in which the mentions are as a detector would give them.
+_DETECTED = {"complete": 0.45, "chains": 0.65, "examples": 1, "questions": 0.8, "teacher": 0.65}
 _WITHOUT_SINGLETONS = 0.06  # of the examples with given mentions
 _MISSED, _DISTRACTORS = 0.05, 0.35  # the shares that a detector is made to miss, and to propose
 _SLIPS, _SLIP_REACH = 0.25, 12  # most of those drawn are implausible, or right after all
@@ -77,9 +78,9 @@ def foreign(document: Document, trees: bool) -> Document:
 
 
 def given_example(document: Document, labels: Labels) -> TrainingExample:
-    questions = labels.kind == "questions"
-    rows = labels.rows if questions else labels.rows[labels.rows[:, STATUS] == MARKED]
-    return _example(document, labels, rows, proposed=questions)
+    whole = labels.kind in ("questions", "examples")
+    rows = labels.rows if whole else labels.rows[labels.rows[:, STATUS] == MARKED]
+    return _example(document, labels, rows, proposed=whole)
 
 
 def random_example(

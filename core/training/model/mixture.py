@@ -11,7 +11,7 @@ from corefmap.core.training.model.texts import TrainingText
 
 _LONGEST = 4000  # tokens; a longer text is cut, so that it does not fill many steps in a row
 # One text in so many is kept out of training, to check progress and to calibrate confidences.
-_HELD_OUT = {"gum": 21, "litbank": 40, "gap": 20, "gerdracor": 34}
+_HELD_OUT = {"gum": 21, "litbank": 40, "gap": 20, "gerdracor": 34, "everyday-en": 7}
 
 
 class Passes(NamedTuple):
@@ -31,10 +31,10 @@ def split(
 
 
 def mixed(
-    corpora: Mapping[str, Sequence[TrainingText]], passes: Mapping[str, Passes]
+    corpora: Mapping[str, Sequence[TrainingText]], passes: Mapping[str, Passes], seed: int = 0
 ) -> list[TrainingText]:
     """Each corpus is spread evenly over the whole, one shuffled pass after another."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     timed: list[tuple[float, TrainingText]] = []
     for corpus, (whole, short) in passes.items():
         texts = corpora[corpus]

@@ -3,15 +3,16 @@
 import hashlib
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from msgspec.structs import replace
+from msgspec import structs
 from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer
 
@@ -47,6 +48,7 @@ from corefmap.core.model.weights import (
 from corefmap.core.model.windows import windows
 from corefmap.core.parallel import spread
 from corefmap.core.training.model import calibration, corpora, export
+from corefmap.core.training.model.heads import Heads
 from corefmap.core.training.model.mixture import Passes, mixed, short_texts, split
 from corefmap.core.training.model.teacher import with_teachers_labels
 from corefmap.core.training.model.texts import TrainingText
@@ -55,27 +57,17 @@ from corefmap.core.training.model.vocabulary import cut_vocabulary
 
 Corpora = Mapping[str, Sequence[TrainingText]]
 
-LARGE_RECIPES = {
-    ENGLISH: (
-        ModelRecipe(encoder_rate=8e-4, head_rate=1.2e-3, dropout=0.1, batches=2),
-        {"gum": Passes(8, 0.8), "litbank": Passes(2.9, 0.2), "gap": Passes(2.1)},
-    ),
-    MULTILINGUAL: (
-        ModelRecipe(
-            encoder_rate=8e-4,
-            head_rate=1.2e-3,
-            dropout=0.1,
-            batches=2,
-            without_trees=0.25,
-            without_lexicon=0.08,
-        ),
-        {
-            **{"gum": Passes(4.4, 0.3), "litbank": Passes(1, 0.05), "gap": Passes(0.4)},
-            **{"gerdracor": Passes(1.5, 0.05), "openboek": Passes(4.3, 0.3)},
-        },
-    ),
-}
-SMALL_RECIPE = ModelRecipe(
+
+class Round(NamedTuple):
+    """One rise and fall of the learning rate, over a mixture of corpora."""
+
+    recipe: ModelRecipe
+    passes: Mapping[str, Passes]
+
+
+_ENGLISH = ModelRecipe(encoder_rate=8e-4, head_rate=1.2e-3, dropout=0.1, batches=2)
+_MULTILINGUAL = replace(_ENGLISH, without_trees=0.25, without_lexicon=0.08)
+_SMALL = ModelRecipe(
     encoder_rate=1.5e-4,
     head_rate=4e-4,
     dropout=0,
@@ -83,11 +75,45 @@ SMALL_RECIPE = ModelRecipe(
     without_trees=0.01,
     without_lexicon=0.05,
 )
-SMALL_PASSES = {
-    **{"raw-en": Passes(1.5), "raw-de": Passes(1), "raw-nl": Passes(1), "short": Passes(2)},
-    **{"gum": Passes(3, 0.2), "litbank": Passes(1.2, 0.05), "gap": Passes(1)},
-    **{"gerdracor": Passes(0.8, 0.03), "openboek": Passes(2, 0.1)},
+_EVERYDAY = {"everyday-en": Passes(7), "everyday-de": Passes(7), "everyday-nl": Passes(7)}
+LARGE_ROUNDS = {
+    ENGLISH: [
+        Round(_ENGLISH, {"gum": Passes(8, 0.8), "litbank": Passes(2.9, 0.2), "gap": Passes(2.1)}),
+        Round(
+            replace(_ENGLISH, encoder_rate=6e-4, head_rate=7e-4, batches=3, masked=0.07),
+            {"gum": Passes(8, 0.5), "litbank": Passes(3, 0.1), "gap": Passes(1.2)}
+            | {"everyday-en": Passes(7)},
+        ),
+    ],
+    MULTILINGUAL: [
+        Round(
+            _MULTILINGUAL,
+            {"gum": Passes(4.4, 0.3), "litbank": Passes(1, 0.05), "gap": Passes(0.4)}
+            | {"gerdracor": Passes(1.5, 0.05), "openboek": Passes(4.3, 0.3)},
+        ),
+        Round(
+            replace(_MULTILINGUAL, encoder_rate=5e-4, head_rate=6e-4, batches=3, masked=0.07),
+            {"gum": Passes(3.5, 0.1), "litbank": Passes(0.6), "gap": Passes(0.4)}
+            | {"gerdracor": Passes(0.7), "openboek": Passes(2.5, 0.1)}
+            | _EVERYDAY,
+        ),
+    ],
 }
+SMALL_ROUNDS = [
+    Round(
+        _SMALL,
+        {"raw-en": Passes(1.5), "raw-de": Passes(1), "raw-nl": Passes(1), "short": Passes(2)}
+        | {"gum": Passes(3, 0.2), "litbank": Passes(1.2, 0.05), "gap": Passes(1)}
+        | {"gerdracor": Passes(0.8, 0.03), "openboek": Passes(2, 0.1)},
+    ),
+    Round(
+        replace(_SMALL, encoder_rate=6e-5, head_rate=4e-4, dropout=0.1, masked=0.07),
+        {"raw-en": Passes(0.12), "raw-de": Passes(0.15), "raw-nl": Passes(0.12)}
+        | {"gum": Passes(4, 0.1), "litbank": Passes(1.6), "gap": Passes(0.7)}
+        | {"gerdracor": Passes(0.3), "openboek": Passes(1)}
+        | _EVERYDAY,
+    ),
+]
 SMALL_LANGUAGES = ["en", "de", "nl"]
 _SMALL_LAYERS, _SMALL_VOCABULARY = 6, 36_000
 _SMALL_LEVELS = 31  # its embeddings are rounded to 6 bits, before it is trained
@@ -109,15 +135,13 @@ class TrainingRun:
 
     def large(self, encoder: HubEncoder, pretrained: Path, out: Path) -> None:
         """Write the adapters and heads for one encoder."""
-        recipe, passes = LARGE_RECIPES[encoder]
+        rounds = LARGE_ROUNDS[encoder]
         weights = pretrained_weights(pretrained / WEIGHTS_FILE)
         tokenizer = pretrained_tokenizer(pretrained / TOKENIZER_FILE)
         torch.manual_seed(0)
         network = Network(weights, adapted=True)
-        trainer = Trainer(network, tokenizer, recipe, {}, self.report)
-        held_out = self._train(
-            trainer, {name: self._gold(name) for name in passes}, passes, encoder.name
-        )
+        texts = {name: self._gold(name) for each in rounds for name in each.passes}
+        held_out = self._train(encoder.name, network, tokenizer, {}, texts, rounds)
         trained = _trained_arrays(network, weights, tokenizer, held_out)
         halves = {name: array.astype(np.float16) for name, array in trained.items()}
         (out / ADAPTERS_FILE).write_bytes(save(halves))
@@ -140,27 +164,34 @@ class TrainingRun:
         teachers = {lang: export.heads_in(encoder_for(lang).folder) for lang in SMALL_LANGUAGES}
         for heads in teachers.values():
             heads.eval().requires_grad_(False)
-        trainer = Trainer(network, tokenizer, SMALL_RECIPE, teachers, self.report)
-        held_out = self._train(trainer, texts, SMALL_PASSES, SMALL)
+        held_out = self._train(SMALL, network, tokenizer, teachers, texts, SMALL_ROUNDS)
         weights = merged(weights, _trained_arrays(network, weights, tokenizer, held_out))
         write_encoder(out, weights, tokenizer, _SMALL_LEVELS)
         export.write_graphs(out, weights, network.heads)
         export.write_info(out, _calibrated(_write_info(out, SMALL, SMALL_LANGUAGES), out, held_out))
 
     def _train(
-        self, trainer: Trainer, texts: Corpora, passes: Mapping[str, Passes], name: str
+        self,
+        name: str,
+        network: Network,
+        tokenizer: Tokenizer,
+        teachers: Mapping[str, Heads],
+        texts: Corpora,
+        rounds: Sequence[Round],
     ) -> Corpora:
         """Returns the texts that were held out."""
-        parts = {corpus: split(corpus, texts[corpus]) for corpus in passes}
+        parts = {corpus: split(corpus, own) for corpus, own in texts.items()}
         held_out = {corpus: part[1] for corpus, part in parts.items() if part[1]}
-        scaled = {
-            corpus: Passes(*(n * self.length for n in each)) for corpus, each in passes.items()
-        }
-        order = mixed({corpus: part[0] for corpus, part in parts.items()}, scaled)
-        self.report(f"training {name} on {sum(map(len, order)):,} tokens")
-        teachers = _teachers() if trainer.teachers else []
-        checkpoint = self._file(name, "checkpoint", trainer.recipe, scaled, teachers)
-        trainer.train(order, held_out, checkpoint, self.jobs)
+        for number, (recipe, passes) in enumerate(rounds):
+            scaled = {
+                corpus: Passes(*(n * self.length for n in each)) for corpus, each in passes.items()
+            }
+            order = mixed({corpus: part[0] for corpus, part in parts.items()}, scaled, number)
+            self.report(f"training {name}, round {number + 1}, on {sum(map(len, order)):,} tokens")
+            inputs = rounds[: number + 1], self.length, _teachers() if teachers else []
+            checkpoint = self._file(f"{name}-{number + 1}", "checkpoint", *inputs)
+            trainer = Trainer(network, tokenizer, recipe, teachers, self.report)
+            trainer.train(order, held_out, checkpoint, self.jobs, untrained=not number)
         return held_out
 
     @cached_property
@@ -266,4 +297,4 @@ def _write_info(folder: Path, name: str, languages: list[str]) -> ModelInfo:
 def _calibrated(info: ModelInfo, model: Path, held_out: Corpora) -> ModelInfo:
     if not (texts := [*held_out.get("gum", ()), *held_out.get("litbank", ())]):
         return info
-    return replace(info, temperature=calibration.temperature(model, texts))
+    return structs.replace(info, temperature=calibration.temperature(model, texts))

@@ -27,8 +27,8 @@ class Labels:
     convention: str
     rows: IntArray  # [mention, column], in text order; the first three columns are tokens
     # "chains" leaves out singletons; "questions" has nothing but one pronoun and its names;
-    # "spans" has no chains.
-    kind: Literal["complete", "chains", "questions", "spans", "teacher"] = "complete"
+    # "spans" has no chains; "examples" is like "chains", but never shown without the singletons.
+    kind: Literal["complete", "chains", "examples", "questions", "spans", "teacher"] = "complete"
     # [phrase, (first, head, last)]: spans around these heads may be mentions that were left out.
     unjudged: IntArray = field(default_factory=lambda: np.zeros((0, 3), np.int32))
     # [phrase, (first, last, head)]: mentions whose last token is only our parser's guess.

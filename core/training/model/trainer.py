@@ -6,7 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,7 @@ from corefmap.core.document.vectors import WORD_WIDTH, dequantised
 from corefmap.core.formats.output_files import atomic
 from corefmap.core.model.spans import Indices
 from corefmap.core.model.weights import Arrays
-from corefmap.core.model.windows import Window, windows
+from corefmap.core.model.windows import UNKNOWN, Window, windows
 from corefmap.core.training.model.encoder import TrainableEncoder
 from corefmap.core.training.model.examples import foreign, given_example, random_example
 from corefmap.core.training.model.heads import Heads
@@ -50,6 +50,9 @@ class ModelRecipe:
     batches: int  # in a step
     without_trees: float = 0  # the share of gold texts that are shown as in a foreign language
     without_lexicon: float = 0  # and of those that keep their trees
+    masked: float = (
+        0  # the share of word pieces that are hidden, so that no text is learned by heart
+    )
 
 
 class Network(nn.Module):
@@ -128,6 +131,7 @@ class Trainer:
         """`teachers` are by language."""
         self.network, self.tokenizer, self.recipe = network, tokenizer, recipe
         self.teachers, self.report = teachers, report
+        self._mask = tokenizer.token_to_id("<mask>") or UNKNOWN
         layers = {*network.encoder.layers.parameters()}
         groups = [
             {
@@ -146,12 +150,13 @@ class Trainer:
         held_out: Mapping[str, Sequence[TrainingText]],
         checkpoint: Path,
         jobs: int,
+        untrained: bool = True,
     ) -> None:
         """One pass over `texts`, in their order."""
         torch.set_num_threads(1)  # threads share the batches instead, which scales better
         sys.setswitchinterval(1e-4)  # or each would wait long for the lock after every operation
         opened = self._restore(checkpoint)
-        if self.teachers and not opened:
+        if self.teachers and untrained and not opened:
             self._imitate_teachers(texts)
         total, done = sum(map(len, texts)), sum(map(len, texts[:opened]))
         saved, seen, sums = time.monotonic(), 0, Counter[str]()
@@ -235,7 +240,8 @@ class Trainer:
 
     def _losses(self, batch: WindowBatch, dropout: float) -> LossSums:
         losses, heads = LossSums(), self.network.heads
-        encoded = self.network.encoder([window for _, window in batch], dropout)
+        shown = [self._masked(*each) if heads.training else each[1] for each in batch]
+        encoded = self.network.encoder(shown, dropout)
         for (opened, window), words in zip(batch, encoded, strict=True):
             text, document, tokens = opened.text, opened.document, window.tokens
             forgets, without_vectors = opened.random.random(2) < [_WITHOUT_MEMORY, _WITHOUT_VECTORS]
@@ -257,6 +263,14 @@ class Trainer:
                 )
             opened.memory[tokens.start : tokens.stop] = words.detach()
         return losses
+
+    def _masked(self, opened: OpenText, window: Window) -> Window:
+        if opened.text.teacher_words is not None:  # its vectors rest on every word
+            return window
+        hidden = (opened.random.random(len(window.ids)) < self.recipe.masked) & (
+            window.ids > UNKNOWN
+        )
+        return replace(window, ids=np.where(hidden, self._mask, window.ids))
 
     def _teacher(self, text: TrainingText) -> ModelView | None:
         if (words := text.teacher_words) is None:
