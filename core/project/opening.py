@@ -16,8 +16,10 @@ from corefmap.core.formats.journal.lines import Header, first_lines
 from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import write_bytes
+from corefmap.core.project.guidelines import guidelines_notices
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
+from corefmap.core.project.project_options import options_at
 from corefmap.core.project.resuming import OutdatedAnalysis, resume
 from corefmap.core.project.source_cache import SourceCache
 from corefmap.core.session.session import Session, SessionOptions
@@ -60,6 +62,7 @@ def open_session(
 
 def open_journal(path: Path, options: SessionOptions) -> Session:
     """That very file, whoever's it is."""
+    options = options_at(path, options)
     return _ready(resume(path, options), path.name, options)
 
 
@@ -67,6 +70,7 @@ def open_document(
     index: FolderIndex, document: IndexedDocument, options: SessionOptions
 ) -> Session:
     """In the annotator's own journal. Without a name, another person's work is only shown."""
+    options = options_at(document.source, options)
     version = document.to_open(options.annotator)
     notices = index.rescue_offers(document)
     if version and version.annotator and not options.annotator and not version.adjudicated:
@@ -90,6 +94,7 @@ def _ready(session: Session, title: str, options: SessionOptions) -> Session:
         output_for(options.resolver.suggest_from, session.document)  # a wrong file is refused now
     session.title = title
     session.annotation.annotator = naming.own_name(options.annotator) or _account()
+    session.notices += guidelines_notices(session)
     return session
 
 

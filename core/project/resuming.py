@@ -35,11 +35,7 @@ def resume(
         session = Session(loaded.document, loaded.annotation, options, None, machine_made)
         session.proposes = loaded.takes_proposals and bool(options.proposals)
         session.notices += map(str, loaded.damage[:1])
-        if other:
-            session.notices.append(
-                f"{other} came too late for the mentions, which were found before; "
-                f"move {path.name} out of the folder to start afresh"
-            )
+        session.notices += _late_options(other, options, path)
         if locked:
             session.locked = locked
             session.notices.append(f"read-only: {locked}")
@@ -84,19 +80,35 @@ def _with_own_settings(options: SessionOptions, loaded: LoadedJournal) -> Sessio
     return replace(options, resolver=replace(options.resolver, scheme=loaded.scheme))
 
 
-def _other_options(options: SessionOptions, loaded: LoadedJournal) -> str:
-    """Those that would have given other proposals than the journal has, as they are typed."""
-    if loaded.imported or not loaded.analysed_with:
-        return ""
+def _other_options(options: SessionOptions, loaded: LoadedJournal) -> dict[str, str]:
+    """Those that would have given other proposals than the journal has, each as it is typed."""
+    if loaded.imported or not (made := loaded.analysed_with):
+        return {}
     asked = {"lang": options.resolver.lang, **options.of_analysis(), "proposals": None}
-    other = [
-        f"--{name} {value}"
+    other = {
+        name: f"--{name} {value}"
         for name, value in asked.items()
-        if value and value != loaded.analysed_with.get(name)
-    ]
-    if options.proposals == (loaded.analysed_with.get("proposals") == "off"):
-        other.append("--proposals" if options.proposals else "--no-proposals")
-    return " ".join(other)
+        if value and value != made.get(name)
+    }
+    if options.proposals == (made.get("proposals") == "off"):
+        other["proposals"] = "--proposals" if options.proposals else "--no-proposals"
+    if options.flags is not None and "types" in made and "types" not in asked:
+        other["types"] = ""  # the project no longer narrows them
+    return other
+
+
+def _late_options(other: dict[str, str], options: SessionOptions, path: Path) -> list[str]:
+    """What to say of options that a journal with edits can no longer follow."""
+    by_project = other.keys() - (options.flags or ()) if options.project.root else {"types"}
+    notices = []
+    if typed := " ".join(option for name, option in other.items() if name not in by_project):
+        notices.append(
+            f"{typed} came too late for the mentions, which were found before; "
+            f"move {path.name} out of the folder to start afresh"
+        )
+    if changed := ", ".join(name for name in other if name in by_project):
+        notices.append(f"the mentions here were proposed before the project changed its {changed}")
+    return notices
 
 
 def _other_model(options: SessionOptions, loaded: LoadedJournal) -> bool:
