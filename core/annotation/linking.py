@@ -181,6 +181,8 @@ def set_non_referring(annotation: Annotation, id: int, on: bool) -> None:
 def set_entity_note(annotation: Annotation, id: int, name: NoteName, value: str) -> None:
     """Set a chain's note, such as its name; an empty value clears it."""
     members = annotation.in_text_order(annotation.chains.chain(id))
+    if annotation.facts.note(members[0], name) == value != annotation.entity_note(id, name):
+        annotation.edit(Note(members[0], name, value))  # the cast says otherwise, and must hear it
     for member in members:
         set_note(annotation, member, name, value if value and member == members[0] else None)
 

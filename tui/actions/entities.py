@@ -9,12 +9,14 @@ from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import entities, model_scores, row_scan
 from corefmap.tui.actions import LIST
+from corefmap.tui.actions.members import join
 from corefmap.tui.actions.mentions import delete, detach
 from corefmap.tui.actions.reading import find_entity
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.entities import Concordance, EntityList, EntityPicker, RelationList
 from corefmap.tui.dialogs.judgements import GraphDialog
 from corefmap.tui.dialogs.list_dialog import PromptDialog
+from corefmap.tui.dialogs.members import EntityOrMemberPicker
 from corefmap.tui.state.document import DocumentState
 
 context("concordance", "Concordance", LIST)
@@ -67,7 +69,7 @@ def merge(state: DocumentState) -> None:
         state.ui.say(state.session.annotation.history.done[-1].action.what)
 
     title = f"Merge {entities.quoted(state.session, _entity(state))} with"
-    EntityPicker(state, title, with_entity).open()
+    EntityOrMemberPicker(state, title, with_entity, lambda offer: join(state, offer.member)).open()
 
 
 @command("entity.split", "S", "split the entity: this mention and the later ones are another")

@@ -1,11 +1,13 @@
 """The reading pass, and moving in the text."""
 
+from functools import partial
+
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import row_scan, words
-from corefmap.core.session.choices import Choice
+from corefmap.core.session.choices import Choice, Offer
 from corefmap.core.session.prompts import GuessPrompt, LetterPrompt
 from corefmap.tui.commands import command
-from corefmap.tui.dialogs.entities import EntityPicker
+from corefmap.tui.dialogs.members import EntityOrMemberPicker
 from corefmap.tui.panes.text import TextPane
 from corefmap.tui.state.document import DocumentState
 
@@ -67,13 +69,13 @@ def pick_by_letter(state: DocumentState) -> None:
 @command("text.find_entity", "e", "pick from all entities, by typing", hint="find")
 def find_entity(state: DocumentState) -> None:
     title = f"Who is {state.session.quoted(state.row)}?"
-    EntityPicker(state, title, lambda entity: _pick(state, entity)).open()
+    EntityOrMemberPicker(state, title, partial(_pick, state), partial(_pick, state, None)).open()
 
 
-def _pick(state: DocumentState, entity: int | None) -> None:
+def _pick(state: DocumentState, entity: int | None, offer: Offer | None = None) -> None:
     state.require_mention()
     with state.announcing_step():
-        state.steps.pick(Choice(entity))
+        state.steps.pick(Choice(entity, offer=offer))
 
 
 @command("text.next", "j down", "next mention")

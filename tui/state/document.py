@@ -10,6 +10,7 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.cells import RowArray
 from corefmap.core.annotation.crossings import crossed_by
 from corefmap.core.annotation.edits import Action, Judge, Place
+from corefmap.core.cast.offers import CastOffers
 from corefmap.core.document import IntArray
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import Session, entities
@@ -34,6 +35,7 @@ class DocumentState:
         self.steps, self.letters = ReadingSteps(session), EntityLetters(session)
         self.reading, self.cursor = self.steps.reading, self.steps.cursor
         self.reading.types = lambda: session.options.resolver.types or ui.entity_types
+        self.offers = CastOffers.joining(session, self.reading, self.letters)  # in a project
         self.prompt: KeyPrompt | None = None  # takes the next key
         self.focus = "text"
         self.selection: Selection | None = None  # words that are being made a mention
@@ -155,6 +157,8 @@ class DocumentState:
     def sync(self) -> None:
         """Follow the latest edit or analysis."""
         self.cursor.sync()
+        if notice := self.offers and self.offers.document_cast.take_notice():
+            self.ui.say(notice, "warning")
         if self.selected_links and self.selected_links.order is not self.session.annotation.order:
             self.selected_links = None
 
