@@ -16,7 +16,8 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.languages import language_of
 from corefmap.core.project.files import DocumentReader, read_error
-from corefmap.core.project.priority import Priority, cache_priorities, files_state
+from corefmap.core.project.priority import Priority, cache_priorities
+from corefmap.core.project.result_cache import files_state
 from corefmap.core.resolvers.antecedents import nearest_with_code
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.model_choice import fingerprint

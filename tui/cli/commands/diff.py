@@ -19,6 +19,7 @@ from corefmap.tui.cli.compared import (
     read_key,
 )
 from corefmap.tui.cli.inputs import Json
+from corefmap.tui.cli.kinds import among
 from corefmap.tui.cli.report import print_json
 from corefmap.tui.render.printable import printable
 
@@ -62,7 +63,7 @@ def command(
     from corefmap.core.evaluation.antecedents import CLASSES
     from corefmap.core.evaluation.diff import KINDS, SIDES, diff_of
 
-    kinds, classes = _among(kinds, KINDS, "kind of error"), _among(classes, CLASSES, "class")
+    kinds, classes = among(kinds, KINDS, "kind of error"), among(classes, CLASSES, "class")
     if view and (as_json or summary):
         raise CorefmapError("--view prints nothing", "leave out --json and --summary, or --view")
     keys = read_key(key, key_annotator)
@@ -85,13 +86,6 @@ def command(
         for each in [] if summary else diffs:
             _print_errors(each, sides)
         _print_counts(_as_json(diffs, classes), kinds)
-
-
-def _among(asked: list[str] | None, known: Sequence[str], noun: str) -> list[str]:
-    for name in asked or ():
-        if name not in known:
-            raise CorefmapError(f"there is no {noun} {name!r}", f"choose from {', '.join(known)}")
-    return [name for name in known if not asked or name in asked]
 
 
 def _as_json(diffs: Sequence["DocumentDiff"], classes: Sequence[str]) -> dict[str, Any]:
