@@ -7,7 +7,7 @@ from typing import Literal
 
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document.alignment import Spans
-from corefmap.core.evaluation.opinions import distinct_labels
+from corefmap.core.evaluation.opinions import Labels, as_labels, rival_values, uncontradicted
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class AnnotatorChoice:
     spans: Spans = ()
     entity: int | None = None  # the row of that entity's first mention
     head: int | None = None  # only where the annotators name different ones
-    name: str = ""  # of a new entity
-    type: str = ""
+    labels: Labels = ()  # the notes of a new entity: its name, type, cast id and attributes
+    attributes: Labels = ()  # of the mention
     relations: frozenset[Relation] = frozenset()  # an entity is given by its first mention
     chain: int = field(default=-1, compare=False)  # the annotator's own
 
@@ -33,15 +33,21 @@ def favourite(choices: Sequence[AnnotatorChoice]) -> int | None:
 
 
 def with_shared_labels(choices: list[AnnotatorChoice]) -> list[AnnotatorChoice]:
-    """A name or a type that nobody contradicts holds for all who make the entity a new one."""
-    names, types = _shared([c.name for c in choices]), _shared([c.type for c in choices])
+    """A value that nobody contradicts holds for all who mark the mention, or make a new entity."""
+    of_entity = _shared([choice.labels for choice in choices])
+    of_mention = _shared([choice.attributes for choice in choices])
     return [
-        replace(choice, name=name, type=type) if choice.kind == "new" else choice
-        for choice, name, type in zip(choices, names, types, strict=True)
+        replace(choice, labels=labels if choice.kind == "new" else (), attributes=attributes)
+        if choice.spans and (labels or attributes)
+        else choice
+        for choice, labels, attributes in zip(choices, of_entity, of_mention, strict=True)
     ]
 
 
-def _shared(labels: list[str]) -> list[str]:
-    spelling = {label.casefold(): label for label in distinct_labels(labels)}
-    undisputed = "".join(spelling.values()) if len(spelling) == 1 else ""
-    return [spelling.get(label.casefold(), undisputed) for label in labels]
+def _shared(said: list[Labels]) -> list[Labels]:
+    """With one spelling for each value."""
+    if not (values := rival_values(said)):
+        return said
+    spelling = {(label, each.casefold()): each for label, own in values.items() for each in own}
+    own = ({label: spelling[label, value.casefold()] for label, value in each} for each in said)
+    return [as_labels(uncontradicted(values) | each) for each in own]

@@ -4,9 +4,11 @@ import numpy as np
 
 from corefmap.core.adjudication.choices import AnnotatorChoice, favourite
 from corefmap.core.adjudication.disputes import Disputes, Group
+from corefmap.core.adjudication.rewriting import set_entity_notes
 from corefmap.core.adjudication.settled_entities import SettledEntities
 from corefmap.core.annotation import Annotation, linking, marking
 from corefmap.core.annotation.edits import Place
+from corefmap.core.annotation.snapshot import OF_MENTION
 from corefmap.core.document import Mention
 from corefmap.core.errors import CorefmapError
 
@@ -27,6 +29,7 @@ def side_with(disputes: Disputes, row: int, who: int) -> None:
         _release(annotation, id, group)
         linking.pick(annotation, id, int(annotation.order.ids[choice.entity]))
         _fill_in_labels(disputes, id, who, choice)
+    _set_attributes(annotation, id, choice)
     _set_relations(disputes, group, who, choice)
     if resized := _resized(disputes, row, who, choice):
         marking.resize(annotation, id, resized.spans)
@@ -55,6 +58,7 @@ def take_favourites(disputes: Disputes) -> None:
             _fill_in_labels(disputes, id, who, choice)
         if choice.kind != "non_referring":
             settled.add(group.tolist(), row if choice.entity is None else choice.entity)
+        _set_attributes(annotation, id, choice)
         _set_relations(disputes, group, who, choice)
         resized += filter(None, [_resized(disputes, row, who, choice)])
     # These come last, since each of them changes the rows.
@@ -74,8 +78,12 @@ def _stand_alone(annotation: Annotation, id: int, group: Group, choice: Annotato
         return
     linking.separate(annotation, set(annotation.order.ids[group].tolist()))
     linking.settle(annotation, id)
-    linking.set_entity_note(annotation, id, "name", choice.name)
-    linking.set_entity_note(annotation, id, "type", choice.type)
+    set_entity_notes(annotation, id, dict(choice.labels))
+
+
+def _set_attributes(annotation: Annotation, id: int, choice: AnnotatorChoice) -> None:
+    for name, value in choice.attributes:
+        linking.set_note(annotation, id, OF_MENTION + name, value)
 
 
 def _release(annotation: Annotation, id: int, group: Group) -> None:
@@ -84,8 +92,8 @@ def _release(annotation: Annotation, id: int, group: Group) -> None:
     linking.separate(annotation, members)
     for member in members:
         linking.set_flag(annotation, member, "mark", False)
-        linking.set_note(annotation, member, "name", None)
-        linking.set_note(annotation, member, "type", None)
+        for label in annotation.facts.entity_notes():
+            linking.set_note(annotation, member, label, None)
     linking.set_flag(annotation, id, "non_referring", False)
 
 
@@ -98,12 +106,11 @@ def _resized(disputes: Disputes, row: int, who: int, choice: AnnotatorChoice) ->
 
 
 def _fill_in_labels(disputes: Disputes, id: int, who: int, choice: AnnotatorChoice) -> None:
-    """An entity without a name or a type takes the annotator's."""
+    """An entity takes from the annotator whatever it lacks, such as a name or a type."""
     annotation, theirs = disputes.annotation, disputes.opinions.entity(who, choice.chain)
-    if theirs.name and not annotation.entity_note(id, "name"):
-        linking.set_entity_note(annotation, id, "name", theirs.name)
-    if theirs.type and not annotation.entity_note(id, "type"):
-        linking.set_entity_note(annotation, id, "type", theirs.type)
+    for label, value in theirs.notes().items():
+        if not annotation.entity_note(id, label):
+            linking.set_entity_note(annotation, id, label, value)
 
 
 def _set_relations(disputes: Disputes, group: Group, who: int, choice: AnnotatorChoice) -> None:

@@ -14,19 +14,21 @@ from numpy.typing import NDArray
 from corefmap.core.adjudication.choices import AnnotatorChoice, with_shared_labels
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.cells import RowArray
-from corefmap.core.annotation.edits import Place
+from corefmap.core.annotation.edits import NoteName, Place
 from corefmap.core.annotation.rows import MentionOrder
-from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.annotation.snapshot import OF_MENTION, Relation
 from corefmap.core.document import IntArray, Mention
 from corefmap.core.document.alignment import Spans
 from corefmap.core.evaluation.opinions import (
     ABSENT,
     NON_REFERRING,
     UNREAD,
+    Labels,
     Opinion,
     Opinions,
     TeamMention,
     TeamRelation,
+    as_labels,
 )
 
 _AHEAD_COUNTS = 4  # a later mention counts as so many times as far away as an earlier one
@@ -135,16 +137,24 @@ class Disputes:
             return False
         if choice.relations != self.present_relations(group, choice.kind == "new").keys():
             return False
+        if self.unmet(row, choice):
+            return False
         if choice.kind != "new":
             return bool(rows.chain[row] == (-1 if choice.entity is None else choice.entity))
-        labelled = all(
-            not theirs or theirs.casefold() == ours.casefold()
-            for theirs, ours in (
-                (choice.name, annotation.entity_note(mention.id, "name")),
-                (choice.type, annotation.entity_note(mention.id, "type")),
-            )
-        )
-        return labelled and bool(rows.chain[row] >= 0 and rows.size[row] == len(group))
+        return bool(rows.chain[row] >= 0 and rows.size[row] == len(group))
+
+    def unmet(self, row: int, choice: AnnotatorChoice) -> dict[NoteName, str]:
+        """The values of a choice that the mention or its entity does not have, by their notes."""
+        annotation, id = self.annotation, self.annotation.order.mentions[row].id
+        labels = dict(choice.labels)
+        ours = {label: annotation.entity_note(id, label) for label in labels}
+        if "cast" in labels and labels["cast"] == ours["cast"]:
+            del ours["cast"]  # its name and type are copies, which may be from before a renaming
+            ours = {label: own for label, own in ours.items() if label not in ("name", "type")}
+        for name, value in choice.attributes:
+            labels[OF_MENTION + name] = value
+            ours[OF_MENTION + name] = annotation.facts.note(id, OF_MENTION + name) or ""
+        return {n: labels[n] for n, own in ours.items() if own.casefold() != labels[n].casefold()}
 
     def alike(self, row: int) -> list[int]:
         """The other disputes over a lone mention with the same words and the same opinions."""
@@ -157,8 +167,13 @@ class Disputes:
             variants = theirs.variants if theirs else [mentions[row].spans]
             return [self.opinions.document.wording(Mention(0, spans)) for spans in variants]
 
-        own = wordings(row)
-        return [other for other in np.flatnonzero(same).tolist() if wordings(other) == own]
+        def attributes(row: int) -> list[Labels]:
+            theirs = self.team_mention(row)
+            return [opinion.attributes for opinion in theirs.opinions] if theirs else []
+
+        own = wordings(row), attributes(row)
+        others = np.flatnonzero(same).tolist()
+        return [other for other in others if (wordings(other), attributes(other)) == own]
 
     def disputed(self, earlier: RowArray, later: RowArray) -> NDArray[np.bool_]:
         """The undecided links that some readers make and others do not. Rows broadcast."""
@@ -230,14 +245,15 @@ class Disputes:
             return AnnotatorChoice("no_mention" if chain == ABSENT else "unread")
         spans = opinion.spans or self.annotation.order.mentions[row].spans
         head = opinion.head if theirs and len(set(theirs.heads)) > 1 else None
+        choice = partial(AnnotatorChoice, spans=spans, head=head, attributes=opinion.attributes)
         if chain == NON_REFERRING:
-            return AnnotatorChoice("non_referring", spans, head=head)
+            return choice("non_referring")
         entity = entity_of(int(group[own == chain][0]), who)
         relations = frozenset(self.wanted_relations(group, entity is None, who, chain))
         if entity is not None:
-            return AnnotatorChoice("entity", spans, entity, head, relations=relations, chain=chain)
-        new = self.opinions.entity(who, chain)
-        return AnnotatorChoice("new", spans, None, head, new.name, new.type, relations, chain)
+            return choice("entity", entity=entity, relations=relations, chain=chain)
+        labels = as_labels(self.opinions.entity(who, chain).notes())
+        return choice("new", labels=labels, relations=relations, chain=chain)
 
     def _entity(self, row: int, who: int, among: NDArray[np.bool_]) -> int | None:
         """The settled entity that holds most of an annotator's chain for a mention.

@@ -11,8 +11,10 @@ from corefmap.core.evaluation.opinions import (
     UNREAD,
     Opinions,
     TeamMention,
-    distinct_labels,
     groups,
+    has_rivals,
+    rival_values,
+    uncontradicted,
 )
 
 _Votes = tuple[int, ...]
@@ -24,8 +26,8 @@ def common_ground(opinions: Opinions, settled_before: Collection[TeamMention] = 
 
     "All" are those who have read them. Of the groups that somebody merges, one is settled and each
     other is a dispute: the settled one has most of `settled_before`, or else is the largest.
-    A mention that not all mark alike is a dispute, and so is a chain with rival names, types or
-    relations.
+    A mention that not all mark alike is a dispute, and so is a chain with rival names, types, cast
+    ids, attributes or relations.
     """
     chains: list[MergedChain] = []
     non_referring, referring = [], []
@@ -60,16 +62,16 @@ def common_ground(opinions: Opinions, settled_before: Collection[TeamMention] = 
 
 
 def _described(opinions: Opinions, mentions: list[TeamMention], settled: bool) -> MergedChain:
-    """With the name and the type that nobody contradicts.
+    """With the notes that nobody contradicts.
 
-    A disputed group gets no name, which may be that of the entity that somebody merges it with.
+    A disputed group gets no name and no cast id, which may be those of the entity that somebody
+    merges it with.
     """
     chain = MergedChain(mentions, settled)
-    entities = chain.entities(opinions).values()
-    names = distinct_labels(entity.name for entity in entities) if settled else []
-    types = distinct_labels(entity.type for entity in entities)
-    chain.name, chain.type = (own[0] if len(own) == 1 else "" for own in (names, types))
-    chain.settled = settled and len(names) < 2 and len(types) < 2
+    values = rival_values(entity.notes().items() for entity in chain.entities(opinions).values())
+    if not settled:
+        values = {label: own for label, own in values.items() if label not in ("name", "cast")}
+    chain.notes, chain.settled = uncontradicted(values), settled and not has_rivals(values)
     return chain
 
 

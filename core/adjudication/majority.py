@@ -1,7 +1,7 @@
-"""Adjudication by vote. A tie never adds a mention, a link, a name or a type."""
+"""Adjudication by vote. A tie never adds a mention, a link, a name, a type or a value."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -21,6 +21,7 @@ from corefmap.core.evaluation.opinions import (
     Opinions,
     TeamMention,
     groups,
+    label_name,
 )
 
 _CANDIDATES = 32  # of the chains into which one annotator's chain has fallen, the first so many
@@ -43,17 +44,25 @@ class _VotedChain:
 
 
 def majority(opinions: Opinions) -> Snapshot:
-    """Its `problems` name the notes, names, types and relations that it does not hold."""
+    """Its `problems` name the notes, names, types, values and relations that it does not hold."""
     kept = [m for m in opinions.mentions if 2 * len(m.marked_by) > len(m.votes)]
     non_referring = {m: None for m in kept if 2 * m.votes.count(NON_REFERRING) > len(m.marked_by)}
     chains = _voted_chains([mention for mention in kept if mention not in non_referring])
-    problems = [problem for chain in chains for problem in _describe(opinions, chain)]
+    problems: list[Problem] = []
+    for chain in chains:
+        notes = {name: entity.notes() for name, entity in chain.entities(opinions).items()}
+        chain.notes = _voted_labels(opinions, chain.mentions[0], notes, problems)
+    attributes = {}
+    for mention in kept:
+        said = zip(opinions.annotators, mention.opinions, strict=True)
+        given = {name: dict(opinion.attributes) for name, opinion in said}
+        attributes[mention] = _voted_labels(opinions, mention, given, problems)
     votes = relation_votes(opinions, chains)
     relations = [v.relation for v in votes if v.possible and 2 * len(v.makers) > v.voters]
     if left_out := len(votes) - len(relations):
         message = f"bridges and split antecedents left out for want of a majority: {left_out}"
         problems.append(Problem(f"{opinions.document.name}: {message}"))
-    return merged_snapshot(opinions, chains, list(non_referring), relations, problems)
+    return merged_snapshot(opinions, chains, list(non_referring), relations, problems, attributes)
 
 
 def _voted_chains(mentions: list[TeamMention]) -> list[MergedChain]:
@@ -80,16 +89,20 @@ def _voted_chains(mentions: list[TeamMention]) -> list[MergedChain]:
     return [MergedChain(chain.mentions) for chain in chains]
 
 
-def _describe(opinions: Opinions, chain: MergedChain) -> Iterator[Problem]:
-    """Give a chain the name and the type that more give than any other, and report each tie."""
-    entities = chain.entities(opinions)
-    for label in ("name", "type"):
-        said = {who: value for who, each in entities.items() if (value := getattr(each, label))}
-        if not said:
-            continue
+def _voted_labels(
+    opinions: Opinions,
+    mention: TeamMention,
+    given: Mapping[str, Mapping[str, str]],
+    problems: list[Problem],
+) -> dict[str, str]:
+    """For each label, the value that more annotators give than any other. A tie is a problem."""
+    voted = {}
+    for label in dict.fromkeys(label for own in given.values() for label in own):
+        said = {name: own[label] for name, own in given.items() if label in own}
         (value, count), *rivals = Counter(map(str.casefold, said.values())).most_common(2)
         if rivals and rivals[0][1] == count:
-            message = f"gets no {label}, for want of a majority ({by_annotator(said)})"
-            yield problem_at(opinions, chain.mentions[0], message)
+            message = f"gets no {label_name(label)}, for want of a majority ({by_annotator(said)})"
+            problems.append(problem_at(opinions, mention, message))
         else:
-            setattr(chain, label, next(v for v in said.values() if v.casefold() == value))
+            voted[label] = next(each for each in said.values() if each.casefold() == value)
+    return voted

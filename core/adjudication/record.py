@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from msgspec import Struct, structs
 
-from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
+from corefmap.core.annotation.snapshot import Entity, Relation, Role, Snapshot
 from corefmap.core.document import Document, Mention, Span
-from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation, moved_voices
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.formats.losses import without_mentions
@@ -22,6 +22,8 @@ class RecordedAnnotation(Struct, frozen=True, omit_defaults=True):
     relations: list[Relation] = []
     unsure: dict[int, str] = {}
     unread: list[Span] = []
+    attributes: dict[int, dict[str, str]] = {}
+    voices: list[tuple[int, Role, int]] = []
 
     @classmethod
     def of(cls, snapshot: Snapshot, unread: Sequence[Span] = ()) -> "RecordedAnnotation":
@@ -32,6 +34,8 @@ class RecordedAnnotation(Struct, frozen=True, omit_defaults=True):
             list(snapshot.relations),
             dict(snapshot.unsure),
             list(unread),
+            {id: dict(values) for id, values in snapshot.attributes.items()},
+            sorted((*key, id) for key, id in snapshot.voices.items()),
         )
 
     def snapshot(self, document: Document) -> Snapshot:
@@ -42,6 +46,8 @@ class RecordedAnnotation(Struct, frozen=True, omit_defaults=True):
             non_referring=self.non_referring,
             relations=self.relations,
             unsure=self.unsure,
+            attributes=self.attributes,
+            voices={(start, role): id for start, role, id in self.voices},
         )
 
 
@@ -60,13 +66,14 @@ class RecordOrigin(Struct, frozen=True, omit_defaults=True):
 
     locations: dict[str, WorkLocation] = {}
     voted: bool = False  # the journal begins with the result of --majority
+    left_out: list[str] = []  # annotators who had work there too, but were not asked for
 
     def same_files(self, other: "RecordOrigin") -> bool:
         own, theirs = (
             {name: structs.replace(each, digest="") for name, each in origin.locations.items()}
             for origin in (self, other)
         )
-        return own == theirs
+        return own == theirs and self.left_out == other.left_out
 
 
 class AdjudicationRecord(Struct, frozen=True):
@@ -97,4 +104,4 @@ def _in_base(version: AlignedAnnotation) -> Snapshot:
     unplaced = [m.id for m in version.snapshot.mentions if not version.spans.get(m.id)]
     kept = without_mentions(version.snapshot, unplaced)
     moved = [Mention(m.id, version.spans[m.id], version.named_head(m.id)) for m in kept.mentions]
-    return replace(kept, mentions=moved)
+    return replace(kept, mentions=moved, voices=moved_voices(kept, version.alignment))

@@ -1,10 +1,11 @@
 """Edit an annotation until it equals a snapshot, and leave alone all that is equal already."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 from corefmap.core.annotation import Annotation, linking, marking
-from corefmap.core.annotation.edits import Place
-from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.annotation.edits import Place, Voice
+from corefmap.core.annotation.snapshot import OF_MENTION, Entity, Snapshot
 
 
 def rewrite(annotation: Annotation, target: Snapshot) -> None:
@@ -30,6 +31,25 @@ def rewrite(annotation: Annotation, target: Snapshot) -> None:
         marking.delete(annotation, id)
     for id in sorted({*facts.notes["unsure"], *target.unsure}):
         linking.set_note(annotation, id, "unsure", target.unsure.get(id))
+    values = {
+        (id, OF_MENTION + name): value
+        for id, own in target.attributes.items()
+        for name, value in own.items()
+    }
+    present = [(id, n) for n, own in facts.notes.items() if n.startswith(OF_MENTION) for id in own]
+    for id, name in sorted({*values, *present}):
+        linking.set_note(annotation, id, name, values.get((id, name)))
+    voices = {key: id for key, id in facts.voices.items() if id in facts.mentions}
+    for key in sorted({*voices, *target.voices}):
+        if voices.get(key) != target.voices.get(key):
+            annotation.edit(Voice(*key, target.voices.get(key)))
+
+
+def set_entity_notes(annotation: Annotation, id: int, notes: Mapping[str, str]) -> None:
+    """A mention's entity gets these notes, and no others."""
+    for label in dict.fromkeys([*annotation.facts.entity_notes(), *notes]):
+        if annotation.entity_note(id, label) != (value := notes.get(label, "")):
+            linking.set_entity_note(annotation, id, label, value)
 
 
 def _make(annotation: Annotation, entity: Entity) -> None:
@@ -43,7 +63,4 @@ def _make(annotation: Annotation, entity: Entity) -> None:
     else:
         for id in ids:
             linking.set_flag(annotation, id, "mark", False)
-    if annotation.entity_note(ids[0], "name") != entity.name:
-        linking.set_entity_note(annotation, ids[0], "name", entity.name)
-    if annotation.entity_note(ids[0], "type") != entity.type:
-        linking.set_entity_note(annotation, ids[0], "type", entity.type)
+    set_entity_notes(annotation, ids[0], entity.notes())

@@ -14,16 +14,23 @@ from typing import Literal, TypeVar
 import numpy as np
 from msgspec import structs
 
-from corefmap.core.adjudication.disputes import Disputes, former_spans
+from corefmap.core.adjudication.choices import AnnotatorChoice
+from corefmap.core.adjudication.disputes import Disputes, Group, former_spans
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.record import AdjudicationRecord
 from corefmap.core.adjudication.rewriting import rewrite
 from corefmap.core.annotation import Annotation, linking
 from corefmap.core.annotation.edits import Finish
-from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot
+from corefmap.core.annotation.snapshot import OF_MENTION, Entity, Relation, Role, Snapshot
 from corefmap.core.document import Mention
 from corefmap.core.document.alignment import Spans
-from corefmap.core.evaluation.opinions import Opinions, TeamMention
+from corefmap.core.evaluation.opinions import (
+    Opinions,
+    TeamMention,
+    as_labels,
+    rival_values,
+    uncontradicted,
+)
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value", bound=Hashable)
@@ -109,8 +116,9 @@ class _ThreeWayMerge:
             if side.state(number) == "non_referring":
                 non_referring += ids
             else:
-                own = edited.get(number, {}) if source == "new" else {}
-                entities.append(structs.replace(side.chains[number], mentions=tuple(ids), **own))
+                chain, own = side.chains[number], edited.get(number, {}) if source == "new" else {}
+                notes = {label: value for label, value in (chain.notes() | own).items() if value}
+                entities.append(Entity.with_notes(tuple(ids), chain.settled, notes))
         return replace(
             self._ours.snapshot,
             mentions=list(map(self._mention, self._labels)),
@@ -118,6 +126,8 @@ class _ThreeWayMerge:
             non_referring=non_referring,
             relations=self._relations(),
             unsure={id: note for id in self._labels if (note := self._note(id)) is not None},
+            attributes={id: values for id in self._labels if (values := self._attributes(id))},
+            voices=self._voices(),
         )
 
     def decisions(self) -> list[list[int]]:
@@ -198,13 +208,12 @@ class _ThreeWayMerge:
         return labels
 
     def _edited_labels(self) -> dict[int, dict[str, str]]:
-        """The names and types that the adjudicator gave, by the new chain that takes them."""
+        """The entities' notes that the adjudicator gave, by the new chain that takes them."""
         edited: dict[int, dict[str, str]] = defaultdict(dict)
         for own, successor in self._successor.items():
             was, now = self._old.chains[self._origin[own]], self._ours.chains[own]
-            for label in ("name", "type"):
-                if getattr(was, label) != getattr(now, label):
-                    edited[successor][label] = getattr(now, label)
+            for label, _ in sorted(was.notes().items() ^ now.notes().items()):
+                edited[successor][label] = now.notes().get(label, "")
         return edited
 
     def _mention(self, id: int) -> Mention:
@@ -219,6 +228,22 @@ class _ThreeWayMerge:
         if own == was or theirs in (was, own):
             return theirs if own == was else own
         return "; ".join(note for note in (own, theirs) if note) or own
+
+    def _attributes(self, id: int) -> dict[str, str]:
+        return _three_way(
+            self._old.snapshot.attributes.get(self._in_old.get(id, -1), {}),
+            self._ours.snapshot.attributes.get(id, {}),
+            self._new.snapshot.attributes.get(self._in_new.get(id, -1), {}),
+        )
+
+    def _voices(self) -> dict[tuple[int, Role], int]:
+        def with_our_ids(side: _Side, theirs: Mapping[int, int]) -> dict[tuple[int, Role], int]:
+            ours = {their: our for our, their in theirs.items()}
+            return {key: ours[id] for key, id in side.snapshot.voices.items() if id in ours}
+
+        old, new = with_our_ids(self._old, self._in_old), with_our_ids(self._new, self._in_new)
+        merged = _three_way(old, self._ours.snapshot.voices, new)
+        return {key: id for key, id in merged.items() if id in self._labels}
 
     def _relations(self) -> list[Relation]:
         old = set(_renumbered(self._old.snapshot.relations, self._in_old))
@@ -238,15 +263,39 @@ def _reopen(before: Disputes, now: Disputes, decisions: Iterable[Sequence[int]])
         was, is_now = seen.get(before.team_mention(row)), held.get(now.team_mention(row))
         if was == is_now or not annotation.rows.settled[row]:
             continue
-        known = before.choices(row, group)
-        if any(
-            choice.kind != "unread" and choice not in known and not now.holds(row, choice, group)
-            for choice in now.choices(row, group)
-        ):
+        known, choices = before.choices(row, group), now.choices(row, group)
+        _fill_in(now, row, known, choices)
+        if any(_is_new_view(now, row, group, known, choice) for choice in choices):
             linking.separate(annotation, set(ids))
             for id in ids:
                 linking.set_flag(annotation, id, "mark", False)
                 linking.set_flag(annotation, id, "non_referring", False)
+
+
+def _fill_in(
+    now: Disputes, row: int, known: list[AnnotatorChoice], choices: list[AnnotatorChoice]
+) -> None:
+    """A decided entity takes a label that nobody gave before and that nobody contradicts now."""
+    annotation, id = now.annotation, now.annotation.order.mentions[row].id
+    if annotation.rows.chain[row] == row:
+        had = {label for choice in known for label, _ in choice.labels}
+        for label, value in uncontradicted(rival_values(c.labels for c in choices)).items():
+            if label not in had and not annotation.entity_note(id, label):
+                linking.set_entity_note(annotation, id, label, value)
+
+
+def _is_new_view(
+    now: Disputes, row: int, group: Group, known: list[AnnotatorChoice], choice: AnnotatorChoice
+) -> bool:
+    """Links and values count apart, so that a new attribute does not reopen every decision."""
+    link, *links = (replace(each, labels=(), attributes=()) for each in (choice, *known))
+    if choice.kind != "unread" and link not in links and not now.holds(row, link, group):
+        return True
+    seen = {pair for each in known for pair in each.labels}
+    seen |= {(OF_MENTION + name, value) for each in known for name, value in each.attributes}
+    is_own_entity = now.annotation.rows.chain[row] == row
+    weighed = choice if is_own_entity else replace(choice, labels=())
+    return not seen.issuperset(now.unmet(row, weighed).items())
 
 
 def _views(opinions: Opinions) -> dict[TeamMention | None, set[Hashable]]:
@@ -255,8 +304,9 @@ def _views(opinions: Opinions) -> dict[TeamMention | None, set[Hashable]]:
     for mention in opinions.mentions:
         for who, opinion in enumerate(mention.opinions):
             if opinion.chain >= 0:
-                entity = opinions.entity(who, opinion.chain)
-                content[who, opinion.chain].add((opinion.spans, entity.name, entity.type))
+                content[who, opinion.chain].add(opinion.spans)
+    for (who, chain), own in content.items():
+        own.add(as_labels(opinions.entity(who, chain).notes()))
     for who, relations in enumerate(opinions.relations):
         for kind, anaphor, antecedent, label in relations:
             ends = anaphor.spans, antecedent.spans
@@ -264,8 +314,8 @@ def _views(opinions: Opinions) -> dict[TeamMention | None, set[Hashable]]:
     chains = {key: hash(frozenset(value)) for key, value in content.items()}
     return {
         mention: {
-            (opinion.spans, opinion.head, chains.get((who, opinion.chain), opinion.chain))
-            for who, opinion in enumerate(mention.opinions)
+            (each.spans, each.head, each.attributes, chains.get((who, each.chain), each.chain))
+            for who, each in enumerate(mention.opinions)
         }
         for mention in opinions.mentions
     }
@@ -282,6 +332,14 @@ def _matched(known: Mapping[int, Sequence[Spans]], id_at: Mapping[Spans, int]) -
                     matched[id] = id_at[spans]
                     taken.add(id_at[spans])
     return matched
+
+
+def _three_way(
+    old: Mapping[_Key, _Value], ours: Mapping[_Key, _Value], new: Mapping[_Key, _Value]
+) -> dict[_Key, _Value]:
+    """The new values, but for those that the adjudicator has set or cleared."""
+    kept = {key: value for key, value in new.items() if ours.get(key) == old.get(key)}
+    return kept | {key: value for key, value in ours.items() if value != old.get(key)}
 
 
 def _commonest(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, _Value]:

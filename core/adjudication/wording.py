@@ -5,6 +5,7 @@ from corefmap.core.adjudication.disputes import Disputes, Group
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import Mention
 from corefmap.core.document.messages import quote
+from corefmap.core.evaluation.opinions import label_name
 from corefmap.core.session import Session, entities, words
 
 _LOOKED_AT = 60  # mentions of a chain, in search of its name
@@ -53,14 +54,17 @@ def without_entity(choice: AnnotatorChoice) -> str:
 
 
 def details(session: Session, choices: list[AnnotatorChoice], who: int) -> list[str]:
-    """An annotator's name, type, head and relations, where they are not everybody's."""
+    """An annotator's name, type, attributes, head and relations, where they are not everybody's."""
     choice, said = choices[who], []
     marking = [each for each in choices if each.spans]
     new = [each for each in choices if each.kind == "new"]
-    if choice.name and any(each.name != choice.name for each in new):
-        said.append(f"name {quote(choice.name)}")
-    if choice.type and any(each.type != choice.type for each in new):
-        said.append(f"type {quote(choice.type)}")
+    labels = {n: v for n, v in choice.labels if any((n, v) not in each.labels for each in new)}
+    if labels.pop("cast", "") and "name" not in labels:
+        said.append(f"the cast's entity {dict(choice.labels)['cast']}")
+    values = [
+        pair for pair in choice.attributes if any(pair not in each.attributes for each in marking)
+    ]
+    said += [f"{label_name(label)} {quote(value)}" for label, value in [*labels.items(), *values]]
     if choice.head is not None and len({each.spans for each in marking}) == 1:
         start, end = words.at(session.document, choice.head)
         said.append(f"head {quote(session.document.text[start:end])}")

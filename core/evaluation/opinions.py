@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.annotation.snapshot import OF_ENTITY, Entity, Role, Snapshot
 from corefmap.core.document import Document
 from corefmap.core.document.alignment import Spans
 from corefmap.core.document.same_text import line_up_loosely
-from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation
+from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation, moved_voices
 from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.formats.losses import without_mentions
 
 ABSENT, NON_REFERRING, UNREAD = -1, -2, -3
 """In place of a chain. Somebody who has not read a mention has no vote on it."""
+
+Labels = tuple[tuple[str, str], ...]
+"""Names and values in order: a mention's attributes, or the notes of an entity."""
 
 
 class Opinion(NamedTuple):
@@ -25,6 +28,7 @@ class Opinion(NamedTuple):
     chain: int = ABSENT  # the position of the entity in the annotator's snapshot
     id: int = -1  # of the mention there
     head: int | None = None  # its offset, if the annotator names one
+    attributes: Labels = ()
 
 
 @dataclass(eq=False)
@@ -62,10 +66,18 @@ class TeamMention:
         return [opinion.head for opinion in self.opinions if opinion.head is not None]
 
     @property
+    def attributes(self) -> dict[str, list[str]]:
+        """The different values that each attribute is given."""
+        return rival_values(opinion.attributes for opinion in self.opinions)
+
+    @property
     def unanimous(self) -> bool:
-        """Whether all who have read it mark the same words and head, whatever they link it to."""
+        """Whether all who have read it give it the same words, head and attributes.
+
+        They may still link it differently.
+        """
         marked = {opinion.spans for opinion in self.opinions if opinion.chain != UNREAD}
-        return len(marked) == 1 and len(set(self.heads)) < 2
+        return len(marked) == 1 and len(set(self.heads)) < 2 and not has_rivals(self.attributes)
 
 
 class TeamRelation(NamedTuple):
@@ -153,6 +165,16 @@ class Opinions:
                     notes[mention][name] = note
         return dict(sorted(notes.items(), key=lambda each: _text_order(each[0])))
 
+    @cached_property
+    def voices(self) -> dict[tuple[int, Role], dict[int, TeamMention]]:
+        """For the speaker or addressee of a quotation: a mention of it, by annotator."""
+        voices: dict[tuple[int, Role], dict[int, TeamMention]] = defaultdict(dict)
+        for who, version in enumerate(self.versions):
+            for key, id in moved_voices(version.snapshot, version.alignment).items():
+                if mention := self.at.get(version.spans.get(id, ())):
+                    voices[key][who] = mention
+        return dict(voices)
+
     def entity(self, who: int, chain: int) -> Entity:
         return self.versions[who].snapshot.entities[chain]
 
@@ -183,7 +205,9 @@ class Opinions:
         chain_of = {id: chain for chain, entity in entities for id in entity.mentions}
         for id, spans in version.spans.items():
             if spans:
-                yield Opinion(spans, chain_of.get(id, NON_REFERRING), id, version.named_head(id))
+                chain, head = chain_of.get(id, NON_REFERRING), version.named_head(id)
+                given = version.snapshot.attributes.get(id)
+                yield Opinion(spans, chain, id, head, as_labels(given) if given else ())
 
     def _join_variants(self, at: dict[Spans, TeamMention]) -> None:
         """[the tall guard] and [tall guard] are one mention, unless somebody marks both."""
@@ -234,8 +258,34 @@ def groups(mentions: Iterable[TeamMention]) -> list[list[TeamMention]]:
 
 
 def distinct_labels(values: Iterable[str]) -> list[str]:
-    """The different names or types among these. Case does not count, and nor does an empty one."""
+    """The different values among these. Case does not count, and nor does an empty one."""
     spellings: dict[str, str] = {}
     for value in filter(None, values):
         spellings.setdefault(value.casefold(), value)
     return list(spellings.values())
+
+
+def label_name(label: str) -> str:
+    """As a person knows it: an attribute of entities has a prefix only where it is stored."""
+    return label.removeprefix(OF_ENTITY)
+
+
+def as_labels(values: Mapping[str, str]) -> Labels:
+    return tuple(sorted(values.items()))
+
+
+def rival_values(said: Iterable[Iterable[tuple[str, str]]]) -> dict[str, list[str]]:
+    """From each annotator's labels: the different values of each label."""
+    values: dict[str, list[str]] = {}
+    for labels in said:
+        for label, value in labels:
+            values.setdefault(label, []).append(value)
+    return {label: distinct_labels(own) for label, own in values.items()} if values else values
+
+
+def has_rivals(values: Mapping[str, list[str]]) -> bool:
+    return any(len(own) > 1 for own in values.values())
+
+
+def uncontradicted(values: Mapping[str, list[str]]) -> dict[str, str]:
+    return {label: own[0] for label, own in values.items() if len(own) == 1}

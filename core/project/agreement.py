@@ -103,6 +103,8 @@ class TeamAgreement:
                     "links": pair.links.as_json(),
                     "alpha": pair.alpha.value,
                     "types": pair.types,
+                    "attributes": pair.attributes,
+                    "cast": pair.on("cast"),
                     "same_proposals": self.same_proposals((a, b)),
                 }
                 for (a, b), pair in self.pairs.items()

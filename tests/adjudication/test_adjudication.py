@@ -202,7 +202,7 @@ def test_rival_names_or_types_are_a_dispute(label):
     one, other = (labelled(story, **{label: value}) for value in ("queen", "place"))
     disputes = disputes_of(one, other, story)
     assert undecided(disputes) == [["Ada", "She", "She"]]
-    assert [getattr(choice, label) for choice in disputes.choices(0)] == ["queen", "place", ""]
+    assert [dict(c.labels).get(label) for c in disputes.choices(0)] == ["queen", "place", None]
     assert side_with(disputes, 1) == 1
     assert getattr(result(disputes).entities[0], label) == "place"
 

@@ -12,6 +12,7 @@ def print_agreement(team: TeamAgreement) -> None:
     rows = [[" × ".join(names), *f1_cells(pair.scores)] for names, pair in team.pairs.items()]
     print_table(["F1", *F1_HEADER], rows)
     _print_spans_and_links(team)
+    _print_values(team)
     print(f"\nKrippendorff's alpha with the MASI distance, all annotators: {_alpha(team.alpha)}\n")
     print_table(
         ["annotator", "scheme", "documents", "blind", "mentions", "accepted suggestions"],
@@ -58,6 +59,26 @@ def _print_spans_and_links(team: TeamAgreement) -> None:
         for names, share in shares.items():
             print(printable(f"    {' × '.join(names)}: {share:.0%}"))
         print("That raises agreement on spans. To avoid it, annotate with --no-proposals.")
+
+
+def _print_values(team: TeamAgreement) -> None:
+    rows = [
+        [
+            name,
+            " × ".join(names),
+            f"{each.both:,}",
+            "-" if each.same is None else percent(each.same),
+            "-" if each.kappa is None else f"{each.kappa:.3f}",
+            f"{each.only_one:,}",
+        ]
+        for names, pair in team.pairs.items()
+        for name, each in (pair.attributes | {"cast": pair.on("cast")}).items()
+        if each.both
+    ]
+    if rows:
+        print("\nAttributes and the cast, among the mentions that both mark")
+        header = ["", "", "set by both", "same value", "kappa", "set by one"]
+        print_table(header, sorted(rows, key=lambda row: row[0] == "cast"), words=2)
 
 
 def _print_disputes(team: TeamAgreement) -> None:
