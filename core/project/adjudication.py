@@ -1,5 +1,6 @@
 """The files in which a team's documents are adjudicated. The annotators' own are only read."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import closing
@@ -7,12 +8,10 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
-import msgspec
-
 from corefmap.core import formats
 from corefmap.core.adjudication.ground import common_ground
 from corefmap.core.adjudication.majority import majority
-from corefmap.core.adjudication.record import RecordedAnnotation, recorded_annotations
+from corefmap.core.adjudication.record import recorded_annotations
 from corefmap.core.adjudication.update import update
 from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
@@ -24,15 +23,17 @@ from corefmap.core.formats import journal
 from corefmap.core.formats.export import file_names, refuse_conflicts, target_format
 from corefmap.core.formats.journal import naming, writer
 from corefmap.core.formats.journal.fingerprint import Fingerprint
-from corefmap.core.formats.journal.lines import Header, encode, first_lines
+from corefmap.core.formats.journal.lines import Header, encode
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.output_files import most_private, write_bytes
 from corefmap.core.formats.registry import by_extension, stem
 from corefmap.core.formats.write_back import distinct_names
+from corefmap.core.project.carried_journal import carried_journal
 from corefmap.core.project.carrying import set_aside
 from corefmap.core.project.changed_source import SourceChange
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.opening import open_journal
+from corefmap.core.project.project_file import project_root
 from corefmap.core.project.recorded_work import last_record, origin_of, record_line
 from corefmap.core.project.team import SharedDocument, opinions_on
 from corefmap.core.session import Session, SessionOptions
@@ -120,25 +121,15 @@ class AdjudicationCase:
         first = next(iter(self.works.values())).snapshot
         with writer.lock(self.journal):
             loaded = journal.load(self.journal)
-            old = loaded.document
             try:
-                change = SourceChange(old, first)
+                change = SourceChange(loaded.document, first)
             except CorefmapError:
                 raise self._foreign_journal() from None
+            record = last_record(loaded, self.opinions(loaded.document))[1]
             moved = replace(change.moved(loaded.snapshot()), adjudicated=True)
-            record = last_record(loaded, self.opinions(old))[1]
-            annotators = {
-                name: RecordedAnnotation.of(
-                    change.moved(each.snapshot(old)),
-                    [span for stretch in each.unread for span in change.spans((stretch,))],
-                )
-                for name, each in record.annotators.items()
-            }
-            ground = change.moved(record.ground.snapshot(old))
-            line = record_line(0, ground, annotators, record.origin)
-            header = msgspec.structs.replace(Header.of(moved), carried=True)
+            content = carried_journal(loaded, change, Header.of(moved), moved, record=record)[0]
             draft = self.journal.with_name(f".{self.journal.name}.part")
-            write_bytes(draft, first_lines(header, moved) + encode(line), True, self.journal)
+            write_bytes(draft, content, True, self.journal)
             kept = set_aside(self.journal)
             draft.replace(self.journal)
         message = f"carried over to the annotators' changed text; the old journal is {kept.name}"
@@ -158,6 +149,13 @@ def _opinions(works: SharedDocument, base: Document | None = None) -> Opinions:
             remedy = "have its annotator open it and press c to go to each one"
             raise CorefmapError(error.cause, remedy, work.file) from None
     return opinions_on(works, base)
+
+
+def usual_folder(paths: Sequence[Path]) -> Path:
+    """In a project it lies inside, where a release finds it, from wherever the command is run."""
+    roots = {project_root(path) for path in paths}
+    root = roots.pop() if len(roots) == 1 else None
+    return Path(os.path.relpath(root or ".")) / "adjudicated"
 
 
 def cases(documents: Sequence[SharedDocument], out: Path) -> list[AdjudicationCase]:

@@ -1,34 +1,29 @@
 """Replace a journal by one that has the same work on the source as it is now."""
 
 import os
+import stat
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
-from msgspec import structs
-
-from corefmap.core.annotation.annotation import stamp_now
-from corefmap.core.annotation.edits import Action, Finish
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document import Document, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming, replay, writer
 from corefmap.core.formats.journal.fingerprint import file_digest
-from corefmap.core.formats.journal.lines import Header, Sitting, encode, first_lines
+from corefmap.core.formats.journal.lines import Header
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
+from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
+from corefmap.core.project.carried_analysis import carried_analysis
+from corefmap.core.project.carried_journal import CarryReport, carried_journal, deleted_spans
 from corefmap.core.project.changed_source import SourceChange
 from corefmap.core.project.indexed_document import IndexedDocument
-
-
-@dataclass(frozen=True)
-class CarryReport:
-    """What became of the work in one journal. Untouched proposals are not counted."""
-
-    carried: int  # mentions
-    reworded: list[tuple[str, str]]  # the old and the new words of a mention
-    lost: list[str]  # mentions whose words are gone
-    reopened: bool  # it was finished, but there is new text to read
+from corefmap.core.project.project_file import project_of
+from corefmap.core.project.project_options import settings_in
+from corefmap.core.project.recorded_work import stored_record
+from corefmap.core.resolvers.interface import ResolverSettings
 
 
 def outdated_journals(document: IndexedDocument, annotator: str | None) -> list[Path]:
@@ -52,14 +47,13 @@ def carry(document: IndexedDocument, path: Path) -> tuple[CarryReport, Path]:
         if not document.is_current(each)
     }
     with ExitStack() as locks:
-        data, like = locks.enter_context(writer.lock(path)).read(), path.stat()
+        data, like = locks.enter_context(_lock(path)).read(), path.stat()
         results = [_carried(document, each, data) for each in versions]
         drafts = []
         for content, _ in results:  # each branch of a fork becomes a journal of its own
             drafts.append(draft := next(p for p in naming.branch_paths(path) if not p.exists()))
             file = locks.enter_context(writer.create(draft, content, like))
-            with suppress(OSError):  # whoever carries another person's work leaves it theirs
-                os.fchown(file.fileno(), like.st_uid, -1)
+            _leave_with_owner(file, like, path)
             os.fsync(file.fileno())
         kept_as = set_aside(path)
         drafts[0].replace(path)
@@ -74,33 +68,75 @@ def set_aside(journal: Path) -> Path:
     return journal.rename(next(name for name in names if not name.exists()))
 
 
+def _lock(path: Path) -> BinaryIO:
+    """A teammate's journal cannot be written, but it can be replaced in the team's folder."""
+    if os.access(path, os.W_OK):
+        return writer.lock(path)
+    folder = path.parent.stat()
+    if not folder.st_mode & stat.S_IWGRP or folder.st_mode & stat.S_ISVTX:
+        remedy = "its owner can carry it, with corefmap carry --as NAME"
+        raise CorefmapError("you may not replace this journal", remedy, path)
+    return writer.lock(path, read_only=True)
+
+
+def _leave_with_owner(file: BinaryIO, like: os.stat_result, path: Path) -> None:
+    """Only root can give a file away. Else the group may write it, as it may replace it anyway."""
+    descriptor, team = file.fileno(), path.parent.stat().st_gid
+    with suppress(OSError):
+        os.fchown(descriptor, like.st_uid, -1)
+    with suppress(OSError):
+        if (made := os.fstat(descriptor)).st_uid != like.st_uid:
+            if made.st_mode & stat.S_IROTH:
+                os.fchown(descriptor, -1, team)
+            os.fchmod(descriptor, stat.S_IMODE(made.st_mode) | stat.S_IRGRP | stat.S_IWGRP)
+
+
+def text_change(document: IndexedDocument, version: JournalVersion) -> SourceChange:
+    """From the text of a journal to the source as it is now."""
+    return _change(version.document(), document, version.path)
+
+
+def _change(old: Document, document: IndexedDocument, journal: Path) -> SourceChange:
+    source = document.source_snapshot()
+    try:
+        return SourceChange(old, source)
+    except CorefmapError as error:
+        remedy = "put the old text back, or move this journal out of the folder"
+        raise CorefmapError(error.cause, remedy, journal) from None
+
+
 def _carried(
     document: IndexedDocument, version: JournalVersion, data: bytes
 ) -> tuple[bytes, CarryReport]:
     """The content of the new journal."""
     loaded, source = replay.load(version.path, data, version.branch), document.source_snapshot()
-    work, facts = loaded.snapshot(), loaded.annotation.facts
-    try:
-        change = SourceChange(work.document, source)
-    except CorefmapError as error:
-        remedy = "put the old text back, or move this journal out of the folder"
-        raise CorefmapError(error.cause, remedy, version.path) from None
-    standing = {change.spans(mention.spans) for mention in work.mentions}
-    deleted = set(map(change.spans, facts.ever_marked)) - standing - {()}
+    work, change = loaded.snapshot(), _change(loaded.document, document, version.path)
+    proposals: list[Span] = []
+    if len(loaded.document.tokens) and not len(source.document.tokens):
+        analysed, proposals = carried_analysis(change.alignment, _settings(loaded, document.source))
+        change.keep_analysis(analysed)
     if version.source_name and source.mentions:
-        snapshot = change.merged(_as_in_old_source(loaded), work, deleted)
+        snapshot = change.merged(_as_in_old_source(loaded), work, deleted_spans(loaded, change))
     else:
         snapshot = change.moved(work)
     origin = (document.source.name, file_digest(document.source))
     header = Header.of(
         snapshot, *(origin if version.header.source else ("", "")), version.annotator
     )
-    stamp = stamp_now(version.account, "import")
-    finish = Finish(facts.finished and not change.adds_text)
-    content = first_lines(structs.replace(header, carried=True), snapshot, sorted(deleted))
-    content += encode(Sitting(stamp, loaded.blind, 0))
-    content += encode(Action(1, "carry the work over to the changed source", stamp, [finish]))
-    return content, _report(change, work, snapshot, facts.finished and not finish.finished)
+    if not loaded.takes_proposals or loaded.analysed_with.get("proposals") == "off":
+        proposals = []
+    record = stored_record(loaded)
+    return carried_journal(loaded, change, header, snapshot, proposals, record and record[1])
+
+
+def _settings(loaded: LoadedJournal, source: Path) -> ResolverSettings | None:
+    """For the changed sentences. None if the text had a pipeline, whose path a journal lacks."""
+    lang, made = loaded.document.lang, loaded.analysed_with
+    if not lang or "pipeline" in made:
+        return None
+    scheme = loaded.scheme if loaded.scheme in SCHEMES else DEFAULT_SCHEME
+    settings = ResolverSettings(lang=lang, scheme=scheme)
+    return settings_in(project_of(source), settings, frozenset(("lang", "scheme")))
 
 
 def _as_in_old_source(loaded: LoadedJournal) -> Snapshot:
@@ -109,15 +145,3 @@ def _as_in_old_source(loaded: LoadedJournal) -> Snapshot:
     if given is None or loaded.header.carried:
         return Snapshot(loaded.document)
     return given.snapshot(loaded.document)
-
-
-def _report(change: SourceChange, old: Snapshot, new: Snapshot, reopened: bool) -> CarryReport:
-    touched = [mention for mention in old.mentions if not mention.proposed]
-    moved = change.mentions(touched)
-    wordings = [
-        (old.document.wording(each), new.document.wording(moved[each.id]))
-        for each in touched
-        if each.id in moved
-    ]
-    lost = [old.document.wording(mention) for mention in touched if mention.id not in moved]
-    return CarryReport(len(moved), [(a, b) for a, b in wordings if a != b], lost, reopened)

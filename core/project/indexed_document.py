@@ -19,6 +19,20 @@ class SeveralVersions(CorefmapError):
     """More than one version could stand for a document."""
 
 
+class SourceChanged(CorefmapError):
+    """A document's text is no longer the one that a journal's work was done on."""
+
+    def __init__(self, document: "IndexedDocument", version: JournalVersion) -> None:
+        what = f"the document {document.name} in this file" if document.part else "this file"
+        super().__init__(
+            f"{what} has changed since the work in {version.path} began",
+            f"carry the work over with: corefmap carry {shell_word(document.index_path)} "
+            "(or put the old text back, or move that journal out of the folder)",
+            document.source,
+        )
+        self.document, self.version = document, version
+
+
 class IndexedDocument:
     """A document of a folder, with everybody's journals of it."""
 
@@ -164,13 +178,7 @@ class IndexedDocument:
 
     def require_current(self, version: JournalVersion) -> None:
         if not self.is_current(version):
-            what = f"the document {self.name} in this file" if self.part else "this file"
-            raise CorefmapError(
-                f"{what} has changed since the work in {version.path} began",
-                f"carry the work over with: corefmap carry {shell_word(self.index_path)} "
-                "(or put the old text back, or move that journal out of the folder)",
-                self.source,
-            )
+            raise SourceChanged(self, version)
 
     def _is_beside(self, version: JournalVersion) -> bool:
         home = naming.parts_folder(self.source) if self.part else self.source.parent

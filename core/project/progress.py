@@ -56,7 +56,7 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
             len(annotation.chains.conflicts),
             annotation.facts.finished,
             len(loaded.damage),
-            time_spent(stamps),
+            time_spent(stamps) + (loaded.carried.seconds if loaded.carried else 0),
             stamps[-1].at if stamps else "",
             tuple(dict.fromkeys(stamp.by for stamp in stamps)),
             _sweeps(done),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -25,9 +26,11 @@ from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.fingerprint import file_digest
 from corefmap.core.formats.journal.lines import Compared, valid_text
 from corefmap.core.formats.journal.replay import LoadedJournal, load
+from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.losses import without_mentions
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
+from corefmap.core.project.nearby_work import NearbyWork
 from corefmap.core.project.source_cache import SourceCache
 from corefmap.core.project.team import AnnotatorWork, SharedDocument, opinions_on
 
@@ -59,14 +62,22 @@ def origin_of(works: SharedDocument, journal: Path, voted: bool = False) -> Reco
         for name, work in works.items()
         if work.file.is_file()
     }
-    return RecordOrigin(locations, voted)
+    left_out = {name for work in works.values() for name in work.left_out}
+    return RecordOrigin(locations, voted, sorted(left_out))
 
 
-def last_record(loaded: LoadedJournal, opinions: Opinions) -> tuple[int, AdjudicationRecord]:
-    """The last that has not been undone, with its action. Without one, the best guess at it."""
+def stored_record(loaded: LoadedJournal) -> tuple[int, AdjudicationRecord] | None:
+    """The last that has not been undone, with its action."""
     for line in _standing(loaded):
         with suppress(msgspec.ValidationError):
             return line.action, msgspec.json.decode(line.work, type=AdjudicationRecord)
+    return None
+
+
+def last_record(loaded: LoadedJournal, opinions: Opinions) -> tuple[int, AdjudicationRecord]:
+    """As `stored_record`. Without one, the best guess at it."""
+    if stored := stored_record(loaded):
+        return stored
     if loaded.header.adjudicated:
         # A copy begins with decisions: all that differs from the present ground.
         ground, seen = common_ground(opinions), loaded.annotation.facts.ever_marked
@@ -96,44 +107,60 @@ def _last_origin(loaded: LoadedJournal) -> RecordOrigin:
     return RecordOrigin()
 
 
+class _FoundWork(NamedTuple):
+    """Where one annotator's work on a document lies now."""
+
+    file: Path
+    branch: int | None = None  # if it is a forked journal
+    document: str = ""  # its name, in a file of many
+
+
 class ChangeFinder:
     """Finds the annotators' changes that adjudications lack. Each folder is indexed once."""
 
     def __init__(self) -> None:
         self._sources = SourceCache()
         self._indexed: dict[Path, dict[str, list[IndexedDocument]]] = {}
+        self._nearby = NearbyWork()
 
     def outdated(self, loaded: LoadedJournal, document: IndexedDocument | None) -> str:
         """Cause and remedy; empty if the adjudication is up to date or the work cannot be found.
 
         For a journal that does not say where the work lies, `document` gives the annotators.
+        If it has none, they are looked for near the journal.
         """
         origin = _last_origin(loaded)
         voted = origin.voted and not loaded.stamps
         if origin.locations:
             names = self._changed(loaded, origin, voted)
+            joined = [name for name in names if name not in origin.locations]
         else:
-            names = _changed_beside(loaded, document) if document else []
+            beside = document.versions if document else {}
+            versions = beside if len(beside) > 1 else self._nearby.of(loaded)
+            names, joined = _changed_since_start(loaded, versions), []
         if not names:
             return ""
         again = "corefmap adjudicate" + " --majority --force" * voted
-        who = " and ".join(names)
-        return f"{who} changed their work after it was adjudicated; run {again} again"
+        who = " and ".join(joined or names)
+        did = "began to annotate it" if joined else "changed their work"
+        return f"{who} {did} after it was adjudicated; run {again} again"
 
     def _changed(self, loaded: LoadedJournal, origin: RecordOrigin, voted: bool) -> list[str]:
         home, found, suspects = loaded.path.resolve().parent, {}, []
         for name, location in origin.locations.items():
             try:
-                file, _ = found[name] = self._find(home, location)
-                suspects += [name] * (file_digest(file) != location.digest)
+                found[name] = self._find(home, location)
+                suspects += [name] * (file_digest(found[name].file) != location.digest)
             except OSError:
                 found.pop(name, None)
             except CorefmapError:  # it has forked, or its source has changed
                 return [name]
-        if not suspects:
+        joined = self._joined(home, origin)
+        found |= joined
+        if not (suspects := [*suspects, *joined]):
             return []
         try:
-            works = {name: self._load(*found[name], origin.locations[name]) for name in found}
+            works = {name: self._load(each) for name, each in found.items()}
             opinions = _opinions_on_same_text(loaded, works)
         except OSError:
             return []
@@ -141,23 +168,42 @@ class ChangeFinder:
             return suspects
         record, present = last_record(loaded, opinions)[1], recorded_annotations(opinions)
         changed = [name for name in suspects if present[name] != record.annotators.get(name)]
-        is_certain = voted or present.keys() != record.annotators.keys()
+        is_certain = voted or not record.annotators.keys() <= present.keys()
         return changed if changed and (is_certain or _would_change(loaded, opinions)) else []
 
-    def _find(self, home: Path, location: WorkLocation) -> tuple[Path, int | None]:
-        """The file that has the work now, and its branch if it is a forked journal."""
+    def _joined(self, home: Path, origin: RecordOrigin) -> dict[str, _FoundWork]:
+        """Only where one folder was named for all. Whoever names files has chosen the people."""
+        locations = list(origin.locations.values())
+        if len({location.folder for location in locations}) > 1:
+            return {}
+        known = {*origin.locations, *origin.left_out}
+        with suppress(OSError, CorefmapError):
+            documents = filter(None, (self._document(home, each) for each in locations))
+            if document := next(documents, None):
+                new = (each for each in document.versions.items() if each[0] not in known)
+                return {name: _FoundWork(each.path, each.branch) for name, each in new}
+        return {}
+
+    def _find(self, home: Path, location: WorkLocation) -> _FoundWork:
+        if document := self._document(home, location):
+            version = document.own(location.annotator or naming.UNNAMED)
+            if version and version.has_work:
+                return _FoundWork(version.path, version.branch)
         file = Path(os.path.normpath(home / location.file))
-        if location.folder:
-            named = self._documents(Path(os.path.normpath(home / location.folder)))
-            namesakes = named.get(location.document, [])
-            own = [d for d in namesakes if file in (d.source, *(j.path for j in d.journals))]
-            if len(own := own or namesakes * (not file.exists())) == 1:
-                version = own[0].own(location.annotator or naming.UNNAMED)
-                if version and version.has_work:
-                    return version.path, version.branch
         number = location.annotator.partition("~")[2]
         forked = number.isdigit() and len(versions_in(file)) >= int(number)
-        return file, int(number) - 1 if forked else None
+        return _FoundWork(file, int(number) - 1 if forked else None, location.document)
+
+    def _document(self, home: Path, location: WorkLocation) -> IndexedDocument | None:
+        """In the folder where the work was found, if there was one."""
+        if not location.folder:
+            return None
+        file = Path(os.path.normpath(home / location.file))
+        named = self._documents(Path(os.path.normpath(home / location.folder)))
+        namesakes = named.get(location.document, [])
+        own = [d for d in namesakes if file in (d.source, *(j.path for j in d.journals))]
+        own = own or namesakes * (not file.exists())
+        return own[0] if len(own) == 1 else None
 
     def _documents(self, folder: Path) -> dict[str, list[IndexedDocument]]:
         """Those that have journals, by the names that the journals give them."""
@@ -171,23 +217,23 @@ class ChangeFinder:
                             named[name].append(document)
         return self._indexed[folder]
 
-    def _load(self, file: Path, branch: int | None, location: WorkLocation) -> AnnotatorWork:
-        if naming.is_journal(file):
-            return AnnotatorWork.of_journal(load(file, branch=branch))
-        snapshots = list(self._sources.documents(file).values())
-        named = [each for each in snapshots if each.document.name == location.document]
-        return AnnotatorWork(file, (named or snapshots)[0])
+    def _load(self, found: _FoundWork) -> AnnotatorWork:
+        if naming.is_journal(found.file):
+            return AnnotatorWork.of_journal(load(found.file, branch=found.branch))
+        snapshots = list(self._sources.documents(found.file).values())
+        named = [each for each in snapshots if each.document.name == found.document]
+        return AnnotatorWork(found.file, (named or snapshots)[0])
 
 
-def _changed_beside(loaded: LoadedJournal, document: IndexedDocument) -> list[str]:
+def _changed_since_start(loaded: LoadedJournal, versions: dict[str, JournalVersion]) -> list[str]:
     """Those of a document's annotators who have edited it since the adjudication began."""
-    if not loaded.import_line or len(document.versions) < 2:
+    if not loaded.import_line or len(versions) < 2:
         return []
     began = loaded.import_line.stamp.at
-    later = [name for name, version in document.versions.items() if version.last_edit > began]
+    later = [name for name, version in versions.items() if version.last_edit > began]
     with suppress(OSError, CorefmapError):
         if later:
-            works = {n: AnnotatorWork.of_journal(v.load()) for n, v in document.versions.items()}
+            works = {name: AnnotatorWork.of_journal(v.load()) for name, v in versions.items()}
             if not _would_change(loaded, _opinions_on_same_text(loaded, works)):
                 return []
     return later

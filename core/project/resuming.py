@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from corefmap.core.document.messages import counted
 from corefmap.core.formats import journal
 from corefmap.core.formats.journal import naming, writer
+from corefmap.core.formats.journal.lines import Carried
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.language.schemes import SCHEMES
@@ -36,6 +38,8 @@ def resume(
         session.proposes = loaded.takes_proposals and bool(options.proposals)
         session.notices += map(str, loaded.damage[:1])
         session.notices += _late_options(other, options, path)
+        session.carried = loaded.carried
+        session.notices += _carry_notices(unreviewed_changes(loaded))
         if locked:
             session.locked = locked
             session.notices.append(f"read-only: {locked}")
@@ -50,6 +54,17 @@ def resume(
             )
         on_error.pop_all()
     return session
+
+
+def unreviewed_changes(loaded: LoadedJournal) -> Carried | None:
+    """What a change of the text touched, until the first edit after it."""
+    return loaded.carried if len(loaded.stamps) < 2 else None
+
+
+def _carry_notices(carried: Carried | None) -> list[str]:
+    touched = len(carried.reworded) + len(carried.lost) + len(carried.added) if carried else 0
+    said = f"the text was corrected, which touched {counted(touched, 'mention')}: _ shows the list"
+    return [said] * bool(touched)
 
 
 def _load(
@@ -73,6 +88,8 @@ def _load(
 
 def _with_own_settings(options: SessionOptions, loaded: LoadedJournal) -> SessionOptions:
     """What nobody asked for stays as the journal has it."""
+    if loaded.header.annotator in options.project.team.blind and not options.read_only:
+        options = replace(options, blind=True)
     if options.proposals is None:
         options = replace(options, proposals=loaded.analysed_with.get("proposals") != "off")
     if options.scheme_asked or loaded.scheme not in SCHEMES:

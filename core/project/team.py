@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,9 +15,11 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import Problem
-from corefmap.core.evaluation.opinions import Opinions
+from corefmap.core.evaluation.opinions import Labels, Opinions
 from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.formats.journal.replay import LoadedJournal
+from corefmap.core.project.project_cast import cast_of
+from corefmap.core.project.project_file import project_of
 
 
 @dataclass(frozen=True)
@@ -33,24 +35,26 @@ class AnnotatorWork:
     digest: str = ""  # of a journal, as it was read
     found_in: Path | None = None  # the folder or source that was named, if not the file itself
     found_as: str = ""  # the value of --as that finds it there
+    left_out: tuple[str, ...] = ()  # others who have work there, but were not asked for
+    finished: bool = False
 
     @classmethod
     def of_journal(cls, loaded: LoadedJournal) -> "AnnotatorWork":
         snapshot, facts = loaded.snapshot(), loaded.annotation.facts
-        decided = _last_decisions(loaded.annotation)
-        proposed = {id for id, mention in facts.mentions.items() if mention.proposed}
-        if loaded.header.machine_made and loaded.stamps:
-            proposed |= facts.mentions.keys() - _placed(loaded.annotation)
-            if not facts.finished:
-                snapshot = _unreviewed_as_proposals(snapshot, decided)
+        if facts.notes["cast"] and (cast := cast_of(loaded.path)):
+            snapshot = cast.applied(snapshot)
+        decided = last_decisions(loaded)
+        if loaded.header.machine_made and loaded.stamps and not facts.finished:
+            snapshot = _unreviewed_as_proposals(snapshot, decided)
         return cls(
             loaded.path,
             snapshot,
             UnreadText() if facts.finished else _unread(loaded, snapshot),
             Counter(decided.values()),
             loaded.blind,
-            frozenset(proposed),
+            frozenset(found_by_machine(loaded)),
             hashlib.sha256(loaded.readable).hexdigest(),
+            finished=facts.finished,
         )
 
 
@@ -59,21 +63,47 @@ SharedDocument = dict[str, AnnotatorWork]
 
 
 def opinions_on(shared: SharedDocument, base: Document | None = None) -> Opinions:
+    """Attributes that the project does not list are not compared: the first annotator's stay."""
     snapshots = {name: work.snapshot for name, work in shared.items()}
+    if listed := {each.name for each in project_of(next(iter(shared.values())).file).attributes}:
+        snapshots |= {name: _only_with(listed, own) for name, own in [*snapshots.items()][1:]}
     return Opinions(snapshots, {name: work.unread for name, work in shared.items()}, base)
 
 
-def _last_decisions(annotation: Annotation) -> dict[int, How]:
+def _only_with(attributes: Collection[str], snapshot: Snapshot) -> Snapshot:
+    def kept(values: Iterable[tuple[str, str]]) -> Labels:
+        return tuple(each for each in values if each[0] in attributes)
+
+    return replace(
+        snapshot,
+        entities=[structs.replace(e, attributes=kept(e.attributes)) for e in snapshot.entities],
+        attributes={id: dict(kept(own.items())) for id, own in snapshot.attributes.items()},
+    )
+
+
+def last_decisions(loaded: LoadedJournal) -> dict[int, How]:
     """A judgement decides its later mention, and a mark the mention that carries it."""
+    annotation, earlier = loaded.annotation, loaded.carried.decided if loaded.carried else {}
     mentions = annotation.facts.mentions
-    last: dict[int, How] = {}
+    last = {id: how for how, ids in earlier.items() for id in ids}
     for action, _ in annotation.history.done:
-        for edit in action.edits:
+        for edit in () if loaded.carried and action.number == 1 else action.edits:
             if isinstance(edit, Flag) and edit.on:
                 last[edit.id] = action.stamp.how
             elif isinstance(edit, Judge) and edit.same and {edit.a, edit.b} <= mentions.keys():
                 last[annotation.in_text_order((edit.a, edit.b))[1]] = action.stamp.how
     return {id: how for id, how in last.items() if id in mentions}
+
+
+def found_by_machine(loaded: LoadedJournal) -> set[int]:
+    """The mentions that were proposed to the annotator, or came with a system's output."""
+    mentions, placed = loaded.annotation.facts.mentions, _placed(loaded.annotation)
+    found = {id for id, mention in mentions.items() if mention.proposed}
+    if loaded.carried:
+        return found | (mentions.keys() & loaded.carried.proposed) - placed
+    return (
+        found | mentions.keys() - placed if loaded.header.machine_made and loaded.stamps else found
+    )
 
 
 def _placed(annotation: Annotation) -> set[int]:
@@ -96,7 +126,7 @@ def _unread(loaded: LoadedJournal, snapshot: Snapshot) -> UnreadText:
     gone = loaded.annotation.facts.ever_marked - {mention.spans for mention in snapshot.mentions}
     stop = 0 if loaded.analysed_with.get("proposals") == "off" else loaded.document.analysed
     deleted = [(spans[0][0], spans[-1][1]) for spans in gone]
-    return UnreadText.of(snapshot, deleted, None if loaded.imported else stop)
+    return UnreadText.of(snapshot, deleted, stop if loaded.takes_proposals else None)
 
 
 def lone_documents(documents: Sequence[SharedDocument]) -> list[Problem]:

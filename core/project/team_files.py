@@ -49,8 +49,14 @@ def load_versions(document: IndexedDocument, versions: dict[str, JournalVersion]
     for version in versions.values():
         document.require_current(version)
     folder = None if naming.is_journal(document.index_path) else document.index_path
+    others = tuple(name for name in document.versions if name not in versions)
     return {
-        name: replace(AnnotatorWork.of_journal(version.load()), found_in=folder, found_as=name)
+        name: replace(
+            AnnotatorWork.of_journal(version.load()),
+            found_in=folder,
+            found_as=name,
+            left_out=others,
+        )
         for name, version in versions.items()
     }
 

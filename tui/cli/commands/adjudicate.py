@@ -21,14 +21,15 @@ if TYPE_CHECKING:
 def command(
     paths: Annotations,
     out: Annotated[
-        Path,
+        Path | None,
         typer.Option(
             "--out",
             "-o",
             metavar="PATH",
-            help="A folder for the new journals, or one journal. With --majority, any format.",
+            help="A folder for the new journals, or one journal. With --majority, any format. "
+            "Default: adjudicated, inside the folder if that is a project.",
         ),
-    ] = Path("adjudicated"),
+    ] = None,
     majority: Annotated[
         bool, typer.Option("--majority", help="Decide by vote, with no interface.")
     ] = False,
@@ -47,23 +48,26 @@ def command(
     Example: corefmap adjudicate ana.conll bo.conll --out gold.coref.jsonl
     """
     from corefmap.core.language.languages import primary_code
-    from corefmap.core.project.adjudication import write_majority
+    from corefmap.core.project.adjudication import usual_folder, write_majority
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.core.session import SessionOptions
 
     if (to or force) and not majority:
         raise CorefmapError("--to and --force go with --majority", "export with corefmap convert")
     _, documents = read_team(paths, annotators or ())
+    out = out or usual_folder(paths)
     if majority:
         for problem in write_majority(documents, out, to, force):
             warn(problem)
         return
     config = configuration(config_file, theme)
+    flags = frozenset(name for name, value in (("lang", lang), ("pipeline", pipeline)) if value)
     lang = lang or config.defaults.lang
     options = SessionOptions(
         config.defaults.annotator,
         pipeline=pipeline or config.defaults.pipeline,
         resolver=ResolverSettings(lang=lang and primary_code(lang)),
+        flags=flags,
     )
     run(screen_of(documents, out, options), config)
 

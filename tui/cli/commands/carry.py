@@ -10,7 +10,7 @@ from corefmap.tui.cli.report import warn
 from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
-    from corefmap.core.project.carrying import CarryReport
+    from corefmap.core.project.carried_journal import CarryReport
 
 
 def command(
@@ -58,6 +58,7 @@ def _print(journal: Path, report: "CarryReport", kept_as: Path) -> None:
         f"{journal}: carried {count} over; the old journal is {kept_as.name}",
         *(f'  changed: "{before}" is now "{after}"' for before, after in report.reworded),
         *(f'  left out, since its words are gone: "{words}"' for words in report.lost),
+        *(f'  proposed in the new words: "{words}"' for words in report.added),
         *["  no longer marked finished, since there is new text"] * report.reopened,
     ]
     print("\n".join(map(printable, lines)))
