@@ -16,9 +16,12 @@ from corefmap.core.formats.journal.lines import Header, first_lines
 from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import write_bytes
+from corefmap.core.project.assignment_file import assignment_notices
 from corefmap.core.project.guidelines import guidelines_notices
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
+from corefmap.core.project.project_cast import join_cast
+from corefmap.core.project.project_file import project_of
 from corefmap.core.project.project_options import options_at
 from corefmap.core.project.resuming import OutdatedAnalysis, resume
 from corefmap.core.project.source_cache import SourceCache
@@ -49,6 +52,7 @@ def open_session(
     if options.annotator in (None, "", named) or not versions[0].readable:
         session = open_journal(path, options)
         session.notices += document.notices_about(path)
+        join_cast(session, document.source, document.part)
         return session
     if not versions[0].header.source and not versions[0].annotator:  # it is handed out
         document = document.starting_from(path)
@@ -82,9 +86,10 @@ def open_document(
         notices.insert(0, f"read-only: {session.locked}")
     else:
         session = _resume_or_begin(index, document, version, options)
-    session.notices += notices
+    session.notices += [*notices, *assignment_notices(document, options.annotator)]
     title = document.source.name + f" › {document.part}" * bool(document.part)
-    return _ready(session, title, options)
+    join_cast(_ready(session, title, options), document.source, document.part)
+    return session
 
 
 def _ready(session: Session, title: str, options: SessionOptions) -> Session:
@@ -93,12 +98,23 @@ def _ready(session: Session, title: str, options: SessionOptions) -> Session:
 
         output_for(options.resolver.suggest_from, session.document)  # a wrong file is refused now
     session.title = title
-    session.annotation.annotator = naming.own_name(options.annotator) or _account()
+    session.annotation.annotator = signing_name(options)
     session.notices += guidelines_notices(session)
     return session
 
 
-def _account() -> str:
+def team_member(path: Path) -> str | None:
+    """The account's name, if the project's team has it. A journal that is named opens as it is."""
+    is_member = not naming.is_journal(path) and account() in project_of(path).team.annotators
+    return account() if is_member else None
+
+
+def signing_name(options: SessionOptions) -> str:
+    """Whom the stamps name: the annotator, or else the account."""
+    return naming.own_name(options.annotator) or account()
+
+
+def account() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

@@ -11,7 +11,7 @@ from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
     from corefmap.core.annotation.snapshot import Snapshot
-    from corefmap.core.project.files import InputDocument
+    from corefmap.core.project.files import InputDocument, JournalListener
     from corefmap.core.project.index import FolderIndex
 
 From = Annotated[
@@ -48,6 +48,7 @@ def read_opened(
     on_error: Callable[[CorefmapError], None] | None = None,
     text_only: bool = False,
     quiet: bool = False,
+    on_load: "JournalListener | None" = None,
 ) -> Iterator["InputDocument"]:
     """Warns of what was passed over and, unless `quiet`, of what readers repaired.
 
@@ -57,7 +58,7 @@ def read_opened(
 
     for path in paths:
         reader = DocumentReader(path, format, annotator)
-        files = reader.files
+        files, reader.on_load = reader.files, on_load
         for file in with_progress(files, "Reading") if len(files) > 1 else files:
             try:
                 documents = reader.read(file, text_only)

@@ -6,10 +6,13 @@ from typing import Any
 from corefmap.core.document.messages import counted
 from corefmap.core.project.folder import FolderEntry
 from corefmap.core.project.index import first_few
+from corefmap.core.project.indexed_document import SourceChanged
 from corefmap.core.project.progress import Progress
+from corefmap.tui.dialogs.carrying import CarryPreview
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.panes.progress import annotators_of, duration, percent
-from corefmap.tui.render.line import Line, width_of
+from corefmap.tui.render.line import Line, StyleName, joined, width_of
+from corefmap.tui.state.assignment import AssignmentState
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.folder_ranks import FolderRanks
 from corefmap.tui.state.ui import UiState
@@ -47,9 +50,11 @@ class DocumentTable(ListDialog):
         super().__init__(ui)
         self._entries, self._folder, self._ranks = entries, entries.folder, ranks
         self._open_entry = open_entry
+        self._assignment = AssignmentState(entries, ui)
         self.order, self.reverse = ORDERS[0], False
         self.highlight_moved = False  # if not, it stays on top while rows are sorted
         self._name_width = 0
+        self._own_count: int | None = None  # of the documents that are assigned to the person
         self._rows: dict[tuple[object, int], Line] = {}
 
     def sort(self, order: str, reverse: bool = False) -> None:
@@ -74,14 +79,20 @@ class DocumentTable(ListDialog):
         }
         most_first = self.order not in ("name", "progress")
         entries = sorted(self._entries.all, key=keys[self.order], reverse=most_first)
-        return entries[::-1] if self.reverse else entries
+        entries = entries[::-1] if self.reverse else entries
+        return sorted(entries, key=self._assignment.is_for_others)
 
     def version(self) -> object:
-        return self._entries.all, self._ranks.scores
+        return self._entries.all, self._ranks.scores, self._assignment.documents
+
+    def sync(self) -> None:
+        self._assignment.sync()
+        super().sync()
 
     def reload(self) -> None:
         highlighted = self.item if self.highlight_moved and self.index < len(self.items) else None
         self.items, self._version, self._rows = self.find(), self.version(), {}
+        self._own_count = self._assignment.own_count()
         titles = map(self._folder.title, self._entries.all)
         self._name_width = max(map(width_of, titles), default=0)
         if highlighted:
@@ -109,16 +120,26 @@ class DocumentTable(ListDialog):
             "finished": own.progress.finished,
         }
         found = [word for word, applies in marks.items() if applies]
-        return " ".join([self._folder.title(item), *annotators_of(item), *found])
+        return " ".join([self._folder.title(item), *self._people(item), *found])
 
     def detail(self) -> str:
-        return f"by {self.order}{', reversed' * self.reverse}"
+        order = f"by {self.order}{', reversed' * self.reverse}"
+        if self._own_count is None:
+            return order
+        return f"your {self._own_count:,} first, {order}"
 
     def submit(self) -> None:
         if self.typing:
             self.typing = False
-        elif self.item:
-            self._open_entry(self.item)
+        elif entry := self.item:
+            try:
+                self._open_entry(entry)
+            except SourceChanged as changed:
+                if self._folder.options.read_only:
+                    raise
+                CarryPreview(
+                    self.ui, self._entries, changed, lambda: self._open_entry(entry)
+                ).open()
 
     def dismiss(self) -> None:
         """Escape clears the filter. The table itself stays."""
@@ -155,7 +176,8 @@ class DocumentTable(ListDialog):
     def _row(self, entry: FolderEntry, width: int) -> Line:
         own, progress = self._folder.own(entry), self.shown(entry)
         mark = ("! ", "error") if own.error else ("✓ " if progress.finished else "  ", "good")
-        name = Line(*mark).add(self._folder.title(entry), "" if entry.seen else "dim")
+        is_own = entry.seen and not self._assignment.is_for_others(entry)
+        name = Line(*mark).add(self._folder.title(entry), "" if is_own else "dim")
         if own.error:
             room = self._columns(width)[0][1]
             return name.fit(room + 2).add(f"broken: {own.error}", "error").fit(width)
@@ -170,12 +192,17 @@ class DocumentTable(ListDialog):
             "time": Line(duration(_time(entry))),
             WHAT_NEXT: Line("" if score is None else f"{score:.3f}", "likely"),
             "last edit": Line(_edited(entry)[:16].replace("T", " "), "dim"),
-            "annotators": Line(", ".join(annotators_of(entry))),
+            "annotators": joined([Line(*each) for each in self._people(entry).items()], ", "),
         }
         if not progress.mentions:
             cells["mentions"] = Line()
             cells["progress"] = Line("not begun" if entry.seen else "…", "dim")
         return self._laid_out(cells, width)
+
+    def _people(self, entry: FolderEntry) -> dict[str, StyleName]:
+        """Those who are only assigned to it are dim."""
+        assigned: dict[str, StyleName] = dict.fromkeys(self._assignment.people(entry), "dim")
+        return assigned | dict.fromkeys(annotators_of(entry), "")
 
     def _columns(self, width: int) -> list[tuple[str, int]]:
         """On a narrow screen the last of these go first, but never the one that is sorted by."""

@@ -3,11 +3,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from corefmap.tui.cli.inputs import As, From, Json, read_documents
-from corefmap.tui.cli.report import print_json
+from corefmap.tui.cli.inputs import As, From, Json, read_opened
+from corefmap.tui.cli.report import print_json, warn
 
 if TYPE_CHECKING:
     from corefmap.core.project.statistics import CorpusStatistics
+    from corefmap.core.project.workload import TeamWorkload, Workload
 
 _COLUMNS = ("sentences", "tokens", "mentions", "nested_mentions", "entities", "singletons")
 _IF_ANY = ("non_referring", "unsettled_chains", "proposed")
@@ -25,16 +26,24 @@ def command(
 ) -> None:
     """Count documents, tokens, mentions and entities, and draw the lengths of the chains.
 
+    For a folder, also show each person's documents, mentions, time and speed.
+
     Example: corefmap stats corpus/ --per-document
     """
     from corefmap.core.project.statistics import CorpusStatistics
 
-    read = read_documents(paths, format, annotator)
-    each = [(file, s.document.name, CorpusStatistics.of(s)) for file, s in read]
+    team = _team(paths[0], format) if len(paths) == 1 and paths[0].is_dir() else None
+    if team and team.undecided and not annotator:
+        _print_only_people(team, paths[0], json)
+        return
+    read = read_opened(paths, format, annotator, on_load=team.note if team else None)
+    each = [(f, s.document.name, CorpusStatistics.of(s)) for f, s, _ in read]
+    people = team.by_person(annotator) if team else {}
     total = sum((counts for _, _, counts in each), CorpusStatistics())
     if json:
         listed = [{"file": str(f), "name": name} | counts.as_json() for f, name, counts in each]
-        print_json(total.as_json() | ({"per_document": listed} if per_document else {}))
+        more = {"per_document": listed} if per_document else {}
+        print_json(total.as_json() | more | (_people_as_json(people) if people else {}))
         return
     if per_document:
         from corefmap.tui.cli.tables import print_table
@@ -45,6 +54,59 @@ def command(
         print()
     _print_totals(total)
     _print_histogram(total)
+    if people:
+        print()
+        _print_people(people)
+
+
+def _team(folder: Path, format: str | None) -> "TeamWorkload":
+    from corefmap.core.project.files import DocumentReader
+    from corefmap.core.project.workload import TeamWorkload
+
+    return TeamWorkload(DocumentReader(folder, format).index)
+
+
+def _print_only_people(team: "TeamWorkload", folder: Path, json: bool) -> None:
+    """There is no one corpus to count yet. Only in a team's project is that no error."""
+    from corefmap.core.document.messages import counted
+    from corefmap.core.project.project_file import project_of
+
+    first, people = team.undecided[0], team.by_person()
+    if json:
+        print_json(_people_as_json(people))
+    else:
+        _print_people(people)
+    if not project_of(folder).team.annotators:
+        first.choose()  # raises the error that lists the versions
+    warn(
+        f"{folder}: the corpus is not counted, since there are several versions of "
+        f"{counted(len(team.undecided), 'document')}, such as {first.name} "
+        f"({', '.join(first.versions)}); choose one with --as NAME, or adjudicate"
+    )
+
+
+def _people_as_json(people: dict[str, "Workload"]) -> dict[str, object]:
+    return {"annotators": [{"name": name} | own.as_json() for name, own in people.items()]}
+
+
+def _print_people(people: dict[str, "Workload"]) -> None:
+    from corefmap.tui.cli.tables import print_table
+    from corefmap.tui.panes.progress import duration
+
+    header = ["annotator", "assigned", "begun", "finished", "mentions", "time", "mentions/h"]
+    rows = [
+        [
+            name,
+            f"{own.assigned:,}" if own.assigned else "-",
+            *(f"{count:,}" for count in (own.begun, own.finished, own.mentions)),
+            duration(own.seconds) or "-",
+            "-" if own.mentions_an_hour is None else f"{own.mentions_an_hour:,}",
+        ]
+        for name, own in people.items()
+    ]
+    if not any(own.assigned for own in people.values()):
+        header, *rows = ([row[0], *row[2:]] for row in (header, *rows))
+    print_table(header, rows)
 
 
 def _print_totals(total: "CorpusStatistics") -> None:
