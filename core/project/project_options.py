@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.journal import naming
 from corefmap.core.formats.toml_file import TomlFile
 from corefmap.core.language.project_settings import NO_PROJECT, PROJECT_FILE, ProjectSettings
 from corefmap.core.language.schemes import DEFAULT_SCHEME
@@ -54,6 +55,8 @@ def settings_in(
 def options_at(path: Path, options: SessionOptions) -> SessionOptions:
     """For work on a file or a folder, in whichever project that lies."""
     project, flags = project_of(path), options.flags
+    if naming.own_name(options.annotator) in project.team.blind:
+        options = replace(options, blind=True)
     if flags is None or project == options.project:
         return replace(options, project=project)
     if options.project.root not in (None, project.root):

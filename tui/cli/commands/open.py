@@ -69,6 +69,7 @@ def command(
     """
     gc.disable()  # until `run`: nothing that is loaded on the way there is garbage
     from corefmap.core.language.languages import primary_code
+    from corefmap.core.project.opening import team_member
     from corefmap.core.project.project_options import options_at
     from corefmap.core.session import SessionOptions
 
@@ -82,7 +83,7 @@ def command(
         scheme=asked.scheme or defaults.scheme,
     ).settings()
     options = SessionOptions(
-        annotator or defaults.annotator,
+        annotator or defaults.annotator or (team_member(path) if path else None),
         read_only,
         defaults.blind if blind is None else blind,
         asked.pipeline or defaults.pipeline,
