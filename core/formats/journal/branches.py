@@ -120,6 +120,21 @@ class Branch:
         at_sittings = [count for count in places if self.steps[count].opens_sitting]
         return max(at_sittings or places, default=None)
 
+    def before_undos(self, step: LineOutline, side: int | None) -> int | None:
+        """How many steps are shared, if the last ones are another side that only undid.
+
+        An action fits after those, and format 1 may not say how many steps it follows. Then only
+        the place where git began that `side`, or a time before theirs, shows the fork.
+        """
+        if side is None:
+            count = self.fork_point(step, None) if self.ends_after(step) else None
+        else:
+            count = next((n for n, each in enumerate(self.steps) if each.line > side), None)
+        if count is None or (side is None and not self.steps[count].opens_sitting):
+            return None
+        shared = self.shared_part(count)
+        return count if shared.fits(step, None) and shared.done != self.done else None
+
     def shared_part(self, count: int) -> "Branch":
         end = self.steps[count].line
         shared = Branch([line for line in self.lines if line < end])
@@ -134,8 +149,10 @@ def branches_of(lines: Sequence[bytes]) -> list[Branch]:
     waiting: list[int] = []  # lines that go wherever the next step goes
     sitting: LineOutline | None = None
     sittings, damaged, compares = set(), False, False
+    markers: dict[bytes, int] = {}  # the place of the latest of each kind
     for place, raw in enumerate(lines):
-        if _CONFLICT_MARKER.match(raw):
+        if marker := _CONFLICT_MARKER.match(raw):
+            markers[marker[1]] = place
             continue
         outline = _outline(raw)
         kind = outline.kind if outline else ""
@@ -152,6 +169,7 @@ def branches_of(lines: Sequence[bytes]) -> list[Branch]:
         if outline is None or kind not in _STEPS:
             continue
         after = sitting.after if sitting else None
+        count = None
         if not current.fits(outline, after):
             others = (each for each in found if sitting and each.fits(outline, after))
             # Within a sitting, an undo that skips an action more likely follows a lost undo.
@@ -159,12 +177,18 @@ def branches_of(lines: Sequence[bytes]) -> list[Branch]:
             may_fork = kind in ("import", "action") or after is not None or begins
             if other := next(others, None):
                 current = other
-            elif may_fork and (count := current.fork_point(outline, after)) is not None:
-                own_sitting = current.steps[count].opens_sitting
-                found.append(current := current.shared_part(count))
-                current.forked_at = waiting[0]
-                if own_sitting:
-                    current.lines.remove(max(sittings.intersection(current.lines)))
+            elif may_fork:
+                count = current.fork_point(outline, after)
+        elif kind == "action" and after is None and current.undone:
+            other_side = markers.get(b"=======", -1) > current.steps[-1].line
+            if other_side or sitting:
+                count = current.before_undos(outline, markers.get(b"<" * 7) if other_side else None)
+        if count is not None:
+            own_sitting = current.steps[count].opens_sitting
+            found.append(current := current.shared_part(count))
+            current.forked_at = waiting[0]
+            if own_sitting:
+                current.lines.remove(max(sittings.intersection(current.lines)))
         current.lines += waiting
         current.add(PlacedStep(place, outline, sitting is not None))
         waiting, sitting = [], None

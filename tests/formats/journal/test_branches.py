@@ -58,7 +58,7 @@ def branches(path):
 def test_each_side_comes_back_as_it_was(tmp_path, ours, theirs, join, counted):
     path, sides = forked(tmp_path, ours, theirs, JOINS[join])
     if not counted:  # `after` is optional
-        path.write_bytes(re.sub(rb',"after":\d+', b"", path.read_bytes()))
+        without_counts(path)
     with pytest.raises(ForkedJournal):
         journal.load(path)
     assert branches(path) == sides
@@ -67,6 +67,25 @@ def test_each_side_comes_back_as_it_was(tmp_path, ours, theirs, join, counted):
 def test_a_side_that_only_undid_is_a_branch_too(tmp_path):
     path, sides = forked(tmp_path, ["undo"], [(3, 4)])
     assert branches(path) == sides == [[], [(0, 1), (3, 4)]]
+
+
+def without_counts(path):
+    """As format 1 was first written."""
+    path.write_bytes(re.sub(rb',"after":\d+', b"", path.read_bytes()))
+
+
+def test_in_format_1_the_markers_show_a_side_that_only_undid(tmp_path):
+    path, sides = forked(tmp_path, ["undo"], [(3, 4)], JOINS["with the markers"])
+    without_counts(path)
+    assert branches(path) == sides
+
+
+@pytest.mark.parametrize(("undone_in", "forks"), [(b"2999", True), (b"1999", False)])
+def test_in_format_1_an_undo_later_than_the_next_action_is_a_side(tmp_path, undone_in, forks):
+    path, sides = forked(tmp_path, ["undo"], [(3, 4)])
+    without_counts(path)
+    path.write_bytes(re.sub(rb'("undo".*"at":")\d+', rb"\g<1>" + undone_in, path.read_bytes()))
+    assert branches(path) == (sides if forks else [[(3, 4)]])
 
 
 def test_lines_that_are_only_repeated_are_no_fork(tmp_path):
