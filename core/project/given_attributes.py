@@ -1,13 +1,22 @@
 """Which attributes still hold when given mentions are put into new chains."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.messages import counted
+from corefmap.core.formats.mention_fields import count_values
 from corefmap.core.language.project_settings import ProjectSettings
 
 # Fields of GUM that stand on each mention but describe its chain.
 _OF_THE_CHAIN = ("link", "centering", "salience")
 _INFORMATION_STATUS = "infstat"  # it says, among other things, whether a mention is the first
+
+
+def count_dropped(resolved: Iterable[Snapshot], given: Iterable[Snapshot]) -> str:
+    """A message, or nothing if all values were kept."""
+    dropped = sum(map(count_values, given)) - sum(map(count_values, resolved))
+    return f"dropped {counted(dropped, 'attribute value')} of the old chains" * bool(dropped)
 
 
 def with_given_attributes(

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from contextlib import suppress
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from platformdirs import user_state_path
@@ -12,7 +13,6 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.session import Session
-from corefmap.core.session.violations import under_earlier_guidelines
 
 _OWN_LINE = re.compile(r"\s*([#>|]|[-*+•] |\d+[.)] |[-=_*]{3})")  # it continues no paragraph
 _ONE_LINE = re.compile(r"\s*([#|]|[-=_*]{3,}$)| {4}|\t")  # and no line continues this one
@@ -35,6 +35,17 @@ def paragraphs(text: str) -> list[str]:
             found.append(line.expandtabs(4))
             continues = len(line) >= _WRAPPED and not _ONE_LINE.match(line)
     return found
+
+
+def changes(before: list[str], now: list[str]) -> list[tuple[str, str]]:
+    """The paragraphs of both, marked "-" if they are gone and "+" if they are new."""
+    old, new = ([" ".join(text.split()) for text in each] for each in (before, now))
+    marked = []
+    for kind, start, end, first, stop in SequenceMatcher(None, old, new).get_opcodes():
+        if kind != "equal":
+            marked += [("-", text) for text in before[start:end] if text]
+        marked += [("+" * bool(kind != "equal" and text), text) for text in now[first:stop]]
+    return marked
 
 
 class ReadGuidelines:
@@ -60,19 +71,17 @@ class ReadGuidelines:
 
 def guidelines_notices(session: Session) -> list[str]:
     """What a person who opens a document should know. A change is told until they have read it."""
-    project, facts = session.options.project, session.annotation.facts
+    project = session.options.project
     if project.guidelines is None or session.locked:
         return []
     try:
         text = read_text(project.guidelines)
     except (OSError, CorefmapError):
         return [f"the guidelines, {project.guidelines.name}, cannot be read as text"]
-    notices, read = [], ReadGuidelines(project.guidelines, session.annotation.annotator)
+    notices, read = [], ReadGuidelines(project.guidelines, session.options.annotator or "")
     if (before := read.text()) is None:
         read.remember(text)
         notices.append("this project has guidelines: K shows them")
     elif before.split() != text.split():
         notices.append("the guidelines have changed: K shows what is new")
-    if facts.finished and under_earlier_guidelines(facts.guidelines, project):
-        notices.append("this document was finished under earlier guidelines: D confirms it")
     return notices

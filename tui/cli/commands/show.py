@@ -58,7 +58,8 @@ def _chain_lines(snapshot: "Snapshot", colour: bool) -> Iterator[str]:
     for entity, look in listed:
         counts = Counter(wording[id] for id in entity.mentions).items()
         words = " | ".join(f"{text} ×{count}" if count > 1 else text for text, count in counts)
-        about = " ".join(filter(None, (entity.name, entity.type and f"({entity.type})")))
+        facts = ", ".join(filter(None, [entity.type, *map(": ".join, entity.attributes)]))
+        about = " ".join(filter(None, (entity.name, facts and f"({facts})")))
         label, size = look.paint(look.label.ljust(width)), len(entity.mentions)
         yield f"{label} {size:>4}  {printable(f'{about}: {words}' if about else words)}\n"
 
@@ -67,10 +68,16 @@ def _as_json(snapshot: "Snapshot", with_text: bool) -> dict[str, object]:
     from corefmap.tui.cli.chain_text import chain_styles
 
     document = snapshot.document
-    mentions = {m.id: {"text": document.wording(m), "spans": m.spans} for m in snapshot.mentions}
+    mentions: dict[int, dict[str, object]] = {
+        m.id: {"text": document.wording(m), "spans": m.spans} for m in snapshot.mentions
+    }
+    for id, values in snapshot.attributes.items():
+        mentions[id]["attributes"] = values
     entities = [
         {"letters": look.label.rstrip("?"), "name": entity.name, "type": entity.type}
         | {"settled": entity.settled, "mentions": [mentions[id] for id in entity.mentions]}
+        | ({"cast": entity.cast} if entity.cast else {})
+        | ({"attributes": dict(entity.attributes)} if entity.attributes else {})
         for entity, look in chain_styles(snapshot, False)
     ]
     idle = [mentions[id] for id in snapshot.non_referring]
