@@ -9,7 +9,7 @@ from corefmap.core.session.reading_steps import ReadingSteps
 from corefmap.core.session.span_choices import SpanChoice, sentence_at
 
 _SIDEWAYS = {"left": -1, "up": -1, "right": 1, "down": 1}
-_PAUSES = frozenset(",;")  # no mention starts or ends with one, so they get no label
+_PAUSES = frozenset(",;.")  # no mention starts or ends with one, so they get no label
 
 
 class KeyPrompt:

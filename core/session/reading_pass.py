@@ -14,7 +14,7 @@ from corefmap.core.session import entities, model_scores
 from corefmap.core.session.choices import (
     AS_ANNOTATED,
     BY_THE_SYSTEM,
-    DOUBTFUL,
+   
     Choice,
     Guess,
     Offer,
@@ -27,6 +27,7 @@ CHOICES = 9
 _AHEAD = 16  # mentions that one key may accept: as many as a small screen can explain
 _LINKS_AHEAD = 8
 _REMEMBERED = 512
+_SURE_TYPE = 0.75  # a wrong type is worse than none, since it is easy to accept
 
 Extension = Callable[[int, IntArray, list[Choice]], list[Choice]]
 """Given a row, the chains so far and the ranked choices, returns them with others put in."""
@@ -140,7 +141,7 @@ class ReadingPass:
         self._forget_outdated()
         if row not in self._types:
             name, confidence = next(iter(model_scores.likely_types(session, row)), ("", 0.0))
-            self._types[row] = name if confidence >= DOUBTFUL else ""
+            self._types[row] = name if confidence >= _SURE_TYPE else ""
         return self._types[row] if self._types[row] in self.types() else ""
 
     def take(self, row: int, choice: Choice, how: How = "typed") -> None:

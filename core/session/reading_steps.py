@@ -16,7 +16,7 @@ from corefmap.core.session.reading_pass import ReadingPass
 from corefmap.core.session.session import Session
 from corefmap.core.session.span_choices import SpanChoice, sentence_at
 
-_WORTH_SHOWING = 0.02
+_WORTH_SHOWING = 0.05  # the confidence from which a mention's other words get a line
 
 
 class ReadingSteps:

@@ -14,6 +14,7 @@ from corefmap.core.session.session import Session
 
 RUNNERS_UP = 9
 _OTHER_SPANS = 5
+_ALIKE = 0.4  # the overlap from which other words may be meant for the same mention
 _LONGEST = 160  # tokens; a longer sentence is taken in parts of this length
 _REMEMBERED = 32  # sentences
 
@@ -33,6 +34,12 @@ def sentence_at(document: Document, offset: int) -> range:
     token = min(tokens.covering((offset, offset + 1)).start, len(tokens) - 1)
     sentence = tokens.sentence_around(token)
     return sentence[(token - sentence.start) // _LONGEST * _LONGEST :][:_LONGEST]
+
+
+def overlap(one: Mention, other: Mention) -> float:
+    """The share of the text from the first start to the last end that lies in both."""
+    starts, ends = (one.start, other.start), (one.end, other.end)
+    return (min(ends) - max(starts)) / (max(ends) - min(starts))
 
 
 class SpanChoices:
@@ -59,14 +66,23 @@ class SpanChoices:
         return [] if scores is None else self._best(sentence, scores, RUNNERS_UP)
 
     def other_spans(self, row: int) -> list[SpanChoice]:
-        """The likeliest other words for a mention: those that hold its head, and are not marked."""
+        """The likeliest other words for a mention. They have its head, or much of its words.
+
+        Words that somebody has deleted or corrected are not among them.
+        """
         document, mention = self._session.document, self._session.annotation.order.mentions[row]
         sentence = sentence_at(document, mention.start)
         scores = self._unmarked(sentence)
         if scores is None or (head := head_token(document, mention)) not in sentence:
             return []
         scores[head - sentence.start + 1 :] = scores[:, : head - sentence.start] = 0
-        return self._best(sentence, scores, _OTHER_SPANS)
+        found = []
+        for choice in self._best(sentence, scores, 3 * _OTHER_SPANS):
+            other = Mention(0, (choice.span,))
+            alike = overlap(mention, other) >= _ALIKE or head_token(document, other) == head
+            if alike and other.spans not in self._session.annotation.facts.ever_marked:
+                found.append(choice)
+        return found[:_OTHER_SPANS]
 
     def replaced_by(self, span: Span) -> int | None:
         """The row of an untouched proposal for which some words are a correction, if there is one.
@@ -80,8 +96,7 @@ class SpanChoices:
             if other.spans == marked.spans:
                 return None
             if annotation.facts.untouched(other.id) and _are_rivals(document, marked, other):
-                shared = min(other.end, span[1]) - max(other.start, span[0])
-                found[row] = shared / (max(other.end, span[1]) - min(other.start, span[0]))
+                found[row] = overlap(marked, other)
         return max(found, key=found.__getitem__, default=None)
 
     def _scores(self, sentence: range) -> NDArray[np.float32] | None:

@@ -12,6 +12,7 @@ from corefmap.core.language.schemes import scheme_named
 from corefmap.core.session import Session, entities
 from corefmap.core.session.choices import Choice, Guess, other_entities
 from corefmap.core.session.prompts import GuessPrompt, LetterPrompt
+from corefmap.core.session.span_choices import overlap
 from corefmap.core.simulation.effort import Effort
 from corefmap.core.simulation.keyboard import Keyboard
 from corefmap.core.simulation.oracle import Oracle
@@ -92,8 +93,7 @@ class SimulatedReader:
             for each in order.overlapping(right.start, right.end).tolist():
                 wrong = order.mentions[each]
                 if each >= row and wrong.spans not in self._oracle.entities:
-                    starts, ends = (wrong.start, right.start), (wrong.end, right.end)
-                    shares[each, number] = (min(ends) - max(starts)) / (max(ends) - min(starts))
+                    shares[each, number] = overlap(wrong, right)
         return {each: missing[number] for each, number in sorted(best_matching(shares).items())}
 
     def _first_fault(

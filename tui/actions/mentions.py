@@ -51,7 +51,7 @@ def _add(state: DocumentState, spans: tuple[Span, ...]) -> None:
         state.steps.mark(spans)
 
 
-@command("text.delete", "d", "delete the mention")
+@command("text.delete", "d", "delete the mention", hint="delete")
 def delete(state: DocumentState) -> None:
     what = f"delete {state.session.quoted(state.row)}"
     state.steps.delete()

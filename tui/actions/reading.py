@@ -17,14 +17,14 @@ def take_first(state: DocumentState) -> None:
     take(state, 0)
 
 
-@command("text.take", "1 2 3 4 5 6 7 8 9", "take that choice and go on", hint="choice", series=True)
+@command("text.take", "1 2 3 4 5 6 7 8 9", "take that choice and go on", series=True)
 def take(state: DocumentState, place: int) -> None:
     state.ranked_row()
     with state.announcing_step():
         state.steps.take(place)
 
 
-@command("text.new", "n", "new entity, and go on", hint="new")
+@command("text.new", "n", "new entity, and go on")
 def new_entity(state: DocumentState) -> None:
     _pick(state, None)
 
@@ -43,7 +43,12 @@ def accept_to_doubt(state: DocumentState) -> None:
             state.steps.accept(state.steps.next_doubt())
 
 
-@command("text.accept_to_label", "y", "accept up to any guess of the sentence: type its label")
+@command(
+    "text.accept_to_label",
+    "y",
+    "accept up to any guess of the sentence: type its label",
+    hint="up to",
+)
 def accept_to_label(state: DocumentState) -> None:
     if _guesses_shown(state):
         state.prompt = GuessPrompt(state.steps)

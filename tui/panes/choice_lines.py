@@ -8,7 +8,7 @@ from corefmap.core.session import words
 from corefmap.core.session.choices import AS_ANNOTATED, Choice
 from corefmap.core.session.span_choices import SpanChoice
 from corefmap.tui.panes.entity_names import EntityNames
-from corefmap.tui.render.line import Line
+from corefmap.tui.render.line import Line, width_of
 from corefmap.tui.render.theme import chain_style
 from corefmap.tui.state.document import DocumentState
 
@@ -31,7 +31,8 @@ class ChoiceLines:
         for index, (choice, name) in enumerate(zip(choices, names, strict=True)):
             line = Line(f"{self._key(row, index, choice)} ", self._key_style).extend(name)
             if index and choice.unlikely:
-                line.styles[_KEY + _LETTER :] = ["faint"] * (len(line) - _KEY - _LETTER)
+                kept = _KEY + _LETTER * (not choice.is_new)
+                line.styles[kept:] = ["faint"] * (len(line) - kept)
                 lines.append(line.fit(width))
                 continue
             style = "dim" if index else "warning" if choice.doubtful else "strong"
@@ -49,7 +50,7 @@ class ChoiceLines:
         wording = self._session.document.wording(Mention(0, (choice.span,)))
         right = Line(f"{note} {share(choice.confidence):>3}", "dim")
         line = Line(f"{key} ", self._key_style)
-        line.extend(_without_middle(Line(wording), width - len(line) - len(right)))
+        line.extend(_without_middle(wording, width - len(line) - len(right)))
         return line.between(right, width)
 
     @property
@@ -72,11 +73,11 @@ class ChoiceLines:
             return Line().extend(self.names.line(choice.row))
         if offer := choice.offer:
             line = Line(f"{offer.letters:<2} ", chain_style(offer.colour))
-            return line.extend(_without_middle(Line(offer.title), width - len(line)))
+            return line.extend(_without_middle(offer.title, width - len(line)))
         if self._begins_chain(row, index) and self._session.annotation.rows.settled[row]:
             return Line().extend(self.names.line(row))
-        kind = self._state.reading.suggested_type(row)
-        return Line(f"   new {kind or 'entity'}", "" if index else "strong")
+        name = f"new {self._state.reading.suggested_type(row) or 'entity'}"
+        return Line(" " * min(_LETTER, width - len(name)) + name, "" if index else "strong")
 
     def _told_apart(self, row: int, choices: Sequence[Choice], width: int) -> list[Line]:
         """Names that would read the same get the words around them, and if need be a distance."""
@@ -117,8 +118,14 @@ def _flat(text: str) -> str:
     return " ".join(f".{text}.".split())[1:-1]
 
 
-def _without_middle(line: Line, width: int) -> Line:
-    if len(line) <= width:
-        return line
-    end = Line().extend(line).tail(max(0, width // 2))
-    return line.fit(width - len(end)).extend(end)
+def _without_middle(text: str, width: int) -> Line:
+    """Whole words are dropped, until only the first and the last are left."""
+    parts = text.split()
+    before, after = parts[: len(parts) // 2][:width], parts[len(parts) // 2 :][-width:]
+    while width_of(text) > width and len(before) + len(after) > 2:
+        if len(before) > len(after) or len(after) == 1:
+            before.pop()
+        else:
+            after.pop(0)
+        text = " ".join([*before, "…", *after])
+    return Line(text).clip(width)
