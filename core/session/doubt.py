@@ -75,23 +75,29 @@ def is_open(session: Session, doubt: Doubt) -> bool:
     return antecedent is not None and bool(-1 != chain[antecedent] != chain[row] != -1)
 
 
-def better_choice(session: Session, doubt: Doubt) -> str:
+def better_choice(session: Session, doubt: Doubt, sure: bool = False) -> str:
     """What `mend` would make true, in words that follow the mention."""
     row, antecedent = rows_of(session, doubt)
+    rows = session.annotation.rows
+    later = int((rows.members(row) > row).sum()) if row is not None and doubt.with_later else 0
+    be, refer = ("are", "refer") if later else ("is", "refers")
+    be, refer = (be, refer) if sure else ("may be", "may refer")
     if doubt.kind == "extra":
-        return "may be no mention"
+        return f"{be} no mention"
     if doubt.better:
-        return f"may be marked {_other_words(session, doubt.spans, doubt.better)}"
+        return f"{be} marked {_other_words(session, doubt.spans, doubt.better)}"
     entity = None if antecedent is None else entities.quoted(session, antecedent)
     if row is None:
-        return "may be a mention" + f" of {entity}" * bool(entity)
-    rows = session.annotation.rows
-    later = int((rows.members(row) > row).sum()) if doubt.with_later else 0
+        return f"{be} a mention" + f" of {entity}" * bool(entity)
     said = f"and {counted(later, 'later mention')} " * bool(later)
-    said += f"may refer to {entity}" if entity else "may be a new entity"
+    said += f"{refer} to {entity}" if entity else f"{be} a new entity"
     if rows.chain[row] == row:
         return said
     return f"{said}, not {'to ' * bool(entity)}{entities.quoted(session, row)}"
+
+
+def statement(session: Session, doubt: Doubt, sure: bool = False) -> str:
+    return f"{_quoted(session, doubt)} {better_choice(session, doubt, sure)}"
 
 
 def mend(session: Session, doubt: Doubt) -> None:
@@ -100,8 +106,7 @@ def mend(session: Session, doubt: Doubt) -> None:
         raise CorefmapError("the annotation has changed here", "look for doubts again")
     row, antecedent = rows_of(session, doubt)
     id, entity = (None if each is None else session.id(each) for each in (row, antecedent))
-    what = f"mend the doubt that {_quoted(session, doubt)} {better_choice(session, doubt)}"
-    with session.act(what, row, "suggestion") as annotation:
+    with session.act(statement(session, doubt, True), row, "suggestion") as annotation:
         if id is None:
             _link(annotation, marking.add(annotation, doubt.spans), entity, False)
         elif doubt.better:
@@ -120,6 +125,12 @@ def dismiss(session: Session, doubt: Doubt) -> None:
         annotation.edit(Dismiss(*doubt.key, True))
         if row is not None and doubt.kind == "link":
             settle_in_place(annotation, session.id(row))
+
+
+def take_out(session: Session, row: int) -> None:
+    """Make a mention an entity of its own, also if it is the first of its chain."""
+    with session.act(f"{session.quoted(row)} is an entity of its own", row) as annotation:
+        _link(annotation, session.id(row), None, False)
 
 
 def settle_in_place(annotation: Annotation, id: int) -> None:

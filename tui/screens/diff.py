@@ -15,6 +15,7 @@ from corefmap.tui.state.diff import DiffState
 from corefmap.tui.state.ui import UiState
 
 _LEAST_FOR_BOTH = 10  # rows in which the texts and the explanation fit one above the other
+_TITLES = dict(zip(SIDES, ("Key", "Response"), strict=True))
 _EDITING = {  # commands that the footer would offer
     *("text.select", "document.undo", "map.same", "map.different"),
     *("matrix.same", "matrix.different", "matrix.retract", "matrix.link_and_follow"),
@@ -41,6 +42,9 @@ class DiffScreen(DocumentScreen):
         super().__init__(DiffState(diffs, index, names, options, ui or UiState()))
         self._options, self._back = options, back
         self._key_text = TextPane(self.state.key)
+        for text, name in zip((self._key_text, self.text), names, strict=True):
+            text.title, text.everything = _TITLES.get(name, name), True
+            text.marks.update(dict.fromkeys(self.state.errors, "!"))
         self.switched_off |= _EDITING
         self.state.sync()
 

@@ -1,0 +1,283 @@
+"""The lists in which a reviewer settles things: by doubt, and by chain."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from corefmap.core.document import Mention
+from corefmap.core.document.messages import counted
+from corefmap.core.errors import CorefmapError
+from corefmap.core.session import entities
+from corefmap.core.session.doubt import Doubt, better_choice, rows_of
+from corefmap.core.session.doubt_list import MOST_LISTED
+from corefmap.tui.commands import NotReady
+from corefmap.tui.dialogs.document import DocumentDialog
+from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.render.line import Line, StyleName
+from corefmap.tui.state.document import DocumentState
+from corefmap.tui.state.doubts import DoubtState
+from corefmap.tui.state.ui import UiState
+
+_WIDE = 120  # columns from which a chain's line also says what is doubted
+
+
+def doubt_line(doubt: Doubt, words: str, style: StyleName, choice: str, width: int) -> Line:
+    """The mention gives way, so that the better choice can be read."""
+    line = Line(f"{doubt.strength:>3} ", "warning").add(f"{doubt.kind:<8}", "dim")
+    room = max(12, min(40, width - len(line) - len(choice) - len("[] ")))
+    line.add("[", style).extend(Line(words, style).clip(room)).add("]", style).add(f" {choice}")
+    fits = len(line) + len(doubt.reason) + 2 <= width
+    return line.add(f"  {doubt.reason}" * fits, "dim")
+
+
+class ShownList(ListDialog):
+    """Knows what it last showed, so that keys typed ahead decide nothing unseen."""
+
+    _shown: tuple[object, Sequence[Any]] = None, ()
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        lines = super().paint(width, height)
+        self._shown = (self._version, self.index), self.items[self._top : self._top + self.page]
+        return lines
+
+    def shown(self) -> Sequence[Any]:
+        """The items on the screen. The key waits for a frame if that is out of date."""
+        if self._shown[0] != (self._version, self.index):
+            self.ui.background.refresh()
+            raise NotReady
+        return self._shown[1]
+
+
+class DecisionList(ShownList):
+    """Its highlight stays with an item while others come and go, and follows an undo."""
+
+    def __init__(self, ui: UiState) -> None:
+        super().__init__(ui)
+        self._decided: list[object] = []
+        self._undone: object = None
+
+    def place_of(self, item: Any) -> object:
+        """What an item is known by, though it is found again."""
+        raise NotImplementedError
+
+    def deciding(self) -> Any:
+        """The highlighted item, once it has been on the screen."""
+        if not self.shown():
+            raise CorefmapError("there is no doubt to decide", "close the list")
+        self._decided.append(self.place_of(self.item))
+        return self.item
+
+    def undone(self) -> None:
+        self._undone = self._decided.pop() if self._decided else None
+
+    def sync(self) -> None:
+        if self._version == self.version():
+            return
+        before = self.place_of(self.item) if self.index else None
+        self.items, self._version = self.find(), self.version()
+        places = {self.place_of(item): index for index, item in enumerate(self.items)}
+        if self._undone in places:
+            before, self._undone = self._undone, None
+        self.index = places.get(before, self.index)
+        self.move(0)
+
+
+class DoubtDialog(DocumentDialog, DecisionList):
+    """The places that the model doubts most, each with its better choice."""
+
+    title = "Doubts"
+    own_contexts = ("doubts",)
+
+    def __init__(self, state: DocumentState, doubts: DoubtState) -> None:
+        super().__init__(state)
+        self.doubts = doubts
+
+    @property
+    def empty(self) -> str:  # type: ignore[override]
+        if self.query or self.doubts.activity():
+            return "No doubt has those words." if self.query else ""
+        return "The model doubts nothing here."
+
+    def version(self) -> object:
+        return super().version(), id(self.doubts.listed())
+
+    def detail(self) -> str:
+        capped = len(self.doubts.listed()) == MOST_LISTED
+        return self.doubts.activity() or "how likely an error is" + "; more will follow" * capped
+
+    def everything(self) -> Sequence[Doubt]:
+        return self.doubts.listed()
+
+    def place_of(self, item: Doubt | None) -> object:
+        return item and item.spans
+
+    def draw(self, item: Doubt, width: int) -> Line:
+        session, (row, _) = self.session, rows_of(self.session, item)
+        words = session.document.wording(Mention(0, item.spans))
+        style = "strong" if row is None else self.state.style(row)
+        return doubt_line(item, words, style, better_choice(session, item), width)
+
+    def preview(self, item: Doubt) -> None:
+        show_doubt(self.state, item)
+
+
+def show_doubt(state: DocumentState, doubt: Doubt) -> None:
+    """Put the cursor on its mention and the better antecedent, or on its unmarked words."""
+    row, antecedent = rows_of(state.session, doubt)
+    if row is None:
+        state.cursor.go_to_word(doubt.spans[0])
+    else:
+        state.cursor.go(row, antecedent)
+
+
+class ChainPass(DocumentDialog, ShownList):
+    """The concordance of one chain after another, the largest first.
+
+    If anything is unsettled, it has only the chains with such a mention, and at last one list of
+    the mentions that a machine left alone.
+    """
+
+    title = "By chain"
+    empty = "There is no chain to check."
+    own_contexts = ("chain_pass", "concordance")
+
+    def __init__(self, state: DocumentState, doubts: DoubtState) -> None:
+        super().__init__(state)
+        self.doubts, self._chosen_before = doubts, state.chosen_chains
+        rows = self.session.annotation.rows
+        self._all = bool(rows.settled[rows.size > 1].all()) and not len(self._alone())
+        self._done: list[list[int]] = []  # the `_ids` of the earlier chains
+        self._ids: list[int] = []  # a few mentions of the chain; none for those that are alone
+
+    def begin(self) -> None:
+        self._show(next(iter(self._waiting()), None))
+
+    def version(self) -> object:
+        return super().version(), tuple(self._ids)
+
+    def detail(self) -> str:
+        anchor = self._anchor()
+        if anchor is None:
+            return "each of these is an entity of its own" if len(self.items) else ""
+        left = counted(len(self._waiting()), "more chain")
+        return f"{entities.title(self.session, anchor)} · {left}"
+
+    def everything(self) -> Sequence[int]:
+        anchor = self._anchor()
+        self.state.chosen_chains = set() if anchor is None else {self.session.id(anchor)}
+        rows = self._alone() if anchor is None else self.session.annotation.rows.members(anchor)
+        return rows.tolist()
+
+    def draw(self, item: int, width: int) -> Line:
+        doubt = self.doubts.by_mention.get(self.session.id(item))
+        settled = self.session.annotation.rows.settled[item]
+        line = Line("✓" if settled and not self._all else " ", "good")
+        line.add("? " if doubt else "  ", "warning")
+        side = width // 3 if width >= _WIDE else 0
+        line.extend(self.mention_in_context(item, width - len(line) - side))
+        return line.add(
+            f"  {better_choice(self.session, doubt)}" if doubt and side else "", "warning"
+        )
+
+    def header(self, width: int) -> list[Line]:
+        """A narrow list has room for the highlighted mention's doubt only."""
+        if width >= _WIDE + 2 or not self.doubts.by_mention:
+            return []
+        doubt = (
+            None if self.item is None else self.doubts.by_mention.get(self.session.id(self.item))
+        )
+        return [Line(f"   ? {better_choice(self.session, doubt)}" if doubt else "", "warning")]
+
+    def searched(self, item: int) -> str:
+        return self.session.wording(item)
+
+    def preview(self, item: int) -> None:
+        self.state.cursor.go(item)
+
+    def go_on(self, shown: Sequence[int]) -> bool:
+        """To the next page, or else to the next chain. False at the end."""
+        self.sync()
+        settled = self.session.annotation.rows.settled
+        places = np.flatnonzero(
+            np.array(self.items) > max(shown, default=0) if self._all else ~settled[self.items]
+        )
+        if not len(places):
+            return self.turn(1)
+        self._top = self.index = int(places[0])
+        self.move(0)
+        return True
+
+    def turn(self, step: int) -> bool:
+        """To the next (1) or the previous (-1) chain. False if there is none."""
+        if step < 0:
+            if not self._done:
+                return False
+            self._ids = self._done.pop()
+            self._show(self._anchor())
+            return True
+        waiting = self._waiting()
+        if not waiting and (not self._ids or self._all or not len(self._alone())):
+            return False
+        self._done.append(self._ids)
+        self._show(next(iter(waiting), None))
+        return True
+
+    def choose(self, item: int) -> None:
+        self.state.chosen_chains = self._chosen_before
+
+    def cancel(self) -> None:
+        """The cursor stays, since the work went on from where it began."""
+        self.state.chosen_chains = self._chosen_before
+
+    def _show(self, first: int | None) -> None:
+        members = [] if first is None else self.session.annotation.rows.members(first).tolist()
+        self._ids = [self.session.id(row) for row in members[:: max(1, len(members) // 5)]]
+        self.query, self.index, self._top = "", 0, 0
+        self.reload()
+
+    def _anchor(self) -> int | None:
+        return self._first_of(self._ids)
+
+    def _first_of(self, ids: Sequence[int]) -> int | None:
+        """The first row of the chain that most of some mentions are still in."""
+        rows = self.session.annotation.rows
+        left = [int(rows.chain[row]) for id in ids if (row := self.session.row(id)) is not None]
+        firsts = [first for first in left if first >= 0]
+        return max(firsts, key=firsts.count, default=None)
+
+    def _waiting(self) -> list[int]:
+        """The first rows of the chains that are still to come."""
+        rows = self.session.annotation.rows
+        wanted = (rows.size > 1) & (self._all | ~rows.settled)
+        firsts = np.unique(rows.chain[wanted])
+        had = {self._first_of(ids) for ids in (*self._done, self._ids)}
+        in_order = firsts[np.argsort(-rows.size[firsts], kind="stable")].tolist()
+        return [first for first in in_order if first not in had]
+
+    def _alone(self) -> np.ndarray:
+        annotation = self.session.annotation
+        rows, order = annotation.rows, annotation.order
+        lone = np.flatnonzero(~rows.settled & (rows.size == 1))
+        came_alone = annotation.facts.machine_mentions
+        return lone[[came_alone.get(id, False) for id in order.ids[lone].tolist()]]
+
+
+class OrderDialog(DocumentDialog):
+    """Asks in which order the pass is to go."""
+
+    title = "Order of the pass"
+    own_contexts = ("order",)
+    ORDERS = (
+        ("by doubt", "the least likely mention first"),
+        ("by chain", "one entity at a time, a page of its mentions with one key"),
+        ("by text", "from the start to the end"),
+    )
+
+    def everything(self) -> Sequence[int]:
+        return range(len(self.ORDERS))
+
+    def draw(self, item: int, width: int) -> Line:
+        name, meaning = self.ORDERS[item]
+        key = self.ui.keymap.label_in_series("order.take", item)
+        return Line(f"{key} ", "key").add(f"{name:<10}").add(meaning, "dim")
