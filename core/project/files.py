@@ -1,7 +1,7 @@
 """The documents of a file or a folder as a command reads them: each from its journal or source."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +14,7 @@ from corefmap.core.cast.cast import Cast
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import naming, versions_in
+from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import FORMATS, format_named
@@ -24,6 +25,9 @@ from corefmap.core.project.source_cache import SourceCache
 
 if TYPE_CHECKING:
     from corefmap.core.project.recorded_work import ChangeFinder
+
+JournalListener = Callable[[JournalVersion, LoadedJournal], None]
+"""Is shown each journal that is replayed, so that it need not be replayed again."""
 
 
 class InputDocument(NamedTuple):
@@ -42,6 +46,7 @@ class DocumentReader:
     """Reads one path. Without an annotator, a file that is named is read as it is."""
 
     def __init__(self, path: Path, format: str | None = None, annotator: str | None = None) -> None:
+        self.on_load: JournalListener | None = None
         self.path, self.annotator = path, annotator
         self._format = format and format_named(format).name
         self._cache = SourceCache(None if self._format == "journal" else self._format)
@@ -146,6 +151,8 @@ class DocumentReader:
     def _snapshot(self, version: JournalVersion, document: IndexedDocument | None) -> Snapshot:
         """An adjudication is checked against the annotators' work, unless it was asked for."""
         loaded = version.load()
+        if self.on_load:
+            self.on_load(version, loaded)
         snapshot = loaded.snapshot()
         checked = version.adjudicated and not self.annotator
         if not (outdated := checked and self._changes.outdated(loaded, document)):
