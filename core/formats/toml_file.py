@@ -71,6 +71,8 @@ class TomlFile:
         line = lines[number - 1]
         if re.search("[“”„‘’]", line):
             remedy = 'use straight quotation marks: "text"'
+        elif re.search(r"[^\S \t]|[\u200b\ufeff]", line):
+            remedy = "this line has a no-break or invisible space: type it again with plain spaces"
         elif re.search("overwrite|twice", message):
             remedy = "keep only one of the two"
         elif re.search(r"=\s*(True|False|TRUE|FALSE|yes|no)\b", line):

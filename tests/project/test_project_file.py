@@ -56,6 +56,7 @@ def test_a_choice_yes_or_no_and_free_text(tmp_path):
     ("text", "line", "remedy"),
     [
         ("\nlang = en", 2, "quotation marks"),
+        ('lang =\xa0"en"', 1, "plain spaces"),
         ("lang = “en”", 1, "straight quotation marks"),
         ('types = ["a" "b"]', 1, "comma"),
         ('lang = "en"\nlang = "de"', 2, "only one"),

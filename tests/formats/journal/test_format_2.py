@@ -30,7 +30,7 @@ VERSION_2 = """\
 {"is":"action","number":1,"what":"a","stamp":STAMP,"edits":[["judge",0,4,true],["flag",4,"seen",true],["note",4,"mention.role","subject"],["voice",12,"speaker",4]],"mention":4}
 {"is":"action","number":2,"what":"b","stamp":STAMP,"edits":[["note",1,"cast","c2"],["note",1,"entity.gender","m"]],"batch":"b7"}
 {"is":"action","number":3,"what":"c","stamp":STAMP,"edits":[["dismiss","link",[22,25],true],["finish",true,"0a1b"]]}
-""".replace("STAMP", '{"by":"ana","at":"2027-01-02T10:00:00Z","how":"typed"}')  # noqa: E501
+""".replace("STAMP", '{"by":"ana","at":"2027-01-02T10:00:00Z","how":"typed"}')
 
 
 def described(snapshot):
