@@ -25,6 +25,7 @@ from corefmap.core.project.project_file import project_of
 from corefmap.core.project.project_options import options_at
 from corefmap.core.project.resuming import OutdatedAnalysis, resume
 from corefmap.core.project.source_cache import SourceCache
+from corefmap.core.session.finishing import finished_notices
 from corefmap.core.session.session import Session, SessionOptions
 
 
@@ -99,7 +100,7 @@ def _ready(session: Session, title: str, options: SessionOptions) -> Session:
         output_for(options.resolver.suggest_from, session.document)  # a wrong file is refused now
     session.title = title
     session.annotation.annotator = signing_name(options)
-    session.notices += guidelines_notices(session)
+    session.notices += [*guidelines_notices(session), *finished_notices(session)]
     return session
 
 
