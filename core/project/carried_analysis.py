@@ -16,7 +16,8 @@ def carried_analysis(
 ) -> tuple[Document, list[Span]]:
     """The new text, analysed as far as the old one was, and the proposals in its new sentences.
 
-    With no `settings`, the analysis ends at the first change. The app goes on from there.
+    With no `settings`, or with only tokens to keep, the analysis ends at the first change. The app
+    goes on from there.
     """
     old, new = alignment.other, replace(alignment.base, lang=alignment.other.lang)
     runs = list(_unchanged_runs(alignment))
@@ -27,7 +28,7 @@ def carried_analysis(
     done = count = 0
     for start, tokens, spans in runs:
         if new.text[done:start].strip():
-            if settings is None:
+            if settings is None or not any(_columns(old)):
                 break
             part, proposed = _analysed(part_of(new, done, start), settings)
             if _columns(part) != _columns(old):

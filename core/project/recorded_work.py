@@ -20,7 +20,7 @@ from corefmap.core.adjudication.record import (
 from corefmap.core.adjudication.update import update
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document.alignment import letters
-from corefmap.core.errors import CorefmapError
+from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.fingerprint import file_digest
@@ -28,7 +28,7 @@ from corefmap.core.formats.journal.lines import Compared, valid_text
 from corefmap.core.formats.journal.replay import LoadedJournal, load
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.losses import without_mentions
-from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.index import FolderIndex, first_few
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.nearby_work import NearbyWork
 from corefmap.core.project.source_cache import SourceCache
@@ -122,6 +122,15 @@ class ChangeFinder:
         self._sources = SourceCache()
         self._indexed: dict[Path, dict[str, list[IndexedDocument]]] = {}
         self._nearby = NearbyWork()
+        self._unchecked: list[str] = []  # adjudications whose annotators are unknown
+
+    def notices(self, path: Path) -> list[Problem]:
+        """Once all adjudications at a path have been looked at."""
+        message = (
+            f"{first_few(self._unchecked)}: this does not record whose work it decides, so their "
+            "later changes are not noticed; corefmap adjudicate records it"
+        )
+        return [Problem(message, path)] * bool(self._unchecked)
 
     def outdated(self, loaded: LoadedJournal, document: IndexedDocument | None) -> str:
         """Cause and remedy; empty if the adjudication is up to date or the work cannot be found.
@@ -135,8 +144,11 @@ class ChangeFinder:
             names = self._changed(loaded, origin, voted)
             joined = [name for name in names if name not in origin.locations]
         else:
-            beside = document.versions if document else {}
-            versions = beside if len(beside) > 1 else self._nearby.of(loaded)
+            versions = document.versions if document else {}
+            # One whose header says what it is, but that has no record, is a copy made on purpose.
+            if len(versions) < 2 and loaded.header.adjudicated is None:
+                versions = self._nearby.of(loaded)
+                self._unchecked += [loaded.path.name] * (not versions)
             names, joined = _changed_since_start(loaded, versions), []
         if not names:
             return ""
