@@ -20,6 +20,7 @@ from corefmap.tui.render.line import Line
 from corefmap.tui.screens.base import BaseScreen
 from corefmap.tui.screens.layout import Painters, arrange, text_and_choices
 from corefmap.tui.state.document import DocumentState
+from corefmap.tui.state.doubts import DoubtState
 from corefmap.tui.state.ui import KeyPress, UiState
 
 
@@ -32,6 +33,7 @@ class DocumentScreen(BaseScreen):
         self.analysis_worker = AnalysisWorker(self.session)
         self.text, self.choices = TextPane(state), ChoicesPane(state)
         self.matrix, self.map = MatrixPane(state), DocumentMapPane(state)
+        self.doubts = DoubtState(state, self.text.marks)
         self.folder_map: Callable[[], MapPane] | None = None  # of the folder that it lies in
         self._warned_unsaved = False
         if self.session.options.blind:
@@ -62,6 +64,7 @@ class DocumentScreen(BaseScreen):
         self.state.letters.sync()
         self.analysis_worker.sync(self.state.cursor.row)
         self.map.sync()
+        self.doubts.sync()
         super().sync()
 
     def look_ahead(self) -> None:
@@ -97,6 +100,7 @@ class DocumentScreen(BaseScreen):
 
     def close(self) -> list[str]:
         self.analysis_worker.close()
+        self.doubts.close()
         journal, told = self.session.journal, []
         if journal:
             journal.sync()
