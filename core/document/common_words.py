@@ -19,6 +19,8 @@ class CommonWords:
     pronouns: frozenset[str]
     participants: frozenset[str]
     headings: frozenset[str]
+    greetings: frozenset[str]
+    closings: frozenset[str]
 
 
 @cache

@@ -9,9 +9,14 @@ import numpy as np
 from corefmap.core.document import Document, IntArray, Span
 from corefmap.core.language.features.phrases import NONE, StringCodes
 from corefmap.core.language.features.quotations import quotation_spans
-from corefmap.core.language.features.speakers import QuotedTurn, speakers_of, turns_of
+from corefmap.core.language.features.speakers import (
+    QuotedTurn,
+    has_paragraphs,
+    speakers_of,
+    turns_of,
+)
 from corefmap.core.language.languages import language_of
-from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.lexicon.word_lists import Lexicon, lexicon
 from corefmap.core.language.pipeline.tokens import with_sentences
 
 
@@ -59,6 +64,14 @@ class Discourse:
         known = vars(self).get("turns", self.known) if parsed else []
         return replace(self, document=document, known=known)
 
+    @property
+    def in_paragraphs(self) -> bool:
+        return has_paragraphs(self.document)
+
+    @property
+    def words(self) -> Lexicon:
+        return lexicon(self.lang)
+
     @cached_property
     def divided(self) -> Document:
         """The document with sentences, even if its file marks none."""
@@ -66,7 +79,7 @@ class Discourse:
 
     @cached_property
     def turns(self) -> list[QuotedTurn]:
-        return turns_of(self.divided, self.quoted, lexicon(self.lang), self.known)
+        return turns_of(self.divided, self.quoted, self.words, self.known)
 
     @cached_property
     def columns(self) -> QuotationColumns:

@@ -104,6 +104,11 @@ def _may_be_one(a: SpeechTag | None, b: SpeechTag | None) -> bool:
     return None in names and NARRATOR not in names and bool(a.gender & b.gender)
 
 
+def has_paragraphs(document: Document) -> bool:
+    """Whether a change of speaker shows in the layout."""
+    return document.raw or len(document.paragraphs) > 1
+
+
 def _paragraph_between(document: Document, end: int, start: int) -> bool:
     """Whether a new paragraph starts after the offset `end`, and not later than `start`."""
     before, after = document.paragraphs.searchsorted(np.array([end, start], np.int32), "right")
@@ -112,7 +117,7 @@ def _paragraph_between(document: Document, end: int, start: int) -> bool:
 
 def _same_turn(document: Document, end: int, start: int) -> bool:
     """Of two quotations: where the first ends, and where the second starts."""
-    if document.raw or len(document.paragraphs) > 1:
+    if has_paragraphs(document):
         return start - end < _TURN_GAP and not _paragraph_between(document, end, start)
     gap = document.text[end:start].strip()  # in a corpus with a sentence a line
     return gap[:1].isalpha() and "\n" not in gap

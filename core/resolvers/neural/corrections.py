@@ -1,4 +1,4 @@
-"""Fixed changes to the entities' scores, for three things that the corpora teach too weakly."""
+"""Fixed changes to the entities' scores, for things that the corpora teach too weakly."""
 
 from functools import cached_property
 
@@ -8,7 +8,9 @@ from corefmap.core.document import IntArray
 from corefmap.core.language.features.categories import Kind, Number
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.features.utterances import Utterances
 from corefmap.core.resolvers.arrays import Floats
+from corefmap.core.resolvers.neural.speaker_clues import speaker_clues
 
 # In log odds.
 _SPEAKER = 6.0
@@ -20,11 +22,20 @@ class Corrections:
     """`members` is [entity, candidate], and the candidates come nearest first."""
 
     def __init__(self, table: MentionTable) -> None:
-        self._table = table
+        self._table, self._utterances = table, Utterances(table)
 
-    def of(self, row: int, candidates: IntArray, members: Floats, likeliest: IntArray) -> Floats:
+    def of(
+        self,
+        row: int,
+        candidates: IntArray,
+        members: Floats,
+        likeliest: IntArray,
+        chains: IntArray | None = None,
+    ) -> Floats:
         """`likeliest` holds the antecedent of each entity's strongest link."""
         table, found = self._table, np.zeros(len(members), np.float32)
+        for earlier, weight in speaker_clues(self._utterances, row) if chains is not None else ():
+            found[chains[likeliest] == chains.item(earlier)] += weight
         if speaker := self._speakers.item(row):
             nearest = _nearest(members, self._speakers[candidates])
             found += np.where(nearest == speaker, _SPEAKER, -_SPEAKER) * (nearest > 0)
@@ -45,11 +56,17 @@ class Corrections:
 
     @cached_property
     def _speakers(self) -> IntArray:
-        """For an "I" and for a speaker's own name, that speaker, where the text says who it is."""
+        """For an "I" and for a speaker's name, that speaker, where the text says who it is."""
         table = self._table
-        me = (table.person == 1) & (table.number == Number.SINGULAR)
-        named = (table.string == table.speaker) & (table.kind != Kind.PRONOUN)
-        return np.where((me | named) & (table.quotation == 0), table.speaker, 0)
+        me = (table.person == 1) & (table.number == Number.SINGULAR) & (table.quotation == 0)
+        names = np.where(table.string == table.speaker, table.speaker, 0) * (table.quotation == 0)
+        if table.document.turns:  # in a chat, the others call a speaker by that name too
+            meant = np.zeros(len(table.strings), np.int32)
+            for voice in self._utterances.voices:
+                if len(name := table.strings[voice]) > 1:
+                    meant[[voice, table.discourse.codes.get(f"@{name}", voice)]] = voice
+            names = np.maximum(names, meant[table.string])
+        return np.where(me, table.speaker, names * (table.kind != Kind.PRONOUN))
 
 
 def _nearest(members: Floats, values: np.ndarray) -> np.ndarray:
