@@ -66,7 +66,8 @@ def _head_by_tree(trees: Trees, tokens: Sequence[int]) -> int:
         return tops[0]
 
     def rank(token: int) -> tuple[bool, bool, bool, int]:
-        pos, modifies = trees.pos[token], trees.deps[token].partition(":")[0] in _MODIFIERS
+        pos, label = trees.pos[token], trees.deps[token]
+        modifies = label.partition(":")[0] in _MODIFIERS or label == "nmod:poss"
         return pos != "PUNCT", pos in NOMINAL, not modifies, token if modifies else -token
 
     return max(tops or tokens, key=rank)

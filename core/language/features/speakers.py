@@ -156,6 +156,8 @@ def _tag_after(document: Document, quotation: Span, gap_end: int, words: Lexicon
     verb = next((t for t in range(first, stop) if tree.pos[t] == "VERB"), None)
     if verb is None or not (runs_on or tree.lemma(verb) in words.speech_verbs):
         return NOBODY
+    if not runs_on and "that" in tree.lower[verb + 1 : verb + 2]:
+        return NOBODY  # "I said that I would" reports the answer
     subject = tree.child(verb, "nsubj")
     if subject is None or not first <= subject < gap.stop - tree.offset:
         subject = _first_nominal(tree, first, stop)

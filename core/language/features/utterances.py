@@ -1,4 +1,4 @@
-"""Quotations, turns and letters, each with the mentions that stand for its speaker and addressee."""
+"""Quotations, turns and letters, with the mentions that stand for speaker and addressee."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -107,9 +107,42 @@ class Utterances:
         if named == NONE or table.kind.item(named) != Kind.NAME:
             return NONE
         near = slice(start, before)
-        alike = (table.core[near] == table.core.item(named)) & (table.kind[near] == Kind.NAME)
+        core, cores = table.core.item(named), table.core[near]
+        # "Tom" and "Brandt" both name Tom Brandt, but Anna Brandt does not.
+        alike = (cores == core) | (table.opening[near] == core) | (table.lemma[near] == core)
+        alike |= (cores == table.opening.item(named)) | (cores == table.lemma.item(named))
+        alike &= (table.kind[near] == Kind.NAME) & (table.animacy[near] != Animacy.INANIMATE)
+        alike &= table.coordinated[near] == 0
         alike &= table.sex[near] & table.sex.item(named) > 0  # Mr and Mrs Lind are two
         return start + found.item(-1) if len(found := alike.nonzero()[0]) else NONE
+
+    def is_addressed(self, utterance: Utterance) -> bool:
+        """Whether it is said to somebody, who may answer."""
+        end = utterance.spans[-1][1]
+        return bool(utterance.addressee.rows) or "?" in self.table.document.text[end - 3 : end]
+
+    def has_sure_tag(self, utterance: Utterance) -> bool:
+        """Whether a verb of speech names a quotation's speaker, as in "she said"."""
+        tag, table = utterance.speaker.named, self.table
+        if utterance.kind != "quotation" or tag == NONE or not utterance.whole:
+            return False
+        return table.strings[table.governor_lemma.item(tag)] in self._discourse.words.speech_verbs
+
+    def people_near(self, utterance: Utterance, count: int) -> Iterator[tuple[int, bool]]:
+        """The rows of persons, nearest first: in so many rows before it, in it, and just after.
+
+        With each comes whether it may bring in somebody new, as a name does the first time.
+        """
+        table = self.table
+        edges = np.array((utterance.spans[0][0], utterance.spans[-1][1]), np.int32)
+        first, stop = table.start.searchsorted(edges).tolist()
+        rows = np.arange(max(0, first - count), min(stop + count // 20, first + count, len(table)))
+        rows = rows[(table.animacy[rows] == Animacy.ANIMATE) | (table.kind[rows] == Kind.NAME)]
+        unsure = (table.animacy[rows] != Animacy.ANIMATE) | (table.person[rows] < 3)
+        rows = rows[np.lexsort((np.abs(rows - first), unsure))]
+        for row in rows[table.animacy[rows] != Animacy.INANIMATE].tolist():
+            pronoun = table.kind.item(row) == Kind.PRONOUN
+            yield row, not pronoun and self.same_name(row, row) == NONE
 
     @cached_property
     def voices(self) -> frozenset[int]:
@@ -159,7 +192,10 @@ class Utterances:
         letter = find_letters(self.table.document.text)[number]
         span = letter.start, letter.end
         rows = self._own_rows(span, letter.start)
-        found = self._utterance("letter", number, (span,), rows, self._named(letter.signature))
+        signer = self._named(letter.signature)
+        found = self._utterance("letter", number, (span,), rows, signer)
+        if letter.signature and signer != NONE:
+            found.speaker.pronouns.extend(self._described_before(letter.signature.name[0], rows))
         return replace(
             found, addressee=found.addressee._replace(named=self._named(letter.greeting))
         )
@@ -219,6 +255,16 @@ class Utterances:
                 if (told or to) and verb in words.speech_verbs and not table.quotation.item(row):
                     return row
         return NONE
+
+    def _described_before(self, signature: int, rows: list[int]) -> list[int]:
+        """The "Your loving aunt" above a signature."""
+        table = self.table
+        return [
+            row
+            for row in rows[-8:]
+            if table.kind.item(row) == Kind.NOUN and table.animacy.item(row) == Animacy.ANIMATE
+            if table.document.text[table.end.item(row) : signature].strip() == ","
+        ][:1]
 
     def _named(self, line: NameLine | None) -> int:
         """The longest mention that ends with the name of a greeting or signature."""

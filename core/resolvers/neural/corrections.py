@@ -34,8 +34,8 @@ class Corrections:
     ) -> Floats:
         """`likeliest` holds the antecedent of each entity's strongest link."""
         table, found = self._table, np.zeros(len(members), np.float32)
-        for earlier, weight in speaker_clues(self._utterances, row) if chains is not None else ():
-            found[chains[likeliest] == chains.item(earlier)] += weight
+        for earlier, weight in speaker_clues(self._utterances, row, chains) if chains is not None else ():
+            found[(chains[likeliest, None] == chains[earlier]).any(1)] += weight
         if speaker := self._speakers.item(row):
             nearest = _nearest(members, self._speakers[candidates])
             found += np.where(nearest == speaker, _SPEAKER, -_SPEAKER) * (nearest > 0)

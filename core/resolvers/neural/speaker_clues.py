@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Animacy, Gender, Kind, Number
 from corefmap.core.language.features.phrases import NONE
+from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.features.utterances import Party, Utterance, Utterances
 
 
@@ -15,30 +20,46 @@ class ClueWeights(NamedTuple):
     answered: float  # it holds one of the other party of the utterance before
 
 
+_SEXES = Gender.MASCULINE, Gender.FEMININE
+_NEAR, _PEOPLE = 150, 8  # rows, and mentions of people among them, that may tell who "he" is
 _LETTER = ClueWeights(6, -6, 0)
 _LABELLED_TURN = ClueWeights(3, -5, 2)  # weaker, since a "you" may mean anybody
-_QUOTATION = ClueWeights(1.5, -1.2, 1)  # fitted to LitBank, which has no paragraphs
+_QUOTATION = ClueWeights(1.5, -1.2, 0)  # fitted to LitBank, which has no paragraphs
 _QUOTATION_IN_PARAGRAPHS = ClueWeights(3, -3, 2)
 
 
-def speaker_clues(utterances: Utterances, row: int) -> Iterator[tuple[int, float]]:
-    """Earlier rows, each with what it adds to the score of its entity."""
+def speaker_clues(
+    utterances: Utterances, row: int, chains: IntArray
+) -> Iterator[tuple[list[int], float]]:
+    """Earlier rows, with what is added to the score of an entity that holds any of them."""
     utterance = utterances.of(row)
     parties = utterance and utterance.parties(row)
     if not (utterance and parties and (weights := _weights(utterances, utterance))):
         return
-    own, other = parties
+    (own, other), table = parties, utterances.table
 
     def anchor(party: Party) -> int:
         """Its name if that came before, also in another place; else its last pronoun."""
         if NONE != party.named < row:
             return party.named
-        if (earlier := utterances.same_name(party.named, row)) != NONE:
+        earlier = utterances.same_name(party.named, row)
+        if earlier not in (NONE, own.named, other.named):
+            return earlier
+        earlier = _only_fit(table, party.named, row, chains) if party.named > row else NONE
+        if earlier != NONE:
             return earlier
         return next((each for each in reversed(party.pronouns) if each < row), NONE)
 
     clues = [(anchor(own), weights.same), (anchor(other), weights.opposite)]
+    if utterance.kind == "letter" and own.named != NONE and anchor(own) == NONE:
+        # So far the text has not named this party, so it is none of those whom the letter is about.
+        first = int(table.start.searchsorted(utterance.spans[0][0]))
+        yield list(range(first, row)), weights.opposite / 2
+    if own.named > row:
+        yield _of_other_sex(table, own.named, row), weights.opposite
     before = utterances.before(utterance)
+    if before and not (utterance.voice or utterances.is_addressed(before)):
+        before = None  # in the news, one person's quotations often follow each other
     if before and own is utterance.addressee and own.named == NONE:
         clues.append((anchor(before.speaker), weights.answered))
     elif before and own is utterance.speaker and before.addressee.rows:
@@ -47,7 +68,27 @@ def speaker_clues(utterances: Utterances, row: int) -> Iterator[tuple[int, float
             clues.append((anchor(before.speaker), -weights.answered))
         elif utterance.voice and anchor(own) == before.addressee.named == NONE:
             clues.append((anchor(before.addressee), weights.same))  # she was "you" until she spoke
-    yield from (clue for clue in clues if clue[0] != NONE)
+    yield from (([earlier], weight) for earlier, weight in clues if earlier != NONE)
+
+
+def _only_fit(table: MentionTable, tag: int, row: int, chains: IntArray) -> int:
+    """For a later "he said": a recent mention in the narration, if only one entity there fits."""
+    if table.kind.item(tag) != Kind.PRONOUN or table.gender.item(tag) not in _SEXES:
+        return NONE
+    near = np.arange(max(0, row - _NEAR), row)
+    people = (table.animacy[near] == Animacy.ANIMATE) & (table.number[near] == Number.SINGULAR)
+    near = near[people & (table.quotation[near] == 0) & (table.person[near] == 3)][-_PEOPLE:]
+    unfit = chains[near[table.gender[near] & table.gender.item(tag) == 0]]
+    fitting = near[~np.isin(chains[near], unfit)]
+    return fitting.item(-1) if len(set(chains[fitting].tolist())) == 1 else NONE
+
+
+def _of_other_sex(table: MentionTable, named: int, row: int) -> list[int]:
+    """Recent mentions that cannot be the person whom a later "he" or "Ada" names."""
+    near = np.arange(max(0, row - _NEAR), row)
+    if (gender := table.gender.item(named)) not in _SEXES:
+        return []
+    return near[table.gender[near] == sum(_SEXES) - gender].tolist()
 
 
 def _weights(utterances: Utterances, utterance: Utterance) -> ClueWeights | None:

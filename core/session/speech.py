@@ -1,0 +1,252 @@
+"""Who speaks a quotation, a turn or a letter, and to whom. Its "I" and "you" follow them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from corefmap.core.annotation import linking
+from corefmap.core.annotation.edits import Action, Event, Flag, Judge, Voice
+from corefmap.core.annotation.snapshot import Role
+from corefmap.core.document import IntArray
+from corefmap.core.session import entities
+from corefmap.core.session.choices import Choice, Guess
+from corefmap.core.session.session import Session
+
+if TYPE_CHECKING:
+    from corefmap.core.language.features.utterances import Party, Utterance, Utterances
+
+ROLES: tuple[Role, Role] = ("speaker", "addressee")
+_SURE = 0.95  # the confidence in an "I" whose speaker a person has decided
+_TURNS_BACK = 6  # in which the people of a conversation are looked for
+_PEOPLE_NEAR = 200  # rows before an utterance in which other people are looked for
+
+
+class Participant(NamedTuple):
+    """The speaker or the addressee of an utterance."""
+
+    row: int  # of a mention of the entity
+    settled: bool  # else it is a suggestion
+
+
+class Speech:
+    """The utterances of a session, as far as its suggestions have found them.
+
+    An utterance holds rows of the suggestions' table. All other rows are the annotation's.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._utterances: Utterances | None = None
+        self.followed: list[int] = []  # ids of the pronouns that followed a tag in the last action
+        session.listeners.append(self)
+
+    def at(self, offset: int) -> "Utterance | None":
+        """The innermost one that somebody says. A title in quotation marks is none."""
+        text = self._session.document.text
+        for each in self._found.around(offset) if self._session.suggestions else ():
+            ending = text[slice(*each.spans[-1])].rstrip("\"'”“’‘«» ")[-1:]
+            if each.kind != "quotation" or each.speaker.rows or not ending.isalnum():
+                return each
+        return None
+
+    def participants(
+        self, utterance: "Utterance", guesses: Mapping[int, Guess]
+    ) -> dict[Role, Participant]:
+        """For each role: what was set, else what its words were linked to, else a suggestion."""
+        found = {r: each for r in ROLES if (each := self._by_own_words(utterance, r, guesses))}
+        chain = self._session.annotation.rows.chain
+        for role in () if self._session.options.blind else ROLES:
+            taken = {chain[each.row] for each in found.values()}
+            for row in () if role in found else self._implied(utterance, role):
+                if chain[row] not in taken:
+                    found[role] = Participant(row, False)
+                    break
+        return found
+
+    def candidates(
+        self, utterance: "Utterance", role: Role, guesses: Mapping[int, Guess]
+    ) -> list[int]:
+        """One row for each entity that may have the role, likeliest first."""
+        present = self.participants(utterance, guesses)
+        rows = [present[each].row for each in (role, _other(role)) if each in present]
+        earlier: Utterance | None = utterance
+        for _ in range(_TURNS_BACK):
+            if earlier := self._found.before(earlier):
+                rows += [row for each in ROLES if (row := self._known(earlier, each)) is not None]
+        chain, settled = self._session.annotation.rows.chain, self._session.annotation.rows.settled
+        for near, introduces in self._found.people_near(utterance, _PEOPLE_NEAR):
+            rows += [row for row in self._rows([near]) if settled[row] or introduces]
+        by_chain = {int(chain[row]): row for row in reversed(rows) if chain[row] >= 0}
+        return sorted(by_chain.values(), key=rows.index)
+
+    def assign(self, utterance: "Utterance", speaker: int, addressee: int | None) -> None:
+        """One action. A "you" that was linked to somebody else than the addressee stays there."""
+        session = self._session
+        what = f"{entities.quoted(session, speaker)} speaks"
+        what += "" if addressee is None else f" to {entities.quoted(session, addressee)}"
+        meant = dict(zip(ROLES, (speaker, addressee), strict=True))
+        moving = {role: self._open_or_alike(utterance, role) for role in ROLES}
+        first = min((row for rows in moving.values() for row in rows), default=None)
+        with session.act(what, first) as annotation:
+            for role, row in meant.items():
+                id = None if row is None else session.id(row)
+                if annotation.facts.voices.get((utterance.spans[0][0], role)) != id:
+                    annotation.edit(Voice(utterance.spans[0][0], role, id))
+                if id is not None:
+                    self._move(moving[role], id)
+
+    def with_decided_first(self, row: int, chains: IntArray, ranked: list[Choice]) -> list[Choice]:
+        """Puts first the entity that a person has made the speaker of an "I", or the addressee."""
+        session = self._session
+        current = session.suggestions and session.suggestions.order is session.annotation.order
+        utterance = self._found.of(row) if current and not session.options.blind else None
+        role = utterance and next((r for r in ROLES if row in _party(utterance, r).pronouns), None)
+        if not (utterance and role):
+            return ranked
+        decided = self._voice(utterance, role)
+        tag = utterance.speaker.named
+        if (
+            decided is None
+            and role == "speaker"
+            and tag > row
+            and self._found.has_sure_tag(utterance)
+        ):
+            decided = tag if session.annotation.rows.settled[tag] else None
+        if decided is None or decided == row or chains[decided] < 0:
+            return ranked
+        earlier = (chains[:row] == chains[decided]).nonzero()[0]
+        first = Choice(int(earlier[-1]) if len(earlier) else decided, _SURE, f"the {role}")
+        others = [c for c in ranked if c.row is None or chains[c.row] != chains[decided]]
+        share = (1 - _SURE) / (sum(each.confidence or 0.0 for each in others) or 1.0)
+        return [first, *(replace(c, confidence=share * (c.confidence or 0.0)) for c in others)]
+
+    def complete(self, action: Action) -> None:
+        """When the "she" of "she said" is decided, the "I" that was accepted before it follows."""
+        self.followed = []
+        session, tag = self._session, self._session.row(action.mention)
+        if tag is None or not session.suggestions or session.options.blind:
+            return
+        annotation, id = session.annotation, session.id(tag)
+        judged = [edit for edit in action.edits if isinstance(edit, Judge)]
+        touched = {end for edit in judged for end in (edit.a, edit.b)}
+        touched |= {edit.id for edit in action.edits if isinstance(edit, Flag)}
+        if id not in touched or action.stamp.how not in ("typed", "suggestion"):
+            return
+        utterance = self._found.at(session.head(tag)[0])
+        if not (utterance and self._found.has_sure_tag(utterance)):
+            return
+        chains, rows = annotation.chains, annotation.rows
+        if (
+            self._rows([utterance.speaker.named]) != [tag]
+            or self._voice(utterance, "speaker") is not None
+        ):
+            return
+        if not rows.settled[tag] or rows.chain[tag] < 0:
+            return
+        pronouns = {session.id(row): row for row in self._rows(utterance.speaker.pronouns)}
+        left = {chains.of.get(edit.a + edit.b - id) for edit in judged if edit.same is None}
+        decided_now = {max(edit.a, edit.b, key=self._place) for edit in judged if edit.same}
+        following = [
+            row
+            for each, row in pronouns.items()
+            if rows.settled[row] and rows.chain[row] not in (-1, rows.chain[tag])
+            if chains.of[each] in left
+            or (each not in decided_now and not self._typed(each, pronouns))
+        ]
+        self.followed = [session.id(row) for row in following]
+        self._move(following, id)
+
+    def follow(self, event: Event) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    @property
+    def _found(self) -> "Utterances":
+        from corefmap.core.language.features.utterances import Utterances
+
+        assert self._session.suggestions
+        table = self._session.suggestions.table
+        if self._utterances is None or self._utterances.table is not table:
+            self._utterances = Utterances(table)
+        return self._utterances
+
+    def _rows(self, table_rows: list[int]) -> list[int]:
+        """Those of the mentions that are still there, and refer."""
+        session, mentions = self._session, self._found.table.mentions
+        rows = (session.row(mentions[row].id) for row in table_rows if row >= 0)
+        return [r for r in rows if r is not None and session.annotation.rows.chain[r] >= 0]
+
+    def _place(self, id: int) -> int:
+        return int(self._session.annotation.order.row_of[id])
+
+    def _voice(self, utterance: "Utterance", role: Role) -> int | None:
+        return self._session.row(
+            self._session.annotation.facts.voices.get((utterance.spans[0][0], role))
+        )
+
+    def _by_own_words(
+        self, utterance: "Utterance", role: Role, guesses: Mapping[int, Guess]
+    ) -> Participant | None:
+        rows = self._rows(_party(utterance, role).rows)
+        if (voice := self._voice(utterance, role)) is not None:
+            return Participant(voice, True)
+        if decided := [row for row in rows if self._session.annotation.rows.settled[row]]:
+            return Participant(decided[0], True)
+        if guessed := [row for row in rows if row in guesses]:
+            entity = guesses[guessed[0]].entity
+            return Participant(guessed[0] if entity is None else entity, False)
+        return None
+
+    def _known(self, utterance: "Utterance", role: Role) -> int | None:
+        """Who has a role, going by the utterance alone."""
+        if (voice := self._voice(utterance, role)) is not None:
+            return voice
+        party, settled = _party(utterance, role), self._session.annotation.rows.settled
+        rows = self._rows([self._found.same_name(party.named, party.named), *party.rows])
+        own = (row for row in self._rows(party.rows) if settled[row])
+        return next(own, rows[0] if rows and party.named >= 0 else None)
+
+    def _implied(self, utterance: "Utterance", role: Role) -> Iterator[int]:
+        """In a conversation, the roles change hands with each turn."""
+        turn: Utterance | None = utterance
+        for _ in range(_TURNS_BACK):
+            if turn and (row := self._known(turn, role)) is not None:
+                yield row
+            turn, role = self._found.before(turn), _other(role)
+
+    def _open_or_alike(self, utterance: "Utterance", role: Role) -> list[int]:
+        """The pronouns of a role, but for those that a person gave to a third party."""
+        rows, pronouns = self._session.annotation.rows, self._rows(_party(utterance, role).pronouns)
+        chains = [int(rows.chain[row]) for row in pronouns if rows.settled[row]]
+        usual = max(chains, key=chains.count, default=None)
+        return [row for row in pronouns if not rows.settled[row] or rows.chain[row] == usual]
+
+    def _typed(self, id: int, pronouns: Mapping[int, int]) -> bool:
+        """Whether a person chose the entity of a quotation's pronouns against the suggestion."""
+        annotation = self._session.annotation
+        return any(
+            stamp.how != "suggestion" and self._place(other) < self._place(each)
+            for each in pronouns.keys() & annotation.chains.chain(id)
+            for other, stamp in annotation.facts.same[each].items()
+            if other not in pronouns
+        )
+
+    def _move(self, rows: list[int], entity: int) -> None:
+        """Each mention moves alone, so that no two entities are fused."""
+        annotation = self._session.annotation
+        ids = [self._session.id(row) for row in rows]
+        for id in ids:
+            if annotation.chains.of[id] != annotation.chains.of[entity]:
+                linking.detach(annotation, id)
+        if ids:
+            linking.pick_all(annotation, ids, entity)
+
+
+def _party(utterance: "Utterance", role: Role) -> "Party":
+    return utterance.speaker if role == "speaker" else utterance.addressee
+
+
+def _other(role: Role) -> Role:
+    return ROLES[role == "speaker"]
