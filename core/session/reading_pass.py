@@ -14,7 +14,6 @@ from corefmap.core.session import entities, model_scores
 from corefmap.core.session.choices import (
     AS_ANNOTATED,
     BY_THE_SYSTEM,
-   
     Choice,
     Guess,
     Offer,
