@@ -26,6 +26,8 @@ CHOICES = 9
 _AHEAD = 16  # mentions that one key may accept: as many as a small screen can explain
 _LINKS_AHEAD = 8
 _REMEMBERED = 512
+_SURE_LINK = 0.95  # under this first choice, unmarked words are offered too
+_LIKELY = 0.1  # and they come after the choices that have this confidence
 _SURE_TYPE = 0.75  # a wrong type is worse than none, since it is easy to accept
 
 Extension = Callable[[int, IntArray, list[Choice]], list[Choice]]
@@ -110,8 +112,9 @@ class ReadingPass:
     def choices(self, row: int) -> list[Choice]:
         """At most nine, with "new entity" among them and the mention's own entity first."""
         ranked = self._with_own_first(row, self._session.annotation.rows.chain)
-        if not self.by_recency:
-            likely = 1 + sum(not choice.unlikely for choice in ranked[1 : CHOICES - 3])
+        first = ranked[0]
+        if not self.by_recency and (first.is_new or (first.confidence or 0) < _SURE_LINK):
+            likely = 1 + sum((c.confidence or 0) >= _LIKELY for c in ranked[1 : CHOICES - 3])
             unmarked = unmarked_choices(self._session, self.spans, row)
             ranked = [*ranked[:likely], *unmarked, *ranked[likely:]]
         new = next((index for index, choice in enumerate(ranked) if choice.is_new), 0)

@@ -70,7 +70,9 @@ def unmarked_choices(session: Session, spans: SpanChoices, row: int) -> list[Cho
 def may_refer_to(session: Session, row: int) -> tuple[bool, bool]:
     """Whether a mention may stand for a coordination, and whether for a clause."""
     assert session.suggestions
-    table = session.suggestions.table
+    table, trees = session.suggestions.table, session.document.trees
+    if table.head[row] >= len(trees) or trees.pos[table.head[row]] == "ADV":  # as in "here"
+        return False, False
     pronoun = table.kind[row] == Kind.PRONOUN and table.pronoun[row] != Pronoun.RELATIVE
     points = table.definiteness[row] == Definiteness.DEMONSTRATIVE
     plural = (pronoun or points) and table.number[row] & Number.PLURAL and table.person[row] != 2

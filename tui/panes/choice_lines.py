@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from corefmap.core.document import Mention, Span
-from corefmap.core.session import words
+from corefmap.core.session import entities, words
 from corefmap.core.session.choices import AS_ANNOTATED, Choice
 from corefmap.core.session.span_choices import SpanChoice
 from corefmap.tui.panes.entity_names import EntityNames
@@ -13,6 +13,7 @@ from corefmap.tui.render.theme import chain_style
 from corefmap.tui.state.document import DocumentState
 
 WITH_REASONS = 56  # columns from which each choice has its reason beside it
+_NAMING = 12  # mentions from the start of a chain, among which its title is looked for
 _KEY, _LETTER, _SHARE = 2, 3, 4  # columns
 
 
@@ -80,21 +81,32 @@ class ChoiceLines:
         return Line(" " * min(_LETTER, width - len(name)) + name, "" if index else "strong")
 
     def _told_apart(self, row: int, choices: Sequence[Choice], width: int) -> list[Line]:
-        """Names that would read the same get the words around them, and if need be a distance."""
+        """Names that would read the same show more, until they differ."""
         names = [self._name(row, index, choice, width) for index, choice in enumerate(choices)]
-        for detailed in (False, True):
+
+        def with_distance(entity: int, width: int) -> Line:
+            distance = f" ↑{row - entity}"
+            return self._in_context(entity, width - len(distance)).add(distance, "dim")
+
+        for longer_name in (self._with_last_words, self._in_context, with_distance):
             texts = [str(name.clip(width))[_LETTER:].casefold() for name in names]
             counts = Counter(texts)
             for index, choice in enumerate(choices):
                 if counts[texts[index]] > 1 and choice.row is not None:
-                    distance = f" ↑{row - choice.row}" * detailed
-                    names[index] = self._in_context(choice.row, width - len(distance))
-                    names[index].add(distance, "dim")
+                    names[index] = longer_name(choice.row, width)
         return names
 
+    def _with_last_words(self, row: int, width: int) -> Line:
+        style = self._state.style(row)
+        line = Line(f"{self._state.letters.of(row):<2} ", style)
+        title = _without_middle(entities.title(self._session, row), width - len(line))
+        return line.add(str(title), style)
+
     def _in_context(self, row: int, width: int) -> Line:
-        """The entity's latest mention, or only its head word, between its neighbours."""
+        """The mention that names an entity, or only its head word, between its neighbours."""
         session, state = self._session, self._state
+        title, members = entities.title(session, row), session.annotation.rows.members(row)
+        row = next((m for m in members[:_NAMING].tolist() if session.wording(m) == title), row)
         text, mention = session.document.text, session.annotation.order.mentions[row]
         span: Span = mention.start, mention.end
         line = Line(f"{state.letters.of(row):<2} ", state.style(row))
@@ -103,7 +115,7 @@ class ChoiceLines:
             span = session.head(row)
         before = words.before(session.document, span[0]) or (span[0], span[0])
         lead = Line(_flat(text[before[0] : span[0]]), "dim")
-        if len(lead) + span[1] - span[0] < room:
+        if text[before[0]].isalnum() and len(lead) + span[1] - span[0] < room:
             line.extend(lead)
         line.add(_flat(text[slice(*span)]), state.style(row))
         return line.add(_flat(text[span[1] : span[1] + room]), "dim").clip(width)
