@@ -151,6 +151,8 @@ class ReadingSteps:
             # Marking may have taken the cursor past proposals that are still open.
             after = order.starting_from(document.tokens.span(sentence)[0]) - 1
         cursor.go_on(after)
+        if cursor.pass_order:
+            return
         if self.reading.next_unsettled() is None and not self.reading.more_to_come:
             if marked and (word := words.after(document, order.mentions[row].end)):
                 cursor.go_to_word(word)  # with no proposals, reading goes on word by word

@@ -114,7 +114,7 @@ def jump(state: DocumentState, text: TextPane) -> None:
 
 @command("text.next_unsettled", "J", "next unsettled mention")
 def next_unsettled(state: DocumentState) -> None:
-    if state.reading.next_unsettled(state.row) is None:
+    if state.reading.next_unsettled(state.row) is None and not state.cursor.pass_order:
         state.ui.say("no unsettled mention")
     else:
         state.go_on(state.row)

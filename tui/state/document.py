@@ -140,7 +140,7 @@ class DocumentState:
                 other = session.quoted(crossed[0])
                 self.ui.say(f"{session.quoted(row)} now crosses {other}", "warning")
         busy = placed or self.prompt or self.cursor.position.caret or self.reading.more_to_come
-        if not busy and self.reading.next_unsettled() is None:
+        if not (busy or self.cursor.pass_order) and self.reading.next_unsettled() is None:
             key = self.ui.keymap.label("document.finish")
             self.ui.say(f"every mention is settled; {key} marks the document finished", "good")
 
