@@ -43,7 +43,7 @@ def name(state: DocumentState) -> None:
 def type_(state: DocumentState) -> None:
     session, row = state.session, _entity(state)
     in_use = sorted(set(session.annotation.facts.notes["type"].values()))
-    types = list(dict.fromkeys([*state.reading.types(), *in_use]))
+    types = list(session.options.project.types or dict.fromkeys([*state.reading.types(), *in_use]))
     likely = dict(model_scores.likely_types(session, row)) if state.reading.ready(row) else {}
     _describe(state, "type", sorted(types, key=lambda name: -likely.get(name, 0)))
 
@@ -53,6 +53,8 @@ def _describe(state: DocumentState, note: NoteName, suggestions: list[str]) -> N
     id, title = session.id(_entity(state)), entities.quoted(session, state.row)
 
     def answer(value: str) -> None:
+        if note == "type" and value and session.options.project.types and value not in suggestions:
+            raise CorefmapError(f"the project has no type {quote(value)}", "choose one of the list")
         with session.act(f"{note} {title} {quote(value)}", session.row(id)) as annotation:
             linking.set_entity_note(annotation, id, note, value)
 

@@ -8,6 +8,7 @@ from corefmap.core.session import entities, model_scores
 from corefmap.core.session.choices import DOUBTFUL, Choice
 from corefmap.core.session.prompts import SpanPrompt
 from corefmap.core.session.reading_pass import CHOICES
+from corefmap.tui.panes.attribute_values import attribute_values
 from corefmap.tui.panes.choice_lines import WITH_REASONS, ChoiceLines, share
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
@@ -142,6 +143,7 @@ class ChoicesPane:
             parts.insert(0, Line(f"crosses {session.quoted(other)}", "warning"))
         if kind := annotation.entity_note(id, "type"):
             parts.append(Line(kind, "dim"))
+        parts += attribute_values(session, id)
         if annotation.facts.mentions[id].head is not None and " " in session.wording(row):
             parts.append(Line(f"head: {session.head_word(row)}", "dim"))
         for relation in entities.relations(session, row):
