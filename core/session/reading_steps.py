@@ -15,6 +15,7 @@ from corefmap.core.session.cursor import Cursor
 from corefmap.core.session.reading_pass import ReadingPass
 from corefmap.core.session.session import Session
 from corefmap.core.session.span_choices import SpanChoice, sentence_at
+from corefmap.core.session.speech import Speech
 
 _WORTH_SHOWING = 0.05  # the confidence from which a mention's other words get a line
 
@@ -24,7 +25,8 @@ class ReadingSteps:
 
     def __init__(self, session: Session) -> None:
         self.session, self.reading = session, ReadingPass(session)
-        self.cursor = Cursor(session, self.reading)
+        self.cursor, self.speech = Cursor(session, self.reading), Speech(session)
+        self.reading.extensions.append(self.speech.with_decided_first)
         self._marked: int | None = None  # the mention whose words the person gave last
         self._cycle: tuple[int, list[SpanChoice]] = -1, []  # a mention, its words and the next ones
 
