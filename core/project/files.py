@@ -107,6 +107,8 @@ class DocumentReader:
         if self.annotator and self._others and not self._worked_on:
             raise no_work(self.annotator, self._others, self.path)
         notices = [*(() if self._as_it_is else self.index.passed_over), *self._notices]
+        if "_changes" in vars(self):  # it is made only where there is an adjudication
+            notices += self._changes.notices(self.path)
         if self._not_begun and (self.annotator or self._worked_on):
             who = f"{self.annotator} has not" if self.annotator else "nobody has"
             count = counted(len(self._not_begun), "document")
