@@ -16,7 +16,14 @@ if TYPE_CHECKING:
     from corefmap.core.evaluation.scoring import MatchedChains
 
 Key = Annotated[Path, typer.Argument(metavar="KEY", help="The right answers: file or folder.")]
-Singletons = Annotated[bool, typer.Option(help="Count entities of one mention, on both sides.")]
+Singletons = Annotated[
+    bool | None,
+    typer.Option(
+        help="Count entities of one mention, on both sides. Default: yes, unless the key's project "
+        "leaves them out.",
+        show_default=False,
+    ),
+]
 ResponseFormat = Annotated[
     str | None, typer.Option("--from", metavar="FORMAT", help="The response's format.")
 ]
@@ -32,6 +39,12 @@ KeyAs = Annotated[
         help="Take this annotator's work as the key. Default: the adjudicated or only version.",
     ),
 ]
+
+
+def counts_singletons(key: Path, asked: bool | None) -> bool:
+    from corefmap.core.project.project_file import project_of
+
+    return project_of(key).singletons is not False if asked is None else asked
 
 
 def read_key(path: Path, annotator: str | None) -> "Corpus":
@@ -64,7 +77,7 @@ def compared_with(
     gc.freeze()
     comparisons = compare_corpora(keys, responses, singletons, match, zeros)
     if not any(snapshot.mentions for _, snapshot in responses):
-        warn(f"{response}: the response has no mentions, so every score is 0")
+        warn(f"{response}: the response has no mentions")
     for problem in respellings(comparisons):
         warn(problem)
     return comparisons

@@ -16,6 +16,7 @@ from corefmap.tui.cli.compared import (
     ResponseFormat,
     Singletons,
     compared_with,
+    counts_singletons,
     read_key,
 )
 from corefmap.tui.cli.inputs import Json
@@ -48,7 +49,7 @@ def command(
             help="Only names, nominals, he/she, it, I/you, they or other; repeatable.",
         ),
     ] = None,
-    singletons: Singletons = True,
+    singletons: Singletons = None,
     response_format: ResponseFormat = None,
     annotator: ResponseAs = None,
     key_annotator: KeyAs = None,
@@ -66,7 +67,7 @@ def command(
     kinds, classes = among(kinds, KINDS, "kind of error"), among(classes, CLASSES, "class")
     if view and (as_json or summary):
         raise CorefmapError("--view prints nothing", "leave out --json and --summary, or --view")
-    keys = read_key(key, key_annotator)
+    keys, singletons = read_key(key, key_annotator), counts_singletons(key, singletons)
     diffs = []
     for comparison in compared_with(keys, response, response_format, annotator, singletons):
         whole = diff_of(comparison)

@@ -1,26 +1,31 @@
 """`corefmap score`"""
 
-import gc
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from corefmap.core.errors import CorefmapError
-from corefmap.tui.cli.inputs import Json, read_documents
+from corefmap.tui.cli.compared import (
+    Key,
+    KeyAs,
+    ResponseFormat,
+    Singletons,
+    compared_with,
+    counts_singletons,
+    read_key,
+)
+from corefmap.tui.cli.inputs import Json
 from corefmap.tui.cli.report import print_json, warn
 
-if TYPE_CHECKING:
-    from corefmap.core.evaluation.metrics import Counts, Scores
-    from corefmap.core.evaluation.scoring import MatchedChains
+_ENOUGH_DOCUMENTS = 10  # with fewer, bootstrap intervals come out too narrow
 
 
 def command(
-    key: Annotated[Path, typer.Argument(metavar="KEY", help="The right answers: file or folder.")],
-    response: Annotated[Path, typer.Argument(metavar="RESPONSE", help="What is to be scored.")],
-    singletons: Annotated[
-        bool, typer.Option(help="Count entities of one mention, on both sides.")
-    ] = True,
+    key: Key,
+    responses: Annotated[
+        list[Path], typer.Argument(metavar="RESPONSE...", help="What is to be scored.")
+    ],
+    singletons: Singletons = None,
     match: Annotated[
         Literal["exact", "partial", "head"],
         typer.Option(help="Mentions match with the same words, a part with the head, or the head."),
@@ -35,93 +40,55 @@ def command(
     by_class: Annotated[
         bool, typer.Option("--by-class", help="Also score antecedents by the class of anaphor.")
     ] = False,
-    response_format: Annotated[
-        str | None, typer.Option("--from", metavar="FORMAT", help="The response's format.")
-    ] = None,
-    annotator: Annotated[
-        str | None, typer.Option("--as", metavar="NAME", help="Score this annotator's work.")
-    ] = None,
-    key_annotator: Annotated[
-        str | None,
+    intervals: Annotated[
+        bool | None,
         typer.Option(
-            "--key-as",
-            metavar="NAME",
-            help="Take this annotator's work as the key. Default: the adjudicated or only version.",
+            help="Add 95% intervals over documents. Default: for several responses.",
+            show_default=False,
         ),
     ] = None,
+    samples: Annotated[
+        int,
+        typer.Option(metavar="N", min=100, max=100_000, help="For intervals and the paired test."),
+    ] = 5000,
+    response_format: ResponseFormat = None,
+    annotators: Annotated[
+        list[str] | None,
+        typer.Option("--as", metavar="NAME", help="Score this annotator's work; repeatable."),
+    ] = None,
+    key_annotator: KeyAs = None,
     as_json: Json = False,
 ) -> None:
-    """Score a response against a key: MUC, B³, CEAF, LEA, BLANC and the CoNLL average.
+    """Score responses against a key: MUC, B³, CEAF, LEA, BLANC and the CoNLL average.
 
-    The two may be in different formats.
+    They may be in different formats. Several responses get intervals, and a paired test of each
+    difference.
 
     Example: corefmap score gold.conllu system.conllu --no-singletons --match head
     """
-    from corefmap.core.evaluation.corpora import compare_corpora, respellings
-    from corefmap.core.evaluation.metrics import Scores
-    from corefmap.core.formats.export import refuse_open_disputes
+    from corefmap.core.document.messages import counted
+    from corefmap.core.formats.journal.lines import valid_text
+    from corefmap.tui.cli.score_report import ScoredResponse, print_several, several_as_json
 
-    try:
-        keys = list(read_documents([key], None, key_annotator))
-        for _, snapshot in keys:
-            refuse_open_disputes(snapshot)
-    except CorefmapError as error:
-        remedy = error.remedy.replace("--as ", "--key-as ")
-        raise CorefmapError(error.cause, remedy, error.path or key, error.line) from None
-    gc.freeze()  # or each collection would scan every row that was read
-    responses = list(read_documents([response], response_format, annotator))
-    gc.freeze()
-    comparisons = compare_corpora(keys, responses, singletons, match, zeros)
-    if not any(snapshot.mentions for _, snapshot in responses):
-        warn(f"{response}: the response has no mentions, so every score is 0")
-    for problem in respellings(comparisons):
-        warn(problem)
-    each = [(c.key.base.name, c.scores()) for c in comparisons]
-    total = sum((scores for _, scores in each), Scores())
-    classes = _by_class(comparisons) if by_class else {}
+    keys, singletons = read_key(key, key_annotator), counts_singletons(key, singletons)
+    whose: list[str | None] = [*annotators] if annotators else [None]
+    asked = [(path, annotator) for path in responses for annotator in whose]
+    resampled = len(asked) > 1 if intervals is None else intervals
+    if resampled and len(keys) < _ENOUGH_DOCUMENTS:
+        effect = "there are no intervals and no test" if len(keys) == 1 else "intervals are rough"
+        count = counted(len(keys), "document")
+        warn(f"with {count} {effect}; they resample documents, and need about {_ENOUGH_DOCUMENTS}")
+    samples *= resampled and len(keys) > 1
+    scored = []
+    for path, annotator in asked:
+        name = f"{path} --as {annotator}" if annotator else str(path)
+        compared = compared_with(keys, path, response_format, annotator, singletons, match, zeros)
+        scored.append(ScoredResponse(valid_text(name), compared, per_document, by_class, samples))
     if as_json:
-        report: dict[str, Any] = total.as_json()
-        if per_document:
-            report["documents"] = [{"name": name, **scores.as_json()} for name, scores in each]
-        if by_class:
-            report["antecedents"] = {name: _class_json(counts) for name, counts in classes.items()}
-        print_json(report)
+        print_json(scored[0].as_json() if len(scored) == 1 else several_as_json(scored))
+    elif len(scored) > 1:
+        print_several(scored)
     else:
-        _print(total, each if per_document else [], classes)
-
-
-def _by_class(comparisons: list["MatchedChains"]) -> dict[str, "Counts"]:
-    from corefmap.core.evaluation.antecedents import CLASSES, antecedents_by_class
-    from corefmap.core.evaluation.metrics import Counts
-
-    each = [antecedents_by_class(comparison) for comparison in comparisons]
-    return {name: sum((counts[name] for counts in each), Counts()) for name in CLASSES}
-
-
-def _class_json(counts: "Counts") -> dict[str, float]:
-    from corefmap.core.evaluation.metrics import recall_precision_f1
-
-    return recall_precision_f1(counts) | {"anaphors": counts.in_key}
-
-
-def _print(total: "Scores", each: list[tuple[str, "Scores"]], classes: dict[str, "Counts"]) -> None:
-    from corefmap.core.evaluation.metrics import METRICS, recall_precision_f1
-    from corefmap.tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
-
-    if each:
-        print_table(["F1", *F1_HEADER], [[name, *f1_cells(scores)] for name, scores in each])
-        print()
-    rows = [
-        [name, *map(percent, recall_precision_f1(getattr(total, metric)).values())]
-        for metric, name in METRICS.items()
-    ]
-    print_table(["", "recall", "precision", "F1"], [*rows, ["CoNLL", "", "", percent(total.conll)]])
-    if classes:
-        print()
-        print_table(
-            ["antecedents of", "anaphors", "recall", "precision", "F1"],
-            [
-                [name, c.in_key, *map(percent, recall_precision_f1(c).values())]
-                for name, c in classes.items()
-            ],
-        )
+        scored[0].print_documents()
+        scored[0].print_metrics()
+        scored[0].print_classes()
