@@ -7,7 +7,7 @@ from corefmap.tui.actions import LIST
 from corefmap.tui.actions.document import redo, undo
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.judgements import ActionJudgementList, HistoryDialog, JudgementList
-from corefmap.tui.dialogs.review import DoubtList, FindingList, FinishDialog, UnsureList
+from corefmap.tui.dialogs.review import FindingList, FinishDialog, UnsureList
 from corefmap.tui.state.document import DocumentState
 
 context("judgements", "Why, graph and history", LIST)
@@ -55,12 +55,6 @@ def findings(state: DocumentState) -> None:
 @command("document.unsure", "Q", "list the mentions that are marked unsure")
 def unsure(state: DocumentState) -> None:
     UnsureList(state).open()
-
-
-@command("document.doubts", "A", "list where the resolver disagrees most with the annotation")
-def doubts(state: DocumentState) -> None:
-    state.require_confidence()
-    DoubtList(state).open()
 
 
 @command("document.finish", "D", "mark the document finished, after a look at what is open")

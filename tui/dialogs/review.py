@@ -4,14 +4,9 @@ from collections.abc import Sequence
 
 from corefmap.core.errors import Problem
 from corefmap.core.formats.draft import REPEATED_SPAN
-from corefmap.core.session import doubts, entities
-from corefmap.core.session.doubts import Doubt
 from corefmap.core.session.findings import Finding, findings
 from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.render.line import Line
-from corefmap.tui.state.document import DocumentState
-
-_COMPARING = "Comparing the annotation with the resolver: {:.0%}"
 
 
 class FindingList(DocumentDialog):
@@ -83,54 +78,3 @@ class UnsureList(DocumentDialog):
 
     def preview(self, item: int) -> None:
         self.visit(item)
-
-
-class DoubtList(DocumentDialog):
-    """The mentions that the resolver would most like to link otherwise."""
-
-    title = "Doubts"
-
-    def __init__(self, state: DocumentState) -> None:
-        super().__init__(state)
-        self._found: list[Doubt] = []
-        self._share, self._wanted, self.empty = 0.0, True, _COMPARING.format(0)
-        state.ui.background.spawn(doubts.doubt_search(self.session, self._go_on), self._take)
-
-    def detail(self) -> str:
-        return "where the resolver disagrees most"
-
-    def everything(self) -> Sequence[Doubt]:
-        known = {None, *self.session.annotation.facts.mentions}
-        return [each for each in self._found if {each.mention, each.rather} <= known]
-
-    def draw(self, item: Doubt, width: int) -> Line:
-        row, rather = (
-            self.session.annotation.order.row_of[item.mention],
-            self.session.row(item.rather),
-        )
-        is_first = self.session.annotation.rows.chain[row] == row
-        line = Line(f"{item.margin:>4.0%}  ", "warning").extend(self.named(item.mention, 24))
-        line.add(f" is {'new' if is_first else entities.quoted(self.session, row)}", "dim")
-        line.add(
-            f", but may be {'new' if rather is None else entities.quoted(self.session, rather)}"
-        )
-        return line.add(f"  {item.reason}", "dim")
-
-    def preview(self, item: Doubt) -> None:
-        self.visit(item.mention, item.rather)
-
-    def cancel(self) -> None:
-        self._wanted = False
-        super().cancel()
-
-    def _go_on(self, share: float) -> bool:
-        self.empty = _COMPARING.format(share)
-        if int(share * 50) > int(self._share * 50):
-            self.ui.background.refresh()
-        self._share = share
-        return self._wanted
-
-    def _take(self, found: list[Doubt]) -> None:
-        self._found, self.empty = found, "The resolver agrees with every settled mention."
-        if self._wanted:
-            self.reload()

@@ -91,12 +91,14 @@ def _searched(search: "SourceSearch", reader: "DocumentReader") -> Iterator["Doc
 
 
 def _as_json(document: "DocumentDoubts", cited: "CitedDoubt") -> dict[str, Any]:
+    from corefmap.core.formats.journal.lines import valid_text
+
     doubt = cited.doubt
     found = {"document": document.name, **msgspec.structs.asdict(cited.citation)}
     found |= {"confidence": doubt.confidence, "kind": doubt.kind, "explanation": cited.choice}
     if doubt.kind != "extra":
         found["better" if doubt.kind == "span" else "antecedent"] = cited.other
-    return found | {"file": os.fsdecode(document.file).encode(errors="replace").decode()}
+    return found | {"file": valid_text(os.fsdecode(document.file))}
 
 
 def _print(document: "DocumentDoubts", cited: "CitedDoubt") -> None:
