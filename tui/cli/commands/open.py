@@ -70,7 +70,6 @@ def command(
     gc.disable()  # until `run`: nothing that is loaded on the way there is garbage
     from corefmap.core.language.languages import primary_code
     from corefmap.core.project.opening import team_member
-    from corefmap.core.project.project_options import options_at
     from corefmap.core.session import SessionOptions
 
     config = configuration(config_file, theme)
@@ -92,7 +91,7 @@ def command(
         proposals=defaults.proposals if proposals is None else proposals,
         flags=asked.flags if proposals is None else asked.flags | {"proposals"},
     )
-    run(screen_of(path, options_at(path, options) if path else options, format), config)
+    run(screen_of(path, options, format), config)
 
 
 def configuration(path: Path | None, theme: str | None) -> "Config":
@@ -114,6 +113,7 @@ def screen_of(
 ) -> "BaseScreen":
     from corefmap.core.project.folder import Folder
     from corefmap.core.project.opening import ManyDocuments, open_session
+    from corefmap.core.project.project_options import options_at
     from corefmap.tui.screens.document import DocumentScreen
 
     def folder_screen(folder: Folder, ui: "UiState | None" = None) -> "FolderScreen":
@@ -125,6 +125,7 @@ def screen_of(
         from corefmap.tui.screens.tutorial import TutorialScreen
 
         return TutorialScreen()
+    options = options_at(path, options)
     folder = Folder(path, options, format)
     if path.is_dir() or (path.is_file() and len(folder.remembered()) > 1):
         return folder_screen(folder)
