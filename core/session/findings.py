@@ -92,8 +92,8 @@ class _Checks:
             ids = [v.mention for v in found if v.kind == "missing" and v.attribute is attribute]
             if len(ids) > _LISTED:
                 found = [v for v in found if v.kind != "missing" or v.attribute is not attribute]
-                more = counted(len(ids) - 1, f"more {attribute.on}")
-                message = f"missing {attribute.name}: {self._quoted(ids[0])} and {more} have none"
+                count = counted(len(ids), attribute.on)
+                message = f"missing {attribute.name}: {count}, first {self._quoted(ids[0])}"
                 yield Finding("scheme", message, tuple(ids))
         for each in found:
             message = each.message(self._wording[each.mention], project)

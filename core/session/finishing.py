@@ -34,8 +34,8 @@ def finish(session: Session, attribute_key: str, type_key: str) -> str:
     if found := violations(snapshot, project):
         values = sum(each.attribute is not None for each in found)
         if values:
-            cause = f"the project's scheme needs {counted(values, 'more attribute value')}"
-            raise CorefmapError(cause, f"close this list, and {attribute_key} steps through them")
+            cause = f"the project needs {counted(values, 'more attribute value')}"
+            raise CorefmapError(cause, f"close this list and press {attribute_key}")
         cause = f"the project's scheme does not allow the type of {counted(len(found), 'entity')}"
         raise CorefmapError(cause, f"go to each with Enter, and change it with {type_key}")
     alone = singletons(without_proposals(snapshot), project)
