@@ -72,6 +72,11 @@ class ReadingSteps:
         if on:
             self.cursor.go_on(row)
 
+    def detach(self, row: int) -> None:
+        session = self.session
+        with session.act(f"detach {session.quoted(row)}", row) as annotation:
+            linking.detach(annotation, session.id(row))
+
     def delete(self) -> None:
         session, row = self.session, self.row
         was_settled = session.annotation.rows.settled[row]

@@ -31,7 +31,7 @@ class SimulatedReader:
         self._keyboard = Keyboard(session, effort)
         self._press, self._steps = self._keyboard.press, self._keyboard.steps
         self._reading, self._repair = self._steps.reading, SpanRepair(self._keyboard)
-        self._known: dict[Hashable, int] = {}  # a settled mention's id for each entity met
+        self._known: dict[Hashable, list[int]] = {}  # ids of the settled mentions of each entity
         self._passed = 0  # how many of the right mentions are marked and settled
         # A scheme without singletons drops a stray mention that is simply left alone.
         self._deletes = scheme_named(session.options.resolver.scheme).singletons
@@ -39,8 +39,9 @@ class SimulatedReader:
     def read(self) -> None:
         session, rows = self._session, self._session.annotation.rows
         for row in rows.firsts[rows.settled[rows.firsts]].tolist():
-            self._known[self._oracle.entity(session, row)] = session.id(row)
+            self._note(row)
         while True:
+            self._detach_followers()
             row = self._reading.next_unsettled()
             if row is not None:
                 self._read_at(row)
@@ -48,6 +49,25 @@ class SimulatedReader:
                 self._repair.add(missing[0].spans)
             else:
                 return
+
+    def _note(self, row: int) -> None:
+        own = self._oracle.entity(self._session, row)
+        self._known.setdefault(own, []).append(self._session.id(row))
+
+    def _detach_followers(self) -> None:
+        """A quotation's "I" follows its speaker. Where that is wrong, go back and decide again."""
+        session, steps = self._session, self._steps
+        followers, steps.speech.followed = steps.speech.followed, []
+        for id in reversed(session.annotation.in_text_order(followers)):
+            row = int(session.annotation.order.row_of[id])
+            while steps.row != row:
+                step = 1 if steps.row < row else -1
+                self._press("move", "kj"[step > 0], partial(steps.cursor.go, steps.row + step))
+            self._press("detach", "x", partial(steps.detach, row))
+            own = self._oracle.entity(session, row)
+            self._known[own] = [each for each in self._known.get(own, ()) if each != id]
+            if not self._known[own]:
+                del self._known[own]
 
     def _read_at(self, row: int) -> None:
         """One step towards the end of the sentence of the first unsettled mention."""
@@ -127,11 +147,11 @@ class SimulatedReader:
         return near and len(self._repair.edge_moves(row, right.spans) or ()) == 1
 
     def _accept(self, guesses: dict[int, Guess], until: int | None) -> None:
-        session, steps = self._session, self._steps
+        steps = self._steps
         accepted = [row for row in guesses if until is None or row < until]
         for row in accepted:
             self._effort.saw(0, guesses[row].choice.confidence)
-            self._known.setdefault(self._oracle.entity(session, row), session.id(row))
+            self._note(row)
         if len(accepted) == 1:
             self._press("Enter", "enter", partial(steps.take, 0))
         elif until is None:
@@ -144,7 +164,7 @@ class SimulatedReader:
             self._keyboard.answer("to label", prompt, prompt.label_of(until))
 
     def _mend(self, row: int, right: Mention | None) -> None:
-        own = self._oracle.entity(self._session, row)
+        own, id = self._oracle.entity(self._session, row), self._session.id(row)
         if right:
             self._repair.resize(right.spans)
         elif self._is_stray(row):
@@ -152,9 +172,8 @@ class SimulatedReader:
         elif own is None:
             self._press("non-referring", "0", partial(self._steps.set_non_referring, True))
         else:
-            id = self._session.id(row)
             self._choose(row, own)
-            self._known.setdefault(own, id)
+            self._note(self._session.annotation.order.row_of[id])
 
     def _choose(self, row: int, own: Hashable) -> None:
         choices, is_new = self._reading.choices(row), own not in self._known
@@ -165,7 +184,7 @@ class SimulatedReader:
         elif place is not None:
             self._press("digit", str(place + 1), partial(self._steps.take, place))
         else:
-            entity = int(self._session.annotation.order.row_of[self._known[own]])
+            entity = int(self._session.annotation.order.row_of[self._known[own][0]])
             (self._by_letter if self._knows_letter(row, entity) else self._by_words)(row, entity)
 
     def _knows_letter(self, row: int, entity: int) -> bool:

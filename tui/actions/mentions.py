@@ -112,9 +112,8 @@ def detach(state: DocumentState) -> None:
 
 
 def detach_row(state: DocumentState, row: int) -> None:
-    session = state.session
-    with state.act(f"detach {session.quoted(row)}", row) as annotation:
-        linking.detach(annotation, session.id(row))
+    state.steps.detach(row)
+    state.ui.say(f"detach {state.session.quoted(row)}")
 
 
 @command("text.non_referring", "0", "the mention refers to nothing, or does after all")
