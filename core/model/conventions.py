@@ -8,8 +8,23 @@ TYPES = (
     *("person", "organization", "place", "object", "substance"),
     *("animal", "plant", "time", "event", "abstract"),
 )
+# What projects call them, or a part of them.
+_OTHER_NAMES = {
+    "person": "per people human character persoon personne",
+    "organization": "org organisation institution company organisatie",
+    "place": "loc location gpe fac facility ort plaats lieu",
+    "object": "thing artifact artefact product veh vehicle",
+    "time": "date",
+}
 # Under the scheme `gum`, German and Dutch spans are drawn as those languages' corpora draw them.
 GUM_IN = {"en": "gum", "de": "gerdracor", "nl": "openboek"}
+
+
+def model_type(name: str) -> str | None:
+    """The one of `TYPES` that a project's type stands for, if its name shows that."""
+    names = {name.casefold(), name.casefold().removesuffix("s")}
+    meant = (each for each in TYPES if names & {each, *_OTHER_NAMES.get(each, "").split()})
+    return next(meant, None)
 
 
 def conventions_for(scheme: str, lang: str | None) -> NDArray[np.float32]:

@@ -1,4 +1,4 @@
-"""The mention head at work: a vector for each mention, and the type of each entity."""
+"""The mention head at work: a vector for each mention, and its likely types."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,9 @@ from numpy.typing import NDArray
 from corefmap.core.document import IntArray
 from corefmap.core.document.vectors import WordVectors
 from corefmap.core.language.features.table import MentionTable
-from corefmap.core.model.conventions import TYPES, conventions_for
-from corefmap.core.model.graphs import Model, load_model
+from corefmap.core.model.graphs import Model
 
 MENTION_WIDTH, SEARCH_WIDTH = 320, 64  # of its vectors, and of its queries and keys
-_SURE = 0.6  # a likelier type than this is named; otherwise the type is unknown
-_BLOCK = 2048  # mentions at a time
 
 
 class EncodedMentions(NamedTuple):
@@ -39,25 +36,7 @@ def encoded_mentions(
     return EncodedMentions(*model.mentions(vectors.of(ends).reshape(len(rows), -1), conventions))
 
 
-def type_confidences(table: MentionTable, rows: IntArray) -> NDArray[np.float32]:
-    """A row for each of `rows`, and a column for each of `TYPES`."""
-    assert table.document.vectors
-    model = load_model(table.document.vectors.model)
-    conventions = conventions_for("gum", "en")  # GUM is the corpus that has types
-    blocks = np.split(rows, range(_BLOCK, len(rows), _BLOCK))
-    scores = np.vstack([encoded_mentions(model, table, each, conventions).types for each in blocks])
-    odds = np.exp(scores - scores.max(1, keepdims=True))
+def type_shares(log_odds: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The confidences of `TYPES`, one row a mention."""
+    odds = np.exp(log_odds - log_odds.max(1, keepdims=True))
     return odds / odds.sum(1, keepdims=True)
-
-
-def entity_types(table: MentionTable, chains: IntArray) -> dict[int, str]:
-    """The type of each chain where the model is sure enough. Its surest mentions count most."""
-    if not table.document.vectors:
-        return {}
-    confidences = type_confidences(table, np.arange(len(table), dtype=np.int32))
-    numbers, members = np.unique(chains, return_inverse=True)
-    totals = np.zeros((len(numbers), len(TYPES)))
-    np.add.at(totals, members, confidences * confidences.max(1, keepdims=True) ** 4)
-    sure = totals.max(1) > _SURE * totals.sum(1)
-    names = np.take(TYPES, totals.argmax(1))
-    return dict(zip(numbers[sure].tolist(), names[sure].tolist(), strict=True))

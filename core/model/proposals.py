@@ -1,23 +1,27 @@
 """Mentions from the span head: those that are proposed, and a sentence's runners-up."""
 
-from bisect import bisect_left
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corefmap.core.document import Document, Span, Tokens
-from corefmap.core.model.conventions import conventions_for
+from corefmap.core.document.vectors import WORD_WIDTH
+from corefmap.core.model.conventions import TYPES, conventions_for, model_type
 from corefmap.core.model.graphs import load_model
+from corefmap.core.model.layout_names import spans_by_layout
+from corefmap.core.model.mentions import type_shares
+from corefmap.core.model.span_features import span_features
 from corefmap.core.model.spans import Indices, all_spans, without_crossing, without_halves
-from corefmap.core.model.team_layer import TeamLayer
+from corefmap.core.model.team_layer import SPANS, LayerPart, TeamLayer, Vector, wording_key
 
 _RUNNERS_UP = 9
-_CERTAIN = 5  # log odds
+# Log odds. No type is sought for an unlikely span, and no layer lifts a hopeless one.
+_CERTAIN, _UNLIKELY, _HOPELESS, _IMPOSSIBLE = 5, -6, -13, -20
+_LEAST_TYPE_ODDS = -1  # below even, since deleting a mention takes fewer keys than adding one
+_CANDIDATES = 6  # for each token of a sentence, besides the token itself
 _LONGEST = 800  # tokens that are scored at once
 _AROUND = 200  # tokens of an endless sentence, on each side, in which runners-up are sought
 
@@ -29,6 +33,19 @@ class RunnerUp(NamedTuple):
     confidence: float
 
 
+class SpanCandidates(NamedTuple):
+    """The spans of a sentence that a learned layer scores. The others are too unlikely."""
+
+    places: Indices  # among the `ScoredSpans`
+    extents: list[tuple[int, int]]  # the first and the last token, counted in the sentence
+    scores: Vector  # the model's own
+    features: Vector
+    wordings: list[int]
+
+    def scores_with(self, part: LayerPart | None) -> Vector:
+        return self.scores + part.scores(self.features, self.wordings) if part else self.scores
+
+
 @dataclass(frozen=True)
 class ScoredSpans:
     """Every span of some sentences. `first` and `last` count from the start of `tokens`."""
@@ -36,10 +53,9 @@ class ScoredSpans:
     tokens: range
     first: Indices
     last: Indices
-    scores: NDArray[np.float32]  # log odds minus the threshold: above 0, a span is proposed
-    head_scores: NDArray[np.float32]  # of each token
-    edges: NDArray[np.float32]  # of each token
-    hidden: NDArray[np.float32]
+    scores: Vector  # log odds minus the threshold: above 0, a span is proposed
+    head_scores: Vector  # of each token
+    edges: Vector  # of each token
 
     def spans(self, document: Document, places: Collection[int]) -> list[Span]:
         firsts, lasts = (each[list(places)] + self.tokens.start for each in (self.first, self.last))
@@ -53,6 +69,41 @@ class ScoredSpans:
             kept = kept[choose(self.first[kept], self.last[kept], self.scores[kept])]
         return kept.tolist()
 
+    def heads(self, places: Indices) -> Indices:
+        extents = zip(self.first[places].tolist(), self.last[places].tolist(), strict=True)
+        return np.array([a + self.head_scores[a : b + 1].argmax() for a, b in extents], np.int64)
+
+    def candidates(
+        self, document: Document, sentence: range, also: Collection[tuple[int, int]] = ()
+    ) -> SpanCandidates:
+        """`sentence` is a part of `tokens` that no span leaves. `also` holds extents in it."""
+        assert document.vectors
+        low, size = sentence.start - self.tokens.start, len(sentence)
+        own = np.arange(*self.first.searchsorted([low, low + size]))
+        first, last, scores = self.first[own] - low, self.last[own] - low, self.scores[own]
+        grid = np.full((size, size), _IMPOSSIBLE, np.float32)
+        grid[first, last] = scores
+        wanted = np.eye(size, dtype=np.bool_)
+        best = np.argsort(-scores, kind="stable")[: _CANDIDATES * size]
+        wanted[first[best], last[best]] |= scores[best] > _HOPELESS
+        wanted[[a for a, _ in also], [b for _, b in also]] = True
+        kept = np.flatnonzero(wanted[first, last])
+        first, last, places = first[kept], last[kept], own[kept]
+        words = [document.text[slice(*document.tokens.word(token))] for token in sentence]
+        edges, vectors = self.edges[low : low + size], document.vectors.of(np.array(sentence))
+        features = span_features(first, last, self.heads(places) - low, grid, edges, vectors, words)
+        extents = list(zip(first.tolist(), last.tolist(), strict=True))
+        wordings = [wording_key(*words[a : b + 1]) for a, b in extents]
+        return SpanCandidates(places, extents, scores[kept], features, wordings)
+
+    def rescored(
+        self, all_candidates: Iterable[SpanCandidates], part: LayerPart | None
+    ) -> "ScoredSpans":
+        scores = self.scores.copy()
+        for candidates in all_candidates:
+            scores[candidates.places] = candidates.scores_with(part)
+        return replace(self, scores=scores)
+
 
 def sentence_runs(tokens: Tokens, stop: int) -> list[range]:
     """The tokens before `stop` in runs that are short enough to be scored at once."""
@@ -63,28 +114,38 @@ def sentence_runs(tokens: Tokens, stop: int) -> list[range]:
 
 
 def scored_spans(
-    document: Document, tokens: range, scheme: str, layer: TeamLayer | None = None
+    document: Document,
+    tokens: range,
+    scheme: str,
+    layer: TeamLayer | None = None,
+    types: Collection[str] = (),
 ) -> ScoredSpans:
-    """From the document's word vectors. The encoder is not run."""
+    """From the document's word vectors; the encoder is not run. `types` are those that count."""
     assert document.vectors
     model = load_model(document.vectors.model)
     first, last = all_spans(document.tokens, tokens)
     words = document.vectors.of(np.array(tokens))
-    scores, *rest = model.spans(words, first, last, conventions_for(scheme, document.lang))
+    conventions = conventions_for(scheme, document.lang)
+    scores, head_scores, edges, _ = model.spans(words, first, last, conventions)
     scores -= model.info.least_odds
-    for name in _speaker_names(document, tokens):
-        scores[(first == name[0] - tokens.start) & (last == name[-1] - tokens.start)] = _CERTAIN
-    if layer:
-        scores += layer.span_scores(first, last, *rest[1:])
-    return ScoredSpans(tokens, first, last, scores, *rest)
-
-
-def _speaker_names(document: Document, tokens: range) -> list[range]:
-    """The "Ana" of "Ana: Hello", which is what her "I" refers to. A "Q" or an "A" is no name."""
-    turns, key = document.turns, attrgetter("start")
-    low, high = (bisect_left(turns, edge, key=key) for edge in document.tokens.span(tokens))
-    names = (turn.name for turn in turns[low:high])
-    return [document.tokens.covering((start, end)) for start, end in names if end - start > 1]
+    certain, impossible = spans_by_layout(document, tokens, first, last)
+    scores[certain], scores[impossible] = _CERTAIN, _IMPOSSIBLE
+    scored = ScoredSpans(tokens, first, last, scores, head_scores, edges)
+    # If the model does not know one of the types, any span may be of that one.
+    known = {model_type(name) for name in types}
+    if known and None not in known:
+        places = np.flatnonzero(scores > _UNLIKELY)
+        ends = words[np.array([first[places], last[places], scored.heads(places)]).T]
+        odds = model.mentions(ends.reshape(-1, 3 * WORD_WIDTH), conventions_for("gum", "en"))[-1]
+        share = type_shares(odds)[:, [name in known for name in TYPES]].sum(1).clip(1e-3, 1 - 1e-5)
+        scores[places] = np.minimum(scores[places], np.log(share / (1 - share)) - _LEAST_TYPE_ODDS)
+    if layer and SPANS in layer.parts:
+        starts = document.tokens.sentences
+        inner = starts[slice(*starts.searchsorted([tokens.start + 1, tokens.stop]))].tolist()
+        sentences = (range(*pair) for pair in pairwise([tokens.start, *inner, tokens.stop]))
+        candidates = (scored.candidates(document, each) for each in sentences)
+        scored = scored.rescored(candidates, layer.parts[SPANS])
+    return scored
 
 
 def runners_up(

@@ -1,31 +1,62 @@
-"""What `corefmap train resolver` learns from a team's documents: a linear layer on each head."""
+"""What has been learned from a person's or a team's work: linear weights on top of the model."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corefmap.core.model.spans import Indices
+LAYER_FORMAT = 1  # grows whenever the features of a layer change
+# The parts of a layer. That of an attribute is named like the note that stores it.
+SPANS, LINKS, TYPE = "spans", "links", "type"
+SCORE = ""  # the only value of spans and links
 
 Vector = NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
+class LayerPart:
+    """The weights for one kind of decision."""
+
+    weights: Mapping[str, Vector]  # for each value that can be chosen
+    wordings: Mapping[int, float] = field(default_factory=dict)  # log odds, by `wording_key`
+
+    def weights_of(self, value: str, features: Vector) -> Vector:
+        return self.weights.get(value, np.zeros(features.shape[1], np.float32))
+
+    def scores(self, features: Vector, wordings: Iterable[int]) -> Vector:
+        """What is added to the model's log odds of each span, or of each link."""
+        scores = features @ self.weights_of(SCORE, features)
+        if self.wordings:
+            scores += np.fromiter((self.wordings.get(key, 0) for key in wordings), np.float32)
+        return scores
+
+    def confidences(self, features: Vector, values: Sequence[str]) -> Vector:
+        """[row, value]. What they lack to add up to one is the chance of yet another value."""
+        weights = np.array([self.weights_of(value, features) for value in values])
+        shares = (features @ weights.T).clip(0, None)
+        return shares / shares.sum(1, keepdims=True).clip(1, None)
+
+
+@dataclass(frozen=True, eq=False)
 class TeamLayer:
-    """Its scores are added to the model's own. With all weights zero, nothing changes."""
+    """Where it has no part, the model decides alone."""
 
-    spans: Vector  # for the columns of `span_features`
-    entities: Vector  # [kind of anaphor, feature], for the features that the resolver gives
-
-    def span_scores(self, first: Indices, last: Indices, edges: Vector, hidden: Vector) -> Vector:
-        """The same as `span_features(...) @ self.spans`, without a long row for every span."""
-        width = edges.shape[1] // 2
-        starts, ends, rest, bias = np.split(self.spans, [width, 2 * width, -1])
-        at_edges = (edges[:, :width] @ starts)[first] + (edges[:, width:] @ ends)[last]
-        return at_edges + hidden @ rest + bias
+    parts: Mapping[str, LayerPart] = field(default_factory=dict)
 
 
-def span_features(first: Indices, last: Indices, edges: Vector, hidden: Vector) -> Vector:
-    width = edges.shape[1] // 2
-    ones = np.ones((len(first), 1), np.float32)
-    return np.hstack([edges[first, :width], edges[last, width:], hidden, ones])
+def wording_key(*wordings: str) -> int:
+    """A digest, so that no saved layer holds the words of a document."""
+    return int.from_bytes(_digest("\0".join(wordings), 6))
+
+
+def word_signs(words: Iterable[str], width: int) -> Vector:
+    """[word, width]: random signs, the same for the same word. `width` is at most 512."""
+    digests = b"".join(_digest(word, width // 8) for word in words)
+    bits = np.unpackbits(np.frombuffer(digests, np.uint8)).reshape(-1, width)
+    return bits.astype(np.float32) * 2 - 1
+
+
+def _digest(text: str, size: int) -> bytes:
+    return blake2b(text.casefold().encode(errors="replace"), digest_size=size).digest()

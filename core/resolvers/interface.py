@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.document import IntArray
 from corefmap.core.language.mentions.detectors import MODEL
-from corefmap.core.language.schemes import DEFAULT_SCHEME
+from corefmap.core.language.schemes import DEFAULT_SCHEME, scheme_named
 
 if TYPE_CHECKING:
     from corefmap.core.language.features.table import MentionTable
@@ -36,6 +36,10 @@ class ResolverSettings:
     name_lists: Path | None = None  # more synonyms and spurious pairs, for matching names
     knowledge: Path | None = None  # from `corefmap train knowledge`, for the ranker
     jobs: int = 1  # processes that resolving a long text may use
+
+    @property
+    def keeps_singletons(self) -> bool:
+        return scheme_named(self.scheme).singletons if self.singletons is None else self.singletons
 
     @property
     def neural(self) -> bool:

@@ -1,13 +1,16 @@
 """Which neural model some settings ask for, with a team's layer on it or without."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import astuple
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.model.catalogue import LARGE, SMALL, model_folder, versions
 from corefmap.core.model.folder import read_info
-from corefmap.core.model.team_layer import TeamLayer
+from corefmap.core.model.team_layer import LAYER_FORMAT, LayerPart, TeamLayer
 from corefmap.core.resolvers import weights
 from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
 
@@ -40,8 +43,29 @@ def team_weights(layer: TeamLayer, folder: Path, lang: str) -> weights.ResolverW
     """A layer as it is saved, with the name of the model that it belongs to."""
     info = read_info(folder)
     name = info.name if folder == model_folder(info.name, lang) else str(folder.resolve())
-    arrays = {"spans": layer.spans, "entities": layer.entities}
-    return weights.ResolverWeights(DEFAULT_RESOLVER, arrays, {"model": [name, info.version, lang]})
+    names = {"model": [name, info.version, lang], "layer": [str(LAYER_FORMAT), *layer.parts]}
+    arrays = {}
+    for number, part in enumerate(layer.parts.values()):
+        tables: dict[str, Mapping[Any, Any]] = {"weights": part.weights, "wordings": part.wordings}
+        for kind, table in tables.items():
+            names[f"{kind} {number}"] = list(map(str, table))
+            arrays[f"{kind} {number}"] = np.array(list(table.values()), np.float32)
+    return weights.ResolverWeights(DEFAULT_RESOLVER, arrays, names)
+
+
+def _saved_layer(file: weights.ResolverWeights) -> TeamLayer:
+    def table(name: str) -> Iterator[tuple[str, Any]]:
+        return zip(file.names[name], file.arrays[name], strict=True)
+
+    return TeamLayer(
+        {
+            name: LayerPart(
+                dict(table(f"weights {number}")),
+                {int(key): float(odds) for key, odds in table(f"wordings {number}")},
+            )
+            for number, name in enumerate(file.names["layer"][1:])
+        }
+    )
 
 
 def chosen_model(settings: ResolverSettings) -> ChosenModel:
@@ -55,4 +79,4 @@ def chosen_model(settings: ResolverSettings) -> ChosenModel:
     if folder != model_folder(name, lang) or not folder or read_info(folder).version != trained_on:
         cause = f"this was trained on the model {name} {trained_on}, for the language {lang}"
         raise CorefmapError(cause, weights.RETRAIN, settings.weights)
-    return ChosenModel(folder, TeamLayer(file.arrays["spans"], file.arrays["entities"]))
+    return ChosenModel(folder, _saved_layer(file))

@@ -1,24 +1,23 @@
 """From a document to machine-made chains: analysis, mentions, and a resolver's own choices."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec import structs
 
 from corefmap.core import resolvers
 from corefmap.core.annotation.snapshot import Entity, Snapshot
-from corefmap.core.document import Document, Mention
+from corefmap.core.document import Document, IntArray, Mention
 from corefmap.core.language.analysis import Parser
-from corefmap.core.language.features.table import describe
+from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.language.languages import language_of
 from corefmap.core.language.mentions.crf_detector import DETECTOR_FILE
 from corefmap.core.language.mentions.detectors import CRF, MODEL
-from corefmap.core.language.schemes import scheme_named
 from corefmap.core.model.analysis import Analyser
 from corefmap.core.model.catalogue import SMALL_FOLDER
-from corefmap.core.model.mentions import entity_types
+from corefmap.core.model.values import entity_types
 from corefmap.core.progress import ProgressReporter, silently
 from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, Resolver, ResolverSettings
 from corefmap.core.resolvers.model_choice import ChosenModel, chosen_model
@@ -76,8 +75,9 @@ class Resolving:
         ]
         apart = {first + id for id in snapshot.non_referring if given}
         referring = [mention for mention in mentions if mention.id not in apart]
-        entities = _entities(resolver, document, referring, self.typed)
-        if not given and not scheme_named(settings.scheme).singletons:
+        types = partial(entity_types, layer=analyser.layer, types=settings.types)
+        entities = _entities(resolver, document, referring, types if self.typed else None)
+        if not given and not settings.keeps_singletons:
             entities = [entity for entity in entities if len(entity.mentions) > 1]
             kept = {id for entity in entities for id in entity.mentions}
             mentions = [mention for mention in mentions if mention.id in kept]
@@ -96,13 +96,16 @@ class Resolving:
 
 
 def _entities(
-    resolver: Resolver, document: Document, mentions: Sequence[Mention], typed: bool
+    resolver: Resolver,
+    document: Document,
+    mentions: Sequence[Mention],
+    types_of: Callable[[MentionTable, IntArray], dict[int, str]] | None,
 ) -> list[Entity]:
     if not mentions:
         return []
     table = describe(document, mentions)
     found = resolver.prepare(table).resolve()
-    types = entity_types(table, found) if typed else {}
+    types = types_of(table, found) if types_of else {}
     chains: dict[int, list[int]] = {}
     for mention, chain in zip(mentions, found.tolist(), strict=True):
         chains.setdefault(chain, []).append(mention.id)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.languages import MODELS
+from corefmap.core.model.team_layer import LAYER_FORMAT
 from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
 
 _VERSION = 1
@@ -59,7 +60,9 @@ def read(path: Path) -> ResolverWeights:
         raise CorefmapError("this is not a resolver's model", RETRAIN, path) from error
     if about.version != _VERSION:
         raise CorefmapError("this model is for another version of corefmap", RETRAIN, path)
-    if about.resolver == DEFAULT_RESOLVER and "model" not in about.names:
+    if about.resolver == DEFAULT_RESOLVER and about.names.get("layer", [])[:1] != [
+        str(LAYER_FORMAT)
+    ]:
         remedy = "make it anew with `corefmap train resolver CORPUS FILE --force`"
         raise CorefmapError("this model is of a kind that corefmap no longer has", remedy, path)
     return ResolverWeights(about.resolver, arrays, about.names)

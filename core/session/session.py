@@ -21,6 +21,7 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal.lines import AnalysisLine, Carried, Sitting
 from corefmap.core.language.mentions.detectors import MODEL
 from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
+from corefmap.core.model.team_layer import TeamLayer
 from corefmap.core.resolvers.interface import Ranking, Resolver, ResolverSettings
 
 if TYPE_CHECKING:
@@ -65,6 +66,12 @@ class Suggestions:
     table: "MentionTable"
     ranking: Ranking
     document: Document
+    layer: TeamLayer | None = None  # what has been learned
+    # The tokens of a sentence that was on screen when the layer came, and the layer that it keeps.
+    kept: tuple[range, TeamLayer | None] = (range(0), None)
+
+    def layer_at(self, token: int) -> TeamLayer | None:
+        return self.kept[1] if token in self.kept[0] else self.layer
 
 
 class AnalysisJob(NamedTuple):
@@ -126,6 +133,7 @@ class Session:
         self.problems: list[Problem] = []  # what the reader found wrong in the source
         self.proposes = True  # whether analysis adds mentions: not to a file that has its own
         self.suggestions: Suggestions | None = None  # the latest, which may be behind the document
+        self.layer: TeamLayer | None = None  # learned from the annotator, for the next suggestions
         self.suggestions_failed = False  # work then goes on without them
         self.awaits_vectors = False  # the encoder has yet to read the text at the cursor
         self.model = ""  # the name and version of the one that reads the text
@@ -188,6 +196,10 @@ class Session:
     def _encodes(self) -> bool:
         """Whether suggestions are drawn from word vectors."""
         return self.options.resolver.neural and not self.options.blind
+
+    @property
+    def learns(self) -> bool:
+        return self.options.learns and self._encodes and not self.locked
 
     @property
     def needs_analysis(self) -> bool:
@@ -269,23 +281,28 @@ class Session:
 
         A resolver is slowest on its first answer, so it is asked about the row `near` there too.
         """
-        chains = self.annotation.rows.chain
+        chains, learned = self.annotation.rows.chain, self.layer
         document, order, previous = self.document, self.annotation.order, self.suggestions
 
         def work() -> Suggestions:
             from corefmap.core import resolvers
             from corefmap.core.language.features.table import describe
             from corefmap.core.language.languages import language_of
+            from corefmap.core.resolvers.neural.layered_ranking import LayeredRanking
+            from corefmap.core.resolvers.neural.resolver import NeuralRanking
 
             known = document if document.lang else replace(document, lang=language_of(document))
             if self._resolver is None:
                 settings = replace(self.options.resolver, lang=known.lang)
                 self._resolver = resolvers.load(settings)
             table = describe(known, order.mentions, previous.table if previous else None)
-            ranking = self._resolver.prepare(table)
+            ranking, layer = self._resolver.prepare(table), None
+            if isinstance(ranking, NeuralRanking):
+                layer = learned or ranking.layer
+                ranking = LayeredRanking(ranking, layer)
             if near is not None and order.ends[near] <= document.analysed:
                 ranking.rank(near, chains)
-            return Suggestions(order, table, ranking, document)
+            return Suggestions(order, table, ranking, document, layer)
 
         return work
 

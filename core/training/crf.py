@@ -48,7 +48,7 @@ def train_crfs(
         each.scheme: pycrfsuite.Trainer(params=_SETTINGS, verbose=False) for each in corpora
     }
     for corpus in corpora:
-        marked = [(each, extents) for each in corpus.snapshots if (extents := _extents(each))]
+        marked = [(each, extents) for each in corpus.snapshots if (extents := marked_extents(each))]
         if not marked:
             cause = f"{corpus.snapshots[0].document.name} has no mentions to learn from"
             raise CorefmapError(cause, "name annotated files, or a folder of them")
@@ -63,7 +63,7 @@ def train_crfs(
         trainer.train(str(folder / crf_file(scheme)))
 
 
-def _extents(snapshot: Snapshot) -> set[Extent]:
+def marked_extents(snapshot: Snapshot) -> set[Extent]:
     """Of the referring mentions that a file gives or a person has settled, without a full stop."""
     document, idle = snapshot.document, set(snapshot.non_referring)
     settled = {id for entity in snapshot.entities if entity.settled for id in entity.mentions}

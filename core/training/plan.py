@@ -45,9 +45,10 @@ def steps(
         "pipeline", [*german], out / "de/pipeline", "--dev", treebank("de_gsd", "dev"), *related
     )
 
-    yield train("mentions", english, out / "en/mentions")
-    yield train("mentions", [openboek], out / "nl/mentions", "--lang", "nl")
-    yield train("mentions", [gerdracor], out / "de/mentions", "--lang", "de", "--partial")
+    anyway = "--even-if-worse"  # these detectors serve those who ask for them
+    yield train("mentions", english, out / "en/mentions", anyway)
+    yield train("mentions", [openboek], out / "nl/mentions", anyway, "--lang", "nl")
+    yield train("mentions", [gerdracor], out / "de/mentions", anyway, "--lang", "de", "--partial")
     yield train("rules", [gum], out / "rules/en-gum.json")
     yield train("rules", [litbank], out / "rules/en-litbank.json", "--scheme", "litbank")
     yield train("rules", [openboek], out / "rules/nl-gum.json", "--lang", "nl")

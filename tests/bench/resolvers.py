@@ -22,8 +22,8 @@ from corefmap.core.evaluation.scoring import score
 from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.categories import Kind
 from corefmap.core.model.graphs import Encoder
-from corefmap.core.model.mentions import entity_types
 from corefmap.core.model.proposals import runners_up
+from corefmap.core.model.values import entity_types
 from corefmap.core.project.files import documents
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.resolving import Resolving, analysed, analyser_for

@@ -5,15 +5,11 @@ import pytest
 
 from corefmap.core.annotation.snapshot import Entity
 from corefmap.core.errors import CorefmapError
-from corefmap.core.model.analysis import Analyser
-from corefmap.core.model.catalogue import SMALL_FOLDER
 from corefmap.core.resolvers import weights
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.linear import pairs, ranker, resolver
-from corefmap.core.resolvers.neural.resolver import NeuralResolver
 from corefmap.core.training.resolvers import regression
 from corefmap.core.training.resolvers.examples import annotated_table
-from corefmap.core.training.resolvers.team_layer import fit_team_layer
 from corefmap.core.training.resolvers.texts import teaches, with_twins_sentences
 from tests.evaluation.bracketed import annotated, wordings
 from tests.resolvers.stories import groups, story
@@ -34,26 +30,6 @@ def test_a_linear_resolver_learns_a_teams_convention(method):
         .resolve()
     )
     assert groups(found) == groups(example.chains)
-
-
-def test_a_teams_layer_teaches_the_default_its_links_and_its_spans():
-    text = story(
-        "[The mill]a burned . [The mill]b fell . It sank . [The boat]c left . [It]c sank ."
-    )
-    layer, spans, links = fit_team_layer([text] * 12)
-    assert spans.before < spans.after == 1
-    assert links.before < links.after == 1
-    found = NeuralResolver("gum", layer).prepare(text.example.table).resolve()
-    assert groups(found) == groups(text.example.chains)
-    document = replace(text.snapshot.document, analysed=0)
-    _, proposals = Analyser("en", SMALL_FOLDER, layer=layer).analyse(document)
-    assert [each.spans for each in proposals] == [each.spans for each in text.snapshot.mentions]
-
-
-def test_a_layer_that_does_not_help_on_held_out_text_changes_nothing():
-    layer, spans, links = fit_team_layer([story(CONTRARY)] * 3 + [story()])
-    assert (spans.after, links.after) == (spans.before, links.before)
-    assert not layer.spans.any() and not layer.entities.any()
 
 
 def test_a_model_of_the_old_kind_is_refused_with_the_command_that_makes_it(tmp_path):

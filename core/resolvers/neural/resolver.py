@@ -1,6 +1,6 @@
 """The link and entity heads at work on a table, a few rows at a time and only where asked."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from threading import Lock
@@ -16,22 +16,21 @@ from corefmap.core.model.catalogue import SMALL_FOLDER
 from corefmap.core.model.conventions import conventions_for
 from corefmap.core.model.graphs import load_model
 from corefmap.core.model.mentions import MENTION_WIDTH, SEARCH_WIDTH, encoded_mentions
-from corefmap.core.model.team_layer import TeamLayer
+from corefmap.core.model.team_layer import LINKS, TeamLayer, wording_key
 from corefmap.core.parallel import spread
 from corefmap.core.resolvers import entity_ranking
 from corefmap.core.resolvers.arrays import Floats, LazyRows, sigmoid
 from corefmap.core.resolvers.interface import ResolverSettings, Suggestion
 from corefmap.core.resolvers.model_choice import chosen_model
-from corefmap.core.resolvers.neural.candidates import Shortlists, best_candidates, is_nominal
-from corefmap.core.resolvers.neural.comparisons import COMPARISONS, Comparisons
+from corefmap.core.resolvers.neural.candidates import Shortlists, best_candidates
+from corefmap.core.resolvers.neural.comparisons import Comparisons
 from corefmap.core.resolvers.neural.corrections import Corrections
-from corefmap.core.resolvers.neural.mention_features import MENTION_FEATURES, MentionFeatures
+from corefmap.core.resolvers.neural.mention_features import MentionFeatures
 from corefmap.core.resolvers.neural.profiles import EntityProfiles
 from corefmap.core.resolvers.reasons import reason_for_link, reason_for_new
 
 _FEW, _MANY = 8, 64  # rows at a time: for a key, and for a whole text
 ENTITY_WIDTH = 96  # of the entity head's hidden layer
-ENTITY_FEATURES = ENTITY_WIDTH + COMPARISONS + MENTION_FEATURES  # that a team's layer weighs
 _BLOCKS_KEPT = 32
 _LINKS_AT_A_TIME = 2048
 # A long text is resolved in stretches that do not wait for each other. Each goes through some
@@ -74,7 +73,7 @@ class ScoredEntities(NamedTuple):
 
     antecedents: IntArray  # each entity's likeliest one
     scores: Floats  # of each entity, and last 0 for "new entity"
-    features: Floats | None = None  # [entity, feature], for a team's layer
+    features: Floats | None = None  # [entity, feature], for a learned layer
 
 
 def _filled(
@@ -97,7 +96,7 @@ class NeuralRanking:
     """The default resolver at work on one table."""
 
     def __init__(self, resolver: NeuralResolver, table: MentionTable) -> None:
-        self._resolver, self._table = resolver, table
+        self._resolver, self._table, self.layer = resolver, table, resolver.layer
         vectors = table.document.vectors
         self._model = load_model(vectors.model if vectors else SMALL_FOLDER)
         self._conventions = conventions_for(resolver.scheme, table.discourse.lang)
@@ -112,8 +111,16 @@ class NeuralRanking:
         self._blocks: LRUCache[int, LinkBlock] = LRUCache(_BLOCKS_KEPT)
         self._lock = Lock()
 
+    def __len__(self) -> int:
+        return len(self._table)
+
     def rank(self, row: int, chains: IntArray, barred: Collection[int] = ()) -> list[Suggestion]:
-        entities = self.scored_entities(self.block_of(row), row, chains, barred)
+        return self.rank_with(self.layer, row, chains, barred)
+
+    def rank_with(
+        self, layer: TeamLayer | None, row: int, chains: IntArray, barred: Collection[int]
+    ) -> list[Suggestion]:
+        entities = self.scored_entities(self.block_of(row), row, chains, barred, layer)
         antecedents, scores, _ = _filled(entities, row, chains, barred)
 
         def reason(entity: int | None) -> str:
@@ -164,9 +171,15 @@ class NeuralRanking:
         return LinkBlock(start, candidates, comparisons, vectors, scores, context)
 
     def scored_entities(
-        self, block: LinkBlock, row: int, chains: IntArray, barred: Collection[int] = ()
+        self,
+        block: LinkBlock,
+        row: int,
+        chains: IntArray,
+        barred: Collection[int] = (),
+        layer: TeamLayer | None = None,
     ) -> ScoredEntities:
-        place, layer = row - block.start, self._resolver.layer
+        """With a `layer`, even an empty one, their features are given too."""
+        place = row - block.start
         candidates = block.candidates[place]
         offered = entity_ranking.allowed_antecedents(candidates, chains, barred)
         kept = ((candidates != NONE) & offered).nonzero()[0]
@@ -176,13 +189,23 @@ class NeuralRanking:
         links = block.vectors[place, kept], block.scores[place, kept], block.context[place]
         scores, hidden = self._model.entities(*(each[None] for each in (*links, members, profiles)))
         likeliest = kept[np.where(members, links[1], -np.inf).argmax(1)]
-        corrections = self._corrections.of(row, candidates[kept], members, candidates[likeliest])
+        antecedents = candidates[likeliest]
+        corrections = self._corrections.of(row, candidates[kept], members, antecedents, chains)
         scores, features = scores[0] + corrections, None
-        if layer:
+        if layer is not None:
             own = self._features.of(np.array([row], np.int32)).repeat(len(members), 0)
-            features = np.hstack([hidden[0], block.comparisons[place, likeliest], own])
-            scores = scores + features @ layer.entities[is_nominal(self._table, row)]
-        return ScoredEntities(candidates[likeliest], np.hstack([scores, np.float32(0)]), features)
+            plain = np.array([np.ones_like(scores), scores.clip(-8, 8) / 4]).T
+            compared = block.comparisons[place, likeliest]
+            # The scale of a feature says how far its weight may move.
+            features = np.hstack([plain * 0.3, hidden[0] * 0.05, compared * 0.2, own * 0.12])
+            if part := layer.parts.get(LINKS):
+                scores = scores + part.scores(features, self.link_wordings(row, antecedents))
+        return ScoredEntities(antecedents, np.hstack([scores, np.float32(0)]), features)
+
+    def link_wordings(self, row: int, antecedents: IntArray) -> Iterator[int]:
+        strings, codes = self._table.strings, self._table.string
+        own = strings[codes[row]]
+        return (wording_key(own, strings[code]) for code in codes[antecedents].tolist())
 
     def _links(self, earlier: IntArray, later: IntArray) -> list[Floats]:
         """The comparisons, and then the link head's outputs."""
@@ -218,7 +241,7 @@ def _best_links(resolver: NeuralResolver, table: MentionTable, rows: range) -> I
     for row in range(max(0, rows.start - _RUN_UP), rows.stop):
         if row % _MANY == 0:
             block = ranking.block(row, _MANY)
-        antecedents, scores, _ = ranking.scored_entities(block, row, chains)
+        antecedents, scores, _ = ranking.scored_entities(block, row, chains, (), resolver.layer)
         if (best := scores.argmax()) < len(antecedents):
             chains[row] = chains[antecedents[best]]
             if row in rows:

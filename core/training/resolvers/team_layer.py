@@ -1,57 +1,31 @@
-"""Fit a team's layer on the frozen model, keeping only what helps on text that was held out."""
+"""Learn a team's layer, and keep only the parts that do better on documents that were held out.
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+Each document of the later half is scored before it is learned, so it is new to the layer.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from numpy.typing import NDArray
 
-from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.language.features.phrases import NONE
-from corefmap.core.model.proposals import scored_spans, sentence_runs
-from corefmap.core.model.team_layer import TeamLayer, span_features
-from corefmap.core.resolvers.arrays import Floats
-from corefmap.core.resolvers.neural.candidates import is_nominal
-from corefmap.core.resolvers.neural.resolver import ENTITY_FEATURES, NeuralResolver
-from corefmap.core.training.resolvers.examples import settled_chains
-from corefmap.core.training.resolvers.regression import ranking_loss
+from corefmap.core.annotation.attributes import Attribute
+from corefmap.core.evaluation.metrics import Scores
+from corefmap.core.learning.examples import GivenValues
+from corefmap.core.learning.learner import EvidenceKey, Learner
+from corefmap.core.model.team_layer import LINKS, SPANS, TYPE, LayerPart, TeamLayer
+from corefmap.core.model.values import with_model_types
+from corefmap.core.progress import ProgressReporter, silently
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.training.resolvers.settled_text import SentenceExamples, SettledText
 from corefmap.core.training.resolvers.texts import AnnotatedText
 
-_PENALTIES = (30, 3, 0.3)
-_HELD_OUT = 4  # one document in so many or, with fewer documents, that share of each
-_INFORMATIVE = -7  # a less likely span teaches nothing, unless it is a mention
-_SHORTLIST = 8  # entities of a mention, besides the right one
-
-
-@dataclass(frozen=True)
-class ScoredOptions:
-    """Things to choose from. Of a group at most one is right; choosing none of it scores 0."""
-
-    scores: Floats  # the model's own
-    features: Floats
-    right: np.ndarray
-    groups: np.ndarray  # rising
-    held_out: np.ndarray
-
-    @classmethod
-    def joined(cls, parts: Sequence["ScoredOptions"]) -> "ScoredOptions":
-        offsets = np.cumsum([0, *(part.groups.max(initial=0) + 1 for part in parts[:-1])])
-        columns = [vars(p) | {"groups": p.groups + n} for p, n in zip(parts, offsets, strict=True)]
-        return cls(*(np.concatenate([each[name] for each in columns]) for name in columns[0]))
-
-    def where(self, chosen: np.ndarray) -> "ScoredOptions":
-        return ScoredOptions(*(column[chosen] for column in vars(self).values()))
-
-    def fitted(self, penalty: float) -> Floats:
-        def objective(point: np.ndarray) -> tuple[float, np.ndarray]:
-            scores = self.scores + self.features @ point.astype(np.float32)
-            loss, slopes = ranking_loss(scores, self.groups, self.right)
-            return loss + penalty * point @ point, slopes @ self.features + 2 * penalty * point
-
-        start = np.zeros(self.features.shape[1])
-        best = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 100})
-        return best.x.astype(np.float32)
+_PIECES = 4  # into which a single document is cut
+_STANDARD_ERRORS = 1.64  # by which a part must be ahead; chance does that one time in twenty
+_WITH_CHAINS = [(SPANS, LINKS), (SPANS,), (LINKS,), ()]  # the parts that bear on them, best first
 
 
 class Gain(NamedTuple):
@@ -59,102 +33,110 @@ class Gain(NamedTuple):
 
     before: float
     after: float
+    kept: bool = True
 
 
-def fit_team_layer(texts: Sequence[AnnotatedText]) -> tuple[TeamLayer, Gain, Gain]:
-    """With the gains in mention F1 and in right first choices. The texts have word vectors."""
-    spans: list[ScoredOptions] = []
-    entities: list[ScoredOptions] = []
-    for number, text in enumerate(texts):
-        firsts = _extents(text.snapshot)[0][:, 0]  # a document may be only partly annotated
-        held_from = float(np.quantile(firsts, 1 - 1 / _HELD_OUT, method="higher"))
-        if len(texts) >= _HELD_OUT:
-            held_from = 0 if number % _HELD_OUT == _HELD_OUT - 1 else np.inf
-        spans += _span_options(text, held_from)
-        entities += _entity_options(text, held_from)
-    span_weights, span_gain = _best(ScoredOptions.joined(spans), _f1)
-    entity_weights, entity_gain = _best(ScoredOptions.joined(entities), _accuracy)
-    return TeamLayer(span_weights, entity_weights.reshape(2, -1)), span_gain, entity_gain
+@dataclass(frozen=True)
+class TrainedLayer:
+    """A layer, with what was measured on the way."""
+
+    layer: TeamLayer
+    gains: dict[str, Gain]  # by part: F1 for spans, and for the others how often the first is right
+    conll: Gain  # of the parts that were kept, from detected mentions
+    held_out: int  # tokens
 
 
-def _best(
-    options: ScoredOptions, measure: Callable[[ScoredOptions, Floats], float]
-) -> tuple[Floats, Gain]:
-    """No weights at all, unless some beat the model."""
-    train, test = options.where(~options.held_out), options.where(options.held_out)
-    weights = np.zeros(options.features.shape[1], np.float32)
-    if not (len(train.scores) and len(test.scores)):
-        return weights, Gain(np.nan, np.nan)
-    before = measure(test, test.scores)
-    results = {p: measure(test, test.scores + test.features @ train.fitted(p)) for p in _PENALTIES}
-    penalty = max(results, key=results.__getitem__)
-    if results[penalty] <= before:
-        return weights, Gain(before, before)
-    return options.fitted(penalty), Gain(before, results[penalty])
+class PairedOutcomes:
+    """Which of the same decisions were right, before and after learning."""
+
+    def __init__(self) -> None:
+        self._right: list[NDArray[np.bool_]] = []  # [before and after, decision]
+        self._marked: list[NDArray[np.bool_]] = []  # for spans: whether each is a mention
+
+    def add(
+        self, examples: SentenceExamples, parts: Iterable[LayerPart | None], values: Sequence[str]
+    ) -> None:
+        self._right.append(np.array([_is_right(examples, part, values) for part in parts]))
+        if examples.scored and not isinstance(examples.examples, GivenValues):
+            self._marked.append(examples.examples.right)
+
+    def gain(self) -> Gain:
+        right = np.hstack(self._right)
+        errors = (~right).sum(1)
+        good = 2 * right[:, np.hstack(self._marked)].sum(1) if self._marked else right.sum(1)
+        before, after = (good / (good + errors).clip(1)).tolist()
+        least = _STANDARD_ERRORS * sqrt(np.count_nonzero(right[0] != right[1]))
+        return Gain(before, after, bool(after > before and errors[0] - errors[1] > least))
 
 
-def _f1(options: ScoredOptions, scores: Floats) -> float:
-    found = scores > 0
-    return float(2 * (found & options.right).sum() / max(1, found.sum() + options.right.sum()))
+def fit_team_layer(
+    texts: Sequence[AnnotatedText],
+    settings: ResolverSettings,
+    start: TeamLayer | None = None,
+    attributes: Sequence[Attribute] = (),
+    progress: ProgressReporter = silently,
+) -> TrainedLayer:
+    """The texts have word vectors. A part that is not kept stays as it is in `start`."""
+    start = start or TeamLayer()
+    choices = {TYPE: settings.types} | {a.note: a.values for a in attributes if a.values}
+    begun = with_model_types(start, settings.types)
+    learner, passages = Learner(begun, room=inf), _passages(texts, settings)
+    outcomes: dict[str, PairedOutcomes] = defaultdict(PairedOutcomes)
+    scores, held_out = dict.fromkeys(_WITH_CHAINS, Scores()), 0
+    for number, (text, sentences) in enumerate(progress(passages, "Learning")):
+        is_held_out, layer = number >= max(1, len(passages) // 2), learner.layer
+        for each in text.examples(sentences, list(choices)):
+            if is_held_out:
+                parts = begun.parts.get(each.part), layer.parts.get(each.part)
+                outcomes[each.part].add(each, parts, choices.get(each.part, ()))
+            key = EvidenceKey(str(number), each.part, each.sentence.start)
+            learner.learn(key, 0, each.examples)
+        if is_held_out:
+            held_out += sum(map(len, sentences))
+            for names in _WITH_CHAINS:
+                scores[names] += text.scores(sentences, _with_parts(start, layer.parts, names))
+    gains = {part: each.gain() for part, each in outcomes.items()}
+    better = {part for part, gain in gains.items() if gain.kept}
+    before = scores[()].conll
+    best = next(n for n in _WITH_CHAINS if better >= set(n) and scores[n].conll >= before)
+    kept = better - {SPANS, LINKS} | set(best)
+    return TrainedLayer(
+        _with_parts(start, learner.layer.parts, sorted(kept)),
+        {part: gain._replace(kept=part in kept) for part, gain in gains.items()},
+        Gain(before, scores[best].conll),
+        held_out,
+    )
 
 
-def _accuracy(options: ScoredOptions, scores: Floats) -> float:
-    starts = np.flatnonzero(np.diff(options.groups, prepend=NONE))
-    best = np.maximum(np.maximum.reduceat(scores, starts), 0)
-    wanted = np.maximum.reduceat(np.where(options.right, scores, -np.inf), starts)
-    return float(np.mean(np.where(np.isfinite(wanted), wanted, 0) >= best))
+def _passages(
+    texts: Sequence[AnnotatedText], settings: ResolverSettings
+) -> list[tuple[SettledText, list[range]]]:
+    found = [text for each in texts if (text := SettledText(each, settings)).sentences]
+    if len(found) != 1:
+        return [(each, each.sentences) for each in found]
+    sentences = found[0].sentences
+    size = -(-len(sentences) // _PIECES)
+    return [(found[0], sentences[n : n + size]) for n in range(0, len(sentences), size)]
 
 
-def _span_options(text: AnnotatedText, held_from: float) -> Iterator[ScoredOptions]:
-    """Of the sentences in which no mention is unsettled, as far as anything is settled."""
-    document = text.snapshot.document
-    marked, unsettled = _extents(text.snapshot)
-    partial = all(len(entity.mentions) > 1 for entity in text.snapshot.entities)
-    skipped = document.tokens.sentences.searchsorted(unsettled[:, 0], "right")
-    end = document.tokens.sentence_around(marked[:, 1].max(initial=0)).stop
-    for tokens in sentence_runs(document.tokens, end):
-        scored = scored_spans(document, tokens, text.scheme)
-        first, last = scored.first + tokens.start, scored.last + tokens.start
-        right = np.isin(first << 32 | last, marked[:, 0] << 32 | marked[:, 1])
-        kept = right | (scored.scores > _INFORMATIVE)
-        kept &= ~np.isin(document.tokens.sentences.searchsorted(first, "right"), skipped)
-        if partial:  # singletons are left out, so only the edges of the others are known
-            kept &= np.isin(first, marked[:, 0]) | np.isin(last, marked[:, 1])
-        features = span_features(
-            scored.first[kept], scored.last[kept], scored.edges, scored.hidden[kept]
-        )
-        groups = np.arange(len(features))
-        yield ScoredOptions(
-            scored.scores[kept], features, right[kept], groups, first[kept] >= held_from
-        )
+def _with_parts(
+    start: TeamLayer, parts: Mapping[str, LayerPart], names: Iterable[str]
+) -> TeamLayer:
+    return TeamLayer({**start.parts, **{name: parts[name] for name in names if name in parts}})
 
 
-def _extents(snapshot: Snapshot) -> list[np.ndarray]:
-    """The first and last tokens of the mentions that are settled, and of those that are not."""
-    chains = settled_chains(snapshot)
-    found: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
-    for mention in snapshot.mentions:
-        tokens = snapshot.document.tokens.covering(mention.spans[0])
-        if tokens and chains.get(mention.id) != NONE:
-            found[mention.id in chains].append((tokens[0], tokens[-1]))
-    return [np.array(each, np.int64).reshape(-1, 2) for each in found.values()]
-
-
-def _entity_options(text: AnnotatedText, held_from: float) -> Iterator[ScoredOptions]:
-    table, chains = (example := text.example).table, example.chains
-    unchanged = TeamLayer(np.zeros(0, np.float32), np.zeros((2, ENTITY_FEATURES), np.float32))
-    ranking = NeuralResolver(text.scheme, unchanged).prepare(table)
-    for row in np.flatnonzero(chains != NONE).tolist():
-        antecedents, scores, features = ranking.scored_entities(ranking.block_of(row), row, chains)
-        if features is not None:
-            right = chains[antecedents] == chains[row]
-            kept = np.union1d(np.argsort(-scores[:-1])[:_SHORTLIST], np.flatnonzero(right))
-            by_class = np.zeros((len(kept), 2, ENTITY_FEATURES), np.float32)
-            by_class[:, is_nominal(table, row)] = features[kept]
-            groups, held = (
-                np.zeros(len(kept), int),
-                np.full(len(kept), table.first[row] >= held_from),
-            )
-            yield ScoredOptions(
-                scores[kept], by_class.reshape(len(kept), -1), right[kept], groups, held
-            )
+def _is_right(
+    sentence: SentenceExamples, part: LayerPart | None, values: Sequence[str]
+) -> NDArray[np.bool_]:
+    """For each span, each link and each value. With nothing learned, the first value is offered."""
+    examples = sentence.examples
+    if isinstance(examples, GivenValues):
+        part = part or LayerPart({})
+        values = values or list(part.weights)
+        firsts = part.confidences(examples.features, values).argmax(1)
+        return np.array(values)[firsts] == examples.values
+    scores = examples.scores + (part.scores(examples.features, examples.wordings) if part else 0)
+    if sentence.scored:
+        chosen = replace(sentence.scored, scores=scores).chosen()
+        return np.isin(np.arange(len(scores)), chosen) == examples.right
+    return np.bincount(examples.groups, examples.chosen(scores) != examples.right) == 0

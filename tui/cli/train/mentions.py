@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from corefmap.core.errors import CorefmapError
 from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.tui.cli.corpora import Corpora, scheme_and_path
 from corefmap.tui.cli.inputs import As, Force, read_documents
@@ -21,6 +22,9 @@ def command(
             "--partial", help="Noun phrases that are left unmarked may still be mentions."
         ),
     ] = False,
+    even_if_worse: Annotated[
+        bool, typer.Option("--even-if-worse", help="Do not compare it with the default detector.")
+    ] = False,
     lang: Lang = None,
     pipeline: Pipeline = None,
     scheme: SchemeName = DEFAULT_SCHEME,
@@ -29,13 +33,15 @@ def command(
 ) -> None:
     """Train the CRF mention detector.
 
-    It finds mentions less well than the neural model, which `train resolver` adapts.
+    It is written only if it beats the default on held-out text. With few documents it seldom does:
+    `train resolver` adapts the neural model from those.
 
     Example: corefmap train mentions finished/ detector/
     """
     from corefmap.core.formats.output_files import atomic, refuse_existing
     from corefmap.core.language.languages import language_of
     from corefmap.core.training.crf import MentionCorpus, train_crfs
+    from corefmap.core.training.detector_trial import held_out_scores
 
     def corpus(argument: str) -> MentionCorpus:
         own, path = scheme_and_path(argument, scheme)
@@ -46,5 +52,13 @@ def command(
     refuse_existing(out, force)
     found = [corpus(argument) for argument in corpora]
     lang = language_of(found[0].snapshots[0].document, lang)
+    if not even_if_worse:
+        before, after = held_out_scores(found, lang, pipeline, with_progress)
+        print(f"Mention F1 on held-out text: {before:.1%} by default, {after:.1%} by this detector")
+        if after <= before:
+            raise CorefmapError(
+                "this detector is no better than the default, so it was not written",
+                "teach the model with `corefmap train resolver`, or add --even-if-worse",
+            )
     with atomic(out, force) as draft:
         train_crfs(found, lang, pipeline, draft, with_progress)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from corefmap.core.annotation.attributes import Attribute
 from corefmap.core.errors import CorefmapError
+from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.registry import LEARNED
 from corefmap.tui.cli.corpora import Corpora, scheme_and_path
 from corefmap.tui.cli.inputs import As, Force, From, read_opened
@@ -17,6 +18,7 @@ from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion
 
 if TYPE_CHECKING:
     from corefmap.core.resolvers.weights import ResolverWeights
+    from corefmap.core.training.resolvers.team_layer import TrainedLayer
     from corefmap.core.training.resolvers.texts import AnnotatedText
 
 
@@ -39,8 +41,9 @@ def command(
 ) -> None:
     """Teach a resolver your own conventions, from annotated documents.
 
-    Only settled chains count. The default resolver gets a layer on top of the model, for spans and
-    links, so a few documents are enough. The resolvers pairs and ranker are trained anew.
+    Only settled chains count. The default resolver gets a layer on top of the model, for spans,
+    links, types and attributes, so a few documents are enough. It keeps only what does better on
+    held-out documents. The resolvers pairs and ranker are trained anew.
 
     Example: corefmap train resolver finished/ team.model
     """
@@ -54,9 +57,11 @@ def command(
     from corefmap.core.training.resolvers import regression, texts
 
     settings = suggestions.settings()
-    if settings.weights:
+    if settings.weights and not suggestions.model:  # a project's own model is made anew
+        settings = replace(settings, weights=None)
+    if settings.weights and not settings.neural:
         remedy = "leave out --model, and name the earlier documents too"
-        raise CorefmapError("training does not go on from an earlier file", remedy)
+        raise CorefmapError(f"{settings.name} does not go on from an earlier file", remedy)
     if settings.name not in LEARNED:
         remedy = f"choose from {', '.join(LEARNED)}"
         raise CorefmapError(f"{settings.name!r} cannot be trained", remedy)
@@ -90,7 +95,7 @@ def command(
         remedy = "train on documents that were annotated"
         raise CorefmapError("there is no settled chain to learn from", remedy)
     if settings.neural:
-        model = _team_layer(found)
+        model = _team_layer(found, settings, suggestions.project.attributes)
     else:
         examples = [each.example for each in found]
         model = regression.fit(examples, settings.name, knowledge=settings.knowledge)
@@ -100,9 +105,11 @@ def command(
     print(f"Trained on {counted(mentions, 'mention')} in {counted(len(found), 'document')}.")
 
 
-def _team_layer(texts: Sequence["AnnotatedText"]) -> "ResolverWeights":
+def _team_layer(
+    texts: Sequence["AnnotatedText"], settings: ResolverSettings, attributes: Sequence[Attribute]
+) -> "ResolverWeights":
     from corefmap.core.model.catalogue import GET_LARGE
-    from corefmap.core.resolvers.model_choice import team_weights
+    from corefmap.core.resolvers.model_choice import chosen_model, team_weights
     from corefmap.core.training.resolvers.team_layer import fit_team_layer
 
     documents = [each.snapshot.document for each in texts]
@@ -114,11 +121,32 @@ def _team_layer(texts: Sequence["AnnotatedText"]) -> "ResolverWeights":
     if len(models) > 1:
         cause = "the large model reads English and other languages with different encoders"
         raise CorefmapError(cause, "train on English apart, or add --model small")
-    layer, spans, links = fit_team_layer(texts)
-    for name, gain in (("mention F1", spans), ("right choice first", links)):
-        if isnan(gain.before):
-            raise CorefmapError("too little is annotated to learn from", "annotate some more text")
-        change = f"{gain.after:.1%} after" if gain.after > gain.before else "no gain, so unchanged"
-        print(f"On held-out text, {name}: {gain.before:.1%} before, {change}")
+    start = chosen_model(replace(settings, lang=documents[0].lang)).layer
+    trained = fit_team_layer(texts, settings, start, attributes, with_progress)
+    if not trained.gains:
+        raise CorefmapError("too little is annotated to learn from", "annotate some more text")
+    _print_gains(trained)
     [(folder, lang)] = models.items()
-    return team_weights(layer, folder, lang or "")
+    return team_weights(trained.layer, folder, lang or "")
+
+
+def _print_gains(trained: "TrainedLayer") -> None:
+    from corefmap.core.document.messages import counted
+    from corefmap.core.model.team_layer import LINKS, SPANS, TYPE
+    from corefmap.tui.cli.tables import print_table
+
+    titles = {SPANS: "spans, F1", LINKS: "links, right first", TYPE: "types, right first"}
+    rows = [
+        [
+            titles.get(part) or f"{part.partition('.')[2]}, right first",
+            f"{gain.before:.1%}",
+            f"{gain.after:.1%}",
+            "learned" if gain.kept else "left as it was",
+        ]
+        for part, gain in trained.gains.items()
+    ]
+    before, after, _ = trained.conll
+    rows.append(["CoNLL F1 of the result", f"{before:.1%}", f"{after:.1%}", ""])
+    print_table([f"On {counted(trained.held_out, 'held-out token')}", "before", "after", ""], rows)
+    if not all(gain.kept for gain in trained.gains.values()):
+        print("A part is left as it was unless it is clearly better, and lowers no CoNLL F1.")

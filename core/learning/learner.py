@@ -1,0 +1,219 @@
+"""Learns a layer one sentence at a time, and can forget any sentence again.
+
+A choice among options has a softmax loss. Near its best fit that loss is about quadratic, so it can
+stand as a few observations of a ridge regression (Laplace's approximation), and those add up.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefmap.core.learning.examples import GivenValues, ScoredOptions
+from corefmap.core.learning.ridge import Observations, Ridge
+from corefmap.core.model.team_layer import LINKS, SCORE, LayerPart, TeamLayer
+
+ROOM = 10_000  # observations that a part keeps, which is about 25,000 tokens of spans
+_SURPRISE = 0.02  # an option whose confidence is off by less than this teaches nothing
+_MOST_OPTIONS = 64  # of one sentence: the most surprising
+_LEAST_CURVATURE = 0.02  # lets later sentences outweigh one that the model got badly wrong
+_WORDING_STEP = 3.0  # log odds for each correction of the same words
+_MOST_ROUNDS, _LONGEST_STEP, _CLOSE = 30, 2.0, 0.02  # of Newton's method, the last two in log odds
+
+
+class EvidenceKey(NamedTuple):
+    """One part of the layer in one sentence."""
+
+    document: str
+    part: str
+    sentence: int  # its first token
+
+
+class WordingVerdict(NamedTuple):
+    """What became of a span, or a link, with certain words."""
+
+    wording: int
+    right: bool
+    corrected: bool  # the suggestion said the opposite
+
+
+class Evidence(NamedTuple):
+    """What a sentence taught one part of the layer."""
+
+    digest: int  # of the annotation from which it came
+    observations: Observations
+    verdicts: list[WordingVerdict]
+
+
+class PartLearner:
+    """The state of one part of the layer."""
+
+    def __init__(self, name: str, start: LayerPart | None, ridge: Ridge) -> None:
+        self.ridge, self.rows = ridge, 0
+        self._start = start.wordings if start else {}
+        # The same two words may well corefer in one place and not in the next.
+        self._forgiven = int(name == LINKS)
+        self._verdicts: Counter[WordingVerdict] = Counter()
+        self._wordings = dict(self._start)
+        self._part: LayerPart | None = None
+
+    @property
+    def part(self) -> LayerPart:
+        if self._part is None:
+            self._part = LayerPart(self.ridge.weights(), dict(self._wordings))
+        return self._part
+
+    def add(self, evidence: Evidence, sign: int = 1) -> None:
+        if len(evidence.observations.targets):
+            self.ridge.add(evidence.observations, sign)
+        self.count(evidence, sign)
+
+    def count(self, evidence: Evidence, sign: int = 1) -> None:
+        """Words that were corrected, and never decided the other way, move with each correction."""
+        self._part, verdicts = None, self._verdicts
+        self.rows += sign * max(1, len(evidence.observations.targets))
+        for verdict in evidence.verdicts:
+            verdicts[verdict] += sign
+            if not verdicts[verdict]:
+                del verdicts[verdict]
+            wording = verdict.wording
+            no, lowered, yes, raised = (
+                verdicts[WordingVerdict(wording, right, corrected)]
+                for right in (False, True)
+                for corrected in (False, True)
+            )
+            steps = max(0, lowered + raised - self._forgiven)
+            if no + lowered and yes + raised:
+                bias = 0.0
+            else:
+                bias = self._start.get(wording, 0) + _WORDING_STEP * (steps if raised else -steps)
+            if bias:
+                self._wordings[wording] = bias
+            else:
+                self._wordings.pop(wording, None)
+
+
+class Learner:
+    """Keeps the latest evidence, and the layer that follows from it and from a `start`."""
+
+    def __init__(
+        self,
+        start: TeamLayer,
+        evidence: Iterable[tuple[EvidenceKey, Evidence]] = (),
+        room: float = ROOM,
+    ) -> None:
+        """`evidence` comes oldest first. Taking much of it in takes some tenths of a second."""
+        self._start, self._room = start, room
+        self._evidence: dict[str, dict[EvidenceKey, Evidence]] = defaultdict(dict)  # by part
+        self._learners: dict[str, PartLearner] = {}
+        self._layer: TeamLayer | None = None
+        for key, each in evidence:
+            self._evidence[key.part][key] = each
+        for name, kept in self._evidence.items():
+            rows = sum(max(1, len(each.observations.targets)) for each in kept.values())
+            while rows > room:
+                rows -= max(1, len(kept.pop(next(iter(kept))).observations.targets))
+            begun = start.parts.get(name)
+            observations = [each.observations for each in kept.values()]
+            ridge = Ridge.of(observations, begun.weights if begun else {})
+            learner = self._learners[name] = PartLearner(name, begun, ridge)
+            for each in kept.values():
+                learner.count(each)
+
+    @property
+    def layer(self) -> TeamLayer:
+        """The same object until something is learned or forgotten."""
+        if self._layer is None:
+            learned = {name: each.part for name, each in self._learners.items()}
+            self._layer = TeamLayer({**self._start.parts, **learned})
+        return self._layer
+
+    def has_learned(self, part: str) -> bool:
+        return part in self._learners
+
+    def evidence_of(self, document: str) -> dict[EvidenceKey, Evidence]:
+        everything = (each for part in self._evidence.values() for each in part.items())
+        return {key: evidence for key, evidence in everything if key.document == document}
+
+    def digest(self, key: EvidenceKey) -> int | None:
+        evidence = self._evidence[key.part].get(key)
+        return evidence.digest if evidence else None
+
+    def learn(self, key: EvidenceKey, digest: int, examples: ScoredOptions | GivenValues) -> None:
+        """In place of what was learned under that key before."""
+        self.forget(key)
+        if key.part not in self._learners:
+            begun, width = self._start.parts.get(key.part), examples.features.shape[1]
+            ridge = Ridge(width, begun.weights if begun else {})
+            self._learners[key.part] = PartLearner(key.part, begun, ridge)
+        learner, kept = self._learners[key.part], self._evidence[key.part]
+        if isinstance(examples, GivenValues):
+            targets = np.ones(len(examples.values), np.float32)
+            observations = Observations(
+                examples.features.astype(np.float16), targets, examples.values
+            )
+            kept[key] = Evidence(digest, observations, [])
+        else:
+            kept[key] = Evidence(digest, *_from_options(examples, learner))
+        learner.add(kept[key])
+        self._layer = None
+        while learner.rows > self._room:
+            self.forget(next(iter(kept)))
+
+    def forget(self, key: EvidenceKey) -> None:
+        kept = self._evidence[key.part]
+        if key in kept:
+            self._learners[key.part].add(kept.pop(key), -1)
+            self._layer = None
+            if not kept:  # the start holds again exactly, with no rounding error
+                del self._learners[key.part]
+
+
+def _from_options(
+    options: ScoredOptions, learner: PartLearner
+) -> tuple[Observations, list[WordingVerdict]]:
+    learned = options.features @ learner.part.weights_of(SCORE, options.features)
+    final = options.scores + learner.part.scores(options.features, options.wordings)
+    right, chosen = options.right, options.chosen(final)
+    verdicts = [
+        WordingVerdict(options.wordings[place], bool(right[place]), bool(right[place] != was))
+        for place, was in enumerate(chosen.tolist())
+        if was or right[place]
+    ]
+    odds = options.scores + learned + options.threshold
+    surprise = abs(right - _shares(odds, options.groups))
+    # A wrong option means nothing without the right one of its group.
+    kept = np.argsort(-surprise, kind="stable")[:_MOST_OPTIONS]
+    kept = kept[surprise[kept] > _SURPRISE]
+    kept = np.union1d(kept, np.flatnonzero(right & np.isin(options.groups, options.groups[kept])))
+    features, groups = options.features[kept].astype(np.float64), options.groups[kept]
+    spread = features @ learner.ridge.covariance @ features.T
+    change, slopes, curvature = _best_fit(odds[kept], spread, right[kept], groups)
+    root = np.linalg.cholesky(curvature + _LEAST_CURVATURE * np.eye(len(kept)))
+    targets = root.T @ (learned[kept] + change) + np.linalg.solve(root, slopes)
+    rows = (root.T @ features).astype(np.float16)
+    return Observations(rows, targets.astype(np.float32), [SCORE] * len(kept)), verdicts
+
+
+def _best_fit(
+    odds: np.ndarray, spread: np.ndarray, right: NDArray[np.bool_], groups: NDArray[np.intp]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The likeliest change of the log odds, and there the slopes and the curvature of the loss."""
+    pull, together = np.zeros(len(odds)), groups[:, None] == groups
+    for _ in range(_MOST_ROUNDS):
+        shares = _shares(odds + spread @ pull, groups)
+        curvature = np.diag(shares) - together * np.outer(shares, shares)
+        step = np.linalg.solve(np.eye(len(odds)) + curvature @ spread, right - shares - pull)
+        length = abs(spread @ step).max(initial=0)
+        pull += step * _LONGEST_STEP / max(length, _LONGEST_STEP)
+        if length < _CLOSE:
+            break
+    return spread @ pull, pull, curvature
+
+
+def _shares(odds: np.ndarray, groups: NDArray[np.intp]) -> NDArray[np.float64]:
+    """A softmax within each group, in which choosing none has log odds 0."""
+    weights = np.exp(odds.clip(-40, 40), dtype=np.float64)
+    return weights / (1 + np.bincount(groups, weights)[groups])

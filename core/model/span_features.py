@@ -1,0 +1,61 @@
+"""What a learned layer sees of a span. The scale of a feature says how far its weight may move."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from corefmap.core.document.vectors import WORD_WIDTH
+from corefmap.core.model.spans import Indices
+from corefmap.core.model.team_layer import Vector, word_signs
+
+_SHORT = 128  # the width of a head word's vector, and of the signs for the words at the edges
+_EDGES, _HEAD, _WORDS = 0.19, 1.7 / WORD_WIDTH**0.5, 0.35 / _SHORT**0.5
+
+
+def span_features(
+    first: Indices,
+    last: Indices,
+    heads: Indices,
+    scores: Vector,
+    edges: Vector,
+    vectors: Vector,
+    words: Sequence[str],
+) -> Vector:
+    """For spans of a sentence. `scores` is [first, last], and the last three have a row a word."""
+    half, own = edges.shape[1] // 2, scores[first, last]
+    signs = word_signs([*words, ""], 4 * _SHORT).reshape(-1, 4, _SHORT)
+    around = signs[first, 0] + signs[last, 1] + signs[first - 1, 2] + signs[last + 1, 3]
+    shape = [
+        np.ones(len(own)),
+        own.clip(-10, 10) / 5,
+        own.clip(0, 10) / 5,
+        first == last,
+        np.log1p(last - first) / 2,
+    ]
+    columns = [
+        edges[first, :half] * _EDGES,
+        edges[last, half:] * _EDGES,
+        vectors.reshape(len(vectors), -1, _SHORT).sum(1)[heads] * _HEAD,
+        around * _WORDS,
+        np.array(shape).T / 2,
+        np.array(_rivals(first, last, scores)).T,
+    ]
+    return np.hstack(columns, dtype=np.float32)
+
+
+def _rivals(first: Indices, last: Indices, scores: Vector) -> list[Vector]:
+    """How much the model likes the spans that share an edge with each, enclose it or touch it."""
+    liking = np.pad((1 + np.tanh(scores / 4)) / 2, (0, 1))  # the last row and column are no word
+    most = np.maximum.accumulate
+    ending_later = most(liking[:, ::-1], 1)[:, ::-1]
+    starts, ends, inside = liking.max(1), liking.max(0), first > 0
+    return [
+        most(liking, 1)[first, last - 1] * (last > 0),
+        ending_later[first, last + 1],
+        most(liking, 0)[first - 1, last] * inside,
+        most(liking[::-1], 0)[::-1][first + 1, last],
+        most(ending_later, 0)[first - 1, last + 1] * inside,
+        *(starts.take(token, mode="clip") for token in (first, last + 1, last + 2)),
+        starts[first - 1],
+        *(ends[token] for token in (last, first - 1, last + 1)),
+    ]

@@ -1,0 +1,225 @@
+"""Learning while someone works: between two keys, their corrections change what comes next."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from corefmap.core.language.mentions.detectors import MODEL
+from corefmap.core.learning.learner import Evidence, EvidenceKey, Learner
+from corefmap.core.model.team_layer import LINKS, SPANS, TYPE, TeamLayer
+from corefmap.core.model.values import with_model_types
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.model_choice import chosen_model
+from corefmap.core.resolvers.neural.layered_ranking import LayeredRanking
+from corefmap.core.resolvers.resolving import analyser_for
+from corefmap.core.session.sentence_examples import examples_in
+from corefmap.core.session.sentence_spans import SentenceSpans
+from corefmap.core.session.session import Session
+from corefmap.core.session.work_log import Topic, WorkLog
+
+_PASSED_OVER = 5  # sentences with no mention that count as read if they come before a settled one
+_MOST_PENDING = 900  # topics; of more work at once, as after a sweep, only the latest is learned
+
+
+def starting_layer(settings: ResolverSettings) -> TeamLayer:
+    """Before any correction: the team's layer, if there is one, and the model's types."""
+    layer = chosen_model(settings).layer if settings.weights else None
+    return with_model_types(layer, settings.types)
+
+
+class Learning:
+    """Follows the work in one session. It does nothing until the text has word vectors.
+
+    Nothing changes in the sentence of the cursor, so a key always does what the screen has shown.
+    """
+
+    def __init__(self, session: Session, earlier: "Learning | None" = None) -> None:
+        """Goes on from what was learned in an `earlier` document, if the same model read it."""
+        self._session, self._log = session, WorkLog(session)
+        self._spans = SentenceSpans(session)
+        self._number: int = earlier._number + 1 if earlier else 0
+        self._learner: Learner | None = None
+        self._pending: dict[Topic, None] = {}
+        self._unread: list[Topic] = []  # they wait for the encoder
+        self._read_as: object = None  # the document when that was found
+        self._published: object = None
+        self._revises = False
+        if earlier and earlier._learner and earlier._conditions == self._conditions:
+            self.go_on_from(earlier._learner, at_start=True)
+        if session.carried:
+            self._await(self._log.add_settled())
+
+    @property
+    def name(self) -> str:
+        """Of this document, in the keys of its evidence."""
+        return str(self._number)
+
+    @property
+    def learner(self) -> Learner:
+        if self._learner is None:
+            self._learner = Learner(starting_layer(self._settings))
+        return self._learner
+
+    @property
+    def evidence(self) -> dict[EvidenceKey, Evidence]:
+        """What this document has taught."""
+        return self._learner.evidence_of(self.name) if self._learner else {}
+
+    @property
+    def complete(self) -> bool:
+        """Whether all the work has been learned."""
+        return not (self._log.behind or self._pending or self._unread)
+
+    def go_on_from(self, learner: Learner, at_start: bool = False) -> None:
+        """Take another learner, whose evidence of this document may be out of date.
+
+        `at_start` says that nothing has been shown yet, so that all may change at once.
+        """
+        own, other = self.evidence, learner.evidence_of(self.name)
+        differing = (key for key in own | other if own.get(key) is not other.get(key))
+        self._learner = learner
+        self._pending |= dict.fromkeys((key.part, key.sentence) for key in differing)
+        if at_start and self._session.learns:
+            self._session.layer = learner.layer
+            self._revise(0, at_once=True)
+
+    def see(self, start: int, end: int) -> None:
+        """The proposals between two offsets have been shown."""
+        if tokens := self._session.document.tokens.covering((start, end)):
+            self._spans.see(tokens)
+
+    def update(self, shown_end: int) -> None:
+        while self.step(shown_end):
+            pass
+
+    def step(self, shown_end: int) -> bool:
+        """Do a few milliseconds of work, and say whether there is more.
+
+        The sentence of the cursor ends at the offset `shown_end`.
+        """
+        self.see(shown_end - 1, shown_end)
+        return self.learn() or (self._ready and self._publish(shown_end))
+
+    def learn(self) -> bool:
+        """The part of `step` that changes no suggestion."""
+        if not self._ready:
+            return False
+        if self._log.behind:
+            self._await(self._log.follow())
+            return True
+        if self._read_as is not self._session.document:
+            self._read_as, unread, self._unread = self._session.document, self._unread, []
+            self._pending |= dict.fromkeys(unread)
+        if not self._pending:
+            return False
+        del self._pending[topic := next(iter(self._pending))]
+        self._learn(*topic)
+        return True
+
+    @property
+    def _ready(self) -> bool:
+        session = self._session
+        return session.learns and session.suggestions_current and bool(session.document.vectors)
+
+    @property
+    def _settings(self) -> ResolverSettings:
+        return replace(self._session.options.resolver, lang=self._session.document.lang)
+
+    @property
+    def _conditions(self) -> object:
+        vectors = self._session.document.vectors
+        return self._settings, vectors and vectors.model
+
+    @cached_property
+    def _proposes(self) -> bool:
+        """Whether the proposals are the model's."""
+        session = self._session
+        analyser = analyser_for(self._settings, session.options.pipeline, session.proposes, True)
+        return analyser.detector == MODEL
+
+    def _await(self, topics: Iterable[Topic]) -> None:
+        attributes = self._session.options.project.attributes
+        parts = {LINKS, TYPE, *(each.note for each in attributes if each.values)}
+        for part, start in topics:
+            if part == SPANS and self._proposes:
+                self._pending |= {(part, each): None for each in (*self._passed_over(start), start)}
+            elif part in parts:
+                self._pending[part, start] = None
+        for topic in list(self._pending)[:-_MOST_PENDING]:
+            key = EvidenceKey(self.name, *topic)
+            if self.learner.digest(key) is None:
+                del self._pending[topic]
+
+    def _passed_over(self, start: int) -> list[int]:
+        """The sentences with no mention just before the one at a token, in order."""
+        tokens, found = self._session.document.tokens, list[int]()
+        while start and len(found) < _PASSED_OVER:
+            sentence = tokens.sentence_around(start - 1)
+            if self._spans.rows(sentence):
+                break
+            found.insert(0, start := sentence.start)
+        return found
+
+    def _is_work(self, part: str, sentence: range) -> bool:
+        if self._log.actions[part, sentence.start]:
+            return True
+        session, rows = self._session, self._spans.rows(sentence)
+        if part != SPANS or rows or rows.start == len(session):
+            return False
+        tokens, mention = session.document.tokens, session.annotation.order.mentions[rows.start]
+        following = tokens.sentence_around(tokens.covering(mention.spans[0]).start).start
+        return bool(self._log.actions[part, following])
+
+    def _learn(self, part: str, start: int) -> None:
+        key, tokens = EvidenceKey(self.name, part, start), self._session.document.tokens
+        sentence = tokens.sentence_around(start)
+        if sentence.start != start or not self._is_work(part, sentence):
+            self.learner.forget(key)
+        elif not self._spans.is_read(sentence):
+            self._unread.append((part, start))
+        elif not (pending := examples_in(self._session, self._spans, part, sentence)):
+            self.learner.forget(key)
+        elif pending.digest != self.learner.digest(key):
+            if examples := pending.make():
+                self.learner.learn(key, pending.digest, examples)
+            else:
+                self.learner.forget(key)
+
+    def _publish(self, shown_end: int) -> bool:
+        """Bring all that comes after the sentence of the cursor into line with the layer."""
+        session, layer = self._session, self.learner.layer
+        shown = session.current_suggestions()
+        if self._published == (layer, shown_end, shown.document, shown.order):
+            return False
+        tokens = session.document.tokens
+        sentence = tokens.sentence_around(tokens.covering((shown_end, shown_end)).stop - 1)
+        session.layer = layer
+        if not self._revise(sentence.stop, at_once=False):
+            return True
+        if layer is not shown.layer or not session.suggestions_current:
+            latest, was = session.current_suggestions(), shown.ranking
+            assert isinstance(latest.ranking, LayeredRanking) and isinstance(was, LayeredRanking)
+            rows = self._spans.rows(sentence)
+            earlier = was.earlier if was.kept == rows else LayeredRanking(was.neural, was.layer)
+            session.suggestions = replace(
+                latest,
+                ranking=LayeredRanking(latest.ranking.neural, layer, rows, earlier),
+                layer=layer,
+                kept=(sentence, shown.layer_at(sentence.start)),
+            )
+        self._published = layer, shown_end, shown.document, session.annotation.order
+        return True
+
+    def _revise(self, token: int, at_once: bool) -> bool:
+        """Whether the proposals after a token are now what the layer would make."""
+        self._revises |= self.learner.has_learned(SPANS)
+        if not (self._revises and self._proposes) or self._session.annotation.facts.finished:
+            return True
+        wanted = self._spans.wanted(token, self.learner.layer.parts.get(SPANS), at_once)
+        if wanted is not None:
+            # A sentence whose proposals were all deleted shows no other sign of work.
+            worked = self._log.actions
+            self._spans.propose(
+                {s: spans for s, spans in wanted.items() if not worked[SPANS, s[0]]}
+            )
+        return wanted is not None
