@@ -167,6 +167,12 @@ class Cast:
                 found = {id for id, words in own if any(each.startswith(typed) for each in words)}
         return found
 
+    def matching(self, query: str, known_names: bool = True) -> list[Member]:
+        """As `completing`, in the order in which they entered. A typed letter leads."""
+        found, lettered = self.completing(query, known_names), self.by_letter.get(query.strip())
+        ids = [*filter(None, [lettered]), *(id for id in self.members if id in found)]
+        return [self.members[id] for id in dict.fromkeys(ids)]
+
     def applied(self, snapshot: Snapshot) -> Snapshot:
         """With the ids, names and types that its members have now."""
         ids = self.current_ids(entity.cast for entity in snapshot.entities if entity.cast)

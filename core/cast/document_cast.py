@@ -109,6 +109,15 @@ class DocumentCast:
         linking.settle(self._annotation, id)
         self._note(id, Member(new, name, self._annotation.entity_note(id, "type")))
 
+    def enter_by_name(self, id: int) -> None:
+        """Inside an action: a chain is the one absent member that has its name, or a new one."""
+        name = self.name_of(id)
+        absent = self._absent_namesakes(name)
+        if len(absent) == 1:
+            self._note(id, absent[0])
+        else:
+            self.enter(id, name)
+
     def name_of(self, id: int) -> str:
         """The name that a chain was given, or else the first one in its early mentions."""
         annotation, document = self._annotation, self._session.document
@@ -175,6 +184,9 @@ class DocumentCast:
                 return id
         return None
 
+    def _absent_namesakes(self, name: str) -> list[Member]:
+        return [each for each in self.namesakes(name) if self._chain_of(each.id) is None]
+
     def _note(self, id: int, member: Member) -> None:
         for note, value in (("cast", member.id), ("name", member.name), ("type", member.type)):
             if value:
@@ -205,7 +217,7 @@ class DocumentCast:
         id, name = next((each for each in names if each[1]), (ids[0], self.name_of(ids[0])))
         if not name or self.cast.refuses(name):
             return
-        absent = [each for each in self.namesakes(name) if self._chain_of(each.id) is None]
+        absent = self._absent_namesakes(name)
         # Whoever calls a lone name a new entity has had its namesakes among the choices.
         if len(absent) == 1 and (given or len(annotation.chains.chain(id)) > 1):
             self._note(id, absent[0])

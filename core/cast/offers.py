@@ -96,13 +96,12 @@ class CastOffers:
 
     def matching(self, query: str, absent: bool = False) -> list[Member]:
         """Those whose names the query begins, the likeliest first. A typed letter leads."""
-        cast, expected = self._cast, self.expected
-        found = cast.completing(query, known_names=not self._blind)
-        lettered = cast.by_letter.get(query.strip())
-        ids = [*filter(None, [lettered]), *(id for id in expected if id in found)]
-        ids += [id for id in cast.members if id in found and id not in expected]
-        here = self.document_cast.chains if absent else {}
-        return [cast.members[id] for id in dict.fromkeys(ids) if id not in here]
+        here, expected = self.document_cast.chains if absent else {}, self.expected
+        found = [
+            each for each in self._cast.matching(query, not self._blind) if each.id not in here
+        ]
+        letter = query.strip()
+        return sorted(found, key=lambda m: -2 if m.letter == letter else -expected.get(m.id, 0))
 
     def other_names(self, member: Member) -> list[str]:
         """The commonest ones in other documents."""

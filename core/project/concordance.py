@@ -8,7 +8,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import regex
-from msgspec import structs
+from msgspec import Struct, structs
 
 from corefmap.core.cast.cast import Cast
 from corefmap.core.cast.names import words_of
@@ -33,7 +33,7 @@ _INSIDE_WORD = rf"(?<={_LETTER}){_LETTER}"
 _is_inside_word = regex.compile(_INSIDE_WORD).match
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, gc=False):
     """Some words of a text, and the mention that they stand for, if any."""
 
     start: int
@@ -48,6 +48,7 @@ class ShownVersion:
     document: SearchableDocument
     version: SearchableVersion
     cast: Cast | None
+    own: bool = False  # the person who is looking may change it
 
     @property
     def text(self) -> LinedText:

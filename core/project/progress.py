@@ -11,7 +11,6 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats.export import conflicts
 from corefmap.core.formats.journal.replay import LoadedJournal
 
-FOLDER_SWEEP = "sweep of the folder"  # how such an action's description begins
 _BREAK = 300  # seconds without an action after which nobody is taken to be working
 
 
@@ -26,8 +25,8 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
     seconds: int = 0
     edited: str = ""  # the time of the last action, ISO 8601
     by: tuple[str, ...] = ()
-    sweeps: tuple[str, ...] = ()  # of the folder, that stand in the journal
-    undoes: str = ""  # the folder's sweep that an undo would take back
+    batches: tuple[str, ...] = ()  # the ids of the folder's actions that stand in the journal
+    undoes: str = ""  # the one that an undo would take back
     redoes: str = ""
 
     @property
@@ -59,9 +58,9 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
             time_spent(stamps) + (loaded.carried.seconds if loaded.carried else 0),
             stamps[-1].at if stamps else "",
             tuple(dict.fromkeys(stamp.by for stamp in stamps)),
-            _sweeps(done),
-            "".join(_sweeps(done[-1:])),
-            "".join(_sweeps(annotation.history.undone[-1:])),
+            _batches(done),
+            "".join(_batches(done[-1:])),
+            "".join(_batches(annotation.history.undone[-1:])),
         )
 
 
@@ -74,5 +73,5 @@ def time_spent(stamps: Sequence[Stamp]) -> int:
     return round(sum(b - a for a, b in pairwise(times) if 0 < b - a <= _BREAK))
 
 
-def _sweeps(actions: Sequence[Action]) -> tuple[str, ...]:
-    return tuple(action.what for action in actions if action.what.startswith(FOLDER_SWEEP))
+def _batches(actions: Sequence[Action]) -> tuple[str, ...]:
+    return tuple(action.batch for action in actions if action.batch)

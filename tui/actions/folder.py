@@ -69,16 +69,16 @@ def to_documents(show_map: Callable[[bool], None]) -> None:
 
 
 @command("folder.refresh", "R", "look at the files again, for other people's work")
-def refresh(entries: FolderEntries) -> None:
-    entries.refresh()
+def refresh(look_again: Callable[[], None]) -> None:
+    look_again()
 
 
-@command("folder.undo", "u", "undo the last sweep of the folder, in all its documents")
+@command("folder.undo", "u", "undo the last change of the folder: a sweep, hits or the cast")
 def undo(writer: FolderWriter) -> None:
     writer.undo()
 
 
-@command("folder.redo", "U ctrl+r", "redo the sweep of the folder")
+@command("folder.redo", "U ctrl+r", "redo the change of the folder")
 def redo(writer: FolderWriter) -> None:
     writer.redo()
 

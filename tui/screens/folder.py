@@ -1,13 +1,17 @@
 """The screen of a folder: the list of its documents with a preview, or its map."""
 
+from corefmap.core.annotation import marking
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
+from corefmap.core.project.concordance import Hit
 from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.core.session.links import Link
 from corefmap.tui.background import BatchedJob
 from corefmap.tui.commands import NotReady
+from corefmap.tui.dialogs.cast_table import CastTable
 from corefmap.tui.dialogs.document_table import WHAT_NEXT, DocumentTable
 from corefmap.tui.dialogs.folder_links import FolderLinkList, FolderSweepPreview
+from corefmap.tui.dialogs.hits import FolderConcordance, WaitingList
 from corefmap.tui.panes.folder_map import FolderMapPane
 from corefmap.tui.panes.preview import PreviewPane
 from corefmap.tui.panes.progress import duration
@@ -18,6 +22,7 @@ from corefmap.tui.screens.folder_document import FolderDocumentScreen
 from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.folder_ranks import FolderRanks
+from corefmap.tui.state.folder_search import FolderSearch
 from corefmap.tui.state.folder_writer import FolderWriter
 from corefmap.tui.state.ui import Dialog, KeyPress, UiState
 
@@ -31,6 +36,9 @@ class FolderScreen(BaseScreen):
         super().__init__(ui or UiState())
         self.entries, self.ranks = FolderEntries(folder, self.ui), FolderRanks(folder)
         self.writer = FolderWriter(self.entries, self.ui)
+        self.search = FolderSearch(folder, self.ui)
+        self._set_aside: list[Dialog] = []  # the lists from which a document was opened
+        self._written = self.writer.version
         self.map = FolderMapPane(self.entries, self.ui)
         self.documents = DocumentTable(self.ui, self.entries, self.ranks, self._open_when_parsed)
         self._preview = PreviewPane(folder, self.ui)
@@ -60,9 +68,24 @@ class FolderScreen(BaseScreen):
             raise NotReady
         FolderSweepPreview(self.map, self.writer, same).open()
 
+    def search_for(self, query: str) -> None:
+        self.search.update()
+        FolderConcordance(self.search, self.writer, self._open_at_hit, query).open()
+
+    def show_cast(self) -> None:
+        self.search.update()
+        CastTable(self.search, self.writer, self.search_for).open()
+
+    def look_again(self) -> None:
+        """At the files, for other people's work."""
+        self.entries.refresh()
+        self._update_lists()
+
     def come_back(self, screen: FolderDocumentScreen) -> None:
         """Close a document, and show the folder again."""
         self._close_document(screen)
+        self.ui.dialogs[:], self._set_aside = self._set_aside, []
+        self._update_lists()
         self.app.show(self)
 
     def turn(self, screen: FolderDocumentScreen, step: int) -> None:
@@ -95,6 +118,9 @@ class FolderScreen(BaseScreen):
         self.entries.check()
 
     def sync(self) -> None:
+        if self._written != self.writer.version:
+            self._written = self.writer.version
+            self._update_lists()
         if self._shows_map and not self.writer.busy:
             self.map.place_new_documents()
         passed_over = [problem.message for problem in self.entries.passed_over]
@@ -108,6 +134,7 @@ class FolderScreen(BaseScreen):
             self._preview.follow(self.documents.item)
 
     def close(self) -> list[str]:
+        self.search.close()
         self.ranks.close()
         self.map.close()
         self.entries.close()
@@ -188,6 +215,20 @@ class FolderScreen(BaseScreen):
         if link[1] < len(state.session):
             state.cursor.go_to_link(link)
             state.focus = "matrix"
+
+    def _open_at_hit(self, entry: FolderEntry, hit: Hit) -> None:
+        state = self._open(entry)
+        self._set_aside, self.ui.dialogs[:] = list(self.ui.dialogs), []
+        self.documents.highlight(entry)
+        id = marking.mention_at(state.session.annotation, ((hit.start, hit.end),))
+        if (row := state.session.row(id)) is not None:
+            state.cursor.go(row)
+        else:
+            state.cursor.go_to_word((hit.start, hit.end))
+
+    def _update_lists(self) -> None:
+        if any(isinstance(each, WaitingList) for each in self.ui.dialogs):
+            self.search.update()
 
     def _close_document(self, screen: FolderDocumentScreen) -> None:
         if told := screen.close_document():

@@ -144,7 +144,8 @@ def _lines(
     file, text = printable(str(index.root / os.fsdecode(shown.document.lines_in))), shown.text
     bold, dim, plain = (_BOLD, _DIM, _PLAIN) if colour else ("", "", "")
     by = f"by:{shown.version.label}" * (named and bool(shown.version.label))
-    for start, end, row in found.hits:
+    for hit in found.hits:
+        start, end, row = hit.start, hit.end, hit.row
         before, after = _context(text.text, start, end, width)
         kind, attributes = shown.entity(row).type, shown.attributes(row).items()
         about = shown.title(row), kind and f"type:{kind}", *map("=".join, attributes), by
@@ -162,7 +163,8 @@ def _as_json(
 
     shown = found.shown
     file = valid_text(str(index.root / os.fsdecode(shown.document.lines_in)))
-    for start, end, row in found.hits:
+    for hit in found.hits:
+        start, end, row = hit.start, hit.end, hit.row
         before, after = _context(shown.text.text, start, end, width)
         entity = shown.entity(row)
         yield {

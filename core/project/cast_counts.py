@@ -1,0 +1,65 @@
+"""How often each member of a cast is mentioned in a folder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from corefmap.core.cast.cast_file import Member
+from corefmap.core.cast.names import words_of
+from corefmap.core.project.concordance import ShownVersion
+from corefmap.core.project.searchable import MentionColumn
+
+
+@dataclass(eq=False)
+class CountedMember:
+    """A member, with its mentions in all documents."""
+
+    member: Member
+    mentions: int = 0  # in each document, by whoever has most
+    documents: int = 0
+    own: int = 0  # mentions in the person's own work
+    names: set[str] = field(default_factory=set)  # that it has in the documents
+    other_names: list[str] = field(default_factory=list)
+    searched: str = ""  # all its words in lower case, each after a space
+
+
+class CastCounts:
+    """Goes by the documents, so it also finds ids that no cast file has."""
+
+    def __init__(self) -> None:
+        self.members: dict[str, CountedMember] = {}
+        self.outside = 0  # the person's own settled entities that have a name and are no member
+
+    def add(self, versions: Sequence[ShownVersion]) -> None:
+        """All versions of one document."""
+        most = Counter[str]()
+        for shown in versions:
+            counts = Counter[str]()
+            for place, count in Counter(shown.version.column(MentionColumn.ENTITY)).items():
+                entity = shown.entities[place]
+                if not entity.cast:
+                    self.outside += bool(shown.own and entity.name and entity.settled)
+                    continue
+                if entity.cast not in self.members:
+                    known = shown.cast.member(entity.cast) if shown.cast else None
+                    member = known or Member(entity.cast, _title(shown, place), entity.type)
+                    self.members[entity.cast] = CountedMember(member)
+                self.members[entity.cast].own += count * shown.own
+                self.members[entity.cast].names.add(shown.version.entities[place].name)
+                counts[entity.cast] += count
+            most |= counts
+        for id, count in most.items():
+            self.members[id].mentions += count
+            self.members[id].documents += 1
+
+    def largest_first(self) -> list[CountedMember]:
+        for each in self.members.values():
+            member = each.member
+            each.other_names = sorted(each.names - {"", member.name})
+            words = words_of(" ".join([member.name, member.type, *each.other_names]))
+            each.searched = "".join(f" {word}" for word in words)
+        return sorted(self.members.values(), key=lambda each: (-each.mentions, each.member.name))
+
+
+def _title(shown: ShownVersion, entity: int) -> str:
+    return shown.title(list(shown.version.column(MentionColumn.ENTITY)).index(entity))
