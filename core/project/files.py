@@ -1,6 +1,7 @@
 """The documents of a file or a folder as a command reads them: each from its journal or source."""
 
 import os
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.cast.cast import Cast
+from corefmap.core.document import Document
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import naming, versions_in
@@ -58,6 +60,7 @@ class DocumentReader:
         self._others: set[str] = set()
         self._first_source: dict[tuple[str, int], Path] = {}  # by a document's name and text
         self._repeated: list[str] = []
+        self._exports: list[str] = []
 
     @cached_property
     def index(self) -> FolderIndex:
@@ -94,9 +97,12 @@ class DocumentReader:
             found = [self.index.document_of(file)]
         else:
             found = self.index.documents_of(file)
+        if self.path.is_dir() and (exports := set(filter(self._is_export, found))):
+            self._exports += (f"{each.name} ({file.name})" for each in found if each in exports)
+            found = [each for each in found if each not in exports]
         read = list(filter(None, (self._read_document(each, text_only) for each in found)))
         for source, snapshot, _ in read:
-            name, text = snapshot.document.name, hash("".join(snapshot.document.text.split()))
+            name, text = snapshot.document.name, hash(_letters(snapshot.document))
             if (first := self._first_source.setdefault((name, text), source)) != source:
                 files = (os.path.relpath(each, self.index.root) for each in (first, source))
                 self._repeated.append(f"{name} ({', '.join(files)})")
@@ -118,10 +124,33 @@ class DocumentReader:
             message = f"read {counted(len(names), 'document')} twice, from two files each"
             remedy = "if one is an export, move it out of the folder"
             notices.append(Problem(f"{message}: {first_few(names)}; {remedy}", self.path))
+        if names := self._exports:
+            message = f"passed over {counted(len(names), 'export')} of work in this folder"
+            notices.append(Problem(f"{message}: {first_few(names)}", self.path))
         if names := self._without_source:
             message = f"read {counted(len(names), 'journal')} whose text is in no source here"
             notices.append(Problem(f"{message}: {first_few(names)}", self.path))
         return notices
+
+    @cached_property
+    def _journals_by_name(self) -> dict[str, list[Path]]:
+        return self.index.journals_by_name()
+
+    def _is_export(self, document: IndexedDocument) -> bool:
+        """Whether nobody works on it, and somebody does on the same text in another format."""
+        if not self._journals_by_name or any(each.has_work for each in document.journals):
+            return False
+        with suppress(OSError, CorefmapError):  # reading it reports that
+            own = document.source_snapshot().document
+            journals = self._journals_by_name.get(own.name, ())
+            return any(
+                each.has_work
+                and each.header.format != own.format
+                and _letters(each.document()) == _letters(own)
+                for journal in journals
+                for each in versions_in(journal)
+            )
+        return False
 
     def _read_document(self, document: IndexedDocument, text_only: bool) -> InputDocument | None:
         source = document.source
@@ -200,6 +229,11 @@ class DocumentReader:
             if paths := list(dict.fromkeys(str(each.path) for each in edited)):
                 remedy = "to include them, name its folder or a journal, or add --as NAME"
                 yield f"read as it is, without the edits in {first_few(paths)}; {remedy}"
+
+
+def _letters(document: Document) -> str:
+    """Its text as every format keeps it."""
+    return unicodedata.normalize("NFC", "".join(document.text.split()))
 
 
 def no_documents(folder: Path) -> CorefmapError:

@@ -93,6 +93,14 @@ class FolderIndex:
         """All that belong to a source."""
         return self._in_order(self._journals.get(self._source_of.get(file, file), ()))
 
+    def journals_by_name(self) -> dict[str, list[Path]]:
+        """By the name of their document, for those that have a source."""
+        found = defaultdict(list)
+        for journal, header in self._headers.items():
+            if header and not naming.is_journal(self._source_of.get(journal, journal)):
+                found[header.name].append(journal)
+        return found
+
     def first_place(self, journal: Path) -> Path:
         """Where a journal lay in the folder before it was saved elsewhere."""
         return self._places.get(journal, journal)

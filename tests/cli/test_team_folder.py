@@ -312,10 +312,10 @@ def test_an_adjudication_is_not_taken_for_edits_to_an_annotators_file(corefmap, 
     assert corefmap("agree", *files).err == corefmap("show", files[0]).err == ""
 
 
-def test_an_export_that_lies_in_the_folder_is_named_as_a_repeat(corefmap, source):
+def test_an_export_that_lies_in_the_folder_is_passed_over(corefmap, source):
     annotate(source, "ana", "aeamm")
     assert corefmap("convert", source.parent, source.with_name("all.conllu")).status == 0
-    assert "1 document twice" in corefmap("stats", source.parent).err
+    assert "passed over 1 export" in corefmap("stats", source.parent).err
 
 
 def test_an_unmarked_adjudication_with_no_dispute_counts_once_it_is_resumed(

@@ -43,6 +43,7 @@ def command(
     from corefmap.core.language.pipeline.imports import leave_out_pytorch
     from corefmap.core.parallel import cores
     from corefmap.core.project.batch import ResolveBatch
+    from corefmap.core.project.given_attributes import count_dropped, with_given_attributes
     from corefmap.core.resolvers.resolving import Resolving
     from corefmap.tui.cli.outputs import OutputTarget
 
@@ -71,6 +72,11 @@ def command(
         for _ in with_progress(batch.run(jobs or cores()), "Resolving", len(batch.waiting)):
             pass
         results = batch.results()
+    if given_mentions:
+        pairs = zip(results, snapshots, strict=True)
+        results = [with_given_attributes(*pair, suggestions.project) for pair in pairs]
+        if dropped := count_dropped(results, snapshots):
+            warn(f"{out}: {dropped}")
     warn_of_unknown_languages(settings, [each.document for each in results])
     output.write(results)
     if batch:
