@@ -34,7 +34,8 @@ class Corrections:
     ) -> Floats:
         """`likeliest` holds the antecedent of each entity's strongest link."""
         table, found = self._table, np.zeros(len(members), np.float32)
-        for earlier, weight in speaker_clues(self._utterances, row, chains) if chains is not None else ():
+        clues = () if chains is None else speaker_clues(self._utterances, row, chains)
+        for earlier, weight in clues:
             found[(chains[likeliest, None] == chains[earlier]).any(1)] += weight
         if speaker := self._speakers.item(row):
             nearest = _nearest(members, self._speakers[candidates])

@@ -55,6 +55,8 @@ def speaker_clues(
         # So far the text has not named this party, so it is none of those whom the letter is about.
         first = int(table.start.searchsorted(utterance.spans[0][0]))
         yield list(range(first, row)), weights.opposite / 2
+    if row != own.named and anchor(own) == NONE:
+        yield _spoken_of(table, utterance, row), weights.opposite
     if own.named > row:
         yield _of_other_sex(table, own.named, row), weights.opposite
     before = utterances.before(utterance)
@@ -89,6 +91,16 @@ def _of_other_sex(table: MentionTable, named: int, row: int) -> list[int]:
     if (gender := table.gender.item(named)) not in _SEXES:
         return []
     return near[table.gender[near] == sum(_SEXES) - gender].tolist()
+
+
+def _spoken_of(table: MentionTable, utterance: Utterance, row: int) -> list[int]:
+    """The "he" and "she" before a row in its utterance. They neither speak nor are spoken to."""
+    first = int(
+        table.start.searchsorted(max(s for s, _ in utterance.spans if s <= table.start[row]))
+    )
+    near = np.arange(max(first, row - _NEAR), row)
+    third = (table.kind[near] == Kind.PRONOUN) & (table.person[near] == 3)
+    return near[third & np.isin(table.gender[near], _SEXES)].tolist()
 
 
 def _weights(utterances: Utterances, utterance: Utterance) -> ClueWeights | None:
