@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from corefmap.core.session import Session
+from corefmap.core.session.learning import Learning
 from corefmap.core.session.letters import EntityLetters
 from corefmap.core.session.prompts import KeyPrompt
 from corefmap.core.session.reading_steps import ReadingSteps
@@ -12,8 +13,8 @@ from corefmap.core.simulation.effort import Effort
 class Keyboard:
     """Takes the steps of the reading pass, and notes their keys under the app's own names."""
 
-    def __init__(self, session: Session, effort: Effort) -> None:
-        self.session, self._effort = session, effort
+    def __init__(self, session: Session, effort: Effort, learning: Learning | None = None) -> None:
+        self.session, self._effort, self._learning = session, effort, learning
         self.steps, self.letters = ReadingSteps(session), EntityLetters(session)
         self.steps.cursor.go_on(-1)
         self._between_keys()
@@ -33,3 +34,5 @@ class Keyboard:
         self.letters.sync()
         if len(self.session):
             self.session.current_suggestions()
+            if self._learning and (row := self.steps.cursor.row) is not None:
+                self._learning.update(self.steps.reading.shown_end(row))

@@ -11,6 +11,7 @@ from corefmap.core.evaluation.assignment import best_matching
 from corefmap.core.language.schemes import scheme_named
 from corefmap.core.session import Session, entities
 from corefmap.core.session.choices import Choice, Guess, other_entities
+from corefmap.core.session.learning import Learning
 from corefmap.core.session.prompts import GuessPrompt, LetterPrompt
 from corefmap.core.session.span_choices import overlap
 from corefmap.core.simulation.effort import Effort
@@ -26,9 +27,11 @@ _MAIN_ENTITIES = 5  # the largest ones, whose letters a person knows by heart
 class SimulatedReader:
     """A perfect annotator: reads a sentence, touches what is wrong, and accepts the rest."""
 
-    def __init__(self, session: Session, oracle: Oracle, effort: Effort) -> None:
+    def __init__(
+        self, session: Session, oracle: Oracle, effort: Effort, learning: Learning | None = None
+    ) -> None:
         self._session, self._oracle, self._effort = session, oracle, effort
-        self._keyboard = Keyboard(session, effort)
+        self._keyboard = Keyboard(session, effort, learning)
         self._press, self._steps = self._keyboard.press, self._keyboard.steps
         self._reading, self._repair = self._steps.reading, SpanRepair(self._keyboard)
         self._known: dict[Hashable, list[int]] = {}  # ids of the settled mentions of each entity

@@ -13,6 +13,7 @@ from corefmap.core.parallel import cores
 from corefmap.core.resolvers.interface import Resolver
 from corefmap.core.resolvers.resolving import analyser_for
 from corefmap.core.session import Session, SessionOptions
+from corefmap.core.session.learning import Learning
 from corefmap.core.simulation.effort import Effort
 from corefmap.core.simulation.matrix import follow_chains, scan_rows
 from corefmap.core.simulation.oracle import Oracle
@@ -23,15 +24,10 @@ MATRIX_MENTIONS = 500
 """Work on links grows with the square of a text, so it is played on this many first mentions."""
 
 
-def _read(session: Session, oracle: Oracle, effort: Effort) -> None:
-    SimulatedReader(session, oracle, effort).read()
-
-
-STRATEGIES: dict[str, Callable[[Session, Oracle, Effort], None]] = {
+ON_LINKS: dict[str, Callable[[Session, Oracle, Effort], None]] = {
     "rows": scan_rows,
     "chains": follow_chains,
     "sweeps": sweep_then_read,
-    "reading": _read,
 }
 
 
@@ -47,6 +43,7 @@ class Simulation:
     efforts: dict[str, Effort] = field(default_factory=lambda: defaultdict(Effort))
     documents: list[tuple[str, Effort]] = field(default_factory=list)  # the reading pass in each
     _resolvers: dict[str | None, Resolver] = field(default_factory=dict)
+    _learning: Learning | None = None  # it goes on from one document to the next
 
     def play(self, gold: Snapshot) -> None:
         self.play_analysed(gold, *self.analysed(gold.document))
@@ -62,10 +59,13 @@ class Simulation:
             )
             session.proposes = proposes
             effort = Effort(len(wanted.mentions))
-            STRATEGIES[strategy](session, wanted, effort)
-            self.efforts[strategy] += effort
             if strategy == "reading":
+                self._learning = Learning(session, self._learning)
+                SimulatedReader(session, wanted, effort, self._learning).read()
                 self.documents.append((gold.document.name, effort))
+            else:
+                ON_LINKS[strategy](session, wanted, effort)
+            self.efforts[strategy] += effort
 
     def analysed(self, document: Document) -> tuple[Document, list[Mention]]:
         """With the word vectors that the resolver needs, and the detected mentions."""

@@ -9,7 +9,8 @@ from corefmap.core.session import Session
 from corefmap.core.session.entities import nearest
 from corefmap.core.simulation.effort import Effort
 from corefmap.core.simulation.oracle import Oracle
-from corefmap.core.simulation.strategies import STRATEGIES
+from corefmap.core.simulation.reading_pass import SimulatedReader
+from corefmap.core.simulation.strategies import ON_LINKS
 from tests.evaluation.bracketed import annotated, annotations, chains
 
 MET = "[Ada]a met [Bo]b . [She]a greeted [him]b ."
@@ -40,7 +41,10 @@ def played(strategy, gold, start=None, new_first=True):
     unsettled = Snapshot(document, mentions, [Entity((m.id,), settled=False) for m in mentions])
     session = Session(document, Annotation.imported(unsettled), resolver=Recency(new_first))
     effort = Effort(len(gold.mentions))
-    STRATEGIES[strategy](session, Oracle(gold), effort)
+    if strategy == "reading":
+        SimulatedReader(session, Oracle(gold), effort).read()
+    else:
+        ON_LINKS[strategy](session, Oracle(gold), effort)
     found = chains(session.snapshot())
     idle = {frozenset([m.spans]) for m in gold.mentions if m.id in gold.non_referring}
     assert found - idle == chains(gold)

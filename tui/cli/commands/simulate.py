@@ -54,6 +54,13 @@ def command(
         bool,
         typer.Option("--raw", help="Start from the bare text: no gold tokens, trees or mentions."),
     ] = False,
+    learns: Annotated[
+        bool,
+        typer.Option(
+            "--learning/--no-learning",
+            help="Let corrections change the next suggestions, from document to document.",
+        ),
+    ] = True,
     annotator: As = None,
     format: From = None,
     as_json: Json = False,
@@ -66,7 +73,8 @@ def command(
     from corefmap.core.session import SessionOptions
     from corefmap.core.simulation.strategies import Simulation
 
-    options = SessionOptions(pipeline=suggestions.pipeline, resolver=suggestions.settings())
+    settings = suggestions.settings()
+    options = SessionOptions(pipeline=suggestions.pipeline, resolver=settings, learns=learns)
     snapshots = [
         snapshot for _, snapshot in read_documents([gold], format, annotator) if snapshot.mentions
     ]
