@@ -3,6 +3,7 @@
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Finish
 from corefmap.core.errors import CorefmapError
+from corefmap.core.session import finishing
 from corefmap.tui.actions import LIST
 from corefmap.tui.actions.document import redo, undo
 from corefmap.tui.commands import command, context
@@ -59,22 +60,18 @@ def unsure(state: DocumentState) -> None:
 
 @command("document.finish", "D", "mark the document finished, after a look at what is open")
 def finish(state: DocumentState) -> None:
-    if state.session.annotation.facts.finished:
-        _set_finished(state, False)
+    if finishing.is_confirmed(state.session):
+        with state.act("mark the document unfinished") as annotation:
+            annotation.edit(Finish(False))
     else:
         FinishDialog(state).open()
 
 
 @command("finishing.confirm", "y D", "mark the document finished", hint="finish")
 def confirm(state: DocumentState, dialog: FinishDialog) -> None:
-    _set_finished(state, True)
+    keys = map(state.ui.keymap.label, ("document.attributes", "entity.type"))
+    state.ui.say(finishing.finish(state.session, *keys))
     dialog.dismiss()
-
-
-def _set_finished(state: DocumentState, finished: bool) -> None:
-    what = f"mark the document {'finished' if finished else 'unfinished'}"
-    with state.act(what) as annotation:
-        annotation.edit(Finish(finished))
 
 
 command("judgements.undo", "u", "undo")(undo)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from corefmap.core.errors import Problem
 from corefmap.core.formats.draft import REPEATED_SPAN
 from corefmap.core.session.findings import Finding, findings
+from corefmap.core.session.violations import under_earlier_guidelines
 from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.render.line import Line
 
@@ -17,7 +18,7 @@ class FindingList(DocumentDialog):
 
     def everything(self) -> Sequence[Finding | Problem]:
         problems = (p for p in self.session.problems if not p.message.startswith(REPEATED_SPAN))
-        return [*findings(self.session.snapshot()), *problems]
+        return [*findings(self.session.snapshot(), self.session.options.project), *problems]
 
     def begin(self) -> None:
         """At the first finding past the cursor, so that opening it again steps on."""
@@ -34,7 +35,9 @@ class FindingList(DocumentDialog):
 
     def preview(self, item: Finding | Problem) -> None:
         if isinstance(item, Finding):
-            self.visit(*item.mentions[: 1 if item.kind == "unsettled" else 2])
+            self.visit(
+                *item.mentions[: 1 if item.kind in ("unsettled", "scheme", "singleton") else 2]
+            )
 
 
 class FinishDialog(FindingList):
@@ -46,11 +49,14 @@ class FinishDialog(FindingList):
 
     def everything(self) -> Sequence[Finding | Problem]:
         session, notes = self.session, self.session.annotation.facts.notes["unsure"]
+        project = session.options.project
         unsure = [
             Finding("unsettled", f"unsure: {self.named(id)}  {notes[id]}", (id,))
             for id in session.annotation.in_text_order(notes)
         ]
-        found: list[Finding | Problem] = [*findings(session.snapshot()), *unsure]
+        found: list[Finding | Problem] = [*findings(session.snapshot(), project), *unsure]
+        if under_earlier_guidelines(session.annotation.facts.guidelines, project):
+            found.append(Problem("it was finished under earlier guidelines: does it follow these?"))
         if self.state.reading.more_to_come:
             found.append(Problem("the rest of the text is not analysed yet"))
         return found
@@ -59,7 +65,9 @@ class FinishDialog(FindingList):
         self.reload()
 
     def detail(self) -> str:
-        return f"{len(self.items):,} still open" if self.items else ""
+        kinds = {each.kind for each in self.items if isinstance(each, Finding)}
+        note = "; finishing deletes the singletons" * ("singleton" in kinds)
+        return f"{len(self.items):,} still open{note}" if self.items else ""
 
 
 class UnsureList(DocumentDialog):
