@@ -9,12 +9,12 @@ from corefmap.tui.actions import PANE
 from corefmap.tui.commands import command, context
 from corefmap.tui.state.adjudication import AdjudicationState
 
-context("adjudication", "Adjudicating", PANE, replaces=["text.next_unsettled"])
+context("adjudication", "Adjudicating", PANE, replaces=["text.next_unsettled", "text.guidelines"])
 context(
     "dispute",
     "Adjudicating, in the text",
     ["adjudication", "text", *PANE],
-    replaces=["text.take", "text.take_first", "text.accept"],
+    replaces=["text.take", "text.take_first", "text.accept", "text.attributes"],
 )
 
 
