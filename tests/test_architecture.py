@@ -9,8 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LAYERS = """
-    errors cache parallel progress document annotation formats language model resolvers projection
-    som session cast evaluation adjudication simulation project training
+    errors cache parallel progress document annotation formats language model resolvers learning
+    projection som session cast evaluation adjudication simulation project training
 """
 TUI_LAYERS = "render state panes dialogs actions screens cli"
 
