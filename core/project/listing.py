@@ -15,6 +15,7 @@ from corefmap.core.formats.journal import naming
 from corefmap.core.formats.journal.fingerprint import Signature
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import by_extension, format_named
+from corefmap.core.project.project_file import project_of
 
 _ABOUT = re.compile(
     r"(?i:(readme|licen[cs]e|copying|notice|changelog|guidelines)(\.\w+)?)"
@@ -40,6 +41,10 @@ class FolderListing:
         """At any depth. With `format`, only files in that format are sources."""
         listing = cls()
         files, closed = listing._walk(folder)
+        project = project_of(folder)
+        named = (Path(each) for each in (project.guidelines, project.model) if each)
+        own = {each.name: each.resolve() for each in named}  # the project's, whatever their names
+        files = [path for path in files if path.name not in own or own[path.name] != path.resolve()]
         present = set(files)
         for path in files:
             if naming.is_journal(path) and path.name[0] != ".":
