@@ -33,7 +33,7 @@ def project(
     for entity in source.entities:
         if ids := [moved[id] for id in entity.mentions if id in moved]:
             ids.sort(key=place.__getitem__)
-            entities.append(Entity(tuple(ids), False, entity.name, entity.type))
+            entities.append(Entity.with_notes(tuple(ids), False, entity.notes()))
     entities += [Entity((id,), False) for id in set(place).difference(moved.values())]
     relations = [
         Relation(each.kind, moved[each.anaphor], moved[each.antecedent], each.label)

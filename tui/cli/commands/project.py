@@ -47,6 +47,8 @@ def command(
     """
     from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores
+    from corefmap.core.project.given_attributes import with_given_attributes
+    from corefmap.core.project.project_file import project_of
     from corefmap.core.project.project_options import one_project
     from corefmap.core.project.projection import Projection, paired, projected
     from corefmap.core.projection import pharaoh
@@ -80,6 +82,9 @@ def command(
             result, missed = projected(*pair, given[number] if given else None)
         except CorefmapError as error:
             raise CorefmapError(error.cause, error.remedy, targets[number].file) from None
+        given_target = targets[number].snapshot
+        if given_target.attributes:
+            result = with_given_attributes(result, given_target, project_of(target))
         results.append(result)
         lost += missed
     output.write(results)
