@@ -47,6 +47,7 @@ class Analyser:
     scheme: str = DEFAULT_SCHEME
     detector: str | None = MODEL  # None where the mentions are given
     layer: TeamLayer | None = None
+    types: tuple[str, ...] = ()  # only mentions of these are proposed
 
     def analyse(
         self, document: Document, jobs: int = 1, progress: ProgressReporter = silently
@@ -106,6 +107,10 @@ class Analyser:
             read = replace(read, vectors=None)  # they are the caller's to keep
             yield AnalysedPart(tokens.start, words, chunk, proposals)
 
+    def with_vectors(self, document: Document, parts: Iterable[range]) -> Document:
+        """Only these tokens are read."""
+        return replace(document, vectors=self._encoded(with_sentences(document), parts)[0].vectors)
+
     @property
     def _parser(self) -> Parser:
         detector = self.detector
@@ -144,7 +149,7 @@ class Analyser:
         proposes, headless = self.detector == MODEL, headless and not chunk.trees
         proposals, heads = list(chunk.proposals), []
         for tokens in covered if proposes or headless else ():
-            scored = scored_spans(document, tokens, self.scheme, self.layer)
+            scored = scored_spans(document, tokens, self.scheme, self.layer, self.types)
             if proposes:
                 proposals += scored.spans(document, scored.chosen())
             if headless:
