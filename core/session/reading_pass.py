@@ -45,7 +45,7 @@ class ReadingPass:
         self.types: Callable[[], Sequence[str]] = tuple  # those that may be suggested
         self._version: object = None
         self._ranked: LRUCache[Hashable, list[Choice]] = LRUCache(_REMEMBERED)
-        self._types: LRUCache[int, str] = LRUCache(_REMEMBERED)
+        self._types: LRUCache[Hashable, str] = LRUCache(_REMEMBERED)
 
     def next_unsettled(self, after: int = -1) -> int | None:
         """The first one after a row. In a text that is all analysed, the search wraps around."""
@@ -140,11 +140,11 @@ class ReadingPass:
             or session.annotation.entity_note(session.id(row), "type")
         ):
             return ""
-        self._forget_outdated()
-        if row not in self._types:
+        key = session.annotation.order.mentions[row], model_scores.scores_version(session)
+        if key not in self._types:
             name, confidence = next(iter(model_scores.likely_types(session, row)), ("", 0.0))
-            self._types[row] = name if confidence >= _SURE_TYPE else ""
-        return self._types[row] if self._types[row] in self.types() else ""
+            self._types[key] = name if confidence >= _SURE_TYPE else ""
+        return self._types[key] if self._types[key] in self.types() else ""
 
     def take(self, row: int, choice: Choice, how: How = "typed") -> None:
         session = self._session
@@ -270,7 +270,9 @@ class ReadingPass:
             ranked = [*(Choice(r) for r in recent if chains[r] not in barred), Choice(None)]
         else:
             assert session.suggestions, "see `ready`"
-            self._forget_outdated()
+            version = session.suggestions, model_scores.scores_version(session)
+            if version != self._version:
+                self._version, self._ranked = version, LRUCache(_REMEMBERED)
             key = row, hash(chains[:row].tobytes()), barred
             if key not in self._ranked:
                 known = chains[: len(session.suggestions.order)]
@@ -280,12 +282,6 @@ class ReadingPass:
         for extend in self.extensions:
             ranked = extend(row, chains, list(ranked))
         return ranked
-
-    def _forget_outdated(self) -> None:
-        version = self._session.suggestions, model_scores.scores_version(self._session)
-        if version != self._version:
-            self._version = version
-            self._ranked, self._types = LRUCache(_REMEMBERED), LRUCache(_REMEMBERED)
 
     def _barred(self, row: int, chains: IntArray) -> frozenset[int]:
         """Chains that a judgement keeps from whatever a pick would move."""

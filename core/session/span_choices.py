@@ -142,6 +142,6 @@ def _are_rivals(document: Document, one: Mention, other: Mention) -> bool:
     if head != head_token(document, inner):
         return False
     trees, rest = document.trees, document.tokens.covering((inner.end, outer.end))
-    if rest.stop > len(trees):
-        return False
+    if rest.stop > len(trees):  # without a tree, any words after the inner one may be a conjunct
+        return not rest
     return not any(trees.deps[t] == "conj" and t + trees.heads[t] == head for t in rest)

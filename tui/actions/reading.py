@@ -30,17 +30,27 @@ def new_entity(state: DocumentState) -> None:
 
 
 @command("text.accept", "space", "accept the rest of the sentence as shown", hint="sentence")
-def accept_sentence(state: DocumentState) -> None:
+def accept_sentence(state: DocumentState, text: TextPane) -> None:
     if _guesses_shown(state):
-        with state.announcing_step():
-            state.steps.accept()
+        _accept(state, text, None)
 
 
 @command("text.accept_to_doubt", ".", "accept up to the next doubtful guess", hint="to doubt")
-def accept_to_doubt(state: DocumentState) -> None:
+def accept_to_doubt(state: DocumentState, text: TextPane) -> None:
     if _guesses_shown(state):
-        with state.announcing_step():
-            state.steps.accept(state.steps.next_doubt())
+        _accept(state, text, state.steps.next_doubt())
+
+
+def _accept(state: DocumentState, text: TextPane, until: int | None) -> None:
+    """It stops early at a guess that is off the page."""
+    document, mentions = state.session.document, state.session.annotation.order.mentions
+    shown = set(text.words_on_screen())
+    for row in list(state.reading.guesses(state.row))[1:]:
+        if row == until or words.before(document, mentions[row].end) not in shown:
+            until = row
+            break
+    with state.announcing_step():
+        state.steps.accept(until)
 
 
 @command(
