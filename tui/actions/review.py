@@ -69,7 +69,7 @@ def finish(state: DocumentState) -> None:
 
 @command("finishing.confirm", "y D", "mark the document finished", hint="finish")
 def confirm(state: DocumentState, dialog: FinishDialog) -> None:
-    keys = map(state.ui.keymap.label, ("document.attributes", "entity.type"))
+    keys = map(state.ui.keymap.label, ("text.attributes", "entity.type"))
     state.ui.say(finishing.finish(state.session, *keys))
     dialog.dismiss()
 
