@@ -110,7 +110,7 @@ class DoubtSearch:
         before, now = self._state.neighbours, state.neighbours
         changed = {spans for spans in before.keys() | now if before.get(spans) != now.get(spans)}
         stale = changed | {d.spans for d in doubts if d.kind == "link" and d.antecedent in changed}
-        rows = set()
+        rows: set[int] = set()
         for row, mention in enumerate(state.mentions):
             if mention.spans in stale:
                 reach = _AFTER_AN_EDIT if mention.spans in changed else 1

@@ -7,7 +7,7 @@ told to mark the rest. Each span is judged by the layer as it would be without t
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +16,6 @@ from corefmap.core.document import Document
 from corefmap.core.document.heads import head_among
 from corefmap.core.language.schemes import SCHEMES
 from corefmap.core.model.proposals import ScoredSpans, scored_spans
-from corefmap.core.model.team_layer import span_features
 from corefmap.core.resolvers.arrays import Floats, sigmoid
 
 _CONSIDERED = -4.0  # the least score of an unmarked span that the layer learns from
@@ -69,15 +68,21 @@ class CandidateSpans:
         cls, document: Document, runs: Sequence[range], marked: Collection[range], scheme: str
     ) -> "CandidateSpans":
         spans: list[range] = []
-        columns = []
+        columns, starts = [], document.tokens.sentences
         for run in runs:
             scored = scored_spans(document, run, scheme)
             given = _are_among(scored, marked)
-            kept = np.flatnonzero(given | (scored.scores > _CONSIDERED))
-            first, last = scored.first[kept], scored.last[kept]
-            spans += map(range, (first + run.start).tolist(), (last + run.start + 1).tolist())
-            features = span_features(first, last, scored.edges, scored.hidden[kept])[:, :-1]
-            columns.append((given[kept], scored.scores[kept].clip(-_SURE, _SURE), features))
+            inner = starts[slice(*starts.searchsorted([run.start + 1, run.stop]))].tolist()
+            for start, stop in pairwise([run.start, *inner, run.stop]):
+                first, last = (
+                    each[given] + run.start - start for each in (scored.first, scored.last)
+                )
+                own = [(a, b) for a, b in zip(first, last, strict=True) if 0 <= a < stop - start]
+                found = scored.candidates(document, range(start, stop), own)
+                kept = given[found.places] | (found.scores > _CONSIDERED)
+                spans += (range(start + a, start + b + 1) for a, b in compress(found.extents, kept))
+                scores = found.scores[kept].clip(-_SURE, _SURE)
+                columns.append((given[found.places[kept]], scores, found.features[kept]))
         return cls(document, spans, *map(np.concatenate, zip(*columns, strict=True)))
 
     def likely(self) -> list[range]:
