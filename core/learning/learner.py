@@ -46,6 +46,11 @@ class Evidence(NamedTuple):
     observations: Observations
     verdicts: list[WordingVerdict]
 
+    @property
+    def rows(self) -> int:
+        """The room that it takes."""
+        return max(1, len(self.observations.targets))
+
 
 class PartLearner:
     """The state of one part of the layer."""
@@ -73,7 +78,7 @@ class PartLearner:
     def count(self, evidence: Evidence, sign: int = 1) -> None:
         """Words that were corrected, and never decided the other way, move with each correction."""
         self._part, verdicts = None, self._verdicts
-        self.rows += sign * max(1, len(evidence.observations.targets))
+        self.rows += sign * evidence.rows
         for verdict in evidence.verdicts:
             verdicts[verdict] += sign
             if not verdicts[verdict]:
@@ -112,9 +117,9 @@ class Learner:
         for key, each in evidence:
             self._evidence[key.part][key] = each
         for name, kept in self._evidence.items():
-            rows = sum(max(1, len(each.observations.targets)) for each in kept.values())
+            rows = sum(each.rows for each in kept.values())
             while rows > room:
-                rows -= max(1, len(kept.pop(next(iter(kept))).observations.targets))
+                rows -= kept.pop(next(iter(kept))).rows
             begun = start.parts.get(name)
             observations = [each.observations for each in kept.values()]
             ridge = Ridge.of(observations, begun.weights if begun else {})

@@ -17,6 +17,7 @@ from corefmap.core.session.sentence_spans import SentenceSpans
 from corefmap.core.session.session import Session
 from corefmap.core.session.work_log import Topic, WorkLog
 
+FIRST_DOCUMENT = "0"  # its name in the keys of its evidence; those that follow it count on
 _PASSED_OVER = 5  # sentences with no mention that count as read if they come before a settled one
 _MOST_PENDING = 900  # topics; of more work at once, as after a sweep, only the latest is learned
 
@@ -37,22 +38,17 @@ class Learning:
         """Goes on from what was learned in an `earlier` document, if the same model read it."""
         self._session, self._log = session, WorkLog(session)
         self._spans = SentenceSpans(session)
-        self._number: int = earlier._number + 1 if earlier else 0
+        self._name: str = str(int(earlier._name) + 1) if earlier else FIRST_DOCUMENT
         self._learner: Learner | None = None
         self._pending: dict[Topic, None] = {}
         self._unread: list[Topic] = []  # they wait for the encoder
         self._read_as: object = None  # the document when that was found
         self._published: object = None
-        self._revises = False
+        self._has_revised = False
         if earlier and earlier._learner and earlier._conditions == self._conditions:
             self.go_on_from(earlier._learner, at_start=True)
-        if session.carried:
+        if session.carried and session.learns:
             self._await(self._log.add_settled())
-
-    @property
-    def name(self) -> str:
-        """Of this document, in the keys of its evidence."""
-        return str(self._number)
 
     @property
     def learner(self) -> Learner:
@@ -63,7 +59,7 @@ class Learning:
     @property
     def evidence(self) -> dict[EvidenceKey, Evidence]:
         """What this document has taught."""
-        return self._learner.evidence_of(self.name) if self._learner else {}
+        return self._learner.evidence_of(self._name) if self._learner else {}
 
     @property
     def complete(self) -> bool:
@@ -75,7 +71,7 @@ class Learning:
 
         `at_start` says that nothing has been shown yet, so that all may change at once.
         """
-        own, other = self.evidence, learner.evidence_of(self.name)
+        own, other = self.evidence, learner.evidence_of(self._name)
         differing = (key for key in own | other if own.get(key) is not other.get(key))
         self._learner = learner
         self._pending |= dict.fromkeys((key.part, key.sentence) for key in differing)
@@ -88,17 +84,24 @@ class Learning:
         if tokens := self._session.document.tokens.covering((start, end)):
             self._spans.see(tokens)
 
+    def sentences_to_learn(self) -> set[int]:
+        """The first tokens of those whose word vectors are needed."""
+        while self._log.behind:
+            self._await(self._log.follow())
+        return {start for _, start in self._pending}
+
     def update(self, shown_end: int) -> None:
         while self.step(shown_end):
             pass
 
-    def step(self, shown_end: int) -> bool:
+    def step(self, shown_end: int, revises: bool = True) -> bool:
         """Do a few milliseconds of work, and say whether there is more.
 
-        The sentence of the cursor ends at the offset `shown_end`.
+        The sentence of the cursor ends at the offset `shown_end`. Unless it `revises`, all the
+        mentions stay as they are.
         """
         self.see(shown_end - 1, shown_end)
-        return self.learn() or (self._ready and self._publish(shown_end))
+        return self.learn() or (self._ready and self._publish(shown_end, revises))
 
     def learn(self) -> bool:
         """The part of `step` that changes no suggestion."""
@@ -146,7 +149,7 @@ class Learning:
             elif part in parts:
                 self._pending[part, start] = None
         for topic in list(self._pending)[:-_MOST_PENDING]:
-            key = EvidenceKey(self.name, *topic)
+            key = EvidenceKey(self._name, *topic)
             if self.learner.digest(key) is None:
                 del self._pending[topic]
 
@@ -171,7 +174,7 @@ class Learning:
         return bool(self._log.actions[part, following])
 
     def _learn(self, part: str, start: int) -> None:
-        key, tokens = EvidenceKey(self.name, part, start), self._session.document.tokens
+        key, tokens = EvidenceKey(self._name, part, start), self._session.document.tokens
         sentence = tokens.sentence_around(start)
         if sentence.start != start or not self._is_work(part, sentence):
             self.learner.forget(key)
@@ -185,16 +188,16 @@ class Learning:
             else:
                 self.learner.forget(key)
 
-    def _publish(self, shown_end: int) -> bool:
+    def _publish(self, shown_end: int, revises: bool) -> bool:
         """Bring all that comes after the sentence of the cursor into line with the layer."""
         session, layer = self._session, self.learner.layer
         shown = session.current_suggestions()
-        if self._published == (layer, shown_end, shown.document, shown.order):
+        if self._published == (layer, shown_end, revises, shown.document, shown.order):
             return False
         tokens = session.document.tokens
         sentence = tokens.sentence_around(tokens.covering((shown_end, shown_end)).stop - 1)
         session.layer = layer
-        if not self._revise(sentence.stop, at_once=False):
+        if revises and not self._revise(sentence.stop, at_once=False):
             return True
         if layer is not shown.layer or not session.suggestions_current:
             latest, was = session.current_suggestions(), shown.ranking
@@ -207,13 +210,13 @@ class Learning:
                 layer=layer,
                 kept=(sentence, shown.layer_at(sentence.start)),
             )
-        self._published = layer, shown_end, shown.document, session.annotation.order
+        self._published = layer, shown_end, revises, shown.document, session.annotation.order
         return True
 
     def _revise(self, token: int, at_once: bool) -> bool:
         """Whether the proposals after a token are now what the layer would make."""
-        self._revises |= self.learner.has_learned(SPANS)
-        if not (self._revises and self._proposes) or self._session.annotation.facts.finished:
+        self._has_revised |= self.learner.has_learned(SPANS)
+        if not (self._has_revised and self._proposes) or self._session.annotation.facts.finished:
             return True
         wanted = self._spans.wanted(token, self.learner.layer.parts.get(SPANS), at_once)
         if wanted is not None:

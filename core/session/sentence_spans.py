@@ -11,7 +11,8 @@ from corefmap.core.model.proposals import ScoredSpans, SpanCandidates, scored_sp
 from corefmap.core.model.team_layer import LayerPart
 from corefmap.core.session.session import Session
 
-LOOK_AHEAD = 800  # tokens after the cursor in which proposals may change
+_LOOK_AHEAD = 800  # unseen tokens in which proposals may change at one time
+_LONGEST_PAGE = 2500  # tokens after the cursor that may have been seen
 _SENTENCES_AHEAD = 2  # with a proposal
 
 
@@ -21,7 +22,7 @@ class SentenceSpans:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._scored: LRUCache[range, tuple[ScoredSpans, SpanCandidates]] = LRUCache(
-            2 * LOOK_AHEAD, lambda each: len(each[0].tokens)
+            2 * _LOOK_AHEAD, lambda each: len(each[0].tokens)
         )
         self._seen: set[int] = set()  # the first tokens of sentences
 
@@ -57,12 +58,13 @@ class SentenceSpans:
         """
         document, found = self._session.document, {}
         tokens, fresh = document.tokens, False
-        while token < len(tokens) and sum(map(bool, found.values())) < _SENTENCES_AHEAD:
+        stop = min(len(tokens), token + _LONGEST_PAGE + _LOOK_AHEAD)
+        while token < stop and sum(map(bool, found.values())) < _SENTENCES_AHEAD:
             sentence = tokens.sentence_around(token)
             token = sentence.stop
             if sentence.start in self._seen or len(sentence) > LONGEST_SENTENCE:
                 continue
-            far = sum(map(len, found)) + len(sentence) > LOOK_AHEAD
+            far = sum(map(len, found)) + len(sentence) > _LOOK_AHEAD
             if far or not self.is_read(sentence) or not self._is_open(sentence):
                 break
             if sentence not in self._scored:

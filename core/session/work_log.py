@@ -8,6 +8,7 @@ from corefmap.core.annotation.history import UndoStep
 from corefmap.core.model.team_layer import LINKS, SPANS
 from corefmap.core.session.session import Session
 
+_CARRIED = 2000  # mentions, the last ones
 _AT_A_TIME = 200  # actions; a long history is taken in between many keys
 
 Topic = tuple[str, int]
@@ -43,10 +44,10 @@ class WorkLog:
     def add_settled(self) -> list[Topic]:
         """Count all that is annotated as the annotator's work, as it is in a carried journal."""
         annotation = self._session.annotation
-        settled = annotation.order.starts[annotation.rows.settled].tolist()
+        settled = annotation.order.starts[annotation.rows.settled][-_CARRIED:].tolist()
         found = [(part, start) for start in settled for part in (SPANS, LINKS)]
         for name, notes in annotation.facts.notes.items():
-            found += [(name, annotation.facts.mentions[id].start) for id in notes]
+            found += [(name, annotation.facts.mentions[id].start) for id in list(notes)[-_CARRIED:]]
         topics = sorted(set(self._in_sentences(iter(found))), key=lambda topic: topic[::-1])
         self.actions.update(topics)
         return topics
