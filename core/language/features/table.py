@@ -18,6 +18,13 @@ from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.language.tree import Tree
 
 _FIELDS = len(fields(Phrase))
+_OWN_COLUMNS = (
+    "sentence",
+    "paragraph",
+    "quotation",
+    "speaker",
+    "addressee",
+)  # rest on no other row
 
 
 class Serials:
@@ -118,6 +125,15 @@ class MentionTable(Phrase[IntArray]):
         columns = self.discourse.columns
         return self.rows_headed_by(columns.speakers[columns.answers[self.quotation]])
 
+    @cached_property
+    def next_string(self) -> IntArray:
+        """The next row with the same words, or a number past any row."""
+        return _next_alike(self.string)
+
+    @cached_property
+    def next_lemma(self) -> IntArray:
+        return _next_alike(self.lemma)
+
     def rows_headed_by(self, tokens: IntArray) -> IntArray:
         """The longest mention with each head, though "Ada" goes before "Ada and Bo"."""
         return self._row_of_head[tokens]
@@ -166,14 +182,23 @@ def describe(
     middle = np.empty((len(values), len(changed)), np.int32)
     middle[:, rows != NONE] = values[:, rows[rows != NONE]]
     middle[:, rows == NONE] = _described(list(compress(changed, rows == NONE)), discourse)
-    values = np.hstack([values[:, :before], middle, values[:, len(old) - after : len(old)]])
+
+    def spliced(earlier: IntArray, middle: IntArray) -> IntArray:
+        ends = earlier[..., :before], earlier[..., len(old) - after : len(old)]
+        return np.concatenate([ends[0], middle, ends[1]], -1)
+
+    values = spliced(values, middle)
     if discourse is not previous.discourse or document.vectors is not previous.document.vectors:
         return MentionTable(document, mentions, values, discourse)
     numbering, serials = previous.numbering, previous.serials
     new = numbering.next(len(changed))
     new[rows != NONE] = serials[rows[rows != NONE]]
-    serials = np.hstack([serials[:before], new, serials[len(old) - after : len(old)]])
-    return MentionTable(document, mentions, values, discourse, (numbering, serials))
+    table = MentionTable(document, mentions, values, discourse, (numbering, spliced(serials, new)))
+    part = MentionTable(document, changed, middle, discourse)
+    for name in _OWN_COLUMNS:
+        if name in vars(previous):
+            setattr(table, name, spliced(getattr(previous, name), getattr(part, name)))
+    return table
 
 
 def _shared(a: Iterable[Mention], b: Iterable[Mention], most: int) -> int:
@@ -203,3 +228,12 @@ def _described(mentions: Sequence[Mention], discourse: Discourse) -> IntArray:
 
 def _last_at_or_before(edges: IntArray, places: IntArray) -> IntArray:
     return (edges.searchsorted(places, "right") - 1).astype(np.int32)
+
+
+def _next_alike(codes: IntArray) -> IntArray:
+    """The next row with each row's code, or a number past any row."""
+    keys = np.sort(codes.astype(np.int64) << 32 | np.arange(len(codes)))
+    rows, alike = keys & 0xFFFFFFFF, keys[1:] >> 32 == keys[:-1] >> 32
+    found = np.full(len(codes), 1 << 30, np.int32)
+    found[rows[:-1][alike]] = rows[1:][alike]
+    return found

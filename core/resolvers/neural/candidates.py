@@ -57,7 +57,7 @@ class Shortlists:
     """The earlier mentions from which each mention's candidates are chosen."""
 
     def __init__(self, comparisons: Comparisons) -> None:
-        self._comparisons, self.table = comparisons, comparisons.table
+        self.table = comparisons.table
         self._antecedents = Antecedents(self.table, _WINDOW)
         self._distant: dict[int, IntArray] = {}
 
@@ -81,7 +81,7 @@ class Shortlists:
 
     def _features(self, shortlist: IntArray, rows: IntArray) -> Columns:
         """Each is shaped like `shortlist`."""
-        table, comparisons = self.table, self._comparisons
+        table = self.table
         earlier, later = shortlist.astype(np.intp), rows[:, None]
 
         def same(column: IntArray) -> np.ndarray:
@@ -114,7 +114,7 @@ class Shortlists:
             "pronoun": kinds == Kind.PRONOUN,
             "name": kinds == Kind.NAME,
             "subject": table.role[earlier] == Role.SUBJECT,
-            "repeated since": comparisons.next_string[earlier] < later,
+            "repeated since": table.next_string[earlier] < later,
             "same voice": voiced & same(table.speaker) & same(table.person),
             "is meant": voiced & (meant > 0) & (names_them | speaks_as_them),
         }

@@ -14,7 +14,6 @@ from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.lexicon.word_vectors import unit
 from corefmap.core.language.pipeline.spelling import plain_spelling
 from corefmap.core.resolvers.arrays import Floats, LazyRows, scaled, shared_store
-from corefmap.core.resolvers.neural.mention_features import next_alike
 
 Columns = dict[str, np.ndarray]
 COMPARISONS = 111  # with any other number, the models must be trained again
@@ -26,6 +25,7 @@ _MARKS = re.compile(r"[\u0300-\u036f]|\W")
 _TRIGRAMS = 128  # buckets
 _ANCESTORS = 5  # tokens above a head that are looked at
 _LEAD_INS = ("(", ",", ":", '"', "AUX", "ADP", "CCONJ", "SCONJ", "VERB")  # words or tags
+_SUBJECTS = 4  # the class after those of `_pronoun_class`
 _REACH = 3  # tokens before a mention in which they are looked for
 
 
@@ -61,9 +61,7 @@ class Comparisons:
         table, earlier, later = self.table, links.earlier, links.later
         sentences = links.distance(table.sentence)
         gap = table.first[later] - table.stop[earlier]
-        fitting = self._fitting_counts
-        fits = self.pronoun_class[later]
-        rivals = fitting[fits, later] - fitting[fits, earlier + 1]
+        rivals = self._between(links, _pronoun_class(table, later))
         return {
             "mentions apart": scaled(later - earlier, 400),
             "sentences apart": scaled(sentences, 50),
@@ -80,9 +78,9 @@ class Comparisons:
             "governs it": table.governor[earlier] == table.head[later],
             "rivals between": scaled(rivals, 30),
             "no rival between": rivals == 0,
-            "subjects between": scaled(fitting[-1, later] - fitting[-1, earlier + 1], 20),
-            "words recur between": self.next_string[earlier] < later,
-            "head recurs between": self._next_lemma[earlier] < later,
+            "subjects between": scaled(self._between(links, _SUBJECTS), 20),
+            "words recur between": table.next_string[earlier] < later,
+            "head recurs between": table.next_lemma[earlier] < later,
         }
 
     def _wording(self, links: Links) -> Columns:
@@ -216,29 +214,20 @@ class Comparisons:
         return found
 
     @cached_property
-    def next_string(self) -> IntArray:
-        return next_alike(self.table.string)
-
-    @cached_property
-    def _next_lemma(self) -> IntArray:
-        return next_alike(self.table.lemma)
-
-    @cached_property
     def _inner(self) -> IntArray:
         """The head of the first mention inside each, such as a possessor; else 0."""
         table = self.table
         return np.hstack([np.where(table.end[1:] <= table.end[:-1], table.lemma[1:], 0), 0])
 
-    @cached_property
-    def pronoun_class(self) -> IntArray:
-        """0 to 3, for a mention that "he", "she", "it" or "they" would fit best."""
-        table = self.table
-        by_gender = np.array([2, 0, 1, 0, 2, 2, 2, 2], np.int32)[table.gender]
-        return np.where(table.number == Number.PLURAL, 3, by_gender)
+    def _between(self, links: Links, classes: np.ndarray | int) -> np.ndarray:
+        """How many mentions of a class lie between the ends of each link."""
+        places, start = self._fitting, classes * len(self.table)
+        before = places.searchsorted(start + links.later)
+        return before - places.searchsorted(start + links.earlier + 1)
 
     @cached_property
-    def _fitting_counts(self) -> IntArray:
-        """How many mentions before each row fit each pronoun class; last, how many are subjects."""
+    def _fitting(self) -> np.ndarray:
+        """For each mention that fits a class, the class times the number of rows, plus its row."""
         table = self.table
         third = (table.person == 3) & (table.kind != Kind.OTHER)
         single = third & (table.number != Number.PLURAL)
@@ -249,4 +238,10 @@ class Comparisons:
             third & (table.number != Number.SINGULAR),
             table.role == Role.SUBJECT,
         ]
-        return np.pad(np.cumsum(fits, 1, np.int32), ((0, 0), (1, 0)))
+        return np.flatnonzero(np.hstack(fits))
+
+
+def _pronoun_class(table: MentionTable, rows: np.ndarray) -> np.ndarray:
+    """0 to 3, for a mention that "he", "she", "it" or "they" would fit best."""
+    by_gender = np.array([2, 0, 1, 0, 2, 2, 2, 2])[table.gender[rows]]
+    return np.where(table.number[rows] == Number.PLURAL, 3, by_gender)

@@ -54,7 +54,9 @@ class MentionFeatures:
     def _counts(self, rows: IntArray) -> list[np.ndarray]:
         table = self._table
         low, high = np.maximum(rows - _AROUND, 0), np.minimum(rows + _AROUND, len(table) - 1)
-        pronouns, lone = (sums[high + 1] - sums[low] for sums in self._running_counts)
+        pronouns, lone = (
+            each.searchsorted(high + 1) - each.searchsorted(low) for each in self._counted
+        )
         others = high + 1 - low - pronouns
         lemmas, strings = self._frequencies
         # The constants pull a short text towards what is usual.
@@ -77,20 +79,11 @@ class MentionFeatures:
         return np.bincount(self._table.lemma), np.bincount(self._table.string)
 
     @cached_property
-    def _running_counts(self) -> list[IntArray]:
-        """Of pronouns, and of the other mentions whose head does not recur nearby."""
+    def _counted(self) -> list[np.ndarray]:
+        """The rows of pronouns, and of the other mentions whose head does not recur nearby."""
         table = self._table
         pronouns = table.kind == Kind.PRONOUN
-        following = next_alike(table.lemma)
+        following = table.next_lemma
         recurs = following - np.arange(len(table)) < 2 * _AROUND
         recurs[following[recurs]] = True
-        return [np.hstack([0, np.cumsum(flags)]) for flags in (pronouns, ~pronouns & ~recurs)]
-
-
-def next_alike(codes: IntArray) -> IntArray:
-    """The next row with each row's code, or a number past any row."""
-    keys = np.sort(codes.astype(np.int64) << 32 | np.arange(len(codes)))
-    rows, alike = keys & 0xFFFFFFFF, keys[1:] >> 32 == keys[:-1] >> 32
-    found = np.full(len(codes), 1 << 30, np.int32)
-    found[rows[:-1][alike]] = rows[1:][alike]
-    return found
+        return [np.flatnonzero(flags) for flags in (pronouns, ~pronouns & ~recurs)]
