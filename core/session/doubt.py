@@ -100,13 +100,13 @@ def statement(session: Session, doubt: Doubt, sure: bool = False) -> str:
     return f"{_quoted(session, doubt)} {better_choice(session, doubt, sure)}"
 
 
-def mend(session: Session, doubt: Doubt) -> None:
+def mend(session: Session, doubt: Doubt, batch: str = "") -> None:
     """Make the better choice, as one undo step."""
     if not is_open(session, doubt):
         raise CorefmapError("the annotation has changed here", "look for doubts again")
     row, antecedent = rows_of(session, doubt)
     id, entity = (None if each is None else session.id(each) for each in (row, antecedent))
-    with session.act(statement(session, doubt, True), row, "suggestion") as annotation:
+    with session.act(statement(session, doubt, True), row, "suggestion", batch) as annotation:
         if id is None:
             _link(annotation, marking.add(annotation, doubt.spans), entity, False)
         elif doubt.better:
@@ -117,11 +117,11 @@ def mend(session: Session, doubt: Doubt) -> None:
             _link(annotation, id, entity, doubt.with_later)
 
 
-def dismiss(session: Session, doubt: Doubt) -> None:
+def dismiss(session: Session, doubt: Doubt, batch: str = "") -> None:
     """Keep the annotation as it is, and record that, so that the doubt is not listed again."""
     row, _ = rows_of(session, doubt)
     what = f"leave {_quoted(session, doubt)} {'unmarked' if row is None else 'as it is'}"
-    with session.act(what, row) as annotation:
+    with session.act(what, row, batch=batch) as annotation:
         annotation.edit(Dismiss(*doubt.key, True))
         if row is not None and doubt.kind == "link":
             settle_in_place(annotation, session.id(row))

@@ -50,7 +50,9 @@ class ShownList(ListDialog):
 
 
 class DecisionList(ShownList):
-    """Its highlight stays with an item while others come and go, and follows an undo."""
+    """Doubts. The highlight stays with one while others come and go, and follows an undo."""
+
+    title = "Doubts"
 
     def __init__(self, ui: UiState) -> None:
         super().__init__(ui)
@@ -60,6 +62,18 @@ class DecisionList(ShownList):
     def place_of(self, item: Any) -> object:
         """What an item is known by, though it is found again."""
         raise NotImplementedError
+
+    def activity(self) -> str:
+        """Empty once the search is done."""
+        raise NotImplementedError
+
+    def detail(self) -> str:
+        return self.activity() or "the chance of an error, and the better choice"
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        nothing = "" if self.activity() else "The model doubts nothing here."
+        self.empty = "No doubt has those words." if self.query else nothing
+        return super().paint(width, height)
 
     def deciding(self) -> Any:
         """The highlighted item, once it has been on the screen."""
@@ -86,31 +100,26 @@ class DecisionList(ShownList):
 class DoubtDialog(DocumentDialog, DecisionList):
     """The places that the model doubts most, each with its better choice."""
 
-    title = "Doubts"
     own_contexts = ("doubts",)
 
     def __init__(self, state: DocumentState, doubts: DoubtState) -> None:
         super().__init__(state)
         self.doubts = doubts
 
-    @property
-    def empty(self) -> str:  # type: ignore[override]
-        if self.query or self.doubts.activity():
-            return "No doubt has those words." if self.query else ""
-        return "The model doubts nothing here."
-
     def version(self) -> object:
         return super().version(), id(self.doubts.listed())
 
+    def activity(self) -> str:
+        return self.doubts.activity()
+
     def detail(self) -> str:
-        capped = len(self.doubts.listed()) == MOST_LISTED
-        return self.doubts.activity() or "how likely an error is" + "; more will follow" * capped
+        return super().detail() + "; more will follow" * (len(self.doubts.listed()) == MOST_LISTED)
 
     def everything(self) -> Sequence[Doubt]:
         return self.doubts.listed()
 
-    def place_of(self, item: Doubt | None) -> object:
-        return item and item.spans
+    def place_of(self, item: Doubt) -> object:
+        return item.spans
 
     def draw(self, item: Doubt, width: int) -> Line:
         session, (row, _) = self.session, rows_of(self.session, item)

@@ -7,6 +7,7 @@ from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed
 from corefmap.tui.state.diff import DiffState
 
+_LEGEND = "! differs · { } is not marked on that side"
 _KIND_WIDTH = len("missing ")
 
 
@@ -20,7 +21,8 @@ def difference_pane(state: DiffState, width: int, height: int) -> list[Line]:
     if len(lines) > height - 2:
         lines = [error_kind(kind).add(words) for kind, words in told]
     place = f"{bisect_left(state.stops, row) + 1:,} of {len(state.stops):,}"
-    return boxed(lines, width, height, "Difference", f"{place} · {errors[0].mention_class}")
+    detail, legend = f"{place} · {errors[0].mention_class}", Line(_LEGEND, "dim")
+    return boxed(lines, width, height, "Difference", detail, note=legend)
 
 
 def error_kind(kind: ErrorKind) -> Line:

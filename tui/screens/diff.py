@@ -6,20 +6,20 @@ from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.evaluation.diff import SIDES, DocumentDiff
 from corefmap.core.session import SessionOptions
+from corefmap.tui.actions.table import all_commands
 from corefmap.tui.panes.differences import difference_pane
 from corefmap.tui.panes.text import TextPane
 from corefmap.tui.render.box import beside
 from corefmap.tui.render.line import Line, joined
 from corefmap.tui.screens.document import DocumentScreen
 from corefmap.tui.state.diff import DiffState
+from corefmap.tui.state.document import PANES
 from corefmap.tui.state.ui import UiState
 
 _LEAST_FOR_BOTH = 10  # rows in which the texts and the explanation fit one above the other
 _TITLES = dict(zip(SIDES, ("Key", "Response"), strict=True))
-_EDITING = {  # commands that the footer would offer
-    *("text.select", "document.undo", "map.same", "map.different"),
-    *("matrix.same", "matrix.different", "matrix.retract", "matrix.link_and_follow"),
-}
+# Of the panes' own commands, the footer offers only these: most others would edit.
+_OFFERED = {"matrix.zoom", "matrix.why", "map.links", "map.plane", "document.next_pane"}
 
 
 class DiffScreen(DocumentScreen):
@@ -43,9 +43,12 @@ class DiffScreen(DocumentScreen):
         self._options, self._back = options, back
         self._key_text = TextPane(self.state.key)
         for text, name in zip((self._key_text, self.text), names, strict=True):
-            text.title, text.everything = _TITLES.get(name, name), True
+            text.title = _TITLES.get(name, name)
             text.marks.update(dict.fromkeys(self.state.errors, "!"))
-        self.switched_off |= _EDITING
+        in_panes = {
+            id for id, each in all_commands().items() if each.context in (*PANES, "document")
+        }
+        self.switched_off |= in_panes - _OFFERED
         self.state.sync()
 
     def turn_to(self, step: int) -> "DiffState":
@@ -83,10 +86,10 @@ class DiffScreen(DocumentScreen):
 
     def reading_panes(self, width: int, height: int) -> list[Line]:
         if height < _LEAST_FOR_BOTH and self.state.focus != "text":
-            return self._texts(width, height)
+            return self.text_panes(width, height)
         lower = 4 if height < 20 else 5
-        return [*self._texts(width, height - lower), *difference_pane(self.state, width, lower)]
+        return [*self.text_panes(width, height - lower), *difference_pane(self.state, width, lower)]
 
-    def _texts(self, width: int, height: int) -> list[Line]:
+    def text_panes(self, width: int, height: int) -> list[Line]:
         left = width // 2
         return beside(self._key_text.paint(left, height), self.text.paint(width - left, height))

@@ -1,0 +1,136 @@
+"""The doubts of all documents of a folder, from `corefmap doubts` in a process of its own."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from corefmap.core.errors import CorefmapError
+from corefmap.core.parallel import COMMAND
+from corefmap.core.project import folder_actions
+from corefmap.core.project.cited_doubts import CitedDoubt, DocumentDoubts
+from corefmap.core.project.folder import DocumentKey, FolderEntry
+from corefmap.core.project.folder_actions import ReversalPlan
+from corefmap.core.session import Session
+from corefmap.core.session.doubt import WORTH_A_LOOK, Doubt, better_choice, is_open
+from corefmap.tui.background import BatchedJob, running
+from corefmap.tui.state.folder_entries import FolderEntries
+from corefmap.tui.state.folder_writer import FolderWriter
+from corefmap.tui.state.ui import UiState
+
+
+class EntryDoubt(NamedTuple):
+    """A doubt with the document that it is about."""
+
+    entry: FolderEntry
+    cited: CitedDoubt
+
+
+class FolderDoubts:
+    """Those that are worth a look, least likely first, and the decisions that were made on them."""
+
+    def __init__(self, entries: FolderEntries, writer: FolderWriter, ui: UiState) -> None:
+        self._entries, self._writer, self._ui = entries, writer, ui
+        self.folder = entries.folder
+        self.listed: list[EntryDoubt] = []  # a new one at each change
+        self._process: subprocess.Popen[bytes] | None = None
+        self._job: BatchedJob[list[EntryDoubt]] | None = None
+        self._decided: list[tuple[ReversalPlan, list[EntryDoubt]]] = []  # with those that it closed
+
+    def activity(self) -> str:
+        if not (self._job and running(self._job)):
+            return ""
+        return f"read {self._job.count:,} of {len(self._entries.all):,} documents"
+
+    def search(self) -> None:
+        self.close()
+        self.listed, self._decided = [], []
+        self._job = BatchedJob(self._ui.background, self._found(self._entries.all), self._take)
+
+    def decide(self, item: EntryDoubt, decision: Callable[[Session, Doubt, str], None]) -> None:
+        """`decision` gets the id of an action of the folder. Doubts that it alters are dropped."""
+        action, closed = self._writer.new_action(""), list[EntryDoubt]()
+        others = [each for each in self.listed if each.entry is item.entry]
+
+        def change(session: Session) -> None:
+            before = [_as_it_stands(session, each) for each in others]
+            decision(session, item.cited.doubt, action.batch)
+            action.what = session.annotation.history.done[-1].action.what
+            now = zip(others, before, strict=True)
+            closed.extend(e for e, was in now if not was or was != _as_it_stands(session, e))
+
+        folder_actions.change_document(self.folder, item.entry, change)
+        self._decided.append((ReversalPlan(action, True, [item.entry], [], False), closed))
+        self._drop(closed)
+        self._done(item.entry, action.what)
+
+    def undo(self) -> None:
+        if not self._decided:
+            raise CorefmapError("nothing was decided in this list", "undo in the list of documents")
+        plan, closed = self._decided[-1]
+        folder_actions.reverse_in_document(self.folder, plan, plan.entries[0])
+        self._decided.pop()
+        self._take([closed])
+        self._done(plan.entries[0], f"undone: {plan.action.what}")
+
+    def after_visit(self, session: Session, key: DocumentKey) -> None:
+        """Drop the doubts that work in a document has closed."""
+        own = (each for each in self.listed if each.entry.key == key)
+        self._drop([each for each in own if not is_open(session, each.cited.doubt)])
+
+    def close(self) -> None:
+        if self._job:
+            self._job.stop()
+        if self._process:
+            self._process.terminate()
+
+    def _found(self, entries: list[FolderEntry]) -> Iterator[list[EntryDoubt]]:
+        folder = self.folder
+        known = {(os.fsencode(folder.source(e).absolute()), e.part): e for e in entries}
+        decode = msgspec.json.Decoder(DocumentDoubts).decode
+        with tempfile.TemporaryFile() as errors:
+            self._process = process = subprocess.Popen(
+                self._command(), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors
+            )
+            with process:
+                for line in process.stdout or ():
+                    document = decode(line)
+                    entry = known.get((document.file, document.part))
+                    doubts = (e for e in document.doubts if e.doubt.confidence < WORTH_A_LOOK)
+                    yield [EntryDoubt(entry, each) for each in doubts if entry]
+            errors.seek(0)
+            told = errors.read().decode(errors="replace").splitlines()
+        if process.returncode == 2:
+            raise CorefmapError("the documents could not be searched", told[-1])
+        if left_out := [line for line in told if line.startswith("left out: ")]:
+            self._ui.background.post(self._ui.say, left_out[0], "warning")
+
+    def _command(self) -> list[str]:
+        folder, options = self.folder, self.folder.options
+        settings = options.resolver
+        given = {"as": options.annotator, "from": folder.sources.format, "lang": settings.lang}
+        given |= {"pipeline": options.pipeline, "model": settings.model}
+        given["scheme"] = settings.scheme if options.scheme_asked else None
+        flags = (f"--{name}={value}" for name, value in given.items() if value)
+        return [*COMMAND, "doubts", str(folder.path.absolute()), "--stream", *flags]
+
+    def _take(self, batch: list[list[EntryDoubt]]) -> None:
+        if found := [each for doubts in batch for each in doubts]:
+            self.listed = sorted(self.listed + found, key=lambda each: each.cited.doubt.confidence)
+
+    def _drop(self, closed: list[EntryDoubt]) -> None:
+        gone = set(map(id, closed))
+        self.listed = [each for each in self.listed if id(each) not in gone]
+
+    def _done(self, entry: FolderEntry, what: str) -> None:
+        self._entries.refresh([entry.file])
+        self._ui.say(f"{self.folder.title(entry)}: {what}")
+
+
+def _as_it_stands(session: Session, item: EntryDoubt) -> str:
+    """Empty for a doubt that is closed."""
+    doubt = item.cited.doubt
+    return better_choice(session, doubt) if is_open(session, doubt) else ""
