@@ -49,7 +49,7 @@ class CorefmapApp(App[None], inherit_bindings=False):
     @property
     def busy(self) -> bool:
         """Whether background work is under way, or keys are waiting."""
-        return not self._started or self.ui.background.busy or bool(self.ui.waiting)
+        return not self._started or self.ui.background.busy or bool(self.ui.waiting or self._pause)
 
     def compose(self) -> ComposeResult:
         yield self.frame_widget
@@ -126,8 +126,13 @@ class CorefmapApp(App[None], inherit_bindings=False):
         self.ui.say(crash.report(error), "error")
 
     def _look_ahead(self) -> None:
+        def work() -> None:
+            if self.shown.look_ahead():  # a key that has come meanwhile goes first
+                self._pause = asyncio.get_running_loop().call_later(_PAUSE / 3, self._look_ahead)
+
+        self._pause = None
         if not (self._leaving or self._redraw_due):
-            self._guarded(self.shown.look_ahead)
+            self._guarded(work)
 
     def _start(self) -> None:
         self._started = True

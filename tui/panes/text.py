@@ -37,6 +37,7 @@ class TextPane:
         self._top: Position = 0, 0
         self._size = 80, 12
         self._shown: list[WrappedLine] = []
+        self._marked_stretch: Span = 0, 0
         self._order: object = None
         self._rows_on = lru_cache(500)(self._find_rows)
         self._marked = lru_cache(500)(partial(marked, state.session.document.text))
@@ -47,6 +48,10 @@ class TextPane:
         return [
             word for line in self._shown for word in document.words_within(line.start, line.end)
         ]
+
+    def marked_stretch(self) -> Span:
+        """Of the last frame: the text whose proposals were drawn."""
+        return self._marked_stretch
 
     def word_below(self, word: Span, lines: int) -> Span:
         """About as far along a line that is so many further down, or up."""
@@ -86,6 +91,9 @@ class TextPane:
         room -= len(below)
         page, context, context_first = self._page(spot, sentence, partner, room)
         self._shown = context + page
+        if page:
+            all_marked = self.everything or state.ui.layout.brackets
+            self._marked_stretch = page[0].start, page[-1].end if all_marked else spot
         draw = partial(self._lines, special, self._overlays(), passed, inner)
         lines = draw(page)
         if context and partner is not None and row is not None:

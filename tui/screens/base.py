@@ -57,8 +57,9 @@ class BaseScreen:
             dialog.sync()
             synced = dialog
 
-    def look_ahead(self) -> None:
-        """Between two keys: work out what the next one is likely to need."""
+    def look_ahead(self) -> bool:
+        """Between two keys: work out what the next one may need. True asks for more time."""
+        return False
 
     def close(self) -> list[str]:
         """Release everything, and return what the person must be told."""

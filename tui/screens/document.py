@@ -10,6 +10,7 @@ from corefmap.tui import crash
 from corefmap.tui.analysis_worker import AnalysisWorker
 from corefmap.tui.commands import Command, NotReady
 from corefmap.tui.dialogs.document_links import DocumentSweepPreview, NodeLinkList
+from corefmap.tui.learning_worker import LearningWorker
 from corefmap.tui.panes.choices import ChoicesPane
 from corefmap.tui.panes.document_map import DocumentMapPane
 from corefmap.tui.panes.map import MapPane
@@ -32,6 +33,7 @@ class DocumentScreen(BaseScreen):
         self.state, self.session = state, state.session
         self.analysis_worker = AnalysisWorker(self.session)
         self.text, self.choices = TextPane(state), ChoicesPane(state)
+        self.learning_worker = LearningWorker(state, self.text.marked_stretch)
         self.matrix, self.map = MatrixPane(state), DocumentMapPane(state)
         self.doubts = DoubtState(state, self.text.marks)
         self.folder_map: Callable[[], MapPane] | None = None  # of the folder that it lies in
@@ -50,6 +52,7 @@ class DocumentScreen(BaseScreen):
 
     def start(self) -> None:
         self.analysis_worker.start(self.ui.background)
+        self.learning_worker.start()
 
     def changed_outside(self) -> bool:
         journal = self.session.journal
@@ -60,6 +63,7 @@ class DocumentScreen(BaseScreen):
         return before != journal.trouble
 
     def sync(self) -> None:
+        self.learning_worker.sync()
         self.state.sync()
         self.state.letters.sync()
         self.analysis_worker.sync(self.state.cursor.row)
@@ -67,9 +71,10 @@ class DocumentScreen(BaseScreen):
         self.doubts.sync()
         super().sync()
 
-    def look_ahead(self) -> None:
+    def look_ahead(self) -> bool:
         if (row := self.state.cursor.row) is not None:
             self.matrix.grid.look_ahead(self.state.reading.look_ahead(row))
+        return self.learning_worker.step()
 
     def list_links(self) -> None:
         NodeLinkList(self.state, self.map).open()
@@ -113,6 +118,7 @@ class DocumentScreen(BaseScreen):
             except (OSError, CorefmapError):
                 told.append(f"{trouble}: your latest work is NOT SAVED")
         self.session.close()
+        self.learning_worker.close()
         return told
 
     def own_contexts(self) -> list[str]:

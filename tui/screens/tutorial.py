@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from corefmap.core.annotation import Annotation, cells
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Document, Mention, Span
-from corefmap.core.session import Session, entities
+from corefmap.core.session import Session, SessionOptions, entities
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed
 from corefmap.tui.screens.document import DocumentScreen
@@ -142,7 +142,8 @@ class TutorialScreen(DocumentScreen):
 
     def __init__(self) -> None:
         snapshot, self.answers = _exercise()
-        session = Session(snapshot.document, Annotation.imported(snapshot))
+        options = SessionOptions(learns=False)  # the lessons name what is suggested
+        session = Session(snapshot.document, Annotation.imported(snapshot), options)
         session.proposes = False
         super().__init__(DocumentState(session, UiState()))
         self.lesson = 0
