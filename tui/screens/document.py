@@ -142,8 +142,11 @@ class DocumentScreen(BaseScreen):
         return status_line(self.state, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        panes = Painters(self.text.paint, self.reading_panes, self.matrix.paint, self.map.paint)
+        panes = Painters(self.text_panes, self.reading_panes, self.matrix.paint, self.map.paint)
         return self.map.within(width, height, lambda: arrange(self.state, panes, width, height))
+
+    def text_panes(self, width: int, height: int) -> list[Line]:
+        return self.text.paint(width, height)
 
     def reading_panes(self, width: int, height: int) -> list[Line]:
         return text_and_choices(self.text.paint, self.choices.paint, width, height)
