@@ -36,7 +36,8 @@ def analyser_for(
     trained = pipeline is not None and Path(pipeline, DETECTOR_FILE).exists()
     detector = (CRF if trained else settings.detector) if proposes else None
     model = chosen_model(settings) if encodes or detector == MODEL else ChosenModel(None)
-    return Analyser(settings.lang, model.folder, pipeline, settings.scheme, detector, model.layer)
+    chosen = settings.scheme, detector, model.layer, settings.mention_types
+    return Analyser(settings.lang, model.folder, pipeline, *chosen)
 
 
 def analysed(
