@@ -152,26 +152,28 @@ class Cast:
         ids = {self.current_id(id) for word in words for id in self._by_word.get(word, ())}
         return [self.members[id] for id in sorted(ids) if id in self.members]
 
-    def completing(self, query: str, known_names: bool = True) -> set[str]:
-        """The ids of those for which each word of the query begins a word of some name.
+    def matching(
+        self, query: str, known_names: bool = True, likeliest: Iterable[str] = ()
+    ) -> list[Member]:
+        """Those for which each word of the query begins a word of some name, the likeliest first.
 
+        A typed letter leads, and then whole words do: "Mr" finds "Mr. Lind" before "Mrs. Lind".
         Without `known_names`, only a member's own name counts, and not those in the documents.
         """
-        found = set(self.members)
+        found, whole = set(self.members), Counter[str]()
         for typed in words_of(query):
             begun = (ids for word, ids in list(self._by_word.items()) if word.startswith(typed))
             stored = set[str]().union(*begun)
             found &= stored | set(map(self.current_id, stored & self._into.keys()))
+            whole.update(map(self.current_id, self._by_word.get(typed, ())))
             if not known_names:
                 own = ((id, words_of(self.members[id].name)) for id in found)
                 found = {id for id, words in own if any(each.startswith(typed) for each in words)}
-        return found
-
-    def matching(self, query: str, known_names: bool = True) -> list[Member]:
-        """As `completing`, in the order in which they entered. A typed letter leads."""
-        found, lettered = self.completing(query, known_names), self.by_letter.get(query.strip())
-        ids = [*filter(None, [lettered]), *(id for id in self.members if id in found)]
-        return [self.members[id] for id in dict.fromkeys(ids)]
+        ids = list(filter(found.__contains__, [*likeliest, *self.members]))
+        if whole:
+            ids.sort(key=lambda id: -whole.get(id, 0))
+        lettered = filter(None, [self.by_letter.get(query.strip())])
+        return list(map(self.members.__getitem__, dict.fromkeys([*lettered, *ids])))
 
     def applied(self, snapshot: Snapshot) -> Snapshot:
         """With the ids, names and types that its members have now."""

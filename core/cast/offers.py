@@ -96,12 +96,9 @@ class CastOffers:
 
     def matching(self, query: str, absent: bool = False) -> list[Member]:
         """Those whose names the query begins, the likeliest first. A typed letter leads."""
-        here, expected = self.document_cast.chains if absent else {}, self.expected
-        found = [
-            each for each in self._cast.matching(query, not self._blind) if each.id not in here
-        ]
-        letter = query.strip()
-        return sorted(found, key=lambda m: -2 if m.letter == letter else -expected.get(m.id, 0))
+        here = self.document_cast.chains if absent else {}
+        found = self._cast.matching(query, not self._blind, self.expected)
+        return [each for each in found if each.id not in here]
 
     def other_names(self, member: Member) -> list[str]:
         """The commonest ones in other documents."""

@@ -20,7 +20,7 @@ class CountedMember:
     own: int = 0  # mentions in the person's own work
     names: set[str] = field(default_factory=set)  # that it has in the documents
     other_names: list[str] = field(default_factory=list)
-    searched: str = ""  # all its words in lower case, each after a space
+    searched: str = ""  # all its words in lower case, each between spaces
 
 
 class CastCounts:
@@ -53,12 +53,14 @@ class CastCounts:
             self.members[id].documents += 1
 
     def largest_first(self) -> list[CountedMember]:
-        for each in self.members.values():
+        """Without the nameless entities of single documents, to which some files give ids too."""
+        listed = [each for each in self.members.values() if each.documents > 1 or any(each.names)]
+        for each in listed:
             member = each.member
             each.other_names = sorted(each.names - {"", member.name})
             words = words_of(" ".join([member.name, member.type, *each.other_names]))
-            each.searched = "".join(f" {word}" for word in words)
-        return sorted(self.members.values(), key=lambda each: (-each.mentions, each.member.name))
+            each.searched = f" {' '.join(words)} "
+        return sorted(listed, key=lambda each: (-each.mentions, each.member.name))
 
 
 def _title(shown: ShownVersion, entity: int) -> str:

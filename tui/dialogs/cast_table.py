@@ -60,9 +60,12 @@ class CastTable(WaitingList):
         return found
 
     def matching(self, query: str) -> list[Member]:
-        found = self.members
-        for word in words_of(query):
-            found = [each for each in found if f" {word}" in each.searched]
+        """For completing a name. It also finds those that only the documents know."""
+        words, found = [f" {word}" for word in words_of(query)], self.members
+        for word in words:
+            found = [each for each in found if word in each.searched]
+        if words:
+            found = sorted(found, key=lambda each: -sum(f"{w} " in each.searched for w in words))
         lettered = [each for each in self.members if query and each.member.letter == query.strip()]
         return [each.member for each in dict.fromkeys([*lettered, *found])]
 

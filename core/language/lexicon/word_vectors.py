@@ -45,6 +45,10 @@ class VectorTable:
         )
         self._composed = lru_cache(_REMEMBERED_WORDS)(self._compose)
 
+    def __contains__(self, word: object) -> bool:
+        """Whether it lists a word, by its `key`."""
+        return word in self._index
+
     def meanings(self, words: Sequence[str]) -> Vectors:
         return self._look_up(words, self._meanings, 0)
 

@@ -23,6 +23,9 @@ def command(
     given_mentions: Annotated[
         bool, typer.Option("--given-mentions", help="Keep the input's mentions; find only chains.")
     ] = False,
+    across: Annotated[
+        bool, typer.Option("--across", help="Give entities that documents share one id.")
+    ] = False,
     annotator: As = None,
     from_: From = None,
     to: To = None,
@@ -38,8 +41,12 @@ def command(
     each anaphor replaced by its entity's best name. A file of a folder that cannot be read is
     named and left out, and the exit status is then 2.
 
+    With --across, documents that have their main names in common are resolved as one text, in the
+    order of their file names. Other documents share only entities with the same full name.
+
     Example: corefmap resolve texts/ resolved/ --to conllu
     """
+    from corefmap.core.cast.across import AcrossDocuments
     from corefmap.core.language.pipeline.imports import leave_out_pytorch
     from corefmap.core.parallel import cores
     from corefmap.core.project.batch import ResolveBatch
@@ -61,17 +68,22 @@ def command(
         raise CorefmapError("this has no mentions to keep", "leave out --given-mentions", source)
     output.plan(source, opened)
 
-    typed = output.format.name not in _UNTYPED
+    jobs, typed = jobs or cores(), across or output.format.name not in _UNTYPED
     resolving, batch = Resolving(settings, suggestions.pipeline, given_mentions, typed), None
-    if len(snapshots) == 1:
-        results = [resolving.of(snapshots[0], jobs or cores(), with_progress)]
+    sharing = AcrossDocuments(resolving, snapshots, jobs, with_progress) if across else None
+    texts = sharing.texts if sharing else snapshots
+    if len(texts) == 1:
+        results = [resolving.of(texts[0], jobs, with_progress)]
     else:
-        batch = ResolveBatch(resolving, snapshots, out)
-        if done := len(snapshots) - len(batch.waiting):
-            warn(f"going on after {done:,} of {len(snapshots):,} documents")
-        for _ in with_progress(batch.run(jobs or cores()), "Resolving", len(batch.waiting)):
+        batch = ResolveBatch(resolving, texts, out)
+        if done := len(texts) - len(batch.waiting):
+            warn(f"going on after {done:,} of {len(texts):,} {'texts' if across else 'documents'}")
+        for _ in with_progress(batch.run(jobs), "Resolving", len(batch.waiting)):
             pass
         results = batch.results()
+    if sharing:
+        results = sharing.results(results)
+        warn(sharing.summary(results))
     if given_mentions:
         pairs = zip(results, snapshots, strict=True)
         results = [with_given_attributes(*pair, suggestions.project) for pair in pairs]
