@@ -2,6 +2,7 @@
 
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Finish
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import finishing
 from corefmap.tui.actions import LIST
@@ -69,9 +70,20 @@ def finish(state: DocumentState) -> None:
 
 @command("finishing.confirm", "y D", "mark the document finished", hint="finish")
 def confirm(state: DocumentState, dialog: FinishDialog) -> None:
+    if unseen := _unseen(state):
+        cause = f"nobody has checked {counted(unseen, 'mention')} of the system's output"
+        key = state.ui.keymap.label("text.next_unsettled")
+        raise CorefmapError(cause, f"close this list, and go to them with {key}")
     keys = map(state.ui.keymap.label, ("text.attributes", "entity.type"))
     state.ui.say(finishing.finish(state.session, *keys))
     dialog.dismiss()
+
+
+def _unseen(state: DocumentState) -> int:
+    """Finished work counts as a person's opinion throughout, in agreement and adjudication."""
+    annotation = state.session.annotation
+    unsettled = annotation.order.ids[~annotation.rows.settled].tolist()
+    return len(annotation.facts.machine_mentions.keys() & unsettled)
 
 
 command("judgements.undo", "u", "undo")(undo)
