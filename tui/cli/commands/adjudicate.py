@@ -68,6 +68,7 @@ def command(
         pipeline=pipeline or config.defaults.pipeline,
         resolver=ResolverSettings(lang=lang and primary_code(lang)),
         flags=flags,
+        learns=False,  # the work is other people's
     )
     run(screen_of(documents, out, options), config)
 
