@@ -45,7 +45,7 @@ class AnnotatorWork:
             snapshot = cast.applied(snapshot)
         decided = last_decisions(loaded)
         if loaded.header.machine_made and loaded.stamps and not facts.finished:
-            snapshot = _unreviewed_as_proposals(snapshot, decided)
+            snapshot = _unreviewed_as_proposals(snapshot, loaded.annotation, decided)
         return cls(
             loaded.path,
             snapshot,
@@ -112,10 +112,13 @@ def _placed(annotation: Annotation) -> set[int]:
     return {edit.mention.id for edit in edits if isinstance(edit, Place)}
 
 
-def _unreviewed_as_proposals(snapshot: Snapshot, decided: Collection[int]) -> Snapshot:
-    """A machine's chain is not the reviewer's opinion until they have decided something in it."""
-    unsettled = (entity.mentions for entity in snapshot.entities if not entity.settled)
-    unseen = {id for ids in unsettled if not any(id in decided for id in ids) for id in ids}
+def _unreviewed_as_proposals(
+    snapshot: Snapshot, annotation: Annotation, decided: Collection[int]
+) -> Snapshot:
+    """A machine's link is not the reviewer's opinion until they have settled that very mention."""
+    unsettled = annotation.order.ids[~annotation.rows.settled].tolist()
+    machine = annotation.facts.machine_mentions
+    unseen = {id for id in unsettled if id in machine or id not in decided}
     unseen -= snapshot.unsure.keys()
     mentions = [structs.replace(each, proposed=each.id in unseen) for each in snapshot.mentions]
     return replace(snapshot, mentions=mentions, machine_made=False)
