@@ -39,7 +39,7 @@ class DocumentScreen(BaseScreen):
         self.folder_map: Callable[[], MapPane] | None = None  # of the folder that it lies in
         self._warned_unsaved = False
         if self.session.options.blind:
-            self.switched_off |= {"text.accept", "text.accept_to_doubt"}
+            self.switched_off |= {"text.accept", "text.accept_to_doubt", "text.accept_to_label"}
         state.go_on(-1)
         state.cursor.sync()
         if self.session.notices:
