@@ -86,6 +86,9 @@ class Speech:
         what += "" if addressee is None else f" to {entities.quoted(session, addressee)}"
         meant = dict(zip(ROLES, (speaker, addressee), strict=True))
         moving = {role: self._open_or_alike(utterance, role) for role in ROLES}
+        if self._found.has_sure_tag(utterance) and self._found.is_pronoun(utterance.speaker.named):
+            tag = self._rows([utterance.speaker.named])
+            moving["speaker"] += [row for row in tag if not session.annotation.rows.settled[row]]
         first = min((row for rows in moving.values() for row in rows), default=None)
         with session.act(what, first) as annotation:
             for role, row in meant.items():
@@ -93,7 +96,7 @@ class Speech:
                 if annotation.facts.voices.get((utterance.spans[0][0], role)) != id:
                     annotation.edit(Voice(utterance.spans[0][0], role, id))
                 if id is not None:
-                    self._move(moving[role], id)
+                    self._move(sorted(moving[role]), id)
 
     def with_decided_first(self, row: int, chains: IntArray, ranked: list[Choice]) -> list[Choice]:
         """Puts first the entity that a person has made the speaker of an "I", or the addressee."""

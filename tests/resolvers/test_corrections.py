@@ -13,7 +13,9 @@ def corrected(bracketed):
     chains = example.chains[candidates]
     members = (chains == np.unique(chains)[:, None]).astype(np.float32)
     likeliest = candidates[members.argmax(1)]
-    return Corrections(example.table).of(row, candidates, members, likeliest).tolist()
+    return (
+        Corrections(example.table).of(row, candidates, members, likeliest, example.chains).tolist()
+    )
 
 
 @pytest.mark.parametrize(
@@ -27,6 +29,13 @@ def corrected(bracketed):
 )
 def test_a_pronoun_does_not_draw_another_noun_into_an_entity(text, lowered):
     assert (corrected(text)[0] < 0) == lowered
+
+
+def test_a_relative_is_not_the_person_whose_relative_he_is():
+    example = story("[Rosa]a waved . [She]a left . [[Her]a son]b stayed .").example
+    candidates, members = np.array([1, 0], np.int32), np.ones((1, 2), np.float32)
+    scores = Corrections(example.table).of(2, candidates, members, candidates[:1], example.chains)
+    assert scores[0] < -3
 
 
 def test_the_writer_of_a_letter_is_not_its_reader():

@@ -14,6 +14,7 @@ from corefmap.tui.panes.guess_legend import guess_legend
 from corefmap.tui.panes.jump import WordJump
 from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked
 from corefmap.tui.panes.mention_styles import MentionStyles
+from corefmap.tui.panes.speaker_names import speaker_names
 from corefmap.tui.panes.wrapping import LineWrapper, Position, WrappedLine
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line
@@ -106,7 +107,10 @@ class TextPane:
         where = Line(
             f"{state.cursor.position.offset / len(self._session.document.text):.0%}", "dim"
         )
-        return boxed(lines, width, height, self.title, self._detail(), focused, where)
+        detail = self._detail() or speaker_names(
+            state, spot, plan, width - MARGIN - len(self.title) - 5
+        )
+        return boxed(lines, width, height, self.title, detail, focused, where)
 
     def _prepare(self, width: int) -> None:
         order = self._session.annotation.order

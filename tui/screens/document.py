@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import SUFFIX
-from corefmap.core.session import Session
+from corefmap.core.session import Session, entities
 from corefmap.tui import crash
 from corefmap.tui.analysis_worker import AnalysisWorker
 from corefmap.tui.commands import Command, NotReady
@@ -66,6 +66,7 @@ class DocumentScreen(BaseScreen):
         self.learning_worker.sync()
         self.state.sync()
         self.state.letters.sync()
+        self._say_who_followed()
         self.analysis_worker.sync(self.state.cursor.row)
         self.map.sync()
         self.doubts.sync()
@@ -150,6 +151,15 @@ class DocumentScreen(BaseScreen):
 
     def reading_panes(self, width: int, height: int) -> list[Line]:
         return text_and_choices(self.text.paint, self.choices.paint, width, height)
+
+    def _say_who_followed(self) -> None:
+        """A change to a mention other than the current one must not go unnoticed."""
+        session, speech = self.session, self.state.steps.speech
+        rows = [row for id in speech.followed if (row := session.row(id)) is not None]
+        speech.followed = []
+        if rows:
+            words = ", ".join(dict.fromkeys(map(session.quoted, rows)))
+            self.ui.say(f"in the quotation, {words} followed {entities.quoted(session, rows[0])}")
 
     def _unsaved(self) -> bool:
         self.changed_outside()

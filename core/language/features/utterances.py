@@ -116,6 +116,9 @@ class Utterances:
         alike &= table.sex[near] & table.sex.item(named) > 0  # Mr and Mrs Lind are two
         return start + found.item(-1) if len(found := alike.nonzero()[0]) else NONE
 
+    def is_pronoun(self, row: int) -> bool:
+        return bool(self.table.kind.item(row) == Kind.PRONOUN)
+
     def is_addressed(self, utterance: Utterance) -> bool:
         """Whether it is said to somebody, who may answer."""
         end = utterance.spans[-1][1]
@@ -141,8 +144,7 @@ class Utterances:
         unsure = (table.animacy[rows] != Animacy.ANIMATE) | (table.person[rows] < 3)
         rows = rows[np.lexsort((np.abs(rows - first), unsure))]
         for row in rows[table.animacy[rows] != Animacy.INANIMATE].tolist():
-            pronoun = table.kind.item(row) == Kind.PRONOUN
-            yield row, not pronoun and self.same_name(row, row) == NONE
+            yield row, not self.is_pronoun(row) and self.same_name(row, row) == NONE
 
     @cached_property
     def voices(self) -> frozenset[int]:
@@ -204,7 +206,7 @@ class Utterances:
         self, kind: UtteranceKind, number: int, spans: tuple[Span, ...], rows: list[int], tag: int
     ) -> Utterance:
         table = self.table
-        pronouns = [row for row in rows if table.kind.item(row) == Kind.PRONOUN]
+        pronouns = [row for row in rows if self.is_pronoun(row)]
         singular = [row for row in pronouns if table.number.item(row) & Number.SINGULAR]
         me, you = ([row for row in singular if table.person.item(row) == n] for n in (1, 2))
         called = [row for row in rows if row != tag and self._is_vocative(row)]
@@ -233,14 +235,15 @@ class Utterances:
         start, end = table.start.item(row), table.end.item(row)
         if "@" in words.text[max(0, start - 1) : start + 1] and " " not in words.text[start:end]:
             return not words.text[max(0, start - 2) : start].rstrip("@")[-1:].isalnum()
-        if table.kind.item(row) != Kind.NAME or table.animacy.item(row) == Animacy.INANIMATE:
+        known = table.string.item(row) in self.voices
+        person = table.kind.item(row) == Kind.NAME and table.animacy.item(row) != Animacy.INANIMATE
+        if not (known or person):
             return False
         before = words.text[max(0, start - 20) : start].split() or ["."]
         after = words.text[end : end + 3].lstrip(" ")[:1]
         common = common_words(self._discourse.lang, words.text)
         greeted = before[-1].lower() in common.greetings | common.closings
         apart = greeted or before[-1][-1] in _ASIDE
-        known = table.string.item(row) in self.voices
         return (after in _ASIDE or not after.strip()) and apart and (known or greeted)
 
     def _told(self, tag: int) -> int:

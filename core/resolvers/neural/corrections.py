@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from corefmap.core.document import IntArray
-from corefmap.core.language.features.categories import Kind, Number
+from corefmap.core.language.features.categories import Gender, Kind, Number
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.features.utterances import Utterances
@@ -16,6 +16,7 @@ from corefmap.core.resolvers.neural.speaker_clues import speaker_clues
 _SPEAKER = 6.0
 _I_IS_NOT_YOU = 3.0
 _THROUGH_A_PRONOUN = 2.0
+_NOT_ITS_OWNER = 3.0
 
 
 class Corrections:
@@ -30,12 +31,11 @@ class Corrections:
         candidates: IntArray,
         members: Floats,
         likeliest: IntArray,
-        chains: IntArray | None = None,
+        chains: IntArray,
     ) -> Floats:
         """`likeliest` holds the antecedent of each entity's strongest link."""
         table, found = self._table, np.zeros(len(members), np.float32)
-        clues = () if chains is None else speaker_clues(self._utterances, row, chains)
-        for earlier, weight in clues:
+        for earlier, weight in speaker_clues(self._utterances, row, chains):
             found[(chains[likeliest, None] == chains[earlier]).any(1)] += weight
         if speaker := self._speakers.item(row):
             nearest = _nearest(members, self._speakers[candidates])
@@ -48,12 +48,24 @@ class Corrections:
             pronoun = (table.kind[likeliest] == Kind.PRONOUN.value) & (table.person[likeliest] == 3)
             if table.subject.item(row) == NONE:  # but "it is a mill" says so outright
                 found -= _THROUGH_A_PRONOUN * (others & pronoun)
+                if (possessor := self._possessor(row)) != NONE:
+                    # In "She waved. Her son left", the "Her" is ranked only after the son.
+                    owns = table.gender[likeliest] == table.gender.item(possessor)
+                    found -= _NOT_ITS_OWNER * (pronoun & owns & (members @ alike == 0))
         elif (person := table.person.item(row)) < 3:
             same_voice = table.speaker[candidates] == table.speaker.item(row)
             persons = table.person[candidates]
             nearest = _nearest(members, persons * (same_voice & (persons < 3)))
             found -= _I_IS_NOT_YOU * (nearest == 3 - person)
         return found
+
+    def _possessor(self, row: int) -> int:
+        """The row of the "his" or "her" with which a mention begins, or NONE."""
+        table, inner = self._table, row + 1
+        if inner == len(table) or table.start.item(inner) != table.start.item(row):
+            return NONE
+        personal = table.gender.item(inner) in (Gender.MASCULINE, Gender.FEMININE)
+        return inner if personal and table.kind.item(inner) == Kind.PRONOUN else NONE
 
     @cached_property
     def _speakers(self) -> IntArray:
