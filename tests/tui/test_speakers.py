@@ -50,7 +50,8 @@ async def test_one_action_sets_speaker_and_addressee_and_the_pronouns_follow(tmp
         assert "G Gregor? → N Nora?" in person.lines[1]
         await person.press('" 1 1')
         assert chain_of(person, "Gregor") == ["Gregor", "you", "I"]
-        await person.press('k " 2 1')
+        await go_to(person, "I", 2)
+        await person.press('" 2 1')
         assert chain_of(person, "Gregor") == ["Gregor", "you", "you"]
         await person.press("u u u")
         assert not person.chains

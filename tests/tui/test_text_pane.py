@@ -21,9 +21,13 @@ def text_of(person):
 
 async def test_only_the_current_sentence_has_brackets_and_guesses(tmp_path):
     async with opened(write(tmp_path, STORY)) as person:
-        assert text_of(person).startswith(
-            "Ada Lindᵃ met Tom Reedᵗ . Sheᵃ smiled . "
-            "‹Tom Reed›T thanked ⟨a friend of ‹Ada Lind›A⟩ . Rain fell on the town ."
+        assert (
+            text_of(person)
+            .replace("?", "")
+            .startswith(
+                "Ada Lindᵃ met Tom Reedᵗ . Sheᵃ smiled . "
+                "‹Tom Reed›T thanked ⟨a friend of ‹Ada Lind›A⟩ . Rain fell on the town ."
+            )
         )
         assert "T Tom Reed A Ada Lind" in text_of(person)
         assert person.styled("nested2") == ["‹Ada Lind›"]

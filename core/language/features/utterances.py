@@ -19,6 +19,7 @@ from corefmap.core.language.features.table import MentionTable
 
 UtteranceKind = Literal["quotation", "turn", "letter"]
 _LOOKED_BACK = 2000  # rows in which an earlier mention with the same name is looked for
+_INDENT = 10  # code points, at most
 _ASIDE = frozenset(',.!?;:"“”‘’—–-…')  # marks that set a vocative apart
 _CLOSING_MARKS = frozenset("\"'“”‘’«»")
 _TO = ("to", "zu", "tegen", "aan")
@@ -115,6 +116,13 @@ class Utterances:
         alike &= table.coordinated[near] == 0
         alike &= table.sex[near] & table.sex.item(named) > 0  # Mr and Mrs Lind are two
         return start + found.item(-1) if len(found := alike.nonzero()[0]) else NONE
+
+    def follows_at_once(self, utterance: Utterance, before: Utterance) -> bool:
+        """Whether a quotation opens the paragraph after that of the one before."""
+        paragraphs, start = self._discourse.paragraphs, utterance.spans[0][0]
+        edges = np.array((before.spans[-1][1], start), np.int32)
+        earlier, own = paragraphs.searchsorted(edges, "right").tolist()
+        return own == earlier + 1 and start - paragraphs.item(own - 1) < _INDENT
 
     def is_pronoun(self, row: int) -> bool:
         return bool(self.table.kind.item(row) == Kind.PRONOUN)

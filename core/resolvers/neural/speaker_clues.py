@@ -26,6 +26,7 @@ _LETTER = ClueWeights(6, -6, 0)
 _LABELLED_TURN = ClueWeights(3, -5, 2)  # weaker, since a "you" may mean anybody
 _QUOTATION = ClueWeights(1.5, -1.2, 0)  # fitted to LitBank, which has no paragraphs
 _QUOTATION_IN_PARAGRAPHS = ClueWeights(3, -3, 2)
+_REPLY = ClueWeights(3, -3, 4)  # with no tag, in the next paragraph
 
 
 def speaker_clues(
@@ -62,6 +63,8 @@ def speaker_clues(
     before = utterances.before(utterance)
     if before and not (utterance.voice or utterances.is_addressed(before)):
         before = None  # in the news, one person's quotations often follow each other
+    if before and weights is _QUOTATION_IN_PARAGRAPHS and utterance.speaker.named == NONE:
+        weights = _REPLY if utterances.follows_at_once(utterance, before) else weights
     if before and own is utterance.addressee and own.named == NONE:
         clues.append((anchor(before.speaker), weights.answered))
     elif before and own is utterance.speaker and before.addressee.rows:
