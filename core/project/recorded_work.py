@@ -126,9 +126,10 @@ class ChangeFinder:
 
     def notices(self, path: Path) -> list[Problem]:
         """Once all adjudications at a path have been looked at."""
+        which = first_few(self._unchecked) if path.is_dir() else "this adjudication"
         message = (
-            f"{first_few(self._unchecked)}: this does not record whose work it decides, so their "
-            "later changes are not noticed; corefmap adjudicate records it"
+            f"{which} does not record whose work it decides, so their later changes are not "
+            "noticed; run corefmap adjudicate again to record it"
         )
         return [Problem(message, path)] * bool(self._unchecked)
 
@@ -146,7 +147,8 @@ class ChangeFinder:
         else:
             versions = document.versions if document else {}
             # One whose header says what it is, but that has no record, is a copy made on purpose.
-            if len(versions) < 2 and loaded.header.adjudicated is None:
+            decided = any(stamp.how == "adjudication" for stamp in loaded.stamps)
+            if len(versions) < 2 and decided and loaded.header.adjudicated is None:
                 versions = self._nearby.of(loaded)
                 self._unchecked += [loaded.path.name] * (not versions)
             names, joined = _changed_since_start(loaded, versions), []
