@@ -47,12 +47,19 @@ class InputDocument(NamedTuple):
 class DocumentReader:
     """Reads one path. Without an annotator, a file that is named is read as it is."""
 
-    def __init__(self, path: Path, format: str | None = None, annotator: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        format: str | None = None,
+        annotator: str | None = None,
+        with_journals: bool = False,
+    ) -> None:
+        """`with_journals` reads a named file as the app shows it, with the work on it."""
         self.on_load: JournalListener | None = None
         self.path, self.annotator = path, annotator
         self._format = format and format_named(format).name
         self._cache = SourceCache(None if self._format == "journal" else self._format)
-        self._as_it_is = not path.is_dir() and not (annotator and path.is_file())
+        self.as_it_is = not path.is_dir() and not ((annotator or with_journals) and path.is_file())
         self._notices: list[Problem] = []
         self._worked_on = 0
         self._not_begun: list[str] = []
@@ -89,7 +96,7 @@ class DocumentReader:
         return cast
 
     def _read(self, file: Path, text_only: bool) -> list[InputDocument]:
-        if self._as_it_is:
+        if self.as_it_is:
             return self._read_as_it_is(file)
         if naming.is_journal(self.path):
             if [each.annotator for each in versions_in(file)] == [self.annotator]:
@@ -112,7 +119,7 @@ class DocumentReader:
         """What a person should know once all is read. A name that nobody has is an error."""
         if self.annotator and self._others and not self._worked_on:
             raise no_work(self.annotator, self._others, self.path)
-        notices = [*(() if self._as_it_is else self.index.passed_over), *self._notices]
+        notices = [*(() if self.as_it_is else self.index.passed_over), *self._notices]
         if "_changes" in vars(self):  # it is made only where there is an adjudication
             notices += self._changes.notices(self.path)
         if self._not_begun and (self.annotator or self._worked_on):

@@ -1,6 +1,7 @@
 """The screen of a folder: the list of its documents with a preview, or its map."""
 
 from corefmap.core.annotation import marking
+from corefmap.core.document import Span
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project.concordance import Hit
@@ -24,6 +25,7 @@ from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.folder_ranks import FolderRanks
 from corefmap.tui.state.folder_search import FolderSearch
 from corefmap.tui.state.folder_writer import FolderWriter
+from corefmap.tui.state.source_doubts import FolderDoubts
 from corefmap.tui.state.ui import Dialog, KeyPress, UiState
 
 _SIDE_BY_SIDE = 150  # columns from which the preview is beside the list
@@ -36,6 +38,7 @@ class FolderScreen(BaseScreen):
         super().__init__(ui or UiState())
         self.entries, self.ranks = FolderEntries(folder, self.ui), FolderRanks(folder)
         self.writer = FolderWriter(self.entries, self.ui)
+        self.doubts = FolderDoubts(self.entries, self.writer, self.ui)
         self.search = FolderSearch(folder, self.ui)
         self._set_aside: list[Dialog] = []  # the lists from which a document was opened
         self._written = self.writer.version
@@ -80,6 +83,17 @@ class FolderScreen(BaseScreen):
         """At the files, for other people's work."""
         self.entries.refresh()
         self._update_lists()
+
+    def open_at(self, entry: FolderEntry, span: Span) -> None:
+        """Show some words of a document. The open lists come back when it is closed."""
+        state = self._open(entry)
+        self._set_aside, self.ui.dialogs[:] = list(self.ui.dialogs), []
+        self.documents.highlight(entry)
+        id = marking.mention_at(state.session.annotation, (span,))
+        if (row := state.session.row(id)) is not None:
+            state.cursor.go(row)
+        else:
+            state.cursor.go_to_word(span)
 
     def come_back(self, screen: FolderDocumentScreen) -> None:
         """Close a document, and show the folder again."""
@@ -135,6 +149,7 @@ class FolderScreen(BaseScreen):
 
     def close(self) -> list[str]:
         self.search.close()
+        self.doubts.close()
         self.ranks.close()
         self.map.close()
         self.entries.close()
@@ -217,20 +232,14 @@ class FolderScreen(BaseScreen):
             state.focus = "matrix"
 
     def _open_at_hit(self, entry: FolderEntry, hit: Hit) -> None:
-        state = self._open(entry)
-        self._set_aside, self.ui.dialogs[:] = list(self.ui.dialogs), []
-        self.documents.highlight(entry)
-        id = marking.mention_at(state.session.annotation, ((hit.start, hit.end),))
-        if (row := state.session.row(id)) is not None:
-            state.cursor.go(row)
-        else:
-            state.cursor.go_to_word((hit.start, hit.end))
+        self.open_at(entry, (hit.start, hit.end))
 
     def _update_lists(self) -> None:
         if any(isinstance(each, WaitingList) for each in self.ui.dialogs):
             self.search.update()
 
     def _close_document(self, screen: FolderDocumentScreen) -> None:
+        self.doubts.after_visit(screen.session, screen.entry.key)
         if told := screen.close_document():
             self.ui.exit_messages += told
             self.ui.say(". ".join(told), "error")
