@@ -35,7 +35,7 @@ def verdicts(annotation: Annotation, earlier: RowArray, later: RowArray) -> NDAr
     """
     rows = annotation.rows
     one, other = rows.number[earlier], rows.number[later]
-    different = rows.settled[earlier] & rows.settled[later]
+    different = rows.marked[earlier] & rows.marked[later]
     if annotation.facts.flags["non_referring"]:
         different |= (rows.chain[earlier] < 0) | (rows.chain[later] < 0)
     same = one == other
@@ -165,8 +165,8 @@ def overview(annotation: Annotation, row_block: RowArray, column_block: RowArray
         total = np.zeros(shape)
         for start in range(0, len(one), 8192):
             part = slice(start, start + 8192)
-            down = _spread(rows.number, row_block, one[part], shape[0])
-            total += down.T @ _spread(rows.number, column_block, other[part], shape[1])
+            down = spread(rows.number, row_block, one[part], shape[0])
+            total += down.T @ spread(rows.number, column_block, other[part], shape[1])
         return total
 
     def pairs_within(chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -175,7 +175,7 @@ def overview(annotation: Annotation, row_block: RowArray, column_block: RowArray
         return pairs_between(numbers, numbers) - selves(chosen)
 
     everyone, referring = np.ones(len(rows.chain), np.bool_), rows.chain >= 0
-    marked = rows.settled & referring
+    marked = rows.marked & referring
     same_settled = pairs_within(marked)
     links = pairs_among(everyone)
     different = links - pairs_among(referring) + pairs_among(marked) - same_settled
@@ -188,12 +188,10 @@ def overview(annotation: Annotation, row_block: RowArray, column_block: RowArray
     for row, column in conflicts(annotation):
         if row_block[row] >= 0 and column_block[column] >= 0:
             conflict[row_block[row], column_block[column]] = True
-    return BlockCounts(links, same_settled + pairs_within(~rows.settled), different, conflict)
+    return BlockCounts(links, same_settled + pairs_within(~rows.marked), different, conflict)
 
 
-def _spread(
-    number: RowArray, block: RowArray, wanted: RowArray, blocks: int
-) -> NDArray[np.float32]:
+def spread(number: RowArray, block: RowArray, wanted: RowArray, blocks: int) -> NDArray[np.float32]:
     """For each wanted chain, how many of its mentions lie in each block."""
     distinct, index = np.unique(wanted, return_inverse=True)
     slot = np.full(number.max() + 1, -1)

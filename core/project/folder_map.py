@@ -7,20 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.annotation import Annotation
-from corefmap.core.annotation.cells import RowArray
+from corefmap.core.annotation.cells import Cell, RowArray
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.document import Document, IntArray, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.features.table import describe
 from corefmap.core.language.languages import language_of
 from corefmap.core.project.folder import DocumentKey, Folder, FolderEntry
+from corefmap.core.session.links import LinkSet
 from corefmap.core.session.node_counts import States, count_states, states_of
+from corefmap.core.session.odd_links import oddness
+from corefmap.core.som.link_source import LinkScope, LinkSource
+from corefmap.core.som.link_vectors import WIDTH
 from corefmap.core.som.node_stats import NodeStats, Values
 from corefmap.core.som.placement import Placement
 from corefmap.core.som.pool import LinkPool, build_pool
+from corefmap.core.som.regions import regions_of
 from corefmap.core.som.som import NODES, distinct
-from corefmap.core.som.trained_map import NAMES, MapSettings, TrainedMap
+from corefmap.core.som.trained_map import MapSettings, TrainedMap
 
-MOST_LINKS = 30_000_000  # on one map, at about five bytes each
+MOST_LINKS = 30_000_000  # on one map, at about eight bytes each
 _SAMPLE = 40  # documents that a map is trained on
 _SAMPLE_MENTIONS = 20_000  # or fewer documents, once they have this many
 
@@ -36,12 +42,39 @@ class MappedDocument:
     earlier: RowArray  # node by node, like `later` and `states`
     later: RowArray
     states: States
+    confidence: NDArray[np.float16]
+    pronominal: NDArray[np.bool_]
+    machine_made: bool
     state_counts: NDArray[np.intp]
     sums: NDArray[np.float32]  # of each feature in each node
 
     def places(self, nodes: Collection[int]) -> NDArray[np.intp]:
         wanted = np.isin(np.arange(NODES), list(nodes))
         return np.flatnonzero(np.repeat(wanted, self.state_counts.sum(axis=1)))
+
+    def may_be_swept(self, nodes: list[int], same: bool) -> bool:
+        """Whether some nodes hold an open link, or a machine's link that a sweep may confirm."""
+        tally = self.state_counts[nodes].sum(axis=0)
+        return bool(tally[Cell.OPEN] or (same and self.machine_made and tally[Cell.SAME]))
+
+    def oddness(self, places: NDArray[np.intp], node_stats: NodeStats) -> Values:
+        nodes = self.state_counts.sum(axis=1).cumsum().searchsorted(places, "right")
+        confidence = self.confidence[places].astype(np.float32)
+        return oddness(
+            self.states[places], node_stats.leaning[nodes], confidence, self.machine_made
+        )
+
+    def links(self, nodes: Collection[int], order: MentionOrder) -> LinkSet:
+        """`order` is that of the document as it was mapped."""
+        places = self.places(nodes)
+        earlier, later = (rows[places].astype(np.int32) for rows in (self.earlier, self.later))
+        return LinkSet(
+            order,
+            earlier,
+            later,
+            self.confidence[places].astype(np.float32),
+            self.pronominal[places],
+        )
 
     def spans(self, place: int) -> list[Span]:
         rows = self.earlier[place], self.later[place]
@@ -57,10 +90,10 @@ def mappable(folder: Folder, entries: Sequence[FolderEntry]) -> list[FolderEntry
 
 def train(folder: Folder, entries: Sequence[FolderEntry], settings: MapSettings) -> TrainedMap:
     """On the first of the `mappable` entries."""
-    vectors, counts, mentions = [np.empty((0, len(NAMES)), np.float32)], [np.empty(0, np.intp)], 0
+    vectors, counts, mentions = [np.empty((0, WIDTH), np.float32)], [np.empty(0, np.intp)], 0
     for entry in entries[:_SAMPLE]:
         try:
-            pool = _pool(folder, *folder.load(entry))
+            pool = _pool(folder, *folder.load(entry), settings)
         except (OSError, CorefmapError):
             continue  # placing it meets the same error, and reports it
         vectors.append(pool.vectors)
@@ -75,7 +108,7 @@ def train(folder: Folder, entries: Sequence[FolderEntry], settings: MapSettings)
 
 def place(folder: Folder, entry: FolderEntry, trained_map: TrainedMap) -> MappedDocument:
     document, annotation = folder.load(entry)
-    pool, order = _pool(folder, document, annotation), annotation.order
+    pool, order = _pool(folder, document, annotation, trained_map.settings), annotation.order
     placement = Placement.of(pool, trained_map)
     links = np.concatenate(placement.members, dtype=np.intp)
     states = states_of(annotation, pool, links)
@@ -86,13 +119,32 @@ def place(folder: Folder, entry: FolderEntry, trained_map: TrainedMap) -> Mapped
     row_of = order.row_of.astype(np.min_scalar_type(len(order)))
     ends = row_of[pool.earlier[links]], row_of[pool.later[links]]
     return MappedDocument(
-        entry, document.text, order.starts, order.ends, *ends, states, state_counts, sums
+        entry,
+        document.text,
+        order.starts,
+        order.ends,
+        *ends,
+        states,
+        pool.confidence(links).astype(np.float16),
+        pool.pronominal(links),
+        bool(annotation.facts.machine_mentions),
+        state_counts,
+        sums,
     )
 
 
-def _pool(folder: Folder, document: Document, annotation: Annotation) -> LinkPool:
+def _pool(
+    folder: Folder, document: Document, annotation: Annotation, settings: MapSettings
+) -> LinkPool:
+    """Reading every document with the neural model would take too long, so the ranker judges."""
     known = replace(document, lang=language_of(document, folder.options.resolver.lang))
-    return build_pool(describe(known, annotation.order.mentions), complete=False)
+    table = describe(known, annotation.order.mentions)
+    scope: LinkScope = "likely" if settings.likely_only else "candidate"
+    if folder.options.blind:
+        return build_pool(LinkSource(table, scope))
+    return build_pool(
+        LinkSource(table, scope, folder.options.resolver, None, [annotation.rows.chain])
+    )
 
 
 class FolderMap:
@@ -102,7 +154,8 @@ class FolderMap:
         self.trained_map = trained_map
         self.placed: dict[DocumentKey, MappedDocument] = {}
         self._node_counts = np.zeros((NODES, 3), np.intp)
-        self._sums: Values = np.zeros((NODES, len(NAMES)))
+        self._unlinked = np.zeros(NODES, np.intp)
+        self._sums: Values = np.zeros((NODES, WIDTH))
         self._node_stats: NodeStats | None = None
 
     def put(self, placed: MappedDocument) -> None:
@@ -119,10 +172,16 @@ class FolderMap:
         if self._node_stats is None:
             sizes = self._node_counts.sum(axis=1, keepdims=True)
             means = self._sums / np.where(sizes, sizes, np.nan)
-            self._node_stats = NodeStats(self.trained_map, means, self._node_counts)
+            regions = regions_of(self.trained_map.som, means, sizes[:, 0])
+            self._node_stats = NodeStats(
+                self.trained_map, means, regions, self._node_counts, self._unlinked
+            )
         return self._node_stats
 
     def _count(self, placed: MappedDocument, sign: int) -> None:
         self._node_counts = self._node_counts + sign * placed.state_counts
+        self._unlinked = (
+            self._unlinked + sign * placed.machine_made * placed.state_counts[:, Cell.OPEN]
+        )
         self._sums += sign * placed.sums
         self._node_stats = None

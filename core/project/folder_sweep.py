@@ -1,60 +1,36 @@
 """A sweep across the documents of a folder."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 
-import numpy as np
-from numpy.typing import NDArray
-
-from corefmap.core.annotation.snapshot import Pair
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project.folder import Folder
+from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.core.project.folder_actions import CHANGED, FolderAction, change_document
-from corefmap.core.project.folder_actions import failure_message as failure_message
 from corefmap.core.project.folder_map import MappedDocument
 from corefmap.core.session import Session, sweeps
-from corefmap.core.session.links import LinkSet
-from corefmap.core.session.sweeps import Outcomes, SweepEffect
+from corefmap.core.session.sweeps import Group, Sweep
 
 
-@dataclass(frozen=True, eq=False)
-class DocumentSweep:
-    """One document's part of a sweep, without the document."""
-
-    placed: MappedDocument
-    places: NDArray[np.intp]  # of its links in `placed`
-    left_out: frozenset[int]  # indexes into `places`, like those of `outcomes`
-    outcomes: Outcomes
-    judgements: list[Pair]
-    effect: SweepEffect
-
-
-def preview(
-    folder: Folder,
-    placed: MappedDocument,
-    nodes: Collection[int],
-    same: bool,
-    left_out: frozenset[int] = frozenset(),
-) -> DocumentSweep:
-    session, places = Session(*folder.load(placed.entry)), placed.places(nodes)
+def preview(folder: Folder, placed: MappedDocument, nodes: Collection[int], same: bool) -> Sweep:
+    """One document's part of the sweep."""
+    _, annotation = folder.load(placed.entry)
     if not folder.unchanged(placed.entry):
         raise CorefmapError(*CHANGED)
-    ends = (rows[places].astype(np.int32) for rows in (placed.earlier, placed.later))
-    sweep = sweeps.preview(session, LinkSet(session.annotation.order, *ends), same, left_out)
-    return DocumentSweep(placed, places, left_out, sweep.outcomes, sweep.judgements, sweep.effect)
+    return sweeps.preview(annotation, placed.links(nodes, annotation.order), same)()
 
 
-def description(shares: Sequence[DocumentSweep], same: bool) -> FolderAction:
-    links = counted(sum(share.effect.labelled for share in shares), "link")
-    label, documents = "same" if same else "different", counted(len(shares), "document")
-    return FolderAction(f"sweep of the folder: {links} as {label} in {documents}")
+def description(shares: Collection[list[Group]], same: bool) -> str:
+    """`shares` holds the groups of each document."""
+    summary = sweeps.summary([group for groups in shares for group in groups], same)
+    return f"sweep of the folder: {summary} in {counted(len(shares), 'document')}"
 
 
-def apply(folder: Folder, share: DocumentSweep, same: bool, action: FolderAction) -> None:
+def apply(
+    folder: Folder, entry: FolderEntry, groups: list[Group], same: bool, action: FolderAction
+) -> None:
     def label(session: Session) -> None:
-        sweeps.label(session, share.judgements, same, action.what, action.batch)
+        sweeps.apply(session, groups, same, action.what, action.batch)
 
-    if not folder.unchanged(share.placed.entry):
+    if not folder.unchanged(entry):
         raise CorefmapError(*CHANGED)
-    change_document(folder, share.placed.entry, label)
+    change_document(folder, entry, label)

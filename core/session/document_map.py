@@ -1,6 +1,5 @@
 """The map of one open document, in step with its annotation, its mentions and its analysis."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
@@ -9,35 +8,41 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.document import IntArray
+from corefmap.core.resolvers.interface import Ranking
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.node_counts import GONE, LinksByMention, NodeCounts, States
+from corefmap.core.session.odd_links import oddness, same_in
 from corefmap.core.session.session import Session, Suggestions
-from corefmap.core.som.node_stats import CONFIDENCE, NodeStats, Values
+from corefmap.core.som.link_source import LinkScope, LinkSource, encoded
+from corefmap.core.som.node_stats import Counts, NodeStats, Values
 from corefmap.core.som.placement import Placement
-from corefmap.core.som.pool import SHORT, LinkPool, build_pool, extend_pool
+from corefmap.core.som.pool import LinkPool, Numbers, build_pool, extend_pool
 from corefmap.core.som.som import NODES
 from corefmap.core.som.trained_map import OFF_MAP, MapSettings, TrainedMap
 
-_ASKED = 32  # links of each node on which the resolver's confidence is asked
-_AROUND = 100  # links of a node on either side of a place, among which the nearest is sought
+SHORT = 400  # up to this many mentions, a document's own map can hold every link
+_SAMPLED = 128  # mentions that tell how far the encoder has come
+_POSSIBLE = 0.1  # the least confidence of the links that the matrix is told of
 
 
 @dataclass(frozen=True)
 class AnalysisExtent:
     """How much of a document there was at some time."""
 
-    analysed: int
+    read: float  # code points that were analysed and encoded
+    whole: bool
     mentions: int
 
     @classmethod
     def of(cls, suggestions: Suggestions) -> "AnalysisExtent":
-        return cls(suggestions.document.analysed, len(suggestions.order))
+        document, count = suggestions.document, len(suggestions.order)
+        sample = np.linspace(0, count - 1, min(count, _SAMPLED), dtype=np.int32)
+        share = float(encoded(suggestions.table, sample).mean()) if count else 1
+        return cls(document.analysed * share, document.fully_analysed and share == 1, count)
 
-    def serves(self, suggestions: Suggestions) -> bool:
+    def serves(self, now: "AnalysisExtent") -> bool:
         """Whether it is recent enough: the analysis has neither doubled nor ended since."""
-        now = suggestions.document
-        unchanged = now.analysed == self.analysed
-        return unchanged or (now.analysed < 2 * self.analysed and not now.fully_analysed)
+        return now.read == self.read or (now.read < 2 * self.read and not now.whole)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +55,9 @@ class PlacedLinks:
     pool: LinkPool
     by_mention: LinksByMention
     placement: Placement
-    kept: (
-        NDArray[np.bool_] | None
-    )  # which of the links that were placed before come first in this pool
-    extras: dict[str, Values]  # planes that are not features
+    kept: NDArray[np.bool_] | None  # which of the links placed before come first in this pool
+    possible: NDArray[np.intp]  # the links of the pool that are not unlikely
+    extras: dict[str, Values]  # planes that came with the map; only a folder's has any
 
 
 class DocumentMap:
@@ -64,15 +68,31 @@ class DocumentMap:
     This is the one reader of `chains.take_touched`, so a session has a single `DocumentMap`.
     """
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.settings = MapSettings()
+    def __init__(self, session: Session, key: IntArray | None = None) -> None:
+        """`key` holds the right chain of each row, or -1, for a response that never changes."""
+        self.session, self.key = session, key
+        self.settings = MapSettings(likely_only=key is not None or not session.options.blind)
         self.shared: TrainedMap | None = None  # a folder's map, in place of the document's own
         self.planes: dict[str, Values] = {}  # that come with the shared map
         self.placed_links: PlacedLinks | None = None
         self._node_counts: NodeCounts | None = None
         self._node_stats: NodeStats | None = None
         self._order = session.annotation.order
+        self._extent: tuple[Suggestions, AnalysisExtent] | None = None
+        self._likely: tuple[object, LinkSet] | None = None
+
+    @property
+    def extent(self) -> AnalysisExtent | None:
+        """Of the present suggestions."""
+        if (suggestions := self.session.suggestions) is None:
+            return None
+        if self._extent is None or self._extent[0] is not suggestions:
+            self._extent = suggestions, AnalysisExtent.of(suggestions)
+        return self._extent[1]
+
+    @property
+    def machine_made(self) -> bool:
+        return bool(self.session.annotation.facts.machine_mentions)
 
     def update(self) -> NodeStats:
         """Bring the map up to date, here and now."""
@@ -87,42 +107,38 @@ class DocumentMap:
 
     def pending_placement(self, hold_still: bool = False) -> Callable[[], PlacedLinks] | None:
         """The work that is due, if any. With `hold_still`, no node moves unless that was asked."""
-        suggestions, old, settings, planes = (
-            self.session.suggestions,
-            self.placed_links,
-            self.settings,
-            self.planes,
-        )
-        if suggestions is None:
+        suggestions, now, old = self.session.suggestions, self.extent, self.placed_links
+        if suggestions is None or now is None or not self.session.suggestions_usable:
             return None
-        now, complete = (
-            AnalysisExtent.of(suggestions),
-            len(suggestions.order) <= SHORT and not self.shared,
-        )
+        settings, planes, scope = self.settings, self.planes, self._scope(now)
         trained_map, trained = self.shared, now
         if old and not trained_map and old.placement.trained_map.settings is settings:
-            suits = old.trained.serves(suggestions) and now.mentions <= 2 * old.trained.mentions
+            suits = old.trained.serves(now) and now.mentions <= 2 * old.trained.mentions
             if suits or hold_still:
                 trained_map, trained = old.placement.trained_map, old.trained
         # Starting afresh whenever the analysis has doubled keeps the work on a novel linear.
-        extends = old and old.pool.complete == complete and old.described.serves(suggestions)
-        base = old if extends else None
+        alike = old and (old.pool.scope, bool(old.extras)) == (scope, bool(planes))
+        base = old if old and alike and old.described.serves(now) else None
         if base and trained_map is base.placement.trained_map:
-            waits = base.described.analysed < now.analysed
+            waits = base.described.read < now.read
             if waits or suggestions.order is base.suggestions.order:
                 return None
+        source = self._source(suggestions, scope)
 
         def work() -> PlacedLinks:
             if base:
-                (pool, kept), described = extend_pool(base.pool, suggestions.table), base.described
+                (pool, kept), described = extend_pool(base.pool, source), base.described
             else:
-                pool, kept, described = build_pool(suggestions.table, complete), None, now
+                pool, kept, described = build_pool(source), None, now
             by_mention = base.by_mention if base and pool is base.pool else LinksByMention(pool)
             placed = Placement.of(
                 pool, trained_map or TrainedMap.trained(settings, pool.vectors, pool.counts())
             )
+            possible = np.flatnonzero(
+                pool.confidence(slice(None)) >= _POSSIBLE * (self.key is None)
+            )
             return PlacedLinks(
-                suggestions, described, trained, pool, by_mention, placed, kept, dict(planes)
+                suggestions, described, trained, pool, by_mention, placed, kept, possible, planes
             )
 
         return work
@@ -162,28 +178,45 @@ class DocumentMap:
             if self._node_stats is None or self._node_stats.state_counts is not counts:
                 placement = placed_links.placement
                 self._node_stats = NodeStats(
-                    placement.trained_map, placement.means, counts, placed_links.extras
+                    placement.trained_map,
+                    placement.means,
+                    placement.regions,
+                    counts,
+                    counts[:, Cell.OPEN] * self.machine_made,
+                    self._key_counts(),
+                    placed_links.extras,
                 )
         return self._node_stats
 
     def links(self, nodes: Collection[int]) -> LinkSet:
         """The links of some nodes. The map must be ready."""
-        assert self.placed_links
-        members = (self.placed_links.placement.members[node] for node in sorted(nodes))
-        return self._rows(np.hstack([np.empty(0, np.int32), *members]))[0]
+        return self._rows(self._members(nodes))[0]
 
-    def link_near(self, node: int, row: int) -> Link | None:
-        """A link of a node that shows with the least scrolling from a row; an open one if near."""
-        assert self.placed_links
-        members, later = self.placed_links.placement.members[node], self.placed_links.pool.later
-        row_of = self.session.annotation.order.row_of
-        # A pool is in the order of its later ends, but for mentions that were added to it.
-        at = bisect_left(members, row, key=lambda link: row_of[later[link]])
-        links, states = self._rows(members[max(0, at - _AROUND) : at + _AROUND])
-        if not len(links):
+    def odd_first(self, nodes: Collection[int]) -> tuple[LinkSet, NDArray[np.bool_]]:
+        """Those links, and which are odd: the oddest first, and then the others in text order."""
+        node_stats = self.node_stats()
+        assert node_stats and self.placed_links
+        links, states, places = self._rows(self._members(nodes))
+        if self.key is None:
+            leaning = node_stats.leaning[self.placed_links.placement.nodes[places]]
+            odd = oddness(states, leaning, links.confidence, self.machine_made)
+        else:
+            odd = 1.0 * (same_in(self.key, links.earlier, links.later) != (states == Cell.SAME))
+        order = np.lexsort((links.earlier, links.later, -odd))
+        return links.at(order), odd[order] > 0
+
+    def likely_links(self) -> LinkSet | None:
+        """All that are not unlikely or, with a key, all. None until known, and when blind."""
+        placed_links, order = self.placed_links, self.session.annotation.order
+        if placed_links is None or not len(placed_links.possible):
             return None
-        cost = 2 * abs(links.later - row) + abs(links.earlier - row) + 40 * (states != Cell.OPEN)
-        return int(links.earlier[cost.argmin()]), int(links.later[cost.argmin()])
+        if self._likely is None or self._likely[0] != (placed_links, order):
+            pool, links = placed_links.pool, placed_links.possible
+            links = links[
+                (order.row_of[pool.earlier[links]] | order.row_of[pool.later[links]]) >= 0
+            ]
+            self._likely = (placed_links, order), self._as_rows(links)
+        return self._likely[1]
 
     def node_of(self, link: Link) -> int | None:
         """None for a link that is not on the map."""
@@ -195,37 +228,62 @@ class DocumentMap:
         found = self.placed_links.placement.nodes[between]
         return int(found[0]) if len(found) and found[0] != OFF_MAP else None
 
-    def confidence_work(self) -> Callable[[], None]:
-        """The work of adding the resolver's confidence as a plane, from a sample of each node."""
-        placed_links = self.placed_links
-        assert placed_links
+    def _scope(self, extent: AnalysisExtent) -> LinkScope:
+        if (self.shared.settings if self.shared else self.settings).likely_only:
+            return "likely"
+        return "all" if extent.mentions <= SHORT and not self.shared else "candidate"
 
-        def work() -> None:
-            links = np.hstack(
-                [own[:: len(own) // _ASKED + 1] for own in placed_links.placement.members]
+    def _source(self, suggestions: Suggestions, scope: LinkScope) -> LinkSource:
+        annotation, table = self.session.annotation, suggestions.table
+        rows = annotation.order.row_of[suggestions.order.ids]
+        chains = [np.where(rows < 0, -1, annotation.rows.chain[rows])]
+        if self.key is not None:
+            return LinkSource(table, scope, chains=[*chains, self.key])
+        if self.session.options.blind:
+            return LinkSource(table, scope)
+        settings = self.session.options.resolver
+        if self.shared:  # its nodes were made for the figures of the ranker alone
+            return LinkSource(table, scope, settings, None, chains)
+
+        def resolver() -> Ranking:
+            """The neural ranking keeps each mention's vector, so each block gets a new one."""
+            from corefmap.core import resolvers
+
+            return (
+                resolvers.load(settings).prepare(table) if settings.neural else suggestions.ranking
             )
-            row_of, pool = placed_links.suggestions.order.row_of, placed_links.pool
-            earlier, later = row_of[pool.earlier[links]], row_of[pool.later[links]]
-            there = (earlier >= 0) & (earlier < later)
-            confidence = placed_links.suggestions.ranking.link_confidence(
-                earlier[there], later[there]
-            )
-            nodes = placed_links.placement.nodes[links[there]]
-            with np.errstate(invalid="ignore"):
-                means = np.bincount(nodes, confidence, NODES) / np.bincount(nodes, None, NODES)
-            placed_links.extras[CONFIDENCE] = means
 
-        return work
+        return LinkSource(table, scope, settings, resolver, chains)
 
-    def _rows(self, links: IntArray) -> tuple[LinkSet, States]:
-        """Those of the links whose mentions exist."""
-        assert self.placed_links and self._node_counts
+    def _key_counts(self) -> Counts | None:
+        if self.key is None:
+            return None
+        assert self.placed_links
+        links, states, places = self._rows(self._members(range(NODES)))
+        nodes, made = self.placed_links.placement.nodes[places], states == Cell.SAME
+        right = same_in(self.key, links.earlier, links.later)
+        errors = right & ~made, made & ~right
+        return np.column_stack([np.bincount(nodes[each], minlength=NODES) for each in errors])
+
+    def _members(self, nodes: Collection[int]) -> IntArray:
+        assert self.placed_links
+        members = (self.placed_links.placement.members[node] for node in sorted(nodes))
+        return np.hstack([np.empty(0, np.int32), *members])
+
+    def _rows(self, links: IntArray) -> tuple[LinkSet, States, IntArray]:
+        """Those of the links whose mentions exist, with their states and places in the pool."""
+        assert self._node_counts
         self._follow()
         states = self._node_counts.states.take(links)
-        links, states = links[states != GONE], states[states != GONE]
+        links = links[states != GONE]
+        return self._as_rows(links), states[states != GONE], links
+
+    def _as_rows(self, links: Numbers) -> LinkSet:
+        assert self.placed_links
         order, pool = self.session.annotation.order, self.placed_links.pool
         one, other = (order.row_of.take(ids.take(links)) for ids in (pool.earlier, pool.later))
-        return LinkSet(order, np.minimum(one, other), np.maximum(one, other)), states
+        ends = np.minimum(one, other), np.maximum(one, other)
+        return LinkSet(order, *ends, pool.confidence(links), pool.pronominal(links))
 
     def _follow(self) -> None:
         annotation = self.session.annotation

@@ -24,9 +24,15 @@ class LinkSet:
     order: MentionOrder  # whose rows these are
     earlier: RowArray
     later: RowArray
+    confidence: NDArray[np.float32]  # that each is coreferent; 0 where there are no suggestions
+    pronominal: NDArray[np.bool_]  # whether an end is a pronoun
 
     def __len__(self) -> int:
         return len(self.earlier)
+
+    def at(self, places: NDArray[np.intp]) -> "LinkSet":
+        ends = self.earlier[places], self.later[places]
+        return LinkSet(self.order, *ends, self.confidence[places], self.pronominal[places])
 
     @cached_property
     def _sorted(self) -> NDArray[np.int64]:

@@ -5,14 +5,29 @@ import numpy as np
 from corefmap.core.annotation import cells, linking
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.session import entities
-from corefmap.core.session.links import Link
+from corefmap.core.session.confidences import Confidences
+from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.session import Session
+
+_LIKELY, _NEARBY = 0.4, 24  # a link's confidence; open cells
 
 
 def judge(session: Session, link: Link, same: bool | None) -> None:
     """None retracts the cell's judgement."""
     with session.act(_description(session, link, same), link[1]) as annotation:
         linking.judge(annotation, session.id(link[0]), session.id(link[1]), same)
+
+
+def move(session: Session, link: Link) -> None:
+    """Give the later mention to the earlier one's entity. Its own chain stays behind."""
+    earlier, later = map(session.id, link)
+    with session.act(
+        f"{session.quoted(link[1])} is {entities.quoted(session, link[0])}", link[1]
+    ) as annotation:
+        if not annotation.chains.verdict(earlier, later):
+            linking.judge(annotation, earlier, later, None)
+            linking.detach(annotation, later)
+        linking.pick(annotation, later, earlier)
 
 
 def link_after_scan(session: Session, link: Link, since: int) -> None:
@@ -48,10 +63,32 @@ def open_in_row(session: Session, row: int, after: int) -> int | None:
     return int(found[0]) if len(found) else None
 
 
+def next_likely(
+    session: Session, link: Link, confidences: Confidences, likely: LinkSet | None
+) -> int | None:
+    """The next open column of a row that is likely to be its entity, wrapping around.
+
+    The columns nearby are asked about. Further on, those with a likely link into the chain count.
+    """
+    (row, after), chain = link, session.annotation.rows.number
+    columns = np.arange(row + 1, len(session))
+    states = cells.verdicts(session.annotation, np.full(len(columns), row), columns)
+    columns = columns[states == Cell.OPEN]
+    at = int(columns.searchsorted(after, "right"))
+    near = columns[at : at + _NEARBY].tolist()
+    asked = zip(near, confidences.of([(row, column) for column in near]), strict=False)
+    found = [column for column, confidence in asked if confidence >= _LIKELY]
+    if likely:
+        into = (likely.confidence >= _LIKELY) & (chain[likely.earlier] == chain[row])
+        found += np.intersect1d(likely.later[into], columns).tolist()
+    others = (column for column in found if column != after)
+    return min(others, key=lambda column: (column < after, column), default=None)
+
+
 def next_open(session: Session, link: Link) -> Link | None:
     """The next open cell in reading order, wrapping around."""
     rows = session.annotation.rows
-    unsettled = np.flatnonzero(~rows.settled)
+    unsettled = np.flatnonzero(~rows.marked)
     if not len(unsettled):
         return None
     if (column := open_in_row(session, *link)) is not None:
@@ -74,7 +111,7 @@ def along_chain(session: Session, row: int, step: int) -> int | None:
 def _description(session: Session, link: Link, same: bool | None) -> str:
     rows = session.annotation.rows
     a, b = link
-    if same and rows.settled[a] and rows.settled[b] and rows.chain[a] != rows.chain[b]:
+    if same and rows.marked[a] and rows.marked[b] and rows.chain[a] != rows.chain[b]:
         return f"merge {entities.quoted(session, a)} with {entities.quoted(session, b)}"
     pair = f"{session.quoted(a)} and {session.quoted(b)}"
     return (

@@ -1,164 +1,209 @@
 """Label many links at once. A sweep never overrides what is judged or deduced."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
-from enum import IntEnum
-from operator import add
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from corefmap.core.annotation import Annotation, cells, linking
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.annotation.edits import Judge
+from corefmap.core.annotation.rows import ChainRows
 from corefmap.core.annotation.snapshot import Pair
+from corefmap.core.document import Span
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session.links import LinkSet
 from corefmap.core.session.session import Session
 
 MOST_OPEN = 100_000  # links in one sweep of one document
-_RATED = 5_000  # judgements up to which the resolver is asked which of them it doubts
-
-Places = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-Outcomes = NDArray[np.uint8]
+# One wrong pronoun would make a whole run of mentions wrong. So a pronoun's link joins two groups
+# of this many mentions only with this confidence; else the reading pass asks about it.
+_RUN, _BINDING = 3, 0.98
 
 
-class LinkOutcome(IntEnum):
-    """What a sweep does to one link."""
+class GroupMember(NamedTuple):
+    """One mention of a group."""
 
-    JUDGED = 0  # open at its turn: the sweep labels it
-    FOLLOWS = 1  # deduced from those
-    LEFT_OUT = 2  # by the annotator, or because it would decide a link that is left out
-    OTHERWISE = 3  # it has the opposite label, now or after the links before it
-    ALREADY = 4  # it has this label
+    id: int
+    span: Span
+    settles: bool  # it is unsettled now, and would not be
+
+
+class Group(NamedTuple):
+    """Mentions that a *same* sweep makes one entity, or two that a *different* sweep parts."""
+
+    members: list[GroupMember]  # in text order
+    links: int  # that it decides or confirms
+    confidence: float  # of the link that speaks most against the label; 0 with no suggestions
+    chains: list[int]  # a mention's id for each chain that brings along mentions not listed here
+    others: int  # those mentions
+
+    def without(self, left_out: Collection[int]) -> "Group | None":
+        """Less the mentions with some ids; None if fewer than two stay."""
+        kept = [member for member in self.members if member.id not in left_out]
+        if len(kept) < 2:
+            return None
+        if kept[0] is not self.members[0]:  # a group's first mention is still asked in the text
+            kept[0] = kept[0]._replace(settles=False)
+        return self._replace(members=kept)
+
+    @property
+    def settles(self) -> int:
+        return sum(member.settles for member in self.members)
 
 
 @dataclass(frozen=True)
-class SweepEffect:
-    """A sweep in numbers. Those of several documents add up."""
-
-    labelled: int = 0  # links that are open now, and would not be
-    left_out: int = 0
-    otherwise: int = 0
-    already: int = 0
-    merges: int = 0  # each makes one chain of two
-    conflicts: int = 0  # new ones
-    longest: int = 0  # mentions in the longest chain that it makes
-
-    def __add__(self, other: "SweepEffect") -> "SweepEffect":
-        sums = SweepEffect(*map(add, vars(self).values(), vars(other).values()))
-        return replace(sums, longest=max(self.longest, other.longest))
-
-
-@dataclass(frozen=True, eq=False)
 class Sweep:
     """What labelling some links would do. It holds until the annotation changes."""
 
-    links: LinkSet
-    same: bool
-    outcomes: Outcomes  # one a link
-    judgements: list[Pair]  # mention ids, in turn
-    longest: int = 0
-    conflicts: int = 0
-
-    @property
-    def effect(self) -> SweepEffect:
-        counts = np.bincount(self.outcomes, minlength=len(LinkOutcome)).tolist()
-        judged, follows, left_out, otherwise, already = counts
-        merges = judged * self.same
-        return SweepEffect(
-            judged + follows, left_out, otherwise, already, merges, self.conflicts, self.longest
-        )
+    groups: list[Group]  # the largest first
+    otherwise: int = 0  # links with the opposite label, now or after the likelier ones
+    already: int = 0  # links that need nothing more
+    withheld: int = 0  # pronouns' links that are too weak to join two groups
 
 
-def preview(session: Session, links: LinkSet, same: bool, left_out: Collection[int] = ()) -> Sweep:
-    """`left_out` holds places in `links`. Those links stay open, even against deduction."""
-    before = cells.verdicts(session.annotation, links.earlier, links.later)
-    turns = np.flatnonzero(before == Cell.OPEN)
-    if len(turns) > MOST_OPEN:
-        cause = f"a sweep takes up to {MOST_OPEN:,} open links, and these are {len(turns):,}"
+def preview(annotation: Annotation, links: LinkSet, same: bool) -> Callable[[], Sweep]:
+    """The work of planning a sweep, which may be done in another thread."""
+    states, rows = cells.verdicts(annotation, links.earlier, links.later), annotation.rows
+    if (opens := int((states == Cell.OPEN).sum())) > MOST_OPEN:
+        cause = f"a sweep takes up to {MOST_OPEN:,} open links, and these are {opens:,}"
         raise CorefmapError(cause, "select fewer nodes")
-    # Near links go first: they are likelier right, and a wrong one then meets what they settled.
-    later = links.later[turns]
-    turns = turns[np.lexsort((later, later - links.earlier[turns]))]
-    outcomes = np.full(len(links), LinkOutcome.OTHERWISE, np.uint8)
-    outcomes[before == (Cell.SAME if same else Cell.DIFFERENT)] = LinkOutcome.ALREADY
-    spared = np.isin(turns, list(left_out))
-    return (_joining if same else _separating)(session.annotation, links, turns, spared, outcomes)
+    due, agree = states == Cell.OPEN, states == (Cell.SAME if same else Cell.DIFFERENT)
+    if same:  # a machine's links are there, but nobody has seen them
+        due |= agree & ~rows.settled[links.later]
+    already, apart = int((agree & ~due).sum()), list(annotation.chains.apart)
+
+    def work() -> Sweep:
+        chosen = links.at(np.flatnonzero(due))
+        groups, withheld = _joining(chosen, rows, apart) if same else (_separating(chosen, rows), 0)
+        groups.sort(key=lambda group: (-len(group.members), -group.links, group.members[0].span))
+        otherwise = len(links) - already - withheld - sum(group.links for group in groups)
+        return Sweep(groups, otherwise, already, withheld)
+
+    return work
 
 
-def apply(session: Session, sweep: Sweep) -> None:
-    links = counted(sweep.effect.labelled, "link")
-    what = f"sweep {links} as {'same' if sweep.same else 'different'}"
-    label(session, sweep.judgements, sweep.same, what)
-
-
-def label(session: Session, judgements: list[Pair], same: bool, what: str, batch: str = "") -> None:
-    """One undo step."""
+def apply(
+    session: Session, groups: Collection[Group], same: bool, what: str = "", batch: str = ""
+) -> None:
+    """One undo step. A *same* sweep settles each mention that follows another of its group."""
+    what = what or f"sweep {summary(groups, same)}"
     with session.act(what, how="sweep", batch=batch) as annotation:
-        for a, b in judgements:
-            annotation.edit(Judge(a, b, same))
+        for group in groups:
+            for a, b in pairwise(member.id for member in group.members):
+                if annotation.chains.verdict(a, b) is None:
+                    annotation.edit(Judge(a, b, same))
+                if same and annotation.chains.verdict(a, b):
+                    linking.confirm(annotation, b)
 
 
-def doubtful_first(session: Session, sweep: Sweep) -> Places:
-    """The links that an annotator should see: by outcome, and the judged ones by their risk.
-
-    Asking the resolver can take a moment, and may be done in another thread.
-    """
-    links, outcomes = sweep.links, sweep.outcomes
-    risk = np.zeros(len(links), np.float32)
-    judged = np.flatnonzero(outcomes == LinkOutcome.JUDGED)
-    suggestions = None if session.options.blind else session.suggestions
-    if suggestions and suggestions.order is links.order and 0 < len(judged) <= _RATED:
-        ends = links.earlier[judged].astype(np.int32), links.later[judged].astype(np.int32)
-        confidence = suggestions.ranking.link_confidence(*ends)
-        risk[judged] = 1 - confidence if sweep.same else confidence
-    shown = np.flatnonzero(outcomes != LinkOutcome.ALREADY)
-    return shown[np.lexsort((links.later[shown], -risk[shown], outcomes[shown]))]
+def summary(groups: Collection[Group], same: bool) -> str:
+    if not same:
+        return f"{counted(sum(group.links for group in groups), 'link')} as different"
+    mentions = counted(sum(len(group.members) for group in groups), "mention")
+    return f"{mentions} in {counted(len(groups), 'group')}"
 
 
-def _pairs(links: LinkSet, places: Places) -> list[Pair]:
-    ids = links.order.ids
-    ends = ids[links.earlier[places]].tolist(), ids[links.later[places]].tolist()
-    return list(zip(*ends, strict=True))
+class _Merging:
+    """Chains by their numbers, as a sweep joins them. The annotation is not touched."""
+
+    def __init__(self, rows: ChainRows, apart: Iterable[Pair]) -> None:
+        self.marked = set(rows.number[rows.marked].tolist())
+        self.sizes: list[int] = np.bincount(rows.number).tolist()
+        self._parents: dict[int, int] = {}
+        self._apart: dict[int, set[int]] = defaultdict(set)
+        for a, b in apart:
+            self._apart[a].add(b)
+            self._apart[b].add(a)
+
+    def root(self, chain: int) -> int:
+        parents = self._parents
+        while (parent := parents.get(chain, chain)) != chain:
+            parents[chain] = parents.get(parent, parent)
+            chain = parents[chain]
+        return chain
+
+    def join(self, a: int, b: int) -> bool:
+        """Two roots. False if they are different by now."""
+        if a == b:
+            return True
+        if len(self._apart[a]) > len(self._apart[b]):
+            a, b = b, a
+        if b in self._apart[a] or (a in self.marked and b in self.marked):
+            return False
+        self._parents[a] = b
+        self.sizes[b] += self.sizes[a]
+        if a in self.marked:
+            self.marked.add(b)
+        for other in self._apart.pop(a):
+            self._apart[other].add(b)
+            self._apart[b].add(other)
+        return True
 
 
-def _joining(
-    annotation: Annotation, links: LinkSet, turns: Places, spared: Mask, outcomes: Outcomes
-) -> Sweep:
-    chains = annotation.chains
-    pairs, kept_apart = _pairs(links, turns), _pairs(links, turns[spared])
-    judged, conflicts = [], len(chains.conflicts)
-    with annotation.trial():
-        # For the time being the spared links count as different, so that no other link fuses them.
-        for pair in kept_apart:
-            linking.judge(annotation, *pair, False)
-        for turn, (a, b) in enumerate(pairs):
-            if chains.verdict(a, b) is None:
-                annotation.edit(Judge(a, b, True))
-                judged.append(turn)
-        for pair in kept_apart:
-            linking.judge(annotation, *pair, None)
-        after = cells.verdicts(annotation, links.earlier[turns], links.later[turns])
-        longest = int(annotation.rows.size[links.later[turns[judged]]].max(initial=0))
-        conflicts = len(chains.conflicts) - conflicts
-    outcomes[turns[after == Cell.OPEN]] = LinkOutcome.LEFT_OUT
-    outcomes[turns[after == Cell.SAME]] = LinkOutcome.FOLLOWS
-    outcomes[turns[judged]] = LinkOutcome.JUDGED
-    return Sweep(links, True, outcomes, [pairs[turn] for turn in judged], longest, conflicts)
+def _joining(links: LinkSet, rows: ChainRows, apart: list[Pair]) -> tuple[list[Group], int]:
+    """The groups, and how many links are withheld."""
+    # Likely and near links go first, so that a wrong one meets what they have decided.
+    links = links.at(np.lexsort((links.later, links.later - links.earlier, -links.confidence)))
+    merging = _Merging(rows, apart)
+    numbers = rows.number[links.earlier].tolist(), rows.number[links.later].tolist()
+    taken: list[tuple[int, int, int]] = []
+    best: dict[int, float] = {}  # the confidence of each later mention's likeliest link
+    ends = links.earlier.tolist(), links.later.tolist(), links.confidence.tolist()
+    weak = (links.pronominal & (links.confidence > 0) & (links.confidence < _BINDING)).tolist()
+    withheld = 0
+    for a, b, earlier, later, confidence, is_weak in zip(*numbers, *ends, weak, strict=True):
+        a, b = merging.root(a), merging.root(b)
+        if is_weak and a != b and min(merging.sizes[a], merging.sizes[b]) >= _RUN:
+            withheld += 1
+        elif merging.join(a, b):
+            taken.append((a, earlier, later))
+            best.setdefault(later, confidence)
+    found: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for chain, earlier, later in taken:
+        found[merging.root(chain)].append((earlier, later))
+    groups = []
+    for root, own in found.items():
+        members = sorted({row for link in own for row in link})
+        settles = [not rows.settled[row] for row in members]
+        settles[0] &= root in merging.marked and not rows.marked[members[0]]
+        confidence = min(best[later] for _, later in own)
+        groups.append(_group(links, rows, members, settles, len(own), confidence))
+    return groups, withheld
 
 
-def _separating(
-    annotation: Annotation, links: LinkSet, turns: Places, spared: Mask, outcomes: Outcomes
-) -> Sweep:
-    """No chain changes, so no trial is needed: the first link between two chains separates them."""
-    number = annotation.rows.number.astype(np.int64)
-    one, other = number[links.earlier[turns]], number[links.later[turns]]
+def _separating(links: LinkSet, rows: ChainRows) -> list[Group]:
+    """The likeliest link between two chains parts them, and the others follow."""
+    links = links.at(np.lexsort((links.later - links.earlier, -links.confidence)))
+    one, other = (rows.number[ends].astype(np.int64) for ends in (links.earlier, links.later))
     between = np.minimum(one, other) << 32 | np.maximum(one, other)
-    spared = np.isin(between, between[spared])
-    outcomes[turns] = np.where(spared, LinkOutcome.LEFT_OUT, LinkOutcome.FOLLOWS)
-    judged = turns[~spared][np.sort(np.unique(between[~spared], return_index=True)[1])]
-    outcomes[judged] = LinkOutcome.JUDGED
-    return Sweep(links, False, outcomes, _pairs(links, judged))
+    _, firsts, counts = np.unique(between, return_index=True, return_counts=True)
+    links = links.at(firsts)
+    columns = (each.tolist() for each in (links.earlier, links.later, counts, links.confidence))
+    return [
+        _group(links, rows, [earlier, later], [False, False], count, confidence)
+        for earlier, later, count, confidence in zip(*columns, strict=True)
+    ]
+
+
+def _group(
+    links: LinkSet,
+    rows: ChainRows,
+    members: list[int],
+    settles: list[bool],
+    count: int,
+    confidence: float,
+) -> Group:
+    listed, chains = [], defaultdict(list)
+    for row, settled in zip(members, settles, strict=True):
+        mention = links.order.mentions[row]
+        listed.append(GroupMember(mention.id, (mention.start, mention.end), settled))
+        chains[rows.number.item(row)].append(row)
+    rest = {
+        links.order.ids.item(own[0]): rows.size.item(own[0]) - len(own) for own in chains.values()
+    }
+    return Group(listed, count, confidence, [id for id in rest if rest[id]], sum(rest.values()))

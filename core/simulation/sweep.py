@@ -1,41 +1,35 @@
-"""Sweep the map's likely nodes before reading, and measure how pure its nodes are."""
+"""Sweep the map's sure nodes before reading, and measure how pure its nodes are."""
+
+from collections import Counter
 
 import numpy as np
 
 from corefmap.core.document import IntArray
 from corefmap.core.session import Session, sweeps
 from corefmap.core.session.document_map import DocumentMap
-from corefmap.core.session.links import LinkSet
-from corefmap.core.session.sweeps import LinkOutcome
+from corefmap.core.session.sweeps import Group
 from corefmap.core.simulation.effort import Effort, Purity
 from corefmap.core.simulation.oracle import Oracle
 from corefmap.core.simulation.reading_pass import SimulatedReader
-from corefmap.core.som.node_stats import CONFIDENCE, PlaneTerm
 from corefmap.core.som.som import NODES
 
-_LIKELY = 0.5  # of the highest confidence on the map: a node from which it is worth a look
-_LEAST_OPEN = 3  # links; fewer are quicker to read
-_PAGE = 8  # links that the list shows at 80×24
+SWEEPS = 5
+_PAGE = 11  # lines that the preview shows at 80×24
 _PURE = 0.9
-_TO_THE_PLANE_AND_BACK = 4  # s, p and Enter; t at the end
-_OPEN_AND_CLOSE = 2  # y; then Enter or Esc
+_THERE_AND_BACK = 2  # s, and t at the end
+_SELECT_AND_PREVIEW = 2  # ] and y
 
 
 def sweep_then_read(session: Session, oracle: Oracle, effort: Effort) -> None:
-    """Go down the nodes by the confidence plane with `o`, and preview a sweep of each with `y`."""
+    """Take the first sweeps that `]` offers, and leave the wrong mentions out of each."""
     if len(session) > 1:
         mapping, gold = DocumentMap(session), oracle.chains(session)
-        mapping.update()
-        mapping.confidence_work()()
+        node_stats = mapping.update()
         effort.purity += _purity(mapping, gold)
-        effort.keys["map"] += _TO_THE_PLANE_AND_BACK
-        node_stats, plane = mapping.update(), (PlaneTerm(CONFIDENCE),)
-        confidence = np.nan_to_num(node_stats.values(plane))
-        for node in node_stats.by_height(plane)[: (confidence > _LIKELY * confidence.max()).sum()]:
-            opens = mapping.update().opens[node]
-            effort.keys["map"] += bool(opens)
-            if opens >= _LEAST_OPEN:
-                effort.keys["map"] += _sweep(session, mapping.links([node]), gold)
+        effort.keys["map"] += _THERE_AND_BACK
+        for region in node_stats.sweepable()[:SWEEPS]:
+            groups = sweeps.preview(session.annotation, mapping.links(region.sure), True)().groups
+            effort.keys["map"] += _SELECT_AND_PREVIEW + _sweep(session, groups, gold)
     SimulatedReader(session, oracle, effort).read()
 
 
@@ -47,18 +41,16 @@ def _purity(mapping: DocumentMap, gold: IntArray) -> Purity:
     return Purity(*(int(each.sum()) for each in counts))
 
 
-def _sweep(session: Session, links: LinkSet, gold: IntArray) -> int:
-    """The keys to open a preview and give up, or to leave wrong links out, read on and label."""
-    wrong = gold[links.earlier] != gold[links.later]
-    sweep = sweeps.preview(session, links, same=True)
-    listed = sweeps.doubtful_first(session, sweep)
-    if wrong[listed[:_PAGE]].sum() > _PAGE // 4:
-        return _OPEN_AND_CLOSE
-    keys, at, left_out = _OPEN_AND_CLOSE, 0, set()
-    while len(faults := np.flatnonzero((wrong & (sweep.outcomes == LinkOutcome.JUDGED))[listed])):
-        keys += sum(divmod(abs(int(faults[0]) - at), _PAGE)) + 1
-        at = int(faults[0]) + 1
-        left_out.add(int(listed[faults[0]]))
-        sweep = sweeps.preview(session, links, True, left_out)
-    sweeps.apply(session, sweep)
-    return keys + max(len(sweep.judgements) + len(left_out) - at - 1, 0) // _PAGE
+def _sweep(session: Session, groups: list[Group], gold: IntArray) -> int:
+    """The keys to go through a preview: Enter for each page, and more for each wrong mention."""
+    keys, kept, row_of = max(1, -(-len(groups) // _PAGE)), [], session.annotation.order.row_of
+    for place, group in enumerate(groups):
+        entities = {member.id: int(gold[row_of[member.id]]) for member in group.members}
+        meant = Counter(entities.values()).most_common(1)[0][0]
+        wrong = [id for id in entities if entities[id] != meant]
+        if wrong:  # j to the group, l, j to the last wrong mention, Space on each, and h
+            keys += place % _PAGE + list(entities).index(wrong[-1]) + 3
+        if right := group.without(wrong):
+            kept.append(right)
+    sweeps.apply(session, kept, True)
+    return keys

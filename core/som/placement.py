@@ -7,6 +7,7 @@ import numpy as np
 from corefmap.core.document import IntArray
 from corefmap.core.som.node_stats import Values
 from corefmap.core.som.pool import LinkPool
+from corefmap.core.som.regions import Region, regions_of
 from corefmap.core.som.som import NODES, Nodes
 from corefmap.core.som.trained_map import TrainedMap
 
@@ -19,6 +20,7 @@ class Placement:
     nodes: Nodes  # of each link
     members: list[IntArray]  # the links of each node, in the order of the pool
     means: Values  # one row a node and one column a feature
+    regions: tuple[Region, ...]
 
     @classmethod
     def of(cls, pool: LinkPool, trained_map: TrainedMap) -> "Placement":
@@ -27,4 +29,6 @@ class Placement:
         sizes = np.bincount(by_vector, counts, NODES)[:NODES].astype(np.intp)
         members = np.split(np.argsort(nodes, kind="stable").astype(np.int32), sizes.cumsum())
         sums = [np.bincount(by_vector, each * counts, NODES)[:NODES] for each in pool.vectors.T]
-        return cls(trained_map, nodes, members[:NODES], (sums / np.where(sizes, sizes, np.nan)).T)
+        means = (sums / np.where(sizes, sizes, np.nan)).T
+        regions = regions_of(trained_map.som, means, sizes)
+        return cls(trained_map, nodes, members[:NODES], means, regions)

@@ -28,7 +28,7 @@ _IDLE = 8  # nodes that a placing step may move to where they are needed more
 _SWAPS = 60  # of two nodes' places, at most
 _ALIKE = 0.15  # what the mean distance of two nodes costs, in vectors of an average node
 _GRID = np.array(np.divmod(np.arange(NODES), COLUMNS))
-_TOUCHING = (abs(_GRID[:, :, None] - _GRID[:, None]).max(axis=0) == 1).astype(np.float32)
+TOUCHING = (abs(_GRID[:, :, None] - _GRID[:, None]).max(axis=0) == 1).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,9 +161,9 @@ def _places(weights: Vectors, vectors: Vectors, pull: Vectors) -> NDArray[np.int
     order = np.arange(NODES)
     for _ in range(_SWAPS):
         placed = bonds[order][:, order]
-        there = placed @ _TOUCHING  # what each place's node would get at each other place
+        there = placed @ TOUCHING  # what each place's node would get at each other place
         change = there - there.diagonal()[:, None]
-        gains = change + change.T + 2 * placed * _TOUCHING
+        gains = change + change.T + 2 * placed * TOUCHING
         a, b = divmod(int(gains.argmax()), NODES)
         if gains[a, b] < 1e-3:
             break

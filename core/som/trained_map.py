@@ -6,15 +6,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from corefmap.core.language.features.links import FEATURES
+from corefmap.core.som.link_vectors import CONFIDENCE, NAMES, column, weighted
 from corefmap.core.som.som import NODES, Nodes, Som, Vectors, distinct, train
 
 LinkKind = Literal["all", "nominal–nominal", "nominal–pronoun"]
-NAMES = tuple(feature.name for feature in FEATURES)
 OFF_MAP = NODES  # the node of a link that is not of the map's kind
 
 # Few links are coreferent, and by their number alone they would get hardly a node. So the links
-# with one of these features get a fixed share of the pull, whatever has been annotated.
+# that are likely, or have one of these features, get at least a fixed share of the pull.
 _MATCH_FEATURES = (
     *("string match", "head match", "no new words", "alias"),
     *("reflexive", "apposition", "predicate nominal", "speaker match"),
@@ -29,6 +28,7 @@ class MapSettings:
     kind: LinkKind = "all"
     features: tuple[str, ...] = NAMES
     seed: int = 0
+    likely_only: bool = True  # or else all links, as far as the text is short enough
 
     def admits(self, vectors: Vectors) -> NDArray[np.bool_]:
         if self.kind == "all":
@@ -50,13 +50,13 @@ class TrainedMap:
     ) -> "TrainedMap":
         """`vectors` hold all the features, and `counts` say how many links have each."""
         chosen = settings.admits(vectors) & (counts > 0)
-        seen = _columns(vectors[chosen], settings.features)
+        seen = weighted(vectors[chosen], settings.features)
         rows, place = distinct(seen)
         pull = np.bincount(place, _rebalanced(vectors[chosen], counts[chosen]), len(rows))
         return cls(settings, train(seen[rows], pull.astype(np.float64), settings.seed))
 
     def nodes_of(self, vectors: Vectors) -> Nodes:
-        nodes = self.som.nodes_of(_columns(vectors, self.settings.features))
+        nodes = self.som.nodes_of(weighted(vectors, self.settings.features))
         nodes[~self.settings.admits(vectors)] = OFF_MAP
         return nodes
 
@@ -68,7 +68,8 @@ def _columns(vectors: Vectors, names: tuple[str, ...]) -> Vectors:
 def _rebalanced(vectors: Vectors, counts: NDArray[np.intp]) -> NDArray[np.float64]:
     pull = np.sqrt(counts)
     matching = (_columns(vectors, _MATCH_FEATURES) == 1).any(axis=1)
-    matching &= vectors[:, NAMES.index("nesting")] == 0  # a part shares the words of its whole
+    matching &= column(vectors, "nesting") == 0  # a part shares the words of its whole
+    matching |= column(vectors, CONFIDENCE) >= 0.5
     if 0 < (share := pull[matching].sum() / max(pull.sum(), 1)) < _SHARE_OF_MATCHES:
         pull[matching] *= _SHARE_OF_MATCHES / share * (1 - share) / (1 - _SHARE_OF_MATCHES)
     return pull

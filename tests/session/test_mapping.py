@@ -2,17 +2,24 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from corefmap.core.annotation import linking, marking
 from corefmap.core.annotation.cells import Cell
-from corefmap.core.session.document_map import DocumentMap
-from corefmap.core.som.node_stats import CONFIDENCE, PlaneTerm
-from corefmap.core.som.pool import SHORT
+from corefmap.core.session import SessionOptions
+from corefmap.core.session.document_map import SHORT, DocumentMap
+from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, PlaneTerm
 from corefmap.core.som.som import NODES
 from corefmap.core.som.trained_map import MapSettings
-from tests.session.mapped import TALE, bench_of
+from tests.session.mapped import RANKER, STRAY, TALE, bench_of, machine_made
 
 STATE = {None: Cell.OPEN, True: Cell.SAME, False: Cell.DIFFERENT}
+
+
+def of_all_links(session):
+    mapping = DocumentMap(session)
+    mapping.settings = MapSettings(likely_only=False)
+    return mapping
 
 
 def pairs(links):
@@ -28,15 +35,15 @@ def counted_by_hand(mapping):
     return state_counts
 
 
-def test_a_short_text_has_all_its_links_on_the_map():
-    mapping = DocumentMap(bench_of(TALE))
+def test_a_short_text_can_have_all_its_links_on_the_map():
+    mapping = of_all_links(bench_of(TALE))
     assert mapping.update().opens.sum() == 13 * 12 // 2
     assert len(pairs(mapping.links(range(NODES)))) == 13 * 12 // 2
 
 
 def test_tallies_follow_any_run_of_edits_without_retraining():
     session, chance = bench_of(TALE), random.Random(0)
-    mapping = DocumentMap(session)
+    mapping = of_all_links(session)
     trained_map = mapping.update().trained_map
     for _ in range(200):
         a, b = chance.sample(sorted(session.annotation.facts.mentions), 2)
@@ -57,7 +64,7 @@ def test_tallies_follow_any_run_of_edits_without_retraining():
 
 def test_new_and_resized_mentions_join_the_map_as_it_is():
     session = bench_of(TALE)
-    mapping = DocumentMap(session)
+    mapping = of_all_links(session)
     trained_map, text = mapping.update().trained_map, session.document.text
     twins = mapping.node_of((1, 7))
     with session.act("edit") as annotation:
@@ -72,7 +79,7 @@ def test_new_and_resized_mentions_join_the_map_as_it_is():
 
 def test_a_map_is_retrained_once_its_mentions_have_doubled():
     session = bench_of("[Ada] saw [Bo] and one two three four.")
-    mapping = DocumentMap(session)
+    mapping = of_all_links(session)
     trained_map = mapping.update().trained_map
     with session.act("mark") as annotation:
         marking.add_all(annotation, [((15, 18),), ((19, 22),), ((23, 28),)])
@@ -83,7 +90,7 @@ def test_a_map_is_retrained_once_its_mentions_have_doubled():
 
 def test_a_long_text_gets_near_links_and_far_ones_with_the_same_head():
     filler = " ".join(f"[thing{n}] fell." for n in range(SHORT))
-    mapping = DocumentMap(bench_of(f"[The mill] stood. {filler} [The mill] burned."))
+    mapping = of_all_links(bench_of(f"[The mill] stood. {filler} [The mill] burned."))
     assert mapping.update().sizes.sum() < 40 * SHORT
     found = pairs(mapping.links(range(NODES)))
     assert {(0, SHORT + 1), (SHORT, SHORT + 1)} <= found
@@ -92,7 +99,7 @@ def test_a_long_text_gets_near_links_and_far_ones_with_the_same_head():
 
 def test_the_map_catches_up_whenever_the_analysis_has_doubled_or_ended():
     session = bench_of(TALE)
-    mapping, whole = DocumentMap(session), session.document
+    mapping, whole = of_all_links(session), session.document
     due = []
     for analysed in (20, 30, 45, 80, len(whole.text)):
         session.document = replace(whole, analysed=analysed)
@@ -103,7 +110,7 @@ def test_the_map_catches_up_whenever_the_analysis_has_doubled_or_ended():
 
 
 def test_planes_and_words_say_what_a_node_holds():
-    mapping = DocumentMap(bench_of(TALE))
+    mapping = of_all_links(bench_of(TALE))
     node_stats = mapping.update()
     same_words = mapping.links(node_stats.high((PlaneTerm("string match"),)))
     assert pairs(same_words) == {(0, 5), (0, 8), (5, 8), (1, 7), (4, 9), (10, 12)}
@@ -112,25 +119,78 @@ def test_planes_and_words_say_what_a_node_holds():
     assert pairs(mapping.links(both)) == {(1, 7), (10, 12)}
 
 
-def test_the_resolvers_confidence_is_a_plane():
+def test_by_default_each_mention_has_a_few_links_with_the_resolvers_confidence():
     session = bench_of(TALE)
     mapping = DocumentMap(session)
-    node_stats = mapping.update()
-    mapping.confidence_work()()
-    node = mapping.node_of((0, 2))
+    node_stats, links = mapping.update(), mapping.links(range(NODES))
+    assert set(np.bincount(links.later)[1:]) <= {1, 2, 3} and (1, 7) in pairs(links)
+    node = mapping.node_of((1, 7))
     links = mapping.links([node])
     asked = session.suggestions.ranking.link_confidence(links.earlier, links.later).mean()
-    assert np.isclose(node_stats.values((PlaneTerm(CONFIDENCE),))[node], asked)
+    assert abs(node_stats.values(LIKELIHOOD_PLANE)[node] - asked) < 0.07
+
+
+def test_a_new_mention_brings_its_likely_links():
+    session = bench_of("[Ada] saw [Bo] and [the mill]. Ada left. [Ada] ran.")
+    mapping = DocumentMap(session)
+    mapping.update()
+    with session.act("mark") as annotation:
+        marking.add(annotation, ((25, 28),))
+    mapping.update()
+    assert {(0, 3), (3, 4)} <= pairs(mapping.links(range(NODES)))
+
+
+def test_an_annotated_link_is_on_the_map_however_unlikely():
+    filler = " ".join(f"[thing{n}] fell." for n in range(30))
+    mapping = DocumentMap(bench_of(f"[Rain]1 came. {filler} [Two cows]1 ate."))
+    mapping.update()
+    assert mapping.node_of((0, 31)) is not None
+
+
+def test_a_blind_map_holds_all_links_and_no_confidence():
+    session = bench_of(TALE)
+    session.options = SessionOptions(blind=True, resolver=session.options.resolver)
+    mapping = DocumentMap(session)
+    node_stats = mapping.update()
+    assert node_stats.sizes.sum() == 13 * 12 // 2
+    assert not node_stats.confidence.any() and not node_stats.sweepable()
+    assert mapping.likely_links() is None
+
+
+def test_regions_cover_the_map_and_are_named_after_their_links():
+    mapping = of_all_links(bench_of(TALE))
+    node_stats = mapping.update()
+    assert sorted(node for each in node_stats.regions for node in each.nodes) == list(range(NODES))
+    expected = {(1, 7): "same words", (0, 2): "he/she → person", (2, 6): "he/she → he/she"}
+    for link, name in expected.items():
+        assert node_stats.region_of(mapping.node_of(link)).name.startswith(name)
+
+
+@pytest.mark.parametrize("given", [STRAY, machine_made(STRAY)])
+def test_the_links_of_a_wrongly_placed_mention_are_odd_and_come_first(given):
+    mapping = DocumentMap(bench_of(given, RANKER))
+    node_stats = mapping.update()
+    links, odd = mapping.odd_first(node_stats.high(node_stats.odd_plane))
+    assert odd[0] and odd.sum() == node_stats.odd.sum()
+    assert all(10 in link for link in pairs(links.at(np.flatnonzero(odd))))
+
+
+def test_against_a_key_the_map_holds_both_sides_links_and_counts_the_errors():
+    key = np.array([0, 1] * 5 + [0] + [0, 1] * 2, np.int32)
+    mapping = DocumentMap(bench_of(STRAY), key)
+    assert mapping.update().key_counts.sum(axis=0).tolist() == [2, 2]
+    links, odd = mapping.odd_first(range(NODES))
+    assert pairs(links.at(np.flatnonzero(odd))) == {(8, 10), (10, 11), (9, 10), (10, 12)}
 
 
 def test_retraining_keeps_the_tallies_of_the_links_that_stay():
     session = bench_of("[Ada]1 saw [the mill]2. [She]1 liked [it]2.")
-    mapping = DocumentMap(session)
+    mapping = of_all_links(session)
     assert mapping.update().state_counts.sum(axis=0).tolist() == [0, 2, 4]
-    mapping.settings = MapSettings("nominal–pronoun")
+    mapping.settings = MapSettings("nominal–pronoun", likely_only=False)
     assert mapping.update().state_counts.sum(axis=0).tolist() == [0, 2, 2]
 
 
 def test_a_text_without_links_has_an_empty_map():
     for marked in ("Nothing here.", "[Ada] sang."):
-        assert not DocumentMap(bench_of(marked)).update().sizes.any()
+        assert not of_all_links(bench_of(marked)).update().sizes.any()

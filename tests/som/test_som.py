@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from minisom import MiniSom
 
+from corefmap.core.som.link_vectors import NAMES, WIDTH
 from corefmap.core.som.som import COLUMNS, NODES, ROWS, distinct, train
-from corefmap.core.som.trained_map import NAMES, OFF_MAP, MapSettings, TrainedMap
+from corefmap.core.som.trained_map import OFF_MAP, MapSettings, TrainedMap
 
 
 def scattered(count, features=8, seed=0):
@@ -17,7 +18,7 @@ def trained(vectors, seed=0):
 
 
 def with_features(*names):
-    return np.isin(NAMES, names).astype(np.float32)
+    return np.isin(np.arange(WIDTH), list(map(NAMES.index, names))).astype(np.float32)
 
 
 def test_distinct_vectors_stand_for_all():
@@ -27,11 +28,13 @@ def test_distinct_vectors_stand_for_all():
     assert (vectors[rows][place] == vectors).all()
 
 
-def test_it_fits_no_worse_than_a_pass_of_stock_minisom():
+def test_it_fits_and_keeps_order_no_worse_than_a_pass_of_stock_minisom():
     vectors = scattered(3000, 12)
     stock = MiniSom(ROWS, COLUMNS, 12, random_seed=0)
     stock.train(vectors, len(vectors), random_order=True)
-    assert trained(vectors).errors(vectors)[0] <= stock.quantization_error(vectors)
+    quantisation, topographic = trained(vectors).errors(vectors)
+    assert quantisation <= stock.quantization_error(vectors)
+    assert topographic <= stock.topographic_error(vectors)
 
 
 def test_a_vector_goes_to_the_node_that_minisom_would_choose():
@@ -64,7 +67,7 @@ def test_next_to_nothing_still_makes_a_map(shape):
 
 
 def test_rare_links_with_a_cue_get_nodes_of_their_own():
-    noise = scattered(6000, len(NAMES)) * with_features(*NAMES[5:19], *NAMES[-2:])
+    noise = scattered(6000, WIDTH) * with_features(*NAMES[5:19], *NAMES[-4:-2])
     vectors = noise + (np.arange(6000) < 30)[:, None] * with_features("head match")
     vectors = vectors.astype(np.float32)
     counts = np.where(np.arange(6000) < 30, 1, 50)
@@ -84,7 +87,7 @@ def test_a_kind_of_link_keeps_the_others_off_the_map(kind, on_map):
 
 
 def test_features_that_were_left_out_part_no_links():
-    vectors = scattered(500, len(NAMES))
+    vectors = scattered(500, WIDTH)
     trained_map = TrainedMap.trained(
         MapSettings(features=("alias", "nesting")), vectors, np.ones(500, int)
     )

@@ -108,9 +108,9 @@ async def test_a_node_lists_links_across_documents_and_opens_one(tmp_path):
 
 async def test_a_sweep_of_the_folder_is_one_undo_even_after_a_restart(tmp_path):
     async with opened_folder(tmp_path, f"{SAME_WORDS} y") as person:
-        assert "labels 3 links same" in person.display and "1 say so already" in person.display
+        assert "3 mentions in 3 groups" in person.display and "1 link done before" in person.display
         await person.press("/ b e l l enter space enter")
-        assert person.lines[-1].rstrip().endswith("2 links as same in 2 documents")
+        assert person.lines[-1].rstrip().endswith("4 mentions in 2 groups in 2 documents")
         assert person.screen.map.node_stats().state_counts[:, 1].sum() == 4
     assert [linked(tmp_path, name) for name in ("half", "new")] == [[["Bo"] * 2], [["Di"] * 2]]
     async with opened_folder(tmp_path, "u") as person:
@@ -151,9 +151,9 @@ async def test_a_document_borrows_the_folders_map(tmp_path):
         assert (
             pane.node_stats().trained_map is not person.screen.folder_map().node_stats().trained_map
         )
-    path = texts.write(tmp_path, "[Eve] saw [the boat]. [Eve] bought [it].", "like_done")
-    async with opened(path, keys="s f p g j j enter a y enter", resolver=PLAIN) as person:
-        assert person.chains == [["Eve", "Eve"], ["the boat", "it"]]
+    path = texts.write(tmp_path, "[Ada] saw [the mill]. [Ada] bought [it].", "like_done")
+    async with opened(path, keys="s f p g j j j enter a y enter", resolver=PLAIN) as person:
+        assert person.chains == [["Ada", "Ada"], ["the mill", "it"]]
         assert "folder's map" in person.display
 
 

@@ -1,5 +1,11 @@
+import random
+import re
+
+import pytest
+
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell
+from tests.session.mapped import RANKER, STRAY, TALE
 from tests.tui.driving import opened
 from tests.tui.texts import FOUR, write
 
@@ -19,7 +25,7 @@ async def test_three_judgements_settle_all_six_links_of_four_mentions(tmp_path):
         await person.press("m enter enter enter t")
         assert person.chains == [["Ada", "She", "The singer", "her"]]
         await person.press("m")
-        pane = "".join(line[:50] for line in person.lines[18:-2])
+        pane = "".join(line[:50] for line in person.lines[18:-3])
         assert (pane.count("■"), pane.count("▪")) == (3, 3)
 
 
@@ -100,8 +106,9 @@ async def test_jumps_along_a_chain_and_to_the_next_open_cell(tmp_path):
 async def test_the_text_follows_the_matrix_and_the_matrix_the_text(tmp_path):
     async with opened(write(tmp_path, "[Ada]1 met [Bo]2 . [She]1 waved . [He]2 left .")) as person:
         await person.press("j j")
-        assert "Matrix · Ada × She" in person.display
-        await person.press("m j l")
+        await person.press("m")
+        assert "Ada × She" in person.display
+        await person.press("j l")
         assert (person.styled("partner")[0], person.styled("cursor")[0]) == ("[Bo]", "[He]")
         await person.press("t")
         assert "Who is “He”?" in person.display
@@ -118,8 +125,8 @@ async def test_one_conflict_shows_with_the_whole_document_on_one_screen(tmp_path
 async def test_open_cells_are_shaded_by_confidence_and_keys_go_to_the_extremes(tmp_path):
     text = "[Ada Lind] met [a dog] . [Rain] fell on [the town] . [Ada Lind] ran ."
     async with opened(write(tmp_path, text)) as person:
-        assert glyphs(person, "likely")
         await person.press("m +")
+        assert glyphs(person, "likely")
         assert person.link == ("Ada Lind", "Ada Lind")
         await person.press("y -")
         assert state(person, *person.screen.state.cursor.link) == Cell.OPEN
@@ -132,3 +139,127 @@ async def test_the_matrix_narrows_to_chosen_chains(tmp_path):
         assert person.screen.matrix.shown().tolist() == [0, 2, 5]
         await person.press("#")
         assert len(person.screen.matrix.shown()) == 6
+
+
+def plain(folder, marked, keys, size=(100, 36)):
+    return opened(write(folder, marked), size, keys=keys, resolver=RANKER)
+
+
+async def test_while_one_reads_the_rows_are_the_choices_with_their_figures(tmp_path):
+    filler = " ".join(f"[thing{n}]{n + 2} fell." for n in range(30))
+    async with plain(tmp_path, f"[the mill]1 stood. {filler} [the mill] burned.", "") as person:
+        first = person.screen.state.reading.choices(31)[0]
+        assert first.row == 0
+        pane = "\n".join(line[:50] for line in person.lines[18:])
+        assert re.search(f"the mill .*{first.confidence:.0%}", pane) and "new entity" in pane
+        await person.press("m")
+        assert f"as a pair, {first.confidence:.0%} in the list" in person.display
+
+
+async def test_one_key_goes_to_the_next_likely_link_and_judges_nothing_on_the_way(tmp_path):
+    filler = " ".join(f"[a thing{n}]," for n in range(30))
+    async with plain(tmp_path, f"[the mill] stood. {filler} [the mill] burned.", "m f") as person:
+        assert person.link == ("the mill", "the mill")
+        await person.press("enter")
+        assert person.chains == [["the mill"] * 2] and not person.session.snapshot().different
+        await person.press("g f")
+        assert "no other likely link" in person.display
+
+
+async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_moved(tmp_path):
+    async with plain(tmp_path, STRAY, "m v", (100, 50)) as person:
+        assert person.screen.matrix.shown().tolist()[:8] == [0, 2, 4, 6, 8, 11, 13, 1]
+        assert max(map(len, person.styled("solid"))) == 7 * 3
+        assert glyphs(person, "doubt").count("!") > 2 * 7
+        await person.press("f")
+        assert person.screen.state.cursor.link[1] == 10 and "“Ada” may be Ada" in person.display
+        await person.press("> f")
+        assert person.chains == [["Ada"] * 8, ["Bo"] * 7] and "no mention strays" in person.display
+        await person.press("v")
+        assert person.screen.matrix.shown().tolist() == list(range(15))
+
+
+async def test_collapsed_chains_are_shaded_by_likelihood_and_merged_or_kept_apart(tmp_path):
+    marked = "[Ada]1 met [the dog]2. " * 3 + "[Ada]3 fed [the dog]2. " * 2
+    async with plain(tmp_path, marked, "m e") as person:
+        assert len(person.screen.matrix.shown()) == 3 and glyphs(person, "likely")
+        await person.press("f")
+        assert "Ada × Ada" in person.display and "as chains" in person.display
+        await person.press("n f")
+        assert "no two chains look alike" in person.display and "×" in glyphs(person, "different")
+        await person.press("u f y")
+        assert person.chains == [["Ada"] * 5, ["the dog"] * 5] and "one chain" in person.display
+
+
+async def test_the_timeline_shows_who_appears_where_and_leads_there(tmp_path):
+    marked = "[Ada]1 sang. " * 30 + "[Bo]2 wept. " * 20
+    async with plain(tmp_path, marked, "m p", (80, 24)) as person:
+        ada, bo = (
+            next(x for x in person.lines[10:] if f" {name} " in x and "▇" in x)
+            for name in ("Ada", "Bo")
+        )
+        assert ada.rindex("▇") <= bo.index("▇") and "50%" in person.display
+        await person.press("y x j l")
+        assert len(person.chains) == 2 and not person.session.annotation.history.done
+        await person.press("enter")
+        assert (person.screen.state.focus, person.current) == ("text", "Bo")
+
+
+async def test_zoomed_out_the_axes_are_labelled_and_chains_are_told_apart(tmp_path):
+    marked = "[Ada]1 sang. " * 150 + "[Bo]2 wept. " * 150
+    async with plain(tmp_path, marked, "m Z", (80, 24)) as person:
+        state = person.screen.state
+        styles = {style for line in person.frame[10:] for style in line.styles}
+        assert {f"{state.style(0)} solid", f"{state.style(299)} solid"} <= styles
+        assert re.search(r"mention +▏1 +▏\d+", person.display)
+        assert "A Ada" in person.lines[-3] and "B Bo" in person.lines[-3]
+
+
+async def test_a_conflict_is_shown_from_any_view(tmp_path):
+    async with plain(tmp_path, FOUR, "m y j y k n l p") as person:
+        await person.press("c")
+        assert "≠" in person.display
+
+
+@pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 50)])
+@pytest.mark.parametrize("marked", [TALE, STRAY, "[a]1 [b]1"])
+async def test_every_view_takes_every_key_at_any_size(tmp_path, size, marked):
+    keys = [
+        "v",
+        "v",
+        "e",
+        "e",
+        "p",
+        "p",
+        "z",
+        "z",
+        "Z",
+        "f",
+        "f",
+        "j",
+        "j",
+        "k",
+        "l",
+        "l",
+        "h",
+        "G",
+        "g",
+        "L",
+        "y",
+        "n",
+        ">",
+        "u",
+        "u",
+        "enter",
+        "]",
+        ".",
+        "*",
+        "#",
+        "}",
+        "%",
+    ]
+    chance = random.Random(0)
+    async with plain(tmp_path, marked, "m", size) as person:
+        for key in chance.choices(keys, k=50):
+            await person.press(f"m {key}")
+            assert {len(line) for line in person.frame} == {size[0]}

@@ -3,13 +3,26 @@
 from collections.abc import Callable
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.session import doubts, row_scan
+from corefmap.core.session import doubts, entities, row_scan
 from corefmap.core.session.links import Link
+from corefmap.tui.actions import PANE
 from corefmap.tui.actions.mentions import detach_row
-from corefmap.tui.commands import command
+from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.judgements import WhyDialog
+from corefmap.tui.panes.document_map import DocumentMapPane
 from corefmap.tui.panes.matrix import MatrixPane
 from corefmap.tui.state.document import DocumentState
+
+_ON_LINKS = """
+    same different retract move link_and_follow link_and_next close_row next_open next_likely
+    next_selected most_certain least_certain zoom zoom_in why detach_row detach_column
+"""
+context(
+    "timeline",
+    "Who appears where",
+    ["matrix", *PANE],
+    replaces=[f"matrix.{name}" for name in _ON_LINKS.split()],
+)
 
 
 @command("matrix.same", "y", "same", hint="same")
@@ -29,6 +42,13 @@ def retract(state: DocumentState) -> None:
         key = state.ui.keymap.label("matrix.why")
         raise CorefmapError("this cell holds no judgement", f"{key} shows what it rests on")
     _judge(state, None)
+
+
+@command("matrix.move", ">", "move the later mention, alone, to the earlier one's entity")
+def move(state: DocumentState) -> None:
+    link = state.link
+    state.cursor.go_to_link(link)
+    _reporting(state, lambda: row_scan.move(state.session, link))
 
 
 def _judge(state: DocumentState, verdict: bool | None) -> None:
@@ -53,15 +73,18 @@ def _reporting(state: DocumentState, action: Callable[[], None]) -> None:
     "matrix.link_and_follow",
     "enter",
     "same; cells just stepped over different; follow the chain",
-    hint="link, follow",
 )
-def link_and_follow(state: DocumentState) -> None:
-    _start_row(state, _link_after_scan(state)[1])
+def link_and_follow(state: DocumentState, matrix: MatrixPane) -> None:
+    column = _link_after_scan(state)[1]
+    if matrix.view == "text":
+        _start_row(state, column)
 
 
 @command("matrix.link_and_next", ",", "same; cells just stepped over different; next row")
-def link_and_next_row(state: DocumentState) -> None:
-    _start_row(state, _link_after_scan(state)[0] + 1)
+def link_and_next_row(state: DocumentState, matrix: MatrixPane) -> None:
+    row = _link_after_scan(state)[0]
+    if matrix.view == "text":
+        _start_row(state, row + 1)
 
 
 def _scan_start(state: DocumentState) -> int:
@@ -100,12 +123,12 @@ def _step(
     down: int, across: int, pages: bool = False
 ) -> Callable[[DocumentState, MatrixPane], None]:
     def step(state: DocumentState, matrix: MatrixPane) -> None:
-        link = state.link
-        _move(
-            state,
-            matrix.stepped(link, down, across, pages),
-            scanning=not pages and matrix.close_up,
-        )
+        if matrix.view == "timeline":
+            state.cursor.go(matrix.timeline.stepped(matrix.axis(), state.row, down, across, pages))
+        else:
+            _move(
+                state, matrix.stepped(state.link, down, across, pages), matrix.scans and not pages
+            )
 
     return step
 
@@ -130,20 +153,80 @@ command("matrix.page_up", "pageup ctrl+u", "a page up")(_step(-1, 0, pages=True)
 
 @command("matrix.start", "g home", "first cell")
 def first_cell(state: DocumentState, matrix: MatrixPane) -> None:
-    state.cursor.go_to_link(matrix.stepped(state.link, 0, -len(state.session)))
+    far = -len(state.session)
+    _step(far * (matrix.view == "timeline"), far, pages=True)(state, matrix)
 
 
 @command("matrix.end", "G end", "last cell")
 def last_cell(state: DocumentState, matrix: MatrixPane) -> None:
-    state.cursor.go_to_link(matrix.stepped(state.link, len(state.session), 0))
+    _step(len(state.session), 0, pages=True)(state, matrix)
 
 
-@command("matrix.next_open", "o", "next open cell", hint="open")
+@command(
+    "matrix.next_likely",
+    "f",
+    "next likely link of the row; next stray; next two chains",
+    hint="likely",
+)
+def next_likely(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
+    link = state.link
+    if state.key_chains is None:
+        state.require_confidence()
+    if not map.mapping.likely_links():
+        map.require()
+    label = state.ui.keymap.label
+    if matrix.view == "text" and state.key_chains is None:
+        likely = map.mapping.likely_links()
+        column = row_scan.next_likely(state.session, link, matrix.grid.confidences, likely)
+        if column is None:
+            state.ui.say(f"no other likely link in this row; {label('matrix.close_row')} closes it")
+        else:
+            state.cursor.go_to_link((link[0], column))
+        return
+    if (suspect := matrix.next_suspect()) is None:
+        state.ui.say("no two chains look alike" if matrix.view == "chains" else "no mention strays")
+        return
+    state.cursor.go_to_link(suspect)
+    if not state.session.locked:
+        if matrix.view == "chains":
+            keys = f"{label('matrix.same')} merges them, {label('matrix.different')} does not"
+        else:
+            stray, entity = (
+                state.session.quoted(suspect[1]),
+                entities.quoted(state.session, suspect[0]),
+            )
+            keys = f"{label('matrix.move')} moves {stray} to {entity}"
+        state.ui.say(f"{keys}; {label('matrix.next_likely')} goes on")
+
+
+@command("matrix.by_chain", "v", "order by chain, or again by the text", hint="by chain")
+def by_chain(matrix: MatrixPane) -> None:
+    matrix.switch_to("by chain")
+
+
+@command("matrix.chains", "e", "one row for each chain, or again for each mention", hint="chains")
+def collapse_chains(matrix: MatrixPane) -> None:
+    matrix.switch_to("chains")
+
+
+@command(
+    "matrix.timeline", "p", "entities against their place in the text, or links again", hint="where"
+)
+def timeline(matrix: MatrixPane) -> None:
+    matrix.switch_to("timeline")
+
+
+@command("timeline.read", "enter", "go to the text at this mention", hint="read there")
+def read_there(state: DocumentState) -> None:
+    state.focus = "text"
+
+
+@command("matrix.next_open", "o", "next open cell")
 def next_open(state: DocumentState, matrix: MatrixPane) -> None:
     if (link := row_scan.next_open(state.session, state.link)) is None:
         state.ui.say("no open cell")
     else:
-        _move(state, link, scanning=matrix.close_up)
+        _move(state, link, scanning=matrix.scans)
 
 
 @command("matrix.next_in_chain", "]", "next mention of the row's chain")
@@ -203,7 +286,7 @@ def zoom_in(matrix: MatrixPane) -> None:
     matrix.zoom_by(-1)
 
 
-@command("matrix.why", "w", "why: the judgements behind the cell", hint="why")
+@command("matrix.why", "w", "why: the judgements behind the cell")
 def why(state: DocumentState) -> None:
     WhyDialog(state).open()
 

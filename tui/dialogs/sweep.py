@@ -1,21 +1,31 @@
-"""What the lists of links share, within a document and across a folder."""
+"""The preview of a sweep, within a document or across a folder: its groups of mentions."""
 
-from typing import Any
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.session.sweeps import LinkOutcome, SweepEffect
+from corefmap.core.session.sweeps import Group, GroupMember, Sweep
 from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.list_dialog import ListDialog
-from corefmap.tui.render.line import Line, flowed
-from corefmap.tui.state.ui import PastedText
+from corefmap.tui.panes.map_examples import both_ends
+from corefmap.tui.render.box import MARGIN, boxed
+from corefmap.tui.render.excerpt import in_context
+from corefmap.tui.render.line import Line, flowed, joined
+from corefmap.tui.state.ui import PastedText, UiState
 
-_TAG = 11  # columns
-_LONG = 3000  # links
+_WORDING = 32  # columns of one mention's words
+_WORDINGS = 48  # columns of a line of them, so that it is whole on a screen of 80
+_LONG = 3000  # items
+_CONTEXTS, _CONTEXT_WIDTH = 5, 100  # lines and columns, which are sent anew for each cursor key
 
 
-class LinkListDialog(ListDialog):
-    """A list of links. A very long one is filtered at Enter, and not at each letter."""
+class LongListDialog(ListDialog):
+    """A list that may be very long. It is then filtered at Enter, and not at each letter."""
 
     def retype(self, query: str) -> None:
         if len(self.everything()) > _LONG:
@@ -34,79 +44,292 @@ class LinkListDialog(ListDialog):
         super().submit()
 
 
-class SweepPreview(LinkListDialog):
-    """The links that a sweep will label at Enter. Each can be left out."""
+@dataclass(eq=False)
+class ListedGroup:
+    """A group in a preview, with what the person has seen of it and done to it."""
 
+    group: Group
+    text: str  # of its document
+    document: Any = None  # whatever a folder knows it by
+    left_out: set[int] = field(default_factory=set)  # mention ids
+    shown: set[int] = field(default_factory=set)  # its lines that have been on the screen
+
+    def wording(self, member: GroupMember) -> str:
+        return " ".join(self.text[slice(*member.span)].split())
+
+    @cached_property
+    def lines(self) -> list[list[tuple[str, int]]]:
+        """Every wording with its count, the longest first. "He" and "he" are one."""
+        counts: Counter[str] = Counter()
+        spelled: dict[str, str] = {}
+        for wording in map(self.wording, self.group.members):
+            folded = wording.casefold()
+            counts[folded] += 1
+            spelled[folded] = max(spelled.get(folded, ""), wording)
+        lines: list[list[tuple[str, int]]] = []
+        room = 0
+        for folded in sorted(counts, key=lambda each: (len(each) < 5, -counts[each])):
+            needed = min(len(folded), _WORDING) + len(f" ×{counts[folded]}, ")
+            if needed > room:
+                lines.append([])
+                room = _WORDINGS
+            lines[-1].append((spelled[folded], counts[folded]))
+            room -= needed
+        return lines
+
+    @property
+    def kept(self) -> Group | None:
+        return self.group.without(self.left_out) if self.left_out else self.group
+
+    @property
+    def seen(self) -> bool:
+        return len(self.shown) == len(self.lines)
+
+
+class _Item(NamedTuple):
+    """A line of a group's wordings or, once the group is opened, one of its mentions."""
+
+    number: int  # of the group
+    member: int  # -1 on a line of wordings
+    line: int = 0
+
+
+class SweepPreview(LongListDialog):
+    """The groups of a sweep. A *same* sweep takes only those that have been on the screen."""
+
+    title = "Sweep"
     own_contexts = ("sweep",)
-    empty = "No link here is open."
-    same: bool
-    effect: SweepEffect
-    reading: bool  # whether the list is still being made
+    tall = True
 
-    def outcome(self, item: Any) -> LinkOutcome:
+    def __init__(self, ui: UiState, same: bool) -> None:
+        ListDialog.__init__(self, ui)
+        self.same = same
+        self.reading, self.empty = True, ""  # the list is still being made
+        self.groups: list[ListedGroup] = []
+        self._items: list[_Item] = []
+        self._opened: int | None = None
+        self._totals: Counter[str] = Counter()
+        self._painted = False
+
+    def label(self, groups: list[tuple[ListedGroup, Group]]) -> None:
         raise NotImplementedError
 
-    def leave_out(self, item: Any) -> None:
-        """Leave a link out, or take it in again."""
-        raise NotImplementedError
+    def brought_along(self, listed: ListedGroup) -> Line:
+        """The mentions that are linked to the group already, and that it does not list."""
+        return Line(f"+ {listed.group.others:,} linked before" * bool(listed.group.others), "dim")
 
-    def label(self) -> None:
-        raise NotImplementedError
+    def place_of(self, listed: ListedGroup) -> str:
+        """Where the group is from, if there are several documents."""
+        return ""
+
+    def listed(self, sweep: Sweep, text: str, document: Any = None) -> list[ListedGroup]:
+        """The slow part of `add`, for another thread."""
+        groups = [ListedGroup(group, text, document) for group in sweep.groups]
+        for listed in groups if self.same else ():
+            _ = listed.lines
+        return groups
+
+    def add(self, sweep: Sweep, groups: list[ListedGroup]) -> None:
+        for number, listed in enumerate(groups, len(self.groups)):
+            lines = len(listed.lines) if self.same else 1
+            self._items += [_Item(number, -1, line) for line in range(lines)]
+        self.groups += groups
+        self._totals.update(
+            otherwise=sweep.otherwise,
+            already=sweep.already,
+            withheld=sweep.withheld,
+            unseen=len(groups) * self.same,
+            groups=len(groups),
+            settles=sum(group.settles for group in sweep.groups),
+            links=sum(group.links for group in sweep.groups),
+        )
+
+    def complete(self) -> None:
+        self.reading, self.empty = False, "There is nothing to sweep here."
+        self._painted = False
+
+    def version(self) -> object:
+        return len(self._items), self._opened
+
+    def everything(self) -> Sequence[_Item]:
+        return self._items
+
+    def searched(self, item: _Item) -> str:
+        listed = self.groups[item.number]
+        return " ".join([self.place_of(listed), *map(listed.wording, listed.group.members)])
 
     def takes(self, key: str | PastedText) -> bool:
-        """Keys that were typed ahead act on the whole list; only closing it does not wait."""
+        """Keys that were typed ahead wait until the whole list is drawn; closing it does not."""
         command = self.ui.keymap.find(self.contexts(), key) if isinstance(key, str) else None
-        if self.reading and not (command and command.id in ("list.close", "everywhere.quit")):
-            raise NotReady
+        if not (command and command.id in ("list.close", "everywhere.quit")):
+            if self.reading:
+                raise NotReady
+            if not self._painted and command and command.id in ("list.choose", "sweep.seen"):
+                self.ui.background.refresh()
+                raise NotReady
+        self._painted = False
         return super().takes(key)
 
-    def toggle(self) -> None:
-        if self.item is not None:
-            self.leave_out(self.item)
-            self.move(1)
+    def open_group(self) -> None:
+        if self.item is not None and self.same:
+            number = self.item.number
+            self.close_group()
+            at = bisect_left(self._items, (number + 1,))
+            members = range(len(self.groups[number].group.members))
+            self._items[at:at] = [_Item(number, member) for member in members]
+            self._opened = number
+            self._go_to(_Item(number, 0))
 
-    def next_group(self) -> None:
-        """To the next link that has another outcome, wrapping around."""
-        count = len(self.items)
-        others = (
-            index % count
-            for index in range(self.index, self.index + count)
-            if self.outcome(self.items[index % count]) != self.outcome(self.item)
-        )
-        self.move(next(others, self.index) - self.index)
+    def close_group(self) -> None:
+        if self._opened is not None:
+            item, number = self.item, self._opened
+            del self._items[
+                bisect_left(self._items, (number, 0)) : bisect_left(self._items, (number + 1,))
+            ]
+            self._opened = None
+            self._go_to(_Item(item.number if item else number, -1))
+
+    def toggle(self) -> None:
+        if (item := self.item) is None:
+            return
+        listed = self.groups[item.number]
+        self._count(listed, -1)
+        if item.member >= 0:
+            listed.left_out ^= {listed.group.members[item.member].id}
+        else:
+            listed.left_out = {each.id for each in listed.group.members} if listed.kept else set()
+        self._count(listed, 1)
+        self.move(1)
 
     def confirm(self) -> None:
-        if not self.effect.labelled:
+        """Enter turns to the groups that have not been shown, for as long as there are any."""
+        unseen = (
+            item
+            for item in self._items
+            if item.member < 0 and item.line not in self.groups[item.number].shown
+        )
+        if self._totals["unseen"]:
+            self.query = ""
+            self._go_to(next(unseen))
+            self._top = self.index
+        else:
+            self.finish()
+
+    def finish(self) -> None:
+        kept = ((each, each.kept) for each in self.groups if not self.same or each.seen)
+        if not (chosen := [(listed, group) for listed, group in kept if group]):
             key = self.ui.keymap.label("list.close")
             raise CorefmapError("this sweep would label no link", f"{key} closes it")
-        self.label()
+        self.label(chosen)
         self.close()
 
-    def tag(self, item: Any) -> Line:
-        words, style = {
-            LinkOutcome.JUDGED: ("■ same", "same") if self.same else ("× different", "different"),
-            LinkOutcome.FOLLOWS: ("▪ follows", "same_deduced")
-            if self.same
-            else ("· follows", "dim"),
-            LinkOutcome.LEFT_OUT: ("○ left out", "strong"),
-            LinkOutcome.OTHERWISE: ("! otherwise", "warning"),
-            LinkOutcome.ALREADY: ("", ""),
-        }[self.outcome(item)]
-        return Line(words, style).fit(_TAG).add(" ")
-
     def header(self, width: int) -> list[Line]:
-        effect, (word, style) = self.effect, ("same", "same") if self.same else ("different",) * 2
-        key = self.ui.keymap.label("list.choose")
+        totals, key = self._totals, Line(self.ui.keymap.label("list.choose"), "key")
+        if self.reading:
+            return [Line("finding the groups…", "dim"), Line()]
+        if not self.same:
+            first = key.add(f" labels {counted(totals['links'], 'link')} ")
+            first.add("different", "different")
+        else:
+            settles = (
+                f"{counted(totals['settles'], 'mention')} in {counted(totals['groups'], 'group')}"
+            )
+            first = key.add(f" settles {settles}. Each line is one entity.")
+            if totals["unseen"]:
+                first = Line(f"{settles}. ").add(self.ui.keymap.label("list.choose"), "key")
+                first.add(f" shows more: {totals['unseen']:,} not seen yet.")
+        notes = (
+            (totals["left out"], "{} left out", "group", "strong"),
+            (totals["otherwise"], "{} against other decisions", "link", "warning"),
+            (totals["withheld"], "{} too weak to join groups", "link", "dim"),
+            (totals["already"], "{} done before", "link", "dim"),
+        )
         parts = [
-            Line(key, "key").add(f" labels {counted(effect.labelled, 'link')} ").add(word, style)
+            Line(words.format(counted(n, noun)), style) for n, words, noun, style in notes if n
         ]
-        longest = f", up to {effect.longest:,} mentions" * bool(effect.merges)
-        parts.append(Line(f"{counted(effect.merges, 'chain')} merged{longest}"))
-        parts.append(Line(counted(effect.conflicts, "conflict"), "error" * bool(effect.conflicts)))
-        for count, words, style in (
-            (effect.otherwise, "say otherwise, and stay so", "warning"),
-            (effect.left_out, "left out", "strong"),
-            (effect.already, "say so already", "dim"),
-        ):
-            parts += [Line(f"{count:,} {words}", style)] * bool(count)
-        return flowed(parts, width, " · ")
+        return [first, joined(parts, " · ")]
+
+    def draw(self, item: _Item, width: int) -> Line:
+        listed = self.groups[item.number]
+        group = listed.group
+        if item.member >= 0:
+            member = group.members[item.member]
+            out = member.id in listed.left_out
+            lead = Line("  ○ left out " if out else "  │ ", "strong" if out else "faint").fit(13)
+            return lead.extend(self._in_context(listed, member, width - 13))
+        mark = ("■ ", "same") if self.same else ("× ", "different")
+        line = Line("  ") if item.line else Line(*mark) if listed.kept else Line("○ ", "strong")
+        share = f" {min(group.confidence, 0.99):4.0%}" * (group.confidence > 0 and not item.line)
+        if not self.same:
+            ends = [(member.span, "strong") for member in group.members]
+            return (
+                line.extend(both_ends(listed.text, ends, width - len(line) - len(share)))
+                .add(share, "dim")
+                .fit(width)
+            )
+        style = "strong" if listed.kept else "faint"
+        parts = (
+            Line(wording, style)
+            .clip(_WORDING)
+            .add(f" ×{count:,}" * (count > 1), "key" if listed.kept else style)
+            for wording, count in listed.lines[item.line]
+        )
+        line.extend(joined(parts, ", ", "dim"))
+        if item.line == len(listed.lines) - 1:
+            line.add(f"  {len(listed.left_out):,} left out" * bool(listed.left_out), "warning").add(
+                "  "
+            )
+            line.extend(self.brought_along(listed))
+        if not item.line and width >= 2 * _WORDINGS + 30:
+            line.fit(_WORDINGS + 30).extend(
+                self._in_context(listed, group.members[-1], width - _WORDINGS - 36)
+            )
+        return line.between(Line(share, "dim"), width)
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        lower = _CONTEXTS + 2 if self.same and height >= 18 else 0
+        super().paint(width, height - lower)  # it finds the lines in view, which the header counts
+        for item in self.items[self._top : self._top + self.page]:
+            listed = self.groups[item.number]
+            if self.same and item.member < 0 and item.line not in listed.shown:
+                listed.shown.add(item.line)
+                self._totals["unseen"] -= listed.seen
+        self._painted = True
+        lines = super().paint(width, height - lower)
+        return lines + self._contexts(width, lower) if lower else lines
+
+    def _contexts(self, width: int, height: int) -> list[Line]:
+        """Some mentions of the highlighted group, or the highlighted mention at length."""
+        if (item := self.item) is None:
+            return boxed([], width, height, "In the text")
+        listed, inner = self.groups[item.number], min(width - MARGIN, _CONTEXT_WIDTH)
+        members, detail = listed.group.members, self.place_of(listed)
+        if item.member >= 0:
+            start, end = members[item.member].span
+            before = listed.text[max(0, start - inner * (_CONTEXTS - 2)) : start].split()[
+                start > inner * 3 :
+            ]
+            words = [Line(word) for word in before]
+            words.append(Line(f"[{listed.wording(members[item.member])}]", "cursor"))
+            words += [Line(word) for word in listed.text[end : end + inner].split()]
+            lines = flowed(words, inner)
+        else:
+            shown = members[:: -(-len(members) // _CONTEXTS)]
+            lines = [self._in_context(listed, member, inner) for member in shown]
+            detail = " · ".join(
+                filter(None, [detail, f"{len(shown)} of {len(members):,} mentions"])
+            )
+        return boxed(lines, width, height, "In the text", detail)
+
+    def _in_context(self, listed: ListedGroup, member: GroupMember, width: int) -> Line:
+        return in_context(listed.text, member.span, "strong", width, 0.55)
+
+    def _count(self, listed: ListedGroup, sign: int) -> None:
+        if group := listed.kept:
+            self._totals.update(groups=sign, settles=sign * group.settles, links=sign * group.links)
+        else:
+            self._totals["left out"] += sign
+
+    def _go_to(self, item: _Item) -> None:
+        self.reload()
+        self.move(bisect_left(self.items, item) - self.index)

@@ -2,13 +2,19 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
+from corefmap.core.annotation import cells
+from corefmap.core.annotation.cells import Cell
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session.document_map import DocumentMap, PlacedLinks
-from corefmap.core.som.node_stats import CONFIDENCE, FOLDER_SHARE, NodeStats
+from corefmap.core.session.links import Link
+from corefmap.core.som.node_stats import AGAINST_KEY, FOLDER_SHARE, NodeStats, PlaneTerm
+from corefmap.core.som.regions import Region
 from corefmap.core.som.trained_map import MapSettings
 from corefmap.tui.commands import NotReady
 from corefmap.tui.panes.map import MapPane
-from corefmap.tui.panes.repaint_throttle import RepaintThrottle
+from corefmap.tui.panes.map_examples import LinkExample
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
 
@@ -19,16 +25,16 @@ class DocumentMapPane(MapPane):
     """The map of one document's links."""
 
     def __init__(self, state: DocumentState) -> None:
-        super().__init__(state.ui)
+        super().__init__(state.ui, not state.session.options.blind and state.key_chains is None)
         self._state, self._session = state, state.session
-        self.mapping = DocumentMap(state.session)
+        self.mapping = DocumentMap(state.session, state.key_chains)
+        if state.key_chains is not None:
+            self.plane = (PlaneTerm(AGAINST_KEY),)
         self._busy = self._failed = False
         self._retraining = False  # the nodes are about to be replaced
         self._followed: object = None  # the cursor and the links for which `node` was chosen
-        self._anchor = 0  # the offset at which the cursor was before the map began to move it
-        self._published: object = None  # the selection that `selected_links` was made for
-        self._throttle = RepaintThrottle()
-        self._size = 0, 0  # as last painted
+        self._moved = False  # the map's cursor has left the node of the shared cursor's link
+        self._published: object = None  # the nodes that `selected_links` was made for
 
     @property
     def focused(self) -> bool:
@@ -50,9 +56,11 @@ class DocumentMapPane(MapPane):
 
     def scope(self) -> str:
         placed_links, kind = self.mapping.placed_links, self.settings.kind
-        links = "links" if placed_links and placed_links.pool.complete else "candidate links"
-        own = f"{kind} {links}" if kind != "all" or links == "links" else links
-        return f"folder's map, {own}" if self.mapping.shared else own
+        scope = placed_links.pool.scope if placed_links else "likely"
+        words = [scope, kind * (kind != "all"), "links"]
+        if scope == "likely" and self.mapping.key is not None:
+            words = [*words[1:], "of key and response"]
+        return "folder's map, " * bool(self.mapping.shared) + " ".join(filter(None, words))
 
     def activity(self) -> str:
         if self._failed or (self._session.suggestions_failed and not self.mapping.placed_links):
@@ -61,57 +69,95 @@ class DocumentMapPane(MapPane):
             return "Links appear with the second mention."
         return "mapping…" if self._busy or not self.mapping.ready else ""
 
+    def example(self, link: Link, odd: bool) -> LinkExample:
+        annotation, style = self._session.annotation, self._state.style
+        order, state = annotation.order, cells.verdicts(annotation, *np.array(link)[:, None])[0]
+        ends = [((order.starts.item(row), order.ends.item(row)), style(row)) for row in link]
+        text = self._session.document.text
+        return LinkExample(text, ends, state, odd, self.mapping.key is not None)
+
+    def examples(self, count: int, odd_first: bool) -> list[LinkExample]:
+        return [self.example(link, odd) for link, odd in self._sample(count, odd_first)]
+
     def extra_planes(self) -> list[str]:
-        return [*[CONFIDENCE] * (not self._session.options.blind), *self.mapping.planes]
+        return list(self.mapping.planes)
 
     def retrain(self, settings: MapSettings) -> None:
         self.mapping.settings, self.mapping.shared, self.mapping.planes = settings, None, {}
         self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
 
+    def has_work(self, region: Region) -> bool:
+        links, annotation = self.mapping.links(region.sure), self._session.annotation
+        states = cells.verdicts(annotation, links.earlier, links.later)
+        return bool(((states != Cell.DIFFERENT) & ~annotation.rows.settled[links.later]).any())
+
     def visit(self, node: int) -> None:
+        """The text stays where it is: scrolling it for each node would be slow and confusing."""
         if not self.mapping.ready or self._retraining:
             self.require()
         super().visit(node)
-        near = self._session.annotation.order.starting_from(self._anchor)
-        if link := self.mapping.link_near(node, near):
-            self._state.cursor.go_to_link(link)
-        self._followed = self._state.cursor.position, self.mapping.placed_links
-        self._throttle.step(self.ui.background)
+        self._moved = True
 
-    def paint(self, width: int, height: int) -> list[Line]:
-        self._size = width, height
-        return super().paint(width, height)
+    def show_link(self, advance: bool = False) -> None:
+        node_stats, cursor = self.require(), self._state.cursor
+        if advance and not self._moved and self.on_node and cursor.link:
+            link = links.after(cursor.link) if (links := self.mapping.links([self.node])) else None
+        else:
+            link = next(iter(self._sample(1, self.plane == node_stats.odd_plane)), [None])[0]
+        if link:
+            cursor.go_to_link(link)
+            self._moved = False
 
     def within(self, width: int, height: int, panes: Callable[[], list[Line]]) -> list[Line]:
-        """All the panes, of which a run of cursor keys repaints only this one."""
-        return self._throttle.body((width, height), panes, lambda: self.paint(*self._size))
+        return panes()
 
     def sync(self) -> None:
         """Called after each key and each piece of background work."""
-        self._throttle.sync()
         self._start_due_work()
         super().sync()
         if not self.mapping.ready:
             return
         state, placed_links = self._state, self.mapping.placed_links
-        position = state.cursor.position
-        if self._followed != (position, placed_links):
-            self._followed, self._anchor = (position, placed_links), position.offset
-            node = self.mapping.node_of(link) if (link := state.cursor.link) else None
+        if self._moved and state.focus == "matrix" and not self._busy and not self._awaited():
+            self.show_link()
+        self._moved &= self.focused
+        link = state.cursor.link
+        if self._followed != (link, placed_links, self.focused) and not self._moved:
+            node = self.mapping.node_of(link) if link else None
             self.node, self.on_node = self.node if node is None else node, node is not None
-        selection = self.selected, placed_links, self._session.annotation.order
-        if self._published != selection:
-            self._published = selection
-            state.selected_links = self.mapping.links(self.selected) if self.selected else None
+        self._followed = link, placed_links, self.focused
+        blue = self.chosen() if self.focused else self.selected
+        if self._published != (blue, placed_links, self._session.annotation.order):
+            self._published = blue, placed_links, self._session.annotation.order
+            state.selected_links = self.mapping.links(blue) if blue else None
+
+    def _sample(self, count: int, odd_first: bool) -> list[tuple[Link, bool]]:
+        """Links from all over the text, open ones if there are enough; and whether each is odd."""
+        if not self.mapping.ready:
+            return []
+        links, odd = self.mapping.odd_first([self.node])
+        places = np.arange(len(links))
+        if not (odd_first and odd.any()):
+            states = cells.verdicts(self._session.annotation, links.earlier, links.later)
+            opens = np.flatnonzero(states == Cell.OPEN)
+            places = opens if len(opens) >= count else places
+            places = places[:: max(1, len(places) // count)]
+        ends = links.earlier, links.later
+        return [((ends[0].item(n), ends[1].item(n)), odd.item(n)) for n in places[:count].tolist()]
 
     def _awaited(self) -> bool:
         """Whether keys must wait for the analysis. On a long text they do not."""
         session, document = self._session, self._session.document
         if session.suggestions_failed or self._failed:
             return False
-        if document.fully_analysed:
-            return len(session) > 0 and not session.suggestions_current
-        return len(document.text) < _SOON or self.mapping.placed_links is None
+        if document.fully_analysed and not len(session):
+            return False
+        if self.mapping.placed_links is None:
+            return True
+        if len(document.text) < _SOON:
+            extent = self.mapping.extent
+            return not (session.suggestions_current and extent and extent.whole)
+        return False
 
     def _start_due_work(self) -> None:
         if self._busy or self._failed:
@@ -126,15 +172,6 @@ class DocumentMapPane(MapPane):
                 or placed_links.placement.trained_map.settings is not self.settings
             )
             self.ui.background.spawn(work, self._adopt, self._give_up)
-        elif (
-            placed_links
-            and CONFIDENCE in dict(self.plane)
-            and CONFIDENCE not in placed_links.extras
-        ):
-            self._busy = True
-            self.ui.background.spawn(
-                self.mapping.confidence_work(), lambda _: self._count(), self._give_up
-            )
 
     def _adopt(self, placed_links: PlacedLinks) -> None:
         self.mapping.adopt(placed_links)

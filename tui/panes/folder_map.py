@@ -1,69 +1,47 @@
 """The map of a folder on the screen, and the background work that fills it."""
 
 from collections.abc import Iterator
-from itertools import islice
 
+import numpy as np
+
+from corefmap.core.annotation.cells import Cell
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project import folder_map
-from corefmap.core.project.folder import DocumentKey, FileStatus, Folder, FolderEntry
+from corefmap.core.project.folder import DocumentKey, FileStatus, FolderEntry
 from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, MappedDocument
 from corefmap.core.som.node_stats import NodeStats
+from corefmap.core.som.regions import Region
 from corefmap.core.som.trained_map import MapSettings, TrainedMap
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.commands import NotReady
 from corefmap.tui.panes.map import MapPane
-from corefmap.tui.panes.map_nodes import LABELS
-from corefmap.tui.render.box import MARGIN, boxed
-from corefmap.tui.render.excerpt import LINK_MARKS, link_line
+from corefmap.tui.panes.map_examples import LinkExample
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.ui import UiState
 
 _Result = TrainedMap | MappedDocument | FolderEntry  # the last is one that could not be placed
-_NAMED = 110  # columns from which each link has room for its document's name
 _ENOUGH = 100  # documents on the map before keys stop waiting for the others
 
 
-def folder_link_line(
-    folder: Folder, lead: Line, placed: MappedDocument, place: int, width: int
-) -> Line:
-    if width >= _NAMED:
-        lead.extend(Line(folder.title(placed.entry), "dim").fit(min(width // 6, 30))).add("  ")
-    return link_line(lead, placed.text, ((span, "strong") for span in placed.spans(place)), width)
-
-
-def _examples(
-    folder: Folder, documents: list[MappedDocument], node: int, width: int, count: int
-) -> list[Line]:
-    """Some links of a node, from as many documents as possible."""
-    holding = list(islice((each for each in documents if each.state_counts[node].any()), count))
-    lines = []
-    for placed in holding:
-        places, share = placed.places([node]), -(-count // len(holding))
-        for place in places[:: max(1, len(places) // share)][:share].tolist():
-            lines.append(
-                folder_link_line(
-                    folder, Line(*LINK_MARKS[placed.states[place]]), placed, place, width
-                )
-            )
-    return lines
+def folder_example(placed: MappedDocument, place: int, odd: bool) -> LinkExample:
+    ends = [(span, "strong") for span in placed.spans(place)]
+    return LinkExample(placed.text, ends, placed.states[place], odd)
 
 
 class FolderMapPane(MapPane):
     """One map of the links of all documents in a folder."""
 
     def __init__(self, entries: FolderEntries, ui: UiState) -> None:
-        super().__init__(ui)
+        super().__init__(ui, not entries.folder.options.blind)
         self._entries, self.folder = entries, entries.folder
-        self.labels = LABELS[2]  # a folder's counts are long, and its shares say more
         self.contents: FolderMap | None = None
-        self._settings = MapSettings()
+        self._settings = MapSettings(likely_only=self.suggests)
         self._tried: dict[DocumentKey, FileStatus] = {}  # as each was when it was placed
         self._for: object = None  # the entries that `_tried` is complete for
         self._placing: BatchedJob[_Result] | None = None
         self._due = 0  # documents in the work that is under way
-        self._examples: tuple[object, list[Line]] = None, []
 
     @property
     def focused(self) -> bool:
@@ -95,7 +73,8 @@ class FolderMapPane(MapPane):
         kind = "" if self._settings.kind == "all" else f"{self._settings.kind} "
         placed, listed = len(self.contents.placed) if self.contents else 0, len(self._entries.all)
         documents = f"{placed:,} of " * (placed < listed) + counted(listed, "document")
-        return f"{kind}candidate links of {documents}"
+        scope = "likely" if self._settings.likely_only else "candidate"
+        return f"{scope} {kind}links of {documents}"
 
     def activity(self) -> str:
         if self._placing and self._placing.running:
@@ -109,6 +88,10 @@ class FolderMapPane(MapPane):
     def retrain(self, settings: MapSettings) -> None:
         self.close()
         self._settings, self._tried, self._for = settings, {}, None
+
+    def has_work(self, region: Region) -> bool:
+        nodes = list(region.sure)
+        return any(placed.may_be_swept(nodes, True) for placed in self.holding(region.sure))
 
     def holding(self, nodes: frozenset[int]) -> list[MappedDocument]:
         """The documents with links in some nodes, in the order of the folder."""
@@ -140,17 +123,31 @@ class FolderMapPane(MapPane):
         if self._placing:
             self._placing.stop()
 
+    def examples(self, count: int, odd_first: bool) -> list[LinkExample]:
+        """From as many documents as possible."""
+        assert self.contents
+        node_stats, node = self.contents.node_stats(), self.node
+        documents = [
+            each for each in self.contents.placed.values() if each.state_counts[node].any()
+        ]
+        if odd_first and node_stats.odd[node]:
+            against = [Cell.DIFFERENT, Cell.OPEN] if node_stats.leaning[node] > 0 else [Cell.SAME]
+            documents = [
+                each
+                for each in documents
+                if each.state_counts[node, against[: 1 + each.machine_made]].any()
+            ]
+        found = []
+        for placed in documents[:count]:
+            places, share = placed.places([node]), -(-count // len(documents))
+            odd = placed.oddness(places, node_stats)
+            chosen = np.argsort(-odd, kind="stable") if odd_first else np.arange(len(places))
+            step = 1 if odd_first else max(1, len(places) // share)
+            found += [folder_example(placed, places[n], odd[n] > 0) for n in chosen[::step][:share]]
+        return found[:count]
+
     def paint_with_examples(self, width: int, height: int) -> list[Line]:
-        """Below the map, as many of the node's links as there is room for."""
-        upper = 14 if height < 34 else 23 if height < 46 else 31
-        if height - upper < 4:
-            return self.paint(width, height)
-        inputs = self.node_stats(), self.node, width, height
-        if inputs != self._examples[0]:
-            placed = list(self.contents.placed.values()) if self.contents else []
-            lines = _examples(self.folder, placed, self.node, width - MARGIN, height - upper - 2)
-            self._examples = inputs, boxed(lines, width, height - upper, "Some of its links")
-        return [*self.paint(width, upper), *self._examples[1]]
+        return self.paint(width, height)
 
     def _place(self, entries: list[FolderEntry], contents: FolderMap | None) -> Iterator[_Result]:
         trained_map = (

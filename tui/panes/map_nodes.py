@@ -1,4 +1,4 @@
-"""The nodes of a map as character cells: a shade, a mark and a label each."""
+"""The nodes of a map as character cells: shades, marks and labels, inside outlined regions."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -8,17 +8,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corefmap.core.som.node_stats import NodeStats, Plane, Values
+from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, NodeStats, Plane, Values
 from corefmap.core.som.som import COLUMNS, NODES
+from corefmap.tui.panes.map_names import placed_names
 from corefmap.tui.render.line import Line, StyleName, joined
 from corefmap.tui.render.theme import Theme
 
-LABELS = ("same,different", "open links", "share of same")
+LABELS = ("names", "+same -different", "open links", "share of same")
+LABELLED = 6  # columns from which a node has room for a label
 _MARKS = "·•●◉"  # each for about a quarter of the nodes
 _SHADES = 5
-_FILLS = {"ridge": "   ░░", "plane": " ░░▒▓"}  # for themes without background colours
-_FILL_STYLES = {"ridge": "faint", "plane": "plane_fill"}
-_LABELLED = 6  # columns from which a node has room for a label
+_LIKELY = 0.25, 0.5, 0.8  # from which each shade begins; the last shade is for the sure nodes
+_FILLS = {"ridge": "   ░░", "plane": "  ░▒▓", "odd": " ░░▒▓"}  # where there are no backgrounds
+_FILL_STYLES = {"ridge": "faint", "plane": "plane_fill", "odd": "warning"}
 
 
 class NodeFormat(NamedTuple):
@@ -30,7 +32,12 @@ class NodeFormat(NamedTuple):
 
     @property
     def labelled(self) -> bool:
-        return self.width >= _LABELLED
+        return self.width >= LABELLED
+
+    @property
+    def named(self) -> bool:
+        """On one line, a node has room for a name or for its counts."""
+        return self.labelled and (self.height > 1 or self.labels == LABELS[0])
 
 
 @dataclass(frozen=True)
@@ -42,40 +49,41 @@ class MapStyle:
     theme: Theme
     node_format: NodeFormat
 
-    @property
-    def ramp(self) -> str:
-        return "plane" if self.plane else "ridge"
 
-    def shade(self, level: int) -> tuple[str, StyleName]:
-        """What fills the free cells of a node, and their style."""
-        if self.theme.style("ridge0").bgcolor:
-            return " ", f"{self.ramp}{level}"
-        return _FILLS[self.ramp][level], _FILL_STYLES[self.ramp]
+class _Shade(NamedTuple):
+    """What fills the free cells of a node, and the styles of those and of its text."""
+
+    fill: str
+    fill_style: StyleName
+    style: StyleName
 
 
 class NodeGrid:
     """The drawn nodes of a map. A moving cursor only changes a copy of its own row."""
 
     def __init__(self, node_stats: NodeStats, appearance: MapStyle) -> None:
-        self._appearance = appearance
+        self._appearance, self._node_stats = appearance, node_stats
+        plane, node_format = appearance.plane, appearance.node_format
+        self._ramp = "odd" if plane == node_stats.odd_plane else "plane" if plane else "ridge"
         self._steps = _steps(node_stats.sizes)
-        values = (
-            node_stats.values(appearance.plane)
-            if appearance.plane
-            else _stretched(node_stats.trained_map.som.ridges)
-        )
-        levels = np.clip(np.nan_to_num(values) * _SHADES, 0, _SHADES - 1).astype(int).tolist()
-        shades = list(map(appearance.shade, range(_SHADES)))
-        common = self._steps, appearance.node_format, appearance.theme.ascii
-        nodes = [
-            _node(tuple(tally), node in appearance.selected, shades[levels[node]], *common)
-            for node, tally in enumerate(node_stats.state_counts.tolist())
-        ]
+        shades, picked = list(map(self._shade, range(_SHADES))), self._picked()
+        region_of = {node: region for region in node_stats.regions for node in region.nodes}
+        tallies, odd = node_stats.state_counts.tolist(), node_stats.odd.tolist()
+        nodes = []
+        for node, level in enumerate(self._levels()):
+            region, selected = region_of[node], node in appearance.selected
+            text = self._text(tallies[node], odd[node] * (self._ramp == "odd"), selected)
+            left = node % COLUMNS > 0 and node - 1 not in region.nodes
+            below = node + COLUMNS < NODES and node + COLUMNS not in region.nodes
+            shade = picked if selected else shades[level]
+            nodes.append(_node(text, shade, left, below, *node_format[:2]))
         self._lines = [
             joined(node[y] for node in nodes[first : first + COLUMNS])
             for first in range(0, NODES, COLUMNS)
-            for y in range(appearance.node_format.height)
+            for y in range(node_format.height)
         ]
+        if node_format.named:
+            self._write_names()
 
     def lines(self, cursor: int | None, style: StyleName) -> list[Line]:
         lines, (width, height, _) = list(self._lines), self._appearance.node_format
@@ -85,58 +93,99 @@ class NodeGrid:
             for y in range(row * height, (row + 1) * height):
                 lines[y] = line = Line().extend(lines[y])
                 line.styles[cells] = [style] * width
-                line.cells[cells] = [" " if c in "░▒▓" else c for c in line.cells[cells]]
+                line.cells[cells] = [" " if c in "░▒▓▏" else c for c in line.cells[cells]]
         return lines
 
     def legend(self) -> list[Line]:
         """The shades, and then the marks."""
-        appearance = self._appearance
-        low, high = ("0", "1") if appearance.plane else ("like its neighbours", "unlike")
+        node_stats, plane = self._node_stats, self._appearance.plane
+        low, high = {
+            (): ("like its neighbours", "unlike"),
+            LIKELIHOOD_PLANE: ("unlikely", "sure to be the same"),
+            node_stats.odd_plane: ("as usual", "odd")
+            if node_stats.key_counts is None
+            else ("as in the key", "wrong"),
+        }.get(plane, ("0", "1"))
         shades = Line(f"{low} ", "dim")
-        for fill, style in map(appearance.shade, range(_SHADES)):
-            shades.add(fill * 2, style)
+        for shade in map(self._shade, range(_SHADES)):
+            shades.add(shade.fill * 2, shade.fill_style)
         steps = zip(_MARKS, self._steps, strict=True)
         marks = (Line(mark).add(f" {_short(least)}+", "dim") for mark, least in steps)
-        return [shades.add(f" {high}", "dim"), joined(marks, " ").add(" links", "dim")]
+        parts = [shades.add(f" {high}", "dim"), joined(marks, " ").add(" links", "dim")]
+        if self._ramp == "odd":
+            parts.insert(1, Line("!2").add(" two such links", "dim"))
+        return parts
+
+    def _levels(self) -> list[int]:
+        node_stats, plane = self._node_stats, self._appearance.plane
+        if not plane:
+            values = _stretched(node_stats.trained_map.som.ridges)
+        else:
+            values = np.nan_to_num(node_stats.values(plane))
+        if plane == LIKELIHOOD_PLANE:
+            levels = np.searchsorted(_LIKELY, values)
+            levels[list(node_stats.sure)] = _SHADES - 1
+            return levels.tolist()
+        if self._ramp == "odd":  # any odd link shows
+            return np.ceil(values * (_SHADES - 1)).astype(int).tolist()
+        return np.clip(values * _SHADES, 0, _SHADES - 1).astype(int).tolist()
+
+    def _shade(self, level: int) -> _Shade:
+        if self._appearance.theme.style("ridge0").bgcolor:
+            return _Shade(" ", f"{self._ramp}{level}", f"{self._ramp}{level}")
+        return _Shade(_FILLS[self._ramp][level], _FILL_STYLES[self._ramp], "")
+
+    def _picked(self) -> _Shade:
+        return _Shade(
+            " " if self._appearance.theme.style("picked").bgcolor else "✓", *["picked"] * 2
+        )
+
+    def _text(self, tally: list[int], odd: int, selected: bool) -> str:
+        """The mark gives way to the label: in ASCII, it would look like a digit."""
+        node_format = self._appearance.node_format
+        if not (size := sum(tally)):
+            return ""
+        room = node_format.width - 1
+        label = _label(node_format.labels, tally, room) if node_format.labelled else ""
+        if odd and not label:
+            label = f"!{_short(odd)}" if len(_short(odd)) < room else "!"
+        mark = "✓" if selected else _MARKS[bisect_right(self._steps, size) - 1]
+        if not label:
+            return mark
+        return f"{mark} {label}" if len(label) + 2 < room and room > LABELLED else label
+
+    def _write_names(self) -> None:
+        width, height, _ = self._appearance.node_format
+        for y, x, text, room in placed_names(self._node_stats.regions, width, height):
+            line, stop = self._lines[y], x + len(text)
+            for other in room:  # a mark beside a name would read as part of it
+                if line.cells[other] not in "░▒▓" or x - 1 <= other <= stop:
+                    line.cells[other] = " "
+            line.cells[x:stop] = text
+            line.styles[x:stop] = map(_as_name, line.styles[x:stop])
+
+
+def _as_name(style: StyleName) -> StyleName:
+    return " ".join(
+        [*(role for role in style.split() if role not in _FILL_STYLES.values()), "region"]
+    )
 
 
 @lru_cache(maxsize=4 * NODES)
-def _node(
-    tally: tuple[int, int, int],
-    selected: bool,
-    shade: tuple[str, StyleName],
-    steps: tuple[int, ...],
-    node_format: NodeFormat,
-    ascii: bool,
-) -> list[Line]:
-    """An edit changes few nodes, so the others come from the cache."""
-    fill, style = (" ", "picked") if selected else shade
-    mark, label = Line(), Line()
-    if size := sum(tally):
-        mark.add("✓" if selected else _MARKS[bisect_right(steps, size) - 1], _mark_style(*tally))
-        label = (
-            _label(node_format.labels, tally, node_format.width - 1)
-            if node_format.labelled
-            else label
-        )
-    if node_format.height > 1:
-        parts = [*[Line()] * ((node_format.height - 1) // 2), mark, label]
-        parts += [Line()] * (node_format.height - len(parts))
-    elif label and (ascii or len(label) == node_format.width - 1) and not selected:
-        # The mark is left out: labels need a gap, and in ASCII it would look like a digit.
-        parts = [Line(fill, style).extend(label)]
-    else:
-        parts = [
-            mark.add(" " * (node_format.width > 7 and len(label) < node_format.width - 2)).extend(
-                label
-            )
-        ]
-    centred = node_format.height > 1 or not node_format.labelled
+def _node(text: str, shade: _Shade, left: bool, below: bool, width: int, height: int) -> list[Line]:
+    """An edit changes few nodes, so the others come from the cache.
+
+    A region's outline is a bar at the left of a node, and an underline beneath it.
+    """
     lines = []
-    for part in parts:
-        line = Line(fill * ((node_format.width - len(part)) // 2 if centred else 0), style)
-        line.extend(part if style in _FILL_STYLES.values() else Line().extend(part).tint(style))
-        lines.append(line.add(fill * (node_format.width - len(line)), style))
+    for y in range(height):
+        last = y == height - 1
+        edge = " underlined" * (below and last)
+        fill, own = (shade.fill, shade.fill_style + edge), text * last
+        line = Line("▏", shade.style + edge) if left and width > 2 else Line(fill[0], fill[1])
+        line.add(fill[0] * ((width - 1 - len(own)) // 2), fill[1]).add(own, shade.style + edge)
+        line.add(fill[0] * (width - len(line)), fill[1])
+        lines.append(Line.of(line.cells[-width:], line.styles[-width:]))
     return lines
 
 
@@ -155,32 +204,23 @@ def _stretched(ridges: Values) -> Values:
     return (ridges - low) / max(high - low, 1e-9)
 
 
-def _mark_style(open_: int, same: int, different: int) -> StyleName:
-    if same > different:
-        return "same" if open_ else "same_deduced"
-    if different and not open_:
-        return "different_deduced"
-    return "dim"
-
-
 def _short(number: int) -> str:
     if number < 1000:
         return str(number)
     return f"{round(number / 1e3)}k" if number < 999_500 else f"{round(number / 1e6)}M"
 
 
-def _label(labels: str, tally: tuple[int, int, int], room: int) -> Line:
+def _label(labels: str, tally: list[int], room: int) -> str:
     open_, same, different = tally
     if labels == "open links":
-        return Line(_short(open_) if open_ else "", "warning")
-    if not same + different:
-        return Line()
+        return _short(open_) if open_ else ""
+    if labels == LABELS[0] or not same + different:
+        return ""
     if labels == "share of same":
         # Only a node without exception may read as 0% or 100%.
         share = min(max(round(100 * same / (same + different)), same > 0), 100 - (different > 0))
-        return Line(f"{share:d}%", "node_same" if same > different else "dim")
-    first, second = _short(same), _short(different)
-    if len(first) + len(second) >= room:  # the larger count says more
-        first, second = (first, "…") if same > different else ("…", second)
-    line = Line(first, "node_same" if same else "dim").add(",", "dim")
-    return line.add(second, "node_different" if different else "dim").clip(room)
+        return f"{share:d}%"
+    first, second = f"+{_short(same)}" * bool(same), f"-{_short(different)}" * bool(different)
+    larger = first if same > different else second  # it says more
+    forms = f"{first} {second}".strip(), first + second, f"{larger}…", larger
+    return next(form for form in forms if len(form) <= room)

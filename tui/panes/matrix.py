@@ -1,16 +1,24 @@
-"""The matrix pane: a window on the upper triangle, from single cells out to the whole document."""
+"""The matrix pane: links in text order or by chain, chains against each other, or who is where."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell, RowArray
-from corefmap.core.session.links import Link
+from corefmap.core.annotation.chains import ordered
+from corefmap.core.annotation.snapshot import Pair
+from corefmap.core.session import chain_links, entities
+from corefmap.core.session.links import Link, LinkSet
+from corefmap.tui.panes.matrix_axis import Axis, Places, View
 from corefmap.tui.panes.matrix_cells import CellGrid
-from corefmap.tui.panes.matrix_overview import MatrixOverview
+from corefmap.tui.panes.matrix_choices import ChoiceGrid
+from corefmap.tui.panes.matrix_edges import CELL_WIDTH
+from corefmap.tui.panes.matrix_overview import MatrixOverview, side_for
+from corefmap.tui.panes.matrix_timeline import Timeline
 from corefmap.tui.render.box import MARGIN, boxed
-from corefmap.tui.render.line import Line, paragraph
+from corefmap.tui.render.line import Line, flowed, paragraph
 from corefmap.tui.state.document import DocumentState
 
 _STATES = {
@@ -22,77 +30,253 @@ _STATES = {
     Cell.CONFLICT: ("different, in conflict", "conflict"),
     Cell.CONFLICT_PATH: ("same, in conflict", "conflict"),
 }
+_TITLES: dict[View, str] = {
+    "text": "Matrix",
+    "by chain": "Matrix by chain",
+    "chains": "Matrix of chains",
+    "timeline": "Who appears where",
+}
 ZOOMS = ("cells", "small cells", "blocks", "whole")
+_SUSPECT = 0.4  # the confidence from which two chains are worth a look
+_WITH_LEGEND = 9  # lines from which one goes to the legend
 
 
 class MatrixPane:
-    """The link matrix around the cursor, at one zoom level."""
+    """The link matrix around the cursor, in one view and at one zoom level."""
 
-    def __init__(self, state: DocumentState) -> None:
-        self._state, self._session = state, state.session
-        self.zoom = "cells"
-        self._size = 40, 8  # inside the frame
-        self.grid, self._overview = CellGrid(state), MatrixOverview(state)
+    def __init__(
+        self, state: DocumentState, likely_links: Callable[[], LinkSet | None] = lambda: None
+    ) -> None:
+        """`likely_links` gives the map's, which shade the views by chain."""
+        self._state, self._session, self._likely_links = state, state.session, likely_links
+        self.view: View = "text"
+        self._zooms: dict[View, str] = dict.fromkeys(_TITLES, ZOOMS[0])
+        self._size = 40, 8  # inside the frame, less the legend
+        self._visited: set[tuple[View, Pair]] = set()  # suspects, by their mentions' ids
+        self._painted: Link | None = None
+        self._axis: tuple[object, Axis] | None = None
+        self.grid, self.timeline = CellGrid(state), Timeline(state)
+        self._overview, self._choices = MatrixOverview(state), ChoiceGrid(state)
+
+    @property
+    def zoom(self) -> str:
+        return self._zooms[self.view]
 
     @property
     def close_up(self) -> bool:
         """Whether each cell is one link."""
         return self.zoom in ZOOMS[:2]
 
+    @property
+    def scans(self) -> bool:
+        """Whether a step to the right goes to the next mention of the text."""
+        return self.view == "text" and self.close_up
+
+    def contexts(self) -> list[str]:
+        """Of the keys that only this view has."""
+        focused = self._state.focus == "matrix"
+        return ["timeline"] if focused and self.view == "timeline" else []
+
+    def switch_to(self, view: View) -> None:
+        """Or back to the order of the text, from that view."""
+        self.view = "text" if view == self.view else view
+        self.timeline.top = 0
+        if self.view == "by chain":  # blocks only show if several are on the screen
+            self._zooms[view] = "cells" if len(self.axis()) <= 2 * self._size[1] else "whole"
+
+    def axis(self) -> Axis:
+        state, annotation, view = self._state, self._session.annotation, self.view
+        link, rows = state.cursor.link, annotation.rows
+        needs_links = view in ("by chain", "chains") or state.key_chains is not None
+        likely = self._likely_links() if needs_links else None
+        inputs = view, annotation.version, likely, frozenset(state.chosen_chains)
+        if (
+            self._axis
+            and self._axis[0] == inputs
+            and (self._axis[1].place[list(link or ())] >= 0).all()
+        ):
+            return self._axis[1]
+        wanted, flagged = state.in_chosen_chains(), None
+        if likely and state.key_chains is not None:
+            flagged, likely = chain_links.against_key(likely, rows, state.key_chains), None
+        elif likely and view == "chains":
+            likely = chain_links.between_chains(likely, rows)
+        elif likely:
+            flagged = chain_links.strays(likely, rows)
+        if view == "by chain" and wanted is None and (rows.size > 1).any():
+            wanted = rows.size > 1
+            if flagged:
+                wanted[flagged.earlier] = wanted[flagged.later] = True
+        if wanted is not None:
+            wanted[list(link or ())] = True
+        self._axis = inputs, Axis.of(view, rows, wanted, likely, flagged)
+        return self._axis[1]
+
     def shown(self) -> RowArray:
-        """The mentions that have a row and a column: all, or those of the chosen chains."""
-        chosen, link = self._state.in_chosen_chains(), self._state.cursor.link
-        if chosen is None or link is None:
-            return np.arange(len(self._session))
-        chosen[list(link)] = True
-        return np.flatnonzero(chosen)
+        """The mentions that have a row and a column, in their order."""
+        return self.axis().rows
 
     def zoom_by(self, step: int) -> None:
         """The levels form a circle. One that would show no more than its neighbour is skipped."""
         whole = self._steps("whole")[0]
         levels = [zoom for zoom in ZOOMS if zoom != "blocks" or whole >= 16]
+        levels = levels[:2] if self.view == "chains" else levels
         now = levels.index(self.zoom) if self.zoom in levels else 0
-        self.zoom = levels[(now + step) % len(levels)]
+        self._zooms[self.view] = levels[(now + step) % len(levels)]
 
     def stepped(self, link: Link, down: int, across: int, pages: bool = False) -> Link:
         """The cell so many steps away, where a step is what one character shows."""
-        shown, steps = self.shown(), self._steps(self.zoom)
+        axis, steps = self.axis(), self._steps(self.zoom)
+        if len(axis) < 2:
+            return link
         if pages:
             steps = steps[0] * max(1, self._size[1] - 3), steps[1] * max(1, self._size[0] // 5)
-        row, column = (int(shown.searchsorted(end)) for end in link)
-        row = max(0, min(row + down * steps[0], len(shown) - 2))
-        column = max(1, min(column + across * steps[1], len(shown) - 1))
-        row, column = (row, max(column, row + 1)) if down else (min(row, column - 1), column)
-        return int(shown[row]), int(shown[column])
+        row, column = axis.cell_of(link)
+        row = max(0, min(row + down * steps[0], len(axis) - 2))
+        column = max(1, min(column + across * steps[1], len(axis) - 1))
+        return axis.link_at((row, max(column, row + 1)) if down else (min(row, column - 1), column))
+
+    def next_suspect(self) -> Link | None:
+        """The next stray's link, or the next two chains that may be one: the clearest first.
+
+        One that is mended leaves the list, and those that were passed over do not come again
+        until all have been seen.
+        """
+        axis, ids = self.axis(), self._session.annotation.order.ids
+        suspects = axis.likely if self.view == "chains" and axis.likely else axis.flagged
+        if not suspects:
+            return None
+        annotation, found = self._session.annotation, []
+        for place in np.flatnonzero(
+            (suspects.confidence >= _SUSPECT) | (suspects is axis.flagged)
+        ).tolist():
+            ends = suspects.earlier.item(place), suspects.later.item(place)
+            pair = ids.item(ends[0]), ids.item(ends[1])
+            if ordered(*(annotation.chains.of[id] for id in pair)) in annotation.chains.apart:
+                continue
+            if (self.view, pair) not in self._visited:
+                self._visited.add((self.view, pair))
+                return ends
+            found.append(ends)
+        self._visited.clear()
+        return self.next_suspect() if found else None
 
     def paint(self, width: int, height: int) -> list[Line]:
-        state, session = self._state, self._session
-        self._size = inner, room = width - MARGIN, height - 2
+        state, inner, room = self._state, width - MARGIN, height - 2
         focused, link = state.focus == "matrix", state.cursor.link
+        if (
+            link
+            and link != self._painted
+            and self.view in ("chains", "timeline")
+            and self._conflict(link)
+        ):
+            self.view = "text"  # the cursor was sent to a conflict, which these views cannot show
+        self._painted, title = link, _TITLES[self.view]
         if link is None:
             lines = paragraph("Links appear with the second mention.", inner, "dim")
-            return boxed(lines, width, height, "Matrix", focused=focused)
-        shown = self.shown()
-        cell = cells.cell(session.annotation, *link)
-        note = Line(*_STATES[cell])
-        if self.close_up:
-            lines = self.grid.lines(shown, link, 3 if self.zoom == "cells" else 1, inner, room)
-            for confidence in self.grid.confidences.of([link] if cell == Cell.OPEN else []):
-                note.add(f", {min(confidence, 0.99):.0%} likely", "dim")
-        else:
-            steps = self._steps(self.zoom)
-            lines = self._overview.lines(shown, link, steps, inner, room)
-            note = Line(f"{steps[0]:,}×{steps[1]:,} links a cell · ", "dim").extend(note)
-        ends = (str(Line(session.wording(end)).clip(max(4, (inner - 14) // 2))) for end in link)
-        return boxed(lines, width, height, "Matrix", " × ".join(ends), focused, note)
+            return boxed(lines, width, height, title, focused=focused)
+        if self._follows_reading():
+            lines = self._choices.lines(state.row, inner, room)
+            note = Line("■", "alone").add(" a mention of that entity", "dim")
+            return boxed(lines, width, height, title, "likeliest entities", False, note)
+        with_legend = room >= _WITH_LEGEND
+        self._size = inner, room - with_legend
+        lines, legend, note = self._content(link)
+        if with_legend:
+            lines = [*lines, *[Line()] * room][: room - 1] + flowed(legend, inner, "   ")[:1]
+        return boxed(
+            lines, width, height, title, self._detail(link, inner - len(title)), focused, note
+        )
 
-    def _steps(self, zoom: str) -> tuple[int, int]:
+    def _follows_reading(self) -> bool:
+        state = self._state
+        compares = state.disputed or state.key_chains is not None
+        marked = state.selected_links or state.chosen_chains
+        return state.focus == "text" and self.scans and not (compares or marked)
+
+    def _conflict(self, link: Link) -> bool:
+        conflicts = self._session.annotation.chains.conflicts
+        chosen = self._state.cursor.position.partner is not None
+        return chosen and ordered(*map(self._session.id, link)) in conflicts
+
+    def _content(self, link: Link) -> tuple[list[Line], list[Line], Line]:
+        """The lines, the parts of the legend, and the note on the cursor's cell."""
+        axis, row = self.axis(), self._state.row
+        if self.view == "timeline":
+            lines = self.timeline.lines(axis, row, *self._size)
+            return lines, self.timeline.legend(), self.timeline.note(row)
+        cursor = axis.cell_of(link)
+        if self.close_up:
+            size = CELL_WIDTH if self.zoom == "cells" else 1
+            lines = self.grid.lines(axis, cursor, size, *self._size)
+            return lines, self.grid.legend(axis), self._note(axis, link)
+        steps = self._steps(self.zoom)
+        lines = self._overview.lines(axis, cursor, steps, *self._size)
+        note = Line(f"{steps[0]:,}×{steps[1]:,} links a cell", "dim")
+        if axis.strays[link[1]]:
+            note = self._note(axis, link)
+        elif (main := self._overview.main_chain) is not None:
+            note.add(" · mostly ", "dim").add(self._title(main, 20), self._state.style(main))
+        return lines, self._overview.legend(), note
+
+    def _detail(self, link: Link, width: int) -> str:
+        if self.view == "timeline":
+            return self._title(self._state.row, width)
+        room, place = max(4, (width - 8) // 2), self.axis().place
+        ends = sorted(link, key=place.item)
+        if self.view == "chains":
+            return " × ".join(self._title(end, room) for end in ends)
+        return " × ".join(str(Line(self._session.wording(end)).clip(room)) for end in ends)
+
+    def _title(self, row: int, width: int) -> str:
+        return str(Line(entities.title(self._session, row)).clip(width))
+
+    def _note(self, axis: Axis, link: Link) -> Line:
+        """The cell's state and how likely it is. Each figure says what it is the likelihood of."""
+        state, session = self._state, self._session
+        cell = cells.cell(session.annotation, *link)
+        note, same = Line(*_STATES[cell]), state.session.annotation.rows.number
+        if (key := state.key_chains) is not None:
+            right = key[link[0]] == key[link[1]] >= 0
+            made = same[link[0]] == same[link[1]]
+            words = f"{'same' if right else 'different'} in the key"
+            return Line(
+                words + (" too" if right == made else " only"), "dim" if right == made else "doubt"
+            )
+        if self.view == "text":
+            for confidence in self.grid.confidences.of([link] if cell == Cell.OPEN else []):
+                note.add(f", {_share(confidence)} as a pair{self._in_the_list(link)}", "dim")
+            return note
+        cursor = axis.cell_of(link)
+        if self.view == "chains" and cursor[0] == cursor[1]:
+            return Line("one chain", "same")
+        confidence = axis.confidence(*np.array(cursor)[:, None]).item()
+        if axis.strays[link[1]] and confidence and same[link[0]] != same[link[1]]:
+            words = f"“{Line(session.wording(link[1])).clip(16)}” may be {self._title(link[0], 16)}"
+            return Line(words, "doubt").add(f", {_share(confidence)} as a pair", "dim")
+        what = "as chains" if self.view == "chains" else "as a pair"
+        return note.add(f", {_share(confidence)} {what}" * (confidence > 0), "dim")
+
+    def _in_the_list(self, link: Link) -> str:
+        """The list of choices weighs whole entities against each other, so its figure differs."""
+        reading, chain = self._state.reading, self._session.annotation.rows.number
+        for choice in reading.choices(link[1]) if reading.ready(link[1]) else ():
+            if choice.row is not None and choice.confidence and chain[choice.row] == chain[link[0]]:
+                return f", {_share(choice.confidence)} in the list"
+        return ""
+
+    def _steps(self, zoom: str) -> Places:
         """Mentions to a character, down and across."""
         if zoom in ZOOMS[:2]:
             return 1, 1
-        count = len(self.shown())
-        down, across = (math.ceil(count / max(1, cells)) for cells in reversed(self._size))
+        axis, (width, height) = self.axis(), self._size
+        room = height - 1, width - side_for(axis, width)
+        down, across = (math.ceil(len(axis) / max(1, cells)) for cells in room)
         if zoom == "blocks":
             down = math.isqrt(down)
             return down, max(1, down // 2)
-        return down, max(across, down // 3)
+        return down, max(across, down // 5)
+
+
+def _share(confidence: float) -> str:
+    return f"{min(confidence, 0.99):.0%}"

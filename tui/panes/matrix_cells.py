@@ -1,16 +1,19 @@
-"""The matrix close up: one link a cell, with the mentions named along both edges."""
+"""The matrix close up: one link or one pair of chains a cell, with names along both edges."""
 
-from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 from cachetools import LRUCache
+from numpy.typing import NDArray
 
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell, RowArray
-from corefmap.core.annotation.rows import MentionOrder
+from corefmap.core.annotation.chains import ordered
+from corefmap.core.session import entities
 from corefmap.core.session.confidences import Confidences
-from corefmap.core.session.links import Link
+from corefmap.core.session.odd_links import same_in
+from corefmap.tui.panes.matrix_axis import Axis, Places
+from corefmap.tui.panes.matrix_edges import chain_name, column_head, staggered, tiers_for
 from corefmap.tui.render.line import Line, StyleName
 from corefmap.tui.state.document import DocumentState
 
@@ -27,18 +30,24 @@ _GLYPHS: list[tuple[str, StyleName]] = [  # by `Cell`, and then as below
     ("░", "field likely"),
     ("▒", "field likely"),
     ("▓", "field likely"),
+    ("!", "field doubt"),
+    ("○", "disputed"),
+    ("!", "conflict"),
 ]
-_BELOW, _DIAGONAL, _LIKELY = 7, 8, 9
-_GRADES = 0.15, 0.4, 0.7  # confidence from which an open cell has each shade
-_WIDEST_AHEAD = 32  # columns; for more, looking ahead would take longer than the pause between keys
+_BELOW, _DIAGONAL, _LIKELY, _STRAY, _MISSED, _WRONG = 7, 8, 9, 12, 13, 14
+_GRADES = 0.15, 0.4, 0.7  # confidence from which a cell has each shade
 _KEPT_ROWS = 1000  # more than any terminal shows
-_SELECTED, _DISPUTED = 16, 32  # added to a cell's code
+_SELECTED, _DISPUTED, _IN_BLOCK = 16, 32, 64  # added to a cell's code
+_Codes = NDArray[np.uint8]
 
 
 @cache
-def _cell(code: int, size: int) -> Line:
+def _cell(code: int, size: int, chain: StyleName) -> Line:
+    """`chain` is the style of a cell in its chain's block."""
     glyph, style = _GLYPHS[code % _SELECTED]
     sides = "  "
+    if code & _IN_BLOCK:
+        glyph, style = "■" if code % _SELECTED == Cell.JUDGED_SAME else " ", f"{chain} solid"
     if code & _SELECTED:
         sides, style = "()", style if style == "conflict" else f"{style} selected"
         glyph = "○" if glyph == " " and size == 1 else glyph
@@ -47,58 +56,74 @@ def _cell(code: int, size: int) -> Line:
     return Line(glyph if size == 1 else sides[0] + glyph + sides[1], style)
 
 
+def _key(code: int, words: str) -> Line:
+    return Line(*_GLYPHS[code]).add(f" {words}", "dim")
+
+
 class CellGrid:
     """The matrix with one link a cell. It scrolls in jumps, so most keys change few cells."""
 
     def __init__(self, state: DocumentState) -> None:
         self._state, self._session = state, state.session
-        self._top = self._left = 0  # among the shown mentions
+        self._top = self._left = 0  # places on the axis
         self._inputs: object = None
         self._rows: LRUCache[int, tuple[Line, Line]] = LRUCache(_KEPT_ROWS)  # name and cells
         self._heads: list[Line] = []
         self.confidences = Confidences(state.session)
-        self._columns: RowArray = np.arange(0)  # in view
-        self._order: MentionOrder | None = None  # to which they refer
 
-    def look_ahead(self, partners: Iterable[int]) -> None:
-        """Ask in advance about the cells of the next jump along the diagonal, and of some rows."""
-        columns, rows = self._columns.tolist(), self._session.annotation.rows
-        # A hidden matrix is not painted, so its columns may be from before a mention was deleted.
-        if self._order is not self._session.annotation.order or len(columns) > _WIDEST_AHEAD:
-            return
-        ahead = range(columns[-1] + 1, min(columns[-1] + 1 + len(columns), len(self._session)))
-        links = [
-            (row, column)
-            for column in ahead
-            for row in range(max(0, column - 2 * len(columns)), column)
-        ]
-        links += [
-            (row, column) for row in partners for column in (*columns, *ahead) if row < column
-        ]
-        settled = {column for column in (*columns, *ahead) if rows.settled[column]}
-        self.confidences.of([link for link in links if link[1] not in settled])
+    def look_ahead(self, partners: object) -> None:
+        pass
 
-    def lines(self, shown: RowArray, link: Link, size: int, width: int, height: int) -> list[Line]:
-        state, annotation = self._state, self._session.annotation
+    def legend(self, axis: Axis) -> list[Line]:
+        shades = Line("░▒▓", "likely")
+        if self._state.key_chains is not None and axis.view != "chains":
+            return [
+                _key(_MISSED, "missed"),
+                _key(_WRONG, "wrongly linked"),
+                _key(Cell.SAME, "right"),
+            ]
+        if axis.view == "chains":
+            different = _key(Cell.JUDGED_DIFFERENT, "judged different")
+            return [
+                shades.add(" may be one entity", "dim"),
+                different,
+                _key(Cell.DIFFERENT, "different"),
+            ]
+        if axis.view == "by chain":
+            block = Line("  ", "alone solid").add(" one chain", "dim")
+            return [
+                block,
+                _key(_STRAY, "stray mention"),
+                shades.add(" likely link to another chain", "dim"),
+            ]
+        return [
+            _key(Cell.JUDGED_SAME, "same"),
+            _key(Cell.JUDGED_DIFFERENT, "different"),
+            shades.add(" likely", "dim"),
+            Line("▪", "same_deduced").add("·", "different_deduced").add(" deduced", "dim"),
+        ]
+
+    def lines(self, axis: Axis, cursor: Places, size: int, width: int, height: int) -> list[Line]:
+        state = self._state
         side = max(9, min(26, width * 2 // 5)) if size > 1 else max(9, min(16, width // 5))
-        tiers = 1 if size == 1 else 2 if height < 11 else 3 if height < 20 else 4
-        rows, columns = self._window(
-            shown, link, max(1, height - tiers), max(1, (width - side) // size)
+        tiers = 1 if size == 1 else tiers_for(height)
+        down, across = self._window(
+            len(axis), cursor, max(1, height - tiers), max(1, (width - side) // size)
         )
-        self._columns, self._order = columns, annotation.order
         marks = state.selected_links, state.disputed, self._session.suggestions
-        inputs = columns.tobytes(), annotation.version, marks, size, side, tiers
+        inputs = self._left, len(across), axis, marks, size, side, tiers
         if inputs != self._inputs:
             self._inputs, self._rows = inputs, LRUCache(_KEPT_ROWS)
-            self._heads = [self._head(column, size, tiers) for column in columns.tolist()]
-        if missing := [row for row in rows if self._rows.get(row) is None]:
-            self._draw(np.array(missing), columns, size, side)
-        at = int(columns.searchsorted(link[1]))
-        lines = self._header(at, size, tiers, side, width)
-        for row in rows:
-            name, body = self._rows[row]
+            self._heads = [self._head(axis, row, size, tiers) for row in axis.rows[across].tolist()]
+        if missing := [place for place in down if self._rows.get(place) is None]:
+            self._draw(axis, np.sort(missing), across, size, side)
+        at = cursor[1] - self._left
+        heads = staggered(self._heads, self._left, at, size, tiers, side)
+        lines = [line.clip(width) for line in heads]
+        for place in down:
+            name, body = self._rows[place]
             line = Line().extend(name)
-            if row != link[0]:
+            if place != cursor[0]:
                 lines.append(line.extend(body))
                 continue
             line.tint("partner").extend(body)
@@ -112,12 +137,12 @@ class CellGrid:
         return lines
 
     def _window(
-        self, shown: RowArray, link: Link, down: int, across: int
-    ) -> tuple[list[int], RowArray]:
-        """The rows and columns in view. Without the focus, they stay near the diagonal."""
-        row, column = (int(shown.searchsorted(end)) for end in link)
+        self, count: int, cursor: Places, down: int, across: int
+    ) -> tuple[list[int], NDArray[np.intp]]:
+        """The places in view. Without the focus, they stay near the diagonal."""
+        row, column = cursor
         leads = self._state.focus == "matrix"
-        anchor = row if leads else column - 1
+        anchor = row if leads else max(0, column - 1)
         sideways = not self._left <= column < self._left + across
         upright = not self._top + (self._top > 0 and not leads) <= anchor < self._top + down
         if not leads:
@@ -126,50 +151,82 @@ class CellGrid:
             self._left = column - (across // 5 if column > self._left else across * 2 // 3)
         if upright:
             self._top = anchor - (max(1, down // 3) if anchor > self._top else down * 2 // 3)
-        self._left = max(0, min(self._left, len(shown) - across))
-        self._top = max(0, min(self._top, len(shown) - down, anchor))
-        rows = shown[self._top : self._top + down].tolist()
-        if link[0] not in rows:
-            rows[0] = link[0]
-        return rows, shown[self._left : self._left + across]
+        self._left = max(0, min(self._left, count - across))
+        self._top = max(0, min(self._top, count - down, anchor))
+        rows = list(range(self._top, min(self._top + down, count)))
+        if row not in rows:
+            rows[0] = row
+        return rows, np.arange(self._left, min(self._left + across, count))
 
-    def _draw(self, rows: RowArray, columns: RowArray, size: int, side: int) -> None:
+    def _draw(
+        self, axis: Axis, down: NDArray[np.intp], across: NDArray[np.intp], size: int, side: int
+    ) -> None:
         state, session = self._state, self._session
-        codes = cells.block(session.annotation, rows, columns)
-        down, across = rows[:, None], columns[None, :]
-        codes[down > across] = _BELOW
-        codes[down == across] = _DIAGONAL
-        ys, xs = np.nonzero(codes == Cell.OPEN)
-        links = list(zip(rows[ys].tolist(), columns[xs].tolist(), strict=True))
-        if confidences := self.confidences.of(links):
-            grades = np.searchsorted(_GRADES, confidences)
-            codes[ys, xs] = np.where(grades, _LIKELY - 1 + grades, Cell.OPEN)
-        if state.selected_links:
-            codes[state.selected_links.holds(down, across)] += _SELECTED
-        if state.disputed:
-            codes[state.disputed(down, across) & (down < across)] += _DISPUTED
-        for row, row_codes in zip(rows.tolist(), codes.tolist(), strict=True):
-            body = Line()
+        codes = self._codes(axis, down, across)
+        for place, row_codes in zip(down.tolist(), codes.tolist(), strict=True):
+            row, body = axis.rows.item(place), Line()
+            style = state.style(row)
             for code in row_codes:
-                body.extend(_cell(code, size))
-            name = Line(
-                f"{state.letters.of(row):<2} {session.wording(row)[:side]}", state.style(row)
-            )
-            self._rows[row] = name.fit(side - 1).add(" "), body
+                body.extend(_cell(code, size, style * (code >= _IN_BLOCK)))
+            if axis.view == "chains":
+                name = chain_name(state, row, side - 1)
+            else:
+                name = Line(f"{state.letters.of(row):<2} {session.wording(row)[:side]}", style)
+            self._rows[place] = name.fit(side - 1).add(" !"[axis.strays.item(row)], "doubt"), body
 
-    def _head(self, column: int, size: int, tiers: int) -> Line:
-        state, session = self._state, self._session
+    def _codes(self, axis: Axis, down: NDArray[np.intp], across: NDArray[np.intp]) -> _Codes:
+        state, annotation = self._state, self._session.annotation
+        rows, columns = axis.rows[down], axis.rows[across]
+        one, other = rows[:, None], columns[None, :]
+        earlier, later = np.minimum(one, other), np.maximum(one, other)
+        above = down[:, None] < across
+        if axis.view == "chains":
+            codes = self._between_chains(rows, columns)
+        else:
+            codes = cells.block(annotation, rows, columns)
+        same = np.isin(codes, (Cell.SAME, Cell.JUDGED_SAME))
+        if axis.view == "text":
+            ys, xs = np.nonzero((codes == Cell.OPEN) & above)
+            confidence = np.zeros(codes.shape, np.float32)
+            links = list(zip(rows[ys].tolist(), columns[xs].tolist(), strict=True))
+            confidence[ys, xs] = self.confidences.of(links) or 0
+        else:  # a link that is only deduced to be different may well be the error
+            confidence = axis.confidence(down, across) * np.isin(codes, (Cell.OPEN, Cell.DIFFERENT))
+        grades = np.searchsorted(_GRADES, confidence)
+        codes = np.where(grades, _LIKELY - 1 + grades, codes).astype(np.uint8)
+        if state.key_chains is not None and axis.view != "chains":
+            right = same_in(state.key_chains, earlier, later)
+            codes[right & ~same], codes[same & ~right] = _MISSED, _WRONG
+        elif axis.view == "by chain":
+            codes[same & (axis.strays[one] | axis.strays[other])] = _STRAY
+        codes[down[:, None] == across] = _DIAGONAL
+        if axis.view == "by chain":  # both halves, so that a chain is a square
+            whole = (codes == _DIAGONAL) & (annotation.rows.size[one] > 1)
+            codes[codes == Cell.DIFFERENT] = Cell.OPEN  # the blocks say so
+            codes[whole | np.isin(codes, (Cell.SAME, Cell.JUDGED_SAME))] += _IN_BLOCK
+        else:
+            codes[down[:, None] > across] = _BELOW
+        if state.selected_links and axis.view != "chains":
+            codes[state.selected_links.holds(earlier, later) & above] += _SELECTED
+        if state.disputed and state.key_chains is None and axis.view != "chains":
+            codes[state.disputed(earlier, later) & above] += _DISPUTED
+        return codes
+
+    def _between_chains(self, rows: RowArray, columns: RowArray) -> _Codes:
+        annotation = self._session.annotation
+        codes = cells.verdicts(annotation, rows[:, None], columns[None, :])
+        if apart := annotation.chains.apart:
+            others = annotation.rows.number[columns].tolist()
+            for y, own in enumerate(annotation.rows.number[rows].tolist()):
+                codes[y, [ordered(own, other) in apart for other in others]] = Cell.JUDGED_DIFFERENT
+        return codes
+
+    def _head(self, axis: Axis, row: int, size: int, tiers: int) -> Line:
+        state = self._state
         if size == 1:
-            return Line(state.letters.of(column)[-1:] or "·", state.style(column))
-        room, wording = size * tiers - 1, session.wording(column)
-        return Line(
-            wording if len(wording) <= room else session.head_word(column), state.style(column)
-        ).clip(room)
-
-    def _header(self, at: int, size: int, tiers: int, side: int, width: int) -> list[Line]:
-        """Names are staggered over several lines; each begins above its column."""
-        lines = [Line() for _ in range(tiers)]
-        for index, head in enumerate(self._heads):
-            line = lines[(self._left + index) % tiers].fit(side + index * size + size // 2)
-            line.extend(Line().extend(head).tint("cursor") if index == at else head)
-        return [line.clip(width) for line in lines]
+            return Line(state.letters.of(row)[-1:] or "·", state.style(row))
+        if axis.view == "chains":
+            title = entities.title(self._session, row)[: 2 * size * tiers]
+            return Line(title, state.style(row)).clip(size * tiers - 1)
+        head = Line("!" * axis.strays.item(row), "doubt").extend(column_head(state, row, tiers))
+        return head.clip(size * tiers - 1)

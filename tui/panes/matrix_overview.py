@@ -1,24 +1,42 @@
-"""The matrix zoomed out: each character sums up a block of links, and any conflict in it shows."""
+"""The matrix zoomed out: a character is a block of links, in the colour of its main chain."""
+
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import RowArray
-from corefmap.core.session.links import Link
+from corefmap.core.session.links import LinkSet
+from corefmap.tui.panes.matrix_axis import Axis, Places
+from corefmap.tui.panes.matrix_edges import chain_name, scale
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
 
 _GLYPHS = [
     (" ", ""),  # below the diagonal
     (" ", "field"),  # mostly open
-    ("·", "field different_deduced"),
-    ("░", "field same_deduced"),
-    ("▒", "field same_deduced"),
-    ("▓", "field same"),
-    ("■", "field same"),
+    ("·", "field faint"),
+    ("!", "error solid"),
     ("≠", "conflict"),
 ]
-_SHARES = 0, 0.15, 0.4, 0.8  # of the densest block's same links, above which each shade begins
+_OPEN, _DIFFERENT, _FLAGGED, _CONFLICT, _CHAIN = range(1, 6)  # then one for each main chain
+_TOLD_APART = 8  # of the largest chains in view; by chain, also the chain of each line
+_DENSE = 0.25  # of a chain's densest block, from which a block is filled
+
+
+class _Page(NamedTuple):
+    """The drawn blocks of one screenful, with what its edges and legend need."""
+
+    lines: list[Line]
+    main: NDArray[np.intp]  # the first mention of each block's main chain, or -1
+    legend: list[Line]
+
+
+def side_for(axis: Axis, width: int) -> int:
+    """Columns for the labels of the rows."""
+    return min(18, width // 4) if axis.view == "by chain" else max(len(f"{len(axis):,} "), 8)
 
 
 class MatrixOverview:
@@ -26,59 +44,152 @@ class MatrixOverview:
 
     def __init__(self, state: DocumentState) -> None:
         self._state = state
-        self._page: tuple[object, list[Line]] = None, []
+        self._inputs: object = None
+        self._page = _Page([], np.empty((0, 0), np.intp), [])
+        self.main_chain: int | None = None  # of the block under the cursor, as last drawn
+
+    def legend(self) -> list[Line]:
+        return self._page.legend
 
     def lines(
-        self, shown: RowArray, link: Link, steps: tuple[int, int], width: int, height: int
+        self, axis: Axis, cursor: Places, steps: Places, width: int, height: int
     ) -> list[Line]:
-        state = self._state
-        y, x = (int(shown.searchsorted(end)) // step for end, step in zip(link, steps, strict=True))
-        top, left = y - y % height, x - x % width
-        window = steps, (top, left), (height, width)
-        inputs = state.session.annotation.version, state.selected_links, shown.tobytes(), window
-        if inputs != self._page[0]:
-            self._page = inputs, _page(state, shown, *window)
-        lines = list(self._page[1])
-        marked = lines[y - top] = Line().extend(lines[y - top])
-        in_conflict = marked.styles[x - left] == "conflict"
-        marked.styles[x - left] = "partner conflict" if in_conflict else "cursor"
+        """The first line and the first columns hold the scales."""
+        side = side_for(axis, width)
+        size = max(1, height - 1), max(1, width - side)
+        y, x = cursor[0] // steps[0], cursor[1] // steps[1]
+        corner = top, left = y - y % size[0], x - x % size[1]
+        inputs = axis, self._state.selected_links, steps, corner, size
+        if inputs != self._inputs:
+            self._inputs, self._page = inputs, self._draw(axis, steps, corner, size, side)
+        lines, y, x = list(self._page.lines), y - top, x - left
+        main = self._page.main.item(y, x)
+        self.main_chain = None if main < 0 else main
+        marked = lines[1 + y] = Line().extend(lines[1 + y])
+        in_conflict = marked.styles[side + x] == "conflict"
+        marked.styles[side + x] = "partner conflict" if in_conflict else "cursor"
         return lines
 
-
-def _page(
-    state: DocumentState,
-    shown: RowArray,
-    steps: tuple[int, int],
-    corner: tuple[int, int],
-    size: tuple[int, int],
-) -> list[Line]:
-    blocks = []
-    for step, first, count in zip(steps, corner, size, strict=True):
-        block = np.full(len(state.session), -1)
-        block[shown] = np.arange(len(shown)) // step - first
-        blocks.append(np.where((block >= 0) & (block < count), block, -1))
-    counts = cells.overview(state.session.annotation, *blocks)
-    first_row = (np.arange(counts.links.shape[0])[:, None] + corner[0]) * steps[0]
-    last_column = (np.arange(counts.links.shape[1])[None, :] + corner[1] + 1) * steps[1] - 1
-    above = (first_row < last_column) & (counts.links > 0)
-    share = np.where(above, counts.same / np.maximum(counts.links, 1), 0)
-    shade = np.searchsorted(_SHARES, share / max(share.max(), 1e-9))
-    codes = np.where(shade > 0, 2 + shade, 1 + (2 * counts.different >= counts.links)) * above
-    codes[counts.conflict] = len(_GLYPHS) - 1
-    blue = np.zeros(codes.shape, np.bool_)
-    if state.selected_links:
-        down, across = (
-            blocks[0][state.selected_links.earlier],
-            blocks[1][state.selected_links.later],
+    def _draw(self, axis: Axis, steps: Places, corner: Places, size: Places, side: int) -> _Page:
+        state, annotation = self._state, self._state.session.annotation
+        blocks = []
+        for step, first, count in zip(steps, corner, size, strict=True):
+            block = axis.place // step - first
+            blocks.append(np.where((axis.place >= 0) & (block >= 0) & (block < count), block, -1))
+        counts = cells.overview(annotation, *blocks)
+        shape = counts.links.shape
+        down = (np.arange(shape[0]) + corner[0]) * steps[0]  # the first place of each block
+        across = (np.arange(shape[1]) + corner[1]) * steps[1]
+        middles = axis.rows[np.minimum(down + steps[0] // 2, len(axis) - 1)]
+        chains, best, dense = self._main_chains(
+            blocks, shape, middles[: len(down) * (axis.view != "text")]
         )
-        inside = (down >= 0) & (across >= 0)
-        blue[down[inside], across[inside]] = True
-    lines = []
-    for row_codes, row_blue in zip(codes.tolist(), (blue & ~counts.conflict).tolist(), strict=True):
-        lines.append(line := Line())
-        line.cells = [_GLYPHS[code][0] for code in row_codes]
-        line.styles = [
-            _GLYPHS[code][1] + " selected" * on
-            for code, on in zip(row_codes, row_blue, strict=True)
+        codes = np.where(2 * counts.different >= counts.links, _DIFFERENT, _OPEN)
+        codes = np.where(best >= 0, _CHAIN + best, codes)
+        if axis.view == "text":
+            codes *= down[:, None] < across + steps[1] - 1
+        else:
+            codes[codes == _DIFFERENT] = _OPEN
+        flagged = axis.view != "text" or state.key_chains is not None
+        codes[_holding(axis, axis.flagged if flagged else None, blocks, shape)] = _FLAGGED
+        codes[counts.conflict] = _CONFLICT
+        blue = _holding(axis, state.selected_links, blocks, shape) & ~counts.conflict
+        lines = [self._head(axis, across, side)]
+        for y, line_codes in enumerate(codes.tolist()):
+            above = np.where(dense[y - 1], codes[y - 1], 0).tolist() if y else []
+            line = self._blocks(line_codes, dense[y].tolist(), above, chains)
+            for x in np.flatnonzero(blue[y]).tolist():
+                line.styles[x] = line.styles[x].replace("solid", "") + " selected"
+            lines.append(self._label(axis, down.item(y), middles, y, side).extend(line))
+        main = np.where(codes >= _CHAIN, np.hstack([chains, -1])[best], -1)
+        return _Page(lines, main, self._legend(codes, main))
+
+    def _main_chains(
+        self, blocks: list[RowArray], shape: tuple[int, ...], more: RowArray
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.bool_]]:
+        """Some chains; which of them has most links in each block, or -1; and if those are many."""
+        rows = self._state.session.annotation.rows
+        linked = rows.size > 1
+        sizes = np.bincount(rows.chain[linked & (blocks[0] >= 0)], minlength=1)
+        largest = np.flatnonzero(sizes)
+        largest = largest[np.argsort(-sizes[largest], kind="stable")[:_TOLD_APART]]
+        chains = np.union1d(largest, rows.chain[more[linked[more]]])
+        if not len(chains):
+            return chains, np.full(shape, -1), np.zeros(shape, np.bool_)
+        numbers = rows.number[chains]
+        down, across = (cells.spread(rows.number, blocks[n], numbers, shape[n]) for n in (0, 1))
+        links = down[:, :, None] * across[:, None, :]
+        best, most = links.argmax(axis=0), links.max(axis=0)
+        dense = most >= _DENSE * links.max(axis=(1, 2))[best]
+        return chains, np.where(most > 0, best, -1), dense
+
+    def _blocks(
+        self, codes: list[int], dense: list[bool], above: list[int], chains: NDArray[np.intp]
+    ) -> Line:
+        """A run of one chain begins with its letter, unless the line `above` has it there."""
+        line = Line()
+        for (code, filled), run in groupby(zip(codes, dense, strict=True)):
+            length = len(list(run))
+            if code < _CHAIN:
+                line.add(_GLYPHS[code][0] * length, _GLYPHS[code][1])
+                continue
+            row = chains.item(code - _CHAIN)
+            style, letter = self._state.style(row), self._state.letters.of(row)
+            if filled:
+                named = len(letter) <= length and code not in above[len(line) : len(line) + length]
+                line.add((letter * named).ljust(length), f"{style} solid")
+            else:
+                line.add("•" * length, f"field {style}")
+        return line
+
+    def _head(self, axis: Axis, across: NDArray[np.intp], side: int) -> Line:
+        if axis.view == "text":
+            starts = axis.rows[across[::10]].tolist()
+            ticks = ((10 * n, Line(f"▏{row + 1:,}", "dim")) for n, row in enumerate(starts))
+            return Line("mention", "dim").fit(side).extend(scale(ticks, len(across) + 4))
+        state, firsts = self._state, self._state.session.annotation.rows.chain[axis.rows[across]]
+        begins = np.flatnonzero(np.diff(firsts, prepend=-2))
+        wide = begins[np.diff(begins, append=len(firsts)) > 1].tolist()
+        rows = ((x, axis.rows.item(across[x])) for x in wide)
+        letters = ((x, Line(state.letters.of(row), state.style(row))) for x, row in rows)
+        return Line(" " * side).extend(scale(letters, len(across)))
+
+    def _label(self, axis: Axis, place: int, middles: RowArray, y: int, side: int) -> Line:
+        if axis.view == "text":
+            return Line(f"{axis.rows.item(place) + 1:>{side - 1},} " * (y % 2 == 0), "dim").fit(
+                side
+            )
+        rows, row = self._state.session.annotation.rows, middles.item(y)
+        if rows.size[row] == 1 or (y and rows.number[middles[y - 1]] == rows.number[row]):
+            return Line(" " * side)
+        return chain_name(self._state, row, side - 1).add(" ")
+
+    def _legend(self, codes: NDArray[np.intp], main: NDArray[np.intp]) -> list[Line]:
+        words = {
+            _FLAGGED: "stray's link" if self._state.key_chains is None else "differs from the key",
+            _CONFLICT: "conflict",
+        }
+        parts = [
+            Line(*_GLYPHS[code]).add(f" {words[code]}", "dim")
+            for code in words
+            if (codes == code).any()
         ]
-    return lines
+        chains, blocks = np.unique(main[main >= 0], return_counts=True)
+        for row in chains[np.argsort(-blocks, kind="stable")][:_TOLD_APART].tolist():
+            name = " ".join(str(chain_name(self._state, row, 16, counted=False)).split())
+            parts.append(Line(name, self._state.style(row)))
+        return parts
+
+
+def _holding(
+    axis: Axis, links: LinkSet | None, blocks: list[RowArray], shape: tuple[int, ...]
+) -> NDArray[np.bool_]:
+    """Which blocks of the upper triangle hold one of some links."""
+    found = np.zeros(shape, np.bool_)
+    if links:
+        turned = axis.place[links.earlier] > axis.place[links.later]
+        down = blocks[0][np.where(turned, links.later, links.earlier)]
+        across = blocks[1][np.where(turned, links.earlier, links.later)]
+        inside = (down >= 0) & (across >= 0)
+        found[down[inside], across[inside]] = True
+    return found

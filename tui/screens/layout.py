@@ -11,6 +11,8 @@ from corefmap.tui.state.document import DocumentState
 _ROOMY = 34  # rows from which both halves are large enough, wherever the focus is
 _LEAST = 8  # rows of the smaller half
 _SIDE_BY_SIDE = 70  # columns that two panes need
+_WITH_MAP, _WIDE = 100, 170  # columns from which the focused matrix has a small map; a named one
+_NAMED_MAP = 76  # columns in which the map's regions have their names
 _LEAST_MATRIX = 28  # columns; if the focused map leaves fewer, the matrix goes beside the text
 
 Painter = Callable[[int, int], list[Line]]
@@ -44,12 +46,14 @@ def arrange(state: DocumentState, panes: Painters, width: int, height: int) -> l
         return [*panes.reading(width, upper), *below(width, lower)]
     left = width // 2
     if state.focus == "map":
-        left = min(left, width - LABELLED_WIDTH)
+        left = min(width * 2 // 5, width - LABELLED_WIDTH)
         if left < _LEAST_MATRIX:
             above = _side_by_side(panes.text, panes.matrix, width * 11 // 20, width, upper)
             return [*above, *panes.map(width, lower)]
-    elif width < 110 and state.focus == "matrix":
-        left = width * 13 // 20
+    elif state.focus == "matrix":
+        if width < _WITH_MAP:
+            return [*panes.reading(width, upper), *panes.matrix(width, lower)]
+        left = width - (max(_NAMED_MAP, width // 3) if width >= _WIDE else width * 3 // 10)
     links = _side_by_side(panes.matrix, panes.map, left, width, lower)
     return [*panes.reading(width, upper), *links]
 

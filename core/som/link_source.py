@@ -1,0 +1,139 @@
+"""Which links of a document go on a map, and how likely each is to be coreferent."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corefmap.core.document import IntArray
+from corefmap.core.resolvers.interface import Ranking, ResolverSettings
+from corefmap.core.som.som import Vectors
+
+if TYPE_CHECKING:
+    from corefmap.core.language.features.table import MentionTable
+
+LinkScope = Literal["likely", "candidate", "all"]
+
+_NEAR = 20  # the mentions just before one that are all among its candidates
+_ASKED = 8  # candidates of each mention that the resolver is asked about
+_KEPT, _LEAST = 3, 0.1  # links of a mention, and the confidence that all but the first need
+_TEMPERATURE = 1.8  # the ranker's odds are against "new entity", and too sure for a single link
+
+
+def encoded(table: "MentionTable", rows: IntArray) -> NDArray[np.bool_]:
+    """False for each mention whose word vector is still to come."""
+    vectors = table.document.vectors
+    if vectors is None:
+        return np.ones(len(rows), np.bool_)
+    return np.count_nonzero(vectors.of(table.head[rows]), axis=1) > 0
+
+
+class ScoredLinks(NamedTuple):
+    """Links as rows, each with the confidence that it is coreferent."""
+
+    earlier: IntArray
+    later: IntArray
+    confidence: Vectors  # 0 where there are no suggestions
+
+    def chosen(self, mask: NDArray[np.bool_]) -> "ScoredLinks":
+        return ScoredLinks(self.earlier[mask], self.later[mask], self.confidence[mask])
+
+    def places(self) -> NDArray[np.intp]:
+        """Of each link among those of its later mention: 0 for the likeliest."""
+        order = np.lexsort((-self.earlier, -self.confidence, self.later))
+        later, places = self.later[order], np.empty(len(order), np.intp)
+        places[order] = np.arange(len(order)) - later.searchsorted(later)
+        return places
+
+
+@dataclass(frozen=True, eq=False)
+class LinkSource:
+    """The links of one table, a block of later mentions at a time.
+
+    The linear ranker estimates every link, which is cheap. The resolver is asked about the best.
+    """
+
+    table: "MentionTable"
+    scope: LinkScope
+    settings: ResolverSettings | None = None  # without them, no link has a confidence
+    resolver: Callable[[], Ranking] | None = None  # called for each block
+    chains: Sequence[IntArray] = ()  # annotations, by row, whose own links are wanted too
+
+    def blocks(self, fresh: NDArray[np.bool_] | None = None) -> Iterator[ScoredLinks]:
+        """With `fresh`, only the links that have an end among those rows."""
+        for earlier, later in self._candidates():
+            if fresh is not None:
+                wanted = np.isin(later, later[fresh[earlier] | fresh[later]])
+                earlier, later = earlier[wanted], later[wanted]
+            if len(later):
+                links = self._chosen(self._scored(earlier, later))
+                if fresh is not None:
+                    links = links.chosen(fresh[links.earlier] | fresh[links.later])
+                yield links
+
+    def _candidates(self) -> Iterator[tuple[IntArray, IntArray]]:
+        from corefmap.core.resolvers.antecedents import Antecedents  # too slow for the first paint
+
+        if self.scope == "all":
+            below = np.tril_indices(len(self.table), -1)
+            yield below[1].astype(np.int32), below[0].astype(np.int32)
+            return
+        for earlier, later in Antecedents(self.table, _NEAR).blocks():
+            rows = np.unique(later)
+            for previous in self._previous:
+                absent = np.setdiff1d(rows[previous[rows] >= 0], later[previous[later] == earlier])
+                earlier, later = np.hstack([earlier, previous[absent]]), np.hstack([later, absent])
+            order = np.argsort(later, kind="stable")
+            yield earlier[order], later[order]
+
+    @cached_property
+    def _previous(self) -> list[IntArray]:
+        """For each annotation and row, the mention before it in its chain, or -1."""
+        found = []
+        for chains in self.chains:
+            order = np.argsort(chains, kind="stable")
+            follows = (chains[order[1:]] == chains[order[:-1]]) & (chains[order[1:]] >= 0)
+            found.append(np.full(len(chains), -1, np.int32))
+            found[-1][order[1:][follows]] = order[:-1][follows]
+        return found
+
+    @cached_property
+    def _ranker(self) -> Ranking:
+        from corefmap.core import resolvers
+
+        assert self.settings
+        settings = ResolverSettings("ranker", self.table.discourse.lang, self.settings.scheme)
+        return resolvers.load(settings).prepare(self.table)
+
+    def _scored(self, earlier: IntArray, later: IntArray) -> ScoredLinks:
+        if self.settings is None:
+            return ScoredLinks(earlier, later, np.zeros(len(later), np.float32))
+        estimate = self._ranker.link_confidence(earlier, later).clip(1e-6, 1 - 1e-6)
+        odds = (estimate / (1 - estimate)) ** (1 / _TEMPERATURE)
+        links = ScoredLinks(earlier, later, odds / (1 + odds))
+        if self.resolver:
+            asked = links.places() < _ASKED
+            for previous in self._previous:
+                asked |= previous[later] == earlier
+            if self.scope == "likely":
+                links.confidence[~asked] = 0
+            rows, place = np.unique(later, return_inverse=True)
+            asked &= encoded(self.table, rows)[place]
+            links.confidence[asked] = self.resolver().link_confidence(earlier[asked], later[asked])
+        return links
+
+    def _chosen(self, links: ScoredLinks) -> ScoredLinks:
+        """A mention's likeliest links. If none leads into its chain, the link that does."""
+        if self.scope != "likely":
+            return links
+        earlier, later, confidence = links
+        places = links.places()
+        likely = (confidence > 0) & ((places == 0) | ((places < _KEPT) & (confidence >= _LEAST)))
+        kept = likely.copy()
+        for chains, previous in zip(self.chains, self._previous, strict=True):
+            served = later[likely & (chains[earlier] == chains[later])]
+            kept |= (previous[later] == earlier) & ~np.isin(later, served)
+        return links.chosen(kept)
