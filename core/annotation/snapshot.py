@@ -1,10 +1,10 @@
 """An annotated document at one moment, as plain values: what files hold and scorers compare."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from corefmap.core.document import Document, Mention, Span
 from corefmap.core.errors import Problem
@@ -90,3 +90,8 @@ class Snapshot:
     letters: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     # Doubts that a person has looked at and found wrong, by their kind and their place.
     dismissed: frozenset[tuple[str, Span]] = frozenset()
+
+    def as_machine_made(self) -> "Snapshot":
+        """With nothing settled, for another system's output that does not say what it is."""
+        entities = [structs.replace(entity, settled=False) for entity in self.entities]
+        return replace(self, entities=entities, machine_made=True)

@@ -89,6 +89,9 @@ def _as_chains(snapshot: Snapshot, losses: Losses) -> Snapshot:
     refuse_undecided(snapshot)
     losses.drop(len(snapshot.voices), "speaker judgement")
     if snapshot.machine_made:
+        unchecked = sum(not entity.settled for entity in snapshot.entities)
+        if unchecked < len(snapshot.entities):
+            losses.note(unchecked, "chain", "marked it all as machine-made, for {} not yet checked")
         return snapshot
     kept = without_proposals(snapshot)
     untouched = len(snapshot.mentions) - len(kept.mentions)

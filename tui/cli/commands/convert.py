@@ -40,6 +40,12 @@ def command(
     analyse: Annotated[
         bool, typer.Option("--analyse", help="Add tags and trees where a file has none.")
     ] = False,
+    machine_made: Annotated[
+        bool,
+        typer.Option(
+            "--machine-made", help="Mark it as a system's output, so that it opens unsettled."
+        ),
+    ] = False,
     lang: Lang = None,
     pipeline: Pipeline = None,
     named_scheme: Annotated[
@@ -67,18 +73,29 @@ def command(
     table = (to or out.suffix).lower().removeprefix(".")
     if table in _TABLES:
         refuse_existing(out, force)
-        opened = list(read_opened([source], from_, annotator))
+        opened = _read(source, from_, annotator, machine_made)
         snapshots = _prepared(opened, "pairs", asked, analyse or bool(pipeline))
         _write_pairs(opened, snapshots, out, table, window, force)
         return
     output = OutputTarget(out, to, force)
-    opened = list(read_opened([source], from_, annotator))
+    opened = _read(source, from_, annotator, machine_made)
     if named.endswith("/") or (output.format.name == "brat" and not out.suffix):
         out.mkdir(parents=True, exist_ok=True)
     output.plan(source, opened)
     target = "resolved" if output.rewrites else output.format.name
     snapshots = _prepared(opened, target, asked, analyse or bool(pipeline) or output.rewrites)
     output.write(snapshots if target == "journal" else _counting(opened, snapshots, out))
+
+
+def _read(
+    source: Path, format: str | None, annotator: str | None, machine_made: bool
+) -> list["InputDocument"]:
+    from corefmap.core.formats.losses import without_proposals
+
+    opened = list(read_opened([source], format, annotator))
+    if not machine_made:
+        return opened
+    return [e._replace(snapshot=without_proposals(e.snapshot).as_machine_made()) for e in opened]
 
 
 def _prepared(
