@@ -196,7 +196,7 @@ class SimulatedReader:
             return False
         near = rows.chain[order.starting_from(order.starts[row] - _IN_VIEW) : row]
         larger = np.count_nonzero(rows.size[rows.firsts] >= rows.size[entity])
-        return rows.chain[entity] in near or larger <= _MAIN_ENTITIES
+        return bool(rows.chain[entity] in near or larger <= _MAIN_ENTITIES)
 
     def _by_letter(self, row: int, entity: int) -> None:
         prompt = LetterPrompt(self._steps, self._keyboard.letters)

@@ -106,7 +106,7 @@ async def test_a_comma_steps_through_the_other_spans_and_comes_back(spans):
     async with reading("Ada sold the [old mill] .") as person:
         assert choices(person)[0].startswith("↵    new entity") and "?" in person.lines[2]
         assert any(line.startswith(", the old mill") for line in choices(person))
-        assert any(line.startswith("a mention at all?") for line in choices(person))
+        assert any(line.startswith("right words?") for line in choices(person))
         for words in ("the old mill", "mill", "old mill", "the old mill"):
             await person.press(",")
             assert person.mentions == [words]

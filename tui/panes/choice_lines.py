@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from corefmap.core.document import Mention, Span
 from corefmap.core.session import entities, words
-from corefmap.core.session.choices import AS_ANNOTATED, Choice
+from corefmap.core.session.choices import AS_ANNOTATED, UNLIKELY, Choice
 from corefmap.core.session.span_choices import SpanChoice
 from corefmap.tui.panes.entity_names import EntityNames
 from corefmap.tui.render.line import Line, width_of
@@ -49,9 +49,11 @@ class ChoiceLines:
     def span(self, key: str, choice: SpanChoice, width: int, note: str = "") -> Line:
         """Spans differ at their edges, so a long one loses its middle."""
         wording = self._session.document.wording(Mention(0, (choice.span,)))
-        right = Line(f"{note} {share(choice.confidence):>3}", "dim")
+        unlikely = choice.confidence < UNLIKELY
+        right = Line(f"{note} {'' if unlikely else share(choice.confidence):>3}", "dim")
         line = Line(f"{key} ", self._key_style)
-        line.extend(_without_middle(wording, width - len(line) - len(right)))
+        shortened = _without_middle(wording, width - len(line) - len(right))
+        line.extend(shortened.tint("faint") if unlikely else shortened)
         return line.between(right, width)
 
     @property

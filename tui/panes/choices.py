@@ -108,7 +108,7 @@ class ChoicesPane:
         if confidence < DOUBTFUL or (
             not first.doubtful and state.reading.guesses(row)[row].doubtful
         ):
-            lines.append(Line("a mention at all?", "warning"))
+            lines.append(Line("right words?", "warning"))
             lines[-1].between(Line(f" {share(confidence):>3}", "warning"), width)
         if waiting := state.reading.unsettled_before(row):
             lines += paragraph(f"{counted(waiting, 'mention')} before it unsettled", width, "dim")
