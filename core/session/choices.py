@@ -1,9 +1,10 @@
 """What a mention may be given to, and what the reading pass expects it to be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Protocol
 
+from corefmap.core.document import IntArray
 from corefmap.core.session.session import Session
 
 AS_ANNOTATED = "as annotated"  # the reason for the entity that a mention already has
@@ -74,3 +75,14 @@ def other_entities(session: Session, rows: list[int], row: int) -> list[int]:
     """Those of some rows that are not in a mention's own chain."""
     chain = session.annotation.rows.chain
     return list(compress(rows, (chain[rows] != chain[row]).tolist()))
+
+
+def put_first(first: Choice, ranked: list[Choice], chains: IntArray) -> list[Choice]:
+    """A choice with a confidence of its own. The other entities share what is left."""
+
+    def entity(choice: Choice) -> object:
+        return choice.offer if choice.row is None else chains.item(choice.row)
+
+    others = [each for each in ranked if entity(each) != entity(first)]
+    share = (1 - (first.confidence or 0)) / (sum(each.confidence or 0 for each in others) or 1)
+    return [first, *(replace(each, confidence=share * (each.confidence or 0)) for each in others)]
