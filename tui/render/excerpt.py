@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from corefmap.core.document import Span
 from corefmap.tui.render.line import Line, StyleName, joined
 
-LINK_MARKS = [("○ ", "dim"), ("▪ ", "same"), ("· ", "different")]  # by `Cell`
-
 
 def in_context(text: str, span: Span, style: StyleName, width: int, lead: float = 0.4) -> Line:
     """Words that start `lead` of the way along, with the text before and after them."""

@@ -34,7 +34,8 @@ class DocumentScreen(BaseScreen):
         self.analysis_worker = AnalysisWorker(self.session)
         self.text, self.choices = TextPane(state), ChoicesPane(state)
         self.learning_worker = LearningWorker(state, self.text.marked_stretch)
-        self.matrix, self.map = MatrixPane(state), DocumentMapPane(state)
+        self.map = DocumentMapPane(state)
+        self.matrix = MatrixPane(state, self.map.mapping.likely_links)
         self.doubts = DoubtState(state, self.text.marks)
         self.folder_map: Callable[[], MapPane] | None = None  # of the folder that it lies in
         self._warned_unsaved = False
@@ -74,7 +75,7 @@ class DocumentScreen(BaseScreen):
 
     def look_ahead(self) -> bool:
         if (row := self.state.cursor.row) is not None:
-            self.matrix.grid.look_ahead(self.state.reading.look_ahead(row))
+            self.state.reading.look_ahead(row)
         return self.learning_worker.step()
 
     def list_links(self) -> None:
@@ -123,7 +124,9 @@ class DocumentScreen(BaseScreen):
         return told
 
     def own_contexts(self) -> list[str]:
-        return ["selection"] if self.state.selection else [self.state.focus, "entity", "document"]
+        if self.state.selection:
+            return ["selection"]
+        return [*self.matrix.contexts(), self.state.focus, "entity", "document"]
 
     def press(self, key: KeyPress) -> None:
         if self.state.prompt:
@@ -144,7 +147,7 @@ class DocumentScreen(BaseScreen):
 
     def body(self, width: int, height: int) -> list[Line]:
         panes = Painters(self.text_panes, self.reading_panes, self.matrix.paint, self.map.paint)
-        return self.map.within(width, height, lambda: arrange(self.state, panes, width, height))
+        return arrange(self.state, panes, width, height)
 
     def text_panes(self, width: int, height: int) -> list[Line]:
         return self.text.paint(width, height)
