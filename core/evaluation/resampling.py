@@ -54,7 +54,7 @@ class Bootstrap:
         return dict(zip(MEASURES, _intervals(self._samples), strict=True))
 
     def less(self, other: "Bootstrap") -> dict[str, PairedDifference]:
-        """By measure. The test swaps the two responses in some documents (Noreen 1989)."""
+        """By measure. The test swaps the two responses in some documents."""
         observed, gaps = self._f1 - other._f1, other._counts - self._counts
         ours, theirs = self._counts.sum(0), other._counts.sum(0)
         size, samples = len(gaps), len(self._samples)

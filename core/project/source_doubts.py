@@ -73,8 +73,8 @@ class SourceSearch:
         return repr(replace(self, top=self._kept)) + fingerprint(self.settings)
 
     def _description(self, reader: DocumentReader) -> str:
-        """It differs whenever the results might. A named file is read without its journal."""
-        return f"{self._fingerprint} {reader.path.is_dir()}"
+        """It differs whenever the results might. A named file may be read without its journal."""
+        return f"{self._fingerprint} {reader.as_it_is}"
 
     def _least_likely(self, doubts: Iterable[Doubt]) -> list[Doubt]:
         ranked = one_a_mention(doubts)

@@ -19,10 +19,10 @@ from corefmap.core.resolvers.interface import Ranking, Suggestion
 # Log odds of each kind of slip, against a link to the entity that was mentioned last. A link past
 # n other entities is n + 1 times less likely to be a slip.
 _LEFT_UNLINKED = -2.0
-_SHOULD_BE_NEW = -2.0
-_WITH_LATER_MENTIONS = -3.0
+_SHOULD_BE_NEW = -1.0
+_WITH_LATER_MENTIONS = -2.0
 # From those to the log odds of an error. Fitted on errors planted in LitBank and OpenBoek.
-_SLOPE, _INTERCEPT = 0.6, -2.9
+_SLOPE, _INTERCEPT = 0.6, -3.0
 
 _UNDOUBTED = -0.5  # log probability above which later mentions are not asked
 _RIVALS, _LEAST_RIVAL = 2, 0.03

@@ -127,7 +127,8 @@ class CandidateSpans:
         taken = set(given)
         for span in sorted(others, key=others.__getitem__, reverse=True):
             rivals = (each for each in taken - given.keys() if self._alike(span, each))
-            if others[span] > 0 and not _crosses(span, taken) and not any(rivals):
+            unfit = _crosses(span, taken) or _is_two_of(span, taken) or any(rivals)
+            if others[span] > 0 and not unfit:
                 taken.add(span)
                 yield SpanFault("missing", _odds(_MISSING, others[span]), span)
 
@@ -171,6 +172,12 @@ def _held_out_scores(
 def _crosses(span: range, others: Collection[range]) -> bool:
     pairs = (sorted((span, other), key=lambda each: each.start) for other in others)
     return any(a.start < b.start < a.stop < b.stop for a, b in pairs)
+
+
+def _is_two_of(span: range, others: Collection[range]) -> bool:
+    """As among the proposals, "her nephew Jonas" is one mention or two, and never three."""
+    halves = ((range(span.start, middle), range(middle, span.stop)) for middle in span[1:])
+    return any(first in others and second in others for first, second in halves)
 
 
 def _odds(line: tuple[float, float], score: float) -> float:

@@ -44,6 +44,15 @@ def unlinked(document, spans, chains, chance):
         yield spans[row]
 
 
+def merged(document, spans, chains, chance):
+    """A whole entity joins one that was mentioned shortly before its first mention."""
+    later = set(anaphors(chains))
+    for row in sorted(some([row for row in range(1, len(chains)) if row not in later], chance)):
+        own, other = chains[row], chance.choice(chains[max(0, row - NEARBY) : row])
+        chains[:] = [other if chain == own else chain for chain in chains]
+        yield spans[row]
+
+
 def missing(document, spans, chains, chance):
     for row in some(range(len(spans)), chance):
         yield spans[row]
@@ -135,7 +144,7 @@ def main():
             replace(each, document=read_by_the_model(each.document, ResolverSettings()))
             for _, each in given
         ]
-        errors = moved, unlinked, span, extra, missing
+        errors = moved, unlinked, merged, span, extra, missing
         rows += report(name, snapshots, errors, range(arguments.seeds))
     print_table(["corpus", "error", "planted", "first 20th", "first 10th", "by seed"], rows, 2)
     print(f"{time.process_time() - start:.0f} s of processor time")

@@ -7,6 +7,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.session import doubt as decisions
 from corefmap.tui.actions import LIST
 from corefmap.tui.actions.document import redo, undo
+from corefmap.tui.actions.entities import merge
 from corefmap.tui.commands import NotReady, command, context
 from corefmap.tui.dialogs.doubts import ChainPass, DoubtDialog, OrderDialog
 from corefmap.tui.state.document import DocumentState
@@ -117,6 +118,9 @@ def new_entity(state: DocumentState, dialog: ChainPass) -> None:
     if dialog.shown():
         decisions.take_out(state.session, dialog.item)
         _say_done(state)
+
+
+command("chain_pass.merge", "M", "merge the entity with another")(merge)
 
 
 @command("chain_pass.next", "tab", "next chain, and settle nothing", hint="skip")

@@ -4,10 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from corefmap.core.annotation import Annotation
-from corefmap.core.annotation.cells import RowArray
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.evaluation.diff import DocumentDiff, ResponseError
 from corefmap.core.session import Session, SessionOptions
@@ -53,7 +50,6 @@ class DiffState(DocumentState):
         self.key = DocumentState(_session(diff.key, diff, options), ui)
         ours, theirs = self.session.annotation, self.key.session.annotation
         self.key_chains = theirs.rows.chain[theirs.order.row_of[ours.order.ids]]
-        self.disputed = self._differs
         self.letters.cast = KeyLetters(self.key, diff)
         self.errors: dict[int, list[ResponseError]] = {}  # by mention
         for error in diff.errors:
@@ -99,14 +95,6 @@ class DiffState(DocumentState):
             position = replace(position, partner=None)
         key.cursor.position, key.focus = position, self.focus
         key.chosen_chains = self.chosen_chains
-
-    def _differs(self, earlier: RowArray, later: RowArray) -> np.ndarray:
-        assert self.key_chains is not None
-        ours, theirs = (
-            (chains[earlier] == chains[later]) & (chains[later] >= 0)
-            for chains in (self.session.annotation.rows.chain, self.key_chains)
-        )
-        return ours != theirs
 
 
 def _session(side: Snapshot, diff: DocumentDiff, options: SessionOptions) -> Session:

@@ -55,7 +55,7 @@ def command(
     asked = bool(suggestions.scheme or suggestions.project.scheme)
     kinds = among(kinds, DOUBT_KINDS, "kind of doubt")
     search = SourceSearch(suggestions.settings(), asked, suggestions.pipeline, tuple(kinds), top)
-    documents = _searched(search, DocumentReader(path, format, annotator))
+    documents = _searched(search, DocumentReader(path, format, annotator, stream))
     if stream:
         for document in documents:
             print(msgspec.json.encode(document).decode(), flush=True)
