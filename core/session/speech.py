@@ -1,7 +1,6 @@
 """Who speaks a quotation, a turn or a letter, and to whom. Its "I" and "you" follow them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core.annotation import linking
@@ -9,7 +8,7 @@ from corefmap.core.annotation.edits import Action, Event, Flag, Judge, Voice
 from corefmap.core.annotation.snapshot import Role
 from corefmap.core.document import IntArray
 from corefmap.core.session import entities
-from corefmap.core.session.choices import Choice, Guess
+from corefmap.core.session.choices import Choice, Guess, put_first
 from corefmap.core.session.session import Session
 
 if TYPE_CHECKING:
@@ -119,9 +118,7 @@ class Speech:
             return ranked
         earlier = (chains[:row] == chains[decided]).nonzero()[0]
         first = Choice(int(earlier[-1]) if len(earlier) else decided, _SURE, f"the {role}")
-        others = [c for c in ranked if c.row is None or chains[c.row] != chains[decided]]
-        share = (1 - _SURE) / (sum(each.confidence or 0.0 for each in others) or 1.0)
-        return [first, *(replace(c, confidence=share * (c.confidence or 0.0)) for c in others)]
+        return put_first(first, ranked, chains)
 
     def complete(self, action: Action) -> None:
         """When the "she" of "she said" is decided, the "I" that was accepted before it follows."""

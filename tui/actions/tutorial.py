@@ -9,5 +9,5 @@ context("tutorial", "Tutorial", PANE)
 
 
 @command("tutorial.skip", "I", "skip this lesson")
-def skip(next_lesson: Callable[[], None]) -> None:
-    next_lesson()
+def skip(skip_lesson: Callable[[], None]) -> None:
+    skip_lesson()

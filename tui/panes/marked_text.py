@@ -1,7 +1,7 @@
 """One line of text with its mentions bracketed, coloured and lettered."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -44,20 +44,32 @@ def marked(
     overlays: Sequence[Overlay],
     plain: StyleName,
     width: int,
-) -> list[Line]:
-    """`mentions` are in text order. Where their labels outgrow the line, it runs on to another."""
-    lines = [_draw(text, line, mentions, overlays, plain, tight=False)]
-    if len(lines[0]) > width and overlays:
-        lines = [_draw(text, line, mentions, overlays, plain, tight=True)]
-    while len(last := lines[-1]) > width:
-        blanks = (x for x in range(width, width // 2, -1) if last.cells[x] == " ")
-        end = next(blanks, width if last.cells[width] else width - 1)
-        start = end + (last.cells[end] == " ")
-        lines[-1:] = (
-            Line.of(last.cells[part], last.styles[part])
-            for part in (slice(end), slice(start, None))
-        )
-    return lines
+) -> Line:
+    """`mentions` are in text order. Their labels may make the line longer than `width`."""
+    drawn = _draw(text, line, mentions, overlays, plain, tight=False)
+    if len(drawn) > width and overlays:
+        return _draw(text, line, mentions, overlays, plain, tight=True)
+    return drawn
+
+
+def run_on(lines: Iterable[tuple[WrappedLine, Line]], width: int) -> list[Line]:
+    """What does not fit on a line goes to the start of the next one of its paragraph."""
+    fitted, left = [], Line()
+    for wrapped, line in lines:
+        if left and wrapped.position[1]:
+            line = Line().extend(left).add(" ").extend(line)
+        elif left:
+            fitted.append(left)
+        left = Line()
+        while len(line) > width:
+            blanks = (x for x in range(width, width // 2, -1) if line.cells[x] == " ")
+            end = next(blanks, width if line.cells[width] else width - 1)
+            fitted.append(Line.of(line.cells[:end], line.styles[:end]))
+            start = end + (line.cells[end] == " ")
+            left = line = Line.of(line.cells[start:], line.styles[start:])
+        if line is not left:
+            fitted.append(line)
+    return [*fitted, left] if left else fitted
 
 
 def _draw(

@@ -12,7 +12,7 @@ from corefmap.core.session.choices import Guess
 from corefmap.core.session.prompts import GuessPrompt
 from corefmap.tui.panes.guess_legend import guess_legend
 from corefmap.tui.panes.jump import WordJump
-from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked
+from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked, run_on
 from corefmap.tui.panes.mention_styles import MentionStyles
 from corefmap.tui.panes.speaker_names import speaker_names
 from corefmap.tui.panes.wrapping import LineWrapper, Position, WrappedLine
@@ -236,8 +236,8 @@ class TextPane:
             rows = self._rows_on(line.start, line.end)
             looks = (special.get(row) or self._outside(row, passed) for row in rows)
             own = [p for p in overlays if p.span[0] < line.end and line.start <= p.span[1]]
-            drawn += self._marked(line, tuple(filter(None, looks)), tuple(own), plain, width)
-        return drawn
+            drawn.append(self._marked(line, tuple(filter(None, looks)), tuple(own), plain, width))
+        return run_on(zip(lines, drawn, strict=True), width)
 
     def _outside(self, row: int, passed: int) -> MentionStyle | None:
         """The look of a mention outside the current sentence. The cursor is at row `passed`."""

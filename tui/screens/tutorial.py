@@ -1,194 +1,168 @@
-"""A short text that teaches the three panes by doing. It has no journal, and leaves no file."""
+"""Short texts that teach the app by doing. They have no journal, and leave no file."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from itertools import combinations
 
-from corefmap.core.annotation import Annotation, cells
-from corefmap.core.annotation.snapshot import Entity, Snapshot
-from corefmap.core.document import Document, Mention, Span
+from corefmap.core.annotation import Annotation
+from corefmap.core.document import IntArray
 from corefmap.core.session import Session, SessionOptions, entities
+from corefmap.core.session.choices import Choice, put_first
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed
 from corefmap.tui.screens.document import DocumentScreen
+from corefmap.tui.screens.lessons import (
+    EXERCISES,
+    NO_MENTION,
+    NON_REFERRING,
+    Answer,
+    TutorialLesson,
+)
 from corefmap.tui.state.document import DocumentState
+from corefmap.tui.state.layout import Layout
 from corefmap.tui.state.ui import UiState
 
-# A digit names the entity. "the morning" is left for the learner to mark.
-_TEXT = """\
-[Ada Lind]1 bought [an old mill]2 in 1921. [She]1 loved [the mill]2 at once. \
-[Tom Reed]3 heard of [it]2, and [he]3 wrote to [her]1.
-
-[It]0 rained all night. In the morning [Tom Reed]3 brought [a new wheel]4, \
-and [Ada Lind]1 paid for [the wheel]4. [Tom Reed]3 fitted [it]4, and [the mill]2 ran again.
-"""
-
-
-def _exercise() -> tuple[Snapshot, list[str]]:
-    """The text with its mentions unsettled, and the right entity for each."""
-    text, mentions, answers = "", list[Mention](), []
-    for plain, words, entity in re.findall(r"([^[]*)(?:\[(.*?)\](\d))?", _TEXT):
-        text += plain + words
-        if words:
-            mentions.append(Mention(len(mentions), ((len(text) - len(words), len(text)),)))
-            answers.append(entity)
-    alone = [Entity((mention.id,), settled=False) for mention in mentions]
-    return Snapshot(Document("tutorial", text, lang="en"), mentions, alone), answers
-
-
-@dataclass(frozen=True)
-class TutorialLesson:
-    """One step of the tutorial: what it says, and how to tell that it is done."""
-
-    title: str
-    words: str  # {command.id} stands for that command's key
-    done: Callable[["TutorialScreen"], object]
-    link: tuple[int, int] | None = None  # where it puts the cursor, by mention id
-    mention: int | None = None
-    focus: str | None = None  # the pane whose keys it names, unless it says how to get there
-
-
-LESSONS = [
-    TutorialLesson(
-        "New entities",
-        "The highlighted words are a mention. Who is it? “Ada Lind” is new to the text, so press "
-        "{text.new}. The cursor goes on to “an old mill”, which is new too.",
-        lambda t: t.right_up_to(1),
-    ),
-    TutorialLesson(
-        "Pick an entity",
-        "The list on the right ranks who “She” may be. {text.take_first} takes the first choice, "
-        "and a digit any other. Settle “She” and “the mill”.",
-        lambda t: t.right_up_to(3),
-    ),
-    TutorialLesson(
-        "A sentence at a time",
-        "The bottom of the text pane shows the guesses for this sentence. If they are right, "
-        "{text.accept} takes them all. If not, go one by one. {document.undo} undoes anything.",
-        lambda t: t.right_up_to(7),
-    ),
-    TutorialLesson(
-        "Nobody",
-        "The “It” of “It rained” refers to nothing. Say so with {text.non_referring}.",
-        lambda t: 8 in t.session.annotation.facts.flags["non_referring"],
-        mention=8,
-        focus="text",
-    ),
-    TutorialLesson(
-        "Mark a mention",
-        "“the morning” is not marked. Press {text.jump}, t and the label on its “the”, then "
-        "{text.select} to select, {selection.right} for one more word, and {selection.finish}. "
-        "Settle it with {text.new}.",
-        lambda t: t.settled_words("the morning"),
-        focus="text",
-    ),
-    TutorialLesson(
-        "The matrix",
-        "Press {document.matrix}. Each cell is a link: its row’s mention with its column’s. This "
-        "one links “Tom Reed” with “Tom Reed”: press {matrix.same}, and see the rest of that "
-        "column follow by deduction.",
-        lambda t: t.session.annotation.chains.of.get(9) == t.session.annotation.chains.of.get(4),
-        link=(4, 9),
-    ),
-    TutorialLesson(
-        "Make a conflict",
-        "This cell says that “he” is the second “Tom Reed”, since both are the first. Contradict "
-        "that with {matrix.different}.",
-        lambda t: cells.conflicts(t.session.annotation),
-        link=(6, 9),
-        focus="matrix",
-    ),
-    TutorialLesson(
-        "Mend it",
-        "The judgements that cannot all hold are marked ≠ and ◆. {matrix.why} lists them, and "
-        "{matrix.retract} retracts one. Retract the one that you just made.",
-        lambda t: not cells.conflicts(t.session.annotation),
-        focus="matrix",
-    ),
-    TutorialLesson(
-        "The map",
-        "Press {document.map}. Links that look alike share a node, and the line below says what a "
-        "node holds. Move to one with open links, and select it with {map.select}: they "
-        "turn blue in the matrix.",
-        lambda t: t.state.selected_links,
-    ),
-    TutorialLesson(
-        "Sweep",
-        "On a node with open links, press {map.same} to label them same, or {map.different} to "
-        "label them different. A preview opens, in which {sweep.leave_out} leaves a link out and "
-        "{list.choose} labels the rest.",
-        lambda t: any(s.action.stamp.how == "sweep" for s in t.session.annotation.history.done),
-        focus="map",
-    ),
-    TutorialLesson(
-        "On your own",
-        "Press {document.text}, and settle what is left. {text.next_unsettled} goes to the next "
-        "unsettled mention, and {everywhere.help} lists the keys of any pane.",
-        lambda t: t.right_up_to(len(t.answers) - 1),
-    ),
-    TutorialLesson(
-        "Done",
-        "All correct. {everywhere.quit} quits. Open a text of your own with: corefmap story.txt. "
-        "There, each key is saved as you press it.",
-        lambda t: False,
-    ),
-]
+_SURE, _DOUBTFUL = 0.9, 0.55  # the confidence of a guess
 
 
 class TutorialScreen(DocumentScreen):
-    """The practice text, under the current lesson."""
+    """A practice text, under the current lesson."""
 
-    answers: list[str]  # the right entity for each mention
-
-    def __init__(self) -> None:
-        snapshot, self.answers = _exercise()
-        options = SessionOptions(learns=False)  # the lessons name what is suggested
+    def __init__(self, number: int = 0, ui: UiState | None = None) -> None:
+        """`number` is that of the exercise."""
+        self._number, self._exercise = number, EXERCISES[number]
+        snapshot, options = self._exercise.snapshot(), SessionOptions(learns=False)
         session = Session(snapshot.document, Annotation.imported(snapshot), options)
         session.proposes = False
-        super().__init__(DocumentState(session, UiState()))
-        self.lesson = 0
+        super().__init__(DocumentState(session, ui or UiState()))
+        self.ui.layout = Layout()  # the lessons name what is on the screen
+        self.state.reading.types = tuple
+        self.state.reading.extensions.insert(0, self._with_scripted_guess)
+        self._exported: list[Line] = []
+        self._skipped = 0  # the offset up to which lessons were skipped
+        self._needed = [each for each in self._answers().values() if each.entity != NO_MENTION]
+        self._begin(0)
 
-    def right_up_to(self, last: int) -> bool:
-        annotation = self.session.annotation
-        ids = [id for id in range(last + 1) if id in annotation.facts.mentions]
-        return all(map(annotation.chains.settled, ids)) and self._mistake() is None
-
-    def settled_words(self, words: str) -> bool:
-        start = self.session.document.text.index(words)
-        span: Span = start, start + len(words)
-        annotation = self.session.annotation
-        marked = (m.id for m in annotation.order.mentions if m.spans == (span,))
-        return any(map(annotation.chains.settled, marked))
+    @property
+    def lesson(self) -> TutorialLesson:
+        return self._exercise.lessons[self._place]
 
     def next_lesson(self) -> None:
         """Whatever the last lesson left open is closed, so that the keys of this one work."""
         while self.dialog:
             self.dialog.dismiss()
         self.state.selection = None
-        self.lesson = min(self.lesson + 1, len(LESSONS) - 1)
-        lesson = LESSONS[self.lesson]
-        self.state.focus = lesson.focus or self.state.focus
-        a, b = map(self.session.row, lesson.link or (None, lesson.mention))
-        if b is not None:
-            self.state.cursor.go(b, a)
+        if self._place + 1 < len(self._exercise.lessons):
+            self._begin(self._place + 1)
+        elif self._number + 1 < len(EXERCISES):
+            self.close()
+            self.app.show(TutorialScreen(self._number + 1, self.ui))
+
+    def skip_lesson(self) -> None:
+        """The cursor passes what the lesson was about."""
+        after = self.session.annotation.order.starting_from(self._end_of(self.lesson.until))
+        if self.lesson.until and after < len(self.session):
+            self.state.cursor.go(after)
+            self._skipped = self._end_of(self.lesson.until)
+        self.next_lesson()
 
     def sync(self) -> None:
         super().sync()
-        while LESSONS[self.lesson].done(self):
+        while self._is_done(self.lesson):
             self.next_lesson()
 
     def own_contexts(self) -> list[str]:
         return [*super().own_contexts(), "tutorial"]
 
     def body(self, width: int, height: int) -> list[Line]:
-        lesson, inner = LESSONS[self.lesson], width - MARGIN
+        lesson, inner = self.lesson, width - MARGIN
         mistake = self._mistake()
         lines = flowed(self._words(mistake or lesson.words, "warning" if mistake else ""), inner)
         size = min(max(len(lines), 3 if inner < 120 else 2) + 2, height // 2)
         skip = Line(self.ui.keymap.label("tutorial.skip"), "key").add(" skips", "dim")
-        title = f"Lesson {self.lesson + 1} of {len(LESSONS)}"
+        title = f"Lesson {self._place + 1} of {len(self._exercise.lessons)}"
+        title = f"Part {self._number + 1}, {title.lower()}" if self._number else title
         box = boxed(lines, width, size, title, lesson.title, note=skip)
-        return [*box, *super().body(width, height - size)]
+        return [*box, *self._panes(width, height - size)]
+
+    def _panes(self, width: int, height: int) -> list[Line]:
+        """A pane comes in with the lesson that explains it, or when the learner goes there."""
+        shows, focus = self.lesson.shows, self.state.focus
+        if self.dialog or shows == "all" or focus not in ("text", shows):
+            return super().body(width, height)
+        if shows == "export":
+            return boxed(
+                self._exported,
+                width,
+                height,
+                "story.conll",
+                "a word a line; the last column numbers its entity",
+            )
+        if shows == "text":
+            return self.reading_panes(width, height)
+        upper = height * 2 // 5
+        return [*self.reading_panes(width, upper), *self.matrix.paint(width, height - upper)]
+
+    def _begin(self, place: int) -> None:
+        self._place = place
+        lesson, state = self.lesson, self.state
+        state.focus = lesson.focus or state.focus
+        a, b = map(self.session.row, lesson.link or (None, None))
+        if b is not None:
+            state.cursor.go(b, a)
+        if lesson.shows == "export":
+            self._exported = self._export()
+
+    def _export(self) -> list[Line]:
+        from corefmap.core.formats.export import render
+        from corefmap.core.formats.losses import Losses
+        from corefmap.core.formats.registry import format_named
+
+        (content,) = render(
+            [self.session.snapshot()], format_named("conll"), Losses("CoNLL")
+        ).values()
+        rows = [line.split() for line in content.decode().splitlines() if not line.startswith("#")]
+        return [
+            Line(f"{row[3]:<10}").add("…  ", "faint").add(row[-1]) if row else Line()
+            for row in rows
+        ]
+
+    def _end_of(self, words: str) -> int:
+        return self.session.document.text.index(words) + len(words)
+
+    def _is_done(self, lesson: TutorialLesson) -> bool:
+        if not lesson.until:
+            return bool(lesson.done and lesson.done(self.state))
+        session, end = self.session, self._end_of(lesson.until)
+        rows, order = session.annotation.rows, session.annotation.order
+        settled = {order.mentions[row].spans for row in rows.settled.nonzero()[0].tolist()}
+        marked = {mention.spans for mention in order.mentions}
+        return not self._mistake() and all(
+            (answer.span,) not in marked
+            if answer.entity == NO_MENTION
+            else (answer.span,) in settled
+            for answer in self._exercise.answers
+            if self._skipped < answer.span[1] <= end
+        )
+
+    def _answers(self) -> dict[int, Answer]:
+        """By row. A mention that begins too late or too early still has its answer."""
+        by_end = {answer.span[1]: answer for answer in self._exercise.answers}
+        ends = self.session.annotation.order.ends.tolist()
+        return {row: by_end[end] for row, end in enumerate(ends) if end in by_end}
+
+    def _with_scripted_guess(
+        self, row: int, chains: IntArray, ranked: list[Choice]
+    ) -> list[Choice]:
+        """The lessons name the guesses, so those must not depend on the model."""
+        answers = self._answers()
+        if row not in answers:
+            return ranked
+        guess, confidence = answers[row].guess, _DOUBTFUL if answers[row].doubtful else _SURE
+        earlier = [
+            n for n, each in answers.items() if n < row and each.entity == each.guess == guess
+        ]
+        nearest = earlier[-1] if earlier and chains[earlier[-1]] >= 0 else None
+        return put_first(Choice(nearest, confidence), ranked, chains)
 
     def _words(self, text: str, style: str) -> list[Line]:
         words = []
@@ -199,14 +173,33 @@ class TutorialScreen(DocumentScreen):
         return words
 
     def _mistake(self) -> str | None:
-        """The first link that the learner has settled against the answers, in words."""
-        session, chains = self.session, self.session.annotation.chains
-        rows = {id: row for id in range(len(self.answers)) if (row := session.row(id)) is not None}
-        for b, row in rows.items():
-            for a in (id for id in rows if id < b):
-                verdict, right = chains.verdict(a, b), self.answers[a] == self.answers[b]
-                if verdict is not None and verdict != right:
-                    who = entities.quoted(session, rows[a])
-                    wrong = f"{session.quoted(row)} is {'' if right else 'not '}{who}"
-                    return f"Not quite: {wrong}. Undo with {{document.undo}}, and try again."
+        """The first thing that the learner has settled against the answers, in words."""
+        wrong = self._wrong_mention() or self._wrong_link()
+        return wrong and f"Not quite: {wrong}. Undo with {{document.undo}}, and try again."
+
+    def _wrong_mention(self) -> str | None:
+        session, rows = self.session, self.session.annotation.rows
+        answers, text = self._answers(), session.document.text
+        for row, answer in answers.items():
+            if not rows.settled[row]:
+                continue
+            if answer.entity == NO_MENTION:
+                return f"{session.quoted(row)} is no mention"
+            if (rows.chain[row] < 0) != (answer.entity == NON_REFERRING):
+                meant = "something" if rows.chain[row] < 0 else "nothing"
+                return f"{session.quoted(row)} refers to {meant}"
+            if session.annotation.order.mentions[row].spans != (answer.span,):
+                return f"{session.quoted(row)} should be “{text[slice(*answer.span)]}”"
+        deleted = (each for each in self._needed if each not in answers.values())
+        return next((f"“{text[slice(*each.span)]}” is a mention" for each in deleted), None)
+
+    def _wrong_link(self) -> str | None:
+        session, answers = self.session, self._answers()
+        for a, b in sorted(combinations(answers, 2), key=lambda pair: pair[::-1]):
+            verdict = session.annotation.chains.verdict(session.id(a), session.id(b))
+            right = answers[a].entity == answers[b].entity
+            if verdict is not None and verdict != right:
+                return (
+                    f"{session.quoted(b)} is {'' if right else 'not '}{entities.quoted(session, a)}"
+                )
         return None
