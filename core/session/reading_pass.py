@@ -177,28 +177,21 @@ class ReadingPass:
             found[each] = Guess(choice, entity, self.span_confidence(each), kind)
         return found
 
-    def look_ahead(self, row: int) -> set[int]:
-        """Rank in advance what a step to either side, or accepting the sentence, will show.
-
-        Returns the rows that those mentions are likeliest to be linked to.
-        """
+    def look_ahead(self, row: int) -> None:
+        """Work out in advance what a step to either side, or accepting the sentence, will show."""
         if self.by_recency or not self._session.suggestions_current or not self.ready(row):
-            return set()
+            return
         accepted = self._chains()
-        plan = dict(self._ahead(row, accepted))
-        following = self.next_unsettled(max(plan, default=row))
+        following = self.next_unsettled(max(dict(self._ahead(row, accepted)), default=row))
         if following is not None and self.ready(following):
             for each, choice in self._ahead(following, accepted):
-                plan[each] = choice
                 self.span_confidence(each)
                 if choice.is_new:
                     self.suggested_type(each)
-        firsts = list(plan.values())
         for near in (row + 1, row - 1):
             if 0 <= near < len(self._session) and self.ready(near):
-                firsts += self.choices(near)[:1]
+                self.choices(near)
                 self.guesses(near)
-        return {choice.row for choice in firsts if choice.row is not None}
 
     def accept(self, guesses: dict[int, Guess]) -> None:
         """Take some guesses, which are the first of those for a row, in one action."""

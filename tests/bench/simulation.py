@@ -25,7 +25,7 @@ def main():
     [gold] = formats.read(next((Path(os.environ["COREFMAP_DATA"]) / "long").glob("*.conll")))
     document, detected = Simulation(detect=True).analysed(gold.document)
     print(f"{'mentions':>9}{'keys':>9}{'seconds':>9}{'ms a key':>10}")
-    for share in (8, 4, 2, 1):
+    for share in (32, 16, 8, 4):
         simulation, end = (
             Simulation(detect=True),
             len(document.text) // share,

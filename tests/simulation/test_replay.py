@@ -49,7 +49,8 @@ async def replayed(gold, folder, scheme="gum"):
             prompt = person.screen.state.prompt
             if prompt and key.isalpha() and len(key) == 1 and "letter" not in prompt.question:
                 assert key in "".join(person.styled("label")), "the label is not on the screen"
-            person.screen.look_ahead()
+            while person.screen.look_ahead():  # what the app does while a person reads
+                pass
             await person.press(key)
             assert not person.styled("error")
         reached = person.session.snapshot()

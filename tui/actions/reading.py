@@ -45,8 +45,9 @@ def _accept(state: DocumentState, text: TextPane, until: int | None) -> None:
     """It stops early at a guess that is off the page."""
     document, mentions = state.session.document, state.session.annotation.order.mentions
     shown = set(text.words_on_screen())
-    for row in list(state.reading.guesses(state.row))[1:]:
-        if row == until or words.before(document, mentions[row].end) not in shown:
+    for row in state.reading.guesses(state.row):
+        hidden = row > state.row and words.before(document, mentions[row].end) not in shown
+        if hidden or row == until:
             until = row
             break
     with state.announcing_step():
