@@ -13,6 +13,8 @@ from corefmap.core.resolvers.neural.resolver import NeuralRanking
 
 LONGEST_SENTENCE = 250  # tokens; a longer one would hold up a key, and teaches no spans
 _MOST_LINKS = 40  # of one sentence
+# Leaving out more of the easy links would make the confidences too low.
+_NEGLIGIBLE_SPAN, _NEGLIGIBLE_LINK = 0.015, 0.003
 _RIVALS = 6  # entities of a mention, besides the right one
 
 
@@ -24,13 +26,18 @@ class ScoredOptions(NamedTuple):
     wordings: Sequence[int]
     right: NDArray[np.bool_]
     groups: NDArray[np.intp]
-    threshold: float = 0  # the log odds for which a score of 0 stands
+    threshold: float  # the log odds for which a score of 0 stands
+    negligible: float  # an option whose confidence is off by less than this teaches nothing
 
     def where(self, chosen: NDArray[np.bool_]) -> "ScoredOptions":
-        wordings = [self.wordings[place] for place in np.flatnonzero(chosen)]
-        right, groups = self.right[chosen], self.groups[chosen]
         return ScoredOptions(
-            self.scores[chosen], self.features[chosen], wordings, right, groups, self.threshold
+            self.scores[chosen],
+            self.features[chosen],
+            [self.wordings[place] for place in np.flatnonzero(chosen)],
+            self.right[chosen],
+            self.groups[chosen],
+            self.threshold,
+            self.negligible,
         )
 
     def chosen(self, scores: Vector) -> NDArray[np.bool_]:
@@ -63,7 +70,8 @@ def span_options(
     """Each span is a group of its own."""
     right = np.array([extent in marked for extent in candidates.extents], np.bool_)
     scores, features, wordings = candidates.scores, candidates.features, candidates.wordings
-    return ScoredOptions(scores, features, wordings, right, np.arange(len(right)), threshold)
+    groups = np.arange(len(right))
+    return ScoredOptions(scores, features, wordings, right, groups, threshold, _NEGLIGIBLE_SPAN)
 
 
 def link_options(ranking: NeuralRanking, rows: range, chains: IntArray) -> ScoredOptions | None:
@@ -81,4 +89,5 @@ def link_options(ranking: NeuralRanking, rows: range, chains: IntArray) -> Score
     if not found:
         return None
     scores, features, wordings, right, groups = map(np.concatenate, zip(*found, strict=True))
-    return ScoredOptions(scores, features, wordings.tolist(), right, groups)
+    scores, features = scores / ranking.temperature, features / ranking.temperature
+    return ScoredOptions(scores, features, wordings.tolist(), right, groups, 0, _NEGLIGIBLE_LINK)

@@ -15,8 +15,7 @@ from corefmap.core.learning.examples import GivenValues, ScoredOptions
 from corefmap.core.learning.ridge import Observations, Ridge
 from corefmap.core.model.team_layer import LINKS, SCORE, LayerPart, TeamLayer
 
-ROOM = 10_000  # observations that a part keeps, which is about 25,000 tokens of spans
-_SURPRISE = 0.02  # an option whose confidence is off by less than this teaches nothing
+ROOM = 12_000  # observations that a part keeps; some 20,000 tokens give as many
 _MOST_OPTIONS = 64  # of one sentence: the most surprising
 _LEAST_CURVATURE = 0.02  # lets later sentences outweigh one that the model got badly wrong
 _WORDING_STEP = 3.0  # log odds for each correction of the same words
@@ -191,7 +190,7 @@ def _from_options(
     surprise = abs(right - _shares(odds, options.groups))
     # A wrong option means nothing without the right one of its group.
     kept = np.argsort(-surprise, kind="stable")[:_MOST_OPTIONS]
-    kept = kept[surprise[kept] > _SURPRISE]
+    kept = kept[surprise[kept] > options.negligible]
     kept = np.union1d(kept, np.flatnonzero(right & np.isin(options.groups, options.groups[kept])))
     features, groups = options.features[kept].astype(np.float64), options.groups[kept]
     spread = features @ learner.ridge.covariance @ features.T

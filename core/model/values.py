@@ -18,7 +18,7 @@ _SIGNS = 96
 _CHAIN_FEATURES = len(_SENTENCES_BACK) + 5
 _WIDTH = len(TYPES) + MENTION_WIDTH + _SIGNS + sum(_CATEGORIES.values()) + _CHAIN_FEATURES
 # The scale of a feature says how far its weight may move.
-_VECTOR, _WORD, _CATEGORY, _CHAIN = 0.1, 1 / _SIGNS**0.5, 0.3, 1.0
+_VECTOR, _WORD, _CATEGORY, _CHAIN = 0.1, 1 / _SIGNS**0.5, 0.15, 1.0
 _POOLED = 12  # mentions of an entity that speak for its type
 _SURE = 0.6  # a likelier type than this is named; otherwise the type is unknown
 _BLOCK = 256  # entities at a time
@@ -39,7 +39,7 @@ def value_features(
     heads = (table.strings[code] for code in table.lemma[rows].tolist())
     kinds = [np.eye(count)[getattr(table, name)[rows]] for name, count in _CATEGORIES.items()]
     history = np.zeros((len(rows), _CHAIN_FEATURES))
-    history[:, 0] = 1
+    history[:, 0] = _CATEGORY  # for how common each value is
     for place, row in enumerate(() if of_entities else rows.tolist()):
         history[place, 1:] = _history(table, row, chains)
     columns = [

@@ -14,7 +14,7 @@ from corefmap.core.resolvers.neural.layered_ranking import LayeredRanking
 from corefmap.core.resolvers.resolving import analyser_for
 from corefmap.core.session.sentence_examples import examples_in
 from corefmap.core.session.sentence_spans import SentenceSpans
-from corefmap.core.session.session import Session
+from corefmap.core.session.session import Session, Suggestions
 from corefmap.core.session.work_log import Topic, WorkLog
 
 FIRST_DOCUMENT = "0"  # its name in the keys of its evidence; those that follow it count on
@@ -45,6 +45,7 @@ class Learning:
         self._read_as: object = None  # the document when that was found
         self._published: object = None
         self._has_revised = False
+        self._drops_singletons = session.options.resolver.singletons is False
         if earlier and earlier._learner and earlier._conditions == self._conditions:
             self.go_on_from(earlier._learner, at_start=True)
         if session.carried and session.learns:
@@ -197,32 +198,34 @@ class Learning:
         tokens = session.document.tokens
         sentence = tokens.sentence_around(tokens.covering((shown_end, shown_end)).stop - 1)
         session.layer = layer
-        if revises and not self._revise(sentence.stop, at_once=False):
+        revised = self._revise(sentence.stop, at_once=False) if revises else []
+        if revised is None:
             return True
         if layer is not shown.layer or not session.suggestions_current:
-            latest, was = session.current_suggestions(), shown.ranking
-            assert isinstance(latest.ranking, LayeredRanking) and isinstance(was, LayeredRanking)
-            rows = self._spans.rows(sentence)
-            earlier = was.earlier if was.kept == rows else LayeredRanking(was.neural, was.layer)
-            session.suggestions = replace(
-                latest,
-                ranking=LayeredRanking(latest.ranking.neural, layer, rows, earlier),
-                layer=layer,
-                kept=(sentence, shown.layer_at(sentence.start)),
-            )
-        self._published = layer, shown_end, revises, shown.document, session.annotation.order
+            session.suggestions = self._keeping(shown, sentence)
+        if not (self._drops_singletons and self._spans.find_lone(revised)):
+            self._published = layer, shown_end, revises, shown.document, session.annotation.order
         return True
 
-    def _revise(self, token: int, at_once: bool) -> bool:
-        """Whether the proposals after a token are now what the layer would make."""
-        self._has_revised |= self.learner.has_learned(SPANS)
+    def _keeping(self, shown: Suggestions, sentence: range) -> Suggestions:
+        """The latest suggestions, but for one sentence those that were shown."""
+        latest, layer = self._session.current_suggestions(), self._session.layer
+        was, rows = shown.ranking, self._spans.rows(sentence)
+        assert isinstance(latest.ranking, LayeredRanking) and isinstance(was, LayeredRanking)
+        earlier = was.earlier if was.kept == rows else LayeredRanking(was.neural, was.layer)
+        ranking = LayeredRanking(latest.ranking.neural, layer, rows, earlier)
+        kept = sentence, shown.layer_at(sentence.start)
+        return replace(latest, ranking=ranking, layer=layer, kept=kept)
+
+    def _revise(self, token: int, at_once: bool) -> list[range] | None:
+        """The sentences after a token that now have the layer's proposals; None says "again"."""
+        self._has_revised |= self._drops_singletons or self.learner.has_learned(SPANS)
         if not (self._has_revised and self._proposes) or self._session.annotation.facts.finished:
-            return True
+            return []
         wanted = self._spans.wanted(token, self.learner.layer.parts.get(SPANS), at_once)
-        if wanted is not None:
-            # A sentence whose proposals were all deleted shows no other sign of work.
-            worked = self._log.actions
-            self._spans.propose(
-                {s: spans for s, spans in wanted.items() if not worked[SPANS, s[0]]}
-            )
-        return wanted is not None
+        if wanted is None:
+            return None
+        # A sentence whose proposals were all deleted shows no other sign of work.
+        wanted = {s: spans for s, spans in wanted.items() if not self._log.actions[SPANS, s.start]}
+        self._spans.propose(wanted)
+        return list(wanted)

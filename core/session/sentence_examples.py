@@ -6,6 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
+from corefmap.core.document import Span
 from corefmap.core.learning.examples import (
     LONGEST_SENTENCE,
     GivenValues,
@@ -14,7 +15,7 @@ from corefmap.core.learning.examples import (
     link_options,
     span_options,
 )
-from corefmap.core.model.folder import read_info
+from corefmap.core.model.graphs import load_model
 from corefmap.core.model.team_layer import LINKS, SPANS
 from corefmap.core.model.values import is_of_entities, value_features
 from corefmap.core.resolvers.neural.layered_ranking import LayeredRanking
@@ -43,27 +44,31 @@ def _spans(session: Session, spans: SentenceSpans, sentence: range) -> PendingEx
     """Until all its mentions are settled, a sentence teaches only if a span was corrected."""
     annotation, document, rows = session.annotation, session.document, spans.rows(sentence)
     assert document.vectors
-    tokens, threshold = document.tokens, read_info(document.vectors.model).least_odds
+    tokens, threshold = document.tokens, load_model(document.vectors.model).info.least_odds
     mentions = annotation.order.mentions[rows.start : rows.stop]
     marked = extents(mentions, tokens, sentence)
     unsettled = np.flatnonzero(~annotation.rows.settled[rows.start : rows.stop])
-    if not len(unsettled):
-        return PendingExamples(
-            _digest(sorted(marked)),
-            lambda: span_options(spans.candidates(sentence, marked), marked, threshold),
-        )
-    corrected = extents((each for each in mentions if not each.proposed), tokens, sentence) | {
-        (a, b)
-        for a, b in set(spans.candidates(sentence).extents) - marked
-        if (tokens.span(sentence[a : b + 1]),) in annotation.facts.ever_marked
-    }
-    reached = tokens.covering(mentions[unsettled[0]].spans[0]).start - sentence.start
+    reached, corrected = len(sentence), set[tuple[int, int]]()
+
+    def span(extent: tuple[int, int]) -> Span:
+        return tokens.span(sentence[extent[0] : extent[1] + 1])
+
+    def is_judged(extent: tuple[int, int]) -> bool:
+        if extent in corrected:
+            return True
+        return extent[0] < reached and (extent in marked or not spans.lone.get(span(extent)))
 
     def make() -> ScoredOptions:
         candidates = spans.candidates(sentence, marked)
-        judged = [each[0] < reached or each in corrected for each in candidates.extents]
-        return span_options(candidates, marked, threshold).where(np.array(judged))
+        judged = np.array([is_judged(each) for each in candidates.extents])
+        return span_options(candidates, marked, threshold).where(judged)
 
+    if not len(unsettled):
+        return PendingExamples(_digest(sorted(marked)), make)
+    reached = tokens.covering(mentions[unsettled[0]].spans[0]).start - sentence.start
+    corrected |= extents((each for each in mentions if not each.proposed), tokens, sentence)
+    unmarked = set(spans.candidates(sentence).extents) - marked
+    corrected |= {each for each in unmarked if (span(each),) in annotation.facts.ever_marked}
     return PendingExamples(_digest("so far", sorted(corrected)), make) if corrected else None
 
 

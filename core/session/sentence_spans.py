@@ -9,10 +9,12 @@ from corefmap.core.document import Span
 from corefmap.core.learning.examples import LONGEST_SENTENCE
 from corefmap.core.model.proposals import ScoredSpans, SpanCandidates, scored_spans
 from corefmap.core.model.team_layer import LayerPart
+from corefmap.core.session.lone_proposals import can_tell, is_lone
 from corefmap.core.session.session import Session
 
 _LOOK_AHEAD = 800  # unseen tokens in which proposals may change at one time
 _LONGEST_PAGE = 2500  # tokens after the cursor that may have been seen
+_LONE_AT_A_TIME = 8
 _SENTENCES_AHEAD = 2  # with a proposal
 
 
@@ -25,6 +27,7 @@ class SentenceSpans:
             2 * _LOOK_AHEAD, lambda each: len(each[0].tokens)
         )
         self._seen: set[int] = set()  # the first tokens of sentences
+        self.lone: dict[Span, bool] = {}  # proposals, and whether each was dropped as a singleton
 
     def rows(self, sentence: range) -> range:
         """Of the mentions that start in it."""
@@ -73,7 +76,8 @@ class SentenceSpans:
                 fresh = True
             scored, candidates = self._of(sentence)
             scored = scored.rescored([candidates], part)
-            found[sentence] = scored.spans(document, scored.chosen())
+            spans = scored.spans(document, scored.chosen())
+            found[sentence] = [span for span in spans if not self.lone.get(span)]
         return found
 
     def propose(self, wanted: dict[range, list[Span]]) -> None:
@@ -82,6 +86,15 @@ class SentenceSpans:
         present = [annotation.order.mentions[row] for each in wanted for row in self.rows(each)]
         annotation.withdraw([each.id for each in present if each.spans[0] not in spans])
         annotation.propose(spans)
+
+    def find_lone(self, sentences: list[range]) -> bool:
+        """Look at a few more of their proposals, and say whether there were any left."""
+        suggestions = self._session.current_suggestions()
+        rows = (row for sentence in sentences for row in self.rows(sentence))
+        spans = ((row, suggestions.order.mentions[row].spans[0]) for row in rows)
+        new = [(row, s) for row, s in spans if s not in self.lone and can_tell(suggestions, row)]
+        self.lone |= {span: is_lone(suggestions, row) for row, span in new[:_LONE_AT_A_TIME]}
+        return bool(new)
 
     def _is_open(self, sentence: range) -> bool:
         """Whether nobody has worked in it, or passed over it to work on the next mention."""

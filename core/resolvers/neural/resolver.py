@@ -99,6 +99,7 @@ class NeuralRanking:
         self._resolver, self._table, self.layer = resolver, table, resolver.layer
         vectors = table.document.vectors
         self._model = load_model(vectors.model if vectors else SMALL_FOLDER)
+        self.temperature = self._model.info.temperature
         self._conventions = conventions_for(resolver.scheme, table.discourse.lang)
         self._comparisons = Comparisons(table)
         self._shortlists = Shortlists(self._comparisons)
@@ -128,7 +129,7 @@ class NeuralRanking:
                 return reason_for_new(self._table, row)
             return reason_for_link(self._table, chains, antecedents.item(entity), row)
 
-        odds = np.exp((scores - scores.max()) / self._model.info.temperature)
+        odds = np.exp((scores - scores.max()) / self.temperature)
         return entity_ranking.suggestions(
             row, chains, (), antecedents, odds[:-1], odds.item(-1), reason
         )

@@ -21,7 +21,7 @@ from corefmap.core.learning.examples import (
     link_options,
     span_options,
 )
-from corefmap.core.model.folder import read_info
+from corefmap.core.model.graphs import load_model
 from corefmap.core.model.proposals import ScoredSpans, scored_spans
 from corefmap.core.model.team_layer import LINKS, SPANS, TeamLayer
 from corefmap.core.model.values import is_of_entities, value_features
@@ -129,7 +129,8 @@ class SettledText:
         assert document.vectors
         marked = extents(self._marked[sentence.start], document.tokens, sentence)
         candidates = scored.candidates(document, sentence, marked)
-        options = span_options(candidates, marked, read_info(document.vectors.model).least_odds)
+        threshold = load_model(document.vectors.model).info.least_odds
+        options = span_options(candidates, marked, threshold)
         judged: NDArray[np.bool_] = np.ones(len(options.right), np.bool_)
         if self._lacks_singletons and not self._settings.keeps_singletons:
             # An unmarked phrase may be a singleton, so only the edges of the others are known.
