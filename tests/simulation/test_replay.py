@@ -75,3 +75,9 @@ async def test_the_counted_keys_lead_from_raw_text_to_the_gold_annotation(tmp_pa
 async def test_they_do_so_in_a_corpus_document(data, tmp_path, name, scheme):
     [gold] = formats.read(data / "coref" / "en" / name)
     await replayed(gold, tmp_path, scheme)
+
+
+async def test_an_i_that_follows_the_wrong_speaker_is_mended(tmp_path):
+    gold = annotated('[Tom]t met [Ada]a. [Tom]t smiled. "[I]t am late," [the baker]b said.')
+    gold = replace(gold, document=replace(gold.document, tokens=Tokens.of()))
+    assert "x" in (await replayed(gold, tmp_path)).pressed
