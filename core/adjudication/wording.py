@@ -53,14 +53,16 @@ def without_entity(choice: AnnotatorChoice) -> str:
     return _WITHOUT_ENTITY[choice.kind]
 
 
-def details(session: Session, choices: list[AnnotatorChoice], who: int) -> list[str]:
+def details(
+    session: Session, disputes: Disputes, choices: list[AnnotatorChoice], who: int
+) -> list[str]:
     """An annotator's name, type, attributes, head and relations, where they are not everybody's."""
     choice, said = choices[who], []
     marking = [each for each in choices if each.spans]
     new = [each for each in choices if each.kind == "new"]
     labels = {n: v for n, v in choice.labels if any((n, v) not in each.labels for each in new)}
-    if labels.pop("cast", "") and "name" not in labels:
-        said.append(f"the cast's entity {dict(choice.labels)['cast']}")
+    if (member := labels.pop("cast", "")) and "name" not in labels:
+        said.append(f"cast member {disputes.opinions.describe_member(member)}")
     values = [
         pair for pair in choice.attributes if any(pair not in each.attributes for each in marking)
     ]
@@ -82,7 +84,7 @@ def describe_choices(session: Session, disputes: Disputes, row: int) -> list[str
         said = [_link(session, disputes, row, who, choice)]
         if choice.spans and choice.spans != session.annotation.order.mentions[row].spans:
             said.append(f"marking {quote(session.document.wording(Mention(0, choice.spans)))}")
-        described.append(", ".join(said + details(session, choices, who)))
+        described.append(", ".join(said + details(session, disputes, choices, who)))
     return described
 
 

@@ -104,16 +104,23 @@ class ValueDifference(NamedTuple):
 
 
 def value_differences(key: AlignedAnnotation, response: AlignedAnnotation) -> list[ValueDifference]:
-    """In the order of the response's mentions. Only values that the key gives count."""
+    """In the order of the response's mentions. Only values that the key gives count.
+
+    An entity is compared with the key's entity that has most of its mentions. So a wrong link is
+    not also a wrong value.
+    """
     matched = MatchedChains.of(key, response, match="head").among_shared().matched
     ours, theirs = _values(key, str), _values(response, str)
-    entity_of = {id: n for n, each in enumerate(response.snapshot.entities) for id in each.mentions}
-    found: dict[tuple[object, ...], ValueDifference] = {}
-    for id in filter(matched.__contains__, response.mentions):
-        for note, value in ours[matched[id]].items():
-            own = theirs[id].get(note, "")
-            if note not in ("name", "cast") and own.casefold() != value.casefold():
-                carrier = id if note.startswith(OF_MENTION) else entity_of[id]
-                name = note.partition(".")[2] or note
-                found.setdefault((carrier, note, value), ValueDifference(id, name, value, own))
-    return list(found.values())
+    entity_of = {id: n for n, each in enumerate(key.snapshot.entities) for id in each.mentions}
+    carriers = set()
+    for entity in response.snapshot.entities:
+        if held := {id: entity_of[matched[id]] for id in entity.mentions if id in matched}:
+            most = Counter(held.values()).most_common(1)[0][0]
+            carriers.add(next(id for id in held if held[id] == most))
+    return [
+        ValueDifference(id, note.partition(".")[2] or note, value, theirs[id].get(note, ""))
+        for id in filter(matched.__contains__, response.mentions)
+        for note, value in ours[matched[id]].items()
+        if note.startswith(OF_MENTION) or (id in carriers and note not in ("name", "cast"))
+        if theirs[id].get(note, "").casefold() != value.casefold()
+    ]

@@ -1,7 +1,7 @@
 """What several annotators say about each mention of one document."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -101,8 +101,13 @@ class Opinions:
         snapshots: Mapping[str, Snapshot],
         unread: Mapping[str, UnreadText] | None = None,
         base: Document | None = None,
+        describe_member: Callable[[str], str] = str,
     ) -> None:
-        """Without `unread`, a snapshot's untouched proposals show what has not been read."""
+        """Without `unread`, a snapshot's untouched proposals show what has not been read.
+
+        `describe_member` puts a cast id into words.
+        """
+        self.describe_member = describe_member
         self.annotators = list(snapshots)
         self._snapshots = snapshots
         self._own_unread = unread or {name: UnreadText.of(each) for name, each in snapshots.items()}

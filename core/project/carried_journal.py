@@ -38,6 +38,7 @@ class CarryReport:
     reworded: list[tuple[str, str]]  # the old and the new words of a mention
     lost: list[str]  # mentions whose words are gone
     added: list[str]  # proposals in the new words
+    old_names: list[str]  # of entities, in words that the text no longer has there
     reopened: bool  # it was finished, but there is new text to read
 
 
@@ -95,6 +96,7 @@ def carried_journal(
         [(words, wording(by_id[id])) for id, words in carried.reworded.items()],
         [words for _, words in carried.lost],
         [wording(by_id[id]) for id in carried.added],
+        [e.name for e in snapshot.entities if e.name in map(carried.reworded.get, e.mentions)],
         facts.finished and not finished,
     )
     return content + b"".join(map(encode, lines)), report

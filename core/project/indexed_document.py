@@ -22,11 +22,13 @@ class SeveralVersions(CorefmapError):
 class SourceChanged(CorefmapError):
     """A document's text is no longer the one that a journal's work was done on."""
 
+    REMEDY = "carry the work over with: corefmap carry"  # a folder's list knows the error by it
+
     def __init__(self, document: "IndexedDocument", version: JournalVersion) -> None:
         what = f"the document {document.name} in this file" if document.part else "this file"
         super().__init__(
             f"{what} has changed since the work in {version.path} began",
-            f"carry the work over with: corefmap carry {shell_word(document.index_path)} "
+            f"{self.REMEDY} {shell_word(document.index_path)} "
             "(or put the old text back, or move that journal out of the folder)",
             document.source,
         )

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec import structs
@@ -65,9 +66,22 @@ SharedDocument = dict[str, AnnotatorWork]
 def opinions_on(shared: SharedDocument, base: Document | None = None) -> Opinions:
     """Attributes that the project does not list are not compared: the first annotator's stay."""
     snapshots = {name: work.snapshot for name, work in shared.items()}
-    if listed := {each.name for each in project_of(next(iter(shared.values())).file).attributes}:
+    file = next(iter(shared.values())).file
+    if listed := {each.name for each in project_of(file).attributes}:
         snapshots |= {name: _only_with(listed, own) for name, own in [*snapshots.items()][1:]}
-    return Opinions(snapshots, {name: work.unread for name, work in shared.items()}, base)
+    unread = {name: work.unread for name, work in shared.items()}
+    return Opinions(snapshots, unread, base, cache(partial(_describe_member, file)))
+
+
+def _describe_member(file: Path, id: str) -> str:
+    """So that two members of the cast with one name can be told apart."""
+    cast = cast_of(file)
+    if not (cast and (member := cast.member(id))):
+        return id
+    documents = {document for document, _ in cast.usage(id).places}
+    first = min(documents, default="no document")
+    more = f" and {len(documents) - 1:,} more" * (len(documents) > 1)
+    return f"{member.letter}, in {first}{more}"
 
 
 def _only_with(attributes: Collection[str], snapshot: Snapshot) -> Snapshot:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from corefmap.core.adjudication.deciding import take_favourites
 from corefmap.core.adjudication.majority import majority
 from corefmap.core.adjudication.summary import DocumentAgreement
-from corefmap.core.evaluation.agreement import PairAgreement
+from corefmap.core.evaluation.agreement import PairAgreement, value_differences
 from tests.adjudication.teams import (
     disputes_of,
     labelled,
@@ -124,3 +124,13 @@ def test_agreement_on_an_attribute_is_a_share_and_cohens_kappa():
     pair = PairAgreement.of(*opinions_of(told("ssoos-"), told("sooo--")).pair(0, 1))
     role = (pair + pair).attributes["role"]
     assert (role.both, role.only_one, role.same, role.kappa) == (8, 2, 0.75, 0.5)
+
+
+def test_a_wrong_link_is_not_also_a_wrong_value():
+    key = labelled(told("s"), type="person")
+    response = labelled(told("o", "aeemma"), type="place")
+    found = value_differences(*opinions_of(key, response).pair(0, 1))
+    assert [each[1:] for each in found] == [
+        ("type", "person", "place"),
+        ("role", "subject", "object"),
+    ]

@@ -180,7 +180,11 @@ class DocumentTable(ListDialog):
         name = Line(*mark).add(self._folder.title(entry), "" if is_own else "dim")
         if own.error:
             room = self._columns(width)[0][1]
-            return name.fit(room + 2).add(f"broken: {own.error}", "error").fit(width)
+            said: tuple[str, StyleName] = f"broken: {own.error}", "error"
+            if SourceChanged.REMEDY in own.error:
+                key = self.ui.keymap.label("documents.open")
+                said = f"the text has changed: {key} carries the work over", "warning"
+            return name.fit(room + 2).add(*said).fit(width)
         filled = round(progress.share * _BAR)
         bar = Line("━" * filled, "good").add("┄" * (_BAR - filled), "faint")
         score, conflicts = self._ranks.scores.get(entry.key), _conflicts(entry)

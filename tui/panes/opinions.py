@@ -53,7 +53,9 @@ class OpinionsPane:
         lines = [head.extend(self._verdict(row, who, choice)).fit(inner).tint("field")]
         if choice.spans and len({each.spans for each in choices if each.spans}) > 1:
             lines.append(self._span(choice, inner))
-        lines += [Line(said, "warning") for said in details(self._session, choices, who)]
+        lines += [
+            Line(said, "warning") for said in details(self._session, self._disputes, choices, who)
+        ]
         lines += self._unsure_notes(row, who)
         lines = [lines[0], *(line.fit(inner) for line in lines[1:])]
         chain = self._disputes.rows_in(who, choice.chain)

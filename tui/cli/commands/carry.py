@@ -59,6 +59,7 @@ def _print(journal: Path, report: "CarryReport", kept_as: Path) -> None:
         *(f'  changed: "{before}" is now "{after}"' for before, after in report.reworded),
         *(f'  left out, since its words are gone: "{words}"' for words in report.lost),
         *(f'  proposed in the new words: "{words}"' for words in report.added),
+        *(f'  an entity is still named "{name}": rename or merge it' for name in report.old_names),
         *["  no longer marked finished, since there is new text"] * report.reopened,
     ]
     print("\n".join(map(printable, lines)))
