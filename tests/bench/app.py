@@ -130,11 +130,11 @@ def starts(folder, tokens):
             f"first screen, {name}: {np.median([first_screen(*command) for _ in range(5)]):.2f} s"
         )
     with Terminal(COREFMAP, journal) as terminal:
-        print(f"journal: first suggestions {terminal.wait_for('new entity'):.2f} s")
+        print(f"journal: first suggestions {terminal.wait_for(' new '):.2f} s")
     source = shutil.copy(novels.raw_text(folder, tokens), folder / "fresh.txt")
     source.with_suffix(".coref.jsonl").unlink(missing_ok=True)
     with Terminal(COREFMAP, source) as terminal:
-        readable, suggested = terminal.wait_for("Chapter"), terminal.wait_for("new entity")
+        readable, suggested = terminal.wait_for("Chapter"), terminal.wait_for(" new ")
         print(f"raw text: readable {readable:.2f} s, first suggestions {suggested:.2f} s")
         children = Path(f"/proc/{terminal.process.pid}/task/{terminal.process.pid}/children")
         answers, helper = [], 0
