@@ -81,7 +81,9 @@ class EvidenceCache:
 def _stored(key: EvidenceKey, evidence: Evidence) -> _StoredSentence:
     features, targets, values = evidence.observations
     arrays = features.shape[1], features.tobytes(), targets.tobytes()
-    return _StoredSentence(*key[1:], evidence.digest, *arrays, values, evidence.verdicts)
+    return _StoredSentence(
+        key.part, key.sentence, evidence.digest, *arrays, values, evidence.verdicts
+    )
 
 
 def _evidence(stored: _StoredSentence) -> Evidence:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.document import IntArray, Mention, Tokens
+from corefmap.core.model.layer import LearnedLayer, Vector
 from corefmap.core.model.proposals import SpanCandidates
-from corefmap.core.model.team_layer import TeamLayer, Vector
 from corefmap.core.resolvers.neural.resolver import NeuralRanking
 
 LONGEST_SENTENCE = 250  # tokens; a longer one would hold up a key, and teaches no spans
@@ -33,7 +33,7 @@ class ScoredOptions(NamedTuple):
         return ScoredOptions(
             self.scores[chosen],
             self.features[chosen],
-            [self.wordings[place] for place in np.flatnonzero(chosen)],
+            [self.wordings[place] for place in np.flatnonzero(chosen).tolist()],
             self.right[chosen],
             self.groups[chosen],
             self.threshold,
@@ -76,10 +76,12 @@ def span_options(
 
 def link_options(ranking: NeuralRanking, rows: range, chains: IntArray) -> ScoredOptions | None:
     """Each referring mention is a group. One whose entity was out of reach teaches nothing."""
-    found = []
+    found: list[tuple[np.ndarray, ...]] = []
     for row in (row for row in rows[-_MOST_LINKS:] if chains[row] >= 0):
         block = ranking.block_of(row)
-        antecedents, scores, features = ranking.scored_entities(block, row, chains, (), TeamLayer())
+        antecedents, scores, features = ranking.scored_entities(
+            block, row, chains, (), LearnedLayer()
+        )
         right = chains[antecedents] == chains[row]
         if features is not None and (right.any() or chains[row] not in chains[:row]):
             kept = np.union1d(np.argsort(-scores[:-1])[:_RIVALS], np.flatnonzero(right))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.learning.examples import GivenValues, ScoredOptions
 from corefmap.core.learning.ridge import Observations, Ridge
-from corefmap.core.model.team_layer import LINKS, SCORE, LayerPart, TeamLayer
+from corefmap.core.model.layer import LINKS, SCORE, LayerPart, LearnedLayer
 
 ROOM = 12_000  # observations that a part keeps; some 20,000 tokens give as many
 _MOST_OPTIONS = 64  # of one sentence: the most surprising
@@ -104,7 +104,7 @@ class Learner:
 
     def __init__(
         self,
-        start: TeamLayer,
+        start: LearnedLayer,
         evidence: Iterable[tuple[EvidenceKey, Evidence]] = (),
         room: float = ROOM,
     ) -> None:
@@ -112,7 +112,7 @@ class Learner:
         self._start, self._room = start, room
         self._evidence: dict[str, dict[EvidenceKey, Evidence]] = defaultdict(dict)  # by part
         self._learners: dict[str, PartLearner] = {}
-        self._layer: TeamLayer | None = None
+        self._layer: LearnedLayer | None = None
         for key, each in evidence:
             self._evidence[key.part][key] = each
         for name, kept in self._evidence.items():
@@ -127,11 +127,11 @@ class Learner:
                 learner.count(each)
 
     @property
-    def layer(self) -> TeamLayer:
+    def layer(self) -> LearnedLayer:
         """The same object until something is learned or forgotten."""
         if self._layer is None:
             learned = {name: each.part for name, each in self._learners.items()}
-            self._layer = TeamLayer({**self._start.parts, **learned})
+            self._layer = LearnedLayer({**self._start.parts, **learned})
         return self._layer
 
     def has_learned(self, part: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corefmap.core.model.team_layer import Vector
+from corefmap.core.model.layer import Vector
 
 _BATCH = 512  # rows that are multiplied at once
 

@@ -11,11 +11,11 @@ from corefmap.core.document import Document, Span, Tokens
 from corefmap.core.document.vectors import WORD_WIDTH
 from corefmap.core.model.conventions import TYPES, conventions_for, model_type
 from corefmap.core.model.graphs import load_model
+from corefmap.core.model.layer import SPANS, LayerPart, LearnedLayer, Vector, wording_key
 from corefmap.core.model.layout_names import spans_by_layout
 from corefmap.core.model.mentions import type_shares
 from corefmap.core.model.span_features import span_features
 from corefmap.core.model.spans import Indices, all_spans, without_crossing, without_halves
-from corefmap.core.model.team_layer import SPANS, LayerPart, TeamLayer, Vector, wording_key
 
 _RUNNERS_UP = 9
 # Log odds. No type is sought for an unlikely span, and no layer lifts a hopeless one.
@@ -117,7 +117,7 @@ def scored_spans(
     document: Document,
     tokens: range,
     scheme: str,
-    layer: TeamLayer | None = None,
+    layer: LearnedLayer | None = None,
     types: Collection[str] = (),
 ) -> ScoredSpans:
     """From the document's word vectors; the encoder is not run. `types` are those that count."""
@@ -153,7 +153,7 @@ def runners_up(
     token: int,
     marked: Collection[Span],
     scheme: str,
-    layer: TeamLayer | None = None,
+    layer: LearnedLayer | None = None,
 ) -> list[RunnerUp]:
     """The likeliest spans of a token's sentence that are not among the `marked` ones."""
     if not document.vectors:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from corefmap.core.document.vectors import WORD_WIDTH
+from corefmap.core.model.layer import Vector, word_signs
 from corefmap.core.model.spans import Indices
-from corefmap.core.model.team_layer import Vector, word_signs
 
 _SHORT = 128  # the width of a head word's vector, and of the signs for the words at the edges
 _EDGES, _HEAD, _WORDS = 0.19, 1.7 / WORD_WIDTH**0.5, 0.35 / _SHORT**0.5

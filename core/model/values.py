@@ -9,8 +9,8 @@ from corefmap.core.document import IntArray
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.model.conventions import TYPES, conventions_for, model_type
 from corefmap.core.model.graphs import load_model
+from corefmap.core.model.layer import TYPE, LayerPart, LearnedLayer, Vector, word_signs
 from corefmap.core.model.mentions import MENTION_WIDTH, encoded_mentions, type_shares
-from corefmap.core.model.team_layer import TYPE, LayerPart, TeamLayer, Vector, word_signs
 
 _CATEGORIES = {"kind": 4, "person": 4, "number": 4, "definiteness": 6, "role": 12}
 _SENTENCES_BACK = (1, 2, 3, 6)  # the distances at which an entity's last mention counts as older
@@ -52,17 +52,20 @@ def value_features(
     return np.hstack(columns, dtype=np.float32)
 
 
-def with_model_types(layer: TeamLayer | None, types: Sequence[str]) -> TeamLayer:
+def with_model_types(layer: LearnedLayer | None, types: Sequence[str]) -> LearnedLayer:
     """A project's type that has no weights yet follows the model's type of the same meaning."""
     parts = dict(layer.parts if layer else {})
     units = dict(zip(TYPES, np.eye(len(TYPES), _WIDTH, dtype=np.float32), strict=True))
     weights = {name: units[known] for name in types or TYPES if (known := model_type(name))}
     parts[TYPE] = LayerPart({**weights, **(parts[TYPE].weights if TYPE in parts else {})})
-    return TeamLayer(parts)
+    return LearnedLayer(parts)
 
 
 def entity_types(
-    table: MentionTable, chains: IntArray, layer: TeamLayer | None = None, types: Sequence[str] = ()
+    table: MentionTable,
+    chains: IntArray,
+    layer: LearnedLayer | None = None,
+    types: Sequence[str] = (),
 ) -> dict[int, str]:
     """The type of each chain where it is sure enough. With `types`, it is one of those."""
     part = with_model_types(layer, types).parts[TYPE]

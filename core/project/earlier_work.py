@@ -23,8 +23,8 @@ from corefmap.core.learning.evidence_cache import CachedEvidence, EvidenceCache
 from corefmap.core.learning.learner import ROOM, Evidence, EvidenceKey, Learner
 from corefmap.core.model.analysis import Analyser
 from corefmap.core.model.folder import read_info
+from corefmap.core.model.layer import LAYER_FORMAT
 from corefmap.core.model.proposals import sentence_runs
-from corefmap.core.model.team_layer import LAYER_FORMAT
 from corefmap.core.project.listing import FolderListing, home_folder
 from corefmap.core.session import Session, SessionOptions
 from corefmap.core.session.learning import FIRST_DOCUMENT, Learning, starting_layer

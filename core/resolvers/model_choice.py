@@ -10,7 +10,7 @@ import numpy as np
 from corefmap.core.errors import CorefmapError
 from corefmap.core.model.catalogue import LARGE, SMALL, model_folder, versions
 from corefmap.core.model.folder import read_info
-from corefmap.core.model.team_layer import LAYER_FORMAT, LayerPart, TeamLayer
+from corefmap.core.model.layer import LAYER_FORMAT, LayerPart, LearnedLayer
 from corefmap.core.resolvers import weights
 from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
 
@@ -19,7 +19,7 @@ class ChosenModel(NamedTuple):
     """A model's folder, or None if the model does not know the language."""
 
     folder: Path | None
-    layer: TeamLayer | None = None
+    layer: LearnedLayer | None = None
 
     @property
     def label(self) -> str:
@@ -39,7 +39,7 @@ def fingerprint(settings: ResolverSettings) -> str:
     return repr((version("corefmap"), models, changes))
 
 
-def team_weights(layer: TeamLayer, folder: Path, lang: str) -> weights.ResolverWeights:
+def team_weights(layer: LearnedLayer, folder: Path, lang: str) -> weights.ResolverWeights:
     """A layer as it is saved, with the name of the model that it belongs to."""
     info = read_info(folder)
     name = info.name if folder == model_folder(info.name, lang) else str(folder.resolve())
@@ -53,11 +53,11 @@ def team_weights(layer: TeamLayer, folder: Path, lang: str) -> weights.ResolverW
     return weights.ResolverWeights(DEFAULT_RESOLVER, arrays, names)
 
 
-def _saved_layer(file: weights.ResolverWeights) -> TeamLayer:
+def _saved_layer(file: weights.ResolverWeights) -> LearnedLayer:
     def table(name: str) -> Iterator[tuple[str, Any]]:
         return zip(file.names[name], file.arrays[name], strict=True)
 
-    return TeamLayer(
+    return LearnedLayer(
         {
             name: LayerPart(
                 dict(table(f"weights {number}")),

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.languages import MODELS
-from corefmap.core.model.team_layer import LAYER_FORMAT
+from corefmap.core.model.layer import LAYER_FORMAT
 from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
 
 _VERSION = 1

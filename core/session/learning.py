@@ -6,7 +6,7 @@ from functools import cached_property
 
 from corefmap.core.language.mentions.detectors import MODEL
 from corefmap.core.learning.learner import Evidence, EvidenceKey, Learner
-from corefmap.core.model.team_layer import LINKS, SPANS, TYPE, TeamLayer
+from corefmap.core.model.layer import LINKS, SPANS, TYPE, LearnedLayer
 from corefmap.core.model.values import with_model_types
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.model_choice import chosen_model
@@ -22,7 +22,7 @@ _PASSED_OVER = 5  # sentences with no mention that count as read if they come be
 _MOST_PENDING = 900  # topics; of more work at once, as after a sweep, only the latest is learned
 
 
-def starting_layer(settings: ResolverSettings) -> TeamLayer:
+def starting_layer(settings: ResolverSettings) -> LearnedLayer:
     """Before any correction: the team's layer, if there is one, and the model's types."""
     layer = chosen_model(settings).layer if settings.weights else None
     return with_model_types(layer, settings.types)

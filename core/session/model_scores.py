@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.annotation.attributes import Attribute
-from corefmap.core.model.team_layer import TYPE, LayerPart, TeamLayer
+from corefmap.core.model.layer import TYPE, LayerPart, LearnedLayer
 from corefmap.core.session.session import Session
 
 
@@ -55,14 +55,14 @@ def likely_values(session: Session, row: int, attribute: Attribute) -> list[tupl
     return _ranked(session, row, part, attribute.values, attribute.on == "entity")
 
 
-def _layer_for(session: Session, row: int) -> TeamLayer | None:
+def _layer_for(session: Session, row: int) -> LearnedLayer | None:
     """None unless the suggestions at hand know the mention, with its word vectors."""
     suggestions = session.suggestions
     if session.options.blind or not (suggestions and suggestions.document.vectors):
         return None
     if suggestions.order.mentions[row : row + 1] != [session.annotation.order.mentions[row]]:
         return None
-    return suggestions.layer_at(suggestions.table.first.item(row)) or TeamLayer()
+    return suggestions.layer_at(suggestions.table.first.item(row)) or LearnedLayer()
 
 
 def _ranked(

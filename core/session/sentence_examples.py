@@ -16,7 +16,7 @@ from corefmap.core.learning.examples import (
     span_options,
 )
 from corefmap.core.model.graphs import load_model
-from corefmap.core.model.team_layer import LINKS, SPANS
+from corefmap.core.model.layer import LINKS, SPANS
 from corefmap.core.model.values import is_of_entities, value_features
 from corefmap.core.resolvers.neural.layered_ranking import LayeredRanking
 from corefmap.core.session.sentence_spans import SentenceSpans

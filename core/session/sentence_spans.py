@@ -7,8 +7,8 @@ from cachetools import LRUCache
 
 from corefmap.core.document import Span
 from corefmap.core.learning.examples import LONGEST_SENTENCE
+from corefmap.core.model.layer import LayerPart
 from corefmap.core.model.proposals import ScoredSpans, SpanCandidates, scored_spans
-from corefmap.core.model.team_layer import LayerPart
 from corefmap.core.session.lone_proposals import can_tell, is_lone
 from corefmap.core.session.session import Session
 
@@ -59,7 +59,7 @@ class SentenceSpans:
 
         Unless all is to be done `at_once`, the model scores one new sentence and None says "again".
         """
-        document, found = self._session.document, {}
+        document, found = self._session.document, dict[range, list[Span]]()
         tokens, fresh = document.tokens, False
         stop = min(len(tokens), token + _LONGEST_PAGE + _LOOK_AHEAD)
         while token < stop and sum(map(bool, found.values())) < _SENTENCES_AHEAD:

@@ -21,7 +21,7 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal.lines import AnalysisLine, Carried, Sitting
 from corefmap.core.language.mentions.detectors import MODEL
 from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
-from corefmap.core.model.team_layer import TeamLayer
+from corefmap.core.model.layer import LearnedLayer
 from corefmap.core.resolvers.interface import Ranking, Resolver, ResolverSettings
 
 if TYPE_CHECKING:
@@ -66,11 +66,11 @@ class Suggestions:
     table: "MentionTable"
     ranking: Ranking
     document: Document
-    layer: TeamLayer | None = None  # what has been learned
+    layer: LearnedLayer | None = None  # what has been learned
     # The tokens of a sentence that was on screen when the layer came, and the layer that it keeps.
-    kept: tuple[range, TeamLayer | None] = (range(0), None)
+    kept: tuple[range, LearnedLayer | None] = (range(0), None)
 
-    def layer_at(self, token: int) -> TeamLayer | None:
+    def layer_at(self, token: int) -> LearnedLayer | None:
         return self.kept[1] if token in self.kept[0] else self.layer
 
 
@@ -133,7 +133,9 @@ class Session:
         self.problems: list[Problem] = []  # what the reader found wrong in the source
         self.proposes = True  # whether analysis adds mentions: not to a file that has its own
         self.suggestions: Suggestions | None = None  # the latest, which may be behind the document
-        self.layer: TeamLayer | None = None  # learned from the annotator, for the next suggestions
+        self.layer: LearnedLayer | None = (
+            None  # learned from the annotator, for the next suggestions
+        )
         self.suggestions_failed = False  # work then goes on without them
         self.awaits_vectors = False  # the encoder has yet to read the text at the cursor
         self.model = ""  # the name and version of the one that reads the text

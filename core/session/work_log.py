@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from corefmap.core.annotation.edits import Edit, Flag, Judge, Note, Place
 from corefmap.core.annotation.history import UndoStep
-from corefmap.core.model.team_layer import LINKS, SPANS
+from corefmap.core.model.layer import LINKS, SPANS
 from corefmap.core.session.session import Session
 
 _CARRIED = 2000  # mentions, the last ones

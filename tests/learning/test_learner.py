@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from corefmap.core.learning.evidence_cache import CachedEvidence, EvidenceCache
 from corefmap.core.learning.examples import GivenValues, ScoredOptions
 from corefmap.core.learning.learner import EvidenceKey, Learner
-from corefmap.core.model.team_layer import SCORE, SPANS, TYPE, TeamLayer
+from corefmap.core.model.layer import SCORE, SPANS, TYPE, LearnedLayer
 
 TRUE = np.array([3, -2, 0, 1], np.float32)
 
@@ -23,7 +23,7 @@ def key(number, part=SPANS):
 
 
 def taught(seeds, **options):
-    learner = Learner(TeamLayer(), **options)
+    learner = Learner(LearnedLayer(), **options)
     for seed in seeds:
         learner.learn(key(seed), 0, sentence(seed))
     return learner
@@ -57,13 +57,13 @@ def test_the_oldest_evidence_makes_room_and_the_rest_gives_the_same_layer_again(
     learner = taught(range(600), room=40)
     evidence = learner.evidence_of("story")
     assert [each.sentence for each in evidence] == [595, 596, 597, 598, 599]
-    assert weights(Learner(TeamLayer(), evidence.items())) == pytest.approx(
+    assert weights(Learner(LearnedLayer(), evidence.items())) == pytest.approx(
         weights(learner), abs=1e-4
     )
 
 
 def test_words_move_with_each_correction_until_they_are_decided_the_other_way():
-    learner, nothing = Learner(TeamLayer()), np.zeros((1, 1), np.float32)
+    learner, nothing = Learner(LearnedLayer()), np.zeros((1, 1), np.float32)
 
     def odds_after(number, right):
         one = np.float32([8]), nothing, [7], np.array([right]), np.arange(1)
@@ -80,7 +80,7 @@ def test_the_cache_gives_back_the_evidence_only_under_the_same_conditions(tmp_pa
     cache = EvidenceCache("small")
     cache.write(journal, CachedEvidence((1, 2, 3), learner.evidence_of("story")))
     signature, evidence = cache.read(journal, "story")
-    again = Learner(TeamLayer(), evidence.items())
+    again = Learner(LearnedLayer(), evidence.items())
     assert signature == (1, 2, 3) and again.digest(key(0, TYPE)) == 5
     assert weights(again) == pytest.approx(weights(learner), abs=1e-5)
     assert list(again.layer.parts[TYPE].weights) == ["ship", "inn"]

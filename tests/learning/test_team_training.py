@@ -11,7 +11,7 @@ from corefmap.core.model.values import entity_types
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.model_choice import chosen_model, team_weights
 from corefmap.core.resolvers.neural.resolver import NeuralResolver
-from corefmap.core.training.resolvers.team_layer import fit_team_layer
+from corefmap.core.training.resolvers.team_training import fit_team_layer
 from tests.resolvers.stories import groups, story
 
 ENGLISH = ResolverSettings(lang="en")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corefmap.core.document import IntArray
-from corefmap.core.model.team_layer import TeamLayer
+from corefmap.core.model.layer import LearnedLayer
 from corefmap.core.resolvers.arrays import Floats
 from corefmap.core.resolvers.interface import Suggestion
 from corefmap.core.resolvers.neural.resolver import NeuralRanking
@@ -20,7 +20,7 @@ class LayeredRanking:
     """
 
     neural: NeuralRanking
-    layer: TeamLayer | None
+    layer: LearnedLayer | None
     kept: range = range(0)
     earlier: "LayeredRanking | None" = None
 

@@ -15,8 +15,8 @@ from corefmap.core.language.features.table import MentionTable
 from corefmap.core.model.catalogue import SMALL_FOLDER
 from corefmap.core.model.conventions import conventions_for
 from corefmap.core.model.graphs import load_model
+from corefmap.core.model.layer import LINKS, LearnedLayer, wording_key
 from corefmap.core.model.mentions import MENTION_WIDTH, SEARCH_WIDTH, encoded_mentions
-from corefmap.core.model.team_layer import LINKS, TeamLayer, wording_key
 from corefmap.core.parallel import spread
 from corefmap.core.resolvers import entity_ranking
 from corefmap.core.resolvers.arrays import Floats, LazyRows, sigmoid
@@ -45,7 +45,7 @@ class NeuralResolver:
     """Ranks with the model that made a document's word vectors, or by features alone without."""
 
     scheme: str
-    layer: TeamLayer | None = None
+    layer: LearnedLayer | None = None
     jobs: int = 1
 
     def prepare(self, table: MentionTable) -> "NeuralRanking":
@@ -119,7 +119,7 @@ class NeuralRanking:
         return self.rank_with(self.layer, row, chains, barred)
 
     def rank_with(
-        self, layer: TeamLayer | None, row: int, chains: IntArray, barred: Collection[int]
+        self, layer: LearnedLayer | None, row: int, chains: IntArray, barred: Collection[int]
     ) -> list[Suggestion]:
         entities = self.scored_entities(self.block_of(row), row, chains, barred, layer)
         antecedents, scores, _ = _filled(entities, row, chains, barred)
@@ -177,7 +177,7 @@ class NeuralRanking:
         row: int,
         chains: IntArray,
         barred: Collection[int] = (),
-        layer: TeamLayer | None = None,
+        layer: LearnedLayer | None = None,
     ) -> ScoredEntities:
         """With a `layer`, even an empty one, their features are given too."""
         place = row - block.start

@@ -1,7 +1,7 @@
 """A document's settled sentences: what they teach a layer, and how well a layer does on them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation.snapshot import OF_MENTION
 from corefmap.core.document import Document, IntArray, Mention
+from corefmap.core.document.alignment import Spans
 from corefmap.core.evaluation.metrics import Scores, score_chains
 from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.language.pipeline.tokens import with_sentences
@@ -22,8 +23,8 @@ from corefmap.core.learning.examples import (
     span_options,
 )
 from corefmap.core.model.graphs import load_model
+from corefmap.core.model.layer import LINKS, SPANS, LearnedLayer
 from corefmap.core.model.proposals import ScoredSpans, scored_spans
-from corefmap.core.model.team_layer import LINKS, SPANS, TeamLayer
 from corefmap.core.model.values import is_of_entities, value_features
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.neural.resolver import NeuralRanking, NeuralResolver
@@ -94,31 +95,32 @@ class SettledText:
                     features = value_features(table, chosen, chains, of_entities)
                     yield SentenceExamples(note, sentence, GivenValues(features, [*given.values()]))
 
-    def scores(self, sentences: Sequence[range], layer: TeamLayer) -> Scores:
+    def scores(self, sentences: Sequence[range], layer: LearnedLayer) -> Scores:
         """Of what `corefmap resolve` would make of these sentences."""
         found = self._proposals(sentences, layer, 0)
         resolver = NeuralResolver(self._settings.scheme, layer)
-        chains = resolver.prepare(describe(self._document, found)).resolve() if found else []
+        table = describe(self._document, found)
+        chains = resolver.prepare(table).resolve().tolist() if found else []
         marked = [each for sentence in sentences for each in self._marked[sentence.start]]
         key = {each.spans: self._chain_of[each.id] for each in marked}
-        response = {each.spans: int(chain) for each, chain in zip(found, chains, strict=True)}
+        response = {each.spans: chain for each, chain in zip(found, chains, strict=True)}
         return score_chains(self._grouped(key), self._grouped(response))
 
-    def _grouped(self, chain_of: Mapping[Hashable, int]) -> list[list[Hashable]]:
-        chains = defaultdict(list)
+    def _grouped(self, chain_of: Mapping[Spans, int]) -> list[list[Spans]]:
+        chains: dict[int, list[Spans]] = defaultdict(list)
         for mention, chain in chain_of.items():
             chains[chain] += [mention] * (chain >= 0)
         least = 1 if self._settings.keeps_singletons else 2
         return [each for each in chains.values() if len(each) >= least]
 
-    def _scored(self, sentence: range, layer: TeamLayer | None = None) -> ScoredSpans:
+    def _scored(self, sentence: range, layer: LearnedLayer | None = None) -> ScoredSpans:
         settings = self._settings
         return scored_spans(
             self._document, sentence, settings.scheme, layer, settings.mention_types
         )
 
     def _proposals(
-        self, sentences: Sequence[range], layer: TeamLayer | None, first_id: int
+        self, sentences: Sequence[range], layer: LearnedLayer | None, first_id: int
     ) -> list[Mention]:
         all_scored = (self._scored(s, layer) for s in sentences if len(s) <= LONGEST_SENTENCE)
         spans = (span for each in all_scored for span in each.spans(self._document, each.chosen()))

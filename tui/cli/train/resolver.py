@@ -18,7 +18,7 @@ from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion
 
 if TYPE_CHECKING:
     from corefmap.core.resolvers.weights import ResolverWeights
-    from corefmap.core.training.resolvers.team_layer import TrainedLayer
+    from corefmap.core.training.resolvers.team_training import TrainedLayer
     from corefmap.core.training.resolvers.texts import AnnotatedText
 
 
@@ -110,7 +110,7 @@ def _team_layer(
 ) -> "ResolverWeights":
     from corefmap.core.model.catalogue import GET_LARGE
     from corefmap.core.resolvers.model_choice import chosen_model, team_weights
-    from corefmap.core.training.resolvers.team_layer import fit_team_layer
+    from corefmap.core.training.resolvers.team_training import fit_team_layer
 
     documents = [each.snapshot.document for each in texts]
     for document in documents:
@@ -132,7 +132,7 @@ def _team_layer(
 
 def _print_gains(trained: "TrainedLayer") -> None:
     from corefmap.core.document.messages import counted
-    from corefmap.core.model.team_layer import LINKS, SPANS, TYPE
+    from corefmap.core.model.layer import LINKS, SPANS, TYPE
     from corefmap.tui.cli.tables import print_table
 
     titles = {SPANS: "spans, F1", LINKS: "links, right first", TYPE: "types, right first"}

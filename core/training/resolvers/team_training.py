@@ -16,7 +16,7 @@ from corefmap.core.annotation.attributes import Attribute
 from corefmap.core.evaluation.metrics import Scores
 from corefmap.core.learning.examples import GivenValues
 from corefmap.core.learning.learner import EvidenceKey, Learner
-from corefmap.core.model.team_layer import LINKS, SPANS, TYPE, LayerPart, TeamLayer
+from corefmap.core.model.layer import LINKS, SPANS, TYPE, LayerPart, LearnedLayer
 from corefmap.core.model.values import with_model_types
 from corefmap.core.progress import ProgressReporter, silently
 from corefmap.core.resolvers.interface import ResolverSettings
@@ -40,7 +40,7 @@ class Gain(NamedTuple):
 class TrainedLayer:
     """A layer, with what was measured on the way."""
 
-    layer: TeamLayer
+    layer: LearnedLayer
     gains: dict[str, Gain]  # by part: F1 for spans, and for the others how often the first is right
     conll: Gain  # of the parts that were kept, from detected mentions
     held_out: int  # tokens
@@ -72,12 +72,12 @@ class PairedOutcomes:
 def fit_team_layer(
     texts: Sequence[AnnotatedText],
     settings: ResolverSettings,
-    start: TeamLayer | None = None,
+    start: LearnedLayer | None = None,
     attributes: Sequence[Attribute] = (),
     progress: ProgressReporter = silently,
 ) -> TrainedLayer:
     """The texts have word vectors. A part that is not kept stays as it is in `start`."""
-    start = start or TeamLayer()
+    start = start or LearnedLayer()
     choices = {TYPE: settings.types} | {a.note: a.values for a in attributes if a.values}
     begun = with_model_types(start, settings.types)
     learner, passages = Learner(begun, room=inf), _passages(texts, settings)
@@ -120,9 +120,9 @@ def _passages(
 
 
 def _with_parts(
-    start: TeamLayer, parts: Mapping[str, LayerPart], names: Iterable[str]
-) -> TeamLayer:
-    return TeamLayer({**start.parts, **{name: parts[name] for name in names if name in parts}})
+    start: LearnedLayer, parts: Mapping[str, LayerPart], names: Iterable[str]
+) -> LearnedLayer:
+    return LearnedLayer({**start.parts, **{name: parts[name] for name in names if name in parts}})
 
 
 def _is_right(
