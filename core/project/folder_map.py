@@ -143,7 +143,7 @@ def _pool(
     if folder.options.blind:
         return build_pool(LinkSource(table, scope))
     return build_pool(
-        LinkSource(table, scope, folder.options.resolver, None, [annotation.rows.chain])
+        LinkSource(table, scope, folder.options.resolver.scheme, None, [annotation.rows.chain])
     )
 
 

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.document import IntArray
-from corefmap.core.resolvers.interface import Ranking
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.node_counts import GONE, LinksByMention, NodeCounts, States
 from corefmap.core.session.odd_links import oddness, same_in
@@ -241,19 +240,9 @@ class DocumentMap:
             return LinkSource(table, scope, chains=[*chains, self.key])
         if self.session.options.blind:
             return LinkSource(table, scope)
-        settings = self.session.options.resolver
-        if self.shared:  # its nodes were made for the figures of the ranker alone
-            return LinkSource(table, scope, settings, None, chains)
-
-        def resolver() -> Ranking:
-            """The neural ranking keeps each mention's vector, so each block gets a new one."""
-            from corefmap.core import resolvers
-
-            return (
-                resolvers.load(settings).prepare(table) if settings.neural else suggestions.ranking
-            )
-
-        return LinkSource(table, scope, settings, resolver, chains)
+        # A folder's nodes were made for the figures of the ranker alone.
+        ranking = None if self.shared else suggestions.ranking
+        return LinkSource(table, scope, self.session.options.resolver.scheme, ranking, chains)
 
     def _key_counts(self) -> Counts | None:
         if self.key is None:

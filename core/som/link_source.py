@@ -1,6 +1,6 @@
 """Which links of a document go on a map, and how likely each is to be coreferent."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Kind
 from corefmap.core.resolvers.interface import Ranking, ResolverSettings
 from corefmap.core.som.som import Vectors
 
 if TYPE_CHECKING:
     from corefmap.core.language.features.table import MentionTable
+    from corefmap.core.resolvers.linear.resolver import LinearRanking
 
 LinkScope = Literal["likely", "candidate", "all"]
 
@@ -21,6 +23,7 @@ _NEAR = 20  # the mentions just before one that are all among its candidates
 _ASKED = 8  # candidates of each mention that the resolver is asked about
 _KEPT, _LEAST = 3, 0.1  # links of a mention, and the confidence that all but the first need
 _TEMPERATURE = 1.8  # the ranker's odds are against "new entity", and too sure for a single link
+_WITHOUT_CONTEXT = 0.92  # features alone never make sure who "he" is
 
 
 def encoded(table: "MentionTable", rows: IntArray) -> NDArray[np.bool_]:
@@ -58,8 +61,8 @@ class LinkSource:
 
     table: "MentionTable"
     scope: LinkScope
-    settings: ResolverSettings | None = None  # without them, no link has a confidence
-    resolver: Callable[[], Ranking] | None = None  # called for each block
+    scheme: str | None = None  # without one, no link has a confidence
+    ranking: Ranking | None = None  # of the document's resolver
     chains: Sequence[IntArray] = ()  # annotations, by row, whose own links are wanted too
 
     def blocks(self, fresh: NDArray[np.bool_] | None = None) -> Iterator[ScoredLinks]:
@@ -101,20 +104,21 @@ class LinkSource:
         return found
 
     @cached_property
-    def _ranker(self) -> Ranking:
-        from corefmap.core import resolvers
+    def _ranker(self) -> "LinearRanking":
+        from corefmap.core.resolvers.linear import ranker
 
-        assert self.settings
-        settings = ResolverSettings("ranker", self.table.discourse.lang, self.settings.scheme)
-        return resolvers.load(settings).prepare(self.table)
+        assert self.scheme
+        settings = ResolverSettings("ranker", self.table.discourse.lang, self.scheme)
+        return ranker.load(settings).prepare(self.table)
 
     def _scored(self, earlier: IntArray, later: IntArray) -> ScoredLinks:
-        if self.settings is None:
+        if self.scheme is None:
             return ScoredLinks(earlier, later, np.zeros(len(later), np.float32))
-        estimate = self._ranker.link_confidence(earlier, later).clip(1e-6, 1 - 1e-6)
-        odds = (estimate / (1 - estimate)) ** (1 / _TEMPERATURE)
+        odds = np.exp(self._ranker.feature_scores(earlier, later).clip(-20, 20) / _TEMPERATURE)
         links = ScoredLinks(earlier, later, odds / (1 + odds))
-        if self.resolver:
+        third = (self.table.kind[later] == Kind.PRONOUN) & (self.table.person[later] == 3)
+        links.confidence[third] *= _WITHOUT_CONTEXT
+        if self.ranking:
             asked = links.places() < _ASKED
             for previous in self._previous:
                 asked |= previous[later] == earlier
@@ -122,7 +126,7 @@ class LinkSource:
                 links.confidence[~asked] = 0
             rows, place = np.unique(later, return_inverse=True)
             asked &= encoded(self.table, rows)[place]
-            links.confidence[asked] = self.resolver().link_confidence(earlier[asked], later[asked])
+            links.confidence[asked] = self.ranking.link_confidence(earlier[asked], later[asked])
         return links
 
     def _chosen(self, links: ScoredLinks) -> ScoredLinks:

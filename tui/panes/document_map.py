@@ -1,7 +1,5 @@
 """The map of one open document: kept up to date in the background, and tied to the one cursor."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from corefmap.core.annotation import cells
@@ -15,7 +13,6 @@ from corefmap.core.som.trained_map import MapSettings
 from corefmap.tui.commands import NotReady
 from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.map_examples import LinkExample
-from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
 
 _SOON = 50_000  # characters that are analysed within a few seconds
@@ -107,9 +104,6 @@ class DocumentMapPane(MapPane):
         if link:
             cursor.go_to_link(link)
             self._moved = False
-
-    def within(self, width: int, height: int, panes: Callable[[], list[Line]]) -> list[Line]:
-        return panes()
 
     def sync(self) -> None:
         """Called after each key and each piece of background work."""

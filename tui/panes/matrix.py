@@ -38,6 +38,7 @@ _TITLES: dict[View, str] = {
 }
 ZOOMS = ("cells", "small cells", "blocks", "whole")
 _SUSPECT = 0.4  # the confidence from which two chains are worth a look
+_FEW = 30  # mentions, up to which the view by chain opens close up
 _WITH_LEGEND = 9  # lines from which one goes to the legend
 
 
@@ -82,7 +83,7 @@ class MatrixPane:
         self.view = "text" if view == self.view else view
         self.timeline.top = 0
         if self.view == "by chain":  # blocks only show if several are on the screen
-            self._zooms[view] = "cells" if len(self.axis()) <= 2 * self._size[1] else "whole"
+            self._zooms[view] = "cells" if len(self.axis()) <= _FEW else "whole"
 
     def axis(self) -> Axis:
         state, annotation, view = self._state, self._session.annotation, self.view
@@ -142,24 +143,24 @@ class MatrixPane:
         One that is mended leaves the list, and those that were passed over do not come again
         until all have been seen.
         """
-        axis, ids = self.axis(), self._session.annotation.order.ids
+        axis, annotation = self.axis(), self._session.annotation
         suspects = axis.likely if self.view == "chains" and axis.likely else axis.flagged
         if not suspects:
             return None
-        annotation, found = self._session.annotation, []
-        for place in np.flatnonzero(
-            (suspects.confidence >= _SUSPECT) | (suspects is axis.flagged)
-        ).tolist():
-            ends = suspects.earlier.item(place), suspects.later.item(place)
-            pair = ids.item(ends[0]), ids.item(ends[1])
-            if ordered(*(annotation.chains.of[id] for id in pair)) in annotation.chains.apart:
+        first = None
+        for place in range(len(suspects)):
+            if suspects is axis.likely and suspects.confidence[place] < _SUSPECT:
+                break
+            link = suspects.earlier.item(place), suspects.later.item(place)
+            a, b = map(self._session.id, link)
+            if ordered(annotation.chains.of[a], annotation.chains.of[b]) in annotation.chains.apart:
                 continue
-            if (self.view, pair) not in self._visited:
-                self._visited.add((self.view, pair))
-                return ends
-            found.append(ends)
+            first = first or link
+            if (self.view, (a, b)) not in self._visited:
+                self._visited.add((self.view, (a, b)))
+                return link
         self._visited.clear()
-        return self.next_suspect() if found else None
+        return first and self.next_suspect()
 
     def paint(self, width: int, height: int) -> list[Line]:
         state, inner, room = self._state, width - MARGIN, height - 2

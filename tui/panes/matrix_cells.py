@@ -71,9 +71,6 @@ class CellGrid:
         self._heads: list[Line] = []
         self.confidences = Confidences(state.session)
 
-    def look_ahead(self, partners: object) -> None:
-        pass
-
     def legend(self, axis: Axis) -> list[Line]:
         shades = Line("░▒▓", "likely")
         if self._state.key_chains is not None and axis.view != "chains":
@@ -148,9 +145,9 @@ class CellGrid:
         if not leads:
             sideways = upright = sideways or upright
         if sideways:
-            self._left = column - (across // 5 if column > self._left else across * 2 // 3)
+            self._left = column - (across // 6 if column > self._left else across * 4 // 5)
         if upright:
-            self._top = anchor - (max(1, down // 3) if anchor > self._top else down * 2 // 3)
+            self._top = anchor - (max(1, down // 5) if anchor > self._top else down * 4 // 5 - 1)
         self._left = max(0, min(self._left, count - across))
         self._top = max(0, min(self._top, count - down, anchor))
         rows = list(range(self._top, min(self._top + down, count)))

@@ -13,6 +13,7 @@ _LEAST = 8  # rows of the smaller half
 _SIDE_BY_SIDE = 70  # columns that two panes need
 _WITH_MAP, _WIDE = 100, 170  # columns from which the focused matrix has a small map; a named one
 _NAMED_MAP = 76  # columns in which the map's regions have their names
+_STRIP = 88  # columns of the text and the choices, above a matrix that has the full width
 _LEAST_MATRIX = 28  # columns; if the focused map leaves fewer, the matrix goes beside the text
 
 Painter = Callable[[int, int], list[Line]]
@@ -26,6 +27,7 @@ class Painters(NamedTuple):
     reading: Painter  # the text together with the choices
     matrix: Painter
     map: Painter
+    wide_matrix: bool = False  # it shows more than the mentions near the cursor
 
 
 def arrange(state: DocumentState, panes: Painters, width: int, height: int) -> list[Line]:
@@ -38,6 +40,8 @@ def arrange(state: DocumentState, panes: Painters, width: int, height: int) -> l
     if state.ui.layout.maximised or height < 2 * _LEAST:
         alone = {"text": panes.reading, "matrix": panes.matrix, "map": panes.map}[state.focus]
         return alone(width, height)
+    if state.focus == "matrix" and panes.wide_matrix:
+        return [*_strip(panes, width), *panes.matrix(width, height - _LEAST)]
     smaller = height // 2 if height >= _ROOMY else max(_LEAST, height // 3)
     upper = height - smaller if state.focus == "text" and height < _ROOMY else smaller
     lower = height - upper
@@ -56,6 +60,13 @@ def arrange(state: DocumentState, panes: Painters, width: int, height: int) -> l
         left = width - (max(_NAMED_MAP, width // 3) if width >= _WIDE else width * 3 // 10)
     links = _side_by_side(panes.matrix, panes.map, left, width, lower)
     return [*panes.reading(width, upper), *links]
+
+
+def _strip(panes: Painters, width: int) -> list[Line]:
+    """Above a matrix whose cursor jumps through the text, so that each key sends little."""
+    if width < _STRIP + _LEAST_MATRIX:
+        return panes.reading(width, _LEAST)
+    return _side_by_side(panes.reading, panes.map, _STRIP, width, _LEAST)
 
 
 def text_and_choices(text: Painter, choices: Painter, width: int, height: int) -> list[Line]:

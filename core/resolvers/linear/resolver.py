@@ -165,7 +165,12 @@ class LinearRanking:
         return entity_ranking.chains_of(len(self._table), best)
 
     def _scores(self, earlier: IntArray, later: IntArray) -> Floats:
-        scores = self._cue_sums[earlier][:, 0] + self._cue_sums[later][:, 1]
+        cues = self._cue_sums[earlier][:, 0] + self._cue_sums[later][:, 1]
+        return cues + self.feature_scores(earlier, later)
+
+    def feature_scores(self, earlier: IntArray, later: IntArray) -> Floats:
+        """The part of the scores that needs no tree, and so little time."""
+        scores = np.zeros(len(later), np.float32)
         for start in range(0, len(later), _LINKS_AT_A_TIME):
             part = slice(start, start + _LINKS_AT_A_TIME)
             found = self._features.of(earlier[part], later[part])
