@@ -17,8 +17,8 @@ from corefmap.core.language.mentions.detectors import MODEL, RULES
 from corefmap.core.language.pipeline.tokens import with_sentences
 from corefmap.core.language.schemes import DEFAULT_SCHEME
 from corefmap.core.model.graphs import load_model
+from corefmap.core.model.layer import LearnedLayer
 from corefmap.core.model.proposals import scored_spans
-from corefmap.core.model.team_layer import TeamLayer
 from corefmap.core.model.windows import Window, windows
 from corefmap.core.progress import ProgressReporter, silently
 
@@ -46,7 +46,7 @@ class Analyser:
     pipeline: str | None = None
     scheme: str = DEFAULT_SCHEME
     detector: str | None = MODEL  # None where the mentions are given
-    layer: TeamLayer | None = None
+    layer: LearnedLayer | None = None
     types: tuple[str, ...] = ()  # only mentions of these are proposed
 
     def analyse(
