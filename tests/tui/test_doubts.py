@@ -75,7 +75,7 @@ async def test_the_pass_by_chain_settles_only_the_lines_on_the_screen(tmp_path):
 async def test_the_pass_by_chain_ends_with_the_mentions_that_are_alone(tmp_path):
     path = write(tmp_path, WRONG_LINK, machine_made=True)
     async with reviewed(path, keys="b 2") as person:
-        await person.press("space j j")
+        await person.press("space")
         assert person.current == "he"
         await person.press("y")
         assert TOM in person.chains

@@ -156,8 +156,9 @@ class ChainPass(DocumentDialog, ShownList):
         self.doubts, self._chosen_before = doubts, state.chosen_chains
         rows = self.session.annotation.rows
         self._all = bool(rows.settled[rows.size > 1].all()) and not len(self._alone())
-        self._done: list[list[int]] = []  # the `_ids` of the earlier chains
+        self._done: list[int] = []  # a mention's id for each earlier chain
         self._ids: list[int] = []  # a few mentions of the chain; none for those that are alone
+        self._began_with: list[int] = []  # all its mentions, when it came up
 
     def begin(self) -> None:
         self._show(next(iter(self._waiting()), None))
@@ -213,8 +214,7 @@ class ChainPass(DocumentDialog, ShownList):
         )
         if not len(places):
             return self.turn(1)
-        self._top = self.index = int(places[0])
-        self.move(0)
+        self._turn_page(int(places[0]))
         return True
 
     def turn(self, step: int) -> bool:
@@ -222,13 +222,13 @@ class ChainPass(DocumentDialog, ShownList):
         if step < 0:
             if not self._done:
                 return False
-            self._ids = self._done.pop()
-            self._show(self._anchor())
+            self._show(self._first_of([self._done.pop()]))
             return True
         waiting = self._waiting()
         if not waiting and (not self._ids or self._all or not len(self._alone())):
             return False
-        self._done.append(self._ids)
+        if (anchor := self._anchor()) is not None:
+            self._done.append(self.session.id(anchor))
         self._show(next(iter(waiting), None))
         return True
 
@@ -242,8 +242,17 @@ class ChainPass(DocumentDialog, ShownList):
     def _show(self, first: int | None) -> None:
         members = [] if first is None else self.session.annotation.rows.members(first).tolist()
         self._ids = [self.session.id(row) for row in members[:: max(1, len(members) // 5)]]
-        self.query, self.index, self._top = "", 0, 0
+        self._began_with = self.session.annotation.order.ids[members].tolist()
+        self.query = ""
         self.reload()
+        self._turn_page(0)
+
+    def _turn_page(self, top: int) -> None:
+        """The highlight goes to the page's first doubt, so that it is explained."""
+        page = enumerate(self.items[top : top + self.page], top)
+        doubted = (index for index, row in page if self.session.id(row) in self.doubts.by_mention)
+        self._top, self.index = top, next(doubted, top)
+        self.move(0)
 
     def _anchor(self) -> int | None:
         return self._first_of(self._ids)
@@ -256,13 +265,14 @@ class ChainPass(DocumentDialog, ShownList):
         return max(firsts, key=firsts.count, default=None)
 
     def _waiting(self) -> list[int]:
-        """The first rows of the chains that are still to come."""
-        rows = self.session.annotation.rows
+        """The first rows of the chains that are still to come. A piece just cut off is next."""
+        rows, order = self.session.annotation.rows, self.session.annotation.order
         wanted = (rows.size > 1) & (self._all | ~rows.settled)
         firsts = np.unique(rows.chain[wanted])
-        had = {self._first_of(ids) for ids in (*self._done, self._ids)}
-        in_order = firsts[np.argsort(-rows.size[firsts], kind="stable")].tolist()
-        return [first for first in in_order if first not in had]
+        had, here = (order.row_of[ids] for ids in (self._done, self._began_with))
+        firsts = firsts[~np.isin(firsts, rows.chain[had[had >= 0]]) & (firsts != self._anchor())]
+        cut_off = np.isin(firsts, rows.chain[here[here >= 0]])
+        return firsts[np.lexsort((-rows.size[firsts], ~cut_off))].tolist()
 
     def _alone(self) -> np.ndarray:
         annotation = self.session.annotation
