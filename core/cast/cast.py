@@ -44,18 +44,19 @@ def batch_id(after: str = "") -> str:
 
 @dataclass
 class Usage:
-    """Where a member appears, and by which words."""
+    """In which documents a member appears, and by which words."""
 
-    places: dict[Place, Appearance] = field(default_factory=dict)
+    documents: set[str] = field(default_factory=set)
     names: Counter[str] = field(default_factory=Counter)
     others: Counter[str] = field(default_factory=Counter)
     mentions: int = 0
 
-    def count(self, appearance: Appearance, sign: int = 1) -> None:
-        self.mentions += sign * appearance.mentions
+    def add(self, document: str, appearance: Appearance) -> None:
+        self.documents.add(document)
+        self.mentions += appearance.mentions
         for total, part in ((self.names, appearance.names), (self.others, appearance.others)):
             for words, count in part.items():
-                total[words] = total.get(words, 0) + sign * count
+                total[words] = total.get(words, 0) + count
 
 
 class Cast:
@@ -78,8 +79,9 @@ class Cast:
         self._amended: dict[str, Member] = {}
         self._into: dict[str, str] = {}
         self._merged: dict[str, list[str]] = {}  # the reverse of `_into`, at any depth
-        self._usage: dict[str, Usage] = defaultdict(Usage)  # by the ids that journals hold
+        self._appearances: dict[str, dict[Place, Appearance]] = defaultdict(dict)  # by stored id
         self._by_word: dict[str, set[str]] = defaultdict(set)  # nothing is ever taken out
+        self._unindexed: list[tuple[str, Iterable[str]]] = []  # ids with names
         self._read: dict[Path, tuple[int, int, bytes]] = {}  # bytes, lines, and the last of them
         self._recorded_at: dict[Place, str] = {}
 
@@ -135,21 +137,26 @@ class Cast:
 
     def usage(self, id: str, without: str | None = None) -> Usage:
         """Of a member and all that were merged into it, leaving out one document."""
-        total = Usage()
-        for part in filter(None, map(self._usage.get, (id, *self._merged.get(id, ())))):
-            total.places |= part.places
-            total.count(Appearance(part.mentions, part.names, part.others))
-        for annotator in self.documents.get(without or "", ()):
-            if total.places.pop((without or "", annotator), None):
-                for stored, appearance in self.documents[without or ""][annotator].items():
-                    if self.current_id(stored) == id:
-                        total.count(appearance, -1)
-        total.names, total.others = +total.names, +total.others
-        return total
+        usage = Usage()
+        for each in (id, *self._merged.get(id, ())):
+            for (document, _), appearance in list(self._appearances.get(each, {}).items()):
+                if document != without:
+                    usage.add(document, appearance)
+        return usage
+
+    def by_word(self) -> dict[str, set[str]]:
+        """The stored ids for each lower-case word of a name. Most commands do not need them."""
+        with self._lock:
+            for id, name in {(id, name) for id, names in self._unindexed for name in names}:
+                for word in words_of(name):
+                    self._by_word[word].add(id)
+            self._unindexed = []
+        return self._by_word
 
     def sharing_a_word(self, words: Iterable[str]) -> list[Member]:
         """Those with one of these lower-case words in a name that they have, or once had."""
-        ids = {self.current_id(id) for word in words for id in self._by_word.get(word, ())}
+        by_word = self.by_word()
+        ids = {self.current_id(id) for word in words for id in by_word.get(word, ())}
         return [self.members[id] for id in sorted(ids) if id in self.members]
 
     def matching(
@@ -160,12 +167,12 @@ class Cast:
         A typed letter leads, and then whole words do: "Mr" finds "Mr. Lind" before "Mrs. Lind".
         Without `known_names`, only a member's own name counts, and not those in the documents.
         """
-        found, whole = set(self.members), Counter[str]()
+        found, whole, by_word = set(self.members), Counter[str](), self.by_word()
         for typed in words_of(query):
-            begun = (ids for word, ids in list(self._by_word.items()) if word.startswith(typed))
+            begun = (ids for word, ids in list(by_word.items()) if word.startswith(typed))
             stored = set[str]().union(*begun)
             found &= stored | set(map(self.current_id, stored & self._into.keys()))
-            whole.update(map(self.current_id, self._by_word.get(typed, ())))
+            whole.update(map(self.current_id, by_word.get(typed, ())))
             if not known_names:
                 own = ((id, words_of(self.members[id].name)) for id in found)
                 found = {id for id, words in own if any(each.startswith(typed) for each in words)}
@@ -228,7 +235,7 @@ class Cast:
                 earlier = self._entered.get(line.id)
                 if earlier is None or line.at < earlier.at:
                     self._entered[line.id] = line
-                self._index(line.id, [line.name])
+                self._unindexed.append((line.id, [line.name]))
                 return [line.id]
             case Appearances() if line.at >= self._recorded_at.get((line.document, annotator), ""):
                 self._record(line, annotator)
@@ -246,23 +253,14 @@ class Cast:
         self._recorded_at[place] = line.at
         recorded = self.documents.setdefault(line.document, {}).setdefault(annotator, {})
         for id, appearance in line.members.items():
-            usage = self._usage[id]
-            if old := recorded.pop(id, None):
-                usage.count(old, -1)
-                del usage.places[place]
             if appearance:
-                self._index(id, [name for name in appearance.names if name not in usage.names])
-                usage.count(appearance)
-                recorded[id] = usage.places[place] = appearance
-
-    def _index(self, id: str, names: Iterable[str]) -> None:
-        for name in names:
-            for word in words_of(name):
-                self._by_word[word].add(id)
+                recorded[id] = self._appearances[id][place] = appearance
+                self._unindexed.append((id, appearance.names))
+            elif recorded.pop(id, None):
+                del self._appearances[id][place]
 
     def _appears(self, id: str) -> bool:
-        usage = self._usage
-        return any(each in usage and usage[each].places for each in (id, *self._merged.get(id, ())))
+        return any(map(self._appearances.get, (id, *self._merged.get(id, ()))))
 
     def _update(self, stored: str) -> bool:
         """Let one member come or go. False if that may change another one's letter."""
@@ -290,7 +288,7 @@ class Cast:
                         self._into[id] = self.current_id(change.value)
                 elif member := self._amended.get(id) or self._entered.get(id):
                     self._amended[id] = structs.replace(member, **{change.field: change.value})
-                    self._index(id, [change.value] * (change.field == "name"))
+                    self._unindexed.append((id, [change.value] * (change.field == "name")))
                     if change.field == "letter":
                         chosen_letters[id] = None
         for id in self._into:

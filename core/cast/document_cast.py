@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
 
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.annotation import stamp_now
@@ -44,6 +45,7 @@ class DocumentCast:
         self._amendments: list[Amendment] = []
         self._nameless: set[str] = set()  # ids from a file, which are no members
         self._closed = False
+        self.usage = lru_cache(4096)(partial(cast.usage, without=key))  # in the other documents
         self._look()
         self._record(counts=True)
         session.listeners.append(self)
@@ -51,14 +53,6 @@ class DocumentCast:
     @classmethod
     def of(cls, session: Session) -> "DocumentCast | None":
         return next((each for each in session.listeners if isinstance(each, cls)), None)
-
-    @property
-    def version(self) -> object:
-        return self.cast.version, self.chains
-
-    @property
-    def taken(self) -> dict[str, str]:
-        return self.cast.by_letter
 
     def letters(self) -> dict[int, Letter]:
         members = ((self.cast.members.get(id), mention) for id, mention in self.chains.items())
@@ -78,6 +72,7 @@ class DocumentCast:
         before = self.cast.version
         self.cast.refresh()
         if self.cast.version != before:
+            self.usage.cache_clear()
             self._look()
             self._annotation.version += 1
         return self.cast.version != before
@@ -129,7 +124,7 @@ class DocumentCast:
         """The members that are called just so, in the cast or in another document."""
         blind, found = self._session.options.blind, []
         for member in self.cast.sharing_a_word(words_of(name)[-1:]):
-            used = () if blind else self.cast.usage(member.id, without=self.key).names
+            used = () if blind else self.usage(member.id).names
             if any(likeness(name, each) == SAME_NAME for each in (member.name, *used)):
                 found.append(member)
         return found
@@ -234,7 +229,7 @@ class DocumentCast:
         own = self._annotation.entity_note(id, "cast")
 
         def merit(member: Member) -> tuple[int, bool]:
-            return len(cast.usage(member.id, without=self.key).places), member.id == own
+            return len(self.usage(member.id).documents), member.id == own
 
         if kept := max(members, key=merit, default=None):
             self._note(id, kept)
@@ -286,7 +281,7 @@ class DocumentCast:
         new = [id for id in self._stored if not (self.cast.has_entered(id) or id in self._nameless)]
         if not new:
             return []
-        own, taken = annotation.facts.letters, set(self.taken)
+        own, taken = annotation.facts.letters, set(self.cast.by_letter)
         colours = Counter(dict.fromkeys(range(COLOURS), 0))
         colours.update(each.colour for each in self.letters().values())
         for id in new:

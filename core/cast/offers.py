@@ -1,7 +1,7 @@
 """The members of the cast among a mention's choices."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -18,12 +18,13 @@ from corefmap.core.document.natural_order import natural_key
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender
 from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.session.choices import Choice
-from corefmap.core.session.letters import EntityLetters
+from corefmap.core.session.letters import EntityLetters, Letter
 from corefmap.core.session.reading_pass import ReadingPass
 from corefmap.core.session.session import Session
 
 _NEAR = 10  # documents to either side whose members are expected
 _EXPECTED = 60  # of those members, how many may be meant by a pronoun or a description
+_SMALL_CAST = 100  # members
 _OFFERED = 4  # members for one mention
 _FILLED = 6  # a shorter list of choices is filled up with expected members
 _STRANGER = 0.02  # the weight of a member that is in no document nearby, where 1 is the likeliest
@@ -67,7 +68,7 @@ class CastOffers:
 
     def __init__(self, cast: DocumentCast, session: Session) -> None:
         self.document_cast, self._cast, self._session = cast, cast.cast, session
-        self._blind = session.options.blind
+        self._blind, self._usage = session.options.blind, cast.usage
         self._forget()
 
     @classmethod
@@ -77,10 +78,26 @@ class CastOffers:
         """Put the session's cast, if it has one, among the choices and the letters."""
         if (cast := DocumentCast.of(session)) is None:
             return None
-        offers, letters.cast = cls(cast, session), cast
+        offers = letters.cast = cls(cast, session)
         reading.extensions.append(offers.extended)
         reading.offer_by_letters = offers.with_letter
         return offers
+
+    @property
+    def version(self) -> object:
+        return self._cast.version, self.document_cast.chains
+
+    @property
+    def taken(self) -> Container[str]:
+        """A large cast would leave only long letters, so then only members nearby reserve any."""
+        members = self._cast.members
+        if len(members) <= _SMALL_CAST:
+            return self._cast.by_letter
+        ids = (*self.document_cast.chains, *islice(self.expected, _EXPECTED))
+        return {members[id].letter for id in ids if id in members}
+
+    def letters(self) -> dict[int, Letter]:
+        return self.document_cast.letters()
 
     def refresh(self) -> None:
         """Take in what others have written."""
@@ -144,12 +161,13 @@ class CastOffers:
 
     def _forget(self) -> None:
         self.__dict__.pop("expected", None)
-        self._usage = lru_cache(4096)(
-            lambda id: self._cast.usage(id, without=self.document_cast.key)
-        )
         self._of_mention = lru_cache(1024)(self._find)
         self._of_name = lru_cache(1024)(self._named)
         self._of_words = lru_cache(1024)(self._described)
+        # Now, so that no key waits for them.
+        self._cast.by_word()
+        for id, _ in self._likeliest():
+            self._usage(id)
 
     def _absent(self, listed: set[str]) -> Iterator[Member]:
         members, here = self._cast.members, self.document_cast.chains
@@ -279,8 +297,7 @@ class CastOffers:
         return gender if gender != Gender.ANY else next((g for g in found if g != gender), gender)
 
     def _seen_in(self, member: Member) -> str:
-        usage = self._usage(member.id)
-        documents = {document for document, _ in usage.places}
+        documents = self._usage(member.id).documents
         if len(documents) == 1:
-            return f"in {documents.pop().rpartition('/')[2]}"
+            return f"in {min(documents).rpartition('/')[2]}"
         return f"in {len(documents):,} other documents" if documents else "in the cast"

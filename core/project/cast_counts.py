@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from corefmap.core.cast.cast import Cast
 from corefmap.core.cast.cast_file import Member
 from corefmap.core.cast.names import words_of
 from corefmap.core.project.concordance import ShownVersion
@@ -45,19 +46,24 @@ class CastCounts:
                     member = known or Member(entity.cast, _title(shown, place), entity.type)
                     self.members[entity.cast] = CountedMember(member)
                 self.members[entity.cast].own += count * shown.own
-                self.members[entity.cast].names.add(shown.version.entities[place].name)
+                self.members[entity.cast].names.add(shown.stored_entities[place].name)
                 counts[entity.cast] += count
             most |= counts
         for id, count in most.items():
             self.members[id].mentions += count
             self.members[id].documents += 1
 
-    def largest_first(self) -> list[CountedMember]:
-        """Without the nameless entities of single documents, to which some files give ids too."""
+    def largest_first(self, cast: Cast | None) -> list[CountedMember]:
+        """Without the nameless entities of single documents, to which some files give ids too.
+
+        `cast` adds the names by which everybody's documents call each member.
+        """
         listed = [each for each in self.members.values() if each.documents > 1 or any(each.names)]
         for each in listed:
             member = each.member
-            each.other_names = sorted(each.names - {"", member.name})
+            used = [name for name, _ in cast.usage(member.id).names.most_common()] if cast else []
+            names = dict.fromkeys([*used, *sorted(each.names)])
+            each.other_names = [name for name in names if name not in ("", member.name)]
             words = words_of(" ".join([member.name, member.type, *each.other_names]))
             each.searched = f" {' '.join(words)} "
         return sorted(listed, key=lambda each: (-each.mentions, each.member.name))

@@ -1,14 +1,15 @@
 """The hits of a query in the documents of a folder."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from typing import NamedTuple
 
+import numpy as np
 import regex
-from msgspec import Struct, structs
+from msgspec import Struct
+from numpy.typing import NDArray
 
 from corefmap.core.cast.cast import Cast
 from corefmap.core.cast.names import words_of
@@ -55,12 +56,21 @@ class ShownVersion:
         return self.document.texts[self.version.text]
 
     @cached_property
+    def stored_entities(self) -> list[EntityFacts]:
+        return self.version.entities()
+
+    @cached_property
+    def attribute_columns(self) -> dict[str, tuple[list[str], memoryview]]:
+        found = self.version.attributes().items()
+        return {name: (values, places.cast("i")) for name, (values, places) in found}
+
+    @cached_property
     def entities(self) -> list[EntityFacts]:
-        entities, cast = self.version.entities, self.cast
+        entities, cast = self.stored_entities, self.cast
         if cast is None:
             return entities
-        ids = cast.current_ids(each.cast for each in entities if each.cast)
-        return [structs.replace(e, **cast.notes(ids[e.cast])) if e.cast else e for e in entities]
+        ids = cast.current_ids([each.cast for each in entities if each.cast])
+        return [_as_member(each, ids[each.cast], cast) if each.cast else each for each in entities]
 
     @cached_property
     def chains(self) -> Sequence[int]:
@@ -75,8 +85,8 @@ class ShownVersion:
 
     def attributes(self, row: int) -> dict[str, str]:
         """Those of a mention and of its entity."""
-        own = 0 if row == NO_ROW else self.version.column(MentionColumn.ATTRIBUTES)[row]
-        return dict(self.entity(row).attributes + self.version.attributes[own])
+        columns = self.attribute_columns.items() if row != NO_ROW else ()
+        return {name: values[places[row]] for name, (values, places) in columns if places[row]}
 
     def title(self, row: int) -> str:
         """The entity's name, or else the words of its first mention."""
@@ -86,6 +96,11 @@ class ShownVersion:
 
     def words(self, span: Span) -> str:
         return " ".join(self.text.text[span[0] : span[1]].split())
+
+
+def _as_member(entity: EntityFacts, id: str, cast: Cast) -> EntityFacts:
+    name, type = (member.name, member.type) if (member := cast.member(id)) else ("", "")
+    return EntityFacts(name or entity.name, type or entity.type, id, entity.settled)
 
 
 class DocumentHits(NamedTuple):
@@ -132,7 +147,7 @@ class Search:
         self._matches_a_word = False
         with explaining_patterns():
             regex.compile(self._pattern)  # alone, so that an error names the place as it was typed
-            self._find = regex.compile(f"(?:{self._pattern}){ending}", flags).search
+            self._find = regex.compile(f"(?:{self._pattern}){ending}", flags).finditer
 
     def _members_called(self, name: str) -> set[str]:
         """By id, letter or whole name. With none, any name that has those words will do."""
@@ -145,65 +160,60 @@ class Search:
         return {each.id for each in namesakes if words_of(each.name) == self._entity_words}
 
     def _hits(self, shown: ShownVersion) -> Sequence[Hit]:
-        version, wanted = shown.version, self._wanted(shown)
+        version, of_mentions = shown.version, self.query.finds_mentions
         starts, ends = version.column(MentionColumn.START), version.column(MentionColumn.END)
-        if wanted is None:
-            return ()
         if not self._pattern:
-            rows = compress(range(len(starts)), map(wanted, range(len(starts))))
+            rows = np.flatnonzero(self._wanted(shown)).tolist()
             return [Hit(starts[row], ends[row], row) for row in rows]
         heads, around = version.column(MentionColumn.HEAD), version.column(MentionColumn.AROUND)
-        of_mentions, (begins, finishes), hits = self.query.finds_mentions, self._anchors, []
+        (begins, finishes), hits, holding = self._anchors, [], set()
         for start, end in self._matches(shown.text.text):
             row = bisect_right(starts, start) - 1
             while row != NO_ROW and ends[row] < end:
                 row = around[row]
             if not of_mentions:
-                hits.append(
-                    Hit(start, end, row if row != NO_ROW and start <= heads[row] < end else NO_ROW)
-                )
-            elif row != NO_ROW and wanted(row):
-                loose = (begins and starts[row] < start) or (finishes and end < ends[row])
-                if not loose:
-                    hits.append(Hit(starts[row], ends[row], row))
-        return sorted(set(hits), key=lambda hit: hit.row) if of_mentions else hits
+                headed = row != NO_ROW and start <= heads[row] < end
+                hits.append(Hit(start, end, row if headed else NO_ROW))
+            elif row != NO_ROW and not (
+                (begins and starts[row] < start) or (finishes and end < ends[row])
+            ):
+                holding.add(row)
+        if not holding:
+            return hits
+        wanted = self._wanted(shown).tolist()
+        return [Hit(starts[row], ends[row], row) for row in sorted(holding) if wanted[row]]
 
     def _matches(self, text: str) -> list[Span]:
+        """Without white space at their ends. It is faster to check a word's start afterwards."""
         spans, at = [], 0
         with explaining_patterns():
-            while at <= len(text) and (found := self._find(text, at, timeout=PATIENCE)):
-                start, end = found.span()
-                words = found[0].strip()
-                if not words or not (self.partial or _is_inside_word(text, start) is None):
-                    at = start + 1
-                    continue
-                start = text.index(words, start)
-                spans.append((start, start + len(words)))
-                at = end
+            while at >= 0:
+                matches, at = self._find(text, at, timeout=PATIENCE), -1
+                for found in matches:
+                    start, words = found.start(), found[0].strip()
+                    if not words:
+                        continue
+                    if not self.partial and text[start - 1] != " " and _is_inside_word(text, start):
+                        at = start + 1
+                        break
+                    start = text.index(words, start)
+                    spans.append((start, start + len(words)))
         self._matches_a_word |= bool(spans)
         return spans
 
-    def _wanted(self, shown: ShownVersion) -> Callable[[int], bool] | None:
-        """Tells of each mention whether it passes the filters. None if no mention does."""
-        query = self.query
-        if not (query.filters_entities or query.attributes):
-            return lambda row: True
-        passing = list(map(self._is_wanted, shown.entities))
-        if not any(passing):
-            return None
-        entities, chains = shown.version.column(MentionColumn.ENTITY), shown.chains
-        if not query.attributes:
-            return lambda row: passing[entities[row]] and chains[row] != NO_ROW
-        own, known = shown.version.column(MentionColumn.ATTRIBUTES), dict[tuple[int, int], bool]()
-
-        def has_attributes(row: int) -> bool:
-            if (key := (entities[row], own[row])) not in known:
-                values = shown.attributes(row)
-                fitting = (_fits(values.get(name, ""), asked) for name, asked in query.attributes)
-                known[key] = passing[key[0]] and all(fitting)
-            return known[key] and not (query.filters_entities and chains[row] == NO_ROW)
-
-        return has_attributes
+    def _wanted(self, shown: ShownVersion) -> NDArray[np.bool_]:
+        """For each mention, whether it passes the filters."""
+        chains = np.asarray(shown.chains)
+        wanted = np.ones(len(chains), np.bool_)
+        for name, asked in self.query.attributes:
+            values, places = shown.attribute_columns.get(name, ([""], None))
+            fitting = np.array([_fits(value, asked) for value in values])
+            wanted &= fitting[0 if places is None else np.asarray(places)]
+        if self.query.filters_entities and wanted.any():
+            passing = np.array(list(map(self._is_wanted, shown.entities)))
+            wanted &= passing[np.asarray(shown.version.column(MentionColumn.ENTITY))]
+            wanted &= chains != NO_ROW
+        return wanted
 
     def _is_wanted(self, entity: EntityFacts) -> bool:
         query = self.query

@@ -10,6 +10,7 @@ from corefmap.core.annotation import attributes, linking, marking
 from corefmap.core.annotation.attributes import Attribute
 from corefmap.core.cast.cast_file import Member
 from corefmap.core.cast.document_cast import DocumentCast
+from corefmap.core.document import Span
 from corefmap.core.document.messages import counted, quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal.fingerprint import signature
@@ -255,8 +256,13 @@ class ChangePlan:
             for hit in part.having(HitOutcome.IN_CAST)
         ]
 
+    def begun(self) -> int:
+        """In how many documents it would be the person's first work."""
+        return sum(not each.shown.version.label for each in self.in_journals())
+
     def in_journals(self) -> list[DocumentChange]:
-        return [p for p in self.documents if p.having(HitOutcome.CHANGED, HitOutcome.MARKED)]
+        written = HitOutcome.CHANGED, HitOutcome.MARKED
+        return [part for part in self.documents if any(each in part.outcomes for each in written)]
 
 
 def chains_to_merge(
@@ -265,7 +271,7 @@ def chains_to_merge(
     """A member's chains in those of one's own documents that have the other member too."""
     parts = []
     for shown in versions:
-        stored = {each.cast for each in shown.version.entities if each.cast} if shown.own else ()
+        stored = {each.cast for each in shown.stored_entities if each.cast} if shown.own else ()
         if shown.cast and {id, into.id} <= set(map(shown.cast.current_id, stored)):
             rows = (row for row, chain in enumerate(shown.chains) if chain == row)
             hits = [Hit(*shown.version.span(r), r) for r in rows if shown.entity(r).cast == id]
@@ -292,7 +298,7 @@ def apply_change(
         if begun or session.document.text != part.shown.text.text:
             raise CorefmapError(*CHANGED)
         with session.act(action.what, how="sweep", batch=action.batch) as annotation:
-            words = [((hit.start, hit.end),) for hit in hits if hit.row == NO_ROW]
+            words: list[tuple[Span, ...]] = [((h.start, h.end),) for h in hits if h.row == NO_ROW]
             known = dict.fromkeys(ids[hit.row] for hit in hits if hit.row != NO_ROW)
             if not known.keys() <= annotation.facts.mentions.keys():
                 raise CorefmapError(*CHANGED)

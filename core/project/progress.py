@@ -28,11 +28,13 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
     batches: tuple[str, ...] = ()  # the ids of the folder's actions that stand in the journal
     undoes: str = ""  # the one that an undo would take back
     redoes: str = ""
+    analysed: float = 1.0  # the share of a raw text in which mentions have been looked for
 
     @property
     def share(self) -> float:
         """Of the mentions, those that are settled. Marking a document finished settles none."""
-        return self.settled / self.mentions if self.mentions else float(self.finished)
+        share = self.settled / self.mentions if self.mentions else float(self.finished)
+        return share if self.finished else share * self.analysed
 
     @classmethod
     def of_source(cls, snapshot: Snapshot) -> "Progress":
@@ -48,6 +50,8 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
     @classmethod
     def of_journal(cls, loaded: LoadedJournal) -> "Progress":
         annotation, stamps = loaded.annotation, loaded.stamps
+        document = loaded.document
+        unread = loaded.takes_proposals and not document.fully_analysed
         done = [step.action for step in annotation.history.done]
         return cls(
             len(annotation.order),
@@ -61,6 +65,7 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
             _batches(done),
             "".join(_batches(done[-1:])),
             "".join(_batches(annotation.history.undone[-1:])),
+            document.analysed / len(document.text) if unread else 1.0,
         )
 
 

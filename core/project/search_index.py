@@ -35,7 +35,7 @@ from corefmap.core.project.searchable import (
 )
 from corefmap.core.project.source_cache import SourceCache
 
-_VERSION = 1
+_VERSION = 3
 _WHOLE = b""  # the key of the row about the whole folder
 _ROWS_AT_A_TIME = 100
 _JOURNAL_TEXT = 2  # the line of a journal that holds its text
@@ -49,6 +49,9 @@ class SearchableFile(Struct, frozen=True, array_like=True, gc=False):
     inputs: FileStates  # the source is the first
     documents: list[SearchableDocument] = []
     refusal: Refusal | None = None
+
+
+_decode_file = msgspec.msgpack.Decoder(SearchableFile).decode
 
 
 class _FolderRow(Struct, frozen=True):
@@ -91,22 +94,26 @@ class SearchIndex:
             index = FolderIndex(self.path, self._format, SourceCache(self._format))
             inputs = {relative(f, self.root): self._inputs(index, f, states) for f in index.files}
             due = [
-                (each, self._known.get(source))
+                (each, msgspec.msgpack.encode(self._known.get(source)))
                 for source, each in inputs.items()
                 if source not in self._known or self._known[source].inputs != each
             ]
             jobs = jobs if len(due) >= _WORTH_WORKERS else 1
             read = spread(partial(_read_file, index, self.root), due, jobs)
-            unsaved: dict[bytes, Struct] = {}
-            for done, file in enumerate(progress(read, "Indexing", len(due)) if due else (), 1):
+            unsaved: dict[bytes, bytes] = {}
+            for done, row in enumerate(progress(read, "Indexing", len(due)) if due else (), 1):
+                file = _decode_file(row)
                 source = next(iter(file.inputs))
-                unsaved[source] = self._known[source] = file
+                self._known[source], unsaved[source] = file, row
                 if len(unsaved) == _ROWS_AT_A_TIME:
                     self._save(unsaved)
                     unsaved = {}
                 yield done, len(due)
             folder = _FolderRow(states, list(inputs), [each.message for each in index.passed_over])
-            self._save(unsaved | {_WHOLE: folder}, self._known.keys() - inputs.keys())
+            self._save(
+                unsaved | {_WHOLE: msgspec.msgpack.encode(folder)},
+                self._known.keys() - inputs.keys(),
+            )
         self._known = {source: self._known[source] for source in folder.sources}
         self._folder, self.notices = folder, folder.notices
         self.files = list(self._known.values())
@@ -133,17 +140,17 @@ class SearchIndex:
         return inputs
 
     def _load(self) -> _FolderRow:
-        decode_file, folder = msgspec.msgpack.Decoder(SearchableFile).decode, _FolderRow()
+        folder = _FolderRow()
         if self._store.exists():
             with self._database() as database:
                 for key, row in database.execute("SELECT key, row FROM rows"):
                     if key == _WHOLE:
                         folder = msgspec.msgpack.decode(row, type=_FolderRow)
                     else:
-                        self._known[key] = decode_file(row)
+                        self._known[key] = _decode_file(row)
         return folder
 
-    def _save(self, rows: dict[bytes, Struct], gone: Iterable[bytes] = ()) -> None:
+    def _save(self, rows: dict[bytes, bytes], gone: Iterable[bytes] = ()) -> None:
         """It holds the texts, so only its owner can read it, and it goes when its folder has."""
         if not self._stored:
             return
@@ -156,8 +163,7 @@ class SearchIndex:
                     self._store.with_suffix(".of").symlink_to(self.path.resolve())
             with self._database() as database:
                 database.execute("CREATE TABLE IF NOT EXISTS rows (key BLOB PRIMARY KEY, row BLOB)")
-                encoded = ((key, msgspec.msgpack.encode(row)) for key, row in rows.items())
-                database.executemany("REPLACE INTO rows VALUES (?, ?)", encoded)
+                database.executemany("REPLACE INTO rows VALUES (?, ?)", rows.items())
                 database.executemany("DELETE FROM rows WHERE key = ?", ((key,) for key in gone))
 
     @contextmanager
@@ -180,10 +186,9 @@ def _remove_orphans(folder: Path) -> None:
             link.unlink(missing_ok=True)
 
 
-def _read_file(
-    index: FolderIndex, root: Path, due: tuple[FileStates, SearchableFile | None]
-) -> SearchableFile:
-    inputs, earlier = due
+def _read_file(index: FolderIndex, root: Path, due: tuple[FileStates, bytes]) -> bytes:
+    """A source's state and its earlier row come in, and its new row goes out, from any process."""
+    inputs, earlier = due[0], msgspec.msgpack.decode(due[1], type=SearchableFile | None)
     name = next(iter(inputs))
     path, documents = root / os.fsdecode(name), []
     unchanged = earlier.documents if earlier and earlier.inputs[name] == inputs[name] else []
@@ -198,8 +203,8 @@ def _read_file(
             )
             documents.append(reader.searchable())
     except (OSError, CorefmapError) as error:
-        return SearchableFile(inputs, [], _refusal(error, path, root))
-    return SearchableFile(inputs, documents)
+        return msgspec.msgpack.encode(SearchableFile(inputs, [], _refusal(error, path, root)))
+    return msgspec.msgpack.encode(SearchableFile(inputs, documents))
 
 
 def _first_lines(path: Path, sources: Sequence[Snapshot]) -> Iterator[int]:

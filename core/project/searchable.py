@@ -6,9 +6,10 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.cast.names import name_in
@@ -16,7 +17,8 @@ from corefmap.core.document import Document, Span
 from corefmap.core.document.heads import head_word
 from corefmap.core.formats.journal.fingerprint import Signature
 
-Attributes = tuple[tuple[str, str], ...]
+Attributes = dict[str, tuple[list[str], memoryview]]
+"""For each name its values, of which the first is "", and each mention's place among them."""
 NO_ROW = -1
 _NAMING = 12  # mentions from the start of a chain, in which a name is looked for
 # A line of a format with one token a line. It is no comment, and no range or part of tokens.
@@ -37,7 +39,6 @@ class MentionColumn(IntEnum):
     AROUND = 4  # the row of the smallest earlier mention that ends no sooner, or `NO_ROW`
     CHAIN = 5  # the row of its entity's first mention; `NO_ROW` if it is non-referring
     ENTITY = 6  # a place in `SearchableVersion.entities`
-    ATTRIBUTES = 7  # a place in `SearchableVersion.attributes`
 
 
 class EntityFacts(Struct, frozen=True, array_like=True, gc=False):
@@ -47,7 +48,6 @@ class EntityFacts(Struct, frozen=True, array_like=True, gc=False):
     type: str = ""
     cast: str = ""
     settled: bool = False
-    attributes: Attributes = ()
 
 
 class SearchableVersion(Struct, frozen=True, array_like=True, gc=False):
@@ -57,9 +57,10 @@ class SearchableVersion(Struct, frozen=True, array_like=True, gc=False):
     file: bytes  # from the folder
     signature: Signature
     text: int  # a place in `SearchableDocument.texts`
-    columns: bytes  # 32-bit numbers, one `MentionColumn` after another, each in text order
-    entities: list[EntityFacts]
-    attributes: list[Attributes]
+    columns: memoryview  # 32-bit numbers, one `MentionColumn` after another, each in text order
+    # A search looks at few versions' tables, so they are decoded only then.
+    entity_table: Raw
+    attribute_table: Raw
 
     @classmethod
     def of(
@@ -68,27 +69,31 @@ class SearchableVersion(Struct, frozen=True, array_like=True, gc=False):
         document, mentions = snapshot.document, snapshot.mentions
         rows = {mention.id: row for row, mention in enumerate(mentions)}
         chains, described = [NO_ROW] * len(mentions), [0] * len(mentions)
-        entities, attributes = {EntityFacts(): 0}, dict[Attributes, int]({(): 0})
+        entities = {EntityFacts(): 0}
         for entity in snapshot.entities:
             names = (name_in(document, mentions[rows[id]]) for id in entity.mentions[:_NAMING])
             name = entity.name or next(filter(None, names), "")
-            facts = EntityFacts(name, entity.type, entity.cast, entity.settled, entity.attributes)
+            facts = EntityFacts(name, entity.type, entity.cast, entity.settled)
             for id in entity.mentions:
                 chains[rows[id]] = rows[entity.mentions[0]]
                 described[rows[id]] = entities.setdefault(facts, len(entities))
-        own = (tuple(sorted(snapshot.attributes.get(each.id, {}).items())) for each in mentions)
         ends = [mention.end for mention in mentions]
         columns = array("i", [mention.start for mention in mentions])
         columns.extend(ends)
         columns.extend(head_word(document, mention)[0] for mention in mentions)
         for column in (rows, _around(ends), chains, described):
             columns.extend(column)
-        columns.extend(attributes.setdefault(each, len(attributes)) for each in own)
-        tables = columns.tobytes(), list(entities), list(attributes)
-        return cls(label, file, signature, text, *tables)
+        tables = map(Raw, map(msgpack.encode, (list(entities), _attributes(snapshot, rows))))
+        return cls(label, file, signature, text, memoryview(columns.tobytes()), *tables)
 
-    def column(self, column: MentionColumn) -> Sequence[int]:
-        numbers = memoryview(self.columns).cast("i")
+    def entities(self) -> list[EntityFacts]:
+        return msgpack.decode(self.entity_table, type=list[EntityFacts])
+
+    def attributes(self) -> Attributes:
+        return msgpack.decode(self.attribute_table, type=Attributes)
+
+    def column(self, column: MentionColumn) -> memoryview:
+        numbers = self.columns.cast("i")
         count = len(numbers) // len(MentionColumn)
         return numbers[column * count : (column + 1) * count]
 
@@ -133,9 +138,9 @@ class LinedText(Struct, frozen=True, array_like=True, gc=False):
         starts = array("i", (new[word] if word < len(new) else len(text) for word in words))
         return LinedText(text, starts.tobytes(), self.numbers)
 
-    def line_of(self, offset: int) -> int:
-        place = bisect_right(memoryview(self.starts).cast("i"), offset)
-        return memoryview(self.numbers).cast("i")[max(0, place - 1)]
+    def lines_of(self, offsets: Iterable[int]) -> list[int]:
+        starts, numbers = memoryview(self.starts).cast("i"), memoryview(self.numbers).cast("i")
+        return [numbers[max(0, bisect_right(starts, offset) - 1)] for offset in offsets]
 
 
 class SearchableDocument(Struct, frozen=True, array_like=True, gc=False):
@@ -153,6 +158,19 @@ class SearchableDocument(Struct, frozen=True, array_like=True, gc=False):
     works: list[int]  # everybody's present work
 
 
+def _attributes(snapshot: Snapshot, rows: dict[int, int]) -> Attributes:
+    """A mention has its entity's too."""
+    found: dict[str, tuple[dict[str, int], array[int]]] = {}
+    shared = ((id, e.attributes) for e in snapshot.entities if e.attributes for id in e.mentions)
+    for id, pairs in chain(shared, ((id, own.items()) for id, own in snapshot.attributes.items())):
+        for name, value in pairs:
+            if name not in found:
+                found[name] = {"": 0}, array("i", [0]) * len(rows)
+            values, places = found[name]
+            places[rows[id]] = values.setdefault(value, len(values))
+    return {name: (list(v), memoryview(p.tobytes())) for name, (v, p) in sorted(found.items())}
+
+
 def _around(ends: Sequence[int]) -> Iterable[int]:
     open_rows: list[int] = []
     for row, end in enumerate(ends):
@@ -163,4 +181,5 @@ def _around(ends: Sequence[int]) -> Iterable[int]:
 
 
 def relative(path: Path, folder: Path) -> bytes:
-    return os.fsencode(os.path.relpath(path, folder))
+    inside = str(path).removeprefix(f"{folder}{os.sep}")  # ten times as fast as the general way
+    return os.fsencode(os.path.relpath(path, folder) if inside == str(path) else inside)

@@ -33,7 +33,7 @@ from tests.terminal import COREFMAP, Terminal
 DOCUMENTS, MEMBERS, IN_A_DOCUMENT = 2500, 5000, 12
 OPENED = 1250  # the document that nobody has begun
 SEARCHES = (
-    ["Byron"],
+    ["Paris"],
     ["she|her"],
     [r"\w+ing"],
     ["", "--entity", "Z"],
@@ -119,7 +119,7 @@ def main(home):
     if not folder.exists():
         folder.mkdir(parents=True)
         fill(folder)
-        print("indexing:", grep(folder, environment, "Byron"))
+        print("indexing:", grep(folder, environment, "Paris"))
     for each in folder.glob(f"d{OPENED}.*jsonl"):
         each.unlink()
     path = folder / f"d{OPENED}.txt"
@@ -131,7 +131,7 @@ def main(home):
         keys(terminal, "completing a name", "emar\x7f\x7f\x7fan b\x1b")
         terminal.send("q")
         terminal.wait()
-    print("grep, after that work:", grep(folder, environment, "Byron"))
+    print("grep, after that work:", grep(folder, environment, "Paris"))
     for arguments in SEARCHES:
         print(f"grep {arguments}:", grep(folder, environment, *arguments))
     with Terminal(COREFMAP, folder, "--as", "ana", environment=environment) as terminal:

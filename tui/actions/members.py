@@ -20,9 +20,7 @@ def place_in_cast(state: DocumentState) -> None:
     own, name = cast.member_of(id), cast.name_of(id)
 
     def matching(query: str) -> list[Member]:
-        namesakes = cast.namesakes(name) if name and not query.strip() else []
-        found = {each.id: each for each in [*namesakes, *offers.matching(query)]}
-        return [each for each in found.values() if not own or each.id != own.id]
+        return [each for each in offers.matching(query) if not own or each.id != own.id]
 
     title = f"Who is {entities.quoted(session, row)} in the cast"
     title += f", if not {own.letter}?" if own else "?"

@@ -45,7 +45,7 @@ class CastTable(WaitingList):
         self.writer.require_writable()
         if self.item is None:
             raise CorefmapError("there is no member here", "annotate a name in a document")
-        return self.item.member  # type: ignore[no-any-return]
+        return self.item.member
 
     def version(self) -> object:
         return id(self.members), self.search.version, self.search.busy
@@ -78,7 +78,8 @@ class CastTable(WaitingList):
             self.empty = "No member yet. An entity enters the cast when you settle its name."
             if self.search.cast is None:
                 self.empty = "Only a project has a cast: corefmap init FOLDER makes one."
-        lines = [self._laid_out(Line("     name", "dim"), "type", "mentions", "documents", width)]
+        heads = self._laid_out(Line("   name", "dim"), "type", "mentions", "documents", width - 2)
+        lines = [Line("  ").extend(heads)]
         if self._outside and self.search.cast:
             key, entities = self.ui.keymap.label("cast.outside"), counted(self._outside, "entity")
             note = Line(f"  not in the cast: {entities} with a name; ", "dim")
@@ -121,7 +122,7 @@ class CastTable(WaitingList):
             for document in search.documents:
                 counts.add(search.versions(document, annotator))
                 yield None
-            rows.extend(counts.largest_first())
+            rows.extend(counts.largest_first(None if search.options.blind else search.cast))
 
         def done() -> None:
             self.members, self._outside = rows, counts.outside

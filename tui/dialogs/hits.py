@@ -46,7 +46,7 @@ _TAGS = {
     HitOutcome.IN_CAST: ("■ in cast", "same", "in the cast, so in all documents"),
     HitOutcome.LEFT_OUT: ("○ left out", "strong", "left out"),
     HitOutcome.ALREADY: ("· already", "dim", "so already"),
-    HitOutcome.UNFIT: ("· unfit", "dim", "that this does not apply to"),
+    HitOutcome.UNFIT: ("· skipped", "dim", "that this does not apply to"),
     HitOutcome.NOT_OWN: ("! not yours", "warning", "in other people's work"),
 }
 
@@ -115,7 +115,7 @@ class _HitList(WaitingList, Generic[_Part]):
         if self.item is None:
             return []
         shown, hit = self.hit(self.item)
-        entity, place = shown.entity(hit.row), f"line {shown.text.line_of(hit.start):,}"
+        entity, place = shown.entity(hit.row), f"line {shown.text.lines_of([hit.start])[0]:,}"
         about = [self._title(shown), place, shown.title(hit.row), entity.type]
         if hit.row == NO_ROW:
             about.append("no mention")
@@ -296,6 +296,8 @@ class ChangePreview(_HitList[DocumentChange]):
             parts += [Line(f"{plan.counts[outcome]:,} {words}", style)] * bool(
                 words and plan.counts[outcome]
             )
+        if begun := plan.begun():
+            parts.append(Line(f"begins your work on {counted(begun, 'document')}", "warning"))
         return [*flowed(parts, width, " · "), *super().header(width)]
 
     def submit(self) -> None:

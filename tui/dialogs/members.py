@@ -7,12 +7,16 @@ from corefmap.core.cast.cast_file import Member
 from corefmap.core.cast.names import words_of
 from corefmap.core.cast.offers import CastOffers, MemberOffer
 from corefmap.core.document.messages import quote
+from corefmap.core.session import entities
 from corefmap.tui.dialogs.entities import EntityPicker
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.line import Line
 from corefmap.tui.render.theme import chain_style
 from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.ui import UiState
+
+_LEADING = 5  # members that go before the other items
+_LOOKED_AT = 12  # entities of the document that may go before those
 
 
 def member_line(member: Member) -> Line:
@@ -38,8 +42,20 @@ class EntityOrMemberPicker(EntityPicker):
     def find(self) -> Sequence[Any]:
         offers = self.state.offers
         absent = offers.matching(self.query, absent=True) if offers else []
-        lettered = bool(absent) and absent[0].letter == self.query.strip()
-        return [*absent[:lettered], *super().find(), *absent[lettered:]]
+        own = list(super().find())
+        if not (absent and self.query.strip()):
+            return [*own, *absent]
+        if absent[0].letter == self.query.strip():
+            return [absent[0], *own, *absent[1:]]
+        # A member whose name is being typed goes before entities that only have those letters.
+        leading = [row for row in own[:_LOOKED_AT] if self._begins_a_word(row)]
+        rest = [*(row for row in own[:_LOOKED_AT] if row not in leading), *own[_LOOKED_AT:]]
+        return [*leading, *absent[:_LEADING], *rest, *absent[_LEADING:]]
+
+    def _begins_a_word(self, row: int) -> bool:
+        words = words_of(f"{entities.title(self.session, row)} {self.session.wording(row)}")
+        begun = (any(w.startswith(typed) for w in words) for typed in words_of(self.query))
+        return all(begun) or self.state.letters.of(row) == self.query.strip()
 
     def draw(self, item: int | Member, width: int) -> Line:
         if isinstance(item, int):
@@ -93,9 +109,11 @@ class MemberPicker(ListDialog):
         if self._new_name is None or not (name := typed or self._new_name):
             return found
         # Enter takes a member whose name was begun, and with nothing typed only a namesake.
-        leads = bool(typed) or any(words_of(each.name) == words_of(name) for each in found[:1])
-        place = min(len(found), 5 if typed else 1) * leads
-        return [*found[:place], Member("", name), *found[place:]]
+        leading = found[:_LEADING]
+        if not typed:
+            leading = [m for m in self._matching(name)[:1] if words_of(m.name) == words_of(name)]
+        first = {each.id for each in leading}
+        return [*leading, Member("", name), *(each for each in found if each.id not in first)]
 
     def draw(self, item: Member, width: int) -> Line:
         if not item.id:

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -82,6 +83,7 @@ def command(
     index = SearchIndex(path, format, stored=path.is_dir())
     for _ in index.update(cores(), with_progress):
         pass
+    gc.freeze()  # the collector would go through the whole index again and again
     versions, failures = _versions(index, search.query.annotator)
     results = with_hits(search.results(versions))
     if json:
@@ -89,7 +91,7 @@ def command(
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         for each in results:
-            sys.stdout.writelines(_lines(index, each, width, everybody, colour))
+            sys.stdout.write("".join(_lines(index, each, width, everybody, colour)))
     sys.stdout.flush()
     for notice in index.notices:
         warn(Problem(notice, path))
@@ -140,19 +142,23 @@ def _context(text: str, start: int, end: int, width: int) -> tuple[str, str]:
 def _lines(
     index: "SearchIndex", found: "DocumentHits", width: int, named: bool, colour: bool
 ) -> Iterator[str]:
+    from corefmap.core.project.searchable import NO_ROW
+
     shown = found.shown
     file, text = printable(str(index.root / os.fsdecode(shown.document.lines_in))), shown.text
     bold, dim, plain = (_BOLD, _DIM, _PLAIN) if colour else ("", "", "")
     by = f"by:{shown.version.label}" * (named and bool(shown.version.label))
-    for hit in found.hits:
+    for hit, line in zip(found.hits, text.lines_of(each.start for each in found.hits), strict=True):
         start, end, row = hit.start, hit.end, hit.row
         before, after = _context(text.text, start, end, width)
-        kind, attributes = shown.entity(row).type, shown.attributes(row).items()
-        about = shown.title(row), kind and f"type:{kind}", *map("=".join, attributes), by
-        said = printable(" ".join(filter(None, about)))
+        said = by
+        if row != NO_ROW:
+            kind, attributes = shown.entity(row).type, shown.attributes(row).items()
+            about = shown.title(row), kind and f"type:{kind}", *map("=".join, attributes), by
+            said = " ".join(filter(None, about))
         words = f"{printable(before)}{bold}[{printable(shown.words((start, end)))}]{plain}"
-        ending = f"\t{dim}{said}{plain}" if said else ""
-        yield f"{file}:{text.line_of(start)}: {words}{printable(after)}{ending}\n"
+        ending = f"\t{dim}{printable(said)}{plain}" if said else ""
+        yield f"{file}:{line}: {words}{printable(after)}{ending}\n"
 
 
 def _as_json(
@@ -163,13 +169,14 @@ def _as_json(
 
     shown = found.shown
     file = valid_text(str(index.root / os.fsdecode(shown.document.lines_in)))
-    for hit in found.hits:
+    lines = shown.text.lines_of(each.start for each in found.hits)
+    for hit, line in zip(found.hits, lines, strict=True):
         start, end, row = hit.start, hit.end, hit.row
         before, after = _context(shown.text.text, start, end, width)
         entity = shown.entity(row)
         yield {
             "file": file,
-            "line": shown.text.line_of(start),
+            "line": line,
             "document": shown.document.name,
             "annotator": shown.version.label,
             "span": (start, end),
