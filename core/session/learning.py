@@ -183,11 +183,12 @@ class Learning:
             self._unread.append((part, start))
         elif not (pending := examples_in(self._session, self._spans, part, sentence)):
             self.learner.forget(key)
-        elif pending.digest != self.learner.digest(key):
+        elif (known := self.learner.digest(key)) is None:
             if examples := pending.make():
                 self.learner.learn(key, pending.digest, examples)
-            else:
-                self.learner.forget(key)
+        elif known != pending.digest:  # forgetting and learning anew are a step each
+            self.learner.forget(key)
+            self._pending[part, start] = None
 
     def _publish(self, shown_end: int, revises: bool) -> bool:
         """Bring all that comes after the sentence of the cursor into line with the layer."""

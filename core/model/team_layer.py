@@ -1,1 +1,0 @@
-from corefmap.core.model.layer import LearnedLayer as TeamLayer  # noqa: F401
