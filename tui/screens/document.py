@@ -146,7 +146,13 @@ class DocumentScreen(BaseScreen):
         return status_line(self.state, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        panes = Painters(self.text_panes, self.reading_panes, self.matrix.paint, self.map.paint)
+        panes = Painters(
+            self.text_panes,
+            self.reading_panes,
+            self.matrix.paint,
+            self.map.paint,
+            not self.matrix.scans,
+        )
         return arrange(self.state, panes, width, height)
 
     def text_panes(self, width: int, height: int) -> list[Line]:
