@@ -24,7 +24,7 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.fingerprint import file_digest
-from corefmap.core.formats.journal.lines import Compared, valid_text
+from corefmap.core.formats.journal.lines import Compared, is_adjudication, valid_text
 from corefmap.core.formats.journal.replay import LoadedJournal, load
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.losses import without_mentions
@@ -147,10 +147,10 @@ class ChangeFinder:
         else:
             versions = document.versions if document else {}
             # One whose header says what it is, but that has no record, is a copy made on purpose.
-            decided = any(stamp.how == "adjudication" for stamp in loaded.stamps)
-            if len(versions) < 2 and decided and loaded.header.adjudicated is None:
+            if len(versions) < 2 and loaded.header.adjudicated is None:
                 versions = self._nearby.of(loaded)
-                self._unchecked += [loaded.path.name] * (not versions)
+                decided = any(stamp.how == "adjudication" for stamp in loaded.stamps)
+                self._unchecked += [loaded.path.name] * (decided and not versions)
             names, joined = _changed_since_start(loaded, versions), []
         if not names:
             return ""
@@ -247,10 +247,31 @@ def _changed_since_start(loaded: LoadedJournal, versions: dict[str, JournalVersi
     later = [name for name, version in versions.items() if version.last_edit > began]
     with suppress(OSError, CorefmapError):
         if later:
+            is_known = is_adjudication(loaded.header, loaded.stamps, lambda: loaded.import_line)
+            if not (is_known or _began_as_all_had_it(loaded, versions, began)):
+                return []
             works = {name: AnnotatorWork.of_journal(v.load()) for name, v in versions.items()}
             if not _would_change(loaded, _opinions_on_same_text(loaded, works)):
                 return []
     return later
+
+
+def _began_as_all_had_it(
+    loaded: LoadedJournal, versions: dict[str, JournalVersion], began: str
+) -> bool:
+    """In format 1, only this tells an adjudication without a dispute from any converted file."""
+    then = {}
+    for name, version in versions.items():
+        own = version.load()
+        while (done := own.annotation.history.done) and done[-1].action.stamp.at > began:
+            own.annotation.undo()
+        if done:
+            then[name] = own.snapshot()
+    if len(then) < 2 or loaded.import_line is None:
+        return False
+    given = loaded.import_line.snapshot(loaded.document)
+    ground = common_ground(Opinions({"": given, **then}, base=loaded.document))
+    return all(entity.settled for entity in ground.entities)
 
 
 def _opinions_on_same_text(loaded: LoadedJournal, works: SharedDocument) -> Opinions:

@@ -11,6 +11,7 @@ from corefmap.core.formats.export import conflicts
 from corefmap.core.formats.journal.branches import shell_word
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
+from corefmap.core.project.adjudication import usual_folder
 from corefmap.core.project.assignment_file import assignment_key, stored_assignment
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument, SourceChanged
@@ -88,7 +89,8 @@ class ReleaseSelection:
         result = AnnotatorWork.of_journal(loaded)
         works = {name: _work(document, each) for name, each in document.versions.items()}
         if left := sum(not entity.settled for entity in result.snapshot.entities):
-            raise _Unready(f"it has {counted(left, 'open dispute')}; {self._adjudicate}")
+            remedy = self._adjudicate(version.path)
+            raise _Unready(f"it has {counted(left, 'open dispute')}; {remedy}")
         if outdated := not self.annotator and self._changes.outdated(loaded, document):
             raise _Unready(outdated)
         needed = len(_assigned(document)) or _overlap(document)
@@ -115,15 +117,17 @@ class ReleaseSelection:
             has = "has" if len(waiting) == 1 else "have"
             raise _Unready(f"{_and(waiting)} {has} not finished it")
         if len(works) > 1:
-            raise _Unready(f"{_and([*works])} have annotated it; {self._adjudicate}")
+            raise _Unready(f"{_and([*works])} have annotated it; {self._adjudicate()}")
         return _finished(document, works)
 
-    @property
-    def _adjudicate(self) -> str:
-        folder, inside = self.index.path, ""
-        if not project_of(folder).root:
-            inside = f" --out {shell_word(self.index.root / 'adjudicated')}"
-        return f"run corefmap adjudicate {shell_word(folder)}{inside}"
+    def _adjudicate(self, begun: Path | None = None) -> str:
+        """The command that goes on in a journal, or that begins one where a release finds it."""
+        folder = self.index.path
+        usual = usual_folder([folder])
+        inside = usual if project_of(folder).root else self.index.root / usual.name
+        out = begun.parent if begun else inside
+        option = f" --out {shell_word(out)}" * (out.resolve() != usual.resolve())
+        return f"run corefmap adjudicate {shell_word(folder)}{option}"
 
 
 def _work(document: IndexedDocument, version: JournalVersion) -> AnnotatorWork:
