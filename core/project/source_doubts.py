@@ -22,8 +22,9 @@ from corefmap.core.resolvers.model_choice import fingerprint
 from corefmap.core.resolvers.resolving import analyser_for
 from corefmap.core.session import Session
 from corefmap.core.session.citation import Citations
-from corefmap.core.session.doubt import DOUBT_KINDS, Doubt, better_choice, one_a_mention
+from corefmap.core.session.doubt import DOUBT_KINDS, Doubt, better_choice, one_a_mention, rows_of
 from corefmap.core.session.doubt_search import AnnotationState, DoubtSearch
+from corefmap.core.session.row_scan import along_chain
 
 _CACHE = ResultCache("doubts", list[DocumentDoubts])
 _LEAST_KEPT = 100  # doubts of a document, so that most values of `top` share one cache
@@ -107,9 +108,12 @@ def read_by_the_model(
 
 def _cited(session: Session, citations: Citations, doubt: Doubt) -> CitedDoubt:
     other = (doubt.better,) if doubt.better else doubt.antecedent
+    row = rows_of(session, doubt)[0] if doubt.kind == "link" else None
+    earlier = None if row is None else along_chain(session, row, -1)
     return CitedDoubt(
         doubt,
         citations.of(Mention(0, doubt.spans)),
         better_choice(session, doubt),
         citations.of(Mention(0, other)) if other else None,
+        None if earlier is None else citations.of(session.annotation.order.mentions[earlier]),
     )

@@ -18,6 +18,7 @@ from corefmap.core.session.session import Session
 DoubtKind = Literal["link", "span", "extra", "missing"]
 DOUBT_KINDS: tuple[DoubtKind, ...] = get_args(DoubtKind)
 WORTH_A_LOOK = 0.9  # the confidence under which the app lists a doubt
+_NAMING = 12  # mentions of a chain among which its name is looked for
 
 
 class Doubt(Struct, frozen=True, omit_defaults=True):
@@ -93,7 +94,7 @@ def better_choice(session: Session, doubt: Doubt, sure: bool = False) -> str:
     said += f"{refer} to {entity}" if entity else f"{be} a new entity"
     if rows.chain[row] == row:
         return said
-    return f"{said}, not {'to ' * bool(entity)}{entities.quoted(session, row)}"
+    return f"{said}, not {'to ' * bool(entity)}{_present_entity(session, row)}"
 
 
 def statement(session: Session, doubt: Doubt, sure: bool = False) -> str:
@@ -127,6 +128,15 @@ def dismiss(session: Session, doubt: Doubt, batch: str = "") -> None:
             settle_in_place(annotation, session.id(row))
 
 
+def move(session: Session, row: int, entity: int) -> None:
+    """Give a doubted mention an entity that a person chose. Its link is not doubted again."""
+    mention = session.annotation.order.mentions[row]
+    what = f"{session.quoted(row)} is {entities.quoted(session, entity)}"
+    with session.act(what, row) as annotation:
+        _link(annotation, mention.id, session.id(entity), False)
+        annotation.edit(Dismiss(*Doubt("link", mention.spans, 1).key, True))
+
+
 def take_out(session: Session, row: int) -> None:
     """Make a mention an entity of its own, also if it is the first of its chain."""
     with session.act(f"{session.quoted(row)} is an entity of its own", row) as annotation:
@@ -149,6 +159,15 @@ def _link(annotation: Annotation, id: int, entity: int | None, with_later: bool)
     settle_in_place(annotation, id)
 
 
+def _present_entity(session: Session, row: int) -> str:
+    """It is never called after the very mention that may not belong to it."""
+    title = entities.title(session, row)
+    if title == session.wording(row):
+        members = session.annotation.rows.members(row)
+        title = entities.best_wording(session, members[members < row][:_NAMING].tolist())
+    return quote(title)
+
+
 def _quoted(session: Session, doubt: Doubt) -> str:
     return quote(session.document.wording(Mention(0, doubt.spans)))
 
@@ -158,10 +177,8 @@ def _other_words(session: Session, spans: Spans, better: Span) -> str:
     text, (start, end) = session.document.text, spans[0]
     if better[1] - better[0] <= 32:
         return f"as {quote(on_one_line(text[slice(*better)]))}"
-    edges = (better[0], start), (end, better[1])
-    changes = [
-        ("with " if a < b else "without ") + quote(on_one_line(text[min(a, b) : max(a, b)].strip()))
-        for a, b in edges
-        if a != b
-    ]
-    return " and ".join(changes)
+    changes = []
+    for side, a, b in (("start", better[0], start), ("end", end, better[1])):
+        if words := on_one_line(text[min(a, b) : max(a, b)]).strip():
+            changes.append(f"{'with' if a < b else 'without'} {quote(words)} at its {side}")
+    return ", and ".join(changes)

@@ -75,8 +75,11 @@ class LinkDoubts:
             if own > _UNDOUBTED or rival.confidence < _LEAST_RIVAL:
                 options.append(OtherEntity(odds, rival, place == 0 and len(members) > 1))
                 continue
-            for with_later, gain in self._gains(row, members[place + 1 :], self._target(rival)):
-                gain += _WITH_LATER_MENTIONS * with_later
+            later = members[place + 1 :]
+            for with_later, gain in self._gains(row, later, self._target(rival)):
+                if with_later:  # a chain seldom changes to another known entity for good
+                    changes = place > 0 and rival.antecedent is not None
+                    gain += _WITH_LATER_MENTIONS - changes * math.log(len(later))
                 options.append(OtherEntity(odds + gain, rival, with_later))
         best = max(options, key=lambda option: option.odds, default=None)
         return best and best._replace(odds=_SLOPE * best.odds + _INTERCEPT)

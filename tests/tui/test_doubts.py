@@ -31,6 +31,13 @@ async def test_one_key_makes_the_better_choice_and_undo_brings_the_doubt_back(tm
         assert (person.current, "[he] may" in person.display) == ("he", True)
 
 
+async def test_a_mention_that_is_given_a_third_entity_is_not_doubted_again(tmp_path):
+    async with reviewed(write(tmp_path, WRONG_LINK), keys="A") as person:
+        await person.press("e B e r g enter")
+        assert ["Bergen", "he", "Bergen"] in person.chains
+        assert "[he] may" not in person.display
+
+
 async def test_a_doubt_that_was_dismissed_stays_away_in_the_next_sitting(tmp_path):
     path = write(tmp_path, MISSING)
     async with reviewed(path, keys="A") as person:
@@ -86,7 +93,8 @@ async def test_the_pass_by_chain_ends_with_the_mentions_that_are_alone(tmp_path)
         assert "that was the last chain" in person.lines[-1]
 
 
-async def test_a_folders_doubts_are_mended_undone_and_visited_from_one_list(tmp_path):
+async def test_a_folders_doubts_are_mended_undone_and_visited_from_one_list(tmp_path, monkeypatch):
+    monkeypatch.setattr("corefmap.tui.dialogs.doubts._READING_TIME", 0)
     write(tmp_path, WRONG_LINK, "a"), write(tmp_path, MISSING, "b")
     async with opened(tmp_path, keys="A") as person:
         assert "[him] may be a mention" in person.display and "[he] may refer" in person.display

@@ -10,6 +10,7 @@ from corefmap.tui.actions.document import redo, undo
 from corefmap.tui.actions.entities import merge
 from corefmap.tui.commands import NotReady, command, context
 from corefmap.tui.dialogs.doubts import ChainPass, DoubtDialog, OrderDialog
+from corefmap.tui.dialogs.entities import EntityPicker
 from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.doubts import DoubtState
 
@@ -40,6 +41,19 @@ def mend(state: DocumentState, dialog: DoubtDialog) -> None:
 def dismiss(state: DocumentState, dialog: DoubtDialog) -> None:
     decisions.dismiss(state.session, _highlighted(dialog))
     _say_done(state)
+
+
+@command("doubts.move", "e", "neither: pick the mention's entity yourself", hint="other entity")
+def move(state: DocumentState, dialog: DoubtDialog) -> None:
+    if not dialog.shown() or dialog.item.kind == "missing":
+        key = state.ui.keymap.label("doubts.mend")
+        raise CorefmapError("there is no mention here to move", f"{key} marks missing words")
+
+    def to_entity(entity: int) -> None:
+        decisions.move(state.session, state.row, entity)
+        _say_done(state)
+
+    EntityPicker(state, f"Who is {state.session.quoted(state.row)}?", to_entity).open()
 
 
 def _highlighted(dialog: DoubtDialog) -> decisions.Doubt:

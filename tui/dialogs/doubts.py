@@ -1,5 +1,6 @@
 """The lists in which a reviewer settles things: by doubt, and by chain."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,12 +20,16 @@ from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.doubts import DoubtState
 from corefmap.tui.state.ui import UiState
 
+_READING_TIME = 0.7  # seconds
+_ROOMY = 90  # columns from which a doubt's line names its kind
 _WIDE = 120  # columns from which a chain's line also says what is doubted
 
 
 def doubt_line(doubt: Doubt, words: str, style: StyleName, choice: str, width: int) -> Line:
     """The mention gives way, so that the better choice can be read."""
-    line = Line(f"{doubt.strength:>3} ", "warning").add(f"{doubt.kind:<8}", "dim")
+    line = Line(f"{doubt.strength:>3} ", "warning").add(
+        f"{doubt.kind:<8}" * (width >= _ROOMY), "dim"
+    )
     room = max(12, min(40, width - len(line) - len(choice) - len("[] ")))
     line.add("[", style).extend(Line(words, style).clip(room)).add("]", style).add(f" {choice}")
     fits = len(line) + len(doubt.reason) + 2 <= width
@@ -58,6 +63,7 @@ class DecisionList(ShownList):
         super().__init__(ui)
         self._decided: list[object] = []
         self._undone: object = None
+        self._displaced = -_READING_TIME  # when the search last put another doubt first
 
     def place_of(self, item: Any) -> object:
         """What an item is known by, though it is found again."""
@@ -79,6 +85,8 @@ class DecisionList(ShownList):
         """The highlighted item, once it has been on the screen."""
         if not self.shown():
             raise CorefmapError("there is no doubt to decide", "close the list")
+        if time.monotonic() < self._displaced + _READING_TIME:
+            raise CorefmapError("a stronger doubt has just come first", "read it, and press again")
         self._decided.append(self.place_of(self.item))
         return self.item
 
@@ -88,11 +96,15 @@ class DecisionList(ShownList):
     def sync(self) -> None:
         if self._version == self.version():
             return
+        # At the top it stays with the strongest doubt, whichever that is so far.
+        first = self.place_of(self.items[0]) if len(self.items) else None
         before = self.place_of(self.item) if self.index else None
         self.items, self._version = self.find(), self.version()
         places = {self.place_of(item): index for index, item in enumerate(self.items)}
         if self._undone in places:
             before, self._undone = self._undone, None
+        if before is None and places.get(first, 0) > 0:
+            self._displaced = time.monotonic()
         self.index = places.get(before, self.index)
         self.move(0)
 

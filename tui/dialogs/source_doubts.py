@@ -47,11 +47,14 @@ class FolderDoubtDialog(DecisionList):
         lines = [where.add(f", sentence {cited.citation.sentence}", "dim")]
         lines += _paragraph(cited.citation, width)
         lines += [Line()] * (1 + _CONTEXT_LINES - len(lines))
-        other = Line()
-        if cited.other and cited.doubt.kind != "span":
-            text, span = _joined(cited.other)
-            other.add("↑ ", "faint").extend(in_context(text, span, "partner", width - 2))
-        return [*lines, other, Line("┄" * width, "faint")]
+        others = [
+            Line(f"{name:<8}", "dim").extend(
+                in_context(*_joined(citation), "strong", width - 8, 0.25)
+            )
+            for name, citation in (("now", cited.present), ("better", cited.other))
+            if citation
+        ]
+        return [*lines, *others, *[Line()] * (2 - len(others)), Line("┄" * width, "faint")]
 
     def draw(self, item: EntryDoubt, width: int) -> Line:
         entry, cited = item
