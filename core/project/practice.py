@@ -16,7 +16,7 @@ from corefmap.core.formats.losses import without_proposals
 from corefmap.core.project.carrying import set_aside
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
-from corefmap.core.project.project_file import project_root
+from corefmap.core.project.project_file import project_of, project_root
 from corefmap.core.project.project_options import options_at
 from corefmap.core.project.resuming import resume
 from corefmap.core.project.team import AnnotatorWork
@@ -91,6 +91,8 @@ def _gold(document: IndexedDocument, annotator: str) -> Snapshot | None:
         snapshot = version.load().snapshot()
         return snapshot if all(entity.settled for entity in snapshot.entities) else None
     if others := [each for each in document.versions.values() if each.annotator != annotator]:
+        if project_of(document.source).team.overlap > 1:  # somebody has yet to do it unaided
+            return None
         works = [AnnotatorWork.of_journal(e.load()) for e in others if document.is_current(e)]
         finished = [work.snapshot for work in works if work.finished]
         return without_proposals(finished[0]) if len(finished) == len(others) == 1 else None

@@ -78,7 +78,7 @@ def _describe_member(file: Path, id: str) -> str:
     cast = cast_of(file)
     if not (cast and (member := cast.member(id))):
         return id
-    documents = {document for document, _ in cast.usage(id).places}
+    documents = cast.usage(id).documents
     first = min(documents, default="no document")
     more = f" and {len(documents) - 1:,} more" * (len(documents) > 1)
     return f"{member.letter}, in {first}{more}"

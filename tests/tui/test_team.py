@@ -1,11 +1,14 @@
 """A team's project in the app: assigned documents, a corrected text, and a training round."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from corefmap.core import formats
+from corefmap.core.annotation import linking
 from corefmap.core.project import opening
+from corefmap.core.session import SessionOptions
 from corefmap.tui.cli.commands import open as open_command
 from corefmap.tui.cli.commands import practice
 from tests.cli.test_release import document
@@ -83,3 +86,22 @@ async def test_a_training_round_ends_in_the_differences_and_is_not_team_work(
         assert "you have finished this round" in person.display
     async with showing(started("practice", path, "--as", "cy", "--blind", "--again")) as person:
         assert not person.session.annotation.facts.finished
+
+
+def test_a_teammates_work_is_no_gold_version_while_it_awaits_a_second_opinion(tmp_path, corefmap):
+    (tmp_path / "corefmap.toml").write_text(f"{TEAM}overlap = 2")
+    document(tmp_path, "mill", ana="aeamm")
+    assert "no gold version" in corefmap("practice", tmp_path, "--as", "bo").err
+
+
+def test_cast_members_of_one_name_are_told_apart_by_their_documents(tmp_path, corefmap):
+    (tmp_path / "corefmap.toml").write_text(TEAM)
+    source = document(tmp_path, "mill", ana="aeamm", bo="aeamm")
+    for name, member in ("ana", "c1"), ("bo", "c2"):
+        session = opening.open_session(source, SessionOptions(name))
+        with session.act("enter") as annotation:
+            linking.set_entity_note(annotation, 3, "cast", member)
+            linking.set_entity_note(annotation, 3, "name", "Mill")
+        session.close()
+    printed = corefmap("agree", tmp_path).out
+    assert len(set(re.findall(r"cast member (\w+), in mill.txt", printed))) == 2

@@ -32,7 +32,8 @@ class AssignmentState:
         """Never for somebody outside the team, nor for a document that the person has begun."""
         if not (self._name and self.documents) or self._name in self.people(entry):
             return False
-        return not (entry.opens and self._folder.own(entry).progress.edited)
+        own = self._folder.own(entry)
+        return not (entry.opens and (own.progress.edited or own.error))
 
     def own_count(self) -> int | None:
         """None if no documents are assigned to this person."""
