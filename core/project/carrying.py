@@ -55,6 +55,10 @@ def carry(document: IndexedDocument, path: Path) -> tuple[CarryReport, Path]:
             file = locks.enter_context(writer.create(draft, content, like))
             _leave_with_owner(file, like, path)
             os.fsync(file.fileno())
+        if not os.path.samestat(like, path.stat()):  # two who may only read it can lock it at once
+            for draft in drafts:
+                draft.unlink()
+            raise writer.JournalInUse(path)
         kept_as = set_aside(path)
         drafts[0].replace(path)
     for copy in copies:
@@ -88,7 +92,8 @@ def _leave_with_owner(file: BinaryIO, like: os.stat_result, path: Path) -> None:
         if (made := os.fstat(descriptor)).st_uid != like.st_uid:
             if made.st_mode & stat.S_IROTH:
                 os.fchown(descriptor, -1, team)
-            os.fchmod(descriptor, stat.S_IMODE(made.st_mode) | stat.S_IRGRP | stat.S_IWGRP)
+            if made.st_mode & stat.S_IRGRP and os.fstat(descriptor).st_gid == team:
+                os.fchmod(descriptor, stat.S_IMODE(made.st_mode) | stat.S_IWGRP)
 
 
 def text_change(document: IndexedDocument, version: JournalVersion) -> SourceChange:
