@@ -46,6 +46,14 @@ async def test_the_list_filters_by_kind():
         assert person.current == "a loaf"
 
 
+async def test_both_texts_show_the_current_mention_and_matching_entities_share_a_letter():
+    async with compared(RESPONSE) as person:
+        await person.press("enter")
+        assert person.styled("cursor").count("[him]") == 2
+        assert person.display.count("[She]A") == 2
+        assert "[him]A!" in person.display and "[him]B!" in person.display
+
+
 async def test_nothing_can_be_changed():
     async with compared(RESPONSE) as person:
         before = person.chains

@@ -16,6 +16,7 @@ from corefmap.tui.state.diff import DiffState
 from corefmap.tui.state.document import PANES
 from corefmap.tui.state.ui import UiState
 
+_SIDE_BY_SIDE = 56  # columns that two texts need
 _LEAST_FOR_BOTH = 10  # rows in which the texts and the explanation fit one above the other
 _TITLES = dict(zip(SIDES, ("Key", "Response"), strict=True))
 # Of the panes' own commands, the footer offers only these: most others would edit.
@@ -49,7 +50,6 @@ class DiffScreen(DocumentScreen):
             id for id, each in all_commands().items() if each.context in (*PANES, "document")
         }
         self.switched_off |= in_panes - _OFFERED
-        self.state.sync()
 
     def turn_to(self, step: int) -> "DiffState":
         """Show the document that lies so many places ahead, or back if `step` is negative."""
@@ -91,5 +91,8 @@ class DiffScreen(DocumentScreen):
         return [*self.text_panes(width, height - lower), *difference_pane(self.state, width, lower)]
 
     def text_panes(self, width: int, height: int) -> list[Line]:
+        if width < _SIDE_BY_SIDE:
+            return self.text.paint(width, height)
+        self.state.lead_key()
         left = width // 2
         return beside(self._key_text.paint(left, height), self.text.paint(width - left, height))

@@ -88,8 +88,8 @@ class DiffState(DocumentState):
         others = range(self.index + step, len(self.diffs) if step > 0 else -1, step)
         return next((index for index in others if self.diffs[index].errors), None)
 
-    def sync(self) -> None:
-        super().sync()
+    def lead_key(self) -> None:
+        """Put the key's cursor where the response's is."""
         key, position = self.key, self.cursor.position
         if self.focus == "text":  # each side shows its own antecedent
             position = replace(position, partner=None)
