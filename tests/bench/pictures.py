@@ -10,6 +10,7 @@ import argparse
 import asyncio
 import os
 import shutil
+import subprocess
 import tempfile
 from contextlib import chdir
 from functools import cache
@@ -18,8 +19,13 @@ from unittest.mock import patch
 
 from PIL import Image, ImageDraw, ImageFont
 
+from corefmap.core import formats
+from corefmap.core.evaluation.diff import diff
+from corefmap.core.parallel import COMMAND
+from corefmap.core.session import SessionOptions
 from corefmap.tui.cli.commands import adjudicate
 from corefmap.tui.render.theme import Theme
+from corefmap.tui.screens.diff import DiffScreen
 from tests.tui.driving import opened, showing
 
 ROOT = Path(__file__).parents[2]
@@ -137,6 +143,24 @@ async def map_sweep():
         picture(person, "sweep")
 
 
+async def reviewing():
+    system = Path("system.conllu")
+    subprocess.run([*COMMAND, "resolve", "lighthouse.txt", system], check=True)
+    async with opened(system, (100, 30)) as person:
+        await person.press("b 2")
+        picture(person, "by-chain")
+        await person.press("escape A")
+        picture(person, "doubts")
+        await person.press("escape")
+        person.screen.state.cursor.go(person.mentions.index("The young man"))
+        await person.press("S M J o n a s enter")
+        assert any({"Jonas", "The young man"} <= set(chain) for chain in person.chains)
+        corrected = person.session.snapshot()
+    screen = DiffScreen([diff(corrected, formats.read(system)[0])], SessionOptions())
+    async with showing(screen, (100, 30)) as person:
+        picture(person, "diff")
+
+
 async def team():
     Path("texts").mkdir()
     for name in TEXTS:
@@ -156,7 +180,7 @@ async def team():
 
 SCENES = {
     each.__name__: each
-    for each in (screenshot, first_document, mentions, matrix, conflict, map_sweep, team)
+    for each in (screenshot, first_document, mentions, matrix, conflict, map_sweep, reviewing, team)
 }
 
 
