@@ -127,6 +127,12 @@ class EntityLetters:
         self._pool_version: object = ()
         self._pool = LetterPool()
 
+    @property
+    def version(self) -> object:
+        """Changes with each edit, and whenever a mention's letter does."""
+        self.sync()
+        return self._version, self._foreseen
+
     def letter(self, row: int) -> Letter | None:
         self.sync()
         id, chains = self._session.id(row), self._annotation.chains
@@ -142,8 +148,6 @@ class EntityLetters:
     def colour(self, row: int) -> int | None:
         letter = self.letter(row)
         return letter.colour if letter else None
-
-    number = colour
 
     def row_of(self, text: str) -> int | None:
         """The first mention of the entity with a letter, in either case."""

@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
+from corefmap.core.formats import journal
 from corefmap.core.session.letters import COLOURS
 from corefmap.tui.config import Config
 from corefmap.tui.render.theme import Theme, chain_style, theme_names
 from tests.tui.driving import opened
-from tests.tui.texts import write
+from tests.tui.texts import snapshot, write
 
 STORY = (
     "[Ada Lind]1 met [Tom Reed]2 . [She]1 smiled . "
@@ -40,13 +43,13 @@ async def test_a_mention_that_was_left_open_keeps_its_brackets(tmp_path):
 
 
 async def test_all_brackets_and_the_full_screen_are_remembered(tmp_path):
-    async with opened(write(tmp_path, STORY), keys="Z F"):
+    async with opened(write(tmp_path, STORY), keys="Z F", blind=True):
         pass
-    async with opened(write(tmp_path, STORY, "other")) as person:
+    async with opened(write(tmp_path, STORY, "other"), blind=True) as person:
         assert "[She]A smiled" in text_of(person) and "‹the town›" in text_of(person)
         assert "Matrix" not in person.display
         await person.press("Z F")
-    async with opened(write(tmp_path, STORY, "third")) as person:
+    async with opened(write(tmp_path, STORY, "third"), blind=True) as person:
         assert "Sheᵃ smiled" in text_of(person) and "Matrix" in person.display
 
 
@@ -69,6 +72,13 @@ async def test_the_sentence_and_some_text_to_come_are_always_in_view(tmp_path, s
         for n in range(39):
             assert f"last{n} . Guest{n + 1}" in text_of(person)
             await person.press("n n")
+
+
+async def test_two_entities_of_one_colour_are_told_apart_where_they_meet(tmp_path):
+    story = replace(snapshot(STORY), letters={"A": (0, 3), "T": (1, 3)})
+    (tmp_path / "story.coref.jsonl").write_bytes(journal.dumps(story))
+    async with opened(tmp_path / "story.coref.jsonl", blind=True) as person:
+        assert person.styled("twin") == ["Tom Reed"]
 
 
 async def test_a_label_hides_no_letter_of_the_text(tmp_path):

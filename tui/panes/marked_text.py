@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from corefmap.core.document import Span
+from corefmap.core.session.letters import Letter
 from corefmap.tui.panes.wrapping import WrappedLine
 from corefmap.tui.render.line import Line, StyleName
 
@@ -23,6 +24,7 @@ class MentionStyle(NamedTuple):
     warning: str = ""  # signs after the label
     highlight: str = ""  # a role laid over it, and over all that it holds
     shaded: bool = False  # its background is a step further from the page's than that around it
+    letter: Letter | None = None  # of the entity that it is drawn as
     key: str = ""  # that leads to it; it stands in place of the opening bracket
 
 

@@ -13,7 +13,7 @@ from corefmap.core.session.prompts import GuessPrompt
 from corefmap.tui.panes.guess_legend import guess_legend
 from corefmap.tui.panes.jump import WordJump
 from corefmap.tui.panes.marked_text import MentionStyle, Overlay, marked, run_on
-from corefmap.tui.panes.mention_styles import MentionStyles
+from corefmap.tui.panes.mention_styles import MentionStyles, told_apart
 from corefmap.tui.panes.speaker_names import speaker_names
 from corefmap.tui.panes.wrapping import LineWrapper, Position, WrappedLine
 from corefmap.tui.render.box import MARGIN, boxed
@@ -81,6 +81,8 @@ class TextPane:
         if state.prompt and state.prompt.region:  # each of its words has a label
             sentence, row, partner, plan = state.prompt.region, None, None, {}
             spot = sentence[0]
+        state.letters.foresee(plan)
+        self._styles.prepare(self.marks)
         special = self._in_sentence(sentence, plan)
         passed = self._session.annotation.order.starting_from(spot)
         for each, role in ((partner, "partner"), (row, "cursor")):
@@ -115,7 +117,6 @@ class TextPane:
     def _prepare(self, width: int) -> None:
         order = self._session.annotation.order
         self._wrapper.prepare(order, width)
-        self._styles.prepare(self.marks)
         if order is not self._order:
             self._order = order
             self._rows_on.cache_clear()
@@ -154,7 +155,6 @@ class TextPane:
     def _in_sentence(self, sentence: Span, plan: dict[int, Guess]) -> dict[int, MentionStyle]:
         """The looks of the mentions of the current sentence."""
         letters, annotation = self._state.letters, self._session.annotation
-        letters.foresee(plan)
         prompt, found = self._state.prompt, {}
         for row in {*annotation.order.overlapping(*sentence).tolist(), *plan}:
             if guess := plan.get(row):
@@ -232,11 +232,13 @@ class TextPane:
         lines: list[WrappedLine],
     ) -> list[Line]:
         plain, drawn = "" if self._styles.in_chosen is None else "faint", []
-        for line in lines:
-            rows = self._rows_on(line.start, line.end)
-            looks = (special.get(row) or self._outside(row, passed) for row in rows)
+        rows = [self._rows_on(line.start, line.end) for line in lines]
+        found = ((r, special.get(r) or self._outside(r, passed)) for each in rows for r in each)
+        looks = told_apart({row: look for row, look in found if look})
+        for line, on_line in zip(lines, rows, strict=True):
+            mentions = tuple([looks[row] for row in on_line if row in looks])
             own = [p for p in overlays if p.span[0] < line.end and line.start <= p.span[1]]
-            drawn.append(self._marked(line, tuple(filter(None, looks)), tuple(own), plain, width))
+            drawn.append(self._marked(line, mentions, tuple(own), plain, width))
         return run_on(zip(lines, drawn, strict=True), width)
 
     def _outside(self, row: int, passed: int) -> MentionStyle | None:
