@@ -76,12 +76,6 @@ def picture(person, name, rows=None):
     drawn(person.frame[:rows]).save(PICTURES / f"{name}.png", optimize=True)
 
 
-async def one_by_one(person, keys):
-    """With a frame after each key, since chains get their letters as they are first shown."""
-    for key in keys.split():
-        await person.press(key)
-
-
 async def accept_all(person):
     while person.screen.state.reading.next_unsettled() is not None:
         await person.press("space")
@@ -89,16 +83,23 @@ async def accept_all(person):
 
 async def screenshot():
     async with opened(Path("lighthouse.txt"), (120, 36)) as person:
-        await one_by_one(person, "space " * 7)
+        await person.press("space " * 7)
         picture(person, "screenshot")
+
+
+async def speakers():
+    async with opened(Path("lighthouse.txt"), (100, 18)) as person:
+        await person.press("F " + "space " * 7)
+        assert "J Jonas → M Marta Oyen?" in person.lines[1]
+        picture(person, "speakers")
 
 
 async def first_document():
     async with opened(Path("mill.txt"), (84, 24)) as person:
         picture(person, "opened")
-        await person.press("n n")
+        await person.press("F n n")
         picture(person, "choices", 6)
-        await one_by_one(person, "enter enter space space space")
+        await person.press("enter enter space space space")
         picture(person, "settled", 6)
         await person.press("D y")
         assert person.chains == MILL_CHAINS
@@ -180,7 +181,10 @@ async def team():
 
 SCENES = {
     each.__name__: each
-    for each in (screenshot, first_document, mentions, matrix, conflict, map_sweep, reviewing, team)
+    for each in (
+        *(screenshot, first_document, speakers, mentions),
+        *(matrix, conflict, map_sweep, reviewing, team),
+    )
 }
 
 

@@ -75,10 +75,11 @@ async def test_the_sentence_and_some_text_to_come_are_always_in_view(tmp_path, s
 
 
 async def test_two_entities_of_one_colour_are_told_apart_where_they_meet(tmp_path):
-    story = replace(snapshot(STORY), letters={"A": (0, 3), "T": (1, 3)})
+    story = snapshot("[Rain] fell . [Ada]1 met [Tom]2 . [She]1 knew [him]2 .")
+    story = replace(story, letters={"A": (1, 3), "T": (2, 3)})
     (tmp_path / "story.coref.jsonl").write_bytes(journal.dumps(story))
     async with opened(tmp_path / "story.coref.jsonl", blind=True) as person:
-        assert person.styled("twin") == ["Tom Reed"]
+        assert person.styled("twin") == ["Tom", "him"]
 
 
 async def test_a_label_hides_no_letter_of_the_text(tmp_path):
