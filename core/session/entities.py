@@ -110,7 +110,7 @@ class EntitySearch:
             found = found[np.argsort(worse, kind="stable")]
         found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
         if near is None:
-            found = rows.chain[found]
+            found = rows.chain[found].astype(np.intp)
         letters = self._letters if query.isupper() else None
         lettered = letters.row_of(query.strip()) if letters else None
         if lettered is None:

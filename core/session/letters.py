@@ -131,7 +131,7 @@ class EntityLetters:
     def version(self) -> object:
         """Changes with each edit, and whenever a mention's letter does."""
         self.sync()
-        return self._version, self._foreseen
+        return self._version, tuple(self._foreseen.items())
 
     def letter(self, row: int) -> Letter | None:
         self.sync()
@@ -173,7 +173,7 @@ class EntityLetters:
         self._foreseen, pool, colours = {}, None, None
         for row, guess in guesses.items():
             entity, offer = guess.entity, guess.choice.offer
-            if offer and offer.letters:
+            if offer and offer.colour is not None:
                 self._foreseen[self._session.id(row)] = Letter(offer.letters, offer.colour)
             elif entity is not None and not self.letter(entity):
                 if pool is None or colours is None:

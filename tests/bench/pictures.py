@@ -89,7 +89,8 @@ async def screenshot():
 
 async def speakers():
     async with opened(Path("lighthouse.txt"), (100, 18)) as person:
-        await person.press("F " + "space " * 7)
+        await person.press("F")
+        await person.press("space " * 7)
         assert "J Jonas → M Marta Oyen?" in person.lines[1]
         picture(person, "speakers")
 

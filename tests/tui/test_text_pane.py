@@ -1,3 +1,5 @@
+import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -72,6 +74,22 @@ async def test_the_sentence_and_some_text_to_come_are_always_in_view(tmp_path, s
         for n in range(39):
             assert f"last{n} . Guest{n + 1}" in text_of(person)
             await person.press("n n")
+
+
+async def test_both_ends_of_any_link_are_in_view_at_any_size(tmp_path):
+    chance = random.Random(0)
+    words = (
+        f"[w{n}]{n % 40 + 1} {chance.choice(['and', 'with', 'or'] * 9 + ['.'])}" for n in range(200)
+    )
+    async with opened(write(tmp_path, " ".join(words)), blind=True) as person:
+        row = 0
+        for _ in range(300):
+            row = chance.choice([row + 1, row + 4, row - 1, chance.randrange(200)]) % 200
+            partner = chance.choice([row - 2, row - 15, row + 9, row + 100]) % 200
+            person.screen.state.cursor.go(row, partner)
+            lines = person.screen.text.paint(chance.choice([44, 80]), chance.choice([7, 9, 14]))
+            shown = re.findall(r"w\d+", " ".join(map(str, lines)))
+            assert {f"w{row}", f"w{partner}"} <= set(shown)
 
 
 async def test_two_entities_of_one_colour_are_told_apart_where_they_meet(tmp_path):

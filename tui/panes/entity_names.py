@@ -17,7 +17,7 @@ class EntityNames:
     def line(self, row: int, alone: bool = False) -> Line:
         """Unless `alone`, the mention's own words follow if they differ. Do not change the line."""
         session = self._state.session
-        return self._drawn(row, alone, (session.annotation.version, session.document.analysed))
+        return self._drawn(row, alone, (self._state.letters.version, session.document.analysed))
 
     def _draw(self, row: int, alone: bool, version: object) -> Line:
         state, style = self._state, self._state.style(row)

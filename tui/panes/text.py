@@ -92,27 +92,25 @@ class TextPane:
                 special[each] = (style or self._styles.bare(each))._replace(highlight=role)
         below = guess_legend(state, plan, inner, room // 3)
         room -= len(below)
-        page, context, context_first = self._page(spot, sentence, partner, room)
+        draw = partial(self._lines, special, self._overlays(), passed, inner)
+        for fewer in range(max(room, 1)):  # long labels make some lines run on
+            page, context, context_first = self._page(spot, sentence, partner, room - fewer)
+            lines, quoted = draw(page), draw(context)
+            if len(lines) + len(quoted) + bool(context) <= room:
+                break
+        if context and partner is not None and row is not None:
+            distance = counted(abs(row - partner), "mention")
+            rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ┄┄", "faint")
+            quoted.insert(len(quoted) * context_first, rule)
         self._shown = context + page
         if page:
             all_marked = self.everything or state.ui.layout.brackets
             self._marked_stretch = page[0].start, page[-1].end if all_marked else spot
-        draw = partial(self._lines, special, self._overlays(), passed, inner)
-        lines = draw(page)
-        if context and partner is not None and row is not None:
-            distance = counted(abs(row - partner), "mention")
-            rule = Line(f"┄┄ {'↑' if context_first else '↓'} {distance} away ┄┄", "faint")
-            quoted = draw(context)
-            kept = lines[: room - len(quoted) - 1]
-            lines = [*quoted, rule, *kept] if context_first else [*kept, rule, *quoted]
+        lines = quoted + lines if context_first else lines + quoted
         lines = lines[:room] + [Line()] * (room - len(lines)) + below
-        where = Line(
-            f"{state.cursor.position.offset / len(self._session.document.text):.0%}", "dim"
-        )
-        detail = self._detail() or speaker_names(
-            state, spot, plan, width - MARGIN - len(self.title) - 5
-        )
-        return boxed(lines, width, height, self.title, detail, focused, where)
+        share = state.cursor.position.offset / len(self._session.document.text)
+        detail = self._detail() or speaker_names(state, spot, plan, inner - len(self.title) - 5)
+        return boxed(lines, width, height, self.title, detail, focused, Line(f"{share:.0%}", "dim"))
 
     def _prepare(self, width: int) -> None:
         order = self._session.annotation.order
@@ -192,7 +190,9 @@ class TextPane:
             return page[quoted + 1 :] if first else page[: room - quoted - 1], True
 
         page, covered = split()
-        wanted = self._wanted(here, sentence, room - (quoted + 1) * (room >= 3))
+        wanted = self._wanted(here, sentence, room)
+        if there is not None and there not in wanted and room >= 3:
+            wanted = self._wanted(here, sentence, room - quoted - 1)
         if wanted[0] not in page or wanted[-1] not in page:
             # A jump leaves room for the partner's lines, and some text that is done.
             spare = max(0, room - len(wanted))
@@ -212,13 +212,14 @@ class TextPane:
         )
 
     def _wanted(self, here: WrappedLine, sentence: Span, room: int) -> list[WrappedLine]:
-        """The cursor's line, then as much as fits of the text to come and of its sentence."""
+        """The cursor's line, then as much as fits of its sentence and of the text to come."""
         wrapping = self._wrapper
-        end = wrapping.line_at(max(here.start, sentence[1] - 1))
-        last = wrapping.moved(end.position, 1 if room < 9 else 2).position
-        lines = [line for line in wrapping.lines(here.position, room) if line.position <= last]
-        if lines[-1].position < last:  # in a long sentence, the page turns every few lines
-            return lines[: max(1, min(3, room - 1))]
+        end = wrapping.line_at(max(here.start, sentence[1] - 1)).position
+        lines = wrapping.lines(here.position, room)
+        if lines[-1].position < end:  # in a long sentence, the page turns every few lines
+            return lines[: max(min(3, room - 1), room // 2, 1)]
+        last = min(lines[-1].position, wrapping.moved(end, 1 if room < 9 else 2).position)
+        lines = [line for line in lines if line.position <= last]
         start = wrapping.moved(here.position, len(lines) - room).position
         start = max(start, wrapping.line_at(min(sentence[0], here.start)).position)
         return [line for line in wrapping.lines(start, room) if line.position <= last]

@@ -177,7 +177,7 @@ class Utterances:
     def _quotation(self, number: int) -> Utterance:
         table, turn = self.table, self._discourse.turns[number]
         rows = [row for span in turn.spans for row in self._own_rows(span, span[0] + 1)]
-        tag = int(table.rows_headed_by(turn.tag.token)) if turn.tag else NONE
+        tag = table.rows_headed_by(np.array([turn.tag.token])).item() if turn.tag else NONE
         found = self._utterance("quotation", number, turn.spans, rows, tag)
         if found.addressee.named == NONE and tag != NONE:
             found = replace(found, addressee=found.addressee._replace(named=self._told(tag)))
