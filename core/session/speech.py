@@ -100,8 +100,9 @@ class Speech:
     def with_decided_first(self, row: int, chains: IntArray, ranked: list[Choice]) -> list[Choice]:
         """Puts first the entity that a person has made the speaker of an "I", or the addressee."""
         session = self._session
-        current = session.suggestions and session.suggestions.order is session.annotation.order
-        utterance = self._found.of(row) if current and not session.options.blind else None
+        if session.options.blind or session.suggestions_failed:
+            return ranked
+        utterance = self._found.of(row)  # what is ranked has the same rows in the table
         role = utterance and next((r for r in ROLES if row in _party(utterance, r).pronouns), None)
         if not (utterance and role):
             return ranked

@@ -33,8 +33,8 @@ async def test_the_lessons_can_be_followed_to_the_end():
         await lesson("The matrix", "m y")
         await lesson("Make a conflict", "n")
         await lesson("Mend the conflict", "w x")
-        await lesson("The map", "s o space")
-        await lesson("Sweep", "I")
+        await lesson("The map", "s ]")
+        await lesson("Sweep", "y enter")
         await lesson("On your own", "t g J space space")
         assert "Done" in person.lines[1], person.display
 

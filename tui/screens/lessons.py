@@ -184,8 +184,8 @@ In May [Tom Reed]3 brought [a new wheel]4, and [Ada Lind]1 paid for [the wheel]4
     [
         TutorialLesson(
             "The matrix",
-            "Below the text is the matrix. Each cell is a link between two mentions. Press "
-            "{document.matrix}. This cell links “Tom Reed” with “Tom Reed”: press {matrix.same}, "
+            "Press {document.matrix} for the matrix. Each cell is a link between two mentions. "
+            "This one links “Tom Reed” with “Tom Reed”: press {matrix.same}, "
             "and see other cells follow by deduction.",
             done=lambda state: (
                 state.session.annotation.chains.of.get(8)
@@ -213,17 +213,17 @@ In May [Tom Reed]3 brought [a new wheel]4, and [Ada Lind]1 paid for [the wheel]4
         ),
         TutorialLesson(
             "The map",
-            "The new pane is the map: links that look alike share a node. Press {document.map}, "
-            "then {map.next_open} for a node with open links. Select it with {map.select}: its "
-            "links turn blue in the matrix.",
+            "Press {document.map} for the map. It puts links that look alike together, in named "
+            "regions. Press {map.next_sweep} to select the links of one region that are most "
+            "likely to be the same.",
             done=lambda state: state.selected_links,
             shows="all",
         ),
         TutorialLesson(
             "Sweep",
-            "On a node with open links, press {map.same} to label them same, or {map.different} to "
-            "label them different. A preview opens, in which {sweep.leave_out} leaves some out and "
-            "{list.choose} labels the rest.",
+            "Press {map.same} to label the selected links same. A preview shows the groups that "
+            "they make. Read them: {sweep.leave_out} leaves out a wrong one, and {list.choose} "
+            "settles the rest.",
             done=lambda state: any(
                 step.action.stamp.how == "sweep" for step in state.session.annotation.history.done
             ),

@@ -176,7 +176,7 @@ class Utterances:
 
     def _quotation(self, number: int) -> Utterance:
         table, turn = self.table, self._discourse.turns[number]
-        rows = [row for span in turn.spans for row in self._own_rows(span, span[0] + 1)]
+        rows = [row for span in turn.spans for row in self._own_rows(self._inside(span))]
         tag = table.rows_headed_by(np.array([turn.tag.token])).item() if turn.tag else NONE
         found = self._utterance("quotation", number, turn.spans, rows, tag)
         if found.addressee.named == NONE and tag != NONE:
@@ -192,7 +192,7 @@ class Utterances:
         (starts, codes), table = self._turns, self.table
         last = number + 1 == len(starts)
         span = starts.item(number), len(table.document.text) if last else starts.item(number + 1)
-        rows, voice = self._own_rows(span, span[0]), codes.item(number)
+        rows, voice = self._own_rows(span), codes.item(number)
         labels = (row for row in rows[:3] if table.string.item(row) == voice)
         label = next(labels, NONE) if table.document.turns else NONE
         found = self._utterance("turn", number, (span,), rows, label)
@@ -201,7 +201,7 @@ class Utterances:
     def _letter(self, number: int) -> Utterance:
         letter = find_letters(self.table.document.text)[number]
         span = letter.start, letter.end
-        rows = self._own_rows(span, letter.start)
+        rows = self._own_rows(span)
         signer = self._named(letter.signature)
         found = self._utterance("letter", number, (span,), rows, signer)
         if letter.signature and signer != NONE:
@@ -222,14 +222,19 @@ class Utterances:
         addressee = Party(called[0] if called and not several else NONE, [] if several else you)
         return Utterance(kind, number, spans, Party(tag, me), addressee)
 
-    def _own_rows(self, span: Span, inside: int) -> list[int]:
-        """Those in a span, but not in a quotation that opens at or after the offset `inside`."""
+    def _inside(self, quotation: Span) -> Span:
+        """Without its marks, which in some corpora are `` and ''."""
+        start, end = quotation
+        mark = 2 if self.table.document.text.startswith("``", start) else 1
+        return start + mark, max(start + mark, end - mark)
+
+    def _own_rows(self, span: Span) -> list[int]:
+        """Those that begin in a span, but not in a quotation within it."""
         table = self.table
         low, high = table.start.searchsorted(np.array(span, np.int32)).tolist()
         own = np.ones(high - low, np.bool_)
-        text = table.document.text[inside : span[1] - (inside > span[0])]
-        for quoted in quotation_spans(text):
-            first, stop = table.start[low:high].searchsorted(np.add(quoted, inside))
+        for quoted in quotation_spans(table.document.text[slice(*span)]):
+            first, stop = table.start[low:high].searchsorted(np.add(quoted, span[0]))
             own[first:stop] = False
         return (own.nonzero()[0] + low).tolist()
 
