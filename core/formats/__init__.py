@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.errors import Problem
+from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import format_named
 
@@ -26,7 +26,10 @@ def _without_collection() -> Iterator[None]:
 def read(path: Path, format: str | None = None) -> list[Snapshot]:
     """The documents of one file, in order: at least one."""
     with _without_collection():
-        return (format_named(format) if format else format_of(path)).module.read(path)
+        found = format_named(format) if format else format_of(path)
+        if not found.read_by:
+            raise CorefmapError(f"{found.title} can only be written", "name its source", path)
+        return found.reader.read(path)
 
 
 def write(

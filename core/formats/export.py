@@ -1,5 +1,6 @@
 """Writing documents to a file or a folder, by the rules that every export shares."""
 
+import gzip
 import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -7,11 +8,12 @@ from pathlib import Path
 from corefmap.core.annotation.snapshot import Pair, Snapshot
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
+from corefmap.core.formats.description import Format
 from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.losses import Losses, without_proposals
 from corefmap.core.formats.output_files import atomic, refuse_existing, write_bytes
 from corefmap.core.formats.protection import refuse_sources
-from corefmap.core.formats.registry import FORMATS, Format, by_extension, format_named
+from corefmap.core.formats.registry import FORMATS, by_extension, format_named, unpacked_name
 from corefmap.core.formats.write_back import distinct_names
 
 _NAMED_CONFLICTS = 10
@@ -23,8 +25,8 @@ def target_format(path: Path, format: str | None = None) -> Format:
     if str(path) == "-":
         raise CorefmapError("documents are not written to standard output", "name a file")
     found = format_named(format) if format else by_extension(path)
-    if found is None or not found.writable:
-        known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.writable)
+    if found is None or not found.written_by:
+        known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.written_by)
         if path.suffix in (".csv", ".parquet") and not format:
             raise CorefmapError(
                 "only convert writes training pairs", f"end it in one of {known}", path
@@ -79,10 +81,10 @@ def refuse_undecided(snapshot: Snapshot) -> None:
 def render(snapshots: Sequence[Snapshot], format: Format, losses: Losses) -> dict[str, bytes]:
     """The content of one file, or of a pair of them, by extension."""
     if format.name == "journal":
-        return {format.extensions[0]: format.module.dumps(snapshots[0])}
+        return {format.extensions[0]: format.writer.dumps(snapshots[0])}
     if format.name != "text":
         snapshots = [_as_chains(snapshot, losses) for snapshot in snapshots]
-    return format.module.write(snapshots, losses)
+    return format.writer.write(snapshots, losses)
 
 
 def _as_chains(snapshot: Snapshot, losses: Losses) -> Snapshot:
@@ -124,7 +126,9 @@ def export(
         files = render(snapshots, format, losses)
         _refuse_nothing(files, format, path)
         content = files.pop(format.extensions[0])
-        beside = {path.with_suffix(extension).name: data for extension, data in files.items()}
+        if (plain := unpacked_name(path)) != path:
+            content = _gzipped(content, format, path)
+        beside = {plain.with_suffix(extension).name: data for extension, data in files.items()}
         if path.name in beside:
             raise CorefmapError(
                 "the text needs this name", f"end it in {format.extensions[0]}", path
@@ -145,6 +149,12 @@ def export(
         if by_extension(path):
             losses.note(len(snapshots), "document", "made this a folder, for its {}")
     return [Problem(message, path) for message in losses.messages()]
+
+
+def _gzipped(content: bytes, format: Format, path: Path) -> bytes:
+    if format.name == "journal":
+        raise CorefmapError("a journal is added to as you work", "name it without .gz", path)
+    return gzip.compress(content, 6, mtime=0)
 
 
 def _refuse_nothing(files: dict[str, bytes], format: Format, path: Path) -> None:

@@ -3,11 +3,15 @@
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core.errors import CorefmapError, Problem
+from corefmap.core.formats.limits import MAX_BYTES
 
-MAX_BYTES = 1 << 30
+if TYPE_CHECKING:
+    from corefmap.core.formats.archives import ZipArchive
+
+GZIP_START, ZIP_START = b"\x1f\x8b", b"PK\x03\x04"
 
 # In order of trust: almost any bytes are valid Windows-1252.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
@@ -15,10 +19,10 @@ _DOUBTFUL = 0.25  # of the library's measure of mess; Western prose stays below 
 _UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80")
 _BINARY = {
     b"%PDF-": "a PDF",
-    b"PK\x03\x04": "a zip, Word or EPUB file",
+    ZIP_START: "a zip, Word or EPUB file",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
     b"PAR1\x15": "a Parquet table",
-    b"\x1f\x8b": "compressed",
+    GZIP_START: "compressed",
     b"\xfd7zXZ": "compressed",
 }
 
@@ -44,17 +48,38 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
         return file.read(min(size or most, most))  # a pipe has no size
 
 
+def read_content(path: Path, most: int | None = None) -> bytes:
+    """What a reader takes: the file's bytes, unpacked if it is gzipped. Or the first `most`."""
+    # Packing may add a few bytes, and a header with a name.
+    data = read_bytes(path, MAX_BYTES if most is None else 2 * most + 4096)
+    if not data.startswith(GZIP_START):
+        return data[:most]
+    from corefmap.core.formats.archives import gunzip
+
+    return gunzip(data, path, most)
+
+
+def open_zip(path: Path) -> "ZipArchive":
+    from corefmap.core.formats.archives import ZipArchive
+
+    return ZipArchive(read_content(path), path)
+
+
+def binary_kind(start: bytes) -> str:
+    return next((kind for magic, kind in _BINARY.items() if start.startswith(magic)), "")
+
+
 def refuse_binary(start: bytes, path: Path) -> None:
-    for magic, kind in _BINARY.items():
-        if start.startswith(magic):
-            remedy = "unpack it" if kind == "compressed" else "save its text as UTF-8"
-            raise CorefmapError(f"this is {kind}, not text", remedy, path)
+    if kind := binary_kind(start):
+        remedy = "unpack it" if kind == "compressed" else "save its text as UTF-8"
+        raise CorefmapError(f"this is {kind}, not text", remedy, path)
 
 
-def decode(path: Path) -> DecodedFile:
+def decode(path: Path, data: bytes | None = None) -> DecodedFile:
+    """Of the file, or of `data` that was taken from it, such as a member of an archive."""
     from charset_normalizer import from_bytes
 
-    data = read_bytes(path)
+    data = read_content(path) if data is None else data
     refuse_binary(data, path)
     matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1)
     match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding), default=None)

@@ -13,11 +13,12 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.conll.names import trainer_key
+from corefmap.core.formats.description import CONVERT
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.losses import FIELDS, Losses
 from corefmap.core.formats.mention_fields import CAST, ENTITY_PREFIX, WITH_ATTRIBUTES, Fields
-from corefmap.core.formats.recognition import CONVERT, ONE_A_FILE
+from corefmap.core.formats.registry import stem
 from corefmap.core.formats.token_grid import TokenGrid
 from corefmap.core.formats.write_back import distinct_names, model_name, unedited
 
@@ -41,7 +42,11 @@ _OTHER_JSON = (
 _JSON_WITHOUT_SENTENCES = (
     ({"text", "clusters"}, "JSON with a text and chains of character offsets", CONVERT),
     ({"text", "entities"}, "JSON with a text and chains of character offsets", CONVERT),
-    ({"text"}, "JSON with a text a row", ONE_A_FILE),
+    (
+        {"text"},
+        "JSON with a text a row",
+        "save each text as a .txt file of its own",
+    ),
 )
 
 
@@ -146,7 +151,7 @@ def _parse(source: dict[str, Any], path: Path, line: int) -> Snapshot:
     by_word = len(given) == len(words) != len(record.sentences)
     speakers = [_speaker(given, firsts[number] if by_word else number) for number in filled]
     document = Document(
-        path.stem if record.doc_key in (None, "") else str(record.doc_key),
+        stem(path) if record.doc_key in (None, "") else str(record.doc_key),
         text,
         tokens,
         lang=record.lang,

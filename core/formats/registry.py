@@ -1,66 +1,81 @@
 """The formats that can be read or written, with their names and extensions."""
 
-from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.containers import CONTAINERS
+from corefmap.core.formats.description import Format
 
-
-@dataclass(frozen=True)
-class Format:
-    """A file format.
-
-    Its module has `read(path) -> list[Snapshot]` and, if it can be written,
-    `write(snapshots, losses) -> dict[str, bytes]`, the content of each file by its extension.
-    That is empty if the format can hold none of the documents.
-    """
-
-    name: str
-    title: str
-    extensions: tuple[str, ...]  # the first is the one that we write
-    many: bool = False  # one file holds any number of documents
-    writable: bool = True
-
-    @property
-    def module(self) -> ModuleType:
-        return import_module(f"corefmap.core.formats.{self.name}")
-
+GZIP = ".gz"
 
 FORMATS = {
     each.name: each
     for each in (
-        Format("journal", "a journal", (".coref.jsonl",)),
-        Format("text", "plain text", (".txt",)),
-        Format("webanno", "WebAnno TSV", (".tsv",)),
-        Format("conll", "CoNLL-2012", (".conll", "_conll"), many=True),
-        Format("conllu", "CoNLL-U", (".conllu",), many=True),
-        Format("jsonlines", "jsonlines", (".jsonlines",), many=True),
-        Format("brat", "brat", (".ann",)),
-        Format("predicted", "predicted_clusters", (), writable=False),
-        Format("mmax", "MMAX2", (".mmax",), writable=False),
+        Format(
+            "journal",
+            "a journal",
+            (".coref.jsonl",),
+            "journal",
+            "journal",
+            aliases=("coref.jsonl",),
+        ),
+        Format("text", "plain text", (".txt",), "text", "text", raw=True, aliases=("txt",)),
+        Format(
+            "webanno",
+            "WebAnno TSV",
+            (".tsv",),
+            "webanno",
+            "webanno",
+            aliases=("tsv",),
+            shared_extensions=(".tsv",),
+        ),
+        Format(
+            "conll",
+            "CoNLL-2012",
+            (".conll", "_conll"),
+            "conll",
+            "conll",
+            many=True,
+            aliases=("conll2012",),
+        ),
+        Format(
+            "conllu", "CoNLL-U", (".conllu",), "conllu", "conllu", many=True, aliases=("corefud",)
+        ),
+        Format(
+            "jsonlines",
+            "jsonlines",
+            (".jsonlines",),
+            "jsonlines",
+            "jsonlines",
+            many=True,
+            aliases=("jsonl",),
+        ),
+        Format("brat", "brat", (".ann",), "brat", "brat", aliases=("ann",)),
+        Format("predicted", "predicted_clusters", (), "predicted"),
+        Format("mmax", "MMAX2", (".mmax",), "mmax", aliases=("mmax2",)),
+        *CONTAINERS,
     )
 }
-_ALIASES = {"txt": "text", "corefud": "conllu", "conll2012": "conll", "ann": "brat"}
-_ALIASES |= {"tsv": "webanno", "mmax2": "mmax", "jsonl": "jsonlines", "coref.jsonl": "journal"}
+_BY_NAME = {name: each for each in FORMATS.values() for name in (each.name, *each.aliases)}
 
 
 def format_named(name: str) -> Format:
-    key = name.lower().replace("-", "").removeprefix(".")
-    if found := FORMATS.get(_ALIASES.get(key, key)):
+    if found := _BY_NAME.get(name.lower().replace("-", "").removeprefix(".")):
         return found
     raise CorefmapError(f"there is no format '{name}'", f"choose from {', '.join(FORMATS)}")
 
 
+def unpacked_name(path: Path) -> Path:
+    """`story.xmi` for `story.xmi.gz`."""
+    return path.with_suffix("") if path.suffix.lower() == GZIP else path
+
+
 def by_extension(path: Path) -> Format | None:
-    name = path.name.lower()
+    name = path.name.lower().removesuffix(GZIP)
     return next((each for each in FORMATS.values() if name.endswith(each.extensions)), None)
 
 
 def stem(path: Path) -> str:
-    """The file's name without the extension of its format."""
-    found = by_extension(path)
-    if found and found.name == "journal":
-        return path.name[: -len(found.extensions[0])]
-    return path.stem
+    """The file's name without the extension of its format, and without `.gz`."""
+    path, journal = unpacked_name(path), FORMATS["journal"].extensions[0]
+    return path.name[: -len(journal)] if path.name.lower().endswith(journal) else path.stem

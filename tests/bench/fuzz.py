@@ -44,7 +44,7 @@ PIECES = [
     "..",
     "",
 ]
-WRITERS = [each for each in FORMATS.values() if each.writable]
+WRITERS = [each for each in FORMATS.values() if each.written_by]
 
 
 def mutated(text: str, chance: random.Random) -> str:

@@ -31,6 +31,7 @@ from corefmap.core.formats.input_files import decode, decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
 from corefmap.core.formats.mention_fields import CAST, WITH_ATTRIBUTES
 from corefmap.core.formats.plain_tokens import split_text, split_tokens
+from corefmap.core.formats.registry import stem
 
 _CHAIN_ATTRIBUTE = re.compile(r"(?i)coref|cluster|chain|entity_?id")
 
@@ -93,7 +94,7 @@ def _as_annotated(text: str, all_records: list[BratRecord], path: Path) -> tuple
     misfits = [record for record in spans if not _fits(record, *best)]
     if len(misfits) > len(spans) / 2:
         cause = (
-            f"{len(misfits)} of {len(spans)} spans do not match {path.stem}.txt at their offsets"
+            f"{len(misfits)} of {len(spans)} spans do not match {stem(path)}.txt at their offsets"
         )
         remedy = "restore the text as it was when it was annotated"
         raise CorefmapError(cause, remedy, path, misfits[0].line + 1)
@@ -132,7 +133,7 @@ def parse(text: str, source: dict[str, Any], path: Path) -> BratDocument:
     add_links(draft, list(_links(good, found, draft)))
     if not linked and not by_type:
         _report_unread(good, draft)
-    document = Document(path.stem, text, format="brat", source=source)
+    document = Document(stem(path), text, format="brat", source=source)
     return BratDocument(draft.finish(document), good, found, draft.found, by_type)
 
 

@@ -13,6 +13,7 @@ from corefmap.core.formats.conll.columns import NO_MENTION, WordTable, tabulate
 from corefmap.core.formats.conll.names import BEGIN, document_name
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
 from corefmap.core.formats.input_files import decode_lines
+from corefmap.core.formats.registry import stem
 
 END = re.compile(r"(?mi)^#[ \t]*end document.*")
 MACHINE_MADE = "; machine-made"  # after "#end document", where other readers look no further
@@ -70,7 +71,7 @@ def parse(content: str, path: Path, first_line: int = 1, encoding: str = "utf_8"
     _find_mentions(table, tokens, draft, first_line)
     _join_parts(draft, text)
     document = Document(
-        (document_name(begin[1]) if begin else "") or path.stem,
+        (document_name(begin[1]) if begin else "") or stem(path),
         text,
         tokens,
         speakers=table.speakers if any(table.speakers) else (),

@@ -16,6 +16,7 @@ from corefmap.core.formats.conllu.nodes import DEPS, ID, MISC, NodeTable, scan, 
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.mention_fields import WITH_ATTRIBUTES
+from corefmap.core.formats.registry import stem
 
 NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc\b(?:[ \t]+id[ \t]*=(.*))?.*")
 DECLARATION = re.compile(r"(?m)^#[ \t]*global\.Entity[ \t]*=[ \t]*(\S+)")
@@ -70,7 +71,7 @@ def read(path: Path) -> list[Snapshot]:
         newdoc, language = NEWDOC.search(top), _LANGUAGE.search(top) or treebank
         document = replace(
             parsed.document,
-            name=(newdoc and (newdoc[1] or "").strip()) or path.stem,
+            name=(newdoc and (newdoc[1] or "").strip()) or stem(path),
             trees=given,
             analysed=len(parsed.document.text) if len(given) and parsed.found else 0,
             lang=language[1] if language else None,

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.input_files import read_bytes
+from corefmap.core.formats.input_files import read_content
 
 _CONFLICT_MARKER = re.compile(rb"(?m)^(<{7} |>{7} )")
 
@@ -23,7 +23,7 @@ class XmlElement:
 
 def read_elements(path: Path) -> list[XmlElement]:
     """Every element, in order. No entity is expanded, and no other file is opened."""
-    data = read_bytes(path)
+    data = read_content(path)
     if marker := _CONFLICT_MARKER.search(data):
         line = data.count(b"\n", 0, marker.start()) + 1
         raise CorefmapError("a merge conflict is left in the file", "settle it first", path, line)

@@ -18,6 +18,7 @@ from corefmap.core.formats.links import LinkKind, add_links, kind_of
 from corefmap.core.formats.mmax.elements import XmlElement, read_elements
 from corefmap.core.formats.mmax.project_files import level_files, words_file
 from corefmap.core.formats.plain_tokens import split_text
+from corefmap.core.formats.registry import stem
 from corefmap.core.formats.token_grid import Run
 
 _SET = re.compile(r"(?i)coref|member|chain|(?<!off)set$|entity_?id")
@@ -92,7 +93,7 @@ def read(path: Path) -> list[Snapshot]:
         known |= {mention.spans: mention for mention in level.mentions.values()}
     add_links(draft, [*links, *(x for level in chosen for x in _pointers(level, chosen, draft))])
     source = {"lines_of": os.path.relpath(draft.path or path, path.parent)}
-    return [draft.finish(Document(path.stem, text, tokens, format="mmax", source=source))]
+    return [draft.finish(Document(stem(path), text, tokens, format="mmax", source=source))]
 
 
 def _text(

@@ -14,6 +14,7 @@ from corefmap.core.formats.draft import Draft, DraftMention, with_problems
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
 from corefmap.core.formats.mention_fields import WITH_ATTRIBUTES, Fields
+from corefmap.core.formats.registry import stem
 from corefmap.core.formats.webanno.attributes import (
     attribute_features,
     attribute_layer,
@@ -64,7 +65,7 @@ def parse(source: dict[str, Any], path: Path) -> WebAnnoDocument:
     if described := attribute_layer(tsv):
         _read_attribute_layer(tsv, described, draft)
     report_unread(tsv, layers, draft)
-    document = Document(path.stem, tsv.text, tsv.tokens, format="webanno", source=source)
+    document = Document(stem(path), tsv.text, tsv.tokens, format="webanno", source=source)
     return WebAnnoDocument(draft.finish(document), tsv, layers, draft.found)
 
 
