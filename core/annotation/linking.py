@@ -31,16 +31,28 @@ def judge(annotation: Annotation, a: int, b: int, same: bool | None) -> None:
 
 
 def settle(annotation: Annotation, id: int) -> None:
-    """Mark a mention's chain, unless it holds a mark. Of a machine's mentions, it settles one."""
+    """Mark a mention's chain, unless it holds a mark.
+
+    That says nothing of a machine's links, so of its mentions it settles at most this one, and only
+    if it has no antecedent.
+    """
+    facts = annotation.facts
     set_flag(annotation, id, "non_referring", False)
     _mark(annotation, id)
-    _seen(annotation, id)
+    if all(facts.mentions[id].order < facts.mentions[other].order for other in facts.same[id]):
+        _seen(annotation, id)
 
 
 def confirm(annotation: Annotation, id: int) -> None:
     """Settle one mention in the chain that it has, and leave the chain's first mention open."""
     if id in annotation.facts.machine_mentions or not annotation.chains.settled(id):
         set_flag(annotation, id, "seen", True)
+
+
+def settle_in_place(annotation: Annotation, id: int) -> None:
+    """Settle a mention in the entity that it has. Of a machine's chain, it settles no other."""
+    row = annotation.order.row_of[id]
+    (settle if annotation.rows.chain[row] == row else confirm)(annotation, id)
 
 
 def _mark(annotation: Annotation, id: int) -> None:
@@ -72,8 +84,9 @@ def pick(annotation: Annotation, id: int, entity: int) -> None:
     """
     chains = annotation.chains
     if chains.of[id] == chains.of[entity]:
-        alone = not chains.settled(id) and moves_alone(annotation, id)
-        (confirm if alone else settle)(annotation, id)
+        if not moves_alone(annotation, id):
+            settle(annotation, id)
+        confirm(annotation, id)
         return
     members = annotation.rows.members(annotation.order.row_of[entity])
     earlier = int(members.searchsorted(annotation.order.row_of[id]))
@@ -86,15 +99,15 @@ def pick(annotation: Annotation, id: int, entity: int) -> None:
 
 def pick_all(annotation: Annotation, ids: Sequence[int], entity: int | None = None) -> None:
     """Pick one entity, or that of the first mention, for many mentions in turn, and settle it."""
-    chains, last = annotation.chains, ids[0] if entity is None else entity
-    for id in ids:
+    chains, (last, *others) = annotation.chains, ids if entity is None else (entity, *ids)
+    for id in others:
         if chains.of[id] != chains.of[last]:
             if chains.settled(id) or id in annotation.facts.machine_mentions:
                 detach(annotation, id)
             judge(annotation, last, id, True)
         _seen(annotation, id)
         last = id
-    settle(annotation, last)
+    settle(annotation, ids[0])
 
 
 def new_entity(annotation: Annotation, id: int) -> None:

@@ -125,7 +125,7 @@ def dismiss(session: Session, doubt: Doubt, batch: str = "") -> None:
     with session.act(what, row, batch=batch) as annotation:
         annotation.edit(Dismiss(*doubt.key, True))
         if row is not None and doubt.kind == "link":
-            settle_in_place(annotation, session.id(row))
+            linking.settle_in_place(annotation, session.id(row))
 
 
 def move(session: Session, row: int, entity: int) -> None:
@@ -143,12 +143,6 @@ def take_out(session: Session, row: int) -> None:
         _link(annotation, session.id(row), None, False)
 
 
-def settle_in_place(annotation: Annotation, id: int) -> None:
-    """Settle a mention in the entity that it has. Of a machine's chain, it settles no other."""
-    row = annotation.order.row_of[id]
-    (linking.settle if annotation.rows.chain[row] == row else linking.confirm)(annotation, id)
-
-
 def _link(annotation: Annotation, id: int, entity: int | None, with_later: bool) -> None:
     (linking.split if with_later else linking.detach)(annotation, id)
     if entity is not None:
@@ -156,7 +150,7 @@ def _link(annotation: Annotation, id: int, entity: int | None, with_later: bool)
         earlier = members[: members.searchsorted(annotation.order.row_of[id])]
         nearest = int(annotation.order.ids[earlier[-1]]) if len(earlier) else entity
         linking.judge(annotation, nearest, id, True)
-    settle_in_place(annotation, id)
+    linking.settle_in_place(annotation, id)
 
 
 def _present_entity(session: Session, row: int) -> str:

@@ -14,8 +14,8 @@ _LIKELY, _NEARBY = 0.4, 24  # a link's confidence; open cells
 
 def judge(session: Session, link: Link, same: bool | None) -> None:
     """None retracts the cell's judgement."""
-    with session.act(_description(session, link, same), link[1]) as annotation:
-        linking.judge(annotation, session.id(link[0]), session.id(link[1]), same)
+    with session.act(_description(session, link, same), link[1]):
+        _judge(session, link, same)
 
 
 def move(session: Session, link: Link) -> None:
@@ -35,7 +35,7 @@ def link_after_scan(session: Session, link: Link, since: int) -> None:
     row, column = link
     with session.act(_description(session, link, True), column) as annotation:
         id = session.id(row)
-        linking.judge(annotation, id, session.id(column), True)
+        _judge(session, link, True)
         for other in annotation.order.ids[max(since, row + 1) : column].tolist():
             if annotation.chains.verdict(id, other) is None:
                 linking.judge(annotation, id, other, False)
@@ -106,6 +106,15 @@ def along_chain(session: Session, row: int, step: int) -> int | None:
     members = session.annotation.rows.members(row)
     index = int(members.searchsorted(row)) + step
     return int(members[index]) if 0 <= index < len(members) else None
+
+
+def _judge(session: Session, link: Link, same: bool | None) -> None:
+    """To call a machine's link the same is to have seen it."""
+    annotation, (earlier, later) = session.annotation, map(session.id, link)
+    agrees = same and annotation.chains.verdict(earlier, later)
+    linking.judge(annotation, earlier, later, same)
+    if agrees and later in annotation.facts.machine_mentions:
+        linking.confirm(annotation, later)
 
 
 def _description(session: Session, link: Link, same: bool | None) -> str:

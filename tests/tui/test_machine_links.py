@@ -1,20 +1,20 @@
-from dataclasses import replace
+"""No key settles a link that a machine made, unless that link was on the screen."""
 
-from msgspec import structs
+import pytest
 
+from corefmap.core import formats
 from corefmap.core.formats import journal
+from corefmap.core.formats.losses import without_proposals
+from corefmap.core.project.team import AnnotatorWork
+from tests.session.stories import RIGHT, write
 from tests.tui.driving import chains_of, opened
-from tests.tui.texts import snapshot
 
+MENTIONS = RIGHT.count("[")
 OUTPUT = "[Ada]1 met [Bo]2 . [She]1 waved . [Bo]1 saw [her]1 . [Ada]3 left [town]4 ."
 
 
 def system_output(folder, marked=OUTPUT):
-    made = snapshot(marked)
-    entities = [structs.replace(each, settled=False) for each in made.entities]
-    path = folder / "story.coref.jsonl"
-    path.write_bytes(journal.dumps(replace(made, entities=entities, machine_made=True)))
-    return path
+    return write(folder, marked, machine_made=True)
 
 
 async def test_the_pass_stops_at_every_link_and_offers_the_systems_choice_first(tmp_path):
@@ -61,3 +61,53 @@ async def test_a_late_link_can_be_confirmed_before_the_rest_of_its_chain(tmp_pat
         assert person.session.annotation.rows.settled.tolist() == [0, 0, 1, 0, 0, 0, 0]
         await person.press("g d")  # "She" now begins the chain, so who it is must be asked
         assert not person.session.annotation.rows.settled.any()
+
+
+@pytest.mark.parametrize(
+    ("keys", "settled"),
+    [
+        pytest.param("m j j .", [], id="closing a later mention's row"),
+        pytest.param("m l y", ["She"], id="calling a link the same"),
+        pytest.param("/ h e r enter y", [], id="linking hits that begin inside a chain"),
+        pytest.param("j M A d a enter", [], id="merging two chains"),
+    ],
+)
+async def test_a_key_about_an_entity_settles_only_a_link_that_it_names(tmp_path, keys, settled):
+    async with opened(system_output(tmp_path), keys=keys, blind=True) as person:
+        annotation = person.session.annotation
+        assert len(annotation.history.done) >= 1
+        assert [person.mentions[row] for row in annotation.rows.settled.nonzero()[0]] == settled
+
+
+async def test_closing_the_last_row_does_not_settle_the_last_link(tmp_path):
+    path = system_output(tmp_path, "[Ada]1 met [Bo]2 . [He]1 left .")
+    async with opened(path, keys="m . .", blind=True) as person:
+        assert person.session.annotation.rows.settled.tolist() == [True, True, False]
+
+
+async def test_a_document_cannot_be_finished_with_a_link_unseen(tmp_path):
+    path = write(tmp_path, RIGHT, machine_made=True)
+    async with opened(path, keys="enter " * (MENTIONS - 1) + "D y", blind=True) as person:
+        assert "nobody has checked 1 mention" in person.lines[-1]
+        await person.press("escape enter D y")
+        assert "finished" in person.lines[0]
+
+
+async def test_a_half_checked_chain_is_neither_an_opinion_nor_exported_as_settled(
+    corefmap, tmp_path
+):
+    path, out = write(tmp_path, RIGHT, machine_made=True), tmp_path / "out.conllu"
+    async with opened(path, keys="enter enter enter enter", blind=True):
+        pass
+    opinion = without_proposals(
+        AnnotatorWork.of_journal(journal.versions_in(path)[0].load()).snapshot
+    )
+    assert chains_of(opinion) == [["Ada Lind", "She"], ["an old mill"], ["Bergen"]]
+    corefmap("convert", path, out)
+    assert not any(entity.settled for entity in formats.read(out)[0].entities)
+
+
+async def test_another_systems_output_can_be_marked_so_that_it_opens_unsettled(corefmap, tmp_path):
+    corefmap("convert", write(tmp_path, RIGHT), out := tmp_path / "out.conll", "--machine-made")
+    async with opened(out, blind=True) as person:
+        assert f"0 of {MENTIONS} mentions settled" in person.lines[0]

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from corefmap.core.annotation import linking
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import doubt as decisions
@@ -109,7 +110,7 @@ def accept_page(state: DocumentState, dialog: ChainPass) -> None:
         what = f"accept {counted(len(rows), 'mention')} from {session.quoted(rows[0])}"
         with session.act(what, rows[0], "suggestion") as annotation:
             for row in rows:
-                decisions.settle_in_place(annotation, session.id(row))
+                linking.settle_in_place(annotation, session.id(row))
     if not dialog.go_on(shown):
         dialog.dismiss()
         state.go_on(-1)
