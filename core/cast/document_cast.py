@@ -41,6 +41,7 @@ class DocumentCast:
         self._session, self._annotation = session, session.annotation
         self._notice = ""
         self.chains: dict[str, int] = {}  # a mention of each member's chain, by the member's id
+        self.version = 0  # grows whenever `chains` changes
         self._stored: dict[str, int] = {}  # the same by the ids that the journal holds
         self._amendments: list[Amendment] = []
         self._nameless: set[str] = set()  # ids from a file, which are no members
@@ -248,7 +249,9 @@ class DocumentCast:
         ids = self.cast.current_ids(self._stored)
         shared = {current: self.cast.notes(current) for current in ids.values()}
         annotation.cast_notes = {id: shared[ids.get(id, id)] for id in {*shared, *ids} if id}
-        self.chains = {ids[id]: mention for id, mention in self._stored.items() if ids[id]}
+        chains = {ids[id]: mention for id, mention in self._stored.items() if ids[id]}
+        self.version += chains != self.chains
+        self.chains = chains
 
     def _record(self, lines: Sequence[CastLine] = (), counts: bool = False) -> None:
         """Write who has come or gone. Only with `counts`, how the others' mentions have changed."""

@@ -85,7 +85,7 @@ class CastOffers:
 
     @property
     def version(self) -> object:
-        return self._cast.version, self.document_cast.chains
+        return self._cast.version, self.document_cast.version
 
     @property
     def taken(self) -> Container[str]:
