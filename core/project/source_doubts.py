@@ -9,11 +9,14 @@ from pathlib import Path
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Mention
+from corefmap.core.doubts.cited import CitedDoubt, DocumentDoubts
+from corefmap.core.doubts.doubt import DOUBT_KINDS, Doubt, one_a_mention, rows_of
+from corefmap.core.doubts.search import AnnotationState, DoubtSearch
+from corefmap.core.doubts.wording import better_choice
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import without_proposals
 from corefmap.core.language.languages import language_of
 from corefmap.core.parallel import cores, spread
-from corefmap.core.project.cited_doubts import CitedDoubt, DocumentDoubts
 from corefmap.core.project.files import DocumentReader, read_error
 from corefmap.core.project.result_cache import ResultCache, files_state
 from corefmap.core.project.source_cache import part_names
@@ -22,8 +25,6 @@ from corefmap.core.resolvers.model_choice import fingerprint
 from corefmap.core.resolvers.resolving import analyser_for
 from corefmap.core.session import Session
 from corefmap.core.session.citation import Citations
-from corefmap.core.session.doubt import DOUBT_KINDS, Doubt, better_choice, one_a_mention, rows_of
-from corefmap.core.session.doubt_search import AnnotationState, DoubtSearch
 from corefmap.core.session.row_scan import along_chain
 
 _CACHE = ResultCache("doubts", list[DocumentDoubts])

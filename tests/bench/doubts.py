@@ -17,12 +17,12 @@ from pathlib import Path
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Entity
 from corefmap.core.document import Mention
+from corefmap.core.doubts.doubt import one_a_mention
+from corefmap.core.doubts.search import AnnotationState, DoubtSearch
 from corefmap.core.project.files import documents
 from corefmap.core.project.source_doubts import read_by_the_model
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import Session
-from corefmap.core.session.doubt import one_a_mention
-from corefmap.core.session.doubt_search import AnnotationState, DoubtSearch
 from corefmap.tui.cli.tables import print_table
 
 NEARBY = 10  # mentions to either side

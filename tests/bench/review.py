@@ -21,11 +21,11 @@ import numpy as np
 from msgspec import structs
 
 from corefmap.core import formats
+from corefmap.core.doubts.doubt import Doubt
+from corefmap.core.doubts.search import DoubtSearch
 from corefmap.core.evaluation.diff import diff
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions
-from corefmap.core.session.doubt import Doubt
-from corefmap.core.session.doubt_search import DoubtSearch
 from corefmap.tui.screens.diff import DiffScreen
 from tests.bench import novels
 from tests.tui.driving import opened, showing

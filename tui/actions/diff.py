@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from corefmap.tui.actions import PANE
 from corefmap.tui.commands import command, context
-from corefmap.tui.dialogs.differences import DifferenceList
+from corefmap.tui.dialogs.diff import DifferenceList
 from corefmap.tui.state.diff import DiffState
 
 context("diff", "Key and response", PANE, replaces=["text.next_unsettled", "document.findings"])

@@ -7,7 +7,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.evaluation.diff import SIDES, DocumentDiff
 from corefmap.core.session import SessionOptions
 from corefmap.tui.actions.table import all_commands
-from corefmap.tui.panes.differences import difference_pane
+from corefmap.tui.panes.diff import difference_pane
 from corefmap.tui.panes.text import TextPane
 from corefmap.tui.render.box import beside
 from corefmap.tui.render.line import Line, joined

@@ -21,11 +21,11 @@ from corefmap.tui.render.line import Line, joined
 from corefmap.tui.screens.base import BaseScreen
 from corefmap.tui.screens.folder_document import FolderDocumentScreen
 from corefmap.tui.state.document import DocumentState
+from corefmap.tui.state.folder_doubts import FolderDoubts
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.folder_ranks import FolderRanks
 from corefmap.tui.state.folder_search import FolderSearch
 from corefmap.tui.state.folder_writer import FolderWriter
-from corefmap.tui.state.source_doubts import FolderDoubts
 from corefmap.tui.state.ui import Dialog, KeyPress, UiState
 
 _SIDE_BY_SIDE = 150  # columns from which the preview is beside the list

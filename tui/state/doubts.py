@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from corefmap.core.annotation.edits import Action, Dismiss, Event
-from corefmap.core.session.doubt import WORTH_A_LOOK, Doubt, is_open, rows_of, statement
-from corefmap.core.session.doubt_list import Ranked, RankedDoubts, share_read
+from corefmap.core.doubts.doubt import WORTH_A_LOOK, Doubt, is_open, rows_of
+from corefmap.core.doubts.ranked import Ranked, RankedDoubts, share_read
+from corefmap.core.doubts.wording import statement
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.commands import NotReady
 from corefmap.tui.state.document import DocumentState

@@ -16,7 +16,7 @@ from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion
 from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
-    from corefmap.core.project.cited_doubts import CitedDoubt, DocumentDoubts
+    from corefmap.core.doubts.cited import CitedDoubt, DocumentDoubts
     from corefmap.core.project.files import DocumentReader
     from corefmap.core.project.source_doubts import SourceSearch
 
@@ -48,9 +48,9 @@ def command(
 
     Example: corefmap doubts corpus/ --top 50
     """
+    from corefmap.core.doubts.doubt import DOUBT_KINDS
     from corefmap.core.project.files import DocumentReader
     from corefmap.core.project.source_doubts import SourceSearch
-    from corefmap.core.session.doubt import DOUBT_KINDS
 
     asked = bool(suggestions.scheme or suggestions.project.scheme)
     kinds = among(kinds, DOUBT_KINDS, "kind of doubt")

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from corefmap.core.doubts.doubt import Doubt
 from corefmap.core.session.citation import Citation
-from corefmap.core.session.doubt import Doubt
 
 
 class CitedDoubt(Struct, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from corefmap.core.document.alignment import Spans
-from corefmap.core.session.doubt import WORTH_A_LOOK, Doubt, is_open, rows_of
+from corefmap.core.doubts.doubt import WORTH_A_LOOK, Doubt, is_open, rows_of
 from corefmap.core.session.session import Session
 
 MOST_LISTED = 200  # at a time; others move up as these are decided
@@ -29,7 +29,7 @@ class RankedDoubts:
     """Its jobs may run in another thread, one at a time. The rest belongs to the session's."""
 
     def __init__(self, session: Session) -> None:
-        from corefmap.core.session.doubt_search import AnnotationState, DoubtSearch
+        from corefmap.core.doubts.search import AnnotationState, DoubtSearch
 
         self._session, options = session, session.options
         asked = options.scheme_asked or bool(options.project.scheme)
@@ -53,7 +53,7 @@ class RankedDoubts:
 
     def update_job(self) -> Callable[[], Ranked]:
         """Weighs the links again that the edits since the last job bear on."""
-        from corefmap.core.session.doubt_search import AnnotationState
+        from corefmap.core.doubts.search import AnnotationState
 
         state, old = AnnotationState.of(self._session), self._doubts
         self._searched = self._session.annotation.version

@@ -12,16 +12,16 @@ import numpy as np
 from corefmap.core import resolvers
 from corefmap.core.document import Document, IntArray, Mention
 from corefmap.core.document.alignment import Spans
+from corefmap.core.doubts.doubt import Doubt
+from corefmap.core.doubts.links import LinkDoubts
+from corefmap.core.doubts.spans import CandidateSpans, SpanFault, nearest_scheme
 from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.language.languages import language_of
 from corefmap.core.language.pipeline.tokens import with_sentences
 from corefmap.core.language.schemes import scheme_named
 from corefmap.core.model.proposals import sentence_runs
 from corefmap.core.resolvers.interface import Resolver, ResolverSettings
-from corefmap.core.session.doubt import Doubt
-from corefmap.core.session.link_doubts import LinkDoubts
 from corefmap.core.session.session import Session
-from corefmap.core.session.span_doubts import CandidateSpans, SpanFault, nearest_scheme
 
 _RUNS = 12  # of about 400 tokens: the stretch from which a span layer learns
 _RUN_UP = 300  # mentions before a stretch, among which a missing one may have its antecedent

@@ -1,9 +1,11 @@
 import pytest
 
 from corefmap.core.annotation import Annotation
+from corefmap.core.doubts.decisions import dismiss, mend
+from corefmap.core.doubts.doubt import Doubt, is_open
+from corefmap.core.doubts.wording import better_choice
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import Session
-from corefmap.core.session.doubt import Doubt, better_choice, dismiss, is_open, mend
 from tests.tui.driving import chains_of
 from tests.tui.texts import snapshot
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from corefmap.core.document import Span
+from corefmap.core.doubts import decisions
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project.folder import FolderEntry
-from corefmap.core.session import doubt as decisions
 from corefmap.tui.actions import LIST
 from corefmap.tui.commands import NotReady, command, context
-from corefmap.tui.dialogs.source_doubts import FolderDoubtDialog
+from corefmap.tui.dialogs.folder_doubts import FolderDoubtDialog
+from corefmap.tui.state.folder_doubts import FolderDoubts
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.folder_writer import FolderWriter
-from corefmap.tui.state.source_doubts import FolderDoubts
 from corefmap.tui.state.ui import UiState
 
 context("folder_doubts", "Doubts of a folder", LIST)

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import msgspec
 
+from corefmap.core.doubts.cited import CitedDoubt, DocumentDoubts
+from corefmap.core.doubts.doubt import WORTH_A_LOOK, Doubt, is_open
+from corefmap.core.doubts.wording import better_choice
 from corefmap.core.errors import CorefmapError
 from corefmap.core.parallel import COMMAND
 from corefmap.core.project import folder_actions
-from corefmap.core.project.cited_doubts import CitedDoubt, DocumentDoubts
 from corefmap.core.project.folder import DocumentKey, FolderEntry
 from corefmap.core.project.folder_actions import ReversalPlan
 from corefmap.core.session import Session
-from corefmap.core.session.doubt import WORTH_A_LOOK, Doubt, better_choice, is_open
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.folder_writer import FolderWriter

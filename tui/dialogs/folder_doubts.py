@@ -9,7 +9,7 @@ from corefmap.core.session.citation import Citation
 from corefmap.tui.dialogs.doubts import DecisionList, doubt_line
 from corefmap.tui.render.excerpt import in_context
 from corefmap.tui.render.line import Line, flowed
-from corefmap.tui.state.source_doubts import EntryDoubt, FolderDoubts
+from corefmap.tui.state.folder_doubts import EntryDoubt, FolderDoubts
 from corefmap.tui.state.ui import UiState
 
 _CONTEXT_LINES = 3

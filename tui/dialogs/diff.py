@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from corefmap.core.evaluation.diff import ResponseError
 from corefmap.tui.dialogs.document import DocumentDialog
-from corefmap.tui.panes.differences import error_kind
+from corefmap.tui.panes.diff import error_kind
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.diff import DiffState
 
