@@ -1,15 +1,17 @@
 """Options as a project has them: a flag goes before the project, and that before other defaults."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming
 from corefmap.core.formats.toml_file import TomlFile
 from corefmap.core.language.project_settings import NO_PROJECT, PROJECT_FILE, ProjectSettings
-from corefmap.core.language.schemes import DEFAULT_SCHEME
-from corefmap.core.model.catalogue import LARGE, SMALL, require_installed
+from corefmap.core.language.schemes import DEFAULT_SCHEME, scheme_named
+from corefmap.core.model.catalogue import GET_LARGE, LARGE, SMALL, model_folder, require_installed
 from corefmap.core.project.project_file import project_of
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.registry import check
@@ -32,6 +34,17 @@ def with_model(settings: ResolverSettings, name: str) -> ResolverSettings:
     return settings
 
 
+def asked_settings(project: ProjectSettings = NO_PROJECT, **asked: Any) -> ResolverSettings:
+    """Checked, from fields of the settings. An empty one is left to the project or its default."""
+    given = {name: value for name, value in asked.items() if value}
+    settings = ResolverSettings(**given)
+    settings = replace(settings, scheme=scheme_named(settings.scheme).name)
+    check(settings)
+    if settings.model:
+        settings = with_model(settings, settings.model)
+    return settings_in(project, settings, given)
+
+
 def settings_in(
     project: ProjectSettings, settings: ResolverSettings, flags: Collection[str]
 ) -> ResolverSettings:
@@ -50,6 +63,17 @@ def settings_in(
         return with_model(settings, project.model)
     except CorefmapError as error:
         raise TomlFile(project.file).error(error.cause, error.remedy, "model") from None
+
+
+def unknown_languages(settings: ResolverSettings, resolved: Iterable[Snapshot]) -> Iterator[str]:
+    """A notice for each language that the model does not know, with the download that does."""
+    documents = (each.document for each in resolved)
+    parsed = {each.lang: bool(each.trees) for each in documents if each.tokens}
+    for lang, trees in parsed.items():
+        if model_folder(settings.model, lang) is None:
+            effect = "works from the trees alone" if trees else "finds no mentions"
+            remedy = "leave out --model" if model_folder(None, lang) else f"run {GET_LARGE}"
+            yield f"the small model does not know the language {lang}, and {effect}; {remedy}"
 
 
 def options_at(path: Path, options: SessionOptions) -> SessionOptions:
