@@ -84,7 +84,7 @@ class DocumentCast:
         if (chain := self._chain_of(member.id)) is not None:
             linking.pick(annotation, id, chain)
             return
-        if annotation.chains.settled(id):
+        if linking.moves_alone(annotation, id):
             linking.detach(annotation, id)
         self.join(id, member)
 
@@ -92,9 +92,9 @@ class DocumentCast:
         """Inside an action: the whole chain of a mention is a member, and is settled."""
         annotation = self._annotation
         chain = self._chain_of(member.id)
+        linking.settle(annotation, id)
         if chain is not None and annotation.chains.of[chain] != annotation.chains.of[id]:
             linking.judge(annotation, chain, id, True)
-        linking.settle(annotation, id)
         self._note(id, member)
 
     def enter(self, id: int, name: str) -> None:
