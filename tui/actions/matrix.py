@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.session import doubts, entities, row_scan
+from corefmap.core.session import entities, open_links, row_scan
 from corefmap.core.session.links import Link
 from corefmap.tui.actions import PANE
 from corefmap.tui.actions.mentions import detach_row
@@ -270,7 +270,7 @@ def least_certain(state: DocumentState) -> None:
 def _by_confidence(state: DocumentState, certain: bool) -> None:
     near = state.link[1]
     state.require_confidence()
-    if (link := doubts.open_link(state.session, near, certain)) is None:
+    if (link := open_links.open_link(state.session, near, certain)) is None:
         state.ui.say("no open link among the likely ones")
     else:
         state.cursor.go_to_link(link)
