@@ -13,6 +13,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -25,10 +26,24 @@ R = TypeVar("R")
 # -P keeps a module in the working directory from shadowing one that we need.
 COMMAND = sys.executable, "-P", "-m", "corefmap"
 _SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+_IN_THIS_PROCESS = ContextVar("in_this_process", default=False)
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def in_this_process() -> Iterator[None]:
+    """Keeps `spread` from starting workers, inside a program that is not ours.
+
+    A fork would copy that program's state, and a spawned worker would run its script again.
+    """
+    token = _IN_THIS_PROCESS.set(True)
+    try:
+        yield
+    finally:
+        _IN_THIS_PROCESS.reset(token)
 
 
 def spread(work: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
@@ -37,7 +52,8 @@ def spread(work: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]
     The first item is done here, so that forked workers share what it has loaded. Spawned workers
     take long to start, so this process goes on until one of them is ready.
     """
-    if jobs == 1 or len(items) <= 2 or multiprocessing.current_process().daemon:
+    alone = _IN_THIS_PROCESS.get() or multiprocessing.current_process().daemon
+    if jobs == 1 or len(items) <= 2 or alone:
         yield from map(work, items)
         return
     yield work(items[0])

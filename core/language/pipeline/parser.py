@@ -11,7 +11,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import use_ops
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 import corefmap.core.language.pipeline.embedding  # noqa: F401  (registers a layer of the German and Dutch pipelines)
 from corefmap.core.document import Document, IntArray, Tokens, Trees
@@ -31,13 +31,13 @@ from corefmap.core.language.pipeline.ud_labels import with_ud_labels
 _ORNAMENT = re.compile("[_*•\u200d\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]+")  # emphasis, emoji
 _COLUMNS = ["LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD"]
 _TOKENS_PER_RUN = 250
+# The matrices are small: numpy's own BLAS, on one thread, is twice as fast as spaCy's default.
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 @cache
 def load(lang: str, pipeline: str | None) -> Language:
     """The named pipeline, else the bundled one, else a tokeniser alone."""
-    # The matrices are small: numpy's own BLAS, on one thread, is twice as fast as spaCy's default.
-    threadpool_limits(1, "blas")
     with use_ops("numpy", use_blis=False):
         return _loaded(lang, pipeline)
 
@@ -138,7 +138,8 @@ def _trees(
         Doc(nlp.vocab, words=spelled[start:stop], sent_starts=shown_marks[start:stop].tolist())
         for start, stop in pairwise([*shown.searchsorted(runs).tolist(), len(shown)])
     )
-    values = np.concatenate([doc.to_array([*_COLUMNS, "SENT_START"]) for doc in nlp.pipe(docs)])
+    with _BLAS.limit(limits=1):
+        values = np.concatenate([doc.to_array([*_COLUMNS, "SENT_START"]) for doc in nlp.pipe(docs)])
     for index in np.flatnonzero((values[:, -1] == MUST) & (shown_marks != NEVER)):
         marks[carriers[index] + marks[carriers[index] : shown[index] + 1].argmax()] = MUST
 
