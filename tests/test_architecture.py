@@ -10,7 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 LAYERS = """
     errors cache parallel progress document annotation formats language model resolvers learning
-    projection som session doubts cast evaluation adjudication simulation project training
+    projection som session doubts cast evaluation page adjudication simulation project output
+    training
 """
 TUI_LAYERS = "render state panes dialogs actions screens cli"
 

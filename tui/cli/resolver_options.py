@@ -1,26 +1,21 @@
 """The options that say where suggestions come from, declared once for the app and the commands."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from corefmap.core.language.mentions.detectors import DETECTORS, MODEL
+from corefmap.core.language.mentions.detectors import DETECTORS
 from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
-from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES, scheme_named
-from corefmap.core.model.catalogue import GET_LARGE, model_folder
-from corefmap.core.resolvers.interface import DEFAULT_RESOLVER, ResolverSettings
-from corefmap.core.resolvers.registry import NAMES, check
+from corefmap.core.language.schemes import DEFAULT_SCHEME, SCHEMES
+from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.resolvers.registry import NAMES
 from corefmap.tui.cli.corpora import scheme_and_path
 from corefmap.tui.cli.language_options import Lang, Pipeline
-from corefmap.tui.cli.report import warn
-
-if TYPE_CHECKING:
-    from corefmap.core.document import Document
 
 
 def _file(name: str, help: str) -> Any:
@@ -90,35 +85,23 @@ class SuggestionOptions:
 
     def settings(self) -> ResolverSettings:
         """Checked, so that a mistake is refused before any long work."""
-        from corefmap.core.project.project_options import settings_in, with_model
+        from corefmap.core.project.project_options import asked_settings
 
-        settings = ResolverSettings(
-            name=self.resolver or DEFAULT_RESOLVER,
+        return asked_settings(
+            self.project,
+            name=self.resolver,
+            model=self.model,
             lang=self.lang,
-            scheme=scheme_named(self.scheme or DEFAULT_SCHEME).name,
-            detector=self.detector or MODEL,
+            scheme=self.scheme,
+            detector=self.detector,
             suggest_from=self.suggest_from,
             passes_off=tuple(self.passes_off or ()),
             name_lists=self.name_lists,
             knowledge=self.knowledge,
         )
-        check(settings)
-        if self.model:
-            settings = with_model(settings, self.model)
-        return settings_in(self.project, settings, self.flags)
 
     def within(self, project: ProjectSettings) -> "SuggestionOptions":
         return replace(self, project=project, pipeline=self.pipeline or project.pipeline)
-
-
-def warn_of_unknown_languages(settings: ResolverSettings, documents: Iterable["Document"]) -> None:
-    """Names the download that would serve them better."""
-    parsed = {each.lang: bool(each.trees) for each in documents if each.tokens}
-    for lang, trees in parsed.items():
-        if model_folder(settings.model, lang) is None:
-            effect = "works from the trees alone" if trees else "finds no mentions"
-            remedy = "leave out --model" if model_folder(None, lang) else f"run {GET_LARGE}"
-            warn(f"the small model does not know the language {lang}, and {effect}; {remedy}")
 
 
 _Callback = Callable[..., None]

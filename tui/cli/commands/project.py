@@ -46,6 +46,7 @@ def command(
     Example: corefmap project story.conllu geschichte.txt geschichte.conllu
     """
     from corefmap.core.document.messages import counted
+    from corefmap.core.output.target import OutputTarget
     from corefmap.core.parallel import cores
     from corefmap.core.project.given_attributes import with_given_attributes
     from corefmap.core.project.project_file import project_of
@@ -53,7 +54,6 @@ def command(
     from corefmap.core.project.projection import Projection, paired, projected
     from corefmap.core.projection import pharaoh
     from corefmap.core.resolvers.resolving import Resolving
-    from corefmap.tui.cli.outputs import OutputTarget
 
     of_source, of_target = one_project([source]), one_project([target])
     if of_target == of_source:  # its language is that of the originals
@@ -87,7 +87,8 @@ def command(
             result = with_given_attributes(result, given_target, project_of(target))
         results.append(result)
         lost += missed
-    output.write(results)
+    for note in output.write(results):
+        warn(note)
     if lost:
         total = counted(sum(len(ours.mentions) for ours, _ in pairs), "mention")
         warn(f"{source}: {lost:,} of {total} found no counterpart in the translation")

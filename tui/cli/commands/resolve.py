@@ -8,7 +8,6 @@ from corefmap.tui.cli.inputs import As, Force, From, To, read_opened
 from corefmap.tui.cli.report import warn, with_progress
 from corefmap.tui.cli.resolver_options import (
     SuggestionOptions,
-    warn_of_unknown_languages,
     with_suggestion_options,
 )
 
@@ -48,11 +47,12 @@ def command(
     """
     from corefmap.core.cast.across import AcrossDocuments
     from corefmap.core.language.pipeline.imports import leave_out_pytorch
+    from corefmap.core.output.target import OutputTarget
     from corefmap.core.parallel import cores
     from corefmap.core.project.batch import ResolveBatch
     from corefmap.core.project.given_attributes import count_dropped, with_given_attributes
+    from corefmap.core.project.project_options import unknown_languages
     from corefmap.core.resolvers.resolving import Resolving
-    from corefmap.tui.cli.outputs import OutputTarget
 
     settings = suggestions.settings()
     if suggestions.pipeline is None:
@@ -89,8 +89,10 @@ def command(
         results = [with_given_attributes(*pair, suggestions.project) for pair in pairs]
         if dropped := count_dropped(results, snapshots):
             warn(f"{out}: {dropped}")
-    warn_of_unknown_languages(settings, [each.document for each in results])
-    output.write(results)
+    for note in unknown_languages(settings, results):
+        warn(note)
+    for note in output.write(results):
+        warn(note)
     if batch:
         batch.discard()
     for failure in failures:

@@ -1,0 +1,1 @@
+"""From documents that were read to the file that someone asked for."""
