@@ -80,10 +80,11 @@ def until_idle(terminal):
             terminal.read(0.05)
 
 
-def peak_megabytes(pid):
+def megabytes(pid, field="VmHWM"):
+    """Resident memory: at its peak, or with `VmRSS` now."""
     status = Path(f"/proc/{pid}/status").read_text()
-    peak = status.partition("VmHWM:")[2].split()  # a process that has ended has none
-    return int(peak[0]) // 1024 if peak else 0
+    size = status.partition(f"{field}:")[2].split()  # a process that has ended has none
+    return int(size[0]) // 1024 if size else 0
 
 
 def copy_of(journal, folder):
@@ -116,7 +117,7 @@ def keys(folder, tokens):
             if name == "map: cursor":  # in a run of map keys, the other panes follow the last one
                 row("map: cursor, one key at a time", [terminal.answer(k, 0.3) for k in timed[:32]])
         idle = sum(len(terminal.read(0.5)) for _ in range(6))
-        print(f"bytes in 3 idle seconds: {idle}; memory: {peak_megabytes(terminal.process.pid)} MB")
+        print(f"bytes in 3 idle seconds: {idle}; memory: {megabytes(terminal.process.pid)} MB")
 
 
 def starts(folder, tokens):
@@ -139,14 +140,14 @@ def starts(folder, tokens):
         children = Path(f"/proc/{terminal.process.pid}/task/{terminal.process.pid}/children")
         answers, helper = [], 0
         while "analysing" in terminal.display:
-            helper = max([helper, *map(peak_megabytes, children.read_text().split())])
+            helper = max([helper, *map(megabytes, children.read_text().split())])
             answers += [terminal.answer(key, quiet=0.01) for key in "jjkk"]
         total = time.perf_counter() - terminal.started
         if answers:
             row("keys while it is analysed", answers)
         until_idle(terminal)
-        memory = peak_megabytes(terminal.process.pid)
-        print(f"analysed in {total:.1f} s; memory: {memory} + {helper} MB")
+        peak, after = (megabytes(terminal.process.pid, field) for field in ("VmHWM", "VmRSS"))
+        print(f"analysed in {total:.1f} s; memory: {peak} + {helper} MB, and then {after} MB")
 
 
 def commands(folder, tokens):
