@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.limits import MAX_BYTES
+from corefmap.core.formats.registry import GZIP, unpacked_name
 
 if TYPE_CHECKING:
     from corefmap.core.formats.archives import ZipArchive
@@ -57,6 +58,16 @@ def read_content(path: Path, most: int | None = None) -> bytes:
     from corefmap.core.formats.archives import gunzip
 
     return gunzip(data, path, most)
+
+
+def companion(path: Path, extension: str, role: str) -> Path:
+    """The file of the same name that is read with this one. Either of them may be gzipped."""
+    plain = unpacked_name(path)
+    for ending in (extension, extension.upper(), extension + GZIP):
+        if (found := plain.with_suffix(ending)).is_file():
+            return found
+    cause = f"{role}, {plain.with_suffix(extension).name}, is missing"
+    raise CorefmapError(cause, "put it beside this file", path)
 
 
 def open_zip(path: Path) -> "ZipArchive":

@@ -5,6 +5,7 @@ of those, add it to `registry.FORMATS` and give its signatures that name.
 """
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from corefmap.core.errors import CorefmapError
@@ -14,6 +15,8 @@ from corefmap.core.formats.input_files import (
     GZIP_START,
     ZIP_START,
     binary_kind,
+    decode,
+    decode_lines,
     open_zip,
     read_bytes,
     read_content,
@@ -22,6 +25,7 @@ from corefmap.core.formats.input_files import (
 from corefmap.core.formats.registry import FORMATS, by_extension, unpacked_name
 
 _START_BYTES, _END_BYTES = 50_000, 50_000  # the end is where a licence or a closing tag stands
+_JSON_BYTES = 1 << 20
 _MORE_ROWS = 16
 _SHARED_EXTENSIONS = {each for format in FORMATS.values() for each in format.shared_extensions}
 
@@ -39,6 +43,7 @@ def _conll_rows(columns: str, count: int) -> str:
 
 
 _XML = r"\A\s*<(?s:.){0,2000}?"
+_JSON = FormatSignature("JSON", r'\A[\s\[]*+\{\s*"[^"\n]*"\s*:', "json", decisive=True)
 
 SIGNATURES = (
     FormatSignature(
@@ -49,7 +54,7 @@ SIGNATURES = (
     ),
     FormatSignature("CoNLL-UA", r"\A\s*# global\.columns = .*\bIDENTITY\b", decisive=True),
     FormatSignature("WebAnno TSV", r"\A\s*#FORMAT=WebAnno", "webanno", decisive=True),
-    FormatSignature("JSON", r'\A[\s\[]*+\{\s*"[^"\n]*"\s*:', "jsonlines", decisive=True),
+    _JSON,
     FormatSignature(
         "CoNLL-2012",
         r"(?i)^#[ \t]*begin document\b(?:[ \t]*(?:[(;]|$)|.*\n.*(?:\t|[-_)]$))",
@@ -103,12 +108,37 @@ def format_of(path: Path) -> Format:
     extension = unpacked_name(path).suffix.lower()
     for signature in SIGNATURES:
         if _applies(signature, kind, named) and signature.matches(sample, extension):
+            if signature is _JSON:
+                return _json_format(path)
             if signature.format:
                 return FORMATS[signature.format]
             cause = f"this is {signature.title}, which corefmap does not read"
             raise CorefmapError(cause, signature.remedy, path)
     refuse_binary(start, path)
     return named or FORMATS["text"]
+
+
+def _json_format(path: Path) -> Format:
+    """Its first line usually tells, and the rest of a corpus need not be read for that."""
+    from corefmap.core.formats.json.objects import REMEDY, format_name
+
+    start, name = read_content(path, _JSON_BYTES), ""
+    if len(start) == _JSON_BYTES:
+        with suppress(CorefmapError):
+            name = format_name(decode(path, start[: start.rfind(b"\n") + 1]).text, path)
+    name = name or format_name(decode_lines(path).text, path)
+    if found := FORMATS.get(name or "table"):
+        return found
+    raise CorefmapError("this is JSON without chains", REMEDY, path)
+
+
+def listed_format(path: Path) -> Format | None:
+    """For a file in a folder: by its extension, or by its content if that extension is shared."""
+    if unpacked_name(path).suffix.lower() in _SHARED_EXTENSIONS:
+        with suppress(CorefmapError, OSError):
+            return format_of(path)
+        return None
+    return by_extension(path)
 
 
 def why_no_source(path: Path) -> str:

@@ -1,5 +1,6 @@
 """One small story in every format, and ways to look at what was read."""
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -138,7 +139,49 @@ MMAX = {
 """,
 }
 
+OFFSETS = [[[0, 8], [26, 29]], [[16, 24], [37, 40]], [[37, 46]]]
+_RANGES = [[[0, 1], [6, 6]], [[3, 4], [8, 8]], [[8, 9]]]
+_SLICES = [[[first, last + 1] for first, last in cluster] for cluster in _RANGES]
+_STRINGS = [[TEXT[start:end] for start, end in cluster] for cluster in OFFSETS]
+JSON_DIALECTS = {
+    "preco": {
+        "id": "mill",
+        "sentences": [_WORDS[:6], [" "], _WORDS[6:]],
+        "mention_clusters": [[[0, 0, 2], [2, 0, 1]], [[0, 3, 5], [2, 2, 3]], [[2, 2, 4]]],
+    },
+    "spanbert": {
+        "sentences": [["[CLS]", "Zoë", "Lin", "##d", *_WORDS[2:], "[SEP]"]],
+        "speakers": [["[SPL]", *["Al"] * 7, *["Bo"] * 5, "[SPL]"]],
+        "subtoken_map": [0, 0, 1, *range(1, 11), 10],
+        "sentence_map": [0] * 8 + [1] * 6,
+        "clusters": [[[1, 3], [8, 8]], [[5, 6], [10, 10]], [[10, 11]]],
+    },
+    "wl-coref": {
+        "cased_words": _WORDS,
+        "sent_id": [0] * 6 + [1] * 5,
+        "speaker": ["Al"] * 6 + ["Bo"] * 5,
+        "span_clusters": _SLICES,
+    },
+    "maverick": {"tokens": [*_WORDS, "\n"], "clusters_token_offsets": _RANGES},
+    "allennlp": {"document": _WORDS, "clusters": _RANGES, "top_spans": []},
+    "words": {"text": TEXT, "tokens": _WORDS, "clusters": _RANGES},
+    "corenlp": {
+        "sentences": [{"tokens": [{"word": w} for w in s]} for s in (_WORDS[:6], _WORDS[6:])],
+        "corefs": {
+            str(number): [
+                {"sentNum": a // 6 + 1, "startIndex": a % 6 + 1, "endIndex": b % 6 + 1}
+                | {"type": "PROPER", "number": "SINGULAR", "gender": "UNKNOWN"}
+                for a, b in cluster
+            ]
+            for number, cluster in enumerate(_SLICES)
+        },
+    },
+    "fastcoref": {"text": TEXT, "clusters": OFFSETS, "clusters_strings": _STRINGS},
+    "fastcoref-words": {"text": _WORDS, "clusters": _SLICES},
+}
+
 STORIES = {
+    "json": {"mill.json": json.dumps({"text": TEXT, "entities": OFFSETS, "includes": [[]] * 3})},
     "conll": {"mill.conll": CONLL},
     "conllu": {"mill.conllu": CONLLU},
     "jsonlines": {"mill.jsonlines": JSONLINES},

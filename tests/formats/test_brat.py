@@ -40,9 +40,9 @@ def test_tokens_end_at_white_space_punctuation_and_mention_edges(tmp_path):
     snapshot = load(
         tmp_path, {"a.ann": ann, "a.txt": "Dr. Zoe\u0308's  old windmill\nfell. It did."}
     )
-    words = ["Dr", ".", "Zoe\u0308", "'", "s", "old", "wind", "mill", "fell", ".", "It", "did", "."]
+    words = ["Dr.", "Zoe\u0308", "'s", "old", "wind", "mill", "fell", ".", "It", "did", "."]
     assert snapshot.document.words == words
-    assert snapshot.document.tokens.sentences.tolist() == [0, 10]
+    assert snapshot.document.tokens.sentences.tolist() == [0, 8]
     assert chains(snapshot) == [["Dr. … mill"], ["wind"]]
 
 

@@ -60,26 +60,6 @@ def test_faults_name_their_line(tmp_path):
         load(tmp_path, {"a.jsonlines": JSONLINES + '{"words": "Ada"}\n'})
 
 
-@pytest.mark.parametrize(
-    ("record", "name"),
-    [
-        ({"sentences": [["Bo"]], "mention_clusters": [[[0, 0, 1]]]}, "PreCo"),
-        ({"sentences": [["Bo", "##s"]], "subtoken_map": [0, 0], "clusters": []}, "SpanBERT"),
-        ({"sentences": [["[CLS]", "Bo", "[SEP]"]], "clusters": []}, "word pieces"),
-        ({"text": "Bo", "clusters": [[[0, 2]]], "clusters_strings": [["Bo"]]}, "fastcoref"),
-        ({"cased_words": ["Bo"], "span_clusters": [[[0, 1]]]}, "wl-coref"),
-        ({"tokens": ["Bo"], "clusters_token_offsets": [[[0, 0]]]}, "Maverick"),
-        ({"sentences": [{"tokens": []}], "corefs": {}}, "CoreNLP"),
-        ({"text": "Bo", "entities": [[[0, 2]]]}, "character offsets"),
-        ({"id": 7, "text": "Bo rowed."}, "a text a row"),
-    ],
-)
-@pytest.mark.parametrize("file", ["a.jsonlines", "a.txt"])
-def test_the_json_of_other_tools_is_refused_by_name(tmp_path, record, name, file):
-    with pytest.raises(CorefmapError, match=f":1: this is .*{name}"):
-        load(tmp_path, {file: json.dumps(record)})
-
-
 def test_chains_under_another_key_are_named(tmp_path):
     snapshot = load(tmp_path, {"a.jsonlines": JSONLINES.replace('"clusters"', '"coref_chains"')})
     assert "'coref_chains' is not read" in snapshot.problems[0].message

@@ -2,19 +2,15 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from corefmap.core.annotation.marking import normalise_spans
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.document import Document, Span, Tokens
+from corefmap.core.document import Document, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.brat.records import (
     CHAIN_TYPE,
@@ -27,10 +23,10 @@ from corefmap.core.formats.brat.records import (
     records,
 )
 from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize, with_problems
-from corefmap.core.formats.input_files import decode, decode_lines
+from corefmap.core.formats.input_files import companion, decode, decode_lines
 from corefmap.core.formats.links import LinkKind, add_links, kind_of
 from corefmap.core.formats.mention_fields import CAST, WITH_ATTRIBUTES
-from corefmap.core.formats.plain_tokens import split_text, split_tokens
+from corefmap.core.formats.plain_tokens import with_plain_tokens
 from corefmap.core.formats.registry import stem
 
 _CHAIN_ATTRIBUTE = re.compile(r"(?i)coref|cluster|chain|entity_?id")
@@ -48,20 +44,13 @@ class BratDocument:
 
 
 def read(path: Path) -> list[Snapshot]:
-    file, beside = decode_lines(path, may_be_empty=True), path.with_suffix(".txt")
-    if not beside.is_file() and path.with_suffix(".TXT").is_file():
-        beside = path.with_suffix(".TXT")
-    if not beside.is_file():
-        raise CorefmapError(f"its text, {beside.name}, is missing", "put it beside this file", path)
+    file, beside = decode_lines(path, may_be_empty=True), companion(path, ".txt", "its text")
     text_file = decode(beside)
     refuse_oversize(text_file.text, beside)
     text, shift = _as_annotated(text_file.text, records(file.text)[0], path)
     source = {"content": file.text, "shift": shift, "by_letters": True, WITH_ATTRIBUTES: True}
-    snapshot = parse(text, source, path).snapshot
-    document = replace(snapshot.document, tokens=_tokens(snapshot))
-    return with_problems(
-        [replace(snapshot, document=document)], text_file.problems or file.problems
-    )
+    snapshot = with_plain_tokens(parse(text, source, path).snapshot)
+    return with_problems([snapshot], text_file.problems or file.problems)
 
 
 def _fits(record: BratRecord, text: str, shift: int, by_letters: bool = True) -> bool:
@@ -99,18 +88,6 @@ def _as_annotated(text: str, all_records: list[BratRecord], path: Path) -> tuple
         remedy = "restore the text as it was when it was annotated"
         raise CorefmapError(cause, remedy, path, misfits[0].line + 1)
     return best
-
-
-def _tokens(snapshot: Snapshot) -> Tokens:
-    """No sentence starts inside a mention."""
-    text = snapshot.document.text
-    edges = chain.from_iterable(chain.from_iterable(m.spans for m in snapshot.mentions))
-    tokens, _ = split_tokens(text, split_text(text), edges)
-    starts = [mention.start for mention in snapshot.mentions]
-    reach = np.maximum.accumulate([0, *(mention.end for mention in snapshot.mentions)])
-    breaks = tokens.starts[tokens.sentences].tolist()
-    free = [reach[bisect_right(starts, offset - 1)] <= offset for offset in breaks]
-    return replace(tokens, sentences=tokens.sentences[np.array(free, bool)])
 
 
 def parse(text: str, source: dict[str, Any], path: Path) -> BratDocument:

@@ -1,17 +1,16 @@
 """The layers, the text and the rows of a WebAnno TSV file. Its offsets count UTF-16 units."""
 
 import re
-from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from corefmap.core.document import Tokens
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.draft import MAX_CHARACTERS, Draft, refuse_too_many
+from corefmap.core.formats.offset_units import ASTRAL, Utf16Offsets
 
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,9})-(\d{1,9})\t")
 _LAYER = re.compile(r"#T_(SP|CH|RL)=(.*)")
 _ITEM = re.compile(r"(?:\\.?|[^\\|])+")
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LETTERS = {"\t": "t", "\n": "n", "\r": "r", "\f": "f", "\b": "b"}
 _CONTROLS = {letter: control for control, letter in _LETTERS.items()}
 FIRST_COLUMN = 3  # after the address, the offsets and the word
@@ -32,20 +31,6 @@ def unescaped(text: str) -> str:
 def items(cell: str) -> list[str]:
     """The annotations stacked in a cell."""
     return [] if cell == "_" else _ITEM.findall(cell)
-
-
-class Utf16Offsets:
-    """Converts between code points and UTF-16 units."""
-
-    def __init__(self, text: str) -> None:
-        self._points = [found.start() for found in _ASTRAL.finditer(text)]
-        self._units = [point + count for count, point in enumerate(self._points)]
-
-    def units(self, point: int) -> int:
-        return point + bisect_left(self._points, point)
-
-    def point(self, units: int) -> int:
-        return units - bisect_left(self._units, units)
 
 
 @dataclass
@@ -142,7 +127,7 @@ def _place(tsv: TsvFile, sentences: list[tuple[list[str], list[TsvRow]]], draft:
             cause = f"the offset {rows[0].start} does not follow the sentence before"
             raise CorefmapError(cause, "export the file again", draft.path, rows[0].line + 1)
         pieces += [" " * (gap - 2), "\n" * min(gap, 2), text]
-        reached = rows[0].start + len(text) + len(_ASTRAL.findall(text))
+        reached = rows[0].start + len(text) + len(ASTRAL.findall(text))
     tsv.text = "".join(pieces)
     offsets = Utf16Offsets(tsv.text)
     starts: list[int] = []

@@ -11,6 +11,7 @@ from corefmap.core.document import Document, Mention
 from corefmap.core.formats.links import UnionFind, bridge_label, missing_links
 from corefmap.core.formats.losses import FIELDS, Losses, without_mentions
 from corefmap.core.formats.mention_fields import Fields, changed_fields, mention_fields
+from corefmap.core.formats.offset_units import Utf16Offsets
 from corefmap.core.formats.token_grid import all_tokens
 from corefmap.core.formats.webanno.attributes import (
     attribute_features,
@@ -32,7 +33,6 @@ from corefmap.core.formats.webanno.tsv_file import (
     TsvFile,
     TsvLayer,
     TsvRow,
-    Utf16Offsets,
     escaped_text,
     escaped_value,
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.formats import jsonlines
+from corefmap.core.formats.json import jsonlines
 
 
 def read(path: Path) -> list[Snapshot]:
