@@ -13,7 +13,7 @@ class CitedDoubt(Struct, frozen=True):
     citation: Citation
     choice: str  # the better one, in words that follow the mention
     other: Citation | None  # the better antecedent, or the better span
-    present: Citation | None  # the mention before it in its chain
+    present: Citation | None  # its neighbour in the chain that it would leave
 
 
 class DocumentDoubts(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, get_args
 
+import numpy as np
 from msgspec import Struct
 
 from corefmap.core.annotation import marking
@@ -53,6 +54,15 @@ def rows_of(session: Session, doubt: Doubt) -> tuple[int | None, int | None]:
         for spans in (doubt.spans, doubt.antecedent)
     )
     return mention, antecedent
+
+
+def left_behind(session: Session, doubt: Doubt) -> np.ndarray:
+    """The rows of its chain from which the better choice would part the mention."""
+    row = rows_of(session, doubt)[0]
+    if row is None or doubt.kind != "link":
+        return np.empty(0, np.intp)
+    members = session.annotation.rows.members(row)
+    return members[members < row if doubt.with_later else members != row]
 
 
 def is_open(session: Session, doubt: Doubt) -> bool:

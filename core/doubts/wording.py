@@ -1,9 +1,11 @@
 """A doubt and its better choice, in words."""
 
+import numpy as np
+
 from corefmap.core.document import Mention, Span
 from corefmap.core.document.alignment import Spans
 from corefmap.core.document.messages import counted, quote
-from corefmap.core.doubts.doubt import Doubt, rows_of
+from corefmap.core.doubts.doubt import Doubt, left_behind, rows_of
 from corefmap.core.session import entities
 from corefmap.core.session.citation import on_one_line
 from corefmap.core.session.session import Session
@@ -27,21 +29,20 @@ def better_choice(session: Session, doubt: Doubt, sure: bool = False) -> str:
         return f"{be} a mention" + f" of {entity}" * bool(entity)
     said = f"and {counted(later, 'later mention')} " * bool(later)
     said += f"{refer} to {entity}" if entity else f"{be} a new entity"
-    if rows.chain[row] == row:
+    if not len(staying := left_behind(session, doubt)):
         return said
-    return f"{said}, not {'to ' * bool(entity)}{_present_entity(session, row)}"
+    return f"{said}, not {'to ' * bool(entity)}{_present_entity(session, row, staying)}"
 
 
 def statement(session: Session, doubt: Doubt, sure: bool = False) -> str:
     return f"{quoted(session, doubt)} {better_choice(session, doubt, sure)}"
 
 
-def _present_entity(session: Session, row: int) -> str:
+def _present_entity(session: Session, row: int, staying: np.ndarray) -> str:
     """It is never called after the very mention that may not belong to it."""
     title = entities.title(session, row)
     if title == session.wording(row):
-        members = session.annotation.rows.members(row)
-        title = entities.best_wording(session, members[members < row][:_NAMING].tolist())
+        title = entities.best_wording(session, staying[:_NAMING].tolist())
     return quote(title)
 
 

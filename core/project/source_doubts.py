@@ -10,7 +10,7 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Mention
 from corefmap.core.doubts.cited import CitedDoubt, DocumentDoubts
-from corefmap.core.doubts.doubt import DOUBT_KINDS, Doubt, one_a_mention, rows_of
+from corefmap.core.doubts.doubt import DOUBT_KINDS, Doubt, left_behind, one_a_mention, rows_of
 from corefmap.core.doubts.search import AnnotationState, DoubtSearch
 from corefmap.core.doubts.wording import better_choice
 from corefmap.core.errors import CorefmapError
@@ -25,7 +25,6 @@ from corefmap.core.resolvers.model_choice import fingerprint
 from corefmap.core.resolvers.resolving import analyser_for
 from corefmap.core.session import Session
 from corefmap.core.session.citation import Citations
-from corefmap.core.session.row_scan import along_chain
 
 _CACHE = ResultCache("doubts", list[DocumentDoubts])
 _LEAST_KEPT = 100  # doubts of a document, so that most values of `top` share one cache
@@ -109,12 +108,12 @@ def read_by_the_model(
 
 def _cited(session: Session, citations: Citations, doubt: Doubt) -> CitedDoubt:
     other = (doubt.better,) if doubt.better else doubt.antecedent
-    row = rows_of(session, doubt)[0] if doubt.kind == "link" else None
-    earlier = None if row is None else along_chain(session, row, -1)
+    mentions, staying = session.annotation.order.mentions, left_behind(session, doubt)
+    before = int(staying.searchsorted(rows_of(session, doubt)[0] or 0))
     return CitedDoubt(
         doubt,
         citations.of(Mention(0, doubt.spans)),
         better_choice(session, doubt),
         citations.of(Mention(0, other)) if other else None,
-        None if earlier is None else citations.of(session.annotation.order.mentions[earlier]),
+        citations.of(mentions[staying[max(before - 1, 0)]]) if len(staying) else None,
     )

@@ -44,7 +44,9 @@ def test_later_mentions_go_along_only_where_that_is_said(session):
 
 
 def test_a_first_mention_leaves_its_chain_behind_and_settled(session):
-    mend(session, Doubt("link", at(session, "Bo"), 0.1, at(session, "Ada")))
+    doubt = Doubt("link", at(session, "Bo"), 0.1, at(session, "Ada"))
+    assert better_choice(session, doubt) == "may refer to “Ada”, not to “She”"
+    mend(session, doubt)
     assert chains(session)[:2] == [["Ada", "Bo"], ["She", "She"]]
     assert session.annotation.rows.settled.all()
 

@@ -57,7 +57,7 @@ async def test_both_texts_show_the_current_mention_and_matching_entities_share_a
 async def test_nothing_can_be_changed():
     async with compared(RESPONSE) as person:
         before = person.chains
-        await person.press("d m y n x t S D y")
+        await person.press("d m y n x t S D y b 2 space")
         assert person.chains == before
         assert not person.session.annotation.history.done
 

@@ -7,12 +7,25 @@ from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.diff import DifferenceList
 from corefmap.tui.state.diff import DiffState
 
-context("diff", "Key and response", PANE, replaces=["text.next_unsettled", "document.findings"])
+_OF_ONE_ANNOTATION = "findings doubts finish save_as"
+context(
+    "diff",
+    "Key and response",
+    PANE,
+    replaces=["text.next_unsettled", *(f"document.{id}" for id in _OF_ONE_ANNOTATION.split())],
+)
 context(
     "diff_text",
     "Key and response, in the text",
     ["diff", "text", *PANE],
-    replaces=["text.take_first", "text.accept", "text.take", "text.new", "text.find_entity"],
+    replaces=[
+        "text.take_first",
+        "text.accept",
+        "text.take",
+        "text.new",
+        "text.find_entity",
+        "text.order",
+    ],
 )
 
 _TurnTo = Callable[[int], DiffState]

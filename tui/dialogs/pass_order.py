@@ -29,7 +29,7 @@ class ChainPass(DocumentDialog, ShownList):
 
     def __init__(self, state: DocumentState, doubts: DoubtState) -> None:
         super().__init__(state)
-        self.doubts, self._chosen_before = doubts, state.chosen_chains
+        self.doubts = doubts
         rows = self.session.annotation.rows
         self._all = bool(rows.settled[rows.size > 1].all()) and not len(self._alone())
         self._done: list[int] = []  # a mention's id for each earlier chain
@@ -51,7 +51,6 @@ class ChainPass(DocumentDialog, ShownList):
 
     def everything(self) -> Sequence[int]:
         anchor = self._anchor()
-        self.state.chosen_chains = set() if anchor is None else {self.session.id(anchor)}
         rows = self._alone() if anchor is None else self.session.annotation.rows.members(anchor)
         return rows.tolist()
 
@@ -108,12 +107,8 @@ class ChainPass(DocumentDialog, ShownList):
         self._show(next(iter(waiting), None))
         return True
 
-    def choose(self, item: int) -> None:
-        self.state.chosen_chains = self._chosen_before
-
     def cancel(self) -> None:
         """The cursor stays, since the work went on from where it began."""
-        self.state.chosen_chains = self._chosen_before
 
     def _show(self, first: int | None) -> None:
         members = [] if first is None else self.session.annotation.rows.members(first).tolist()

@@ -43,12 +43,12 @@ class MentionStyles:
 
     def guessed(self, row: int, letter: Letter | None, doubtful: bool, new: bool) -> MentionStyle:
         """A new entity has no letter, unless later guesses join it."""
-        label = "+" * new + letter.text if letter else ""
+        label, warning = "+" * new + letter.text if letter else "", self._warning(row)
         return self.full(row)._replace(
             style=chain_style(letter.colour) if letter else "unsettled",
             label=label,
             letter=letter,
-            warning="?" * doubtful + self._warning(row),
+            warning="?" * (doubtful and "?" not in warning) + warning,
         )
 
     def _full(self, row: int) -> MentionStyle:
