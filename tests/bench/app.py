@@ -166,6 +166,9 @@ def commands(folder, tokens):
         ("resolve", raw, out / "raw.conllu"),
         ("resolve", conllu, machine, "--given-mentions"),
         ("score", conllu, machine),
+        ("score", conllu, machine, conllu),
+        ("diff", conllu, machine),
+        ("doubts", conllu),
         ("agree", conllu, machine),
         ("adjudicate", conllu, machine, "--majority", "--out", out / "majority.conllu"),
     ):
