@@ -1,6 +1,7 @@
 """What is stored about a document: mentions, judgements, marks and notes. Nothing is derived."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import get_args
 
@@ -115,6 +116,11 @@ class Facts:
     def untouched(self, id: int) -> bool:
         """Whether the app proposed a mention and nobody has said anything about it."""
         return self.mentions[id].proposed and not self._in_use(id)
+
+    def untouched_among(self, ids: Sequence[int]) -> list[int]:
+        """Fast for many, since a proposal comes into use only by an edit."""
+        proposed = [id for id in ids if self.mentions[id].proposed]
+        return [id for id in proposed if id not in self._edited or not self._in_use(id)]
 
     def withdrawable(self, id: int) -> bool:
         """Whether a proposal can go without an action: no undo or redo will ever need it."""

@@ -1,9 +1,11 @@
 """The pass over the attributes that are still missing, or have a value that is not allowed."""
 
+from dataclasses import replace
+
 from corefmap.core.annotation.attributes import Attribute, value_of
 from corefmap.core.annotation.snapshot import OF_ENTITY, OF_MENTION
 from corefmap.core.session.session import Session
-from corefmap.core.session.violations import Violation, violations
+from corefmap.core.session.violations import AnnotatedMentions, Violation, Violations
 
 
 def attributes_of(session: Session, id: int) -> list[Attribute]:
@@ -39,13 +41,13 @@ class AttributePass:
 
     def __init__(self, session: Session, row: int) -> None:
         self._session = session
-        snapshot, project = session.snapshot(), session.options.project
-        found = [each for each in violations(snapshot, project) if each.attribute]
-        self.optional = not found
-        found = found or [each for each in violations(snapshot, project, True) if each.attribute]
-        row_of = session.annotation.order.row_of
-        first = sum(row_of[each.mention] < row for each in found)
-        self._questions = found[first:] + found[:first]
+        mentions = AnnotatedMentions.of_annotation(session.annotation)
+        project = replace(session.options.project, types=())  # T mends those
+        self._questions = Violations(mentions, project)
+        self.optional = not self._questions
+        if self.optional and not all(each.required for each in project.attributes):
+            self._questions = Violations(mentions, project, optional_too=True)
+        self._first = int(session.annotation.order.row_of[self._questions.ids].searchsorted(row))
         self._place = 0
         self._skipped: set[int] = set()  # places
         self._earlier = session.annotation.history.last_number  # the last action before the pass
@@ -53,7 +55,9 @@ class AttributePass:
 
     @property
     def question(self) -> Violation | None:
-        return self._questions[self._place] if self._place < len(self._questions) else None
+        if not self.left:
+            return None
+        return self._questions[(self._first + self._place) % len(self._questions)]
 
     @property
     def left(self) -> int:

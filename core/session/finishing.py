@@ -4,9 +4,8 @@ from corefmap.core.annotation import marking
 from corefmap.core.annotation.edits import Finish
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.losses import without_proposals
 from corefmap.core.session.session import Session
-from corefmap.core.session.violations import singletons, under_earlier_guidelines, violations
+from corefmap.core.session.violations import AnnotatedMentions, Violations, under_earlier_guidelines
 
 
 def is_confirmed(session: Session) -> bool:
@@ -22,7 +21,7 @@ def finished_notices(session: Session) -> list[str]:
     project = session.options.project
     if not session.annotation.facts.finished or not project.root or session.locked:
         return []
-    if (project.types or project.attributes) and violations(session.snapshot(), project):
+    if Violations(AnnotatedMentions.of_annotation(session.annotation), project):
         return ["this finished document departs from the project's scheme: ! shows where"]
     earlier = "this document was finished under earlier guidelines: D confirms it"
     return [] if is_confirmed(session) else [earlier]
@@ -30,15 +29,15 @@ def finished_notices(session: Session) -> list[str]:
 
 def finish(session: Session, attribute_key: str, type_key: str) -> str:
     """One undo step, which also deletes the singletons that do not count. Returns what it did."""
-    snapshot, project = session.snapshot(), session.options.project
-    if found := violations(snapshot, project):
+    mentions, project = AnnotatedMentions.of_annotation(session.annotation), session.options.project
+    if found := Violations(mentions, project):
         values = sum(each.attribute is not None for each in found)
         if values:
             cause = f"the project needs {counted(values, 'more attribute value')}"
             raise CorefmapError(cause, f"close this list and press {attribute_key}")
         cause = f"the project's scheme does not allow the type of {counted(len(found), 'entity')}"
         raise CorefmapError(cause, f"go to each with Enter, and change it with {type_key}")
-    alone = singletons(without_proposals(snapshot), project)
+    alone = mentions.ids[mentions.singletons(project)].tolist()
     what = "mark the document finished"
     what += f", without its {counted(len(alone), 'singleton')}" * bool(alone)
     with session.act(what) as annotation:

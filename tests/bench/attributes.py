@@ -1,19 +1,26 @@
-"""Processor time of the attribute keys, from the key to the painted frame, on a long journal.
+"""Processor time of the attribute keys, from the key to the painted frame, on a novel.
 
-python -m tests.bench.attributes JOURNAL
+python -m tests.bench.attributes
 """
 
-import argparse
 import asyncio
-import shutil
+import re
 import tempfile
 import time
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from corefmap.core import formats
+from corefmap.core.annotation.snapshot import Entity, Snapshot
+from corefmap.core.document import Document, Mention
+from corefmap.core.formats.token_grid import all_tokens
+from tests.bench import novels
 from tests.tui.driving import opened
 
+TOKENS, MENTIONS = 200_000, 30_000
 SETTINGS = """\
 [attributes.role]
 values = ["subject", "object", "other"]
@@ -24,6 +31,21 @@ on = "entity"
 values = ["yes", "no"]
 required = true
 """
+
+
+def journal(folder):
+    """Every fifth word is a settled mention, and those of one word are an entity with a type."""
+    text = novels.raw_text(folder, TOKENS).read_text("utf-8")
+    words, chains = list(re.finditer(r"\w+", text))[::5][:MENTIONS], defaultdict(list)
+    for id, word in enumerate(words):
+        chains[word[0]].append(id)
+    mentions = [Mention(id, (word.span(),)) for id, word in enumerate(words)]
+    entities = [Entity(tuple(ids), type="person") for ids in chains.values()]
+    path = folder / "novel.coref.jsonl"
+    bare = Document("novel", text, lang="en")
+    document = replace(bare, tokens=all_tokens(bare), analysed=len(text))
+    formats.write([Snapshot(document, mentions, entities)], path)
+    return path
 
 
 def timed(screen, key):
@@ -56,8 +78,6 @@ async def measure(path):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("journal", type=Path, help="one with settled mentions; it is copied")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "corefmap.toml").write_text(SETTINGS)
-        asyncio.run(measure(Path(shutil.copy(parser.parse_args().journal, folder))))
+        asyncio.run(measure(journal(Path(folder))))

@@ -38,7 +38,10 @@ def settings(folder, text):
             [(5, "missing role: “her mill”")],
         ),
         ('[attributes.salience]\non = "entity"\nrequired = true', []),
-        ('[attributes.link]\non = "entity"', [(3, "wrong link: the entity “Ada” has “coref” and")]),
+        (
+            '[attributes.link]\non = "entity"',
+            [(3, "wrong link: the entity “Ada Lind” has “coref”")],
+        ),
         ("[mentions]\nsingletons = false", [(5, "singleton: “her mill”")]),
     ],
 )
