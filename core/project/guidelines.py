@@ -62,6 +62,14 @@ class ReadGuidelines:
             return read_text(self._copy)
         return None
 
+    def have_changed(self) -> bool:
+        """Since the person last saw them."""
+        with suppress(OSError, CorefmapError):
+            return (seen := self.text()) is not None and (
+                seen.split() != read_text(self._guidelines).split()
+            )
+        return False
+
     def remember(self, text: str) -> None:
         with suppress(OSError, CorefmapError):  # the person is then told of the change once more
             self._copy.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -79,9 +87,9 @@ def guidelines_notices(session: Session) -> list[str]:
     except (OSError, CorefmapError):
         return [f"the guidelines, {project.guidelines.name}, cannot be read as text"]
     notices, read = [], ReadGuidelines(project.guidelines, session.options.annotator or "")
-    if (before := read.text()) is None:
+    if read.text() is None:
         read.remember(text)
         notices.append("this project has guidelines: K shows them")
-    elif before.split() != text.split():
+    elif read.have_changed():
         notices.append("the guidelines have changed: K shows what is new")
     return notices

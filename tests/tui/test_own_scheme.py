@@ -125,6 +125,18 @@ async def test_the_guidelines_are_one_key_away_and_a_change_is_told_until_it_is_
         assert "guidelines" not in person.display and person.session.annotation.facts.finished
 
 
+async def test_guidelines_that_change_during_a_sitting_are_shown_before_finishing(story):
+    async with working(story) as person:
+        await person.press("a 1 2 1 2")
+        story.with_name("GUIDELINES.md").write_text(GUIDELINES.replace("things", "people"))
+        await person.press("D y")
+        assert "+ - Ships are people." in person.display
+        assert not person.session.annotation.facts.finished
+        await person.press("escape y")
+        facts, project = person.session.annotation.facts, person.session.options.project
+        assert facts.finished and facts.guidelines == project.guidelines_digest
+
+
 async def test_the_guidelines_open_from_the_list_of_a_folder(story):
     async with opened(story.parent, keys="K / s h i p enter", flags=frozenset()) as person:
         assert "Ships are things." in person.display and "Mark people" not in person.display

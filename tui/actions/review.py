@@ -74,6 +74,8 @@ def confirm(state: DocumentState, dialog: FinishDialog) -> None:
         cause = f"nobody has checked {counted(unseen, 'mention')} of the system's output"
         key = state.ui.keymap.label("text.next_unsettled")
         raise CorefmapError(cause, f"close this list, and go to them with {key}")
+    if dialog.show_unread_guidelines():
+        return
     keys = map(state.ui.keymap.label, ("text.attributes", "entity.type"))
     state.ui.say(finishing.finish(state.session, *keys))
     dialog.dismiss()

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from corefmap.core.errors import Problem
 from corefmap.core.formats.draft import REPEATED_SPAN
+from corefmap.core.project.guidelines import ReadGuidelines
 from corefmap.core.session.findings import Finding, findings
 from corefmap.core.session.violations import under_earlier_guidelines
 from corefmap.tui.dialogs.document import DocumentDialog
+from corefmap.tui.dialogs.guidelines import GuidelinesDialog
 from corefmap.tui.render.line import Line
 
 
@@ -46,6 +48,7 @@ class FinishDialog(FindingList):
     title = "Finish the document?"
     empty = "Nothing is open: every mention is settled, and none is in conflict or unsure."
     own_contexts = ("finishing",)
+    guidelines_shown = False
 
     def everything(self) -> Sequence[Finding | Problem]:
         session, notes = self.session, self.session.annotation.facts.notes["unsure"]
@@ -63,6 +66,17 @@ class FinishDialog(FindingList):
 
     def begin(self) -> None:
         self.reload()
+
+    def show_unread_guidelines(self) -> bool:
+        """The journal will say that the work follows them, so the person must have seen them."""
+        options = self.session.options
+        path, annotator = options.project.guidelines, options.annotator or ""
+        if self.guidelines_shown or not (path and ReadGuidelines(path, annotator).have_changed()):
+            return False
+        self.guidelines_shown = True
+        GuidelinesDialog(self.ui, path, annotator).open()
+        self.ui.say("the guidelines have changed: read what is new, then finish", "warning")
+        return True
 
     def detail(self) -> str:
         kinds = {each.kind for each in self.items if isinstance(each, Finding)}
