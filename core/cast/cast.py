@@ -144,6 +144,15 @@ class Cast:
                     usage.add(document, appearance)
         return usage
 
+    def values(self, id: str, attribute: str, annotator: str, without: str) -> Counter[str]:
+        """What one person has said of a member, in how many documents but one."""
+        return Counter(
+            appearance.attributes[attribute]
+            for each in (id, *self._merged.get(id, ()))
+            for (document, by), appearance in list(self._appearances.get(each, {}).items())
+            if by == annotator and document != without and attribute in appearance.attributes
+        )
+
     def by_word(self) -> dict[str, set[str]]:
         """The stored ids for each lower-case word of a name. Most commands do not need them."""
         with self._lock:

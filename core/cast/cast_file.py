@@ -46,6 +46,7 @@ class Appearance(Struct, frozen=True, array_like=True, gc=False):
     mentions: int
     names: dict[str, int] = {}  # with the number of mentions that have each
     others: dict[str, int] = {}  # the commonest pronouns and descriptions, in lower case
+    attributes: dict[str, str] = {}  # those of its entity
 
 
 class Appearances(Event, frozen=True, tag="appearances"):

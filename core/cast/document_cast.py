@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.annotation import stamp_now
+from corefmap.core.annotation.attributes import Attribute, value_of
 from corefmap.core.annotation.edits import Action, Event, Flag, Judge, Note, Place, Redo, Undo
 from corefmap.core.cast.cast import Cast, batch_id, member_id
 from corefmap.core.cast.cast_file import (
@@ -26,6 +27,7 @@ from corefmap.core.session.session import Session
 
 _OTHERS, _LONGEST_OTHER = 8, 40  # wordings of a member that are recorded, and their code points
 _NAMING = 12  # mentions from the start of a chain, in which a name is looked for
+_UNSEEN = 0.1  # documents that count against a member's usual value
 
 
 class DocumentCast:
@@ -67,6 +69,17 @@ class DocumentCast:
     def member_of(self, id: int) -> Member | None:
         """Of a mention's chain."""
         return self.cast.member(self._annotation.entity_note(id, "cast"))
+
+    def usual_value(self, id: int, attribute: Attribute) -> tuple[str, float] | None:
+        """What the person has said of a chain's member in other documents, with a confidence.
+
+        A teammate's values are left out, or the two would agree for no reason.
+        """
+        if attribute.on != "entity" or not (member := self.member_of(id)):
+            return None
+        given = self.cast.values(member.id, attribute.name, self._annotation.annotator, self.key)
+        allowed = (each for each in given.most_common() if attribute.allows(each[0]))
+        return next(((value, count / (given.total() + _UNSEEN)) for value, count in allowed), None)
 
     def refresh(self) -> bool:
         """Take in what others have written. False if that changes no member."""
@@ -314,7 +327,9 @@ class DocumentCast:
                 names[name] += count
             elif len(wording) <= _LONGEST_OTHER:
                 others[" ".join(wording.lower().split())] += count
-        return Appearance(len(rows), dict(names), dict(others.most_common(_OTHERS)))
+        declared = (a for a in self._session.options.project.attributes if a.on == "entity")
+        values = {a.name: value for a in declared if (value := value_of(annotation, id, a))}
+        return Appearance(len(rows), dict(names), dict(others.most_common(_OTHERS)), values)
 
 
 def _mentions_in(action: Action) -> Iterable[int]:

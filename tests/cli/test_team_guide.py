@@ -34,7 +34,9 @@ def chapters():
 async def annotate(person, gender, slip=False):
     """Take every suggestion. With `slip`, the last pronoun is taken for somebody new."""
     while person.screen.state.reading.next_unsettled() is not None:
+        before = person.session.annotation.history.last_number
         await person.press("space")
+        assert person.session.annotation.history.last_number > before, person.display
     if slip:
         rows = person.session.annotation.rows
         last = max(row for row, first in enumerate(rows.chain) if 0 <= first < row)

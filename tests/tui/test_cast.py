@@ -1,5 +1,6 @@
 """The cast in the app: in a document, and as a table in the folder."""
 
+from corefmap.core.resolvers.interface import ResolverSettings
 from tests.cast.projects import annotate, project, shared
 from tests.tui.driving import opened
 
@@ -31,6 +32,18 @@ async def test_the_next_document_knows_the_people_of_this_one_under_the_same_let
         ("Ada Lind", ["Ada Lind", "She", "Ada Lind"]),
         ("Bo Berg", ["Bo Berg", "him", "Bo Berg"]),
     ]
+
+
+async def test_a_members_attribute_is_suggested_from_ones_own_other_documents(tmp_path):
+    settings = '[attributes.side]\non = "entity"\nvalues = ["left", "right"]\nrequired = true'
+    one, two = project(tmp_path, settings, one="[Ada Lind] sang.", two="[Ada Lind] left.")
+    nearest = ResolverSettings("nearest")
+    async with opened(one, keys="n a 2", annotator="ana", resolver=nearest):
+        pass
+    async with opened(two, keys="' a a", annotator="bo", resolver=nearest) as person:
+        assert "2 right" in person.display and "right ↵" not in person.display
+    async with opened(two, keys="' a a enter", annotator="ana", resolver=nearest) as person:
+        assert person.session.snapshot().entities[0].attributes == (("side", "right"),)
 
 
 async def test_an_absent_member_is_picked_by_its_letter_or_by_the_start_of_its_name(tmp_path):

@@ -90,7 +90,7 @@ class AttributeDialog(DocumentDialog):
 
         title, now = f"{attribute.name} of {self._subject(attribute)}", self._value(attribute)
         prompt = attribute.help or f"its {attribute.name}"
-        text = "" if attribute.values else now
+        text = "" if attribute.values else now or (self._suggestion(attribute) or [""])[0]
         PromptDialog(self.ui, title, prompt, answer, text, attribute.values).open()
 
     def set(self, attribute: Attribute, value: str, how: How = "typed") -> None:
@@ -133,8 +133,11 @@ class AttributeDialog(DocumentDialog):
         return self.session.quoted(self._row)
 
     def _suggestion(self, attribute: Attribute) -> tuple[str, float] | None:
-        if self.state.blind or not attribute.values:
+        if self.state.blind:
             return None
+        offers = self.state.offers
+        if usual := offers and offers.document_cast.usual_value(self.id, attribute):
+            return usual
         return next(iter(likely_values(self.session, self._row, attribute)), None)
 
     def _block(self, attribute: Attribute, indent: int, width: int) -> list[Line]:
