@@ -240,10 +240,9 @@ class MatrixPane:
         if (key := state.key_chains) is not None:
             right = key[link[0]] == key[link[1]] >= 0
             made = same[link[0]] == same[link[1]]
-            words = f"{'same' if right else 'different'} in the key"
-            return Line(
-                words + (" too" if right == made else " only"), "dim" if right == made else "doubt"
-            )
+            if right == made:
+                return Line(f"{'same' if right else 'different'} in both", "dim")
+            return Line(f"same in the {'key' if right else 'response'} only", "doubt")
         if self.view == "text":
             for confidence in self.grid.confidences.of([link] if cell == Cell.OPEN else []):
                 note.add(f", {_share(confidence)} as a pair{self._in_the_list(link)}", "dim")
