@@ -7,27 +7,10 @@ from dataclasses import replace
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.evaluation.diff import DocumentDiff, ResponseError
+from corefmap.core.evaluation.key_letters import KeyLetters
 from corefmap.core.session import Session, SessionOptions
-from corefmap.core.session.letters import Letter
 from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.ui import UiState
-
-
-class KeyLetters:
-    """Gives each entity of the response the letter and colour of the key's that it stands for."""
-
-    version = 0
-
-    def __init__(self, key: DocumentState, diff: DocumentDiff) -> None:
-        row_of = key.session.annotation.order.row_of
-        firsts = [entity.mentions[0] for entity in diff.key.entities]
-        theirs = {id: letter for id in firsts if (letter := key.letters.letter(row_of[id]))}
-        self.taken = {letter.text for letter in theirs.values()}
-        pairs = diff.same_entities().items()
-        self._letters = {id: theirs[first] for id, first in pairs if first in theirs}
-
-    def letters(self) -> dict[int, Letter]:
-        return self._letters
 
 
 class DiffState(DocumentState):
@@ -50,7 +33,7 @@ class DiffState(DocumentState):
         self.key = DocumentState(_session(diff.key, diff, options), ui)
         ours, theirs = self.session.annotation, self.key.session.annotation
         self.key_chains = theirs.rows.chain[theirs.order.row_of[ours.order.ids]]
-        self.letters.cast = KeyLetters(self.key, diff)
+        self.letters.cast = KeyLetters(diff, self.key.session, self.key.letters)
         self.errors: dict[int, list[ResponseError]] = {}  # by mention
         for error in diff.errors:
             self.errors.setdefault(error.mention, []).append(error)

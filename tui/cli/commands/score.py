@@ -17,8 +17,6 @@ from corefmap.tui.cli.compared import (
 from corefmap.tui.cli.inputs import Json
 from corefmap.tui.cli.report import print_json, warn
 
-_ENOUGH_DOCUMENTS = 10  # with fewer, bootstrap intervals come out too narrow
-
 
 def command(
     key: Key,
@@ -66,18 +64,16 @@ def command(
 
     Example: corefmap score gold.conllu system.conllu --no-singletons --match head
     """
-    from corefmap.core.document.messages import counted
+    from corefmap.core.evaluation.scored_response import ScoredResponse, too_few_documents
     from corefmap.core.formats.journal.lines import valid_text
-    from corefmap.tui.cli.score_report import ScoredResponse, print_several, several_as_json
+    from corefmap.tui.cli import score_report
 
     keys, singletons = read_key(key, key_annotator), counts_singletons(key, singletons)
     whose: list[str | None] = [*annotators] if annotators else [None]
     asked = [(path, annotator) for path in responses for annotator in whose]
     resampled = len(asked) > 1 if intervals is None else intervals
-    if resampled and len(keys) < _ENOUGH_DOCUMENTS:
-        effect = "there are no intervals and no test" if len(keys) == 1 else "intervals are rough"
-        count = counted(len(keys), "document")
-        warn(f"with {count} {effect}; they resample documents, and need about {_ENOUGH_DOCUMENTS}")
+    for notice in too_few_documents(len(keys)) if resampled else ():
+        warn(notice)
     samples *= resampled and len(keys) > 1
     scored = []
     for path, annotator in asked:
@@ -85,10 +81,12 @@ def command(
         compared = compared_with(keys, path, response_format, annotator, singletons, match, zeros)
         scored.append(ScoredResponse(valid_text(name), compared, per_document, by_class, samples))
     if as_json:
-        print_json(scored[0].as_json() if len(scored) == 1 else several_as_json(scored))
+        print_json(
+            scored[0].as_json() if len(scored) == 1 else score_report.several_as_json(scored)
+        )
     elif len(scored) > 1:
-        print_several(scored)
+        score_report.print_several(scored)
     else:
-        scored[0].print_documents()
-        scored[0].print_metrics()
-        scored[0].print_classes()
+        score_report.print_documents(scored[0])
+        score_report.print_metrics(scored[0])
+        score_report.print_classes(scored[0])
