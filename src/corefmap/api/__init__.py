@@ -1,0 +1,1 @@
+"""What the package `corefmap` offers to other programs. Import it from there."""
