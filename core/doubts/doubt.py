@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from typing import Literal, get_args
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import Struct
 
 from corefmap.core.annotation import marking
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.document import Span
 from corefmap.core.document.alignment import Spans
 from corefmap.core.session.session import Session
@@ -14,6 +16,8 @@ from corefmap.core.session.session import Session
 DoubtKind = Literal["link", "span", "extra", "missing"]
 DOUBT_KINDS: tuple[DoubtKind, ...] = get_args(DoubtKind)
 WORTH_A_LOOK = 0.9  # the confidence under which the app lists a doubt
+# Each edit has all listed doubts looked at again, but few edits change the rows.
+_ROWS: WeakKeyDictionary[MentionOrder, dict[Spans | None, int | None]] = WeakKeyDictionary()
 
 
 class Doubt(Struct, frozen=True, omit_defaults=True):
@@ -49,11 +53,11 @@ def one_a_mention(doubts: Iterable[Doubt]) -> list[Doubt]:
 
 def rows_of(session: Session, doubt: Doubt) -> tuple[int | None, int | None]:
     """Of its mention and of the better antecedent, where they exist."""
-    mention, antecedent = (
-        session.row(marking.mention_at(session.annotation, spans)) if spans else None
-        for spans in (doubt.spans, doubt.antecedent)
-    )
-    return mention, antecedent
+    known = _ROWS.setdefault(session.annotation.order, {None: None})
+    for spans in (doubt.spans, doubt.antecedent):
+        if spans and spans not in known:
+            known[spans] = session.row(marking.mention_at(session.annotation, spans))
+    return known[doubt.spans], known[doubt.antecedent]
 
 
 def left_behind(session: Session, doubt: Doubt) -> np.ndarray:

@@ -9,7 +9,6 @@ the model, the first doubts are random, and those after an edit come from the re
 import argparse
 import asyncio
 import random
-import shutil
 import tempfile
 import time
 from dataclasses import replace
@@ -24,6 +23,8 @@ from corefmap.core import formats
 from corefmap.core.doubts.doubt import Doubt
 from corefmap.core.doubts.search import DoubtSearch
 from corefmap.core.evaluation.diff import diff
+from corefmap.core.formats import journal
+from corefmap.core.formats.losses import without_proposals
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions
 from corefmap.tui.screens.diff import DiffScreen
@@ -33,7 +34,7 @@ from tests.tui.driving import opened, showing
 SIZE = 200, 50
 
 
-async def timed(person, name, keys, lead=""):
+async def timed(person, name, keys, lead="", title=""):
     await person.press(lead)
     times = []
     for key in keys.split():
@@ -42,6 +43,7 @@ async def timed(person, name, keys, lead=""):
         person.app.redraw()
         times.append(1000 * (time.thread_time() - start))
         await person.rest()
+        assert title in person.display, f"{name}: the keys have left the list"
     print(f"{name:<36}{np.median(times):>8.1f}{np.percentile(times, 95):>8.1f}", flush=True)
 
 
@@ -56,10 +58,12 @@ def random_doubts(search):
 @patch.object(DoubtSearch, "stretches", random_doubts)
 async def reviewing(path):
     async with opened(path, SIZE, resolver=ResolverSettings("nearest"), learns=False) as person:
-        await timed(person, "doubts: move", "j " * 30, "A")
-        await timed(person, "doubts: mend, keep, undo", "y n u " * 4)
-        await timed(person, "by doubt", "enter J " * 6, "escape b 1")
-        await timed(person, "by chain: move, page, next chain", "j space tab " * 8, "b 2")
+        await timed(person, "doubts: move", "j " * 30, "A", "Doubts")
+        await timed(person, "doubts: mend, keep, undo", "y n u " * 10, "", "Doubts")
+        await timed(person, "by doubt", "enter J " * 15, "escape b 1")
+        await timed(
+            person, "by chain: move, page, next chain", "j space tab " * 10, "b 2", "By chain"
+        )
 
 
 async def comparing(key):
@@ -85,11 +89,12 @@ def main():
     parser.add_argument("--folder", type=Path, help="keeps the novel for the next run")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        journal = novels.journal(arguments.folder or Path(scratch), arguments.tokens)
-        copy = Path(shutil.copy(journal, Path(scratch, "copy.coref.jsonl")))
+        key = formats.read(novels.journal(arguments.folder or Path(scratch), arguments.tokens))[0]
+        output = Path(scratch, "output.coref.jsonl")
+        output.write_bytes(journal.dumps(without_proposals(key).as_machine_made()))
         print(f"{'key, ms':<36}{'median':>8}{'95%':>8}")
-        asyncio.run(comparing(formats.read(copy)[0]))
-        asyncio.run(reviewing(copy))
+        asyncio.run(comparing(key))
+        asyncio.run(reviewing(output))
 
 
 if __name__ == "__main__":
