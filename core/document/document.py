@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.document.mention import Mention, Span
 from corefmap.core.document.paragraphs import paragraph_starts
-from corefmap.core.document.turns import LABEL, Turn, find_turns
+from corefmap.core.document.turns import GIVEN_TURNS, LABEL, Turn, find_turns, given_turns
 from corefmap.core.document.vectors import WordVectors
 
 IntArray = NDArray[np.int32]
@@ -128,6 +128,8 @@ class Document:
     head_scores: IntArray = field(default_factory=lambda: _ints(()))
     vectors: WordVectors | None = None  # from the model's encoder; never saved
     outer_turns: Sequence[Turn] | None = None  # in a part of a text: as found in the whole
+    # In text from a container: offsets, each with the file's line from there on; never saved.
+    file_lines: Sequence[tuple[int, int]] = ()
 
     @cached_property
     def words(self) -> list[str]:
@@ -143,11 +145,13 @@ class Document:
         """Whether the text is laid out as its author wrote it, not as a corpus format has it."""
         return self.format in ("text", "brat")
 
-    @property
+    @cached_property
     def turns(self) -> Sequence[Turn]:
         """Where the text itself names its speakers, as in "Ana: Hello"."""
         if self.outer_turns is not None:
             return self.outer_turns
+        if given := self.source.get(GIVEN_TURNS):
+            return given_turns(self.text, given)
         return find_turns(self.text) if self.raw else ()
 
     @cached_property

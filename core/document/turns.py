@@ -18,6 +18,8 @@ LABEL = re.compile(
     r"(?: ?[\[(][^\])\n]{1,40}[\])])?"  # "Ana (laughing):"
     r"[ \xa0]?(?::[*_]*(?=\s|[^\W\d])|：)"
 )
+GIVEN_TURNS = "turns"
+"""In a document's `source`, if its file marks them: each one's start, name's end and end."""
 _PARTICLES = frozenset({"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "al"})
 _WORD = re.compile(r"\w+|[?？]")
 _OPENING = 400  # code points of a turn that are searched for signs of conversation
@@ -53,6 +55,11 @@ def find_turns(text: str) -> Sequence[Turn]:
     ]
 
 
+def given_turns(text: str, given: Sequence[Sequence[int]]) -> Sequence[Turn]:
+    """See `GIVEN_TURNS`. Each label is a name and a colon."""
+    return [Turn(start, (start, at), at + 1, end, text[start:at]) for start, at, end in given]
+
+
 def _key(label: re.Match[str]) -> str:
     return label["name"].lower()
 
@@ -63,7 +70,7 @@ def _labels(text: str) -> list[re.Match[str]]:
         for offset, line in lines_of(text)
         if ":" in line or "：" in line
     )
-    labels = [label for label in found if label and _may_be_name(label["name"])]
+    labels = [label for label in found if label and may_be_name(label["name"])]
     # A nickname in lower case must recur, or be the custom: wrapped prose has such lines too.
     counts = Counter(map(_key, labels))
     custom = all(label["name"][0].islower() for label in labels)
@@ -72,7 +79,7 @@ def _labels(text: str) -> list[re.Match[str]]:
     ]
 
 
-def _may_be_name(name: str) -> bool:
+def may_be_name(name: str) -> bool:
     words = name.split()
     heading = words[0].lower().rstrip(".")
     if any(heading in lists.headings for lists in common_words_by_language().values()):

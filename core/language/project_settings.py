@@ -31,6 +31,7 @@ class ProjectSettings:
     model: str | None = None  # as for --model, with a path made absolute
     pipeline: str | None = None  # likewise
     guidelines: Path | None = None
+    text_column: str = ""  # of a table with a text a row
     types: tuple[str, ...] = ()  # the entity types; with none, any is allowed
     mention_types: tuple[str, ...] = ()  # only mentions of these types count; with none, all do
     singletons: bool | None = None  # whether an entity with one mention counts

@@ -18,6 +18,7 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
+from corefmap.core.formats.raw import CONTAINER
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import FORMATS, format_named
 from corefmap.core.project.index import FolderIndex, first_few
@@ -57,7 +58,7 @@ class DocumentReader:
         """`with_journals` reads a named file as the app shows it, with the work on it."""
         self.on_load: JournalListener | None = None
         self.path, self.annotator = path, annotator
-        self._format = format and format_named(format).name
+        self._format = format if ":" in (format or "") else format and format_named(format).name
         self._cache = SourceCache(None if self._format == "journal" else self._format)
         self.as_it_is = not path.is_dir() and not ((annotator or with_journals) and path.is_file())
         self._notices: list[Problem] = []
@@ -152,8 +153,8 @@ class DocumentReader:
             journals = self._journals_by_name.get(own.name, ())
             return any(
                 each.has_work
-                and each.header.format != own.format
-                and _letters(each.document()) == _letters(own)
+                and _kind(theirs := each.document()) != _kind(own)
+                and _letters(theirs) == _letters(own)
                 for journal in journals
                 for each in versions_in(journal)
             )
@@ -236,6 +237,10 @@ class DocumentReader:
             if paths := list(dict.fromkeys(str(each.path) for each in edited)):
                 remedy = "to include them, name its folder or a journal, or add --as NAME"
                 yield f"read as it is, without the edits in {first_few(paths)}; {remedy}"
+
+
+def _kind(document: Document) -> tuple[str, str | None]:
+    return document.format, document.source.get(CONTAINER)
 
 
 def _letters(document: Document) -> str:

@@ -16,6 +16,8 @@ from corefmap.core.formats.journal.lines import Header, first_lines
 from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import write_bytes
+from corefmap.core.formats.raw import CONTAINER
+from corefmap.core.formats.recognition import format_of
 from corefmap.core.project.assignment_file import assignment_notices
 from corefmap.core.project.guidelines import guidelines_notices
 from corefmap.core.project.index import FolderIndex
@@ -88,9 +90,21 @@ def open_document(
     else:
         session = _resume_or_begin(index, document, version, options)
     session.notices += [*notices, *assignment_notices(document, options.annotator)]
+    if not index.cache.format and (skipped := _markup_left_in(document, session)):
+        session.notices.append(f"{skipped} is shown as plain text, because the work on it began so")
     title = document.source.name + f" › {document.part}" * bool(document.part)
     join_cast(_ready(session, title, options), document.source, document.part)
     return session
+
+
+def _markup_left_in(document: IndexedDocument, session: Session) -> str:
+    """The title of its source's container, if the text was not taken out of that."""
+    own = session.document
+    with suppress(OSError, CorefmapError):
+        if own.format == "text" and CONTAINER not in own.source and document.has_source:
+            format = format_of(document.source)
+            return format.title * (format.name != "text")
+    return ""
 
 
 def _ready(session: Session, title: str, options: SessionOptions) -> Session:

@@ -1,0 +1,86 @@
+"""A Word document, as it reads with all tracked changes accepted. Its notes follow its text."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.exceptions import OpcError
+from docx.opc.package import OpcPackage
+from docx.oxml import parse_xml
+from docx.oxml.exceptions import XmlchemyError
+from docx.oxml.ns import qn
+from lxml import etree
+
+from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.input_files import open_zip
+from corefmap.core.formats.raw import gutenberg
+from corefmap.core.formats.raw.prose import PARAGRAPH, ProseBuilder, reporting_damage
+
+_NOTES = RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES
+_FAULTS = OpcError, XmlchemyError, etree.LxmlError, KeyError, ValueError, TypeError, AttributeError
+_PARAGRAPH, _TEXT, _RUN, _BOX, _VALUE = map(qn, ("w:p", "w:t", "w:r", "w:txbxContent", "w:val"))
+_BREAKS = qn("w:br"), qn("w:cr")
+_CHARACTERS = {qn("w:tab"): " ", qn("w:ptab"): " ", qn("w:noBreakHyphen"): "-"}
+_LEFT_OUT = {
+    *map(qn, ("w:del", "w:moveFrom", "w:rt", "w:pPr", "w:rPr")),
+    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",  # a second copy
+}
+_HIDDEN, _STYLE = f"{qn('w:rPr')}/{qn('w:vanish')}", f"{qn('w:pPr')}/{qn('w:pStyle')}"
+_JOINED = f"{qn('w:pPr')}/{qn('w:rPr')}/{qn('w:del')}"  # the paragraph's end was deleted
+
+
+def read(path: Path) -> list[Snapshot]:
+    builder = ProseBuilder(path)
+    for part in _parts(path):
+        waiting = [part]
+        for element in waiting:
+            waiting += _add(element, builder)
+    return gutenberg.unwrapped(builder.prose()).snapshots(path, "word")
+
+
+def _parts(path: Path) -> list[Any]:
+    """The XML of the body, the footnotes and the endnotes."""
+    unpacked = open_zip(path).for_library()
+    with reporting_damage(path, "a Word document", *_FAULTS):
+        package = OpcPackage.open(unpacked)
+        if any("purl.oclc.org" in each.reltype for each in package.rels.values()):
+            remedy = "save it as an ordinary Word document"
+            raise CorefmapError("this is a Strict Open XML document", remedy, path)
+        body = package.main_document_part
+        notes = [r.target_part for kind in _NOTES for r in body.rels.values() if r.reltype == kind]
+        parts = [parse_xml(each.blob) for each in dict.fromkeys([body, *notes])]
+    if parts[0].tag != qn("w:document"):
+        raise CorefmapError("this is not a Word document", "save its text as .docx", path)
+    return parts
+
+
+def _add(root: Any, builder: ProseBuilder) -> Iterator[Any]:
+    """Yields the text boxes that it passes, which would cut a sentence in two."""
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        tag = element.tag
+        if event == "end":
+            if tag == _PARAGRAPH and element.find(_JOINED) is None:
+                builder.gap(PARAGRAPH)
+        elif tag == _TEXT:
+            builder.add(element.text or "")
+        elif tag in _LEFT_OUT or _is_unseen(element):
+            walk.skip_subtree()
+        elif tag in _BREAKS:
+            builder.line_break()
+        elif tag in _CHARACTERS:
+            builder.add(_CHARACTERS[tag])
+        elif tag == _BOX and element is not root:
+            walk.skip_subtree()
+            yield element
+
+
+def _is_unseen(element: Any) -> bool:
+    """Hidden words, and the lines of a table of contents."""
+    if element.tag == _RUN:
+        mark = element.find(_HIDDEN)
+        return mark is not None and mark.get(_VALUE) not in ("0", "false", "off")
+    style = element.find(_STYLE) if element.tag == _PARAGRAPH else None
+    return style is not None and style.get(_VALUE, "").upper().startswith("TOC")
