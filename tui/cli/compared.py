@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from corefmap.core.errors import CorefmapError
-from corefmap.tui.cli.inputs import read_documents
+from corefmap.tui.cli.inputs import read_opened
 from corefmap.tui.cli.report import warn
 
 if TYPE_CHECKING:
@@ -47,11 +47,12 @@ def counts_singletons(key: Path, asked: bool | None) -> bool:
     return project_of(key).singletons is not False if asked is None else asked
 
 
-def read_key(path: Path, annotator: str | None) -> "Corpus":
+def read_key(path: Path, annotator: str | None, files: set[Path] | None = None) -> "Corpus":
+    """The files that are read are added to `files`."""
     from corefmap.core.formats.export import refuse_open_disputes
 
     try:
-        keys = list(read_documents([path], None, annotator))
+        keys = _read(path, None, annotator, files)
         for _, snapshot in keys:
             refuse_open_disputes(snapshot)
     except CorefmapError as error:
@@ -69,11 +70,12 @@ def compared_with(
     singletons: bool,
     match: "Match" = "exact",
     zeros: "Zeros" = "dependent",
+    files: set[Path] | None = None,
 ) -> list["MatchedChains"]:
     """In the order of the key's documents."""
     from corefmap.core.evaluation.corpora import compare_corpora, respellings
 
-    responses = list(read_documents([response], format, annotator))
+    responses = _read(response, format, annotator, files)
     gc.freeze()
     comparisons = compare_corpora(keys, responses, singletons, match, zeros)
     if not any(snapshot.mentions for _, snapshot in responses):
@@ -81,3 +83,12 @@ def compared_with(
     for problem in respellings(comparisons):
         warn(problem)
     return comparisons
+
+
+def _read(
+    path: Path, format: str | None, annotator: str | None, files: set[Path] | None
+) -> "Corpus":
+    opened = list(read_opened([path], format, annotator))
+    if files is not None:
+        files.update(file for each in opened for file in (each.source, each.file))
+    return [(each.source, each.snapshot) for each in opened]

@@ -179,13 +179,14 @@ class Entity:
 
     @property
     def name(self) -> str:
-        """The name that a person or the file gave it, or else the best of its early mentions."""
-        if self._entity.name or len(self._mentions) == 1:
-            return self._entity.name or self._mentions[0].text
-        from corefmap.core.session.entities import title
+        """The name that a person or the file gave it, or else the best of its wordings."""
+        from corefmap.core.page.chains import name_of
 
-        session = self._document._session
-        return title(session, int(session.annotation.order.row_of[self._entity.mentions[0]]))
+        if len(self._mentions) == 1:
+            return self._entity.name or self._document._snapshot.document.wording(
+                self._mentions[0]._mention
+            )
+        return self._entity.name or name_of(self._document._session, self._entity)
 
     @property
     def type(self) -> str | None:

@@ -19,7 +19,7 @@ from corefmap.tui.cli.compared import (
     counts_singletons,
     read_key,
 )
-from corefmap.tui.cli.inputs import Json
+from corefmap.tui.cli.inputs import Force, Json
 from corefmap.tui.cli.kinds import among
 from corefmap.tui.cli.report import print_json
 from corefmap.tui.render.printable import printable
@@ -34,6 +34,15 @@ def command(
     view: Annotated[
         bool, typer.Option("--view", help="Step through the differences in the app.")
     ] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(
+            "--html",
+            metavar="FILE",
+            help="Write them as a page for a browser, and print the counts.",
+        ),
+    ] = None,
+    force: Force = False,
     summary: Annotated[bool, typer.Option("--summary", help="Print only the counts.")] = False,
     kinds: Annotated[
         list[str] | None,
@@ -63,19 +72,29 @@ def command(
     """
     from corefmap.core.evaluation.antecedents import CLASSES
     from corefmap.core.evaluation.diff import KINDS, SIDES, diff_of
+    from corefmap.core.formats.output_files import refuse_existing
 
     kinds, classes = among(kinds, KINDS, "kind of error"), among(classes, CLASSES, "class")
     if view and (as_json or summary):
         raise CorefmapError("--view prints nothing", "leave out --json and --summary, or --view")
-    keys, singletons = read_key(key, key_annotator), counts_singletons(key, singletons)
+    if html:
+        refuse_existing(html, force)
+    files: set[Path] = set()
+    keys, singletons = read_key(key, key_annotator, files), counts_singletons(key, singletons)
+    compared = compared_with(keys, response, response_format, annotator, singletons, files=files)
     diffs = []
-    for comparison in compared_with(keys, response, response_format, annotator, singletons):
+    for comparison in compared:
         whole = diff_of(comparison)
         kept = [
             each for each in whole.errors if each.kind in kinds and each.mention_class in classes
         ]
         diffs.append(replace(whole, errors=kept))
     sides = key_annotator or SIDES[0], annotator or SIDES[1]
+    if html:
+        from corefmap.core.page.writer import diff_page
+
+        titles = _title(key, response, key_annotator), _title(response, key, annotator)
+        _write_page(diff_page(diffs, compared, sides, titles), html, force, files)
     if view:
         from corefmap.core.session import SessionOptions
         from corefmap.tui.screens.diff import DiffScreen
@@ -84,9 +103,26 @@ def command(
     elif as_json:
         print_json(_as_json(diffs, classes) | ({} if summary else {"details": _details(diffs)}))
     else:
-        for each in [] if summary else diffs:
+        for each in [] if summary or html else diffs:
             _print_errors(each, sides)
         _print_counts(_as_json(diffs, classes), kinds)
+
+
+def _title(path: Path, other: Path, annotator: str | None) -> str:
+    """A page is passed on, so it names no more of a path than tells the two sides apart."""
+    path, other = path.resolve(), other.resolve()
+    alike = path.name == other.name and path != other
+    name = f"{path.parent.name}/{path.name}" if alike else path.name
+    return f"{annotator}, {name}" if annotator else name
+
+
+def _write_page(page: bytes, path: Path, force: bool, read: set[Path]) -> None:
+    from corefmap.core.formats.output_files import most_private, write_bytes
+    from corefmap.core.formats.protection import refuse_sources
+
+    refuse_sources([path], read)
+    present = [file for file in read if file.exists()]  # a journal's source may be gone
+    write_bytes(path, page, force, most_private(present))
 
 
 def _as_json(diffs: Sequence["DocumentDiff"], classes: Sequence[str]) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""One self-contained HTML page of annotated documents or of a diff, for people with no terminal."""

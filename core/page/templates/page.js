@@ -1,0 +1,236 @@
+"use strict";
+// The page can be read without this script, which adds the lighting, the filter and the keys.
+// It writes text only through `textContent`, so nothing from a document becomes markup.
+
+const bar = document.getElementById("status");
+const all = (root, selector) => [...root.querySelectorAll(selector)];
+const firstPieces = (elements) => elements.filter((each) => each.hasAttribute("tabindex"));
+const isDiff = document.body.classList.contains("diff");
+const SOURCES = "[data-chain], [data-dot], .alone, .idle";
+
+let held = null; // what has the focus or was clicked; it is lit unless the pointer is on another
+let shown = null;
+let lit = [];
+
+// A mention that differs has a counterpart on the other side of a diff, unless one side lacks it.
+function counterpart(source) {
+  if (!source.classList.contains("error")) return null;
+  return document.getElementById(source.id.replace(/[mr]/, (side) => (side === "m" ? "r" : "m")));
+}
+
+// A chain is lit from one of its mentions or its line in the list. A dot of the map lights up
+// the mentions whose links it holds. For a difference, each side shows its own chain.
+function mentionsOf(source) {
+  const text = source.closest("section").querySelector(".text");
+  if (source.dataset.dot) return all(text, `[data-node="${source.dataset.dot}"]`);
+  const chainOf = (each) => (each.dataset.chain ? all(text, `[data-chain="${each.dataset.chain}"]`) : [each]);
+  const other = counterpart(source);
+  if (!other) return chainOf(source);
+  return [source, other].flatMap((end) => chainOf(end).filter((each) => sideOf(each) === sideOf(end)));
+}
+
+function light(source) {
+  if (source === shown) return;
+  for (const each of lit) each.classList.remove("lit");
+  if (shown) drawInPictures(shown.closest("section"), [], "");
+  shown = source;
+  lit = [];
+  bar.classList.toggle("busy", source !== null);
+  if (!source) return say("", {});
+
+  const section = source.closest("section");
+  const mentions = mentionsOf(source);
+  const { chain, dot } = source.dataset;
+  const line = chain && section.querySelector(`.entities [data-chain="${chain}"]`);
+  const colour = line ? line.classList[0] : "";
+  const nodes = new Set(mentions.map((each) => each.dataset.node));
+  const dots = all(section, "[data-dot]").filter((each) => nodes.has(each.dataset.dot));
+  lit = [...mentions, ...dots, ...(line ? [line] : [])];
+  for (const each of lit) each.classList.add("lit");
+  drawInPictures(section, dot || mentions.length < 2 ? [] : mentions, colour);
+
+  const part = (selector) => (line ? line.querySelector(selector).textContent : "");
+  const firsts = firstPieces(mentions).filter((each) => sideOf(each) === sideOf(source));
+  const place = firsts.indexOf(source) + 1;
+  say(colour, {
+    letter: part(".letter"),
+    name: line ? part(".name") : dot ? "" : source.textContent.slice(0, 80),
+    place: [part("i"), line && (place ? `${place} of ${firsts.length}` : `${part(".size")} mentions`)]
+      .filter(Boolean)
+      .join(" · "),
+    note: dot ? source.querySelector("title").textContent : source.dataset.note,
+  });
+}
+
+function say(colour, words) {
+  bar.firstElementChild.className = colour;
+  for (const each of bar.firstElementChild.children) each.textContent = words[each.className] ?? "";
+}
+
+// In a diff, the paragraphs of the key and the response alternate.
+function sideOf(element) {
+  return isDiff && element.closest(".part > p:nth-child(even)") ? 1 : 0;
+}
+
+// The overlay has the chain's cells. In a diff it veils all the others, so that these keep the
+// colours that tell missed from wrong.
+function drawInPictures(section, mentions, colour) {
+  const svg = section.querySelector(".matrix svg");
+  if (!svg) return;
+  const size = Number(svg.dataset.size);
+  const counts = [0, 1].map(() => new Array(size).fill(0));
+  for (const each of mentions) if (each.dataset.row) counts[sideOf(each)][each.dataset.row]++;
+  let path = "";
+  for (let y = 0; y < size && mentions.length; y++) {
+    const covered = (x) => counts.some((own) => own[y] && own[x] > (x === y)) !== isDiff;
+    for (let x = y; x < size; x++) {
+      const start = x;
+      while (x < size && covered(x)) x++;
+      if (x > start) path += `M${start} ${y + 0.5}h${x - start}`;
+    }
+  }
+  svg.querySelector(".overlay").setAttribute("d", path);
+  svg.querySelector(".cells").classList.toggle("faded", mentions.length > 0);
+  svg.querySelector(".overlay").setAttribute("class", `overlay ${colour}`);
+  section.querySelector(".map svg").setAttribute("class", colour);
+}
+
+function hold(source) {
+  held?.closest("section").classList.remove("held");
+  held = source;
+  held?.closest("section").classList.add("held");
+  light(source);
+}
+
+function visit(mention) {
+  if (!mention) return;
+  if (!mention.hasAttribute("tabindex")) mention.tabIndex = -1;
+  mention.focus({ preventScroll: true });
+  const { top, bottom } = mention.getBoundingClientRect();
+  if (top < 0.1 * innerHeight || bottom > 0.85 * innerHeight) mention.scrollIntoView({ block: "center" });
+}
+
+// The document that is being read.
+function currentSection() {
+  const middle = innerHeight / 2;
+  const sections = all(document, "section");
+  return sections.find((each) => each.getBoundingClientRect().bottom > middle) ?? sections.at(-1);
+}
+
+function follow(link) {
+  link.closest("section").querySelector(".lists .current")?.classList.remove("current");
+  link.classList.add("current");
+  visit(document.getElementById(link.hash.slice(1)));
+}
+
+// To the next (1) or the previous (-1) line of the list of differences, or else of entities.
+// Differences go on in the next document.
+function stepInList(step) {
+  const section = held?.closest("section") ?? currentSection();
+  const lines = all(isDiff ? document : section, `${isDiff ? ".errors" : ".entities"} li:not([hidden]) a`);
+  let place = lines.indexOf(section.querySelector(".lists .current"));
+  if (place < 0) place = Math.max(0, lines.findIndex((each) => section.contains(each))) - (step > 0);
+  const line = lines.at((place + step) % lines.length);
+  if (!line) return;
+  section.querySelector(".lists .current")?.classList.remove("current");
+  follow(line);
+  const list = line.closest(".scrolls");
+  const [own, frame] = [line, list].map((each) => each.getBoundingClientRect());
+  if (own.top < frame.top + 40 || own.bottom > Math.min(frame.bottom, innerHeight - 50)) {
+    list.scrollTop += own.top - frame.top - frame.height / 3;
+  }
+}
+
+// To the next or the previous mention of what is held. A dot of the map stays held.
+function stepInChain(step) {
+  const source = held ?? shown;
+  if (!source) return;
+  const here = document.activeElement;
+  const mentions = firstPieces(mentionsOf(source)).filter(
+    (each) => source.dataset.dot || sideOf(each) === sideOf(source),
+  );
+  const place = mentions.indexOf(here);
+  visit(mentions.at(place < 0 ? Math.min(step, 0) : (place + step) % mentions.length));
+  if (source.dataset.dot) hold(source);
+}
+
+function filter(section) {
+  const words = section.querySelector("input").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const kind = section.querySelector("[aria-pressed=true]")?.dataset.filter;
+  section.querySelector(".lists").classList.toggle("filtered", words.length > 0);
+  for (const list of all(section, ".lists ul")) {
+    for (const line of list.children) {
+      const text = words.length ? line.textContent.toLowerCase() : "";
+      const otherKind = kind && line.dataset.kind && line.dataset.kind !== kind;
+      line.hidden = otherKind || !words.every((word) => text.includes(word));
+    }
+    list.hidden = !list.querySelector("li:not([hidden])");
+    if (words.length && !list.hidden) list.parentElement.open = true;
+  }
+}
+
+const KEYS = {
+  j: () => stepInList(1),
+  k: () => stepInList(-1),
+  n: () => stepInChain(1),
+  p: () => stepInChain(-1),
+  "/": () => currentSection().querySelector("input").focus(),
+  Escape: () => {
+    document.activeElement.blur();
+    hold(null);
+  },
+};
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const { target, key } = event;
+  if (target.matches("input") && key !== "Escape") {
+    const first = target.parentElement.querySelector("details[open] li:not([hidden]) a");
+    if (key === "Enter" && first) follow(first);
+  } else if (Object.hasOwn(KEYS, key)) {
+    event.preventDefault();
+    KEYS[key]();
+  } else if (key === "Enter" && target.dataset.dot) {
+    stepInChain(1);
+  }
+});
+
+// Only a pointer that moves counts: scrolling by key also brings mentions under one that rests.
+addEventListener("pointermove", (event) => {
+  if (!bar.contains(event.target)) light(event.target.closest?.(SOURCES) ?? held);
+});
+document.documentElement.addEventListener("pointerleave", () => light(held));
+
+addEventListener("focusin", ({ target }) => {
+  if (target.matches?.(SOURCES)) hold(target);
+});
+
+// The buttons of the bar must leave the focus on the mention from which they step.
+bar.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+
+addEventListener("click", (event) => {
+  const at = (selector) => event.target.closest(selector);
+  if (at("[data-key]")) {
+    KEYS[at("[data-key]").dataset.key]();
+  } else if (at("[data-filter]")) {
+    for (const each of all(at("section"), "[data-filter]")) {
+      each.ariaPressed = String(each === at("[data-filter]") && each.ariaPressed !== "true");
+    }
+    filter(at("section"));
+  } else if (at(".lists a")) {
+    event.preventDefault();
+    follow(at(".lists a"));
+  } else if (at(".matrix svg")) {
+    const toCells = at(".matrix svg").querySelector("g").getScreenCTM().inverse();
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toCells);
+    visit(at("section").querySelector(`[data-row="${Math.floor(Math.max(x, y))}"]`));
+  } else if (at(SOURCES)) {
+    hold(at(SOURCES));
+  } else if (at(".text") && getSelection().isCollapsed) {
+    hold(null);
+  }
+});
+
+addEventListener("input", ({ target }) => filter(target.closest("section")));
+
+for (const each of all(document, "#status, .lists:has(li) input")) each.hidden = false;
