@@ -22,6 +22,7 @@ IntArray = NDArray[np.int32]
 
 PLAIN_WORD = re.compile(r"\w+|\S")
 """Stands in for a token where a text has none."""
+_RAW_FORMATS = ("text", "brat", "json", "xmi", "tei", "sacr", "sgml", "gap")
 
 
 def _ints(values: Iterable[int]) -> IntArray:
@@ -143,7 +144,7 @@ class Document:
     @property
     def raw(self) -> bool:
         """Whether the text is laid out as its author wrote it, not as a corpus format has it."""
-        return self.format in ("text", "brat")
+        return self.format in _RAW_FORMATS
 
     @cached_property
     def turns(self) -> Sequence[Turn]:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 GZIP_START, ZIP_START = b"\x1f\x8b", b"PK\x03\x04"
 
+_COMPANIONS = {".ann": ".txt", ".entities": ".tokens", ".tokens": ".entities"}
+
 # In order of trust: almost any bytes are valid Windows-1252.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _DOUBTFUL = 0.25  # of the library's measure of mess; Western prose stays below it
@@ -60,14 +62,20 @@ def read_content(path: Path, most: int | None = None) -> bytes:
     return gunzip(data, path, most)
 
 
-def companion(path: Path, extension: str, role: str) -> Path:
-    """The file of the same name that is read with this one. Either of them may be gzipped."""
+def companions(path: Path) -> list[Path]:
+    """The names that the file which is read with this one may have. Either may be gzipped."""
     plain = unpacked_name(path)
-    for ending in (extension, extension.upper(), extension + GZIP):
-        if (found := plain.with_suffix(ending)).is_file():
-            return found
-    cause = f"{role}, {plain.with_suffix(extension).name}, is missing"
-    raise CorefmapError(cause, "put it beside this file", path)
+    if (other := _COMPANIONS.get(plain.suffix.lower())) is None:
+        return []
+    return [plain.with_suffix(ending) for ending in (other, other.upper(), other + GZIP)]
+
+
+def companion(path: Path, extension: str, role: str) -> Path:
+    """The file with that extension which is read with this one."""
+    usual = unpacked_name(path).with_suffix(extension)
+    if found := next(filter(Path.is_file, companions(path) or [usual]), None):
+        return found
+    raise CorefmapError(f"{role}, {usual.name}, is missing", "put it beside this file", path)
 
 
 def open_zip(path: Path) -> "ZipArchive":

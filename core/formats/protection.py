@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.input_files import companions
 from corefmap.core.formats.journal import naming, read_header, versions_in
 
 
@@ -48,7 +49,7 @@ def refuse_sources(targets: Iterable[Path], read: Collection[Path] = ()) -> None
 
 def _with_companions(file: Path) -> list[Path]:
     """A brat file's text, and the source of a journal, are read with it or stand behind it."""
-    files = [file, file.with_suffix(".txt")] if file.suffix == ".ann" else [file]
+    files = [file, *companions(file)]
     if naming.is_journal(file):
         with suppress(OSError, CorefmapError):
             if name := Path(read_header(file).source).name:

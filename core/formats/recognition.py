@@ -26,6 +26,7 @@ from corefmap.core.formats.registry import FORMATS, by_extension, unpacked_name
 
 _START_BYTES, _END_BYTES = 50_000, 50_000  # the end is where a licence or a closing tag stands
 _JSON_BYTES = 1 << 20
+_MARKDOWN = (".md", ".markdown")  # without markup, it is plain text
 _MORE_ROWS = 16
 _SHARED_EXTENSIONS = {each for format in FORMATS.values() for each in format.shared_extensions}
 
@@ -143,7 +144,7 @@ def listed_format(path: Path) -> Format | None:
 
 def why_no_source(path: Path) -> str:
     """Why a file in a folder is passed over, or "". It looks into few kinds of file."""
-    if unpacked_name(path).suffix.lower() not in _SHARED_EXTENSIONS:
+    if (extension := unpacked_name(path).suffix.lower()) not in (*_SHARED_EXTENSIONS, *_MARKDOWN):
         return "" if by_extension(path) else "no format has this extension; name one with --from"
     try:
         found = format_of(path)
@@ -151,7 +152,8 @@ def why_no_source(path: Path) -> str:
         return f"{error.cause}; {error.remedy}"
     except OSError:
         return ""  # the reader reports it
-    return "" if found.name != "text" else "its content is in no known format"
+    is_source = found.name != "text" or extension in _MARKDOWN
+    return "" if is_source else "its content is in no known format"
 
 
 def _applies(signature: FormatSignature, kind: SampleKind, named: Format | None) -> bool:
