@@ -16,6 +16,7 @@ SampleKind = Literal["text", "zip", "binary"]
 class Format:
     """A file format. Its modules, named from `core.formats` on, are imported at their first use.
 
+    A dot before a writer's name goes up to `core`: the HTML page draws on the map, and lies there.
     The reader has `read(path) -> list[Snapshot]`. The writer has
     `write(snapshots, losses) -> dict[str, bytes]`, the content of each file by its extension.
     That is empty if the format can hold none of the documents.
@@ -38,7 +39,7 @@ class Format:
 
     @property
     def writer(self) -> ModuleType:
-        return import_module(f"corefmap.core.formats.{self.written_by}")
+        return import_module(f".{self.written_by}", "corefmap.core.formats")
 
 
 @dataclass(frozen=True)
