@@ -23,12 +23,17 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-def read(path: Path, format: str | None = None) -> list[Snapshot]:
-    """The documents of one file, in order: at least one."""
+def read(path: Path, format: str | None = None, text_column: str = "") -> list[Snapshot]:
+    """The documents of one file, in order: at least one.
+
+    The format `table:COLUMN` names the column with a table's texts, in place of `text_column`.
+    """
     with _without_collection():
         found = format_named(format) if format else format_of(path)
         if not found.read_by:
             raise CorefmapError(f"{found.title} can only be written", "name its source", path)
+        if found.name == "table":
+            return found.reader.read(path, (format or "").partition(":")[2] or text_column)
         return found.reader.read(path)
 
 

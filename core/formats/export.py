@@ -13,6 +13,7 @@ from corefmap.core.formats.input_files import read_text
 from corefmap.core.formats.losses import Losses, without_proposals
 from corefmap.core.formats.output_files import atomic, refuse_existing, write_bytes
 from corefmap.core.formats.protection import refuse_sources
+from corefmap.core.formats.raw.columns import HOLD_COLUMNS, count_cells
 from corefmap.core.formats.registry import FORMATS, by_extension, format_named, unpacked_name
 from corefmap.core.formats.write_back import distinct_names
 
@@ -82,6 +83,8 @@ def render(snapshots: Sequence[Snapshot], format: Format, losses: Losses) -> dic
     """The content of one file, or of a pair of them, by extension."""
     if format.name == "journal":
         return {format.extensions[0]: format.writer.dumps(snapshots[0])}
+    if format.name not in HOLD_COLUMNS:
+        losses.drop(sum(count_cells(each.document) for each in snapshots), "table cell")
     if format.name != "text":
         snapshots = [_as_chains(snapshot, losses) for snapshot in snapshots]
     return format.writer.write(snapshots, losses)

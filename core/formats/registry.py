@@ -71,6 +71,8 @@ _BY_NAME = {name: each for each in FORMATS.values() for name in (each.name, *eac
 
 
 def format_named(name: str) -> Format:
+    if ":" in name:  # a column follows, as in `table:body` or `tsv:body`
+        return FORMATS["table"]
     if found := _BY_NAME.get(name.lower().replace("-", "").removeprefix(".")):
         return found
     raise CorefmapError(f"there is no format '{name}'", f"choose from {', '.join(FORMATS)}")

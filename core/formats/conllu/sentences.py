@@ -20,6 +20,7 @@ from corefmap.core.formats.conllu.nodes import (
     node_lines,
 )
 from corefmap.core.formats.conllu.trees import syntax_columns
+from corefmap.core.formats.raw.columns import as_comments
 from corefmap.core.formats.token_grid import TokenGrid, all_tokens
 
 _NO_SPACE = "SpaceAfter=No"
@@ -38,6 +39,7 @@ def plain_lines(document: Document, name: str) -> Iterator[str]:
     yield f"# newdoc id = {name}"
     if document.lang:
         yield f"# meta::lang = {document.lang}"
+    yield from (f"# meta::{key} = {value}" for key, value in as_comments(document))
     for index in range(len(tokens.sentences)):
         sentence = tokens.sentence(index)
         first, last = sentence[0], sentence[-1]

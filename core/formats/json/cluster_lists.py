@@ -8,6 +8,7 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats.draft import Draft
 from corefmap.core.formats.json.objects import JsonObject
 from corefmap.core.formats.mention_fields import CAST, ENTITY_PREFIX, Fields
+from corefmap.core.formats.raw.columns import add_columns
 from corefmap.core.formats.write_back import model_name
 
 # An item of the first is a list, with one for each mention.
@@ -69,3 +70,4 @@ def describe(record: dict[str, Any], snapshot: Snapshot, name: str) -> None:
         record["machine_made"] = True
     if model := model_name(snapshot):
         record["model"] = model
+    add_columns(record, snapshot.document)
