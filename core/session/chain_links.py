@@ -3,14 +3,25 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from corefmap.core.annotation.cells import RowArray
 from corefmap.core.annotation.rows import ChainRows
 from corefmap.core.document import IntArray
 from corefmap.core.session.links import LinkSet
 from corefmap.core.session.odd_links import same_in
 
-_LIKELY, _MARGIN = 0.6, 0.4  # of a stray's link out of its chain, and over its best link inside
+_STRAY = 2  # the least score of a stray, in log odds
+_LEAST_LISTED, _MENTIONS_PER_STRAY = 12, 25  # more would no longer stand out
 _SUREST = 0.99
+
+
+def support(links: LinkSet, rows: ChainRows, ends: RowArray) -> NDArray[np.float32]:
+    """For each mention, the likeliest link inside its chain in which it is one of the `ends`."""
+    inside = rows.number[links.earlier] == rows.number[links.later]
+    best = np.zeros(len(rows.chain), np.float32)
+    np.maximum.at(best, ends[inside], links.confidence[inside])
+    return best
 
 
 def strays(likely: LinkSet, rows: ChainRows) -> LinkSet:
@@ -18,19 +29,26 @@ def strays(likely: LinkSet, rows: ChainRows) -> LinkSet:
 
     The clearest case comes first.
     """
-    inside = rows.number[likely.earlier] == rows.number[likely.later]
-    own = np.zeros(len(rows.chain), np.float32)
-    np.maximum.at(own, likely.later[inside], likely.confidence[inside])
-    # A mention that later ones of its chain point to is less out of place.
-    held = np.zeros(len(rows.chain), np.float32)
-    np.maximum.at(held, likely.earlier[inside], likely.confidence[inside])
-    margin = likely.confidence - own[likely.later]
-    found = np.flatnonzero(~inside & (likely.confidence >= _LIKELY) & (margin >= _MARGIN))
-    later = likely.later[found]
-    annotated = rows.marked[later] | (rows.chain[later] < later)
-    found = found[annotated & (rows.chain[likely.earlier[found]] >= 0)]
-    found = found[np.argsort(held[likely.later[found]] / 4 - margin[found], kind="stable")]
-    return likely.at(found[np.sort(np.unique(likely.later[found], return_index=True)[1])])
+    earlier, later = likely.earlier, likely.later
+    own, held = support(likely, rows, later)[later], support(likely, rows, earlier)[later]
+    anaphor = rows.chain[later] < later
+    # A mention that later ones of its chain point to is less out of place. So is a first one,
+    # which has no link back to lack.
+    score = _log_odds(likely.confidence) / 2 - _log_odds(own) - _log_odds(held) / 3 - 2 * ~anaphor
+    found = np.flatnonzero(
+        (score >= _STRAY)
+        & (likely.confidence > own)
+        & (anaphor | (rows.marked[later] & (likely.confidence >= 0.5)))
+        & (rows.chain[earlier] >= 0)
+    )
+    found = found[np.argsort(-score[found], kind="stable")]
+    found = found[np.sort(np.unique(later[found], return_index=True)[1])]
+    return likely.at(found[: max(_LEAST_LISTED, len(rows.chain) // _MENTIONS_PER_STRAY)])
+
+
+def _log_odds(confidence: NDArray[np.float32]) -> NDArray[np.float32]:
+    inside = confidence.clip(0.03, 0.998)
+    return np.log(inside / (1 - inside))
 
 
 def against_key(links: LinkSet, rows: ChainRows, key: IntArray) -> LinkSet:
@@ -41,7 +59,7 @@ def against_key(links: LinkSet, rows: ChainRows, key: IntArray) -> LinkSet:
 
 
 def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
-    """One link for each two chains that may be one entity, the likeliest two first.
+    """One link for each two chains that may be one entity, the most promising two first.
 
     Its confidence is that of the chains. Either the later chain begins with a likely link to the
     other, or much of the smaller chain has such links.
@@ -49,8 +67,10 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     one, other = rows.chain[likely.earlier], rows.chain[likely.later]
     crossing = np.flatnonzero((one != other) & (one >= 0) & (other >= 0))
     crossing = crossing[np.argsort(-likely.confidence[crossing], kind="stable")]
-    # Each mention speaks once for each other chain, with its likeliest link.
-    voices = likely.later[crossing].astype(np.int64) << 32 | one[crossing]
+    # Each mention of the smaller chain speaks once for each other chain, with its likeliest link.
+    by_later = rows.size[other[crossing]] <= rows.size[one[crossing]]
+    speakers = np.where(by_later, likely.later[crossing], likely.earlier[crossing])
+    voices = speakers.astype(np.int64) << 32 | np.where(by_later, one[crossing], other[crossing])
     crossing = crossing[np.sort(np.unique(voices, return_index=True)[1])]
     links, one, other = likely.at(crossing), one[crossing], other[crossing]
     pairs = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
@@ -60,4 +80,5 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     begins = links.later == other
     np.maximum.at(confidence, pair[begins], links.confidence[begins])
     chosen = replace(links.at(best), confidence=np.minimum(confidence, np.float32(_SUREST)))
-    return chosen.at(np.argsort(-confidence, kind="stable"))
+    # To merge two long chains mends more than to take in a single mention.
+    return chosen.at(np.argsort(-confidence * (2 - 1 / smaller), kind="stable"))

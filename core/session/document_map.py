@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.document import IntArray
+from corefmap.core.session.chain_links import support
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.node_counts import GONE, LinksByMention, NodeCounts, States
-from corefmap.core.session.odd_links import oddness, same_in
+from corefmap.core.session.odd_links import mentions_in_turn, oddness, same_in
 from corefmap.core.session.session import Session, Suggestions
 from corefmap.core.som.link_source import LinkScope, LinkSource, encoded
 from corefmap.core.som.node_stats import Counts, NodeStats, Values
 from corefmap.core.som.placement import Placement
 from corefmap.core.som.pool import LinkPool, Numbers, build_pool, extend_pool
+from corefmap.core.som.regions import Region
 from corefmap.core.som.som import NODES
 from corefmap.core.som.trained_map import OFF_MAP, MapSettings, TrainedMap
 
@@ -79,6 +81,7 @@ class DocumentMap:
         self._order = session.annotation.order
         self._extent: tuple[Suggestions, AnalysisExtent] | None = None
         self._likely: tuple[object, LinkSet] | None = None
+        self._supported: tuple[object, NDArray[np.float32]] | None = None
 
     @property
     def extent(self) -> AnalysisExtent | None:
@@ -191,6 +194,12 @@ class DocumentMap:
         """The links of some nodes. The map must be ready."""
         return self._rows(self._members(nodes))[0]
 
+    def has_work(self, region: Region) -> bool:
+        """Whether a sweep of its sure nodes might settle a mention."""
+        links, states, _ = self._rows(self._members(region.sure))
+        unsettled = ~self.session.annotation.rows.settled[links.later]
+        return bool((unsettled & (states != Cell.DIFFERENT)).any())
+
     def odd_first(self, nodes: Collection[int]) -> tuple[LinkSet, NDArray[np.bool_]]:
         """Those links, and which are odd: the oddest first, and then the others in text order."""
         node_stats = self.node_stats()
@@ -199,6 +208,7 @@ class DocumentMap:
         if self.key is None:
             leaning = node_stats.leaning[self.placed_links.placement.nodes[places]]
             odd = oddness(states, leaning, links.confidence, self.machine_made)
+            odd = mentions_in_turn(odd, links.later, self._support())
         else:
             odd = 1.0 * (same_in(self.key, links.earlier, links.later) != (states == Cell.SAME))
         order = np.lexsort((links.earlier, links.later, -odd))
@@ -234,15 +244,27 @@ class DocumentMap:
 
     def _source(self, suggestions: Suggestions, scope: LinkScope) -> LinkSource:
         annotation, table = self.session.annotation, suggestions.table
-        rows = annotation.order.row_of[suggestions.order.ids]
-        chains = [np.where(rows < 0, -1, annotation.rows.chain[rows])]
+        rows, own = annotation.order.row_of[suggestions.order.ids], annotation.rows
+        chains = [np.hstack([own.chain, -1])[rows]]  # a deleted mention has the row -1
         if self.key is not None:
             return LinkSource(table, scope, chains=[*chains, self.key])
         if self.session.options.blind:
             return LinkSource(table, scope)
         # A folder's nodes were made for the figures of the ranker alone.
         ranking = None if self.shared else suggestions.ranking
-        return LinkSource(table, scope, self.session.options.resolver.scheme, ranking, chains)
+        undecided = None
+        if ranking and not self.machine_made:  # in review, a link is judged by its two ends alone
+            undecided = (chains[0] == rows) & np.hstack([~own.settled, False])[rows]
+        scheme = self.session.options.resolver.scheme
+        return LinkSource(table, scope, scheme, ranking, chains, undecided)
+
+    def _support(self) -> NDArray[np.float32]:
+        rows, likely = self.session.annotation.rows, self.likely_links()
+        if likely is None:
+            return np.zeros(len(rows.chain), np.float32)
+        if self._supported is None or self._supported[0] != (likely, rows):
+            self._supported = (likely, rows), support(likely, rows, likely.later)
+        return self._supported[1]
 
     def _key_counts(self) -> Counts | None:
         if self.key is None:

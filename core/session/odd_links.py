@@ -27,3 +27,12 @@ def oddness(
     # A pair alone often looks unlikely though its chain is right, so such a link counts for less.
     clearness = np.abs(leaning) + np.where(same, 1 - confidence, confidence)
     return odd * clearness * np.where(same, 0.25, 0.5)
+
+
+def mentions_in_turn(odd: Values, later: RowArray, support: NDArray[np.float32]) -> Values:
+    """Lower the links of a mention with `support` in its own chain, and all but its oddest link."""
+    odd = odd * (1.05 - support[later])
+    order = np.flatnonzero(odd)
+    order = order[np.argsort(-odd[order], kind="stable")]
+    odd[np.delete(order, np.unique(later[order], return_index=True)[1])] /= 100
+    return odd

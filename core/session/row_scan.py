@@ -18,16 +18,14 @@ def judge(session: Session, link: Link, same: bool | None) -> None:
         _judge(session, link, same)
 
 
-def move(session: Session, link: Link) -> None:
-    """Give the later mention to the earlier one's entity. Its own chain stays behind."""
-    earlier, later = map(session.id, link)
-    with session.act(
-        f"{session.quoted(link[1])} is {entities.quoted(session, link[0])}", link[1]
-    ) as annotation:
-        if not annotation.chains.verdict(earlier, later):
-            linking.judge(annotation, earlier, later, None)
-            linking.detach(annotation, later)
-        linking.pick(annotation, later, earlier)
+def move(session: Session, row: int, to: int) -> None:
+    """Give a mention to the entity of another. Its own chain stays behind."""
+    moved, other = session.id(row), session.id(to)
+    with session.act(f"{session.quoted(row)} is {entities.quoted(session, to)}", row) as annotation:
+        if not annotation.chains.verdict(other, moved):
+            linking.judge(annotation, other, moved, None)
+            linking.detach(annotation, moved)
+        linking.pick(annotation, moved, other)
 
 
 def link_after_scan(session: Session, link: Link, since: int) -> None:

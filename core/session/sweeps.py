@@ -20,9 +20,9 @@ from corefmap.core.session.links import LinkSet
 from corefmap.core.session.session import Session
 
 MOST_OPEN = 100_000  # links in one sweep of one document
-# One wrong pronoun would make a whole run of mentions wrong. So a pronoun's link joins two groups
-# of this many mentions only with this confidence; else the reading pass asks about it.
-_RUN, _BINDING = 3, 0.98
+# One wrong pronoun would make a whole run of mentions wrong. So a pronoun's link never joins two
+# groups of this many mentions; the reading pass asks about it.
+_RUN = 3
 
 
 class GroupMember(NamedTuple):
@@ -63,7 +63,7 @@ class Sweep:
     groups: list[Group]  # the largest first
     otherwise: int = 0  # links with the opposite label, now or after the likelier ones
     already: int = 0  # links that need nothing more
-    withheld: int = 0  # pronouns' links that are too weak to join two groups
+    withheld: int = 0  # pronouns' links that would join two groups
 
 
 def preview(annotation: Annotation, links: LinkSet, same: bool) -> Callable[[], Sweep]:
@@ -154,7 +154,7 @@ def _joining(links: LinkSet, rows: ChainRows, apart: list[Pair]) -> tuple[list[G
     taken: list[tuple[int, int, int]] = []
     best: dict[int, float] = {}  # the confidence of each later mention's likeliest link
     ends = links.earlier.tolist(), links.later.tolist(), links.confidence.tolist()
-    weak = (links.pronominal & (links.confidence > 0) & (links.confidence < _BINDING)).tolist()
+    weak = links.pronominal.tolist()
     withheld = 0
     for a, b, earlier, later, confidence, is_weak in zip(*numbers, *ends, weak, strict=True):
         a, b = merging.root(a), merging.root(b)

@@ -21,7 +21,9 @@ LinkScope = Literal["likely", "candidate", "all"]
 
 _NEAR = 20  # the mentions just before one that are all among its candidates
 _ASKED = 8  # candidates of each mention that the resolver is asked about
-_KEPT, _LEAST = 3, 0.1  # links of a mention, and the confidence that all but the first need
+_KEPT, _LEAST = 3, 0.1  # links of a mention, and the confidence that they need
+_WEIGHED = 0.5  # a mention's entities are ranked if one of its links has this confidence
+_LEAST_SHARE = 1e-4
 _TEMPERATURE = 1.8  # the ranker's odds are against "new entity", and too sure for a single link
 _WITHOUT_CONTEXT = 0.92  # features alone never make sure who "he" is
 
@@ -64,15 +66,20 @@ class LinkSource:
     scheme: str | None = None  # without one, no link has a confidence
     ranking: Ranking | None = None  # of the document's resolver
     chains: Sequence[IntArray] = ()  # annotations, by row, whose own links are wanted too
+    undecided: NDArray[np.bool_] | None = None  # the rows that the first of those leaves open
 
     def blocks(self, fresh: NDArray[np.bool_] | None = None) -> Iterator[ScoredLinks]:
         """With `fresh`, only the links that have an end among those rows."""
+        guessed = None if self.undecided is None else self.chains[0].astype(np.int32)
         for earlier, later in self._candidates():
             if fresh is not None:
                 wanted = np.isin(later, later[fresh[earlier] | fresh[later]])
                 earlier, later = earlier[wanted], later[wanted]
             if len(later):
-                links = self._chosen(self._scored(earlier, later))
+                links = self._scored(earlier, later)
+                if guessed is not None:
+                    self._weigh_entities(links, guessed)
+                links = self._chosen(links)
                 if fresh is not None:
                     links = links.chosen(fresh[links.earlier] | fresh[links.later])
                 yield links
@@ -129,13 +136,45 @@ class LinkSource:
             links.confidence[asked] = self.ranking.link_confidence(earlier[asked], later[asked])
         return links
 
+    def _weigh_entities(self, links: ScoredLinks, guessed: IntArray) -> None:
+        """Average the log odds of an undecided mention's links with those of their entities.
+
+        Two mentions may suit each other well although another entity suits better. `guessed`
+        holds the chains so far, and each such mention joins its likeliest one there. The model
+        is too sure of pronouns that lie far apart, so their odds fall with each sentence between.
+        """
+        assert self.ranking and self.undecided is not None
+        earlier, later, confidence = links
+        rows = np.unique(later[confidence >= _WEIGHED])
+        rows = rows[self.undecided[rows]]
+        rows = rows[encoded(self.table, rows)]
+        asked = np.flatnonzero(np.isin(later, rows) & (confidence >= _LEAST))
+        asked = asked[np.argsort(later[asked], kind="stable")]
+        of_entities = []
+        parts = np.split(asked, later[asked].searchsorted(rows))[1:]
+        for row, own in zip(rows.tolist(), parts, strict=True):
+            ranked = self.ranking.rank(row, guessed)
+            shares = {
+                guessed.item(each.antecedent): each.confidence
+                for each in ranked
+                if each.antecedent is not None
+            }
+            of_entities += [shares.get(chain, 0) for chain in guessed[earlier[own]].tolist()]
+            if ranked[0].antecedent is not None:
+                guessed[row] = guessed[ranked[0].antecedent]
+        both = np.array([confidence[asked], of_entities]).clip(_LEAST_SHARE, 1 - _LEAST_SHARE)
+        odds = np.sqrt((both / (1 - both)).prod(axis=0))
+        table, earlier, later = self.table, earlier[asked], later[asked]
+        sentences = np.maximum(1, table.sentence[later] - table.sentence[earlier])
+        odds /= np.where(table.kind[later] == Kind.PRONOUN, sentences, 1)
+        confidence[asked] = odds / (1 + odds)
+
     def _chosen(self, links: ScoredLinks) -> ScoredLinks:
         """A mention's likeliest links. If none leads into its chain, the link that does."""
         if self.scope != "likely":
             return links
         earlier, later, confidence = links
-        places = links.places()
-        likely = (confidence > 0) & ((places == 0) | ((places < _KEPT) & (confidence >= _LEAST)))
+        likely = (links.places() < _KEPT) & (confidence >= _LEAST)
         kept = likely.copy()
         for chains, previous in zip(self.chains, self._previous, strict=True):
             served = later[likely & (chains[earlier] == chains[later])]

@@ -68,37 +68,50 @@ class LinkType:
     """A type of link. In its names, an arrow leads from the later mention to the earlier one."""
 
     names: tuple[str, str, str]  # in full, for two nodes, and for one
+    band: str
     test: Callable[[_LinkEnds], Values]
     by_distance: bool = False  # whether distance says much about such links
-    sure: float = 0.93  # the confidence from which a node of such links is offered for a sweep
 
     @property
     def name(self) -> str:
         return self.names[0]
 
 
-# A link has the first type that fits.
+BANDS = _NAMES, _NOUNS, _SPEECH, _PRONOUNS = "names", "nouns", "I, you, who", "he, she, it"
+"""The rows of regions on a map, from the top."""
+
+PRONOUN_BANDS = _SPEECH, _PRONOUNS
+
+# A link has the first type that fits. This is also their order on the map.
 LINK_TYPES = (
-    LinkType(("same name", "same name", "name"), lambda x: x.names & x.same(x.table.string)),
-    LinkType(("similar name", "name part", "~name"), lambda x: x.names & (x.word_counts[0] > 0)),
-    LinkType(("X is Y, apposition", "X is Y", "X=Y"), _LinkEnds.equated),
-    LinkType(("same words", "same words", "words"), lambda x: x.nominal & x.same(x.table.string)),
-    LinkType(("same head", "same head", "head"), lambda x: x.nominal & x.same(x.table.lemma)),
-    LinkType(("other words", "other words", "other"), lambda x: x.nominal),
-    # These are less often right than their confidence says, since speakers are mistaken.
-    LinkType(("I → I, you → you", "I → I", "I→I"), _LinkEnds.same_voice, sure=0.97),
-    LinkType(("I/you → someone", "I/you → ?", "I→?"), lambda x: x.voices[1], sure=0.97),
-    LinkType(("name/noun → pronoun", "noun → he", "N→he"), lambda x: ~x.pronouns[1]),
+    LinkType(
+        ("same name", "same name", "name"), _NAMES, lambda x: x.names & x.same(x.table.string)
+    ),
+    LinkType(
+        ("similar name", "name part", "~name"), _NAMES, lambda x: x.names & (x.word_counts[0] > 0)
+    ),
+    LinkType(("X is Y", "X is Y", "X=Y"), _NAMES, _LinkEnds.equated),
+    LinkType(
+        ("same words", "same words", "words"), _NOUNS, lambda x: x.nominal & x.same(x.table.string)
+    ),
+    LinkType(
+        ("same head", "same head", "head"), _NOUNS, lambda x: x.nominal & x.same(x.table.lemma)
+    ),
+    LinkType(("other words", "other words", "other"), _NOUNS, lambda x: x.nominal),
+    LinkType(("noun → pronoun", "noun → he", "N→he"), _NOUNS, lambda x: ~x.pronouns[1]),
+    LinkType(("I → I, you → you", "I → I", "I→I"), _SPEECH, _LinkEnds.same_voice),
+    LinkType(("I/you → someone", "I/you → ?", "I→?"), _SPEECH, lambda x: x.voices[1]),
     LinkType(
         ("who/which → noun", "who → noun", "who"),
+        _SPEECH,
         lambda x: x.table.pronoun[x.later] == Pronoun.RELATIVE,
     ),
     LinkType(
-        ("he/she → he/she", "he → he", "he→he"), lambda x: x.he_or_she[0] & x.he_or_she[1], True
+        ("he/she → he/she", "he → he", "he→he"), _PRONOUNS, lambda x: x.he_or_she.all(axis=0), True
     ),
-    LinkType(("he/she → person", "he → person", "he→N"), _LinkEnds.to_a_person, True),
-    LinkType(("it/they → noun", "it → noun", "it→N"), lambda x: ~x.pronouns[0], True),
-    LinkType(("other pronouns", "pronouns", "pron."), lambda x: x.pronouns[1], True),
+    LinkType(("he/she → person", "he → person", "he→N"), _PRONOUNS, _LinkEnds.to_a_person, True),
+    LinkType(("it/they → noun", "it → noun", "it→N"), _PRONOUNS, lambda x: ~x.pronouns[0], True),
+    LinkType(("other pronouns", "pronouns", "pron."), _PRONOUNS, lambda x: x.pronouns[1], True),
 )
 
 

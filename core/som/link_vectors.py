@@ -19,10 +19,9 @@ NAMES = (*(feature.name for feature in FEATURES), CONFIDENCE, TYPE)
 TYPE_COLUMNS = slice(NAMES.index(TYPE), None)  # one for each type
 WIDTH = NAMES.index(TYPE) + len(LINK_TYPES)
 
-_SUREST = 4.5  # log odds
-# What the two count in a distance, beside 1 for a feature. With these, a node holds links of one
-# type, and sure links lie apart from merely likely ones.
-_TYPE_WEIGHT, _CONFIDENCE_WEIGHT = 3.0, 1.5
+_SUREST = 6.5  # log odds
+# What it counts in a distance, beside 1 for a feature. Sure links must lie apart from likely ones.
+_CONFIDENCE_WEIGHT = 2
 
 
 def link_vectors(
@@ -30,9 +29,11 @@ def link_vectors(
 ) -> Vectors:
     vectors = np.zeros((len(later), WIDTH), np.float32)
     vectors[:, : len(FEATURES)] = link_features(table, earlier, later)
-    # Steps of a half in the log odds keep the distinct vectors few, and 256ths keep sums exact.
+    # Steps of a half in the log odds keep the distinct vectors few, and 1024ths keep sums exact.
     odds = np.exp(np.round(2 * _log_odds(confidence)) / 2)
-    vectors[:, NAMES.index(CONFIDENCE)] = np.round(256 * odds / (1 + odds)) / 256 * (confidence > 0)
+    vectors[:, NAMES.index(CONFIDENCE)] = (
+        np.round(1024 * odds / (1 + odds)) / 1024 * (confidence > 0)
+    )
     vectors[np.arange(len(later)), TYPE_COLUMNS.start + link_types(table, earlier, later)] = 1
     return vectors
 
@@ -47,7 +48,7 @@ def pronominal(vectors: Vectors) -> NDArray[np.bool_]:
 
 
 def weighted(vectors: Vectors, names: Sequence[str]) -> Vectors:
-    """Some columns, as a map is trained on them."""
+    """Some columns, as a map is trained on them. The type is not among them."""
     parts: list[np.ndarray] = [
         vectors.take([n for n, each in enumerate(FEATURES) if each.name in names], axis=1)
     ]
@@ -55,9 +56,11 @@ def weighted(vectors: Vectors, names: Sequence[str]) -> Vectors:
         # Below even odds, it matters little how unlikely a link is.
         odds = _log_odds(column(vectors, CONFIDENCE))
         parts.append(np.round(4 * _CONFIDENCE_WEIGHT * np.maximum(odds, odds / 2))[:, None] / 4)
-    if TYPE in names:
-        parts.append(vectors[:, TYPE_COLUMNS] * _TYPE_WEIGHT)
     return np.hstack(parts, dtype=np.float32)
+
+
+def types_of(vectors: Vectors) -> NDArray[np.intp]:
+    return vectors[:, TYPE_COLUMNS].argmax(axis=1)
 
 
 def _log_odds(confidence: Vectors) -> Vectors:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.language.features.links import FEATURES
-from corefmap.core.som.link_types import LINK_TYPES
+from corefmap.core.som.link_types import BANDS
 from corefmap.core.som.link_vectors import CONFIDENCE, NAMES, column
 from corefmap.core.som.regions import Region
 from corefmap.core.som.som import NODES, TOUCHING
@@ -114,13 +114,17 @@ class NodeStats:
         return {node for region in self.regions for node in region.sure}
 
     def sweepable(self) -> list[Region]:
-        """The regions with sure nodes, the same names first, and then by their links there.
+        """Each band that has sure nodes, as one region.
 
-        A name helps a person to judge the later groups of pronouns.
+        Names come first, since they help a person to judge the later groups of pronouns.
         """
-        sizes = {region: self.sizes[list(region.sure)].sum() for region in self.regions}
-        found = filter(sizes.__getitem__, sizes)
-        return sorted(found, key=lambda each: (each.name != LINK_TYPES[0].name, -sizes[each]))
+        found = []
+        for band in BANDS:
+            own = [region for region in self.regions if region.band == band]
+            if sure := frozenset(node for region in own for node in region.sure):
+                nodes = frozenset(node for region in own for node in region.nodes)
+                found.append(Region((band,), band, nodes, sure))
+        return found
 
     def values(self, plane: Plane) -> Values:
         """Several terms together are high only where each of them is."""

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 Vectors = NDArray[np.float32]
 Nodes = NDArray[np.uint8]
 """Nodes are numbered in reading order, row by row."""
+Classes = NDArray[np.intp]
+"""Small numbers, one for each vector or node. A vector belongs in a node of its own class."""
 
 COLUMNS, ROWS = 12, 8
 NODES = COLUMNS * ROWS
@@ -23,6 +25,8 @@ _BLOCK = 2048  # vectors at a time: their distances stay in the processor's cach
 _ORDERING = np.geomspace(3.0, 0.9, 8).tolist()
 _PLACING = np.geomspace(0.8, 0.4, 14).tolist()
 _FITTING = np.geomspace(0.3, 0.2, 4).tolist()
+_IN_CLASSES = np.geomspace(0.7, 0.2, 12).tolist()  # they begin in order
+_FOREIGN = np.float32(1024)  # more than any two vectors are apart
 _FEW, _MANY = 1024, 4096  # vectors that a step sees; only fitting needs many
 _IDLE = 8  # nodes that a placing step may move to where they are needed more
 _SWAPS = 60  # of two nodes' places, at most
@@ -37,9 +41,13 @@ class Som:
 
     weights: Vectors  # one row a node
     ridges: NDArray[np.float64]  # the U-matrix: how far each node is from its neighbours, 0 to 1
+    classes: Classes | None = None  # of the nodes, if each is kept for one
 
-    def nodes_of(self, vectors: Vectors) -> Nodes:
-        return _nearest(self.weights, vectors)
+    def nodes_of(self, vectors: Vectors, classes: Classes | None = None) -> Nodes:
+        """A vector whose class has no node goes to the nearest of all."""
+        if self.classes is None or classes is None:
+            return _nearest(self.weights, vectors)
+        return _nearest(self.weights, vectors, (self.classes, classes))
 
     def errors(self, vectors: Vectors) -> tuple[float, float]:
         """The quantisation error and the topographic error, as MiniSom measures them."""
@@ -74,17 +82,48 @@ def train(vectors: Vectors, pull: NDArray[np.float64], seed: int = 0) -> Som:
         grid.random_weights_init(first)
     weights = grid.get_weights().reshape(NODES, -1).astype(np.float32)
     for sigma in _ORDERING:
-        weights = _step(weights, *_sample(vectors, pull, _FEW, random), sigma)
+        weights = _step(weights, *_sample(vectors, pull, _FEW, random), _neighbourhood(sigma))
     for sigma in _PLACING:
         sample = _sample(vectors, pull, _FEW, random)
-        weights = _step(weights, *sample, sigma)
+        weights = _step(weights, *sample, _neighbourhood(sigma))
         _move_idle_nodes(weights, *sample)
     for sigma in _FITTING:
-        weights = _step(weights, *_sample(vectors, pull, _MANY, random), sigma)
+        weights = _step(weights, *_sample(vectors, pull, _MANY, random), _neighbourhood(sigma))
     weights = weights[_places(weights, *_sample(vectors, pull, _MANY, random))]
+    return Som(weights, _ridges(weights))
+
+
+def train_in_classes(
+    vectors: Vectors, pull: NDArray[np.float64], classes: Classes, kept_for: Classes, seed: int = 0
+) -> Som:
+    """A small map for each class, on the nodes that are `kept_for` it.
+
+    Each begins with its vectors in their given order, from left to right.
+    """
+    random, pull = np.random.default_rng(seed), pull.copy()
+    weights = np.empty((NODES, vectors.shape[1]), np.float32)
+    for each in np.unique(kept_for):
+        nodes, own = np.flatnonzero(kept_for == each), np.flatnonzero(classes == each)
+        pull[own] *= len(nodes) / pull[own].sum()  # so that a sample misses no rare class
+        drawn = pull[own].cumsum().searchsorted(np.arange(len(nodes)) + random.uniform(0.1, 0.9))
+        weights[nodes[np.argsort(nodes % COLUMNS, kind="stable")]] = vectors[own[drawn]]
+    together = kept_for[:, None] == kept_for
+    labelled = np.column_stack([vectors, classes.astype(np.float32)])
+    for sigma in _IN_CLASSES:
+        sample, sample_pull = _sample(labelled, pull, _MANY, random)
+        both = kept_for, sample[:, -1].astype(np.intp)
+        weights = _step(
+            weights, sample[:, :-1], sample_pull, _neighbourhood(sigma) * together, both
+        )
+    return Som(weights, _ridges(weights), kept_for)
+
+
+def _ridges(weights: Vectors) -> NDArray[np.float64]:
+    if np.ptp(weights, axis=0).max(initial=0) < 1e-4:  # MiniSom would divide by nothing
+        return np.zeros(NODES)
+    grid = _grid(weights.shape[1])
     grid.get_weights()[:] = weights.reshape(ROWS, COLUMNS, -1)
-    flat = np.ptp(weights, axis=0).max() < 1e-4  # MiniSom would divide by nothing
-    return Som(weights, np.zeros(NODES) if flat else grid.distance_map("mean").ravel())
+    return grid.distance_map("mean").ravel()
 
 
 def _grid(features: int, seed: int = 0) -> "MiniSom":
@@ -114,13 +153,19 @@ def _sample(
     return vectors.take(rows, axis=0), drawn[rows].astype(np.float32)
 
 
-def _step(weights: Vectors, vectors: Vectors, pull: Vectors, sigma: float) -> Vectors:
+def _step(
+    weights: Vectors,
+    vectors: Vectors,
+    pull: Vectors,
+    neighbourhood: Vectors,
+    classes: tuple[Classes, Classes] | None = None,
+) -> Vectors:
     """Move each node towards the median of the vectors that it and its neighbours won.
 
     A plain mean would lie between the few distinct vectors; dividing each pull by its distance
     (Weiszfeld's step) lets a node come to rest on a frequent one.
     """
-    winners, neighbourhood = _nearest(weights, vectors), _neighbourhood(sigma)
+    winners = _nearest(weights, vectors, classes)
     pull = pull / (np.linalg.norm(vectors - weights[winners], axis=1) + _NEAR)
     won = np.zeros((len(vectors), NODES), np.float32)
     won[np.arange(len(vectors)), winners] = pull
@@ -171,11 +216,16 @@ def _places(weights: Vectors, vectors: Vectors, pull: Vectors) -> NDArray[np.int
     return order
 
 
-def _nearest(weights: Vectors, vectors: Vectors) -> Nodes:
+def _nearest(
+    weights: Vectors, vectors: Vectors, classes: tuple[Classes, Classes] | None = None
+) -> Nodes:
+    """`classes` are those of the nodes and those of the vectors."""
     across, half_square = np.ascontiguousarray(weights.T), (weights**2).sum(axis=1) / 2
     nodes = np.empty(len(vectors), np.uint8)
     for start in range(0, len(vectors), _BLOCK):
         closeness = vectors[start : start + _BLOCK] @ across
         closeness -= half_square
+        if classes:
+            closeness -= _FOREIGN * (classes[1][start : start + _BLOCK, None] != classes[0])
         nodes[start : start + _BLOCK] = closeness.argmax(axis=1)
     return nodes

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from corefmap.core.som.link_vectors import CONFIDENCE, NAMES, column, weighted
-from corefmap.core.som.som import NODES, Nodes, Som, Vectors, distinct, train
+from corefmap.core.som.layout import types_of_nodes
+from corefmap.core.som.link_vectors import CONFIDENCE, NAMES, TYPE, column, types_of, weighted
+from corefmap.core.som.som import NODES, Nodes, Som, Vectors, distinct, train, train_in_classes
 
 LinkKind = Literal["all", "nominal–nominal", "nominal–pronoun"]
 OFF_MAP = NODES  # the node of a link that is not of the map's kind
@@ -19,6 +20,7 @@ _MATCH_FEATURES = (
     *("reflexive", "apposition", "predicate nominal", "speaker match"),
 )
 _SHARE_OF_MATCHES = 0.4
+_AGREEMENT_FEATURES = *_MATCH_FEATURES, "number agreement", "gender agreement", "sentence closeness"
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,33 @@ class TrainedMap:
     ) -> "TrainedMap":
         """`vectors` hold all the features, and `counts` say how many links have each."""
         chosen = settings.admits(vectors) & (counts > 0)
-        seen = weighted(vectors[chosen], settings.features)
-        rows, place = distinct(seen)
-        pull = np.bincount(place, _rebalanced(vectors[chosen], counts[chosen]), len(rows))
-        return cls(settings, train(seen[rows], pull.astype(np.float64), settings.seed))
+        vectors, counts = vectors[chosen], counts[chosen]
+        seen, types = weighted(vectors, settings.features), types_of(vectors)
+        by_type = TYPE in settings.features and len(seen) > 0
+        rows, place = distinct(np.column_stack([seen, types * by_type]))
+        pull = np.bincount(place, _rebalanced(vectors, counts), len(rows)).astype(np.float64)
+        if not by_type:
+            return cls(settings, train(seen[rows], pull, settings.seed))
+        kept_for = types_of_nodes(np.bincount(types[rows], pull))
+        order = np.argsort(_promise(vectors[rows]), kind="stable")
+        rows, pull = rows[order], pull[order]
+        som = train_in_classes(seen[rows], pull, types[rows], kept_for, settings.seed)
+        return cls(settings, som)
 
     def nodes_of(self, vectors: Vectors) -> Nodes:
-        nodes = self.som.nodes_of(weighted(vectors, self.settings.features))
+        nodes = self.som.nodes_of(weighted(vectors, self.settings.features), types_of(vectors))
         nodes[~self.settings.admits(vectors)] = OFF_MAP
         return nodes
 
 
 def _columns(vectors: Vectors, names: tuple[str, ...]) -> Vectors:
     return vectors.take([NAMES.index(name) for name in names], axis=1)
+
+
+def _promise(vectors: Vectors) -> Vectors:
+    """The confidence or, in blind work, how many of the features speak for the link."""
+    confidence = column(vectors, CONFIDENCE)
+    return confidence if confidence.any() else _columns(vectors, _AGREEMENT_FEATURES).sum(axis=1)
 
 
 def _rebalanced(vectors: Vectors, counts: NDArray[np.intp]) -> NDArray[np.float64]:

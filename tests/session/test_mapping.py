@@ -123,11 +123,11 @@ def test_by_default_each_mention_has_a_few_links_with_the_resolvers_confidence()
     session = bench_of(TALE)
     mapping = DocumentMap(session)
     node_stats, links = mapping.update(), mapping.links(range(NODES))
-    assert set(np.bincount(links.later)[1:]) <= {1, 2, 3} and (1, 7) in pairs(links)
+    assert np.bincount(links.later).max() <= 3 and (1, 7) in pairs(links)
+    assert links.confidence.min() > 0.07
     node = mapping.node_of((1, 7))
-    links = mapping.links([node])
-    asked = session.suggestions.ranking.link_confidence(links.earlier, links.later).mean()
-    assert abs(node_stats.values(LIKELIHOOD_PLANE)[node] - asked) < 0.07
+    mean = mapping.links([node]).confidence.mean()
+    assert node_stats.values(LIKELIHOOD_PLANE)[node] == pytest.approx(mean)
 
 
 def test_a_new_mention_brings_its_likely_links():

@@ -67,7 +67,7 @@ def test_names_stay_inside_their_regions_and_apart(size):
     chance, (width, height) = random.Random(0), size
     types = [(node // 3 + chance.randrange(2)) % len(LINK_TYPES) for node in range(NODES)]
     regions = tuple(
-        Region(each.names, frozenset(n for n in range(NODES) if types[n] == number), frozenset())
+        Region(each.names, each.band, frozenset(n for n in range(NODES) if types[n] == number), frozenset())
         for number, each in enumerate(LINK_TYPES)
     )
     cells = []
@@ -198,7 +198,7 @@ async def test_an_odd_link_is_found_listed_first_and_mended(tmp_path):
         assert "shaded by odd links" in person.display
         assert 10 in person.screen.state.cursor.link
         await person.press("a enter")
-        assert "!apart" in "".join(person.styled("chosen"))
+        assert "!different" in "".join(person.styled("chosen"))
         while person.screen.state.cursor.link[1] != 10:
             await person.press("j")
         await person.press("> escape d")

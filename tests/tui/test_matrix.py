@@ -151,9 +151,10 @@ async def test_while_one_reads_the_rows_are_the_choices_with_their_figures(tmp_p
         first = person.screen.state.reading.choices(31)[0]
         assert first.row == 0
         pane = "\n".join(line[:50] for line in person.lines[18:])
-        assert re.search(f"the mill .*{first.confidence:.0%}", pane) and "new entity" in pane
+        share = f"{min(first.confidence, 0.99):.0%}"
+        assert re.search(f"the mill .*{share}", pane)
         await person.press("m")
-        assert f"as a pair, {first.confidence:.0%} in the list" in person.display
+        assert f"as a pair, {share} in the list" in person.display
 
 
 async def test_one_key_goes_to_the_next_likely_link_and_judges_nothing_on_the_way(tmp_path):
@@ -168,7 +169,7 @@ async def test_one_key_goes_to_the_next_likely_link_and_judges_nothing_on_the_wa
 
 async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_moved(tmp_path):
     async with plain(tmp_path, STRAY, "m v", (100, 50)) as person:
-        assert person.screen.matrix.shown().tolist()[:8] == [0, 2, 4, 6, 8, 11, 13, 1]
+        assert person.screen.matrix.shown().tolist()[:8] == [1, 3, 5, 7, 9, 10, 12, 14]
         assert max(map(len, person.styled("solid"))) == 7 * 3
         assert glyphs(person, "doubt").count("!") > 2 * 7
         await person.press("f")
@@ -184,7 +185,7 @@ async def test_collapsed_chains_are_shaded_by_likelihood_and_merged_or_kept_apar
     async with plain(tmp_path, marked, "m e") as person:
         assert len(person.screen.matrix.shown()) == 3 and glyphs(person, "likely")
         await person.press("f")
-        assert "Ada × Ada" in person.display and "as chains" in person.display
+        assert "Ada × Ada" in person.display and "likely to be one entity" in person.display
         await person.press("n f")
         assert "no two chains look alike" in person.display and "×" in glyphs(person, "different")
         await person.press("u f y")

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, Counts, NodeStats
 from corefmap.core.som.som import COLUMNS, ROWS
 from corefmap.tui.actions import LIST
-from corefmap.tui.actions.matrix import different, move, retract, same
+from corefmap.tui.actions.matrix import detach_later, different, move, move_earlier, retract, same
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.document_links import NodeLinkList
 from corefmap.tui.dialogs.map import PlaneDialog, RegionDialog, RetrainDialog
@@ -22,18 +23,18 @@ context("planes", "Planes", LIST)
 context("retraining", "Retraining the map", LIST)
 
 
-@command("map.next_sweep", "]", "select the sure nodes of the next region", hint="next sweep")
+@command("map.next_sweep", "]", "select the sure nodes of the next band", hint="next sweep")
 def next_sweep(map: MapPane) -> None:
     _offer_sweep(map, 1)
 
 
-@command("map.previous_sweep", "[", "select the sure nodes of the region before")
+@command("map.previous_sweep", "[", "select the sure nodes of the band before")
 def previous_sweep(map: MapPane) -> None:
     _offer_sweep(map, -1)
 
 
 def _offer_sweep(map: MapPane, step: int) -> None:
-    """The regions with nothing to do are passed over."""
+    """The bands with nothing to do are passed over."""
     node_stats, keymap = map.require(), map.ui.keymap
     regions = node_stats.sweepable()[::step]
     at = regions.index(map.offered) + 1 if map.offered in regions else 0
@@ -77,6 +78,8 @@ def next_odd(map: MapPane) -> None:
         raise CorefmapError("no link on this map is odd", "look again once more is annotated")
     map.plane = node_stats.odd_plane
     _go_down_the_plane(map, node_stats, node_stats.odd)
+    label, odd = map.ui.keymap.label, counted(int(node_stats.odd[map.node]), "odd link")
+    map.ui.say(f"{label('map.links')} lists this node's {odd}; {label('map.next_odd')} goes on")
 
 
 @command("map.regions", "i", "list the regions with their counts, to select one", hint="regions")
@@ -216,5 +219,11 @@ command("links.different", "n", "this link is different", hint="different")(
 )
 command("links.move", ">", "move the later mention to the earlier one's entity", hint="move")(
     _on_listed_link(move, 1)
+)
+command("links.move_earlier", "<", "move the earlier mention to the later one's entity")(
+    _on_listed_link(move_earlier, 1)
+)
+command("links.detach", "}", "detach the later mention from its chain")(
+    _on_listed_link(detach_later, 1)
 )
 command("links.retract", "x", "retract this link's judgement")(_on_listed_link(retract, 0))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import entities, open_links, row_scan
-from corefmap.core.session.links import Link
+from corefmap.core.session.links import Link, LinkSet
 from corefmap.tui.actions import PANE
 from corefmap.tui.actions.mentions import detach_row
 from corefmap.tui.commands import command, context
@@ -14,8 +14,9 @@ from corefmap.tui.panes.matrix import MatrixPane
 from corefmap.tui.state.document import DocumentState
 
 _ON_LINKS = """
-    same different retract move link_and_follow link_and_next close_row next_open next_likely
-    next_selected most_certain least_certain zoom zoom_in why detach_row detach_column
+    same different retract move move_earlier link_and_follow link_and_next close_row
+    next_open next_likely next_selected most_certain least_certain zoom zoom_in why detach_row
+    detach_column
 """
 context(
     "timeline",
@@ -23,6 +24,8 @@ context(
     ["matrix", *PANE],
     replaces=[f"matrix.{name}" for name in _ON_LINKS.split()],
 )
+for _name, _title in (("blocks", "Matrix by chain"), ("chains", "Matrix of chains")):
+    context(_name, _title, ["matrix", *PANE], ["matrix.next_likely"])
 
 
 @command("matrix.same", "y", "same", hint="same")
@@ -48,7 +51,14 @@ def retract(state: DocumentState) -> None:
 def move(state: DocumentState) -> None:
     link = state.link
     state.cursor.go_to_link(link)
-    _reporting(state, lambda: row_scan.move(state.session, link))
+    _reporting(state, lambda: row_scan.move(state.session, link[1], link[0]))
+
+
+@command("matrix.move_earlier", "<", "move the earlier mention, alone, to the later one's entity")
+def move_earlier(state: DocumentState) -> None:
+    link = state.link
+    state.cursor.go_to_link(link)
+    _reporting(state, lambda: row_scan.move(state.session, *link))
 
 
 def _judge(state: DocumentState, verdict: bool | None) -> None:
@@ -162,41 +172,63 @@ def last_cell(state: DocumentState, matrix: MatrixPane) -> None:
     _step(len(state.session), 0, pages=True)(state, matrix)
 
 
-@command(
-    "matrix.next_likely",
-    "f",
-    "next likely link of the row; next stray; next two chains",
-    hint="likely",
-)
+@command("matrix.next_likely", "f", "next likely link of the row", hint="likely")
 def next_likely(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
-    link = state.link
+    if state.key_chains is not None:
+        _go_to_suspect(state, matrix, map, "the response agrees with the key")
+        return
+    link, likely = state.link, _likely_links(state, map)
+    column = row_scan.next_likely(state.session, link, matrix.grid.confidences, likely)
+    if column is None:
+        key = state.ui.keymap.label("matrix.close_row")
+        state.ui.say(f"no other likely link in this row; {key} closes it")
+    else:
+        state.cursor.go_to_link((link[0], column))
+
+
+@command("blocks.next_stray", "f", "next mention that fits another chain better", hint="find stray")
+def next_stray(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
+    link, session = _go_to_suspect(state, matrix, map, "no mention strays"), state.session
+    if link and not session.locked:
+        label, stray = state.ui.keymap.label, session.quoted(link[1])
+        moves = f"{label('matrix.move')} moves {stray} to {entities.quoted(session, link[0])}"
+        state.ui.say(f"{moves}; {label('blocks.next_stray')} goes on")
+
+
+@command("chains.next_alike", "f", "next two chains that may be one entity", hint="find alike")
+def next_alike(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
+    if _go_to_suspect(state, matrix, map, "no two chains look alike") and not state.session.locked:
+        label = state.ui.keymap.label
+        keys = (
+            f"{label('matrix.same')} merges the two, {label('matrix.different')} keeps them apart"
+        )
+        state.ui.say(f"{keys}; {label('chains.next_alike')} goes on")
+
+
+def _likely_links(state: DocumentState, map: DocumentMapPane) -> LinkSet | None:
+    """Once they are known."""
     if state.key_chains is None:
         state.require_confidence()
     if not map.mapping.likely_links():
         map.require()
-    label = state.ui.keymap.label
-    if matrix.view == "text" and state.key_chains is None:
-        likely = map.mapping.likely_links()
-        column = row_scan.next_likely(state.session, link, matrix.grid.confidences, likely)
-        if column is None:
-            state.ui.say(f"no other likely link in this row; {label('matrix.close_row')} closes it")
-        else:
-            state.cursor.go_to_link((link[0], column))
-        return
-    if (suspect := matrix.next_suspect()) is None:
-        state.ui.say("no two chains look alike" if matrix.view == "chains" else "no mention strays")
-        return
-    state.cursor.go_to_link(suspect)
-    if not state.session.locked:
-        if matrix.view == "chains":
-            keys = f"{label('matrix.same')} merges them, {label('matrix.different')} does not"
-        else:
-            stray, entity = (
-                state.session.quoted(suspect[1]),
-                entities.quoted(state.session, suspect[0]),
-            )
-            keys = f"{label('matrix.move')} moves {stray} to {entity}"
-        state.ui.say(f"{keys}; {label('matrix.next_likely')} goes on")
+    return map.mapping.likely_links()
+
+
+def _go_to_suspect(
+    state: DocumentState, matrix: MatrixPane, map: DocumentMapPane, otherwise: str
+) -> Link | None:
+    _ = state.link
+    _likely_links(state, map)
+    if link := matrix.next_suspect():
+        state.cursor.go_to_link(link)
+    else:
+        state.ui.say(otherwise)
+    return link
+
+
+@command("matrix.in_text_order", "escape", "back to single links in the order of the text")
+def in_text_order(matrix: MatrixPane) -> None:
+    matrix.reset()
 
 
 @command("matrix.by_chain", "v", "order by chain, or again by the text", hint="by chain")

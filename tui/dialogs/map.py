@@ -48,7 +48,7 @@ class RegionDialog(ListDialog):
             self._columns |= {
                 "open": opens,
                 "same": same,
-                "apart": different,
+                "different": different,
                 "odd": node_stats.odd,
             }
         else:
@@ -84,7 +84,7 @@ class RegionDialog(ListDialog):
 
 
 def _figures(figures: list[str], style: str) -> Line:
-    return Line("".join(f"{each:>8}" for each in figures), style)
+    return Line("".join(f"{each:>{10 if n == 3 else 8}}" for n, each in enumerate(figures)), style)
 
 
 class PlaneDialog(ListDialog):

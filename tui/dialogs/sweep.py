@@ -234,14 +234,14 @@ class SweepPreview(LongListDialog):
             settles = (
                 f"{counted(totals['settles'], 'mention')} in {counted(totals['groups'], 'group')}"
             )
-            first = key.add(f" settles {settles}. Each line is one entity.")
+            first = key.add(f" settles {settles}. Each ").add("■", "same").add(" is one entity.")
             if totals["unseen"]:
                 first = Line(f"{settles}. ").add(self.ui.keymap.label("list.choose"), "key")
                 first.add(f" shows more: {totals['unseen']:,} not seen yet.")
         notes = (
             (totals["left out"], "{} left out", "group", "strong"),
             (totals["otherwise"], "{} against other decisions", "link", "warning"),
-            (totals["withheld"], "{} too weak to join groups", "link", "dim"),
+            (totals["withheld"], "{} between groups left for you to read", "link", "dim"),
             (totals["already"], "{} done before", "link", "dim"),
         )
         parts = [
@@ -288,6 +288,8 @@ class SweepPreview(LongListDialog):
 
     def paint(self, width: int, height: int) -> list[Line]:
         lower = _CONTEXTS + 2 if self.same and height >= 18 else 0
+        if lower and self._opened is None:  # a short list keeps its contexts near
+            lower = max(lower, height - len(self._items) - 5)
         super().paint(width, height - lower)  # it finds the lines in view, which the header counts
         for item in self.items[self._top : self._top + self.page]:
             listed = self.groups[item.number]

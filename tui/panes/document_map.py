@@ -84,9 +84,7 @@ class DocumentMapPane(MapPane):
         self.plane = tuple(term for term in self.plane if term.name != FOLDER_SHARE)
 
     def has_work(self, region: Region) -> bool:
-        links, annotation = self.mapping.links(region.sure), self._session.annotation
-        states = cells.verdicts(annotation, links.earlier, links.later)
-        return bool(((states != Cell.DIFFERENT) & ~annotation.rows.settled[links.later]).any())
+        return self.mapping.has_work(region)
 
     def visit(self, node: int) -> None:
         """The text stays where it is: scrolling it for each node would be slow and confusing."""

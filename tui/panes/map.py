@@ -4,7 +4,7 @@ from corefmap.core.annotation.cells import Cell
 from corefmap.core.document.messages import counted
 from corefmap.core.som.link_vectors import NAMES
 from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, NodeStats, Plane
-from corefmap.core.som.regions import Region
+from corefmap.core.som.regions import Region, node_name
 from corefmap.core.som.som import COLUMNS, ROWS
 from corefmap.core.som.trained_map import MapSettings, TrainedMap
 from corefmap.tui.panes.map_examples import LinkExample
@@ -89,6 +89,8 @@ class MapPane:
     def chosen_in_words(self) -> str:
         """The chosen nodes, for the title of a list of their links."""
         node_stats, chosen = self.node_stats(), self.chosen()
+        if self.offered and self.offered.sure == chosen:
+            return f"sure links of “{self.offered.name}”"
         names = (
             [each.name for each in node_stats.regions if each.nodes & chosen] if node_stats else []
         )
@@ -102,7 +104,10 @@ class MapPane:
     def paint(self, width: int, height: int) -> list[Line]:
         node_stats, focused, activity = self.node_stats(), self.focused, self.activity()
         if node_stats is None or not node_stats.state_counts.any():
-            words = activity or "No link is of the kind that this map was trained on."
+            key = self.ui.keymap.label("map.all_links")
+            words = activity or f"There are no {self.scope()}." + (
+                f" In this pane, {key} maps all links." * self.settings.likely_only
+            )
             lines = paragraph(words, width - MARGIN, "dim")
             return boxed(lines, width, height, "Map", focused=focused)
         inner, room = width - MARGIN, height - 2
@@ -126,7 +131,8 @@ class MapPane:
             return self._frame[1]
         heading, counts = "sure links to sweep", {}
         if node_stats.key_counts is None and not node_stats.unlinked.any():
-            counts = {each: node_stats.opens[list(each.sure)].sum() for each in node_stats.regions}
+            bands = node_stats.sweepable()
+            counts = {each: node_stats.opens[list(each.sure)].sum() for each in bands}
         if not any(counts.values()):
             heading = str(node_stats.odd_plane[0])
             counts = {each: node_stats.odd[list(each.nodes)].sum() for each in node_stats.regions}
@@ -185,9 +191,9 @@ class MapPane:
     def _about(self, node_stats: NodeStats, width: int, room: int) -> list[Line]:
         """The node under the cursor: its region and counts, its features and some of its links."""
         node, tally = self.node, node_stats.state_counts[self.node]
-        parts = [Line(node_stats.region_of(node).name, "strong")]
         if not tally.any():
-            return [parts[0].add(" · no link lies in this node", "dim")]
+            return [Line(node_stats.region_of(node).name, "strong").add(" · no link here", "dim")]
+        parts = [Line(node_name(node_stats.means[node]), "strong")]
         if node_stats.key_counts is not None:
             missed, wrong = node_stats.key_counts[node]
             parts.append(

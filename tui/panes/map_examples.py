@@ -11,9 +11,9 @@ from corefmap.tui.render.line import Line, StyleName
 _STATES = {
     Cell.OPEN: ("open", "dim"),
     Cell.SAME: ("same", "same_deduced"),
-    Cell.DIFFERENT: ("apart", "different_deduced"),
+    Cell.DIFFERENT: ("different", "different_deduced"),
 }
-_TAG = 8  # columns
+_TAG = 11  # columns
 
 
 class LinkExample(NamedTuple):

@@ -57,11 +57,13 @@ def _name(region: Region, nodes: set[int], width: int, height: int) -> list[Plac
         for y, start, stop in runs:
             if len(name) <= stop - start:
                 return [PlacedName(y, (start + stop - len(name)) // 2, name, range(start, stop))]
-        # Only the type's own name is worth a second line.
-        for y, start, stop in runs if name == region.names[-3] else ():
+        # A shorter name is better than one that hides the marks of a second line.
+        for y, start, stop in runs if name == region.names[-3] or height > 1 else ():
             for _, other_start, other_stop in (run for run in runs if run[0] == y + below):
                 left, right = max(start, other_start), min(stop, other_stop)
-                lines = textwrap.wrap(name, max(1, right - left), break_long_words=False)
+                lines = name.replace(", ", ",\n").split("\n")
+                if len(lines) == 1:
+                    lines = textwrap.wrap(name, max(1, right - left), break_long_words=False)
                 if len(lines) == 2 and max(map(len, lines)) <= right - left:
                     x = (left + right - max(map(len, lines))) // 2
                     return [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corefmap.core.annotation.cells import Cell
 from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, NodeStats, Plane, Values
 from corefmap.core.som.som import COLUMNS, NODES
 from corefmap.tui.panes.map_names import placed_names
@@ -17,6 +18,7 @@ from corefmap.tui.render.theme import Theme
 LABELS = ("names", "+same -different", "open links", "share of same")
 LABELLED = 6  # columns from which a node has room for a label
 _MARKS = "·•●◉"  # each for about a quarter of the nodes
+_ALL_SAME, _ALL_DIFFERENT = "■×"
 _SHADES = 5
 _LIKELY = 0.25, 0.5, 0.8  # from which each shade begins; the last shade is for the sure nodes
 _FILLS = {"ridge": "   ░░", "plane": "  ░▒▓", "odd": " ░░▒▓"}  # where there are no backgrounds
@@ -101,7 +103,7 @@ class NodeGrid:
         node_stats, plane = self._node_stats, self._appearance.plane
         low, high = {
             (): ("like its neighbours", "unlike"),
-            LIKELIHOOD_PLANE: ("unlikely", "sure to be the same"),
+            LIKELIHOOD_PLANE: ("unlikely", "sure"),
             node_stats.odd_plane: ("as usual", "odd")
             if node_stats.key_counts is None
             else ("as in the key", "wrong"),
@@ -109,12 +111,12 @@ class NodeGrid:
         shades = Line(f"{low} ", "dim")
         for shade in map(self._shade, range(_SHADES)):
             shades.add(shade.fill * 2, shade.fill_style)
-        steps = zip(_MARKS, self._steps, strict=True)
-        marks = (Line(mark).add(f" {_short(least)}+", "dim") for mark, least in steps)
-        parts = [shades.add(f" {high}", "dim"), joined(marks, " ").add(" links", "dim")]
+        sizes = Line(_MARKS).add(f" 1 to {_short(self._steps[-1])}+ links", "dim")
+        parts = [shades.add(f" {high}", "dim"), sizes]
         if self._ramp == "odd":
-            parts.insert(1, Line("!2").add(" two such links", "dim"))
-        return parts
+            return [parts[0], Line("!2").add(" two such links", "dim"), sizes]
+        same, different = Line(_ALL_SAME), Line(_ALL_DIFFERENT)
+        return [*parts, same.add(" all same", "dim"), different.add(" all different", "dim")]
 
     def _levels(self) -> list[int]:
         node_stats, plane = self._node_stats, self._appearance.plane
@@ -149,7 +151,11 @@ class NodeGrid:
         label = _label(node_format.labels, tally, room) if node_format.labelled else ""
         if odd and not label:
             label = f"!{_short(odd)}" if len(_short(odd)) < room else "!"
-        mark = "✓" if selected else _MARKS[bisect_right(self._steps, size) - 1]
+        mark = _MARKS[bisect_right(self._steps, size) - 1]
+        if selected:
+            mark = "✓"
+        elif self._ramp != "odd" and size in (tally[Cell.SAME], tally[Cell.DIFFERENT]):
+            mark = _ALL_SAME if tally[Cell.SAME] else _ALL_DIFFERENT
         if not label:
             return mark
         return f"{mark} {label}" if len(label) + 2 < room and room > LABELLED else label

@@ -36,6 +36,7 @@ _TITLES: dict[View, str] = {
     "chains": "Matrix of chains",
     "timeline": "Who appears where",
 }
+_CONTEXTS: dict[View, str] = {"by chain": "blocks", "chains": "chains", "timeline": "timeline"}
 ZOOMS = ("cells", "small cells", "blocks", "whole")
 _SUSPECT = 0.4  # the confidence from which two chains are worth a look
 _FEW = 30  # mentions, up to which the view by chain opens close up
@@ -76,7 +77,11 @@ class MatrixPane:
     def contexts(self) -> list[str]:
         """Of the keys that only this view has."""
         focused = self._state.focus == "matrix"
-        return ["timeline"] if focused and self.view == "timeline" else []
+        return [_CONTEXTS[self.view]] if focused and self.view in _CONTEXTS else []
+
+    def reset(self) -> None:
+        self.view = "text"
+        self._zooms["text"] = ZOOMS[0]
 
     def switch_to(self, view: View) -> None:
         """Or back to the order of the text, from that view."""
@@ -213,7 +218,7 @@ class MatrixPane:
             return lines, self.grid.legend(axis), self._note(axis, link)
         steps = self._steps(self.zoom)
         lines = self._overview.lines(axis, cursor, steps, *self._size)
-        note = Line(f"{steps[0]:,}×{steps[1]:,} links a cell", "dim")
+        note = Line(f"a cell is {steps[0]:,}×{steps[1]:,} links", "dim")
         if axis.strays[link[1]]:
             note = self._note(axis, link)
         elif (main := self._overview.main_chain) is not None:
@@ -251,11 +256,12 @@ class MatrixPane:
         if self.view == "chains" and cursor[0] == cursor[1]:
             return Line("one chain", "same")
         confidence = axis.confidence(*np.array(cursor)[:, None]).item()
+        if self.view == "chains" and confidence and cell != Cell.JUDGED_DIFFERENT:
+            return Line(f"{_share(confidence)} likely to be one entity", "likely")
         if axis.strays[link[1]] and confidence and same[link[0]] != same[link[1]]:
-            words = f"“{Line(session.wording(link[1])).clip(16)}” may be {self._title(link[0], 16)}"
-            return Line(words, "doubt").add(f", {_share(confidence)} as a pair", "dim")
-        what = "as chains" if self.view == "chains" else "as a pair"
-        return note.add(f", {_share(confidence)} {what}" * (confidence > 0), "dim")
+            words = f"“{Line(session.wording(link[1])).clip(16)}” may be {self._title(link[0], 20)}"
+            return Line(words, "doubt").add(f", {_share(confidence)} likely", "dim")
+        return note.add(f", {_share(confidence)} likely" * (confidence > 0), "dim")
 
     def _in_the_list(self, link: Link) -> str:
         """The list of choices weighs whole entities against each other, so its figure differs."""

@@ -41,9 +41,12 @@ class Axis:
         if view == "text" and wanted is None:
             return cls(view, rows, rows, likely, flagged)
         first = np.where(chains.chain < 0, everyone, chains.chain)
-        if view == "by chain":  # the mentions that are alone come last
-            alone = (chains.size[rows] == 1) * len(everyone)
-            rows = rows[np.argsort(first[rows] + alone, kind="stable")]
+        if view == "by chain":  # the largest chain comes first
+            rows = rows[
+                np.argsort(
+                    first[rows] - chains.size[rows].astype(np.int64) * len(first), kind="stable"
+                )
+            ]
         elif view != "text":
             rows = np.flatnonzero(np.bincount(first[rows]))
             rows = rows[np.argsort(-chains.size[rows], kind="stable")]

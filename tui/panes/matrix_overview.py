@@ -36,7 +36,7 @@ class _Page(NamedTuple):
 
 def side_for(axis: Axis, width: int) -> int:
     """Columns for the labels of the rows."""
-    return min(18, width // 4) if axis.view == "by chain" else max(len(f"{len(axis):,} "), 8)
+    return min(26, width * 3 // 10) if axis.view == "by chain" else max(len(f"{len(axis):,} "), 8)
 
 
 class MatrixOverview:
@@ -68,6 +68,8 @@ class MatrixOverview:
         marked = lines[1 + y] = Line().extend(lines[1 + y])
         in_conflict = marked.styles[side + x] == "conflict"
         marked.styles[side + x] = "partner conflict" if in_conflict else "cursor"
+        if marked.cells[side + x] in " ·•":  # its colour alone may be that of a chain
+            marked.cells[side + x] = "+"
         return lines
 
     def _draw(self, axis: Axis, steps: Places, corner: Places, size: Places, side: int) -> _Page:
@@ -166,7 +168,9 @@ class MatrixOverview:
 
     def _legend(self, codes: NDArray[np.intp], main: NDArray[np.intp]) -> list[Line]:
         words = {
-            _FLAGGED: "stray's link" if self._state.key_chains is None else "differs from the key",
+            _FLAGGED: "a mention fits that other chain"
+            if self._state.key_chains is None
+            else "differs from the key",
             _CONFLICT: "conflict",
         }
         parts = [
