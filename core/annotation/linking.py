@@ -49,10 +49,11 @@ def confirm(annotation: Annotation, id: int) -> None:
         set_flag(annotation, id, "seen", True)
 
 
-def settle_in_place(annotation: Annotation, id: int) -> None:
-    """Settle a mention in the entity that it has. Of a machine's chain, it settles no other."""
-    row = annotation.order.row_of[id]
-    (settle if annotation.rows.chain[row] == row else confirm)(annotation, id)
+def settle_in_place(annotation: Annotation, *ids: int) -> None:
+    """Settle mentions in the entities that they have. Of a machine's chain, it settles no other."""
+    row_of, chain = annotation.order.row_of, annotation.rows.chain
+    for id in ids:
+        (settle if chain[row_of[id]] == row_of[id] else confirm)(annotation, id)
 
 
 def _mark(annotation: Annotation, id: int) -> None:

@@ -1,6 +1,7 @@
 """Finding the doubts of one document, a stretch of text at a time."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +21,7 @@ from corefmap.core.language.languages import language_of
 from corefmap.core.language.pipeline.tokens import with_sentences
 from corefmap.core.language.schemes import scheme_named
 from corefmap.core.model.proposals import sentence_runs
+from corefmap.core.parallel import spread
 from corefmap.core.resolvers.interface import Resolver, ResolverSettings
 from corefmap.core.session.session import Session
 
@@ -90,17 +92,16 @@ class DoubtSearch:
         self._scheme_asked = scheme_asked
         self._table: MentionTable | None = None
 
-    def stretches(self) -> Iterator[tuple[float, list[Doubt]]]:
+    def __getstate__(self) -> dict[str, object]:
+        """A spawned worker prepares its own ranking."""
+        return {name: value for name, value in vars(self).items() if name != "_links"}
+
+    def stretches(self, jobs: int = 1) -> Iterator[tuple[float, list[Doubt]]]:
         """The doubts of each stretch, with the share of the text that is then done.
 
         Every annotated mention gets one about its link and one about its span, however slight.
         """
-        links, state = self._links(self._state), self._state
-        starts = np.array([mention.start for mention in state.mentions])
-        for number, runs in enumerate(self._stretches, 1):
-            edges = self._document.tokens.span(range(runs[0].start, runs[-1].stop))
-            rows = range(*starts.searchsorted(edges).tolist())
-            found = [*self._of_links(state, links, rows), *self._of_spans(runs, rows)]
+        for number, found in enumerate(spread(self._of_stretch, self._stretches, jobs), 1):
             yield number / len(self._stretches), found
 
     def after_edits(
@@ -116,8 +117,9 @@ class DoubtSearch:
                 reach = _AFTER_AN_EDIT if mention.spans in changed else 1
                 rows.update(range(row, min(row + reach, len(state.mentions))))
         self._state = state
+        vars(self).pop("_links", None)
         stale.update(state.mentions[row].spans for row in rows)
-        return stale, list(self._of_links(state, self._links(state), sorted(rows)))
+        return stale, list(self._of_links(sorted(rows)))
 
     @cached_property
     def _stretches(self) -> list[list[range]]:
@@ -159,13 +161,19 @@ class DoubtSearch:
         """It has learned nothing from this annotation, or it would have learned its errors."""
         return resolvers.load(replace(self._settings, scheme=self.scheme))
 
-    def _links(self, state: AnnotationState) -> LinkDoubts:
+    @cached_property
+    def _links(self) -> LinkDoubts:
+        state = self._state
         self._table = describe(self._document, state.mentions, self._table)
         return LinkDoubts(self._resolver.prepare(self._table), state.counted, state.different)
 
-    def _of_links(
-        self, state: AnnotationState, links: LinkDoubts, rows: Iterable[int]
-    ) -> Iterator[Doubt]:
+    def _of_stretch(self, runs: list[range]) -> list[Doubt]:
+        edges = self._divided.tokens.span(range(runs[0].start, runs[-1].stop))
+        rows = range(*(bisect_left(self._state.mentions, e, key=lambda m: m.start) for e in edges))
+        return [*self._of_links(rows), *self._of_spans(runs, rows)]
+
+    def _of_links(self, rows: Iterable[int]) -> Iterator[Doubt]:
+        state, links = self._state, self._links
         for row in rows:
             if state.counted[row] < 0:
                 continue

@@ -60,7 +60,7 @@ class SourceSearch:
             document, Annotation.imported(snapshot), None, None, snapshot.machine_made
         )
         search = DoubtSearch(AnnotationState.of(session), self.settings, self.scheme_asked)
-        found = (doubt for _, doubts in search.stretches() for doubt in doubts)
+        found = (doubt for _, doubts in search.stretches(jobs) for doubt in doubts)
         wanted = [d for d in found if d.kind in self.kinds and d.key not in snapshot.dismissed]
         citations = Citations(document)
         return [_cited(session, citations, each) for each in self._least_likely(wanted)]

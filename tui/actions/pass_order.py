@@ -50,8 +50,7 @@ def accept_page(state: DocumentState, dialog: ChainPass) -> None:
     if rows := [row for row in shown if not session.annotation.rows.settled[row]]:
         what = f"accept {counted(len(rows), 'mention')} from {session.quoted(rows[0])}"
         with session.act(what, rows[0], "suggestion") as annotation:
-            for row in rows:
-                linking.settle_in_place(annotation, session.id(row))
+            linking.settle_in_place(annotation, *map(session.id, rows))
     if not dialog.go_on(shown):
         dialog.dismiss()
         state.go_on(-1)
