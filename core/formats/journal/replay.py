@@ -15,6 +15,7 @@ from corefmap.core.annotation.edits import (
     Place,
     Proposals,
     Redo,
+    Remove,
     Stamp,
     Undo,
     Withdrawal,
@@ -39,6 +40,8 @@ from corefmap.core.formats.journal.lines import (
     is_adjudication,
     parse_header,
 )
+from corefmap.core.formats.journal.source_attributes import with_source_attributes
+from corefmap.core.formats.mention_fields import WITH_ATTRIBUTES
 
 _MOST_IDS = 50_000_000
 
@@ -231,15 +234,27 @@ class _Replay:
             case Letters():
                 self._facts.give_letters(line)
             case Sitting():
+                if line.version > 1:
+                    self._complete_import()
                 loaded.sittings.append(line)
             case _:
                 raise KeyError(number)
 
     def finish(self) -> LoadedJournal:
+        self._complete_import()
         loaded = self.loaded
         loaded.document = replace(loaded.document.with_analysis(self._chunks), lang=self._lang)
         loaded.annotation = Annotation(self._facts, self._history)
         return loaded
+
+    def _complete_import(self) -> None:
+        """Only after the actions of format 1: they remove a mention and clear no values."""
+        loaded, given = self.loaded, self.loaded.import_line
+        if given and loaded.document.source and WITH_ATTRIBUTES not in loaded.document.source:
+            edits = (edit for action in self._history.undone for edit in action.edits)
+            to_remove = {edit.id for edit in edits if isinstance(edit, Remove)}
+            begun = given.snapshot(loaded.document)
+            loaded.document = with_source_attributes(begun, self._facts, given.stamp, to_remove)
 
     def _check(self, mentions: list[Mention]) -> list[Mention]:
         length = len(self.loaded.document.text)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from corefmap.core import formats
 from corefmap.core.annotation import linking
+from corefmap.core.annotation.attributes import Attribute, set_value
 from corefmap.core.formats import journal
 from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
@@ -130,6 +132,38 @@ def test_format_1_is_continued_from_its_source_and_undone_to_its_beginning(folde
     assert sum(1 for _ in iter(session.undo, None)) == 21
     assert entities(session.snapshot())[0] == (["Zoë"], True, "", "person")
     session.close()
+
+
+INFSTAT = """\
+# global.Entity = eid-etype-infstat
+1	Ada	_	_	_	_	_	_	_	Entity=(e1-person-new)
+2	saw	_	_	_	_	_	_	_	_
+3	her	_	_	_	_	_	_	_	Entity=(e1-person-giv)
+4	Bo	_	_	_	_	_	_	_	Entity=(e2-person-acc)
+
+"""
+WITHOUT_ATTRIBUTES = """\
+{"is":"corefmap journal","version":1,"name":"ada","format":"conllu"}
+{"is":"text","text":"Ada saw her Bo\\n","source":{"content":CONTENT,"fields":"eid-etype-infstat","encoding":"utf_8","file":1}}
+{"is":"analysis","start":0,"chunk":{"end":0,"starts":[0,4,8,12],"ends":[3,7,11,14],"sentences":[0]}}
+{"is":"import","stamp":STAMP,"mentions":[{"id":0,"spans":[[0,3]]},{"id":1,"spans":[[8,11]]},{"id":2,"spans":[[12,14]]}],"entities":[{"mentions":[0,1],"type":"person"},{"mentions":[2],"type":"person"}]}
+{"is":"sitting","stamp":STAMP}
+{"is":"action","number":1,"what":"a","stamp":STAMP,"edits":[["judge",0,1,null],["remove",1]]}
+""".replace("STAMP", '{"by":"ana","at":"2027-01-02T10:00:00Z","how":"typed"}')  # noqa: E501
+
+
+def test_format_1_gains_the_attributes_of_its_source_and_a_cleared_one_stays_cleared(tmp_path):
+    path = tmp_path / "ada.coref.jsonl"
+    path.write_text(WITHOUT_ATTRIBUTES.replace("CONTENT", json.dumps(INFSTAT)))
+    session = open_session(path, SessionOptions())
+    assert session.snapshot().attributes == {0: {"infstat": "new"}, 2: {"infstat": "acc"}}
+    with session.act("clear") as annotation:
+        set_value(annotation, 0, Attribute("infstat"), "")
+    session.close()
+    (snapshot,) = formats.read(path)
+    assert not snapshot.problems and snapshot.attributes == {2: {"infstat": "acc"}}
+    formats.write([snapshot], out := tmp_path / "out.conllu")
+    assert "-new" not in out.read_text() and "(e2-person-acc)" in out.read_text()
 
 
 def test_format_1_of_raw_text_is_found_and_exported(folder, corefmap):
