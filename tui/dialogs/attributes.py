@@ -138,7 +138,9 @@ class AttributeDialog(DocumentDialog):
         offers = self.state.offers
         if usual := offers and offers.document_cast.usual_value(self.id, attribute):
             return usual
-        return next(iter(likely_values(self.session, self._row, attribute)), None)
+        likeliest = likely_values(self.session, self._row, attribute)[:1]
+        # A value that is hardly likelier than the others is no help.
+        return next((e for e in likeliest if e[1] >= min(0.5, 1.5 / len(attribute.values))), None)
 
     def _block(self, attribute: Attribute, indent: int, width: int) -> list[Line]:
         """Its name, and beside that its values and what it means."""
