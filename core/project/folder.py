@@ -26,6 +26,7 @@ from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument, SeveralVersions
 from corefmap.core.project.opening import open_document
 from corefmap.core.project.progress import Progress
+from corefmap.core.project.project_file import project_of
 from corefmap.core.project.source_cache import SourceCache
 from corefmap.core.session import Session, SessionOptions
 
@@ -76,7 +77,8 @@ class Folder:
         self._remembered: list[FolderEntry] = []  # until their fingerprints are in `sources`
         self._own = options.annotator or ""
         naming.check_annotator(naming.own_name(self._own))
-        key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}\n{format}")
+        reading = f"{format}\n{project_of(path).text_column}"
+        key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}\n{reading}")
         self._cache = user_cache_path("corefmap") / "folders" / hashlib.sha256(key).hexdigest()
 
     @property
@@ -233,6 +235,9 @@ class Folder:
             given = self.index.documents_of(path)[0].source_snapshot() if self._own else None
             progress = Progress.of_source(given) if given else Progress()
             return [FolderEntry(file, "", FileStatus(state, progress))]
+        with self._indexing:
+            if self.index.journals_of(path):
+                self.index.documents_of(path)  # work that has begun decides how the file is read
         try:
             snapshots, fingerprints = self.sources.documents(path), self.sources.fingerprints(path)
         except CorefmapError:

@@ -15,7 +15,7 @@ from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.registry import by_extension
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.listing import BRAT_TEXT, FolderListing, home_folder, in_order
-from corefmap.core.project.matching import JournalMatcher, has_same_bytes
+from corefmap.core.project.matching import JournalMatcher, has_same_bytes, is_read_alike
 from corefmap.core.project.source_cache import SourceCache
 
 _NAMED_FILES = 5  # in a notice
@@ -183,7 +183,7 @@ class FolderIndex:
             # A document may have moved here from another file of many.
             among_many = journal.parent.suffix == naming.PARTS_SUFFIX
             may_have_moved = not named or (among_many and bool(format and format.many))
-            same_format = format is None or format.name == header.format
+            same_format = format is None or header.format == ("text" if format.raw else format.name)
             return (may_have_moved and same_format) or has_same_bytes(header, self.path)
 
         return {path: header for path, header in headers.items() if may_belong(path, header)}
@@ -275,10 +275,15 @@ class FolderIndex:
 
     def _is_one_document(self, source: Path, versions: list[JournalVersion]) -> bool:
         """Whether a journal shows that, so that the source need not be parsed."""
-        if self.cache.known_fingerprints(source) is None:
-            with suppress(OSError, CorefmapError):
-                unchanged = (each for each in versions if has_same_bytes(each.header, source))
-                return bool((first := next(unchanged, None)) and first.fills(source.stat().st_size))
+        with suppress(OSError, CorefmapError):
+            unchanged = [each for each in versions if has_same_bytes(each.header, source)]
+            begun = next((e for e in unchanged if e.has_work and e.header.format == "text"), None)
+            if begun and begun.container != "table":
+                self.cache.keep_text(source, begun)
+                return True
+            if unchanged and self.cache.known_fingerprints(source) is None:
+                fills = unchanged[0].fills(source.stat().st_size)
+                return fills and is_read_alike(unchanged[0], source, self.cache)
         return False
 
 

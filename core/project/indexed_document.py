@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from corefmap.core.formats.journal import naming, replay
 from corefmap.core.formats.journal.branches import shell_word
 from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
+from corefmap.core.formats.raw.columns import COLUMNS
 from corefmap.core.project.matching import is_current
 from corefmap.core.project.source_cache import SourceCache
 
@@ -69,6 +71,13 @@ class IndexedDocument:
         return (
             given.beginning() if given.header.source or given.annotator else given.load().snapshot()
         )
+
+    def with_present_columns(self, snapshot: Snapshot) -> Snapshot:
+        """For a journal of a table's row, whose other cells may have been edited since it began."""
+        if not self.has_source or COLUMNS not in snapshot.document.source:
+            return snapshot
+        source = self.source_snapshot().document.source
+        return replace(snapshot, document=replace(snapshot.document, source=source))
 
     @property
     def journal_as_source(self) -> JournalVersion:

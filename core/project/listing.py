@@ -13,6 +13,7 @@ from corefmap.core.document.natural_order import natural_key
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming
 from corefmap.core.formats.journal.fingerprint import Signature
+from corefmap.core.formats.raw.folder_files import unwanted_containers
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.formats.registry import by_extension, format_named
 from corefmap.core.project.project_file import project_of
@@ -55,6 +56,9 @@ class FolderListing:
                 listing.sources.append(path)
         if format:
             listing._keep_to(format)
+        else:
+            listing.passed_over |= unwanted_containers(listing.sources, _text_column)
+            listing.sources = [path for path in listing.sources if path not in listing.passed_over]
         listing.sources = in_order([*listing.sources, *closed])
         return listing
 
@@ -155,6 +159,10 @@ def in_order(paths: list[Path]) -> list[Path]:
 def home_folder(file: Path) -> Path:
     """The folder of a file; for a journal of one document among many, that of their source."""
     return (naming.source_of_parts(file.parent) or file).parent
+
+
+def _text_column(path: Path) -> str:
+    return project_of(path).text_column
 
 
 def _is_our_own(name: str) -> bool:

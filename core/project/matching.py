@@ -16,7 +16,9 @@ from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.fingerprint import Fingerprint, file_digest
 from corefmap.core.formats.journal.lines import Header
 from corefmap.core.formats.journal.versions import JournalVersion
-from corefmap.core.formats.registry import stem
+from corefmap.core.formats.raw.columns import TEXT_COLUMN
+from corefmap.core.formats.recognition import format_of
+from corefmap.core.formats.registry import format_named, stem
 from corefmap.core.project.source_cache import SourceCache
 
 _SIMILAR = 0.5  # the share of words that an edited text still has in common with the old one
@@ -35,9 +37,32 @@ def is_current(version: JournalVersion, source: Path, part: str, cache: SourceCa
     """Whether a source still has the document as it was when the journal began."""
     if not version.readable:
         return True
-    if version.header.format not in _TEXT_IN_OTHER_FILES and has_same_bytes(version.header, source):
+    same = version.header.format not in _TEXT_IN_OTHER_FILES and has_same_bytes(
+        version.header, source
+    )
+    if same and is_read_alike(version, source, cache):
         return True
-    return version.fingerprint.same_content(cache.fingerprints(source)[part])
+    if version.fingerprint.same_content(cache.fingerprints(source)[part]):
+        return True
+    if same and version.has_work:  # on a table's row
+        column = version.document().source.get(TEXT_COLUMN)
+        if column != cache.documents(source)[part].document.source.get(TEXT_COLUMN):
+            cause = f"the work in {version.path} is on the column {column!r}"
+            raise CorefmapError(cause, "read that one, or work on a copy of the table", source)
+    return same and version.has_work
+
+
+def is_read_alike(version: JournalVersion, source: Path, cache: SourceCache) -> bool:
+    """Whether the same bytes stand for the journal's text. Work keeps its text in any case."""
+    with suppress(OSError, CorefmapError):
+        if version.header.format != "text":
+            return True
+        if version.container == "table":
+            return False  # it depends on the column
+        if not version.has_work and not version.edited:
+            format = format_named(cache.format) if cache.format else format_of(source)
+            return format.name == version.container
+    return True
 
 
 class JournalMatcher:

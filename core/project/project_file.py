@@ -25,7 +25,7 @@ from corefmap.core.language.project_settings import (
 from corefmap.core.language.schemes import SCHEMES
 
 _TOP = (
-    *("lang", "scheme", "model", "pipeline", "guidelines", "types", "cast"),
+    *("lang", "scheme", "model", "pipeline", "guidelines", "types", "cast", "text_column"),
     *("mentions", "attributes", "team"),
 )
 _MENTIONS = ("types", "singletons", "proposals")
@@ -93,6 +93,7 @@ class _ProjectReader(TomlFile):
             model=self._name_or_path("model"),
             pipeline=self._name_or_path("pipeline"),
             guidelines=self._guidelines(),
+            text_column=self._value("text_column", str) or "",
             types=types,
             mention_types=self._among("mentions.types", types, "types"),
             singletons=self._value("mentions.singletons", bool),

@@ -1,7 +1,7 @@
 """Which documents of a folder are ready to be released, and why the others are not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
@@ -82,7 +82,8 @@ class ReleaseSelection:
         else:
             ready = self._alone(document)
         _check(ready.snapshot, document.source)
-        return ready
+        snapshot = document.with_present_columns(ready.snapshot)
+        return replace(ready, result=replace(ready.result, snapshot=snapshot))
 
     def _adjudicated(self, document: IndexedDocument, version: JournalVersion) -> ReadyDocument:
         loaded = version.load()

@@ -26,6 +26,7 @@ from corefmap.core.project.files import read_error
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.listing import folder_state
+from corefmap.core.project.project_file import project_of
 from corefmap.core.project.searchable import (
     LinedText,
     Refusal,
@@ -74,7 +75,7 @@ class SearchIndex:
         self._format, self._stored = format, stored
         self._known: dict[bytes, SearchableFile] = {}
         self._folder: _FolderRow | None = None
-        key = os.fsencode(f"{_VERSION}\n{path.resolve()}\n{format}")
+        key = os.fsencode(f"{_VERSION}\n{path.resolve()}\n{format}\n{project_of(path).text_column}")
         self._store = user_cache_path("corefmap") / "search" / hashlib.sha256(key).hexdigest()
 
     @property

@@ -121,7 +121,9 @@ class LinedText(Struct, frozen=True, array_like=True, gc=False):
     def of(cls, document: Document, first: int, whole: bool = False) -> "LinedText":
         """It begins on the line `first`. A journal has it there as a `whole`."""
         starts, numbers = [0], [first]
-        if document.raw and not whole:
+        if document.file_lines:
+            starts, numbers = map(list, zip(*document.file_lines, strict=True))
+        elif document.raw and not whole:
             starts += (each.end() for each in re.finditer("\n", document.text))
             numbers = list(range(1, len(starts) + 1))
         elif not whole and (token_line := _TOKEN_LINE.get(document.format)):

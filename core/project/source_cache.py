@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from corefmap.core import formats
@@ -9,6 +10,8 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.export import file_names
 from corefmap.core.formats.journal.fingerprint import Fingerprint, Signature, signature
+from corefmap.core.formats.journal.versions import JournalVersion
+from corefmap.core.project.project_file import project_of
 
 _KEPT = 3  # files of many documents: a corpus has its train, dev and test
 _FileState = tuple[Path, Signature]
@@ -27,6 +30,7 @@ class SourceCache:
         self._many: dict[_FileState, dict[str, Snapshot]] = {}
         self._single: dict[_FileState, dict[str, Snapshot]] = {}
         self._fingerprints: dict[_FileState, dict[str, Fingerprint]] = {}
+        self._begun: dict[_FileState, JournalVersion] = {}
         self._parsing = threading.Lock()
 
     def __reduce__(self) -> tuple[type["SourceCache"], tuple[str | None]]:
@@ -47,13 +51,37 @@ class SourceCache:
         with self._parsing:
             if found := self._many.get(state):
                 return found
-            snapshots = formats.read(path, self.format)
+            snapshots = self._read(path, self._begun.get(state))
             found = dict(zip(part_names(snapshots), snapshots, strict=True))
             if len(found) > 1:
                 self._many = dict([*self._many.items(), (state, found)][-_KEPT:])
             else:
                 self._single = {state: found}
             return found
+
+    def keep_text(self, path: Path, begun: JournalVersion) -> None:
+        """Give everybody the text on which work has `begun`, for as long as the file is the same.
+
+        Another `--from`, or another version of a reader, may take other words from the same bytes.
+        """
+        if (state := (path, signature(path))) in self._begun:
+            return
+        self._begun[state] = begun
+        self._many.pop(state, None)
+        self._single.pop(state, None)
+        known = self._fingerprints.get(state)
+        if known and [each.text for each in known.values()] != [begun.fingerprint.text]:
+            del self._fingerprints[state]
+
+    def _read(self, path: Path, begun: JournalVersion | None) -> list[Snapshot]:
+        column = project_of(path).text_column
+        if begun is None:
+            return formats.read(path, self.format, column)
+        with suppress(CorefmapError):
+            found = formats.read(path, self.format, column)
+            if [Fingerprint.of(each.document).text for each in found] == [begun.fingerprint.text]:
+                return found
+        return [Snapshot(begun.document())]
 
     def fingerprints(self, path: Path) -> dict[str, Fingerprint]:
         state = path, signature(path)

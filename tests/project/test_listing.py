@@ -27,12 +27,12 @@ def test_a_text_is_read_whatever_its_name_begins_with(tmp_path):
 
 
 def test_what_is_passed_over_is_counted_with_its_reason(tmp_path, corefmap):
-    others = {"README.md": "x", "LICENSE": "x", "a.odt": "x", ".b.txt": "x", "c.md": "# Title"}
+    others = {"README.md": "x", "LICENSE": "x", "a.odt": "x", ".b.txt": "x", "a.md": "# Title"}
     save(tmp_path, {"a.txt": "Ada sang."} | others)
     (tmp_path / "gone.txt").symlink_to("nowhere")
     printed = corefmap("stats", tmp_path).err
     assert "2 files (about the folder, by the name): LICENSE, README.md" in printed
-    for said in ("--from): a.odt", "(hidden): .b.txt", "Markdown", "regular file): gone.txt"):
+    for said in ("--from): a.odt", "(hidden): .b.txt", "name): a.md", "regular file): gone.txt"):
         assert said in printed
 
 

@@ -22,6 +22,7 @@ from corefmap.core.formats.journal.lines import (
     is_adjudication,
     parse_header,
 )
+from corefmap.core.formats.raw import CONTAINER
 from corefmap.core.formats.registry import FORMATS, stem
 
 _SHORTEST_DOCUMENT = 12  # bytes; less is only a byte order mark and line ends
@@ -72,10 +73,15 @@ class JournalVersion:
     def fingerprint(self) -> Fingerprint:
         return Fingerprint.of(self.document())
 
+    @cached_property
+    def container(self) -> str:
+        """The format of the file from which a raw text was taken."""
+        return str(self.document().source.get(CONTAINER, "text"))
+
     def fills(self, size: int) -> bool:
         """Whether its document leaves no room for another in a source of that many bytes."""
         if (format := FORMATS.get(self.header.format)) and not format.many:
-            return True
+            return not format.raw or self.container != "table"
         source = self.document().source
         content = source.get("content", "").encode(source.get("encoding", "utf_8"), "replace")
         return size - len(content) < _SHORTEST_DOCUMENT
