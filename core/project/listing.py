@@ -10,12 +10,11 @@ from pathlib import Path
 
 from corefmap.core.cast.cast_file import CAST_NAME
 from corefmap.core.document.natural_order import natural_key
-from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming
 from corefmap.core.formats.journal.fingerprint import Signature
 from corefmap.core.formats.raw.folder_files import unwanted_containers
-from corefmap.core.formats.recognition import format_of
-from corefmap.core.formats.registry import by_extension, format_named
+from corefmap.core.formats.recognition import listed_format, why_no_source
+from corefmap.core.formats.registry import GZIP, by_extension, format_named, unpacked_name
 from corefmap.core.project.project_file import project_of
 
 _ABOUT = re.compile(
@@ -24,7 +23,6 @@ _ABOUT = re.compile(
 )
 _SET_ASIDE = re.compile(r".*\.coref.*\.jsonl\.(torn|old\d*)")  # by corefmap itself
 _PROJECT_FILES = ("corefmap.toml", "assignments.toml")
-_MARKDOWN = (".md", ".markdown")
 BRAT_TEXT = "the text of a brat file"  # it is read with that file, so it needs no notice
 
 
@@ -116,9 +114,10 @@ class FolderListing:
         """Files with that format's extension, or if there are none, those with no known one."""
         wanted, everything = format_named(format), [*self.sources, *self.passed_over]
         visible = [p for p in everything if p.name[0] != "." and not _ABOUT.fullmatch(p.name)]
-        kept = [path for path in visible if by_extension(path) is wanted]
+        named = {path: listed_format(path) for path in visible}
+        kept = [path for path in visible if named[path] == wanted]
         if not kept and wanted.name != "journal":
-            kept = [path for path in visible if not by_extension(path) and path.is_file()]
+            kept = [path for path in visible if not named[path] and path.is_file()]
             if not kept:
                 return
         self.passed_over |= dict.fromkeys(self.sources, f"not in the format {wanted.name}")
@@ -194,20 +193,8 @@ def _reason_to_pass_over(path: Path, present: set[Path]) -> str:
         return "hidden"
     if _ABOUT.fullmatch(path.name):
         return "about the folder, by the name"
-    if format is None:
-        is_markdown = path.suffix.lower() in _MARKDOWN
-        try:
-            if is_markdown or ".json" in path.name:  # which may be a renamed journal
-                format_of(path)
-        except CorefmapError as error:
-            return f"{error.cause}; {error.remedy}"
-        except OSError:
-            pass  # the reader reports it
-        return "" if is_markdown else "no format has this extension; name one with --from"
-    if format.name == "text" and path.with_suffix(".ann") in present:
-        return BRAT_TEXT
-    if format.name == "webanno":
-        with suppress(OSError), path.open("rb") as file:  # the reader reports an error
-            if b"#FORMAT=WebAnno" not in file.read(200).replace(b"\0", b""):
-                return "a table that is not WebAnno TSV"
-    return ""
+    if format and format.name == "text":
+        standoff = unpacked_name(path).with_suffix(".ann")
+        if standoff in present or standoff.with_suffix(".ann" + GZIP) in present:
+            return BRAT_TEXT
+    return why_no_source(path)

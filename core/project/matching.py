@@ -23,7 +23,7 @@ from corefmap.core.project.source_cache import SourceCache
 
 _SIMILAR = 0.5  # the share of words that an edited text still has in common with the old one
 _RARE = 5  # more documents than this with one name or opening, and it tells nothing
-_TEXT_IN_OTHER_FILES = ("brat", "mmax")
+_TEXT_IN_OTHER_FILES = ("brat", "mmax", "booknlp")
 _ByText = dict[bytes, list[tuple[Path, str]]]
 
 

@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.input_files import decode
+from corefmap.core.formats.input_files import companions, decode
 from corefmap.core.formats.journal import moves, naming
 from corefmap.core.formats.journal.fingerprint import Signature, signature
 from corefmap.core.formats.journal.lines import valid_text
@@ -129,7 +129,7 @@ class SearchIndex:
         return -1, 0, 0
 
     def _inputs(self, index: FolderIndex, file: Path, states: FileStates) -> FileStates:
-        beside = [file.with_suffix(".txt")] * (file.suffix == ".ann")
+        beside = companions(file)
         names = (relative(each, self.root) for each in (file, *beside, *index.journals_of(file)))
         inputs = {name: states.get(name) or self._state(name) for name in names}
         if file.suffix == ".mmax":  # its words and mentions are in other files, somewhere nearby

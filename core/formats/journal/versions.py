@@ -80,6 +80,8 @@ class JournalVersion:
 
     def fills(self, size: int) -> bool:
         """Whether its document leaves no room for another in a source of that many bytes."""
+        if self.path.parent.suffix == naming.PARTS_SUFFIX:  # the source may be packed, or a table
+            return False
         if (format := FORMATS.get(self.header.format)) and not format.many:
             return not format.raw or self.container != "table"
         source = self.document().source
