@@ -22,5 +22,6 @@ class DocumentDoubts(Struct, frozen=True):
     file: bytes  # its source; bytes, since a name need not be valid text
     part: str  # which document, in a file of many
     name: str
+    lang: str
     mentions: int  # annotated ones
     doubts: list[CitedDoubt]

@@ -54,7 +54,7 @@ class SourceSearch:
         work = partial(self._of_source, reader, cores() if len(waiting) <= 2 else 1)
         yield from spread(work, waiting, cores())
 
-    def of_snapshot(self, snapshot: Snapshot, jobs: int = 1) -> list[CitedDoubt]:
+    def _of_snapshot(self, snapshot: Snapshot, jobs: int) -> list[CitedDoubt]:
         document = read_by_the_model(snapshot.document, self.settings, self.pipeline, jobs)
         session = Session(
             document, Annotation.imported(snapshot), None, None, snapshot.machine_made
@@ -91,9 +91,10 @@ class SourceSearch:
         found = []
         parts = part_names([each.snapshot for each in documents])
         for part, (_, snapshot, _) in zip(parts, documents, strict=True):
-            count, name = len(without_proposals(snapshot).mentions), snapshot.document.name
-            doubts = self.of_snapshot(snapshot, jobs) if count else []
-            found.append(DocumentDoubts(os.fsencode(source.absolute()), part, name, count, doubts))
+            count, document = len(without_proposals(snapshot).mentions), snapshot.document
+            about = document.name, language_of(document, self.settings.lang), count
+            doubts = self._of_snapshot(snapshot, jobs) if count else []
+            found.append(DocumentDoubts(os.fsencode(source.absolute()), part, *about, doubts))
         _CACHE.put(source, reader.annotator, state, self._description(reader), found)
         return found
 

@@ -64,3 +64,8 @@ def test_a_text_without_annotation_and_an_unknown_kind_are_refused(corefmap, tmp
     for arguments, cause in (([], "no annotated mention"), (["--kind", "odd"], "choose from link")):
         result = corefmap("doubts", path, *arguments)
         assert (result.status, cause in result.err) == (2, True)
+
+
+def test_a_language_that_the_model_does_not_know_is_named(corefmap, tmp_path):
+    result = corefmap("doubts", write(tmp_path, WRONG_LINK), "--lang", "fr", "--model", "small")
+    assert (result.status, "does not know the language fr" in result.err) == (0, True)

@@ -1,3 +1,5 @@
+import sys
+
 from corefmap.core.project.files import documents
 from corefmap.core.project.opening import open_session
 from corefmap.core.project.source_doubts import read_by_the_model
@@ -108,3 +110,12 @@ async def test_a_folders_doubts_are_mended_undone_and_visited_from_one_list(tmp_
         await person.press("2 q")
         assert "The model doubts nothing" in person.display
     assert all(TOM in chains_of(each) for _, each in documents(tmp_path))
+
+
+async def test_a_folders_search_that_dies_is_not_taken_for_a_clean_result(tmp_path, monkeypatch):
+    dying = [sys.executable, "-c", "raise SystemExit(1)"]
+    monkeypatch.setattr("corefmap.tui.state.folder_doubts.COMMAND", dying)
+    write(tmp_path, WRONG_LINK, "a"), write(tmp_path, MISSING, "b")
+    async with opened(tmp_path, keys="A") as person:
+        assert "search for doubts failed" in person.lines[-1]
+        assert "doubts nothing" not in person.display

@@ -37,18 +37,20 @@ class FolderDoubts:
         self._entries, self._writer, self._ui = entries, writer, ui
         self.folder = entries.folder
         self.listed: list[EntryDoubt] = []  # a new one at each change
+        self.failed = False
         self._process: subprocess.Popen[bytes] | None = None
         self._job: BatchedJob[list[EntryDoubt]] | None = None
         self._decided: list[tuple[ReversalPlan, list[EntryDoubt]]] = []  # with those that it closed
 
     def activity(self) -> str:
+        """Empty once all documents have been searched."""
         if not (self._job and running(self._job)):
-            return ""
+            return "the search failed" * self.failed
         return f"read {self._job.count:,} of {len(self._entries.all):,} documents"
 
     def search(self) -> None:
         self.close()
-        self.listed, self._decided = [], []
+        self.listed, self._decided, self.failed = [], [], False
         self._job = BatchedJob(self._ui.background, self._found(self._entries.all), self._take)
 
     def decide(self, item: EntryDoubt, decision: Callable[[Session, Doubt, str], None]) -> None:
@@ -86,7 +88,8 @@ class FolderDoubts:
         if self._job:
             self._job.stop()
         if self._process:
-            self._process.terminate()
+            process, self._process = self._process, None  # so its end is no failure
+            process.terminate()
 
     def _found(self, entries: list[FolderEntry]) -> Iterator[list[EntryDoubt]]:
         folder = self.folder
@@ -104,10 +107,12 @@ class FolderDoubts:
                     yield [EntryDoubt(entry, each) for each in doubts if entry]
             errors.seek(0)
             told = errors.read().decode(errors="replace").splitlines()
-        if process.returncode == 2:
-            raise CorefmapError("the documents could not be searched", told[-1])
-        if left_out := [line for line in told if line.startswith("left out: ")]:
-            self._ui.background.post(self._ui.say, left_out[0], "warning")
+        if process.returncode and process is self._process:
+            self.failed = True
+            why = told[-1] if told else "its process was ended, perhaps for lack of memory"
+            raise CorefmapError("the search for doubts failed", why)
+        if told and not process.returncode:
+            self._ui.background.post(self._ui.say, told[0], "warning")
 
     def _command(self) -> list[str]:
         folder, options = self.folder, self.folder.options

@@ -78,16 +78,23 @@ def command(
 
 def _searched(search: "SourceSearch", reader: "DocumentReader") -> Iterator["DocumentDoubts"]:
     """A file that cannot be read is named, and does not stop the others."""
-    failures = []
+    from corefmap.core.model.catalogue import GET_LARGE, model_folder
+
+    failures, languages = [], set[str]()
     for result in with_progress(search.of_sources(reader), "Reading", len(reader.files)):
         if isinstance(result, CorefmapError):
             failures.append(result)
         else:
+            languages.update(document.lang for document in result if document.mentions)
             yield from result
     if len(failures) == len(reader.files):
         raise failures[0]
     for notice in (*(f"left out: {failure}" for failure in failures), *reader.notices()):
         warn(notice)
+    for lang in sorted(languages):
+        if model_folder(search.settings.model, lang) is None:
+            cause = f"the small model does not know the language {lang}"
+            warn(f"{cause}, so it doubts only links, and roughly; use the large one: {GET_LARGE}")
 
 
 def _as_json(document: "DocumentDoubts", cited: "CitedDoubt") -> dict[str, Any]:
