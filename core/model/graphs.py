@@ -26,7 +26,6 @@ from corefmap.core.model.windows import Window
 
 # ONNX Runtime would report its use to its maker. It reads this when it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-os.environ["TOKENIZERS_PARALLELISM"] = "false"  # we spread work over the cores ourselves
 
 
 class Graph:

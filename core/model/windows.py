@@ -53,8 +53,7 @@ def windows(document: Document, tokens: range, tokenizer: Tokenizer) -> Iterator
             if not document.names_speaker(number):
                 leads[place] = leads.get(place, []) + _speaker(document, number, tokenizer)
     distinct = list(set(words))
-    encodings = tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
-    known = {word: _shortened(each.ids) for word, each in zip(distinct, encodings, strict=True)}
+    known = dict(zip(distinct, _pieces(distinct, tokenizer), strict=True))
     pieces = [leads.get(place, []) + known[word] for place, word in enumerate(words)]
     offsets = np.cumsum([0, *map(len, pieces)])
     own = np.array([len(known[word]) for word in words])
@@ -86,8 +85,13 @@ def _cuts(offsets: NDArray[np.int64], start: int, sentences: NDArray[np.int32]) 
     return [*cuts, count]
 
 
-def _shortened(ids: list[int]) -> list[int]:
-    return ids[:_PIECES_PER_WORD] or [UNKNOWN]
+def _pieces(words: list[str], tokenizer: Tokenizer) -> list[list[int]]:
+    """Each word by itself. A batch would start a pool of threads, which stops us from forking."""
+    encoding = tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
+    pieces: list[list[int]] = [[] for _ in words]
+    for word, id in zip(encoding.word_ids, encoding.ids, strict=True):
+        pieces[word].append(id)
+    return [ids[:_PIECES_PER_WORD] or [UNKNOWN] for ids in pieces]
 
 
 def _speaker(document: Document, sentence: int, tokenizer: Tokenizer) -> list[int]:
