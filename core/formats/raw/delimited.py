@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from statistics import mean
 from typing import NamedTuple
 
 from corefmap.core.errors import CorefmapError
@@ -99,15 +100,18 @@ def _layout(file: DecodedFile) -> _TableLayout:
     if not layouts:
         raise CorefmapError("this table has no rows", "check the export that made it", file.path)
 
-    def merit(layout: _TableLayout) -> tuple[bool, bool, int]:
-        even = sum(len(row) == len(layout.names) for row in layout.sample)
-        is_table = len(layout.names) > 1 and 2 * even >= len(layout.sample)
-        return any(map(is_usual_name, layout.names)), is_table, even * is_table
-
-    best = max(layouts, key=merit)
-    if merit(best)[1] or (merit(best)[0] and len(best.names) > 1):
+    best = max(layouts, key=_merit)
+    has_usual_name, is_even, *_ = _merit(best)
+    if len(best.names) > 1 and (has_usual_name or is_even):
         return best
     return _layout_with(_NO_SEPARATOR, sample) or best
+
+
+def _merit(layout: _TableLayout) -> tuple[bool, bool, bool, float]:
+    """Whether it has a usual name, mostly full rows, a header; then the share of full rows."""
+    width = len(layout.names)
+    full = mean([len(row) == width > 1 for row in layout.sample] or [width > 1])
+    return any(map(is_usual_name, layout.names)), full > 0.5, layout.skipped > 0, full
 
 
 def _layout_with(separator: str, sample: str) -> _TableLayout | None:

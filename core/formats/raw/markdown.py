@@ -1,5 +1,6 @@
 """Markdown: CommonMark with tables, footnotes and front matter. Its line breaks are kept."""
 
+import re
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -19,10 +20,12 @@ def read(path: Path) -> list[Snapshot]:
     refuse_oversize(file.text, path)
     # People indent their paragraphs more often than they write code without a fence.
     parser = MarkdownIt("js-default", {"html": True}).disable("code")
-    parser.use(front_matter_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    parser.use(footnote_plugin, inline=False)
+    if re.match(r"---\s*\n[\w-]+:", file.text):  # else it is a line across the page
+        parser.use(front_matter_plugin)
     tokens = parser.use(tasklists_plugin).parse(file.text)
     for token in tokens:
-        if token.map and token.nesting == 1:
+        if token.map and token.nesting == 1 and token.tag:
             token.attrSet(markup.SOURCE_LINE, token.map[0] + 1)
     html = parser.renderer.render(tokens, parser.options, {})
     markup.add_words(markup.parse(html, path), builder, keep_breaks=True)

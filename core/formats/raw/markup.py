@@ -38,6 +38,7 @@ _FURNITURE = _names(
     "advertisement banner breadcrumb breadcrumbs catlinks complementary contentinfo cookie-banner "
     "footer menu nav navbar navbox search sidebar site-footer site-header skip-link toc"
 )
+_MENU_LINKS = 0.95  # the share of a list's letters that are links, if it is a menu
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _CLOSING = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
@@ -150,7 +151,7 @@ def _is_furniture(element: Element) -> bool:
     if not _FURNITURE.isdisjoint(_labels(element, "class", "id", "role")):
         return True
     if element.tag in ("ul", "ol"):
-        return _size(element) == sum(map(_size, element.iter("a")))
+        return sum(map(_size, element.iter("a"))) >= _MENU_LINKS * _size(element)
     if element.tag not in ("header", "footer", "aside") or element.get("epub:type"):
         return False
     inside = element.iterancestors("article", "blockquote", "figure", "main", "section")

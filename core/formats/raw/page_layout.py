@@ -2,18 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from corefmap.core.formats.raw.prose import PARAGRAPH, SPACE, Prose, ProseBuilder
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?[^\w.]*")
 _NUMBER = re.compile(r"\d{1,5}")
-_STOP = re.compile(r"[.!?:…。！？][\"'”’“»«)\]]*\d{0,3}$")
+_STOP = re.compile(r"[.!?:…—。！？][\"'”’“»«)\]]*\d{0,3}$")
 _WORD = re.compile(r"\w+(?:-\w+)*")
-_BROKEN = re.compile(r"(?<!\w)([^\W\d]+)[-\xad‐]$")
+_BROKEN = re.compile(r"(?<![\w-])(\w+(?:-\w+)*)[-\xad‐]$")
+_CONTENTS = re.compile(r"(?:\. ?){5} *\d+$")  # dots that lead to a page's number
+_CLOSED_DASH = re.compile(r"\S—\n|\n—\S")  # with no spaces around it
+_CONJUNCTIONS = ("and", "or", "und", "oder", "en", "of")
+_FEW_HYPHENS = 4  # too few to tell whether the typesetter divides words
 _BULLET = re.compile(r"[•◦▪\uf0b7\uf0a7]\s*")
 _NEIGHBOURS = 8  # lines on each side that show where a column ends
 _WIDE = 1.25  # times the usual distance between two lines
@@ -34,23 +39,52 @@ def flowed(pages: Sequence[Sequence[PrintedLine]], path: Path) -> Prose:
     leading = _usual_leading([line for page in pages for line in page])
     margins = set(_running_heads(pages, leading))
     lines = [line for page in pages for line in page if line not in margins]
-    unbroken = " ".join(line.text + "\0" * bool(_BROKEN.search(line.text[-40:])) for line in lines)
-    words = set(_WORD.findall(re.sub(r"(?<!\w)\w++.\0 \w+", "", unbroken).lower()))
-    builder = ProseBuilder(path)
+    lines = [line for line in lines if not _CONTENTS.search(line.text[-30:])]
+    hyphens, builder = _Hyphens(lines), ProseBuilder(path)
     for number, line in enumerate(lines):
         bullet = _BULLET.match(line.text)
         text, gap = line.text[bullet.end() if bullet else 0 :], SPACE
-        if following := lines[number + 1 : number + 2]:
-            broken, rest = _BROKEN.search(text[-40:]), _WORD.match(following[0].text)
-            if broken and rest:
-                text, gap = text[:-1] + _joint(broken[1], rest[0], words), 0
-            elif _ends_paragraph(lines, number, leading):
-                gap = PARAGRAPH
-            elif text.endswith("—") and not text.endswith(" —"):
-                gap = 0
+        if number in hyphens.broken:
+            text, gap = text[:-1] + hyphens.joint(number), 0
+        elif number + 1 == len(lines) or _ends_paragraph(lines, number, leading):
+            gap = PARAGRAPH
+        elif _CLOSED_DASH.search(f"{text[-2:]}\n{lines[number + 1].text[:2]}"):
+            gap = 0
         builder.add(text, line.page)
         builder.gap(gap)
     return builder.prose()
+
+
+class _Hyphens:
+    """The words that the ends of lines break, judged by how the text spells them elsewhere."""
+
+    def __init__(self, lines: Sequence[PrintedLine]) -> None:
+        self.broken: dict[int, tuple[str, str]] = {}  # the two parts, by the first one's line
+        self._words: set[str] = set()
+        for number, line in enumerate(lines):
+            words = _WORD.findall(line.text.lower())
+            first = _BROKEN.search(line.text[-40:]) if number + 1 < len(lines) else None
+            if first and (second := _WORD.match(lines[number + 1].text)):
+                self.broken[number] = first[1], second[0]
+            self._words.update(words[number - 1 in self.broken : -1 if first else None])
+        self._compounds = {word.partition("-")[0] for word in self._words if "-" in word}
+        whole = sum("".join(parts).lower() in self._words for parts in self.broken.values())
+        self._divides_words = 4 * whole > len(self.broken) or len(self.broken) < _FEW_HYPHENS
+
+    def joint(self, number: int) -> str:
+        """What the hyphen becomes."""
+        first, second = self.broken[number]
+        start, end = first.lower(), second.lower()
+        if f"{start}-{end}" in self._words:
+            return "-"
+        if start + end in self._words:
+            return ""
+        if second in _CONJUNCTIONS:
+            return "- "  # "pre- and post-war"
+        is_word = start in self._compounds or (start in self._words and end in self._words)
+        is_compound = "-" in first + second or (is_word and min(len(start), len(end)) > 2)
+        goes_on = second[0].islower() or first.isupper()
+        return "" if self._divides_words and goes_on and not is_compound else "-"
 
 
 def _usual_leading(lines: Sequence[PrintedLine]) -> float:
@@ -64,17 +98,21 @@ def _usual_leading(lines: Sequence[PrintedLine]) -> float:
 
 
 def _running_heads(pages: Sequence[Sequence[PrintedLine]], leading: float) -> Iterator[PrintedLine]:
-    """Lines apart from the text that are a page's number, or that recur from page to page."""
+    """Lines at a page's edge that are its number, or that recur from page to page."""
     alike: dict[Hashable, list[PrintedLine]] = defaultdict(list)
-    for page in pages:
+    for page in filter(None, pages):
         downwards = sorted(page, key=lambda line: -line.bottom)
-        for line in {*_set_apart(downwards, leading), *_set_apart(downwards[::-1], leading)}:
-            if _PAGE_NUMBER.fullmatch(line.text):
-                yield line
+        apart = {*_set_apart(downwards, leading), *_set_apart(downwards[::-1], leading)}
+        yield from (line for line in apart if _PAGE_NUMBER.fullmatch(line.text))
+        usual = median(line.height for line in page)
+        for line in (e for e in {*apart, downwards[0], downwards[-1]} if e.height < 1.1 * usual):
             wording, level = _NUMBER.sub("", line.text), round(line.bottom / 4)
             alike[line.text, level].append(line)
             for number in set(_NUMBER.findall(line.text)):  # "Chapter 2" is not on the next page
                 alike[wording, level, int(number) - line.page].append(line)
+                words = line.text.split()
+                if line is downwards[0] and line in apart and number in (words[0], words[-1]):
+                    alike[level, int(number) - line.page].append(line)  # a head for each chapter
     for lines in alike.values():
         close = sum(0 < b.page - a.page <= 2 for a, b in pairwise(lines))
         if close >= max(min(2, len(pages) - 1), len(lines) // 2, 1):
@@ -91,22 +129,6 @@ def _set_apart(inwards: Sequence[PrintedLine], leading: float) -> Sequence[Print
     return inwards[: max(gaps, default=0)]
 
 
-def _joint(first: str, second: str, words: Collection[str]) -> str:
-    """What a hyphen at the end of a line becomes, by how the text spells its words elsewhere."""
-    if (
-        second in ("and", "or", "und", "oder", "en", "of")
-        and f"{first}{second}".lower() not in words
-    ):
-        return "- "  # "pre- and post-war"
-    start, end = first.lower(), second.lower()
-    if f"{start}-{end}" in words:
-        return "-"
-    if start + end in words:
-        return ""
-    is_compound = start in words and end in words and min(len(start), len(end)) > 2
-    return "-" if is_compound or not (second[0].islower() or first.isupper()) else ""
-
-
 def _ends_paragraph(lines: Sequence[PrintedLine], number: int, leading: float) -> bool:
     line, following = lines[number], lines[number + 1]
     height, drop = max(line.height, following.height), line.bottom - following.bottom
@@ -120,13 +142,14 @@ def _ends_paragraph(lines: Sequence[PrintedLine], number: int, leading: float) -
         return True
     if min(line.height, following.height) < 0.85 * height and (abs(drop) > height / 2 or not below):
         return True  # a heading or a footnote
-    if not stops or following.text[0].islower():
+    if following.text[0].islower():
         return False
-    if following.left > min(each.left for each in _column(lines, number + 1)) + height / 2:
-        return True  # it is indented
+    margin = min(each.left for each in _column(lines, number + 1))
+    is_indented = following.left > margin + height / 2
     letter = (following.right - following.left) / len(following.text)
     needed = letter * (len(following.text.split(maxsplit=1)[0]) + 3)
-    return line.right + needed < max(each.right for each in _column(lines, number))
+    had_room = line.right + needed < max(each.right for each in _column(lines, number))
+    return stops + is_indented + had_room >= 2
 
 
 def _column(lines: Sequence[PrintedLine], number: int) -> Iterator[PrintedLine]:

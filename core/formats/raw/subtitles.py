@@ -18,6 +18,7 @@ _PAUSE, _LONG_PAUSE = 2_000, 10_000  # milliseconds that end a turn: after a sen
 _USUAL_FRAME_RATE = 25
 _STOP = re.compile(r"[.!?…。！？][\"'”’»)]*$")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^>\n]*)>")
+_ESCAPED_VOICE = re.compile(r"&lt;(/v|v[ .][^&<>\n]{1,80})(?:&gt;|>)")  # as SubRip gives it
 _TAG = re.compile(r"<[^<>]*>")
 _STYLE = re.compile(r"\{\\[^{}]*\}")
 _CHANGE = re.compile(r"(?:[-–—](?!\d)|>>+)\s*")  # another person speaks
@@ -83,8 +84,7 @@ def _timed_cues(file: DecodedFile, problems: list[Problem]) -> Iterator[_Cue]:
         message = f"left out what is no subtitle: {issue.message.lower()}"
         problems.append(Problem(message, file.path, issue.line + skipped))
     for caption in captions:
-        raw = caption.raw_text
-        pieces = ["", *_VOICE.split(raw.replace("&lt;v ", "<v ").replace("&lt;/v&gt;", ""))]
+        pieces = ["", *_VOICE.split(_ESCAPED_VOICE.sub(r"<\1>", caption.raw_text))]
         plain = [html.unescape(_TAG.sub("", each)) for each in pieces]
         parts = list(zip(plain[::2], plain[1::2], strict=True))
         yield _Cue(caption.start_in_milliseconds, caption.end_in_milliseconds, parts)
@@ -157,7 +157,7 @@ def _label(words: str) -> tuple[str, str] | None:
     """A name at the start of a line, and the rest."""
     if found := _NAME_IN_BRACKETS.match(words):
         name = found[1].strip()
-    elif found := LABEL.match(words):
+    elif found := LABEL.match(f"{words} "):
         name = found["name"]
     else:
         return None

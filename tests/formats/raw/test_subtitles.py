@@ -1,0 +1,57 @@
+"""Subtitles become a transcript with its speakers."""
+
+import pytest
+
+from corefmap.core import formats
+from tests.formats.raw.containers import put
+
+
+def read(folder, *cues, name="a.vtt"):
+    """Each cue lasts a second."""
+    blocks = [f"00:00:{n:02}.000 --> 00:00:{n + 1:02}.000\n{cue}\n" for n, cue in enumerate(cues)]
+    content = "\n".join(["WEBVTT\n", *blocks] if name == "a.vtt" else blocks)
+    return formats.read(put(folder, name, content))[0]
+
+
+def turns(document):
+    return [(t.speaker, document.text[t.speech : t.end].strip()) for t in document.turns]
+
+
+@pytest.mark.parametrize("name", ["a.vtt", "a.srt"])
+@pytest.mark.parametrize(
+    "cues",
+    [
+        ("<v Ana>The mill", "<v.loud Ana>is old.</v>", "<v Bo>So is the boat."),
+        ("<v Ana>The mill", "is old. <v Bo>So is the boat."),
+        ("Ana: The mill", "Ana: is old.", "Bo: So is the boat."),
+        ("[Ana] The mill is old.", "[door slams]", "[Bo]: So is the boat."),
+        ("- Ana: The mill is old.\n- Bo: (SIGHS) So is the boat.",),
+        ("Ana:\nThe mill is old.", "Bo: So is the boat."),
+    ],
+    ids=["voices", "two voices", "labels", "brackets", "dashes", "own line"],
+)
+def test_named_speakers_get_turns(tmp_path, cues, name):
+    document = read(tmp_path, *cues, name=name).document
+    assert document.text == "Ana: The mill is old.\n\nBo: So is the boat.\n"
+    assert turns(document) == [("Ana", "The mill is old."), ("Bo", "So is the boat.")]
+
+
+def test_a_dash_ends_a_turn_and_a_colon_alone_begins_none(tmp_path):
+    cues = "ANA: It is old.", "Listen: it turns.", "- So it does.", "It creaks.", "Yes.", "Yes."
+    document = read(tmp_path, *cues).document
+    assert turns(document) == [("ANA", "It is old. Listen: it turns.")]
+    assert document.text.endswith("\n\nSo it does. It creaks. Yes. Yes.\n")
+
+
+def test_rolling_captions_say_each_line_once(tmp_path):
+    cues = "the<00:00:00.500><c> mill</c>", "the mill\nis old", "is old\nand so", "and so"
+    assert read(tmp_path, *cues).document.text == "the mill is old and so\n"
+
+
+def test_signs_that_look_like_tags_stay(tmp_path):
+    assert read(tmp_path, "2 < 3 & 4 > 1", name="a.srt").document.text == "2 < 3 & 4 > 1\n"
+
+
+def test_a_broken_cue_is_reported_with_its_line(tmp_path):
+    snapshot = read(tmp_path, "Bo rowed.\n\n00:0x --> 00:02\nLost.", "He slept.")
+    assert snapshot.document.text == "Bo rowed. He slept.\n" and snapshot.problems[0].line == 6
