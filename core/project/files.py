@@ -263,7 +263,8 @@ def read_error(file: Path, error: OSError | CorefmapError) -> CorefmapError:
     """For a command that names a file that it cannot read, and goes on."""
     if isinstance(error, CorefmapError):
         return error
-    return CorefmapError(error.strerror or str(error), "check its permissions", file)
+    remedy = "check the path" if isinstance(error, FileNotFoundError) else "check its permissions"
+    return CorefmapError(error.strerror or str(error), remedy, file)
 
 
 def sources_in(path: Path, format: str | None = None) -> list[Path]:
