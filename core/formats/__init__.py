@@ -26,15 +26,15 @@ def _without_collection() -> Iterator[None]:
 def read(path: Path, format: str | None = None, text_column: str = "") -> list[Snapshot]:
     """The documents of one file, in order: at least one.
 
-    The format `table:COLUMN` names the column with a table's texts, in place of `text_column`.
+    The format `table:COLUMN` names the column with a table's texts, in place of `text_column`,
+    and `inception:NAME` names an annotator.
     """
     with _without_collection():
         found = format_named(format) if format else format_of(path)
         if not found.read_by:
             raise CorefmapError(f"{found.title} can only be written", "name its source", path)
-        if found.name == "table":
-            return found.reader.read(path, (format or "").partition(":")[2] or text_column)
-        return found.reader.read(path)
+        choice = (format or "").partition(":")[2] or text_column * (found.name == "table")
+        return found.reader.read(path, choice) if choice else found.reader.read(path)
 
 
 def write(

@@ -63,6 +63,9 @@ class ZipArchive:
         self._count(sum(member.file_size for member in members))
         self._members = {each.filename: each for each in members if each.filename[-1:] != "/"}
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._members
+
     @property
     def names(self) -> list[str]:
         return list(self._members)
@@ -79,7 +82,7 @@ class ZipArchive:
             raise CorefmapError(cause, "unpack it yourself", self.path)
         with _reporting_damage(self.path), self._zip.open(member) as file:
             data = file.read(member.file_size)
-        if name.lower().endswith(".gz"):
+        if name.lower().endswith((".gz", ".ca2z")):
             self._count(len(data := gunzip(data, self.path)))
         return data
 

@@ -89,6 +89,15 @@ class Draft:
     def report(self, message: str, line: int | None) -> None:
         self.problems.append(Problem(message, self.path, line))
 
+    def add(self, found: DraftMention, span: Span | None) -> bool:
+        """For inline markup, which may enclose no word."""
+        if span is None:
+            self.report("this mention covers no text; left out", found.line)
+        else:
+            found.spans = (span,)
+            self.found.append(found)
+        return span is not None
+
     def finish(self, document: Document) -> Snapshot:
         """Ids count from 0 in text order, so reading a source again gives the same ids.
 

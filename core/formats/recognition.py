@@ -26,7 +26,6 @@ from corefmap.core.formats.registry import FORMATS, by_extension, unpacked_name
 
 _START_BYTES, _END_BYTES = 50_000, 50_000  # the end is where a licence or a closing tag stands
 _JSON_BYTES = 1 << 20
-_MARKDOWN = (".md", ".markdown")  # without markup, it is plain text
 _MORE_ROWS = 16
 _SHARED_EXTENSIONS = {each for format in FORMATS.values() for each in format.shared_extensions}
 
@@ -53,7 +52,12 @@ SIGNATURES = (
         remedy="give it a name that ends in .coref.jsonl",
         decisive=True,
     ),
-    FormatSignature("CoNLL-UA", r"\A\s*# global\.columns = .*\bIDENTITY\b", decisive=True),
+    FormatSignature(
+        "CoNLL-UA",
+        r"^# ?global\.columns ?= .*\bIDENTITY\b|^\d+\s.*\s\(EntityID=\S",
+        "conllua",
+        decisive=True,
+    ),
     FormatSignature("WebAnno TSV", r"\A\s*#FORMAT=WebAnno", "webanno", decisive=True),
     _JSON,
     FormatSignature(
@@ -74,19 +78,37 @@ SIGNATURES = (
         r"\A\s*T\d+\t\S+ \d+ \d+",
         remedy="give it the extension .ann, and put its text beside it as .txt",
     ),
+    FormatSignature("UIMA XMI", _XML + r"xmi:XMI\b", "xmi", decisive=True),
+    FormatSignature(
+        "XMI in a zip",
+        r"(?i)\.(?:xmi(?:\.gz)?|ca2z?)$|(?:^|/)(?:exportedproject.*\.json|annotation/.+/.+\.(?:zip|tsv))$",
+        "inception",
+        decisive=True,
+        sample="zip",
+    ),
+    FormatSignature(
+        "TEI",
+        r"\A\s*(?:<[?!](?:--(?s:.)*?--|[^>\[]*(?:\[[^\]]*\])?)>\s*)*+<(?:\w+:)?(?:TEI|teiCorpus)\b",
+        "tei",
+        decisive=True,
+    ),
+    FormatSignature(
+        "SGML", r"(?i)<COREF\s[^<>]{0,300}\bID\s*=|\A\s*<DOC DOCNO=.*\s*<TEXT PARTNO", "sgml"
+    ),
+    FormatSignature("SACR", r'\{[\w-]+:\w+="[^"\n]{0,200}"[ ,]|^#TOKENIZATION-TYPE:\d', "sacr"),
+    FormatSignature("BookNLP", r"\A\s*(?:COREF\tstart_token|paragraph_ID\t)", "booknlp"),
+    FormatSignature("GAP", r'\A\s*"?ID"?\t"?Text"?\t"?Pronoun"?\t', "gap"),
     # Annotation that has no reader.
-    FormatSignature("UIMA XMI", _XML + r"xmi:XMI\b", decisive=True),
-    FormatSignature("TEI XML", r"\A\s*(?:<[?!][^>]*>\s*)*<(?:TEI|teiCorpus)\b", decisive=True),
     FormatSignature(
         "one file of an MMAX2 project on its own",
         _XML + r"(?<=<)(?:mmax_project|markables|words)\b",
         remedy="open the project's file, whose name must end in .mmax",
     ),
-    FormatSignature("SGML with <COREF> tags (MUC, OntoNotes)", r"(?i)<COREF\s[^<>]{0,300}\bID="),
-    FormatSignature("SACR", r'\{[\w-]+:\w+="[^"\n]{0,200}"[ ,]|^#TOKENIZATION-TYPE:\d'),
-    FormatSignature("SACR", r"\{\w", extensions=(".sacr",)),
-    FormatSignature("BookNLP's output", r"\A(?:COREF\tstart_token|paragraph_ID\t|quote_start\t)"),
-    FormatSignature("GAP", r"\AID\tText\tPronoun\t"),
+    FormatSignature(
+        "BookNLP's list of quotations",
+        r"\Aquote_start\t",
+        remedy="open the file whose name ends in .entities",
+    ),
     FormatSignature("a bracketed treebank", r"\A\s*\(\s*+\(?(?:TOP|ROOT|S) \([A-Z]+[ -]"),
     FormatSignature(
         "a word a line with BIO tags", first_rows(r"\S+(?:[ \t]\S+)*[ \t](?:O|[BI]-\w+)", 5)
@@ -116,6 +138,8 @@ def format_of(path: Path) -> Format:
             cause = f"this is {signature.title}, which corefmap does not read"
             raise CorefmapError(cause, signature.remedy, path)
     refuse_binary(start, path)
+    if named and named.name in ("sgml", "tei") and extension in named.shared_extensions:
+        return FORMATS["text"]  # it has no tag at all
     return named or FORMATS["text"]
 
 
@@ -144,7 +168,7 @@ def listed_format(path: Path) -> Format | None:
 
 def why_no_source(path: Path) -> str:
     """Why a file in a folder is passed over, or "". It looks into few kinds of file."""
-    if (extension := unpacked_name(path).suffix.lower()) not in (*_SHARED_EXTENSIONS, *_MARKDOWN):
+    if unpacked_name(path).suffix.lower() not in _SHARED_EXTENSIONS:
         return "" if by_extension(path) else "no format has this extension; name one with --from"
     try:
         found = format_of(path)
@@ -152,8 +176,7 @@ def why_no_source(path: Path) -> str:
         return f"{error.cause}; {error.remedy}"
     except OSError:
         return ""  # the reader reports it
-    is_source = found.name != "text" or extension in _MARKDOWN
-    return "" if is_source else "its content is in no known format"
+    return "" if found.name != "text" else "its content is in no known format"
 
 
 def _applies(signature: FormatSignature, kind: SampleKind, named: Format | None) -> bool:

@@ -64,6 +64,38 @@ FORMATS = {
         Format("brat", "brat", (".ann",), "brat", "brat", aliases=("ann",)),
         Format("predicted", "predicted_clusters", (), "json.predicted"),
         Format("mmax", "MMAX2", (".mmax",), "mmax", aliases=("mmax2",)),
+        Format(
+            "xmi",
+            "UIMA XMI",
+            (".xmi", ".ca2", ".ca2z"),
+            "xmi.reader",
+            "xmi.writer",
+            aliases=("uima", "corefannotator"),
+        ),
+        Format(
+            "inception",
+            "XMI in a zip",
+            (".zip",),
+            "xmi.archive",
+            "xmi.archive",
+            many=True,
+            aliases=("zip",),
+            shared_extensions=(".zip",),
+        ),
+        Format("conllua", "CoNLL-UA", (".conllua",), "conllua", many=True, aliases=("ua",)),
+        Format(
+            "sgml",
+            "SGML with <COREF> tags",
+            (".sgml", ".sgm", ".coref"),
+            "sgml",
+            many=True,
+            aliases=("muc", "ontonotes"),
+            shared_extensions=(".sgml", ".sgm"),
+        ),
+        Format("tei", "TEI", (".tei", ".xml"), "tei", many=True, shared_extensions=(".xml",)),
+        Format("sacr", "SACR", (".sacr",), "sacr"),
+        Format("booknlp", "BookNLP's output", (".entities",), "booknlp"),
+        Format("gap", "GAP", (), "gap", many=True),
         *CONTAINERS,
     )
 }
@@ -71,9 +103,12 @@ _BY_NAME = {name: each for each in FORMATS.values() for name in (each.name, *eac
 
 
 def format_named(name: str) -> Format:
-    if ":" in name:  # a column follows, as in `table:body` or `tsv:body`
+    """After a colon stands an annotator, as in `inception:ana`, or a column, as in `tsv:body`."""
+    key, colon, _ = name.lower().replace("-", "").removeprefix(".").partition(":")
+    found = _BY_NAME.get(key)
+    if colon and found is not FORMATS["inception"]:
         return FORMATS["table"]
-    if found := _BY_NAME.get(name.lower().replace("-", "").removeprefix(".")):
+    if found:
         return found
     raise CorefmapError(f"there is no format '{name}'", f"choose from {', '.join(FORMATS)}")
 

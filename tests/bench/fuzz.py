@@ -3,9 +3,10 @@
 Whatever is read must be a sound snapshot, must go through every writer and the lint, and must
 keep its mentions when it is edited and written back.
 
-    python -m tests.bench.fuzz [SECONDS_A_FORMAT] [SEED]
+    python -m tests.bench.fuzz [SECONDS_A_FORMAT] [SEED] [FORMAT…]
 """
 
+import json
 import random
 import re
 import sys
@@ -23,15 +24,21 @@ from corefmap.core.formats.registry import FORMATS
 from corefmap.core.project.statistics import CorpusStatistics
 from corefmap.core.session.findings import findings
 from corefmap.tui.cli.chain_text import bracketed
-from tests.formats.samples import STORIES, save
+from tests.formats.samples import GAP, JSON_DIALECTS, OTHER_STORIES, STORIES, save
 from tests.formats.test_brat import BY_TYPE
 from tests.formats.test_conllu import RICH
 from tests.formats.test_round_trips import edited
 
-SEEDS = STORIES | {
-    "conllu-rich": {"a.conllu": RICH},
-    "brat-by-type": {"a.ann": BY_TYPE, "a.txt": STORIES["brat"]["mill.txt"]},
-}
+SEEDS = (
+    STORIES
+    | OTHER_STORIES
+    | {name: {"a.json": json.dumps(each)} for name, each in JSON_DIALECTS.items()}
+    | {
+        "gap": {"a.tsv": GAP},
+        "conllu-rich": {"a.conllu": RICH},
+        "brat-by-type": {"a.ann": BY_TYPE, "a.txt": STORIES["brat"]["mill.txt"]},
+    }
+)
 PIECES = [
     *"\t\n\r ()[]|-_*#<>=/\\.,;:\"'0129%&",
     "²",
@@ -44,7 +51,7 @@ PIECES = [
     "..",
     "",
 ]
-WRITERS = [each for each in FORMATS.values() if each.written_by]
+WRITERS = [each for each in FORMATS.values() if each.written_by and each.name != "html"]
 
 
 def mutated(text: str, chance: random.Random) -> str:
@@ -74,12 +81,17 @@ def exercise(path: Path, chance: random.Random) -> None:
             assert all(0 <= start < end <= len(document.text) for start, end in mention.spans)
         findings(snapshot), CorpusStatistics.of(snapshot), bracketed(snapshot, True)
         render([snapshot], chance.choice(WRITERS), Losses(""))
-        if len(tokens) and document.format != "mmax":
+        if (
+            len(tokens)
+            and (format := FORMATS.get(document.format))
+            and format.written_by
+            and not format.raw
+        ):
             edits = [
                 (chance.choice("apgdr"), *chance.choices(range(99), k=3), "") for _ in range(3)
             ]
             changed = without_mentions(edited(snapshot, edits), [0])
-            write_back(changed, path.with_name(f"out{path.suffix}"))
+            write_back(changed, path.with_name(f"out{format.extensions[0]}"))
 
 
 def write_back(snapshot, path: Path) -> None:
@@ -94,10 +106,11 @@ def write_back(snapshot, path: Path) -> None:
     assert lost or len(back.mentions) == len(snapshot.mentions), "mentions came or went"
 
 
-def main(seconds: float = 10, seed: float = 0) -> None:
+def main(seconds: str = "10", seed: str = "0", *names: str) -> None:
     chance = random.Random(seed)
-    for name, files in SEEDS.items():
-        outcomes, stop = Counter[str](), time.process_time() + seconds
+    for name in names or SEEDS:
+        files = SEEDS[name]
+        outcomes, stop = Counter[str](), time.process_time() + float(seconds)
         with tempfile.TemporaryDirectory() as folder:
             while time.process_time() < stop:
                 target = chance.choice(list(files))
@@ -120,4 +133,4 @@ def main(seconds: float = 10, seed: float = 0) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+    main(*sys.argv[1:])

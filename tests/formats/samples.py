@@ -1,6 +1,8 @@
 """One small story in every format, and ways to look at what was read."""
 
+import io
 import json
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -180,7 +182,166 @@ JSON_DIALECTS = {
     "fastcoref-words": {"text": _WORDS, "clusters": _SLICES},
 }
 
+_XMI = """<?xml version="1.0" encoding="UTF-8"?>
+<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:cas="http:///uima/cas.ecore"
+  xmlns:t="http:///{}.ecore">
+  <cas:NULL xmi:id="0"/>
+{}
+  <cas:Sofa xmi:id="1" sofaNum="1" sofaID="_InitialView" sofaString="{}"/>
+  <cas:View sofa="1" members="{}"/>
+</xmi:XMI>
+"""
+
+
+def xmi(package, records, text=TEXT):
+    """Each record is a type, an id, a span or none, and more features."""
+    lines = []
+    for type, id, span, features in records:
+        place = f'sofa="1" begin="{span[0]}" end="{span[1]}" ' if span else ""
+        ending = f"</t:{type}>" if features.endswith(">") else "/>"
+        lines.append(f'  <t:{type} xmi:id="{id}" {place}{features}{ending}')
+    members = " ".join(str(id) for _, id, *_ in records)
+    return _XMI.format(package, "\n".join(lines), text.replace("\n", "&#10;"), members)
+
+
+(_ZOE, _SHE), (_MILL, _ITS), (_WHEEL,) = OFFSETS
+XMI_CHAINS = xmi(
+    "de/tudarmstadt/ukp/dkpro/core/api/coref/type",
+    [
+        ("CoreferenceLink", 2, _ZOE, 'next="3" referenceType="person" referenceRelation="ana"'),
+        ("CoreferenceLink", 3, _SHE, ""),
+        ("CoreferenceLink", 4, _MILL, 'next="5"'),
+        ("CoreferenceLink", 5, _ITS, ""),
+        ("CoreferenceLink", 6, _WHEEL, ""),
+        *(("CoreferenceChain", 5 + id, None, f'sofa="1" first="{id}"') for id in (2, 4, 6)),
+    ],
+)
+XMI_RELATIONS = xmi(
+    "webanno/custom",
+    [
+        ("Referent", 2, _ZOE, 'entity="person" identity="Zoë" role="subject"'),
+        ("Referent", 3, _SHE, 'entity="person"'),
+        ("Referent", 4, _MILL, 'entity="place"'),
+        ("Referent", 5, _ITS, ""),
+        ("Referent", 6, _WHEEL, ""),
+        ("Link", 7, _ZOE, 'Governor="3" Dependent="2" label="coref"'),
+        ("Link", 8, _MILL, 'Governor="5" Dependent="4" label="coref"'),
+        ("Link", 9, _MILL, 'Governor="6" Dependent="4" label="bridge:part"'),
+        ("Tag", 10, _ZOE, 'value="NNP"'),
+    ],
+)
+_ENTITIES = [
+    ("Entity", 2, None, 'Label="Zoë" Color="-1" Key="z"'),
+    ("Entity", 3, None, 'Label="mill"><Flags>Generic</Flags>'),
+    ("Entity", 4, None, 'Label="wheel"'),
+]
+_MARKED = [(_ZOE, 2), (_SHE, 2), (_MILL, 3), (_ITS, 3), (_WHEEL, 4)]
+COREF_ANNOTATOR_1 = xmi(
+    "de/unistuttgart/ims/coref/annotator/api/v1",
+    _ENTITIES + [("Mention", n, span, f'Entity="{e}"') for n, (span, e) in enumerate(_MARKED, 5)],
+)
+COREF_ANNOTATOR_2 = xmi(
+    "de/unistuttgart/ims/coref/annotator/api/v2",
+    _ENTITIES
+    + [("Mention", n, None, f'Entity="{e}" Surface="1{n}"') for n, (_, e) in enumerate(_MARKED, 5)]
+    + [("MentionSurface", f"1{n}", s, f'Mention="{n}"') for n, (s, _) in enumerate(_MARKED, 5)],
+)
+
+MUC = """<DOC>
+<DOCNO> mill </DOCNO>
+<DD> 07/30/87 </DD>
+<TXT>
+<p>
+<COREF ID="1" MIN="Lind">Zoë Lind</COREF> bought <COREF ID="2">the
+mill</COREF>.
+<COREF ID="3" TYPE="IDENT" REF="1" STATUS="OPT">She</COREF> mended
+<COREF ID="4"><COREF ID="5" TYPE="IDENT" REF="2">its</COREF> wheel</COREF>.
+</p>
+</TXT>
+</DOC>
+"""
+ONTONOTES = """<DOC DOCNO="nw/mill@0001@wsj@nw@en@on">
+<TEXT PARTNO="000">
+<COREF ID="7" TYPE="IDENT">Zoë Lind</COREF> bought <COREF ID="3" TYPE="IDENT">the mill *-1</COREF> .
+<COREF ID="7" TYPE="IDENT">She</COREF> *PRO* mended 0 <COREF ID="5" TYPE="IDENT"><COREF ID="3"
+TYPE="IDENT">its</COREF> wheel</COREF> *T*-2 .
+</TEXT>
+</DOC>
+"""
+SACR = """#textid:mill
+
+{Zoë_Lind:kind="a name",head=1 Zoë Lind} bought {M2 the mill}.
+{Zoë_Lind She} mended {M3 {M2 its} wheel}.
+
+#COLOR:M2=hsl(25, 100%, 80%)
+
+#TOKENIZATION-TYPE:1
+"""
+TEI = """<?xml version="1.0" encoding="UTF-8"?>
+<TEI xmlns="http://www.tei-c.org/ns/1.0">
+  <teiHeader><title>Mill</title><listPerson>
+    <person xml:id="zl">
+      <persName><forename>Zoë</forename><surname>Lind</surname></persName></person>
+  </listPerson></teiHeader>
+  <text><body>
+    <p><persName ref="#zl">Zoë
+      Lind</persName> bought <rs xml:id="m" type="place">the mill</rs>.<note>In 1901.</note></p>
+    <sp who="#zl"><l><rs ref="#zl" role="subject">She</rs> men<lb break="no"/>
+      ded <rs key="the wheel"><rs corresp="#m">its</rs> <choice>
+        <sic>weel</sic> <corr>wheel</corr></choice></rs>.</l></sp>
+  </body></text>
+</TEI>
+"""
+_EDGES = [(0, 3), (4, 8), (9, 15), (16, 19), (20, 24), (24, 25)]
+_EDGES += [(26, 29), (30, 36), (37, 40), (41, 46), (46, 47)]
+BOOKNLP = {
+    "mill.entities": tabbed("""
+        COREF start_token end_token prop cat text
+        1 0 1 PROP PER Zoë_Lind
+        2 3 4 NOM FAC the_mill
+        1 6 6 PRON PER She
+        2 8 8 PRON FAC its
+        -1 8 9 NOM FAC its_wheel
+    """),
+    "mill.tokens": tabbed(
+        "paragraph_ID sentence_ID token_ID_within_document word byte_onset byte_offset\n"
+        + "".join(f"0 {n // 6} {n} {_WORDS[n]} {a} {b}\n" for n, (a, b) in enumerate(_EDGES))
+    ),
+}
+CONLLUA = """# global.columns = ID FORM IDENTITY BRIDGING NOM_SEM
+# newdoc id = mill
+1   Zoë     (EntityID=1|MarkableID=m1|Min=1,2|SemType=dn  _  (MarkableID=m1|Entity_Type=person
+2   Lind    )  _  )
+3   bought  _  _  _
+4   the     (EntityID=2|MarkableID=m2|Min=5  _  _
+5   mill    )  _  _
+6   .       _  _  _
+
+7   She     (EntityID=1|MarkableID=m3)  _  _
+8   mended  _  _  _
+9   its     (EntityID=3|MarkableID=m4(EntityID=2)  (MarkableID=m4|Rel=poss|MentionAnchor=m2  _
+10  wheel   )  )  _
+11  .       _  _  _
+"""
+GAP = (
+    "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\n"
+    'mill\t"Zoë Lind" met Bo. She rowed.\tShe\t19\tZoë Lind\t1\tTRUE\tBo\t15\tFALSE\n'
+)
+
+# Those that are read and not written, or that hold less than a test of writing back asks for.
+OTHER_STORIES = {
+    "muc": {"mill.sgml": MUC},
+    "ontonotes": {"mill.coref": ONTONOTES},
+    "sacr": {"mill.sacr": SACR},
+    "tei": {"mill.xml": TEI},
+    "booknlp": BOOKNLP,
+    "conllua": {"mill.conllua": CONLLUA},
+    "coref-annotator-1": {"mill.xmi": COREF_ANNOTATOR_1},
+    "coref-annotator-2": {"mill.xmi": COREF_ANNOTATOR_2},
+}
 STORIES = {
+    "xmi": {"mill.xmi": XMI_CHAINS},
+    "xmi-relations": {"mill.xmi": XMI_RELATIONS},
     "json": {"mill.json": json.dumps({"text": TEXT, "entities": OFFSETS, "includes": [[]] * 3})},
     "conll": {"mill.conll": CONLL},
     "conllu": {"mill.conllu": CONLLU},
@@ -198,6 +359,13 @@ def save(folder: Path, files, encoding="utf-8") -> Path:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode(encoding))
     return folder / next(iter(files))
+
+
+def zipped(members):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 def load(folder, files):

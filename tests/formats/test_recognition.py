@@ -17,13 +17,6 @@ from tests.formats.samples import (
 
 PROSE = "Bo rowed across the lake, and then he slept.\n"
 UNREAD = [
-    ("UIMA XMI", '<?xml version="1.0"?>\n<xmi:XMI xmi:version="2.0"></xmi:XMI>'),
-    ("TEI", '<?xml version="1.0"?><TEI><p><rs ref="#bo">Bo</rs> rowed.</p></TEI>'),
-    ("<COREF>", 'Then <COREF ID="4">Bo</COREF> rowed .'),
-    ("SACR", 'Then {Bo:EN="p PER" Bo} rowed.'),
-    ("BookNLP", "COREF\tstart_token\tend_token\ttext\n4\t0\t0\tBo\n"),
-    ("GAP", "ID\tText\tPronoun\tPronoun-offset\n"),
-    ("CoNLL-UA", "# global.columns = ID FORM MISC IDENTITY\n1\tBo\t_\t(EntityID=1)\n"),
     ("MMAX2", '<?xml version="1.0"?>\n<markables></markables>'),
     ("brat", "T1\tPerson 0 2\tBo\n"),
     ("treebank", "(TOP (S (NP (NNP Bo)) (VP (VBD rowed))))"),
@@ -51,10 +44,8 @@ def test_markup_is_refused_by_name_and_read_only_on_request(tmp_path, name, cont
 @pytest.mark.parametrize(
     ("file", "content", "name"),
     [
-        ("a.sacr", "{Bo Bo} rowed.", "SACR"),
         ("a.tex", "\\section{Bo} He rowed.", "LaTeX"),
         ("a.json", "[[[0, 0], [4, 4]]]", "JSON list"),
-        ("a.conllu", UNREAD[6][1], "CoNLL-UA"),
     ],
 )
 def test_less_markup_is_enough_where_the_extension_agrees(tmp_path, file, content, name):

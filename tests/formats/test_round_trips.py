@@ -16,7 +16,7 @@ from corefmap.core.document import Document
 from corefmap.core.formats.draft import lay_out
 from tests.formats.samples import STORIES, load, udapi_document, validator_errors
 
-EXTENSIONS = (".conll", ".conllu", ".jsonlines", ".json", ".ann", ".tsv", ".coref.jsonl")
+EXTENSIONS = (".conll", ".conllu", ".jsonlines", ".json", ".xmi", ".ann", ".tsv", ".coref.jsonl")
 ODD_WORDS = [
     "#",
     "-",

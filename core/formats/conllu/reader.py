@@ -57,7 +57,7 @@ def read(path: Path) -> list[Snapshot]:
     }
     treebank = _TREEBANK.match(path.name)
     snapshots, line, fields = [], 1, ""
-    for part in _documents(content):
+    for part in documents_in(content):
         top = preamble(part)
         if declared := DECLARATION.search(top) or ("Entity" in part and DECLARATION.search(part)):
             fields = declared[1]
@@ -81,7 +81,7 @@ def read(path: Path) -> list[Snapshot]:
     return with_problems(snapshots, file.problems)
 
 
-def _documents(content: str) -> list[str]:
+def documents_in(content: str) -> list[str]:
     """A document starts with the block of comments that holds `# newdoc`."""
     starts = [0]
     for newdoc in re.finditer(r"\n#[ \t]*newdoc\b", content):

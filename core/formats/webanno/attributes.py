@@ -7,11 +7,11 @@ from corefmap.core.formats.webanno.tsv_file import TsvFile, TsvLayer
 
 # A chain layer can have no features of its own, so they stand on spans with the same words.
 ATTRIBUTE_LAYER = "webanno.custom.Attributes"
-_NAME_FEATURES = ("identity", "name", "identifier")
+NAME_FEATURES = ("identity", "name", "identifier")
 
 
 def name_feature(layer: TsvLayer) -> int | None:
-    return next((n for n, feature in enumerate(layer.features) if feature in _NAME_FEATURES), None)
+    return next((n for n, feature in enumerate(layer.features) if feature in NAME_FEATURES), None)
 
 
 def attribute_features(layer: TsvLayer) -> dict[str, int]:

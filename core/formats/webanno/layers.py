@@ -8,9 +8,11 @@ from corefmap.core.formats.links import LinkKind, kind_of
 from corefmap.core.formats.webanno.attributes import attribute_layer
 from corefmap.core.formats.webanno.tsv_file import TsvFile, TsvLayer, TsvRow, items
 
-_COREFERENCE = re.compile(r"(?i)[ck]oref|anaph|referent|mention|markable")
+COREFERENCE = re.compile(r"(?i)[ck]oref|anaph|referent|mention|markable")
 _CHAIN_FEATURE = re.compile(r"(?i)[ck]oref|cluster|chain|entity_?id|anteced")
-_BUILT_IN = "de.tudarmstadt."  # DKPro's layers, for tags, names, dependencies and the like
+BUILT_IN = "de.tudarmstadt."  # DKPro's layers, for tags, names, dependencies and the like
+MACHINE_MADE = "machine-made"  # the label of a link
+_LOOSELY_SAME = ("appos", "pred", "disc", "bound", "", MACHINE_MADE)
 
 
 @dataclass(eq=False)
@@ -48,12 +50,20 @@ class MentionLayer:
         return f"{self.layer.columns[0]}:{number}"
 
 
+def relation_kind(label: str, layer: str) -> LinkKind | None:
+    """By the label, or else by a layer name such as Bridging."""
+    by_name = kind_of(layer)
+    if by_name not in (None, "same"):
+        return kind_of(label) or by_name
+    return kind_of(label) or ("same" if label.lower() in _LOOSELY_SAME else None)
+
+
 def mention_layers(tsv: TsvFile) -> list[MentionLayer]:
     """The first is the likeliest, and takes new entities."""
 
     def likeliest(kind: str) -> list[TsvLayer]:
         layers = (layer for layer in tsv.layers if layer.kind == kind)
-        return sorted(layers, key=lambda layer: not _COREFERENCE.search(layer.name))
+        return sorted(layers, key=lambda layer: not COREFERENCE.search(layer.name))
 
     found = [MentionLayer(layer) for layer in likeliest("CH") if len(layer.columns) > 1]
     spans = {f"BT_{layer.name}": layer for layer in likeliest("SP")}
@@ -61,11 +71,11 @@ def mention_layers(tsv: TsvFile) -> list[MentionLayer]:
     for relation in relations:
         base = relation.features[-1]
         labels = {label for row in tsv.rows for label in items(row.cells[relation.columns[0]])}
-        links = _COREFERENCE.search(relation.name + base) or "same" in map(kind_of, labels)
+        links = COREFERENCE.search(relation.name + base) or "same" in map(kind_of, labels)
         if links and base in spans:
             others = (r for r in relations if r is not relation and r.features[-1] == base)
             found.append(MentionLayer(spans.pop(base), [relation, *others]))
-    named = (MentionLayer(layer) for layer in spans.values() if _COREFERENCE.search(layer.name))
+    named = (MentionLayer(layer) for layer in spans.values() if COREFERENCE.search(layer.name))
     return found or list(named)[:1]
 
 
@@ -79,7 +89,7 @@ def report_unread(tsv: TsvFile, layers: list[MentionLayer], draft: Draft) -> Non
         if layer.kind == "SP" and suspects and not linked:
             what = f"the feature '{suspects[0]}' of the layer {layer.short_name}"
         elif layer not in read and (
-            _COREFERENCE.search(layer.name) or not (linked or layer.name.startswith(_BUILT_IN))
+            COREFERENCE.search(layer.name) or not (linked or layer.name.startswith(BUILT_IN))
         ):
             what = f"the layer {layer.short_name}"
         else:

@@ -11,8 +11,8 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Span
 from corefmap.core.document.messages import counted
 from corefmap.core.formats.draft import Draft, DraftMention, with_problems
-from corefmap.core.formats.input_files import decode_lines
-from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.input_files import DecodedFile, decode_lines
+from corefmap.core.formats.links import add_links, kind_of
 from corefmap.core.formats.mention_fields import WITH_ATTRIBUTES, Fields
 from corefmap.core.formats.registry import stem
 from corefmap.core.formats.webanno.attributes import (
@@ -21,19 +21,19 @@ from corefmap.core.formats.webanno.attributes import (
     name_feature,
 )
 from corefmap.core.formats.webanno.layers import (
+    MACHINE_MADE,
     LayerRelation,
     LayerSpan,
     MentionLayer,
     mention_layers,
+    relation_kind,
     report_unread,
 )
 from corefmap.core.formats.webanno.tsv_file import TsvFile, TsvLayer, items, load, unescaped
 
-MACHINE_MADE = "machine-made"  # the label of a link
 LINK = re.compile(r"(.*)->(\d+)-(\d+)")
 NUMBERED = re.compile(r"(.*?)(?:(?<!\\)\[(\d+)\])?", re.DOTALL)
 _SOURCE = re.compile(r"([\d.-]+)(?:\[(\d+)_(\d+)\])?")
-_LOOSELY_SAME = ("appos", "pred", "disc", "bound", "", MACHINE_MADE)
 
 
 @dataclass
@@ -47,9 +47,12 @@ class WebAnnoDocument:
 
 
 def read(path: Path) -> list[Snapshot]:
-    file = decode_lines(path)
+    return [read_decoded(decode_lines(path))]
+
+
+def read_decoded(file: DecodedFile) -> Snapshot:
     source = {"content": file.text, "all_layers": True, WITH_ATTRIBUTES: True}
-    return with_problems([parse(source, path).snapshot], file.problems)
+    return with_problems([parse(source, file.path).snapshot], file.problems)[0]
 
 
 def parse(source: dict[str, Any], path: Path) -> WebAnnoDocument:
@@ -197,14 +200,6 @@ def _read_spans(tsv: TsvFile, mentions: MentionLayer, draft: Draft) -> _Addresse
     return at
 
 
-def _kind(label: str, layer: TsvLayer) -> LinkKind | None:
-    """By the label, or else by a layer name such as Bridging."""
-    by_name = kind_of(layer.short_name)
-    if by_name not in (None, "same"):
-        return kind_of(label) or by_name
-    return kind_of(label) or ("same" if label.lower() in _LOOSELY_SAME else None)
-
-
 def _relations(
     tsv: TsvFile, layer: TsvLayer, first: bool, at: _Addresses, draft: Draft
 ) -> list[LayerRelation]:
@@ -222,7 +217,7 @@ def _relations(
                 draft.report(f"the relation '{item}' joins no two spans; left out", row.line + 1)
                 continue
             values = [column[place] if place < len(column) else "*" for column in features]
-            kind = _kind(relation_label(values), layer) if is_read else None
+            kind = relation_kind(relation_label(values), layer.short_name) if is_read else None
             relations.append(LayerRelation(layer, values, source, target, kind))
     unknown = Counter(
         relation_label(each.values) for each in relations if is_read and not each.kind

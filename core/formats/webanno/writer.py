@@ -21,9 +21,8 @@ from corefmap.core.formats.webanno.attributes import (
     with_attribute_features,
     with_layer,
 )
-from corefmap.core.formats.webanno.layers import MentionLayer
+from corefmap.core.formats.webanno.layers import MACHINE_MADE, MentionLayer
 from corefmap.core.formats.webanno.reader import (
-    MACHINE_MADE,
     WebAnnoDocument,
     chain_columns,
     parse,

@@ -1,0 +1,144 @@
+"""The formats that are only read: SGML, SACR, TEI, BookNLP, CoNLL-UA and GAP."""
+
+import pytest
+
+from corefmap.core import formats
+from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.errors import CorefmapError
+from tests.formats.samples import (
+    BOOKNLP,
+    CONLLUA,
+    GAP,
+    MUC,
+    ONTONOTES,
+    OTHER_STORIES,
+    SACR,
+    STORY_CHAINS,
+    TEI,
+    TEXT,
+    chains,
+    load,
+    problems,
+    save,
+)
+
+
+def head(snapshot, id):
+    return snapshot.document.text[snapshot.mentions[id].head :].split()[0]
+
+
+@pytest.mark.parametrize("story", OTHER_STORIES)
+@pytest.mark.parametrize(("line_end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig")])
+def test_each_gives_the_story_without_its_markup(tmp_path, story, line_end, encoding):
+    files = {name: text.replace("\n", line_end) for name, text in OTHER_STORIES[story].items()}
+    (snapshot,) = formats.read(save(tmp_path, files, encoding))
+    assert chains(snapshot) == STORY_CHAINS and problems(snapshot) == []
+    assert "".join(snapshot.document.text.split()) == "".join(TEXT.split())
+    assert snapshot.document.tokens.sentences.tolist() == [0, 6]
+
+
+@pytest.mark.parametrize("content", [MUC, ONTONOTES, SACR, TEI, CONLLUA])
+def test_the_content_shows_the_format(tmp_path, content):
+    assert chains(load(tmp_path, {"a.txt": content})) == STORY_CHAINS
+
+
+def test_muc_gives_heads_and_a_document_for_each_doc(tmp_path):
+    other = MUC.replace("> mill <", "> lake <").replace('REF="1"', 'REF="9"')
+    mill, lake = formats.read(save(tmp_path, {"a.sgm": MUC + other}))
+    assert (mill.document.name, head(mill, 0), lake.document.name) == ("mill", "Lind", "lake")
+    assert mill.attributes == {2: {"status": "OPT"}}
+    assert problems(lake) == [(20, 'REF="9" names no mention; left out')]
+
+
+def test_ontonotes_has_parts_zeros_and_appositions(tmp_path):
+    part = """<TEXT PARTNO="001">
+<COREF ID="7" TYPE="IDENT" E_OFF="6">Lund-based</COREF> AT-AMP-T rose from 0 to 5 .
+<COREF ID="7" TYPE="IDENT">*pro*</COREF> met <COREF ID="8" TYPE="APPOS" SUBTYPE="HEAD">Bo</COREF>
+</TEXT>
+"""
+    content = ONTONOTES.replace("</DOC>", part + "</DOC>")
+    first, second = formats.read(save(tmp_path, {"a.coref": content}))
+    assert (first.document.name, second.document.name) == ("nw/mill", "nw/mill_1")
+    assert second.document.text == "Lund-based AT&T rose from 0 to 5 .\n∅ met Bo\n"
+    assert (chains(second), second.document.zeros) == ([["Lund", "∅"]], [8])
+    assert problems(second) == [(None, "not read: 1 tag of the type APPOS")]
+
+
+def test_sacr_gives_names_and_properties(tmp_path):
+    snapshot = load(tmp_path, {"a.sacr": SACR})
+    assert [entity.name for entity in snapshot.entities] == ["Zoë Lind", "", ""]
+    assert snapshot.attributes == {0: {"kind": "a name", "head": "1"}}
+
+
+def test_a_brace_that_is_never_closed_ends_with_its_paragraph(tmp_path):
+    snapshot = load(tmp_path, {"a.sacr": "{A Bo rowed.\n\n{A He} slept.}\n"})
+    assert chains(snapshot) == [["He"]]
+    assert [line for line, _ in problems(snapshot)] == [1, 3]
+
+
+def tei(body):
+    return {"a.xml": f"<TEI><teiHeader>Title</teiHeader><text><body>{body}</body></text></TEI>"}
+
+
+def test_tei_gives_names_types_attributes_and_speakers(tmp_path):
+    snapshot = load(tmp_path, {"a.xml": TEI})
+    assert snapshot.entities[0].notes() == {"name": "Zoë Lind", "type": "person"}
+    assert snapshot.attributes == {2: {"role": "subject"}}
+    assert snapshot.document.speakers == ["", "Zoë Lind"]
+
+
+def test_several_pointers_make_a_group_and_next_joins_parts(tmp_path):
+    body = """<rs ref="#a">Al</rs> met <rs ref="#b" next="#rest">a man</rs> today
+        <rs xml:id="rest">who rows</rs>. <rs ref="#a #b">They</rs> and <rs ref="#b #a">they</rs>"""
+    snapshot = load(tmp_path, tei(body))
+    assert chains(snapshot) == [["Al"], ["a man … who rows"], ["They", "they"]]
+    assert snapshot.relations == [Relation("split", 2, 0), Relation("split", 2, 1)]
+
+
+def test_tei_without_mentions_is_raw_text(tmp_path):
+    document = load(tmp_path, tei("<p><w>Bo</w><w>rowed</w><pc>.</pc></p><p>Hm.</p>")).document
+    assert (document.text, document.format) == ("Bo rowed.\n\nHm.\n", "text")
+
+
+def test_booknlp_opens_from_either_file_and_needs_both(tmp_path):
+    save(tmp_path, BOOKNLP)
+    (snapshot,) = formats.read(tmp_path / "mill.tokens")
+    assert (snapshot.document.text, snapshot.made_with) == (TEXT, "BookNLP")
+    assert [entity.type for entity in snapshot.entities] == ["PER", "FAC", "FAC"]
+    with pytest.raises(CorefmapError, match=r"BookNLP's file of words, b\.tokens, is missing"):
+        load(tmp_path, {"b.entities": BOOKNLP["mill.entities"]})
+
+
+def test_conllua_gives_heads_types_and_bridging(tmp_path):
+    snapshot = load(tmp_path, {"a.conllu": CONLLUA})
+    assert (head(snapshot, 0), snapshot.entities[0].type) == ("Lind", "person")
+    assert snapshot.relations == [Relation("bridge", 3, 1, "poss")]
+
+
+def test_conllua_has_groups_gaps_zeros_and_non_referring_mentions(tmp_path):
+    content = """# global.columns = ID FORM IDENTITY
+1 It (EntityID=1-Pseudo|MarkableID=a)
+2 old (EntityID=2|MarkableID=b|ElementOf=3)
+3 and _
+4 mills (EntityID=4|MarkableID=c(EntityID=2|MarkableID=b
+5 here b)
+6 now c)
+6.1 _ (EntityID=3|MarkableID=d)
+"""
+    snapshot = load(tmp_path, {"a.conllua": content})
+    assert chains(snapshot) == [["old … mills here"], ["mills here now"], ["∅"]]
+    assert (snapshot.non_referring, snapshot.relations) == ([0], [Relation("split", 3, 1)])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [GAP, GAP.replace('"Zoë Lind" met Bo. She rowed.', '"""Zoë Lind"" met Bo. She rowed."')],
+)
+def test_gap_says_which_name_the_pronoun_means_also_from_a_spreadsheet(tmp_path, content):
+    snapshot = load(tmp_path, {"a.tsv": content})
+    assert (chains(snapshot), snapshot.different) == ([["Zoë Lind", "She"], ["Bo"]], [(1, 2)])
+
+
+def test_an_answer_in_gap_that_is_unknown_is_refused(tmp_path):
+    with pytest.raises(CorefmapError, match=":2: A-coref is 'wahr'"):
+        load(tmp_path, {"a.tsv": GAP.replace("TRUE", "WAHR")})
