@@ -2,8 +2,10 @@
 
 import os
 import re
+from codecs import BOM_UTF8
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.limits import MAX_BYTES
@@ -16,9 +18,11 @@ GZIP_START, ZIP_START = b"\x1f\x8b", b"PK\x03\x04"
 
 _COMPANIONS = {".ann": ".txt", ".entities": ".tokens", ".tokens": ".entities"}
 
-# In order of trust: almost any bytes are valid Windows-1252.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
-_DOUBTFUL = 0.25  # of the library's measure of mess; Western prose stays below it
+_WESTERN = "cp1252"
+_ENCODINGS = (
+    *("utf-16", "utf-32", _WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1257"),
+    *("iso8859-2", "koi8-r", "cp932", "cp949", "gb18030", "big5hkscs"),
+)
 _UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80")
 _BINARY = {
     b"%PDF-": "a PDF",
@@ -96,31 +100,48 @@ def refuse_binary(start: bytes, path: Path) -> None:
 
 def decode(path: Path, data: bytes | None = None) -> DecodedFile:
     """Of the file, or of `data` that was taken from it, such as a member of an archive."""
-    from charset_normalizer import from_bytes
-
     data = read_content(path) if data is None else data
     refuse_binary(data, path)
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1)
-    match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
-    if match is None or "\0" in str(match):
-        cause = "this is not text in UTF-8, Windows-1252 or UTF-16 with a byte order mark"
+    try:
+        encoding = "utf_8_sig" if data.startswith(BOM_UTF8) else "utf_8"
+        file: DecodedFile | None = DecodedFile(path, data.decode(encoding), encoding)
+    except UnicodeDecodeError:
+        file = _detected(data, path)
+    if file is None or "\0" in file.text:
+        cause = "this is not text in UTF-8, a common code page or UTF-16 with a byte order mark"
         raise CorefmapError(cause, "save it as UTF-8", path)
-    if match.encoding == "cp1252":
-        return DecodedFile(path, str(match), "cp1252", _doubts(data, match.chaos, path))
-    signed = match.bom and match.encoding == "utf_8"
-    return DecodedFile(path, str(match), "utf_8_sig" if signed else match.encoding)
+    return file
 
 
-def _doubts(data: bytes, mess: float, path: Path) -> tuple[Problem, ...]:
-    """Windows-1252 is in doubt for a file that is partly UTF-8, or that it makes a mess of."""
-    if found := _UTF8_LETTER.search(data):
-        message = "partly UTF-8 and partly not, so all was read as Windows-1252"
-    elif mess > _DOUBTFUL and (found := re.search(rb"[\x80-\xff]", data)):
-        message = "not UTF-8, and read as Windows-1252, which may be the wrong encoding"
+def _detected(data: bytes, path: Path) -> DecodedFile | None:
+    """With a notice, unless it is Unicode or plainly Windows-1252."""
+    from chardet import detect_all
+
+    ranked = detect_all(
+        data, True, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
+    )
+    try:
+        text = data.decode(encoding := max(ranked, key=_likelihood)["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        return None
+    likeliest = data.decode(ranked[0]["encoding"] or encoding, "replace")
+    if encoding == _WESTERN and (found := _UTF8_LETTER.search(data)):
+        message = "partly UTF-8 and partly not, so all was read as cp1252"
+    elif not encoding.startswith("utf") and likeliest != data.decode(_WESTERN, "replace"):
+        found = re.search(rb"[\x80-\xff]", data)
+        message = f"not UTF-8, and read as {encoding}, which may be the wrong encoding"
     else:
-        return ()
-    line = data.count(b"\n", 0, found.start()) + 1
-    return (Problem(f"{message}; save the file as UTF-8", path, line),)
+        return DecodedFile(path, text, encoding)
+    line = data.count(b"\n", 0, found.start() if found else 0) + 1
+    problem = Problem(f"{message}; save the file as UTF-8", path, line)
+    return DecodedFile(path, text, encoding, (problem,))
+
+
+def _likelihood(guess: Mapping[str, Any]) -> float:
+    """Windows-1252 has a head start, so that a foreign name does not decide for a short text."""
+    return (
+        1.5 * guess["confidence"] + 0.001 if guess["encoding"] == _WESTERN else guess["confidence"]
+    )
 
 
 def read_text(path: Path) -> str:

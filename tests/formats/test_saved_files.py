@@ -72,8 +72,22 @@ def test_windows_1252_as_notepad_saves_it_is_no_finding(corefmap, tmp_path, text
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Mlynář koupil mlýn. Opravil jeho kolo a večer šel domů.", "cp1250"),
+        ("Ayşe değirmeni aldı. Çarkını onardı.", "cp1254"),
+        ("Это старая мельница. " * 9, "cp1251"),
+    ],
+)
+def test_another_code_page_is_read_and_named(tmp_path, text, encoding):
+    (snapshot,) = formats.read(save(tmp_path, {"a.txt": text}, encoding))
+    assert snapshot.document.text == text and f"read as {encoding}" in snapshot.problems[0].message
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
+        (("Ada:\n" + "Grüße für Zoë " * 9).encode()[:-2], "save the file as UTF-8"),
         ("Ada:\nМама мыла раму. Она устала.".encode("cp1251"), "may be the wrong encoding"),
         (
             "It rained all day.\nThe miller’s son came to the ".encode() + b"caf\xe9.",
@@ -90,8 +104,6 @@ def test_a_file_that_may_not_be_windows_1252_is_reported(tmp_path, data, cause):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("Это старая мельница. ".encode("cp1251") * 9, "save it as UTF-8"),
-        (("Grüße für Zoë" * 9).encode()[:-1], "save it as UTF-8"),
         ("Ada sang.".encode("utf-16-le"), "with a byte order mark"),
         (b"%PDF-1.7 x", "a PDF"),
         (gzip.compress(b"x", mtime=0), "compressed"),
