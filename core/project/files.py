@@ -58,8 +58,9 @@ class DocumentReader:
         """`with_journals` reads a named file as the app shows it, with the work on it."""
         self.on_load: JournalListener | None = None
         self.path, self.annotator = path, annotator
-        self._format = format if ":" in (format or "") else format and format_named(format).name
-        self._cache = SourceCache(None if self._format == "journal" else self._format)
+        is_journal = format and format_named(format).name == "journal"
+        self._format = "journal" if is_journal else format
+        self._cache = SourceCache(None if is_journal else format)
         self.as_it_is = not path.is_dir() and not ((annotator or with_journals) and path.is_file())
         self._notices: list[Problem] = []
         self._worked_on = 0
@@ -80,7 +81,7 @@ class DocumentReader:
         if not self.path.is_dir():
             return [self.path]
         if not self.index.files:
-            raise no_documents(self.path)
+            raise no_documents(self.path, self.index.passed_over)
         return self.index.files
 
     def read(self, file: Path, text_only: bool = False) -> list[InputDocument]:
@@ -185,7 +186,8 @@ class DocumentReader:
             self._without_source.append(version.path.name)
         if self.index.first_place(version.path) != version.path:
             self._notices.append(Problem(f"the latest work is read from {version.path}", source))
-        return InputDocument(source, self._snapshot(version, document), version)
+        snapshot = document.with_present_columns(self._snapshot(version, document))
+        return InputDocument(source, snapshot, version)
 
     def _snapshot(self, version: JournalVersion, document: IndexedDocument | None) -> Snapshot:
         """An adjudication is checked against the annotators' work, unless it was asked for."""
@@ -248,10 +250,11 @@ def _letters(document: Document) -> str:
     return unicodedata.normalize("NFC", "".join(document.text.split()))
 
 
-def no_documents(folder: Path) -> CorefmapError:
+def no_documents(folder: Path, passed_over: Iterable[Problem] = ()) -> CorefmapError:
     known = ", ".join(each.extensions[0] for each in FORMATS.values() if each.extensions)
     remedy = f"their names end in {known}, or add --from"
-    return CorefmapError("this folder holds no documents", remedy, folder)
+    reasons = "".join(f"; {each.message}" for each in passed_over if "column" in each.message)
+    return CorefmapError(f"this folder holds no documents{reasons}", remedy, folder)
 
 
 def no_work(annotator: str, others: Iterable[str], path: Path) -> CorefmapError:

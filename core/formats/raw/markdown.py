@@ -21,7 +21,7 @@ def read(path: Path) -> list[Snapshot]:
     # People indent their paragraphs more often than they write code without a fence.
     parser = MarkdownIt("js-default", {"html": True}).disable("code")
     parser.use(footnote_plugin, inline=False)
-    if re.match(r"---\s*\n[\w-]+:", file.text):  # else it is a line across the page
+    if re.match(r"---\s*[\r\n][\w-]+:", file.text):  # else it is a line across the page
         parser.use(front_matter_plugin)
     tokens = parser.use(tasklists_plugin).parse(file.text)
     for token in tokens:
