@@ -23,7 +23,7 @@ from corefmap.core.cast.cast_file import (
     Member,
     Reversal,
 )
-from corefmap.core.cast.names import words_of
+from corefmap.core.cast.names import begins_words, words_of
 from corefmap.core.errors import Problem
 from corefmap.core.session.letters import free_letter
 
@@ -173,21 +173,22 @@ class Cast:
     ) -> list[Member]:
         """Those for which each word of the query begins a word of some name, the likeliest first.
 
-        A typed letter leads, and then whole words do: "Mr" finds "Mr. Lind" before "Mrs. Lind".
-        Without `known_names`, only a member's own name counts, and not those in the documents.
+        A typed letter leads. Then a member's own name goes before those that it has in documents,
+        which count only with `known_names`. Then whole words lead: "Mr" finds "Mr. Lind" first.
         """
-        found, whole, by_word = set(self.members), Counter[str](), self.by_word()
-        for typed in words_of(query):
+        words, by_word = words_of(query), self.by_word()
+        found, whole = set(self.members), Counter[str]()
+        for typed in words:
             begun = (ids for word, ids in list(by_word.items()) if word.startswith(typed))
             stored = set[str]().union(*begun)
             found &= stored | set(map(self.current_id, stored & self._into.keys()))
             whole.update(map(self.current_id, by_word.get(typed, ())))
-            if not known_names:
-                own = ((id, words_of(self.members[id].name)) for id in found)
-                found = {id for id, words in own if any(each.startswith(typed) for each in words)}
-        ids = list(filter(found.__contains__, [*likeliest, *self.members]))
-        if whole:
-            ids.sort(key=lambda id: -whole.get(id, 0))
+        own = {id for id in found if begins_words(words, self.members[id].name)} if words else found
+        ids = list(
+            filter((found if known_names else own).__contains__, [*likeliest, *self.members])
+        )
+        if words:
+            ids.sort(key=lambda id: (id not in own, -whole.get(id, 0)))
         lettered = filter(None, [self.by_letter.get(query.strip())])
         return list(map(self.members.__getitem__, dict.fromkeys([*lettered, *ids])))
 

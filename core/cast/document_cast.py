@@ -66,6 +66,16 @@ class DocumentCast:
         notice, self._notice = self._notice, ""
         return notice
 
+    def kept_apart(self) -> list[str]:
+        """A notice for each entity that somebody has merged with another one of this document."""
+        merged = ((self.cast.member(self.cast.current_id(id)), id) for id in self.chains)
+        return [
+            f"the cast has merged {quote(self.name_of(self.chains[id]))} into {quote(into.name)}: "
+            "& joins them here too"
+            for into, id in merged
+            if into and into.id != id
+        ]
+
     def member_of(self, id: int) -> Member | None:
         """Of a mention's chain."""
         return self.cast.member(self._annotation.entity_note(id, "cast"))

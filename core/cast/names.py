@@ -39,6 +39,16 @@ def words_of(name: str) -> list[str]:
 
 
 @lru_cache(1 << 15)
+def _spaced(name: str) -> str:
+    return " " + " ".join(words_of(name))
+
+
+def begins_words(typed: Sequence[str], name: str) -> bool:
+    """Whether each of some lower-case words is the beginning of one in a name."""
+    return all(f" {word}" in _spaced(name) for word in typed)
+
+
+@lru_cache(1 << 15)
 def parsed(name: str) -> ComparedName:
     words, lists = words_of(name), _lexicons()
     count = 0
@@ -95,7 +105,7 @@ def _extent(words: Sequence[str], head: int, document: Document) -> tuple[int, i
         lower = word.lower().rstrip(".")
         if lower in listed.titles:
             return True
-        function = common.determiners, common.connectors, common.participants
+        function = common.determiners, common.connectors, common.participants, common.greetings
         return word[0].isupper() and (
             len(lower) == 1 or not any(lower in each for each in function)
         )

@@ -16,9 +16,10 @@ class CountedMember:
     """A member, with its mentions in all documents."""
 
     member: Member
-    mentions: int = 0  # in each document, by whoever has most
+    mentions: int = 0  # in each document the person's own, or else those of whoever has most
     documents: int = 0
-    own: int = 0  # mentions in the person's own work
+    own: int = 0  # documents in which the person's own work has it
+    merged_into: str = ""  # the name of a member from which somebody's document keeps it apart
     names: set[str] = field(default_factory=set)  # that it has in the documents
     other_names: list[str] = field(default_factory=list)
     searched: str = ""  # all its words in lower case, each between spaces
@@ -33,7 +34,7 @@ class CastCounts:
 
     def add(self, versions: Sequence[ShownVersion]) -> None:
         """All versions of one document."""
-        most = Counter[str]()
+        most, own = Counter[str](), Counter[str]()
         for shown in versions:
             counts = Counter[str]()
             for place, count in Counter(shown.version.column(MentionColumn.ENTITY)).items():
@@ -45,12 +46,13 @@ class CastCounts:
                     known = shown.cast.member(entity.cast) if shown.cast else None
                     member = known or Member(entity.cast, _title(shown, place), entity.type)
                     self.members[entity.cast] = CountedMember(member)
-                self.members[entity.cast].own += count * shown.own
                 self.members[entity.cast].names.add(shown.stored_entities[place].name)
                 counts[entity.cast] += count
             most |= counts
+            own = counts if shown.own else own
         for id, count in most.items():
-            self.members[id].mentions += count
+            self.members[id].mentions += own[id] or count
+            self.members[id].own += id in own
             self.members[id].documents += 1
 
     def largest_first(self, cast: Cast | None) -> list[CountedMember]:
@@ -61,6 +63,8 @@ class CastCounts:
         listed = [each for each in self.members.values() if each.documents > 1 or any(each.names)]
         for each in listed:
             member = each.member
+            if cast and (into := cast.member(cast.current_id(member.id))) and into.id != member.id:
+                each.merged_into = into.name
             used = [name for name, _ in cast.usage(member.id).names.most_common()] if cast else []
             names = dict.fromkeys([*used, *sorted(each.names)])
             each.other_names = [name for name in names if name not in ("", member.name)]

@@ -33,7 +33,7 @@ from corefmap.core.session import Session, SessionOptions
 DocumentKey = tuple[bytes, str]
 """Of a document: its file and its part."""
 _UNSEEN: Signature = (-1, 0, 0)
-_CACHE_VERSION = 3
+_CACHE_VERSION = 4
 
 
 class FileStatus(Struct, frozen=True, omit_defaults=True, gc=False):

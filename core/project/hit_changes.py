@@ -271,8 +271,7 @@ def chains_to_merge(
     """A member's chains in those of one's own documents that have the other member too."""
     parts = []
     for shown in versions:
-        stored = {each.cast for each in shown.stored_entities if each.cast} if shown.own else ()
-        if shown.cast and {id, into.id} <= set(map(shown.cast.current_id, stored)):
+        if shown.own and {id, into.id} <= {each.cast for each in shown.entities}:
             rows = (row for row, chain in enumerate(shown.chains) if chain == row)
             hits = [Hit(*shown.version.span(r), r) for r in rows if shown.entity(r).cast == id]
             parts.append(DocumentChange(shown, hits, [HitOutcome.CHANGED] * len(hits)))

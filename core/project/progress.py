@@ -52,6 +52,8 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
         annotation, stamps = loaded.annotation, loaded.stamps
         document = loaded.document
         unread = loaded.takes_proposals and not document.fully_analysed
+        # The time between two sittings went into other documents, where it is counted.
+        sittings = pairwise([0, *loaded.sitting_starts, len(stamps)])
         done = [step.action for step in annotation.history.done]
         return cls(
             len(annotation.order),
@@ -59,7 +61,8 @@ class Progress(Struct, frozen=True, omit_defaults=True, gc=False):
             len(annotation.chains.conflicts),
             annotation.facts.finished,
             len(loaded.damage),
-            time_spent(stamps) + (loaded.carried.seconds if loaded.carried else 0),
+            sum(time_spent(stamps[start:stop]) for start, stop in sittings)
+            + (loaded.carried.seconds if loaded.carried else 0),
             stamps[-1].at if stamps else "",
             tuple(dict.fromkeys(stamp.by for stamp in stamps)),
             _batches(done),

@@ -30,5 +30,5 @@ def join_cast(session: Session, source: Path, part: str = "") -> None:
         session.notices.append(str(error))
         return
     if cast:
-        DocumentCast(cast, session, document_key(cast, source, part), source.stat())
-        session.notices += map(str, cast.problems[:1])
+        own = DocumentCast(cast, session, document_key(cast, source, part), source.stat())
+        session.notices += [*map(str, cast.problems[:1]), *own.kept_apart()[: not session.locked]]

@@ -36,7 +36,7 @@ from corefmap.core.project.searchable import (
 )
 from corefmap.core.project.source_cache import SourceCache
 
-_VERSION = 3
+_VERSION = 4
 _WHOLE = b""  # the key of the row about the whole folder
 _ROWS_AT_A_TIME = 100
 _JOURNAL_TEXT = 2  # the line of a journal that holds its text

@@ -13,6 +13,7 @@ from tests.tui import texts
     ("marked", "name"),
     [
         ("Come, [my dear Mr Lind].", "Mr Lind"),
+        ("[Dear Ada], come.", "Ada"),
         ("She met [Ada van der Berg].", "Ada van der Berg"),
         ("[The Linds] left.", "Linds"),
         ("[She] left.", ""),

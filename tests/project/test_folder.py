@@ -12,6 +12,7 @@ from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.core.project.progress import Progress, time_spent
 from corefmap.core.session import SessionOptions
 from tests.project.folders import listed, write_documents
+from tests.project.teamwork import work, write_source
 
 
 def work_on(path, title, annotator=None):
@@ -96,6 +97,15 @@ def test_the_cache_is_private_holds_no_text_and_may_be_damaged(tmp_path):
     assert b"Zebedee" not in cache.read_bytes() and set(tmp_path.iterdir()) == before
     cache.write_bytes(cache.read_bytes()[:-9])
     assert folder.remembered() == []
+
+
+def test_the_time_between_two_sittings_is_no_work(tmp_path):
+    source = write_source(tmp_path / "a.jsonlines", "a")
+    work(source, "a", "ana", (0, 1), (1, 2))
+    path = work(source, "a", "ana", (3, 4))
+    loaded = replay.load(path)
+    loaded.stamps[:] = [Stamp("ana", f"2030-01-01T10:0{n}:00Z", "typed") for n in (0, 1, 4)]
+    assert Progress.of_journal(loaded).seconds == 60
 
 
 def test_time_spent_leaves_out_the_breaks():

@@ -1,7 +1,7 @@
 """The cast in the app: in a document, and as a table in the folder."""
 
 from corefmap.core.resolvers.interface import ResolverSettings
-from tests.cast.projects import annotate, project, shared
+from tests.cast.projects import annotate, annotating, project, shared
 from tests.tui.driving import opened
 
 ONE = "[Ada Lind] met [Bo Berg]. [She] waved to [him] at [the gate]."
@@ -102,6 +102,30 @@ async def test_a_merge_joins_the_chains_where_both_members_appear_as_one_undo_st
         assert "2 members" in person.display
         await person.press("u")
         assert shared(tmp_path) == before and "3 members" in person.display
+
+
+async def test_a_typed_name_finds_the_member_that_has_it_before_one_that_was_once_called_so(
+    tmp_path,
+):
+    (two,) = begun(tmp_path, two="[Addie] met [Bo Berg]. [Addie] sang, and [Addie] sang.")
+    annotate(two, "new", "Bo", 1, 1)
+    async with opened(tmp_path, keys="& / l i n d enter M a d d") as person:
+        assert "Addie" in person.lines[3] and "Bo Berg, Addie" in person.lines[4]
+    with annotating(two) as annotator:
+        assert [each.name for each in annotator.offers.matching("add")] == ["Addie", "Bo Berg"]
+
+
+async def test_a_teammate_is_told_of_a_merge_that_their_document_does_not_follow(tmp_path):
+    (path,) = project(tmp_path, one="[Ada Lind] sang, and [Addie] slept.")
+    for name in ("ana", "bo"):
+        annotate(path, "new", "new", annotator=name)
+    async with opened(tmp_path, keys="& G M a d a enter", annotator="ana") as person:
+        assert "Addie was merged into Ada Lind" in person.display
+    async with opened(path, annotator="bo", blind=True) as person:
+        assert "merged “Addie” into “Ada Lind”" in person.display
+    async with opened(tmp_path, keys="& G M a d a enter", annotator="bo") as person:
+        assert "1 member" in person.display
+    assert shared(tmp_path, "bo") == [("Ada Lind", ["Ada Lind", "Addie"])]
 
 
 async def test_a_split_makes_another_member_from_one_document_on(tmp_path):

@@ -84,7 +84,8 @@ def merge(dialog: CastTable) -> None:
         action = dialog.amend(what, [member, other], Amendment(member.id, "into", other.id))
         search.apply(dialog.writer, action, Relinking(other, True), parts)
 
-    MemberPicker(dialog.ui, f"Merge {quote(member.name)} into", others, into, None).open()
+    title = f"Merge {quote(member.name)} into"
+    MemberPicker(dialog.ui, title, others, into, None, dialog.other_names).open()
 
 
 @command("cast.split", "S", "split the member: choose where the other one begins", hint="split")

@@ -1,5 +1,7 @@
 """The cast, from inside a document."""
 
+from functools import partial
+
 from corefmap.core.cast.cast_file import Member
 from corefmap.core.cast.offers import CastOffers
 from corefmap.core.document.messages import quote
@@ -25,7 +27,8 @@ def place_in_cast(state: DocumentState) -> None:
     title = f"Who is {entities.quoted(session, row)} in the cast"
     title += f", if not {own.letter}?" if own else "?"
     new_name = name or entities.title(session, row)
-    MemberPicker(state.ui, title, matching, lambda m: join(state, m), new_name, offers).open()
+    chosen = partial(join, state)
+    MemberPicker(state.ui, title, matching, chosen, new_name, offers.other_names).open()
 
 
 def join(state: DocumentState, member: Member) -> None:

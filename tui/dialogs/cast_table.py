@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from corefmap.core.cast.cast_file import Amendment, Member
-from corefmap.core.cast.names import words_of
+from corefmap.core.cast.names import begins_words, words_of
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project import folder_actions
@@ -61,13 +61,20 @@ class CastTable(WaitingList):
 
     def matching(self, query: str) -> list[Member]:
         """For completing a name. It also finds those that only the documents know."""
-        words, found = [f" {word}" for word in words_of(query)], self.members
+        words, found = words_of(query), self.members
         for word in words:
-            found = [each for each in found if word in each.searched]
-        if words:
-            found = sorted(found, key=lambda each: -sum(f"{w} " in each.searched for w in words))
+            found = [each for each in found if f" {word}" in each.searched]
+
+        def merit(each: CountedMember) -> tuple[bool, int]:
+            whole = sum(f" {word} " in each.searched for word in words)
+            return begins_words(words, each.member.name), whole
+
+        found = sorted(found, key=merit, reverse=True) if words else found
         lettered = [each for each in self.members if query and each.member.letter == query.strip()]
         return [each.member for each in dict.fromkeys([*lettered, *found])]
+
+    def other_names(self, member: Member) -> Sequence[str]:
+        return next(each.other_names for each in self.members if each.member.id == member.id)[:4]
 
     def detail(self) -> str:
         return self.search.activity() if self.reading else counted(len(self.members), "member")
@@ -88,6 +95,8 @@ class CastTable(WaitingList):
 
     def draw(self, item: CountedMember, width: int) -> Line:
         member, line = item.member, member_line(item.member)
+        if item.merged_into:
+            line.add(f" was merged into {item.merged_into}, but is apart in some work", "warning")
         line.add("".join(f", {name}" for name in item.other_names[:6]), "dim")
         return self._laid_out(line, member.type, f"{item.mentions:,}", f"{item.documents:,}", width)
 
@@ -96,7 +105,7 @@ class CastTable(WaitingList):
             self.typing = False
         elif self.item is not None:
             member = self.item.member
-            whose = f" by:{EVERYBODY}" * (not self.item.own)
+            whose = f" by:{EVERYBODY}" * (self.item.own < self.item.documents)
             self._search_for(f"entity:{member.letter or member.id}{whose}")
 
     def cancel(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from corefmap.core.cast.cast_file import Member
 from corefmap.core.cast.names import words_of
-from corefmap.core.cast.offers import CastOffers, MemberOffer
+from corefmap.core.cast.offers import MemberOffer
 from corefmap.core.document.messages import quote
 from corefmap.core.session import entities
 from corefmap.tui.dialogs.entities import EntityPicker
@@ -62,7 +62,7 @@ class EntityOrMemberPicker(EntityPicker):
             return super().draw(item, width)
         assert self.state.offers
         line = Line(" cast   ", "dim").extend(member_line(item))
-        return _described(line, item, self.state.offers, width)
+        return _described(line, item, self.state.offers.other_names(item), width)
 
     def preview(self, item: int | Member) -> None:
         if isinstance(item, int):
@@ -92,7 +92,7 @@ class MemberPicker(ListDialog):
         matching: Callable[[str], Sequence[Member]],
         chosen: Callable[[Member], object],
         new_name: str | None = "",
-        offers: CastOffers | None = None,
+        other_names: Callable[[Member], Sequence[str]] = lambda member: (),
     ) -> None:
         """`new_name` is that of a new member if none is typed; with None, none can be made.
 
@@ -100,7 +100,7 @@ class MemberPicker(ListDialog):
         """
         super().__init__(ui)
         self.title, self._matching, self._chosen = title, matching, chosen
-        self._new_name, self._offers = new_name, offers
+        self._new_name, self._other_names = new_name, other_names
         if new_name is None:
             self.empty = "No member has that name."
 
@@ -118,12 +118,12 @@ class MemberPicker(ListDialog):
     def draw(self, item: Member, width: int) -> Line:
         if not item.id:
             return Line("   a new member, ", "dim").add(quote(item.name), "strong")
-        return _described(member_line(item), item, self._offers, width)
+        return _described(member_line(item), item, self._other_names(item), width)
 
     def choose(self, item: Member) -> None:
         self._chosen(item)
 
 
-def _described(line: Line, member: Member, offers: CastOffers | None, width: int) -> Line:
-    line.add("".join(f", {name}" for name in (offers.other_names(member) if offers else ())), "dim")
+def _described(line: Line, member: Member, other_names: Sequence[str], width: int) -> Line:
+    line.add("".join(f", {name}" for name in other_names), "dim")
     return line.between(Line(f"  {member.type}", "dim"), width)

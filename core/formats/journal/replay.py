@@ -60,6 +60,7 @@ class LoadedJournal:
     analysed_with: dict[str, str] = field(default_factory=dict)  # options, by name
     sittings: list[Sitting] = field(default_factory=list)
     stamps: list[Stamp] = field(default_factory=list)  # of every action, undo and redo
+    sitting_starts: list[int] = field(default_factory=list)  # places in `stamps`
     lines: dict[int, int] = field(default_factory=dict)  # where each mention was last acted on
     readable: bytes = b""  # the file without its damaged lines and its torn end
     torn: bytes = b""  # a last line that was cut short
@@ -237,6 +238,7 @@ class _Replay:
                 if line.version > 1:
                     self._complete_import()
                 loaded.sittings.append(line)
+                loaded.sitting_starts.append(len(loaded.stamps))
             case _:
                 raise KeyError(number)
 
