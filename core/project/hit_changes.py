@@ -190,6 +190,7 @@ class DocumentChange:
     shown: ShownVersion
     hits: list[Hit] = field(default_factory=list)
     outcomes: list[HitOutcome] = field(default_factory=list)
+    already: int = 0  # hits that need no change; they would hide the others in a list
 
     def having(self, *outcomes: HitOutcome) -> list[Hit]:
         return [hit for hit, each in zip(self.hits, self.outcomes, strict=True) if each in outcomes]
@@ -213,6 +214,9 @@ class ChangePlan:
                 if shown.chains[hit.row] in chains:
                     continue
                 chains.add(shown.chains[hit.row])
+            if outcome == HitOutcome.ALREADY:
+                part.already += 1
+                continue
             if outcome == HitOutcome.IN_CAST:
                 if shown.entity(hit.row).cast in self._members:
                     continue
@@ -226,6 +230,7 @@ class ChangePlan:
     def add(self, part: DocumentChange) -> None:
         self.documents.append(part)
         self.counts.update(part.outcomes)
+        self.counts[HitOutcome.ALREADY] += part.already
 
     def toggle(self, part: DocumentChange, place: int) -> None:
         """Leave a hit out, or take it in again."""

@@ -20,6 +20,8 @@ from corefmap.core.project.source_cache import SourceCache
 class SeveralVersions(CorefmapError):
     """More than one version could stand for a document."""
 
+    REMEDY = "choose one with --as NAME"  # a search index knows the error by it
+
 
 class SourceChanged(CorefmapError):
     """A document's text is no longer the one that a journal's work was done on."""
@@ -203,7 +205,7 @@ class IndexedDocument:
         if first.branch is not None and all(each.path == first.path for each in others):
             replay.load(first.path)  # raises the error that names the fork
         listed = ", ".join(f"{name} ({_place(each)})" for name, each in versions.items())
-        remedy = "choose one with --as NAME, or decide between them with: corefmap adjudicate "
+        remedy = f"{SeveralVersions.REMEDY}, or decide between them with: corefmap adjudicate "
         remedy += shell_word(self.index_path if self.index_path.is_dir() else self.source.parent)
         if not all(each.has_work and not each.adjudicated for each in versions.values()):
             remedy = "name the one that you mean, or move the others out of the folder"

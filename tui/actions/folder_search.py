@@ -71,7 +71,8 @@ def _relink(dialog: FolderConcordance, title: str, whole: bool, first: int = 0) 
         new = Member(member_id(batch_id()), member.name, entity.type)
         dialog.preview_change(Relinking(member if member.id else new, whole), first)
 
-    MemberPicker(dialog.ui, title, matching, chosen, (whole and entity.name) or words).open()
+    name = (whole and entity.name) or dialog.usual_name() or words
+    MemberPicker(dialog.ui, title, matching, chosen, name).open()
 
 
 @command("hits.type", "T", "give a type to the entities of all hits", hint="type")

@@ -1,6 +1,7 @@
 """Hits across the documents of a folder: a search, and the preview of a change to them."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
@@ -31,6 +32,7 @@ from corefmap.tui.state.ui import PastedText
 
 OpenAt = Callable[[FolderEntry, Hit], None]
 _Part = TypeVar("_Part", DocumentHits, DocumentChange)
+_SAMPLED = 50  # hits
 _SYNTAX = (
     ("Mr. Darcy", "words"),
     ("/Miss \\w+/", "a regular expression"),
@@ -45,7 +47,7 @@ _TAGS = {
     HitOutcome.MARKED: ("■ marked", "same", "newly marked"),
     HitOutcome.IN_CAST: ("■ in cast", "same", "in the cast, so in all documents"),
     HitOutcome.LEFT_OUT: ("○ left out", "strong", "left out"),
-    HitOutcome.ALREADY: ("· already", "dim", "so already"),
+    HitOutcome.ALREADY: ("", "dim", "so already"),
     HitOutcome.UNFIT: ("· skipped", "dim", "that this does not apply to"),
     HitOutcome.NOT_OWN: ("! not yours", "warning", "in other people's work"),
 }
@@ -210,6 +212,12 @@ class FolderConcordance(_HitList[DocumentHits]):
         self.writer.require_writable()
         if not self.parts:
             raise CorefmapError("there is no hit", "search for something else")
+
+    def usual_name(self) -> str:
+        """Of the member that most of the first hits belong to; empty if none belongs to any."""
+        entities = (shown.entity(hit.row) for shown, hit in map(self.hit, self.items[:_SAMPLED]))
+        names = Counter(each.name for each in entities if each.cast)
+        return max(names, key=names.__getitem__, default="")
 
     def preview_change(self, change: HitChange, first: int = 0) -> None:
         """For the hits from the `first` document on."""

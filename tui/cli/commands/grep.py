@@ -66,6 +66,7 @@ def command(
     from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores
     from corefmap.core.project.concordance import Search, with_hits
+    from corefmap.core.project.indexed_document import SeveralVersions
     from corefmap.core.project.project_cast import cast_of
     from corefmap.core.project.query import ANY_VALUE, EVERYBODY, Query, pattern_of
     from corefmap.core.project.search_index import SearchIndex
@@ -95,8 +96,14 @@ def command(
     sys.stdout.flush()
     for notice in index.notices:
         warn(Problem(notice, path))
+    others, undecided = list[CorefmapError](), list[CorefmapError]()
     for failure in failures:
+        (undecided if failure.remedy.startswith(SeveralVersions.REMEDY) else others).append(failure)
+    for failure in [*others, *undecided[:1]]:
         warn(f"left out: {failure}")
+    if undecided:
+        many = counted(len(undecided), "document")
+        warn(f"left out {many} with several versions: add --as NAME, or --everybody")
     count, documents = (
         sum(len(each.hits) for each in results),
         {id(r.shown.document) for r in results},
