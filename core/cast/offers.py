@@ -237,11 +237,11 @@ class CastOffers:
         return self._of_words(document.wording(mention).lower())
 
     def _named(self, name: str) -> _Candidates:
-        words, weights, best = parsed(name).words, {}, 0.0
+        (_, words, gender), weights, best = parsed(name), {}, 0.0
         for member in self._cast.sharing_a_word({*words, *(w.removesuffix("s") for w in words)}):
             names = Counter({member.name: 1}) + self._usage(member.id).names
             fit, used = max((likeness(name, each), each) for each in names)
-            if not fit:
+            if not fit or (fit < SAME_NAME and not gender & self._gender(member.id)):
                 continue
             near = member.id in self.expected
             if fit == SAME_NAME:
@@ -256,7 +256,6 @@ class CastOffers:
             weights[member.id], best = (weight, reason), max(best, certainty)
         if weights:
             return _Candidates(self._shares(weights, best), by_name=best > _SAME_BUT_FAR)
-        gender = parsed(name).gender
         fitting = {
             id: (weight, self._seen_in(self._cast.members[id]))
             for id, weight in self._likeliest()
@@ -290,11 +289,16 @@ class CastOffers:
         return [(self._cast.members[id], certainty * w / total, why) for id, (w, why) in best]
 
     def _gender(self, id: str) -> int:
-        """By its name, or else by its pronouns."""
-        gender = parsed(self._cast.members[id].name).gender
+        """By its name, or else by most of its other names and its pronouns."""
+        if (gender := parsed(self._cast.members[id].name).gender) != Gender.ANY:
+            return gender
+        usage, votes = self._usage(id), Counter[int]()
         pronouns = lexicon(self._session.document.lang).pronouns
-        found = (pronouns[words].gender for words in self._usage(id).others if words in pronouns)
-        return gender if gender != Gender.ANY else next((g for g in found if g != gender), gender)
+        for name, count in usage.names.items():
+            votes[parsed(name).gender] += count
+        for words in usage.others.keys() & pronouns.keys():
+            votes[pronouns[words].gender] += usage.others[words]
+        return max(sorted(votes.keys() - {gender}), key=votes.__getitem__, default=gender)
 
     def _seen_in(self, member: Member) -> str:
         documents = self._usage(member.id).documents

@@ -38,6 +38,13 @@ def test_an_unknown_name_is_new_with_the_members_of_the_last_document_behind(tmp
         assert offered(person, 0) == ["new", "Mrs Lind", "Mr Lind"]
 
 
+def test_a_surname_alone_does_not_make_a_woman_the_man_who_goes_by_it(tmp_path):
+    one, two = project(tmp_path, one="[Dahl] came, and [he] sat.", two="[Miss Dahl], [Mr Dahl]")
+    annotate(one, "new", 0)
+    with annotating(two) as person:
+        assert [offered(person, row)[0] for row in (0, 1)] == ["new", "Dahl"]
+
+
 def test_the_cast_overrules_a_link_to_a_member_with_another_name(tmp_path):
     with second(tmp_path, "[Mr Lind] came. [Addie] came, and [Mrs Lind] sat.") as person:
         person.picks("Mr Lind")
