@@ -81,4 +81,4 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     np.maximum.at(confidence, pair[begins], links.confidence[begins])
     chosen = replace(links.at(best), confidence=np.minimum(confidence, np.float32(_SUREST)))
     # To merge two long chains mends more than to take in a single mention.
-    return chosen.at(np.argsort(-confidence * (2 - 1 / smaller), kind="stable"))
+    return chosen.at(np.argsort(-confidence * (3 - 1 / smaller), kind="stable"))

@@ -26,7 +26,8 @@ FOLDER_SHARE = "share of same in the folder"
 _HIGH = 0.8  # of a plane's highest value
 _MOST, _FEW = 0.85, 0.15  # a feature's mean above or below these describes a node
 _CLEAR = 0.6  # the leaning of a node in which four links of five agree
-_PRIOR = 4  # links that a node's confidence is worth at least, and its neighbours at most
+_PRIOR = 16  # links that a node's confidence is worth at least
+_NEIGHBOURS = 4  # links that its neighbours are worth at most
 
 
 class PlaneTerm(NamedTuple):
@@ -87,10 +88,10 @@ class NodeStats:
         for number, each in enumerate(self.regions):
             region[list(each.nodes)] = number
         neighbours = TOUCHING * (region[:, None] == region)
-        say = np.minimum(1, _PRIOR / np.maximum(neighbours @ (same + different), 1))
+        say = np.minimum(1, _NEIGHBOURS / np.maximum(neighbours @ (same + different), 1))
         same, different = (own + say * (neighbours @ own) for own in (same, different))
         prior = np.where(self.confidence > 0, 2 * self.confidence - 1, 0)
-        weight = np.maximum(_PRIOR, (same + different) / 2 * (self.confidence > 0))
+        weight = np.where(self.confidence > 0, np.maximum(_PRIOR, same + different), _NEIGHBOURS)
         leaning = (same - different + weight * prior) / (same + different + weight)
         return leaning * (np.abs(leaning) >= _CLEAR)
 
@@ -168,9 +169,8 @@ class NodeStats:
     def _values_of(self, name: str) -> Values:
         if name in NAMES:
             return column(self.means, name)
-        if (
-            name == ODD
-        ):  # a likely link that is missing says more than an unlikely one that is there
+        # A likely link that is missing says more than an unlikely one that is there.
+        if name == ODD:
             clearness = (np.abs(self.leaning) - _CLEAR + 0.01) / (1 - _CLEAR + 0.01)
             return clearness * np.where(self.leaning > 0, 1, 0.5) * (self.odd > 0)
         if name == AGAINST_KEY:  # a share, which a single link cannot bring to the top

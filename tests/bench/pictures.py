@@ -31,7 +31,7 @@ from tests.tui.driving import opened, showing
 ROOT = Path(__file__).parents[2]
 PICTURES = ROOT / "docs" / "pictures"
 TEXTS = "mill.txt", "lighthouse.txt", "library_news.txt"
-SAMPLES = *TEXTS, "find_the_conflict.coref.jsonl"
+SAMPLES = *TEXTS, "find_the_conflict.coref.jsonl", "find_five_errors.coref.jsonl"
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE = 12, 24, 20  # pixels
 THEME = Theme("dark")
 MILL_CHAINS = [
@@ -120,7 +120,7 @@ async def mentions():
 
 async def matrix():
     async with opened(Path("mill.txt"), (100, 30)) as person:
-        await person.press("m l enter l enter l l l l enter")
+        await person.press("m l enter l enter f enter")
         picture(person, "matrix")
         await person.press(".")
         assert person.chains == MILL_CHAINS[:1]
@@ -137,12 +137,35 @@ async def conflict():
         assert ["her brother", "he", "Her brother", "him", "he", "he"] in person.chains
 
 
+async def five_errors():
+    async with opened(Path("find_five_errors.coref.jsonl"), (100, 30)) as person:
+        await person.press("m p")
+        picture(person, "matrix-timeline")
+        await person.press("escape Z")
+        picture(person, "matrix-whole")
+        await person.press("escape s d")
+        picture(person, "map-odd")
+        await person.press("a enter")
+        picture(person, "map-odd-links")
+        await person.press("escape x m v f")
+        picture(person, "matrix-by-chain")
+        await person.press("> f > f > e f")
+        for _ in range(3):
+            if person.link != ("the new machine", "the machine"):
+                await person.press("f")
+        assert person.link == ("the new machine", "the machine")
+        picture(person, "matrix-of-chains")
+
+
 async def map_sweep():
     async with opened(Path("lighthouse.txt"), (100, 30)) as person:
-        await person.press("s p enter a")
+        await person.press("s j j j j j j j l l l l l")
         picture(person, "map")
-        await person.press("y")
-        picture(person, "sweep")
+        await person.press("] y")
+        assert "Jonas ×" in person.display
+        picture(person, "sweep", 14)
+        await person.press("escape x t space space space space space")
+        picture(person, "matrix-reading")
 
 
 async def reviewing():
@@ -184,7 +207,7 @@ SCENES = {
     each.__name__: each
     for each in (
         *(screenshot, first_document, speakers, mentions),
-        *(matrix, conflict, map_sweep, reviewing, team),
+        *(matrix, conflict, five_errors, map_sweep, reviewing, team),
     )
 }
 

@@ -198,7 +198,7 @@ async def test_an_odd_link_is_found_listed_first_and_mended(tmp_path):
         assert "shaded by odd links" in person.display
         assert 10 in person.screen.state.cursor.link
         await person.press("a enter")
-        assert "!different" in "".join(person.styled("chosen"))
+        assert "different?" in "".join(person.styled("chosen"))
         while person.screen.state.cursor.link[1] != 10:
             await person.press("j")
         await person.press("> escape d")
@@ -213,7 +213,7 @@ async def test_against_a_key_the_map_says_which_links_the_response_gets_wrong():
         assert "differs from the key" in person.display
         assert re.search(r"same \w+ +\d+ +2 +0 +\d+%", person.display)
         await person.press("enter enter")
-        assert "!missed" in "".join(person.styled("chosen"))
+        assert "missed" in "".join(person.styled("chosen"))
         await person.press("enter")
         assert "same in the key only" in person.display and "○" in person.display
 

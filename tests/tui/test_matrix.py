@@ -173,7 +173,7 @@ async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_mo
         assert max(map(len, person.styled("solid"))) == 7 * 3
         assert glyphs(person, "doubt").count("!") > 2 * 7
         await person.press("f")
-        assert person.screen.state.cursor.link[1] == 10 and "“Ada” may be Ada" in person.display
+        assert person.screen.state.cursor.link[1] == 10 and "is in Bo, but fits Ada" in person.display
         await person.press("> f")
         assert person.chains == [["Ada"] * 8, ["Bo"] * 7] and "no mention strays" in person.display
         await person.press("v")

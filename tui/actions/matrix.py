@@ -188,21 +188,18 @@ def next_likely(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) 
 
 @command("blocks.next_stray", "f", "next mention that fits another chain better", hint="find stray")
 def next_stray(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
-    link, session = _go_to_suspect(state, matrix, map, "no mention strays"), state.session
-    if link and not session.locked:
-        label, stray = state.ui.keymap.label, session.quoted(link[1])
-        moves = f"{label('matrix.move')} moves {stray} to {entities.quoted(session, link[0])}"
-        state.ui.say(f"{moves}; {label('blocks.next_stray')} goes on")
+    def how_to_mend(link: Link) -> str:
+        stray, entity = state.session.quoted(link[1]), entities.quoted(state.session, link[0])
+        return f"{state.ui.keymap.label('matrix.move')} moves {stray} to {entity}"
+
+    _go_to_suspect(state, matrix, map, "no mention strays", how_to_mend)
 
 
 @command("chains.next_alike", "f", "next two chains that may be one entity", hint="find alike")
 def next_alike(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
-    if _go_to_suspect(state, matrix, map, "no two chains look alike") and not state.session.locked:
-        label = state.ui.keymap.label
-        keys = (
-            f"{label('matrix.same')} merges the two, {label('matrix.different')} keeps them apart"
-        )
-        state.ui.say(f"{keys}; {label('chains.next_alike')} goes on")
+    same, different = (state.ui.keymap.label(f"matrix.{name}") for name in ("same", "different"))
+    keys = f"{same} merges the two, {different} keeps them apart"
+    _go_to_suspect(state, matrix, map, "no two chains look alike", lambda _: keys)
 
 
 def _likely_links(state: DocumentState, map: DocumentMapPane) -> LinkSet | None:
@@ -215,15 +212,21 @@ def _likely_links(state: DocumentState, map: DocumentMapPane) -> LinkSet | None:
 
 
 def _go_to_suspect(
-    state: DocumentState, matrix: MatrixPane, map: DocumentMapPane, otherwise: str
-) -> Link | None:
+    state: DocumentState,
+    matrix: MatrixPane,
+    map: DocumentMapPane,
+    otherwise: str,
+    how_to_mend: Callable[[Link], str] | None = None,
+) -> None:
     _ = state.link
     _likely_links(state, map)
-    if link := matrix.next_suspect():
-        state.cursor.go_to_link(link)
-    else:
+    if (found := matrix.next_suspect()) is None:
         state.ui.say(otherwise)
-    return link
+        return
+    link, left = found
+    state.cursor.go_to_link(link)
+    words = [how_to_mend(link)] if how_to_mend and not state.session.locked else []
+    state.ui.say("; ".join([*words, f"{left:,} more to see" if left else "this is the last"]))
 
 
 @command("matrix.in_text_order", "escape", "back to single links in the order of the text")

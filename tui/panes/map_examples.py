@@ -29,13 +29,9 @@ class LinkExample(NamedTuple):
         words, style = _STATES[Cell(self.state)]
         if self.odd and self.against_key:
             words = "wrong" if self.state == Cell.SAME else "missed"
-        elif self.odd and self.state == Cell.OPEN:  # a machine left them apart
-            words = _STATES[Cell.DIFFERENT][0]
-        return (
-            Line(f"!{words}", "warning").fit(_TAG)
-            if self.odd
-            else Line(f" {words}", style).fit(_TAG)
-        )
+        elif self.odd:  # an open link is odd if a machine left its ends apart
+            words = "same?" if self.state == Cell.SAME else "different?"
+        return Line(words, "warning" if self.odd else style).fit(_TAG)
 
     def line(self, width: int, lead: Line | None = None) -> Line:
         lead = self.tag().extend(lead or Line())

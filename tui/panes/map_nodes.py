@@ -129,7 +129,7 @@ class NodeGrid:
             levels[list(node_stats.sure)] = _SHADES - 1
             return levels.tolist()
         if self._ramp == "odd":  # any odd link shows
-            return np.ceil(values * (_SHADES - 1)).astype(int).tolist()
+            return ((values > 0) + np.ceil(values * (_SHADES - 2))).astype(int).tolist()
         return np.clip(values * _SHADES, 0, _SHADES - 1).astype(int).tolist()
 
     def _shade(self, level: int) -> _Shade:

@@ -1,6 +1,7 @@
 """The matrix pane: links in text order or by chain, chains against each other, or who is where."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell, RowArray
 from corefmap.core.annotation.chains import ordered
-from corefmap.core.annotation.snapshot import Pair
 from corefmap.core.session import chain_links, entities
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.tui.panes.matrix_axis import Axis, Places, View
@@ -54,7 +54,7 @@ class MatrixPane:
         self.view: View = "text"
         self._zooms: dict[View, str] = dict.fromkeys(_TITLES, ZOOMS[0])
         self._size = 40, 8  # inside the frame, less the legend
-        self._visited: set[tuple[View, Pair]] = set()  # suspects, by their mentions' ids
+        self._visited: dict[View, list[int]] = defaultdict(list)  # suspects, by their mentions' ids
         self._painted: Link | None = None
         self._axis: tuple[object, Axis] | None = None
         self.grid, self.timeline = CellGrid(state), Timeline(state)
@@ -142,30 +142,32 @@ class MatrixPane:
         column = max(1, min(column + across * steps[1], len(axis) - 1))
         return axis.link_at((row, max(column, row + 1)) if down else (min(row, column - 1), column))
 
-    def next_suspect(self) -> Link | None:
-        """The next stray's link, or the next two chains that may be one: the clearest first.
+    def next_suspect(self) -> tuple[Link, int] | None:
+        """The next stray's link, or the next two chains that may be one, and how many more follow.
 
-        One that is mended leaves the list, and those that were passed over do not come again
-        until all have been seen.
+        The clearest comes first. One that is mended leaves the list, and those that were passed
+        over do not come again until all have been seen.
         """
         axis, annotation = self.axis(), self._session.annotation
-        suspects = axis.likely if self.view == "chains" and axis.likely else axis.flagged
+        suspects = axis.flagged
+        if self.view == "chains" and axis.likely:
+            suspects = axis.likely.at(np.flatnonzero(axis.likely.confidence >= _SUSPECT))
         if not suspects:
             return None
-        first = None
-        for place in range(len(suspects)):
-            if suspects is axis.likely and suspects.confidence[place] < _SUSPECT:
-                break
-            link = suspects.earlier.item(place), suspects.later.item(place)
-            a, b = map(self._session.id, link)
-            if ordered(annotation.chains.of[a], annotation.chains.of[b]) in annotation.chains.apart:
-                continue
-            first = first or link
-            if (self.view, (a, b)) not in self._visited:
-                self._visited.add((self.view, (a, b)))
-                return link
-        self._visited.clear()
-        return first and self.next_suspect()
+        ends, apart = np.array([suspects.earlier, suspects.later]), annotation.chains.apart
+        if apart:
+            ends = ends[
+                :, [ordered(*pair) not in apart for pair in annotation.rows.number[ends].T.tolist()]
+            ]
+        keys = (annotation.order.ids[ends].astype(np.int64) << [[32], [0]]).sum(axis=0)
+        visited = self._visited[self.view]
+        if not len(left := np.flatnonzero(~np.isin(keys, visited))):
+            visited.clear()
+            left = np.arange(len(keys))
+        if not len(left):
+            return None
+        visited.append(keys.item(left[0]))
+        return (ends.item(0, left[0]), ends.item(1, left[0])), len(left) - 1
 
     def paint(self, width: int, height: int) -> list[Line]:
         state, inner, room = self._state, width - MARGIN, height - 2
@@ -259,8 +261,10 @@ class MatrixPane:
         if self.view == "chains" and confidence and cell != Cell.JUDGED_DIFFERENT:
             return Line(f"{_share(confidence)} likely to be one entity", "likely")
         if axis.strays[link[1]] and confidence and same[link[0]] != same[link[1]]:
-            words = f"“{Line(session.wording(link[1])).clip(16)}” may be {self._title(link[0], 20)}"
-            return Line(words, "doubt").add(f", {_share(confidence)} likely", "dim")
+            room = max(6, (self._size[0] - 26) // 3)
+            words, own = Line(session.wording(link[1])).clip(room), self._title(link[1], room)
+            note = Line(f"“{words}” is in {own}, but fits {self._title(link[0], room)}", "doubt")
+            return note.add(f" {_share(confidence)}", "dim")
         return note.add(f", {_share(confidence)} likely" * (confidence > 0), "dim")
 
     def _in_the_list(self, link: Link) -> str:

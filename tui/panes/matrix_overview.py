@@ -22,8 +22,11 @@ _GLYPHS = [
     ("≠", "conflict"),
 ]
 _OPEN, _DIFFERENT, _FLAGGED, _CONFLICT, _CHAIN = range(1, 6)  # then one for each main chain
-_TOLD_APART = 8  # of the largest chains in view; by chain, also the chain of each line
+_TOLD_APART = 8  # of the largest chains in view
 _DENSE = 0.25  # of a chain's densest block, from which a block is filled
+
+_MainChains = tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.bool_]]
+"""Some chains; which of them has most links in each block, or -1; and whether those are many."""
 
 
 class _Page(NamedTuple):
@@ -83,9 +86,11 @@ class MatrixOverview:
         down = (np.arange(shape[0]) + corner[0]) * steps[0]  # the first place of each block
         across = (np.arange(shape[1]) + corner[1]) * steps[1]
         middles = axis.rows[np.minimum(down + steps[0] // 2, len(axis) - 1)]
-        chains, best, dense = self._main_chains(
-            blocks, shape, middles[: len(down) * (axis.view != "text")]
-        )
+        if axis.view == "text":
+            chains, best, dense = self._main_chains(blocks, shape)
+        else:
+            across = np.minimum(across + steps[1] // 2, len(axis) - 1)
+            chains, best, dense = self._squares(middles, axis.rows[across])
         codes = np.where(2 * counts.different >= counts.links, _DIFFERENT, _OPEN)
         codes = np.where(best >= 0, _CHAIN + best, codes)
         if axis.view == "text":
@@ -104,18 +109,21 @@ class MatrixOverview:
                 line.styles[x] = line.styles[x].replace("solid", "") + " selected"
             lines.append(self._label(axis, down.item(y), middles, y, side).extend(line))
         main = np.where(codes >= _CHAIN, np.hstack([chains, -1])[best], -1)
-        return _Page(lines, main, self._legend(codes, main))
+        return _Page(lines, main, self._legend(codes, main, axis.view == "text"))
 
-    def _main_chains(
-        self, blocks: list[RowArray], shape: tuple[int, ...], more: RowArray
-    ) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.bool_]]:
-        """Some chains; which of them has most links in each block, or -1; and if those are many."""
+    def _squares(self, down: RowArray, across: RowArray) -> _MainChains:
+        """By chain, each line and column stands for the chain of its middle mention."""
+        rows = self._state.session.annotation.rows
+        same = (rows.number[down][:, None] == rows.number[across]) & (rows.size[across] > 1)
+        chains, place = np.unique(rows.chain[down], return_inverse=True)
+        return chains, np.where(same, place[:, None], -1), same
+
+    def _main_chains(self, blocks: list[RowArray], shape: tuple[int, ...]) -> _MainChains:
         rows = self._state.session.annotation.rows
         linked = rows.size > 1
         sizes = np.bincount(rows.chain[linked & (blocks[0] >= 0)], minlength=1)
         largest = np.flatnonzero(sizes)
-        largest = largest[np.argsort(-sizes[largest], kind="stable")[:_TOLD_APART]]
-        chains = np.union1d(largest, rows.chain[more[linked[more]]])
+        chains = largest[np.argsort(-sizes[largest], kind="stable")[:_TOLD_APART]]
         if not len(chains):
             return chains, np.full(shape, -1), np.zeros(shape, np.bool_)
         numbers = rows.number[chains]
@@ -166,9 +174,10 @@ class MatrixOverview:
             return Line(" " * side)
         return chain_name(self._state, row, side - 1).add(" ")
 
-    def _legend(self, codes: NDArray[np.intp], main: NDArray[np.intp]) -> list[Line]:
+    def _legend(self, codes: NDArray[np.intp], main: NDArray[np.intp], named: bool) -> list[Line]:
+        """With `named` it names the chains, since the rows do not."""
         words = {
-            _FLAGGED: "a mention fits that other chain"
+            _FLAGGED: "a mention of one chain fits the other"
             if self._state.key_chains is None
             else "differs from the key",
             _CONFLICT: "conflict",
@@ -178,6 +187,8 @@ class MatrixOverview:
             for code in words
             if (codes == code).any()
         ]
+        if not named:
+            return [Line("  ", "alone solid").add(" one chain", "dim"), *parts]
         chains, blocks = np.unique(main[main >= 0], return_counts=True)
         for row in chains[np.argsort(-blocks, kind="stable")][:_TOLD_APART].tolist():
             name = " ".join(str(chain_name(self._state, row, 16, counted=False)).split())
