@@ -37,9 +37,14 @@ class DocumentCast:
     again from there.
     """
 
-    def __init__(self, cast: Cast, session: Session, key: str, like: os.stat_result) -> None:
-        """`key` names the document in the project, and `like` describes its source."""
-        self.cast, self.key, self._like = cast, key, like
+    def __init__(
+        self, cast: Cast, session: Session, key: str, like: os.stat_result, adds: bool = True
+    ) -> None:
+        """`key` names the document in the project, and `like` describes its source.
+
+        Unless it `adds`, nobody enters by name, and the cast does not learn who appears here.
+        """
+        self.cast, self.key, self._like, self._adds = cast, key, like, adds
         self._session, self._annotation = session, session.annotation
         self._notice = ""
         self.chains: dict[str, int] = {}  # a mention of each member's chain, by the member's id
@@ -166,9 +171,9 @@ class DocumentCast:
         for id, stored in annotation.facts.notes["cast"].items():
             carriers.setdefault(annotation.chains.of[id], set()).add(stored)
         for chain, ids in touched.items():
-            if chain not in carriers:
+            if chain not in carriers and self._adds:
                 self._enter_if_named(annotation.in_text_order(ids))
-            elif len(carriers[chain]) > 1:
+            elif len(carriers.get(chain, ())) > 1:
                 self._keep_one(ids[0], carriers[chain])
 
     def follow(self, event: Event) -> None:
@@ -287,7 +292,7 @@ class DocumentCast:
         present = {i: m for i, m in self._stored.items() if i in known or cast.has_entered(i)}
         recorded = cast.documents.get(self.key, {}).get(annotator, {})
         changes: dict[str, Appearance | None] = dict.fromkeys(recorded.keys() - present.keys())
-        for id, mention in present.items():
+        for id, mention in present.items() if self._adds else ():
             due = counts or id not in recorded
             if due and (appearance := self._appearance(mention)) != recorded.get(id):
                 changes[id] = appearance

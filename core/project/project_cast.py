@@ -22,13 +22,13 @@ def document_key(cast: Cast, source: Path, part: str = "") -> str:
     return valid_text(os.path.relpath(source, cast.root)) + f" › {part}" * bool(part)
 
 
-def join_cast(session: Session, source: Path, part: str = "") -> None:
-    """Let an open document know its project's entities, and add its own to them."""
+def join_cast(session: Session, source: Path, part: str = "", adds: bool = True) -> None:
+    """Let an open document know its project's entities and, if it `adds`, add its own to them."""
     try:
         cast = cast_of(source)
     except CorefmapError as error:  # a document opens alone
         session.notices.append(str(error))
         return
     if cast:
-        own = DocumentCast(cast, session, document_key(cast, source, part), source.stat())
+        own = DocumentCast(cast, session, document_key(cast, source, part), source.stat(), adds)
         session.notices += [*map(str, cast.problems[:1]), *own.kept_apart()[: not session.locked]]

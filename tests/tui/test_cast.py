@@ -1,8 +1,11 @@
 """The cast in the app: in a document, and as a table in the folder."""
 
 from corefmap.core.resolvers.interface import ResolverSettings
+from corefmap.core.session import SessionOptions
+from corefmap.tui.cli.commands.adjudicate import screen_of
+from corefmap.tui.cli.team import read_team
 from tests.cast.projects import annotate, annotating, project, shared
-from tests.tui.driving import opened
+from tests.tui.driving import opened, showing
 
 ONE = "[Ada Lind] met [Bo Berg]. [She] waved to [him] at [the gate]."
 TWO = "[Bo Berg] came back. [Ada Lind] was out, and [Addie] stayed out. [She] rode."
@@ -126,6 +129,21 @@ async def test_a_teammate_is_told_of_a_merge_that_their_document_does_not_follow
     async with opened(tmp_path, keys="& G M a d a enter", annotator="bo") as person:
         assert "1 member" in person.display
     assert shared(tmp_path, "bo") == [("Ada Lind", ["Ada Lind", "Addie"])]
+
+
+async def test_an_adjudication_has_the_casts_letters_and_leaves_the_cast_as_it_is(tmp_path):
+    (path,) = project(tmp_path, one=ONE)
+    annotate(path, "new", "new", 0, 1, "new", annotator="ana")
+    annotate(path, "new", "new", 0, 0, "new", annotator="bo")
+    async with opened(tmp_path, keys="& / b o enter L z enter", annotator="ana"):
+        pass
+    files = {each: each.read_bytes() for each in tmp_path.glob("*.cast.jsonl")}
+    screen = screen_of(read_team([tmp_path])[1], tmp_path / "adjudicated", SessionOptions())
+    async with showing(screen) as person:
+        assert "1 Z Bo Berg" in person.display
+        await person.press("1")
+    assert shared(tmp_path)[1] == ("Bo Berg", ["Bo Berg", "him"])
+    assert files == {each: each.read_bytes() for each in tmp_path.glob("*.cast.jsonl")}
 
 
 async def test_a_split_makes_another_member_from_one_document_on(tmp_path):

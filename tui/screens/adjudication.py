@@ -6,6 +6,7 @@ from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.project.adjudication import AdjudicationCase
+from corefmap.core.project.project_cast import join_cast
 from corefmap.core.session import SessionOptions
 from corefmap.tui.panes.opinions import OpinionsPane
 from corefmap.tui.render.line import Line
@@ -31,6 +32,7 @@ class AdjudicationScreen(DocumentScreen):
         self._options = options
         case = cases[index]
         session = case.open(options)
+        join_cast(session, case.journal, adds=False)
         if case.news:
             session.notices.append(case.news)
             case.news = ""
