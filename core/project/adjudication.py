@@ -36,6 +36,7 @@ from corefmap.core.project.opening import open_journal
 from corefmap.core.project.project_file import project_root
 from corefmap.core.project.recorded_work import last_record, origin_of, record_line
 from corefmap.core.project.team import SharedDocument, opinions_on
+from corefmap.core.project.team_access import let_team_write, make_team_folder
 from corefmap.core.session import Session, SessionOptions
 
 
@@ -97,7 +98,9 @@ class AdjudicationCase:
         line = record_line(0, ground, recorded_annotations(opinions), origin)
         content = journal.dumps(ground) + encode(line)
         like = most_private(work.file for work in self.works.values())
+        make_team_folder(self.journal.parent)
         write_bytes(self.journal, content, overwrite=True, like=like)
+        let_team_write(self.journal)
         self.disputes = sum(not entity.settled for entity in ground.entities)
         return list(ground.problems)
 
@@ -131,7 +134,7 @@ class AdjudicationCase:
             draft = self.journal.with_name(f".{self.journal.name}.part")
             write_bytes(draft, content, True, self.journal)
             kept = set_aside(self.journal)
-            draft.replace(self.journal)
+            let_team_write(draft.replace(self.journal))
         message = f"carried over to the annotators' changed text; the old journal is {kept.name}"
         return [Problem(message, self.journal)]
 
@@ -220,6 +223,8 @@ def write_majority(
     format = format or ("journal" if stems else None)
     like = most_private(work.file for works in documents for work in works.values())
     problems = [problem for result in results for problem in result.problems]
+    if stems:
+        make_team_folder(out)
     problems += formats.write(results, out, format, overwrite, stems, like)
     if target_format(out, format).name == "journal" and (stems or out.is_file()):
         paths = [out / (name + journal.SUFFIX) for name in stems] if stems else [out]
@@ -228,6 +233,7 @@ def write_majority(
             line = record_line(0, common_ground(own), recorded_annotations(own), origin)
             with path.open("ab") as file:
                 file.write(encode(line))
+            let_team_write(path)
     return problems
 
 

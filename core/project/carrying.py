@@ -1,7 +1,6 @@
 """Replace a journal by one that has the same work on the source as it is now."""
 
 import os
-import stat
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
@@ -23,6 +22,7 @@ from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.project_file import project_of
 from corefmap.core.project.project_options import settings_in
 from corefmap.core.project.recorded_work import stored_record
+from corefmap.core.project.team_access import let_team_write, team_may_replace
 from corefmap.core.resolvers.interface import ResolverSettings
 
 
@@ -53,7 +53,7 @@ def carry(document: IndexedDocument, path: Path) -> tuple[CarryReport, Path]:
         for content, _ in results:  # each branch of a fork becomes a journal of its own
             drafts.append(draft := next(p for p in naming.branch_paths(path) if not p.exists()))
             file = locks.enter_context(writer.create(draft, content, like))
-            _leave_with_owner(file, like, path)
+            _leave_with_owner(draft, like)
             os.fsync(file.fileno())
         if not os.path.samestat(like, path.stat()):  # two who may only read it can lock it at once
             for draft in drafts:
@@ -76,24 +76,18 @@ def _lock(path: Path) -> BinaryIO:
     """A teammate's journal cannot be written, but it can be replaced in the team's folder."""
     if os.access(path, os.W_OK):
         return writer.lock(path)
-    folder = path.parent.stat()
-    if not folder.st_mode & stat.S_IWGRP or folder.st_mode & stat.S_ISVTX:
+    if not team_may_replace(path):
         remedy = "its owner can carry it, with corefmap carry --as NAME"
         raise CorefmapError("you may not replace this journal", remedy, path)
     return writer.lock(path, read_only=True)
 
 
-def _leave_with_owner(file: BinaryIO, like: os.stat_result, path: Path) -> None:
-    """Only root can give a file away. Else the group may write it, as it may replace it anyway."""
-    descriptor, team = file.fileno(), path.parent.stat().st_gid
+def _leave_with_owner(path: Path, like: os.stat_result) -> None:
+    """Only root can give a file away. Else its owner writes it as one of the team."""
     with suppress(OSError):
-        os.fchown(descriptor, like.st_uid, -1)
-    with suppress(OSError):
-        if (made := os.fstat(descriptor)).st_uid != like.st_uid:
-            if made.st_mode & stat.S_IROTH:
-                os.fchown(descriptor, -1, team)
-            if made.st_mode & stat.S_IRGRP and os.fstat(descriptor).st_gid == team:
-                os.fchmod(descriptor, stat.S_IMODE(made.st_mode) | stat.S_IWGRP)
+        os.chown(path, like.st_uid, -1)
+    if path.stat().st_uid != like.st_uid:
+        let_team_write(path)
 
 
 def text_change(document: IndexedDocument, version: JournalVersion) -> SourceChange:

@@ -1,6 +1,7 @@
 """`release` and `stats` on a team's project."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -41,6 +42,31 @@ def released(corefmap, folder, *options):
 
 def names(report):
     return {part: own["names"] for part, own in report["parts"].items()}
+
+
+@pytest.mark.parametrize(("mode", "shared"), [(0o775, True), (0o755, False), (0o1777, False)])
+def test_whoever_may_write_in_the_project_may_go_on_adjudicating(corefmap, texts, mode, shared):
+    (texts / "corefmap.toml").write_text(TEAM.format(2))
+    document(texts, "mill", ana="aeamm", bo="aeemm")
+    texts.chmod(mode)
+    mask = os.umask(0o022)
+    try:
+        assert corefmap("adjudicate", texts).status == 0
+    finally:
+        os.umask(mask)
+    made = [texts / "adjudicated", texts / "adjudicated" / "mill.coref.jsonl"]
+    assert [each.stat().st_mode & 0o022 for each in made] == [0o020 * shared] * 2
+
+
+def test_a_project_without_singletons_releases_none(corefmap, texts):
+    (texts / "corefmap.toml").write_text(TEAM.format(2) + "[mentions]\nsingletons = false")
+    document(texts, "mill", ana="aeamm", bo="aeamm")
+    assert corefmap("adjudicate", texts).status == 0
+    assert len(formats.read(texts / "adjudicated" / "mill.coref.jsonl")[0].entities) == 3
+    counts = released(corefmap, texts)["parts"]["corpus"]
+    (snapshot,) = formats.read(texts.parent / "out" / "corpus.conllu")
+    assert [len(each.mentions) for each in snapshot.entities] == [2, 2]
+    assert (counts["entities"], counts["singletons"]) == (2, 0)
 
 
 def test_only_ready_documents_are_released_and_each_other_has_its_reason(corefmap, texts):
@@ -175,6 +201,7 @@ def test_stats_shows_each_persons_documents_mentions_time_and_speed(corefmap, te
     path = texts / "mill.ana.coref.jsonl"
     annotate(source, "ana", "aeamm")
     lines = [json.loads(line) for line in path.read_text().splitlines()]
+    lines = [line for line in lines if not line.get("after")]  # as if in one sitting
     for minute, action in enumerate(line for line in lines if line["is"] == "action"):
         action["stamp"]["at"] = f"2027-01-01T10:0{2 * minute}:00Z"
     path.write_text("".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
