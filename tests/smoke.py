@@ -51,6 +51,21 @@ def annotate_and_export():
     assert "same" in polars.read_parquet("pairs.parquet")["label"]
 
 
+def call_from_python():
+    import spacy  # before our package, which it must find by itself
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("corefmap")
+    assert "coref_clusters_1" in nlp(STORY).spans
+    from corefmap import resolve, score, table, write
+
+    document = resolve(STORY)
+    assert len(table(document)) == len(document.mentions) > 1
+    assert score(document, document)["conll"] == 1
+    write(document, "story.html")
+    assert "<mark" in Path("story.html").read_text("utf-8")
+
+
 def kitty_keys_can_be_switched_off():
     from textual import constants
 
@@ -65,7 +80,8 @@ def main():
         for kind in ("CONFIG", "CACHE", "STATE", "DATA"):
             os.environ[f"XDG_{kind}_HOME"] = f"{folder}/.{kind.lower()}"
         os.environ["PYTHONWARNINGS"] = "error"
-        for job in (resolve_convert_and_score, annotate_and_export, kitty_keys_can_be_switched_off):
+        jobs = resolve_convert_and_score, annotate_and_export, call_from_python
+        for job in (*jobs, kitty_keys_can_be_switched_off):
             job()
             print(f"  {job.__name__}: passed")
 

@@ -122,8 +122,9 @@ def _named_runs(regions: Sequence[Region]) -> list[tuple[list[int], str]]:
     """Of each region, the first of its longest runs of nodes, with the longest name that fits."""
     found = []
     for region in regions:
-        rows = groupby(range(NODES), lambda node, own=region.nodes: (node // COLUMNS, node in own))
-        nodes = max((list(run) for (_, inside), run in rows if inside), key=len)
+        places = [(node // COLUMNS, node in region.nodes) for node in range(NODES)]
+        runs = groupby(range(NODES), places.__getitem__)
+        nodes = max((list(run) for (_, inside), run in runs if inside), key=len)
         fitting = (
             name for name in region.names[-3:] if len(name) * _LETTER + 8 < len(nodes) * _WIDTH
         )

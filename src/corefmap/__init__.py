@@ -1,4 +1,4 @@
-"""Read, resolve, score and write coreference. `docs/guide/python.md` has examples.
+"""Read, resolve, score and write coreference.
 
 The names below are the public interface. Every command imports this module, so each name is
 loaded at its first use.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from threading import Lock
 
 import numpy as np
 import spacy
@@ -33,6 +34,7 @@ _COLUMNS = ["LEMMA", "POS", "TAG", "MORPH", "DEP", "HEAD"]
 _TOKENS_PER_RUN = 250
 # The matrices are small: numpy's own BLAS, on one thread, is twice as fast as spaCy's default.
 _BLAS = ThreadpoolController().select(user_api="blas")
+_RUNNING = Lock()  # a pipeline has caches, and the limit on BLAS holds for the whole process
 
 
 @cache
@@ -108,7 +110,8 @@ def _add_name(trees: Trees, words: Sequence[str], name: range) -> None:
 
 
 def _lengths(nlp: Language, text: str) -> IntArray:
-    return nlp.make_doc(text).to_array("LENGTH").astype(np.int32)
+    with _RUNNING:
+        return nlp.make_doc(text).to_array("LENGTH").astype(np.int32)
 
 
 def _runs(sentences: IntArray) -> list[int]:
@@ -138,7 +141,7 @@ def _trees(
         Doc(nlp.vocab, words=spelled[start:stop], sent_starts=shown_marks[start:stop].tolist())
         for start, stop in pairwise([*shown.searchsorted(runs).tolist(), len(shown)])
     )
-    with _BLAS.limit(limits=1):
+    with _RUNNING, _BLAS.limit(limits=1):
         values = np.concatenate([doc.to_array([*_COLUMNS, "SENT_START"]) for doc in nlp.pipe(docs)])
     for index in np.flatnonzero((values[:, -1] == MUST) & (shown_marks != NEVER)):
         marks[carriers[index] + marks[carriers[index] : shown[index] + 1].argmax()] = MUST

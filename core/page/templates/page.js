@@ -5,6 +5,7 @@
 const bar = document.getElementById("status");
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 const firstPieces = (elements) => elements.filter((each) => each.hasAttribute("tabindex"));
+const number = (count) => count.toLocaleString("en");
 const isDiff = document.body.classList.contains("diff");
 const SOURCES = "[data-chain], [data-dot], .alone, .idle";
 
@@ -55,7 +56,7 @@ function light(source) {
   say(colour, {
     letter: part(".letter"),
     name: line ? part(".name") : dot ? "" : source.textContent.slice(0, 80),
-    place: [part("i"), line && (place ? `${place} of ${firsts.length}` : `${part(".size")} mentions`)]
+    place: [part("i"), line && (place ? `${number(place)} of ${number(firsts.length)}` : `${part(".size")} mentions`)]
       .filter(Boolean)
       .join(" · "),
     note: dot ? source.querySelector("title").textContent : source.dataset.note,
@@ -110,11 +111,12 @@ function visit(mention) {
   if (top < 0.1 * innerHeight || bottom > 0.85 * innerHeight) mention.scrollIntoView({ block: "center" });
 }
 
-// The document that is being read.
+// The document that is being read: that of the held mention, unless it was scrolled away.
 function currentSection() {
-  const middle = innerHeight / 2;
+  const { top, bottom } = held?.getBoundingClientRect() ?? {};
+  if (bottom > 0 && top < innerHeight) return held.closest("section");
   const sections = all(document, "section");
-  return sections.find((each) => each.getBoundingClientRect().bottom > middle) ?? sections.at(-1);
+  return sections.find((each) => each.getBoundingClientRect().bottom > innerHeight / 2) ?? sections.at(-1);
 }
 
 function follow(link) {
@@ -126,7 +128,7 @@ function follow(link) {
 // To the next (1) or the previous (-1) line of the list of differences, or else of entities.
 // Differences go on in the next document.
 function stepInList(step) {
-  const section = held?.closest("section") ?? currentSection();
+  const section = currentSection();
   const lines = all(isDiff ? document : section, `${isDiff ? ".errors" : ".entities"} li:not([hidden]) a`);
   let place = lines.indexOf(section.querySelector(".lists .current"));
   if (place < 0) place = Math.max(0, lines.findIndex((each) => section.contains(each))) - (step > 0);
@@ -157,15 +159,18 @@ function stepInChain(step) {
 function filter(section) {
   const words = section.querySelector("input").value.toLowerCase().split(/\s+/).filter(Boolean);
   const kind = section.querySelector("[aria-pressed=true]")?.dataset.filter;
-  section.querySelector(".lists").classList.toggle("filtered", words.length > 0);
   for (const list of all(section, ".lists ul")) {
+    let count = 0;
     for (const line of list.children) {
       const text = words.length ? line.textContent.toLowerCase() : "";
-      const otherKind = kind && line.dataset.kind && line.dataset.kind !== kind;
-      line.hidden = otherKind || !words.every((word) => text.includes(word));
+      const ofKind = !kind || !line.dataset.kind || line.dataset.kind === kind;
+      const fits = ofKind && words.every((word) => text.includes(word));
+      if (line.hidden === fits) line.hidden = !fits;
+      count += fits;
     }
-    list.hidden = !list.querySelector("li:not([hidden])");
-    if (words.length && !list.hidden) list.parentElement.open = true;
+    list.hidden = count === 0;
+    list.style.setProperty("--lines", count);
+    if (words.length && count) list.parentElement.open = true;
   }
 }
 

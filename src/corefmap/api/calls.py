@@ -28,7 +28,7 @@ _ARGUMENTS = {
     **{name: name for name in ("lang", "model", "pipeline", "resolver", "scheme")},
 }
 _OPTION = re.compile(
-    rf"(?<!\S)--({'|'.join(_ARGUMENTS)})(?![\w-])(?: (?!(?:and|for|or|to)\b)(\w+))?"
+    rf"(?<!\S)--({'|'.join(_ARGUMENTS)})(?![\w-])(?: (?!(?:and|for|or|to)\b)([\w:]+))?"
 )
 
 
@@ -41,7 +41,8 @@ def report(notices: Iterable[object]) -> None:
     """What a command would print on standard error."""
     notices = list(notices)
     for notice in notices[:_MOST_NOTICES]:
-        _LOG.warning("%s", _for_programs(str(notice)))
+        fact, semicolon, remedy = str(notice).partition("; ")
+        _LOG.warning("%s", fact + semicolon + _for_programs(remedy))
     if (more := len(notices) - _MOST_NOTICES) > 0:
         _LOG.warning("and %d more problems, which corefmap check lists", more)
 
@@ -55,9 +56,8 @@ def public_call() -> Iterator[None]:
         with in_this_process():
             yield
     except CorefmapError as error:
-        cause, remedy = map(_for_programs, (error.cause, error.remedy))
         path = None if error.path == NO_FILE else error.path
-        raise CorefmapError(cause, remedy, path, error.line) from None
+        raise CorefmapError(error.cause, _for_programs(error.remedy), path, error.line) from None
 
 
 @contextmanager
@@ -67,11 +67,14 @@ def using_models() -> Iterator[None]:
         yield
 
 
-def _for_programs(message: str) -> str:
+def _for_programs(remedy: str) -> str:
+    """The options of a command that the remedy spells out stay as they are."""
+
     def argument(match: re.Match[str]) -> str:
         name, word = _ARGUMENTS[match[1]], match[2]
         if "=" in name:
             return f"{name} {word}" if word else name
         return f'{name}="{word}"' if word else f"{name}="
 
-    return _OPTION.sub(argument, message)
+    advice, *command = remedy.partition("corefmap ")
+    return "".join([_OPTION.sub(argument, advice), *command])

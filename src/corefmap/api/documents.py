@@ -3,6 +3,7 @@
 import operator
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize
 from corefmap.core.formats.losses import Losses, without_proposals
+from corefmap.core.formats.raw.columns import columns_of
 from corefmap.core.formats.token_grid import TokenGrid
 from corefmap.core.language.languages import checked_code
 
@@ -84,6 +86,11 @@ class Document:
     def path(self) -> Path | None:
         """The file that the text was read from."""
         return None if self._opened.source == NO_FILE else self._opened.source
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The other cells of its row, if it comes from a table with a text in each row."""
+        return deepcopy(dict(columns_of(self._opened.snapshot.document)))
 
     @property
     def machine_made(self) -> bool:

@@ -44,12 +44,13 @@ def write(
     from corefmap.core.output.conversion import Conversion, ConversionOptions
 
     named = os.path.expanduser(path)  # noqa: PTH111  (a Path would lose the last slash)
-    with public_call(), using_models():
+    with public_call():
         conversion = Conversion(named, format, force, ConversionOptions(analyse=analyse))
         if not (opened := [each._opened for each in as_documents(documents)]):
             raise CorefmapError("there is no document to write", "pass at least one")
         source = as_path(documents) if isinstance(documents, str | os.PathLike) else None
-        report(conversion.write(opened, source))
+        with using_models():
+            report(conversion.write(opened, source))
 
 
 def as_documents(given: Documents) -> list[Document]:

@@ -1,17 +1,21 @@
 """`corefmap.resolve`"""
 
 import os
-from collections.abc import Iterable
-from pathlib import Path
-from typing import overload
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, overload
 
 from corefmap.api.calls import PathName, as_path, public_call, report, using_models
 from corefmap.api.documents import Document
 from corefmap.api.files import read
+from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.languages import checked_code
 
-_LONGEST_FILE_NAME = 255
+if TYPE_CHECKING:
+    from corefmap.core.resolvers.resolving import Resolving
+
+_LONG = 50_000  # characters
 
 
 @overload
@@ -71,8 +75,8 @@ def resolve(
 
     if threads is not None and threads < 1:
         raise ValueError("threads must be at least 1")
+    opened = [each._opened for each in _documents(texts)]
     with public_call(), using_models():
-        opened = [each._opened for each in _documents(texts)]
         project = one_project({each.source for each in opened})
         settings = asked_settings(
             project,
@@ -87,7 +91,7 @@ def resolve(
         if given_mentions and given and not any(each.mentions for each in given):
             raise CorefmapError("there are no mentions to keep", "leave out --given-mentions")
         sharing = AcrossDocuments(resolving, given) if across else None
-        results = [resolving.of(each, jobs) for each in (sharing.texts if sharing else given)]
+        results = _resolved(resolving, sharing.texts if sharing else given, jobs)
         if sharing:
             results = sharing.results(results)
         if given_mentions:
@@ -102,6 +106,22 @@ def resolve(
     return documents[0] if isinstance(texts, str | Document) else documents
 
 
+def _resolved(resolving: "Resolving", texts: list[Snapshot], threads: int) -> list[Snapshot]:
+    """A long text keeps all threads busy by itself, and short ones get a thread each.
+
+    The first is done alone too, since it loads the models.
+    """
+    alone = [n for n, each in enumerate(texts) if n == 0 or len(each.document.text) > _LONG]
+    results = {n: resolving.of(texts[n], threads) for n in alone}
+    rest = [n for n in range(len(texts)) if n not in results]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        results.update(zip(rest, pool.map(lambda n: resolving.of(texts[n]), rest), strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return [results[n] for n in range(len(texts))]
+
+
 def _documents(texts: object) -> list[Document]:
     """Several strings are named by their places, from 0."""
     if isinstance(texts, os.PathLike):
@@ -109,17 +129,15 @@ def _documents(texts: object) -> list[Document]:
     if isinstance(texts, Document):
         return [texts]
     if isinstance(texts, str):
-        if len(texts.encode(errors="replace")) <= _LONGEST_FILE_NAME and Path(texts).is_file():
+        if os.path.isfile(texts):  # noqa: PTH113  (a Path raises an error if the name is too long)
             report([f"took {texts!r} as a text; to resolve that file, pass Path({texts!r})"])
         return [Document(texts)]
+    if isinstance(texts, bytes | Mapping) or not isinstance(texts, Iterable):
+        raise TypeError(f"expected texts or documents, not {type(texts).__name__}")
     documents = []
-    several = isinstance(texts, Iterable) and not isinstance(texts, bytes | dict)
-    for place, each in enumerate(texts if several and isinstance(texts, Iterable) else [texts]):
+    for place, each in enumerate(texts):
         if not isinstance(each, str | Document):
-            where = f" (at index {place})" * several
-            raise TypeError(
-                f"expected a str or a corefmap document, not {type(each).__name__}{where}"
-            )
+            raise TypeError(f"expected a text at index {place}, not {type(each).__name__}")
         documents.append(Document(each, name=f"text-{place}") if isinstance(each, str) else each)
     return documents
 

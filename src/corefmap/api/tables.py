@@ -21,11 +21,18 @@ def table(documents: Documents) -> "polars.DataFrame":
     """One row for each mention, in text order.
 
     `entity` is a place in the document's `entities`, and null for a non-referring mention. Each
-    attribute has a column, such as `mention.role` or `entity.gender`.
+    attribute has a column, such as `mention.role` or `entity.gender`, and so has each of a
+    document's `columns`, such as `document.author`.
     """
     import polars
 
-    types = {"document": str, **_OF_THE_MENTION, "entity": int, "size": int, **_OF_THE_ENTITY}
+    types: dict[str, Any] = {
+        "document": str,
+        **_OF_THE_MENTION,
+        "entity": int,
+        "size": int,
+        **_OF_THE_ENTITY,
+    }
     columns: dict[str, list[Any]] = {name: [] for name in types}
     count = 0
     for document in as_documents(documents):
@@ -35,7 +42,8 @@ def table(documents: Documents) -> "polars.DataFrame":
         count += len(document.mentions)
     return polars.DataFrame(
         {name: values + [None] * (count - len(values)) for name, values in columns.items()},
-        schema={name: types.get(name, str) for name in columns},
+        schema_overrides=types,
+        strict=False,  # a table's column may hold numbers in one row and words in another
     )
 
 
@@ -47,10 +55,11 @@ def _columns(document: Document) -> dict[str, list[Any]]:
     own |= _attributes(OF_MENTION, [each.attributes for each in mentions])
     shared |= _attributes(OF_ENTITY, [each.attributes for each in entities])
     place_of = {entity: place for place, entity in enumerate(entities)}
-    places = [each.entity and place_of[each.entity] for each in mentions]
+    places = [place_of[each.entity] if each.entity else None for each in mentions]
     for name, values in shared.items():
         own[name] = [None if place is None else values[place] for place in places]
-    return {"document": [document.name] * len(mentions), **own}
+    cells = {"document": document.name} | {f"document.{k}": v for k, v in document.columns.items()}
+    return own | {name: [cell] * len(mentions) for name, cell in cells.items()}
 
 
 def _attributes(prefix: str, rows: list[dict[str, str]]) -> dict[str, list[Any]]:
