@@ -13,7 +13,7 @@ from corefmap.core.session.odd_links import same_in
 
 _STRAY = 2  # the least score of a stray, in log odds
 _LEAST_LISTED, _MENTIONS_PER_STRAY = 12, 25  # more would no longer stand out
-_SUREST = 0.99
+_POSSIBLE, _SUREST = 0.1, 0.99  # that two chains are one
 
 
 def support(links: LinkSet, rows: ChainRows, ends: RowArray) -> NDArray[np.float32]:
@@ -81,4 +81,6 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     np.maximum.at(confidence, pair[begins], links.confidence[begins])
     chosen = replace(links.at(best), confidence=np.minimum(confidence, np.float32(_SUREST)))
     # To merge two long chains mends more than to take in a single mention.
-    return chosen.at(np.argsort(-confidence * (3 - 1 / smaller), kind="stable"))
+    promise = confidence * (3 - 1 / smaller)
+    kept = np.flatnonzero(confidence >= _POSSIBLE)
+    return chosen.at(kept[np.argsort(-promise[kept], kind="stable")])

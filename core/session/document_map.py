@@ -57,7 +57,7 @@ class PlacedLinks:
     by_mention: LinksByMention
     placement: Placement
     kept: NDArray[np.bool_] | None  # which of the links placed before come first in this pool
-    possible: NDArray[np.intp]  # the links of the pool that are not unlikely
+    possible: NDArray[np.intp]  # the links of the pool that are not unlikely, the likeliest first
     extras: dict[str, Values]  # planes that came with the map; only a folder's has any
 
 
@@ -136,9 +136,9 @@ class DocumentMap:
             placed = Placement.of(
                 pool, trained_map or TrainedMap.trained(settings, pool.vectors, pool.counts())
             )
-            possible = np.flatnonzero(
-                pool.confidence(slice(None)) >= _POSSIBLE * (self.key is None)
-            )
+            confidence = pool.confidence(slice(None))
+            possible = np.flatnonzero(confidence >= _POSSIBLE * (self.key is None))
+            possible = possible[np.argsort(-confidence[possible], kind="stable")]
             return PlacedLinks(
                 suggestions, described, trained, pool, by_mention, placed, kept, possible, planes
             )

@@ -12,7 +12,11 @@ from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.dialogs.sweep import ListedGroup, LongListDialog, SweepPreview
 from corefmap.tui.panes.document_map import DocumentMapPane
 from corefmap.tui.render.line import Line, joined
+from corefmap.tui.screens.layout import Painter
 from corefmap.tui.state.document import DocumentState
+
+# Each cursor key shows another part of the text, and sends the two lines of the list that changed.
+_TEXT_ROWS, _LINE = 8, 132
 
 
 class NodeLinkList(LongListDialog, DocumentDialog):
@@ -21,10 +25,11 @@ class NodeLinkList(LongListDialog, DocumentDialog):
     title = "Links"
     empty = "There is no link here."
     own_contexts = ("links",)
+    tall = True
 
-    def __init__(self, state: DocumentState, map: DocumentMapPane) -> None:
+    def __init__(self, state: DocumentState, map: DocumentMapPane, paint_text: Painter) -> None:
         DocumentDialog.__init__(self, state)
-        self._map = map
+        self._map, self._paint_text = map, paint_text
         self._links, self._odd = map.mapping.odd_first(map.chosen())
         self._states = cells.verdicts(
             self.session.annotation, self._links.earlier, self._links.later
@@ -49,7 +54,12 @@ class NodeLinkList(LongListDialog, DocumentDialog):
     def draw(self, item: int, width: int) -> Line:
         example = self._map.example(self._link(item), False)
         mended = example.state != self._states[item]
-        return example._replace(odd=self._odd[item] and not mended).line(width)
+        return example._replace(odd=self._odd[item] and not mended).line(min(width, _LINE))
+
+    def paint(self, width: int, height: int) -> list[Line]:
+        if height < 2 * _TEXT_ROWS:
+            return super().paint(width, height)
+        return [*self._paint_text(width, _TEXT_ROWS), *super().paint(width, height - _TEXT_ROWS)]
 
     def choose(self, item: int) -> None:
         self.state.focus = "matrix"

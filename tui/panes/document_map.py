@@ -1,5 +1,7 @@
 """The map of one open document: kept up to date in the background, and tied to the one cursor."""
 
+import time
+
 import numpy as np
 
 from corefmap.core.annotation import cells
@@ -16,6 +18,7 @@ from corefmap.tui.panes.map_examples import LinkExample
 from corefmap.tui.state.document import DocumentState
 
 _SOON = 50_000  # characters that are analysed within a few seconds
+_QUIET = 1.0  # seconds
 
 
 class DocumentMapPane(MapPane):
@@ -31,6 +34,7 @@ class DocumentMapPane(MapPane):
         self._retraining = False  # the nodes are about to be replaced
         self._followed: object = None  # the cursor and the links for which `node` was chosen
         self._moved = False  # the map's cursor has left the node of the shared cursor's link
+        self._changed: tuple[object, float] = None, 0  # the mentions, and since when they are so
         self._published: object = None  # the nodes that `selected_links` was made for
 
     @property
@@ -155,6 +159,8 @@ class DocumentMapPane(MapPane):
         if self._busy or self._failed:
             return
         placed_links = self.mapping.placed_links
+        if placed_links and self._mentions_are_changing():
+            return
         if work := self.mapping.pending_placement(
             hold_still=bool(self.selected or self._state.ui.dialogs)
         ):
@@ -164,6 +170,16 @@ class DocumentMapPane(MapPane):
                 or placed_links.placement.trained_map.settings is not self.settings
             )
             self.ui.background.spawn(work, self._adopt, self._give_up)
+
+    def _mentions_are_changing(self) -> bool:
+        """In a long text, to place links after each edit of a mention would slow the next keys."""
+        order, now = self._session.annotation.order, time.monotonic()
+        if self._state.focus != "text" or len(self._session.document.text) < _SOON:
+            return False
+        if order is not self._changed[0]:
+            self._changed = order, now
+            self.ui.background.refresh_after(_QUIET * 1.1)
+        return now - self._changed[1] < _QUIET
 
     def _adopt(self, placed_links: PlacedLinks) -> None:
         self.mapping.adopt(placed_links)

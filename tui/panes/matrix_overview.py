@@ -1,6 +1,6 @@
 """The matrix zoomed out: a character is a block of links, in the colour of its main chain."""
 
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import RowArray
-from corefmap.core.session.links import LinkSet
 from corefmap.tui.panes.matrix_axis import Axis, Places
 from corefmap.tui.panes.matrix_edges import chain_name, scale
 from corefmap.tui.render.line import Line
@@ -81,30 +80,33 @@ class MatrixOverview:
         for step, first, count in zip(steps, corner, size, strict=True):
             block = axis.place // step - first
             blocks.append(np.where((axis.place >= 0) & (block >= 0) & (block < count), block, -1))
-        counts = cells.overview(annotation, *blocks)
-        shape = counts.links.shape
+        shape = int(blocks[0].max()) + 1, int(blocks[1].max()) + 1
         down = (np.arange(shape[0]) + corner[0]) * steps[0]  # the first place of each block
         across = (np.arange(shape[1]) + corner[1]) * steps[1]
         middles = axis.rows[np.minimum(down + steps[0] // 2, len(axis) - 1)]
         if axis.view == "text":
             chains, best, dense = self._main_chains(blocks, shape)
+            counts = cells.overview(annotation, *blocks)
+            codes = np.where(2 * counts.different >= counts.links, _DIFFERENT, _OPEN)
+            codes = np.where(best >= 0, _CHAIN + best, codes)
+            codes *= down[:, None] < across + steps[1] - 1
+            conflict = counts.conflict
         else:
             across = np.minimum(across + steps[1] // 2, len(axis) - 1)
             chains, best, dense = self._squares(middles, axis.rows[across])
-        codes = np.where(2 * counts.different >= counts.links, _DIFFERENT, _OPEN)
-        codes = np.where(best >= 0, _CHAIN + best, codes)
-        if axis.view == "text":
-            codes *= down[:, None] < across + steps[1] - 1
-        else:
-            codes[codes == _DIFFERENT] = _OPEN
-        flagged = axis.view != "text" or state.key_chains is not None
-        codes[_holding(axis, axis.flagged if flagged else None, blocks, shape)] = _FLAGGED
-        codes[counts.conflict] = _CONFLICT
-        blue = _holding(axis, state.selected_links, blocks, shape) & ~counts.conflict
+            codes = np.where(best >= 0, _CHAIN + best, _OPEN)
+            ends = np.array(cells.conflicts(annotation), np.intp).reshape(-1, 2).T
+            conflict = _holding(axis, *ends, blocks, shape)
+        if (flagged := axis.flagged) and (axis.view != "text" or state.key_chains is not None):
+            codes[_holding(axis, flagged.earlier, flagged.later, blocks, shape)] = _FLAGGED
+        codes[conflict] = _CONFLICT
+        blue = np.zeros(shape, np.bool_)
+        if selected := state.selected_links:
+            blue = _holding(axis, selected.earlier, selected.later, blocks, shape) & ~conflict
         lines = [self._head(axis, across, side)]
-        for y, line_codes in enumerate(codes.tolist()):
-            above = np.where(dense[y - 1], codes[y - 1], 0).tolist() if y else []
-            line = self._blocks(line_codes, dense[y].tolist(), above, chains)
+        filled = np.where(dense, codes, 0)
+        for y in range(shape[0]):
+            line = self._blocks(codes[y], dense[y], filled[y - 1].tolist() if y else [], chains)
             for x in np.flatnonzero(blue[y]).tolist():
                 line.styles[x] = line.styles[x].replace("solid", "") + " selected"
             lines.append(self._label(axis, down.item(y), middles, y, side).extend(line))
@@ -134,19 +136,24 @@ class MatrixOverview:
         return chains, np.where(most > 0, best, -1), dense
 
     def _blocks(
-        self, codes: list[int], dense: list[bool], above: list[int], chains: NDArray[np.intp]
+        self,
+        codes: NDArray[np.intp],
+        dense: NDArray[np.bool_],
+        above: list[int],
+        chains: NDArray[np.intp],
     ) -> Line:
         """A run of one chain begins with its letter, unless the line `above` has it there."""
         line = Line()
-        for (code, filled), run in groupby(zip(codes, dense, strict=True)):
-            length = len(list(run))
+        starts = np.flatnonzero(np.diff(2 * codes + dense, prepend=-1)).tolist()
+        for start, stop in pairwise([*starts, len(codes)]):
+            code, filled, length = codes.item(start), dense.item(start), stop - start
             if code < _CHAIN:
                 line.add(_GLYPHS[code][0] * length, _GLYPHS[code][1])
                 continue
             row = chains.item(code - _CHAIN)
             style, letter = self._state.style(row), self._state.letters.of(row)
             if filled:
-                named = len(letter) <= length and code not in above[len(line) : len(line) + length]
+                named = len(letter) <= length and code not in above[start:stop]
                 line.add((letter * named).ljust(length), f"{style} solid")
             else:
                 line.add("•" * length, f"field {style}")
@@ -197,14 +204,12 @@ class MatrixOverview:
 
 
 def _holding(
-    axis: Axis, links: LinkSet | None, blocks: list[RowArray], shape: tuple[int, ...]
+    axis: Axis, earlier: RowArray, later: RowArray, blocks: list[RowArray], shape: tuple[int, ...]
 ) -> NDArray[np.bool_]:
     """Which blocks of the upper triangle hold one of some links."""
-    found = np.zeros(shape, np.bool_)
-    if links:
-        turned = axis.place[links.earlier] > axis.place[links.later]
-        down = blocks[0][np.where(turned, links.later, links.earlier)]
-        across = blocks[1][np.where(turned, links.earlier, links.later)]
-        inside = (down >= 0) & (across >= 0)
-        found[down[inside], across[inside]] = True
+    turned = axis.place[earlier] > axis.place[later]
+    down = blocks[0][np.where(turned, later, earlier)]
+    across = blocks[1][np.where(turned, earlier, later)]
+    inside, found = (down >= 0) & (across >= 0), np.zeros(shape, np.bool_)
+    found[down[inside], across[inside]] = True
     return found

@@ -79,7 +79,7 @@ class DocumentScreen(BaseScreen):
         return self.learning_worker.step()
 
     def list_links(self) -> None:
-        NodeLinkList(self.state, self.map).open()
+        NodeLinkList(self.state, self.map, self.text_panes).open()
 
     def preview_sweep(self, same: bool) -> None:
         DocumentSweepPreview(self.state, self.map, same).open()
