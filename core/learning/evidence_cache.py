@@ -15,7 +15,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from corefmap.core.formats.journal.fingerprint import Signature
-from corefmap.core.learning.learner import Evidence, EvidenceKey, WordingVerdict
+from corefmap.core.learning.learner import Evidence, EvidenceKey, TrustVote, WordingVerdict
 from corefmap.core.learning.ridge import Observations
 
 _MOST_BYTES = 300_000_000  # of all files; the oldest go first
@@ -38,7 +38,9 @@ class _StoredSentence(msgspec.Struct, array_like=True):
     features: bytes
     targets: bytes
     values: list[str]
+    corrected: bool
     verdicts: list[WordingVerdict]
+    vote: TrustVote
 
 
 class EvidenceCache:
@@ -81,12 +83,12 @@ class EvidenceCache:
 def _stored(key: EvidenceKey, evidence: Evidence) -> _StoredSentence:
     features, targets, values = evidence.observations
     arrays = features.shape[1], features.tobytes(), targets.tobytes()
-    return _StoredSentence(
-        key.part, key.sentence, evidence.digest, *arrays, values, evidence.verdicts
-    )
+    outcome = evidence.corrected, list(evidence.verdicts), evidence.vote
+    return _StoredSentence(key.part, key.sentence, evidence.digest, *arrays, values, *outcome)
 
 
 def _evidence(stored: _StoredSentence) -> Evidence:
     features = np.frombuffer(stored.features, np.float16).reshape(len(stored.values), stored.width)
     targets = np.frombuffer(stored.targets, np.float32).reshape(len(features))
-    return Evidence(stored.digest, Observations(features, targets, stored.values), stored.verdicts)
+    observations = Observations(features, targets, stored.values)
+    return Evidence(stored.digest, observations, stored.corrected, stored.verdicts, stored.vote)

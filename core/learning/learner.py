@@ -2,10 +2,14 @@
 
 A choice among options has a softmax loss. Near its best fit that loss is about quadratic, so it can
 stand as a few observations of a ridge regression (Laplace's approximation), and those add up.
+
+One correction may be a slip or a special case, so the first ones count only in part. And where the
+model knows the conventions already, most of what is learned is noise. So small changes are trusted
+only as far as the weights have foretold each sentence before they learned it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +17,14 @@ from numpy.typing import NDArray
 
 from corefmap.core.learning.examples import GivenValues, ScoredOptions
 from corefmap.core.learning.ridge import Observations, Ridge
-from corefmap.core.model.layer import LINKS, SCORE, LayerPart, LearnedLayer
+from corefmap.core.model.layer import LINKS, SCORE, LayerPart, LearnedLayer, Vector
 
 ROOM = 12_000  # observations that a part keeps; some 20,000 tokens give as many
 _MOST_OPTIONS = 64  # of one sentence: the most surprising
 _LEAST_CURVATURE = 0.02  # lets later sentences outweigh one that the model got badly wrong
 _WORDING_STEP = 3.0  # log odds for each correction of the same words
+_WARM_UP = 3  # sentences with a correction, after which the weights count in full
+_LEAST_TRUST, _FIRST_VOTE = 0.25, 5.0  # and the weight of the trust that a part starts with
 _MOST_ROUNDS, _LONGEST_STEP, _CLOSE = 30, 2.0, 0.02  # of Newton's method, the last two in log odds
 
 
@@ -38,12 +44,21 @@ class WordingVerdict(NamedTuple):
     corrected: bool  # the suggestion said the opposite
 
 
+class TrustVote(NamedTuple):
+    """The trust that would have suited a sentence best, by one step of Newton's method."""
+
+    weighted: float = 0.0  # that trust times the weight
+    weight: float = 0.0
+
+
 class Evidence(NamedTuple):
     """What a sentence taught one part of the layer."""
 
     digest: int  # of the annotation from which it came
     observations: Observations
-    verdicts: list[WordingVerdict]
+    corrected: bool  # a suggestion was wrong
+    verdicts: Sequence[WordingVerdict] = ()
+    vote: TrustVote = TrustVote()
 
     @property
     def rows(self) -> int:
@@ -56,17 +71,25 @@ class PartLearner:
 
     def __init__(self, name: str, start: LayerPart | None, ridge: Ridge) -> None:
         self.ridge, self.rows = ridge, 0
-        self._start = start.wordings if start else {}
+        self._start = start or LayerPart({}, trust=_LEAST_TRUST)
+        self._votes = np.array([self._start.trust, 1]) * _FIRST_VOTE
+        self._corrected = 0  # sentences
         # The same two words may well corefer in one place and not in the next.
         self._forgiven = int(name == LINKS)
         self._verdicts: Counter[WordingVerdict] = Counter()
-        self._wordings = dict(self._start)
+        self._wordings = dict(self._start.wordings)
         self._part: LayerPart | None = None
 
     @property
     def part(self) -> LayerPart:
         if self._part is None:
-            self._part = LayerPart(self.ridge.weights(), dict(self._wordings))
+            weights = dict(self.ridge.weights)
+            if self._corrected < _WARM_UP and (SCORE in weights or self._start.weights):
+                for value, learned in weights.items():
+                    start = self._start.weights.get(value, 0)
+                    weights[value] = start + (learned - start) * self._corrected / _WARM_UP
+            trust = float(np.clip(self._votes[0] / self._votes[1], _LEAST_TRUST, 1))
+            self._part = LayerPart(weights, dict(self._wordings), trust)
         return self._part
 
     def add(self, evidence: Evidence, sign: int = 1) -> None:
@@ -78,6 +101,8 @@ class PartLearner:
         """Words that were corrected, and never decided the other way, move with each correction."""
         self._part, verdicts = None, self._verdicts
         self.rows += sign * evidence.rows
+        self._votes += sign * np.array(evidence.vote)
+        self._corrected += sign * evidence.corrected
         for verdict in evidence.verdicts:
             verdicts[verdict] += sign
             if not verdicts[verdict]:
@@ -92,7 +117,8 @@ class PartLearner:
             if no + lowered and yes + raised:
                 bias = 0.0
             else:
-                bias = self._start.get(wording, 0) + _WORDING_STEP * (steps if raised else -steps)
+                bias = self._start.wordings.get(wording, 0.0)
+                bias += _WORDING_STEP * (steps if raised else -steps)
             if bias:
                 self._wordings[wording] = bias
             else:
@@ -154,13 +180,9 @@ class Learner:
             self._learners[key.part] = PartLearner(key.part, begun, ridge)
         learner, kept = self._learners[key.part], self._evidence[key.part]
         if isinstance(examples, GivenValues):
-            targets = np.ones(len(examples.values), np.float32)
-            observations = Observations(
-                examples.features.astype(np.float16), targets, examples.values
-            )
-            kept[key] = Evidence(digest, observations, [])
+            kept[key] = _from_values(digest, examples, learner.part)
         else:
-            kept[key] = Evidence(digest, *_from_options(examples, learner))
+            kept[key] = _from_options(digest, examples, learner)
         learner.add(kept[key])
         self._layer = None
         while learner.rows > self._room:
@@ -175,11 +197,19 @@ class Learner:
                 del self._learners[key.part]
 
 
-def _from_options(
-    options: ScoredOptions, learner: PartLearner
-) -> tuple[Observations, list[WordingVerdict]]:
-    learned = options.features @ learner.part.weights_of(SCORE, options.features)
+def _from_values(digest: int, given: GivenValues, part: LayerPart) -> Evidence:
+    features, values = given
+    names = list(dict.fromkeys([*part.weights, *values]))
+    own = part.confidences(features, names)[np.arange(len(values)), list(map(names.index, values))]
+    observations = Observations(features.astype(np.float16), np.ones_like(own, np.float32), values)
+    return Evidence(digest, observations, bool(own.min() < 0.5))
+
+
+def _from_options(digest: int, options: ScoredOptions, learner: PartLearner) -> Evidence:
+    in_full = LayerPart(learner.ridge.weights).weights_of(SCORE, options.features)
+    learned = options.features @ in_full
     final = options.scores + learner.part.scores(options.features, options.wordings)
+    vote = _vote(options, learned, learner.part.trust)
     right, chosen = options.right, options.chosen(final)
     verdicts = [
         WordingVerdict(options.wordings[place], bool(right[place]), bool(right[place] != was))
@@ -198,7 +228,15 @@ def _from_options(
     root = np.linalg.cholesky(curvature + _LEAST_CURVATURE * np.eye(len(kept)))
     targets = root.T @ (learned[kept] + change) + np.linalg.solve(root, slopes)
     rows = (root.T @ features).astype(np.float16)
-    return Observations(rows, targets.astype(np.float32), [SCORE] * len(kept)), verdicts
+    observations = Observations(rows, targets.astype(np.float32), [SCORE] * len(kept))
+    return Evidence(digest, observations, bool((right != chosen).any()), verdicts, vote)
+
+
+def _vote(options: ScoredOptions, change: Vector, trust: float) -> TrustVote:
+    shares = _shares(options.scores + trust * change + options.threshold, options.groups)
+    means = np.bincount(options.groups, shares * change)
+    curvature = float(shares @ change**2 - means @ means)
+    return TrustVote(curvature * trust + float((options.right - shares) @ change), curvature)
 
 
 def _best_fit(

@@ -1,6 +1,7 @@
 """Ridge regression whose observations can be added and taken back, at a cost that never grows."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,10 @@ class Ridge:
         change = np.linalg.inv(root) @ spread
         apply = np.subtract if sign > 0 else np.add
         apply(self.covariance, change.T @ change, out=self.covariance)
+        vars(self).pop("weights", None)
 
-    def weights(self) -> dict[str, Vector]:
+    @cached_property
+    def weights(self) -> Mapping[str, Vector]:
         moments = np.reshape(list(self._moments.values()), (-1, len(self.covariance)))
         return dict(zip(self._moments, (moments @ self.covariance).astype(np.float32), strict=True))
 

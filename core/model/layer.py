@@ -7,10 +7,12 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-LAYER_FORMAT = 1  # grows whenever the features of a layer change
+LAYER_FORMAT = 2  # grows whenever the features of a layer change
 # The parts of a layer. That of an attribute is named like the note that stores it.
 SPANS, LINKS, TYPE = "spans", "links", "type"
 SCORE = ""  # the only value of spans and links
+# In log odds. Chance corrections cause small changes, and only a convention causes large ones.
+_SMALL_CHANGE, _LARGE_CHANGE = 2, 4
 
 Vector = NDArray[np.float32]
 
@@ -21,13 +23,16 @@ class LayerPart:
 
     weights: Mapping[str, Vector]  # for each value that can be chosen
     wordings: Mapping[int, float] = field(default_factory=dict)  # log odds, by `wording_key`
+    trust: float = 1.0  # how much of a small change to a score counts; a large one counts in full
 
     def weights_of(self, value: str, features: Vector) -> Vector:
         return self.weights.get(value, np.zeros(features.shape[1], np.float32))
 
     def scores(self, features: Vector, wordings: Iterable[int]) -> Vector:
         """What is added to the model's log odds of each span, or of each link."""
-        scores = features @ self.weights_of(SCORE, features)
+        changes = features @ self.weights_of(SCORE, features)
+        size = ((abs(changes) - _SMALL_CHANGE) / (_LARGE_CHANGE - _SMALL_CHANGE)).clip(0, 1)
+        scores = changes * (self.trust + (1 - self.trust) * size)
         if self.wordings:
             scores += np.fromiter((self.wordings.get(key, 0) for key in wordings), np.float32)
         return scores
@@ -35,8 +40,10 @@ class LayerPart:
     def confidences(self, features: Vector, values: Sequence[str]) -> Vector:
         """[row, value]. What they lack to add up to one is the chance of yet another value."""
         weights = np.array([self.weights_of(value, features) for value in values])
-        shares = (features @ weights.T).clip(0, None)
-        return shares / shares.sum(1, keepdims=True).clip(1, None)
+        shares = features @ weights.T
+        # An excess is taken from all alike, so that many faint values do not drag down a clear one.
+        excess = (np.sort(shares)[:, ::-1].cumsum(1) - 1) / np.arange(1, len(values) + 1)
+        return (shares - excess.max(1, keepdims=True, initial=0)).clip(0, None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ from corefmap.core.model.spans import Indices, all_spans, without_crossing, with
 _RUNNERS_UP = 9
 # Log odds. No type is sought for an unlikely span, and no layer lifts a hopeless one.
 _CERTAIN, _UNLIKELY, _HOPELESS, _IMPOSSIBLE = 5, -6, -13, -20
+_SUREST = 8  # log odds that a learned layer starts from, either way
 _LEAST_TYPE_ODDS = -1  # below even, since deleting a mention takes fewer keys than adding one
 _CANDIDATES = 6  # for each token of a sentence, besides the token itself
 _LONGEST = 800  # tokens that are scored at once
@@ -38,7 +39,7 @@ class SpanCandidates(NamedTuple):
 
     places: Indices  # among the `ScoredSpans`
     extents: list[tuple[int, int]]  # the first and the last token, counted in the sentence
-    scores: Vector  # the model's own
+    scores: Vector  # the model's own, but never so sure that a few corrections cannot turn it
     features: Vector
     wordings: list[int]
 
@@ -94,7 +95,8 @@ class ScoredSpans:
         features = span_features(first, last, self.heads(places) - low, grid, edges, vectors, words)
         extents = list(zip(first.tolist(), last.tolist(), strict=True))
         wordings = [wording_key(*words[a : b + 1]) for a, b in extents]
-        return SpanCandidates(places, extents, scores[kept], features, wordings)
+        bounded = np.tanh(scores[kept] / _SUREST) * _SUREST
+        return SpanCandidates(places, extents, bounded, features, wordings)
 
     def rescored(
         self, all_candidates: Iterable[SpanCandidates], part: LayerPart | None

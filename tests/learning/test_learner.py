@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
@@ -60,6 +62,16 @@ def test_the_oldest_evidence_makes_room_and_the_rest_gives_the_same_layer_again(
     assert weights(Learner(LearnedLayer(), evidence.items())) == pytest.approx(
         weights(learner), abs=1e-4
     )
+
+
+def test_small_changes_count_as_far_as_the_weights_have_foretold_the_decisions():
+    assert taught(range(40)).layer.parts[SPANS].trust > 0.7
+    learner, random = Learner(LearnedLayer()), np.random.default_rng(0)
+    for seed in range(40):
+        noise = random.normal(size=(8, 40)).astype(np.float32)
+        learner.learn(key(seed), 0, sentence(seed)._replace(features=noise))
+    part = replace(learner.layer.parts[SPANS], weights={SCORE: np.float32([1])}, wordings={})
+    assert part.scores(np.float32([[1], [-5]]), ()).tolist() == [0.25, -5]
 
 
 def test_words_move_with_each_correction_until_they_are_decided_the_other_way():

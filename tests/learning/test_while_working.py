@@ -29,14 +29,26 @@ def test_the_same_correction_is_not_needed_again_and_again():
     assert [each for each in Work(DAYS).mentions if each != "Today"] == work.mentions
 
 
+def test_one_slip_leaves_the_other_suggestions_alone():
+    work = Work(HARBOUR)
+    work.do(work.steps.delete)
+    work.set_note(work.mentions.index("Tom"), "type", "place")
+    work.read()
+    assert work.mentions == Work(HARBOUR).mentions[1:]
+    name, confidence = model_scores.likely_types(work.session, work.mentions.index("Max"))[0]
+    assert name == "person" and confidence > 0.75
+
+
 def test_an_added_mention_is_proposed_the_next_time():
-    work = Work("Ada sang loudly. Tom laughed. Mia sang softly. Bo wept. Eve sang too.")
-    for start in (4, 34):
+    work = Work("Ada sang loudly. Tom laughed. " * 4 + "Eve sang too.")
+    for start in (4, 34, 64, 94):
         while work.session.annotation.order.starts[work.steps.row] < start - 4:
             work.do(work.steps.take, 0)
+        if (start, start + 4) in [each.spans[0] for each in work.session.annotation.order.mentions]:
+            continue
         work.do(work.steps.mark, ((start, start + 4),))
         work.do(work.steps.pick, Choice(None))
-    assert work.mentions.count("sang") == 3
+    assert work.mentions.count("sang") == 5
 
 
 def test_the_next_document_goes_on_from_it_and_blind_work_learns_nothing():
@@ -46,7 +58,9 @@ def test_the_next_document_goes_on_from_it_and_blind_work_learns_nothing():
 
 
 def test_nothing_changes_in_the_sentence_of_the_cursor():
-    work = Work("Today Ada bought a mill, and Today she sold it. " + DAYS)
+    work = Work("Today Bo left. Today Ada bought a mill, and Today she sold it. " + DAYS)
+    work.do(work.steps.delete)
+    work.do(work.steps.take, 0)
     work.steps.delete()
     work.steps.cursor.sync()
     work.session.current_suggestions()
@@ -58,11 +72,13 @@ def test_nothing_changes_in_the_sentence_of_the_cursor():
 
 def test_sentences_that_were_seen_or_worked_in_keep_their_proposals():
     work = Work(DAYS)
-    work.do(work.steps.cursor.go, work.mentions.index("Tom"))
-    work.set_note(work.mentions.index("Mia"), "unsure", "who?")
-    work.do(work.steps.cursor.go, 0)
-    work.do(work.steps.delete)
-    assert work.mentions[:7] == ["Ada", "a mill", "Today", "Tom", "a boat", "Today", "Mia"]
+    work.do(work.steps.cursor.go, work.mentions.index("Mia"))
+    work.set_note(work.mentions.index("Max"), "unsure", "who?")
+    for row in (0, 2):
+        work.do(work.steps.cursor.go, row)
+        work.do(work.steps.delete)
+    work.do(work.steps.cursor.go, work.mentions.index("Max"))
+    assert work.mentions[4:10] == ["Today", "Mia", "Today", "Max", "a coin", "she"]
 
 
 def test_undoing_everything_forgets_everything_and_can_be_redone():
@@ -106,6 +122,7 @@ def test_a_projects_own_type_is_learned_beside_those_that_the_model_knows():
     assert [likeliest("Tom"), likeliest("Bergen")] == ["PER", "LOC"]
     assert likeliest("the Hispaniola") != "ship"
     types = {"Ada": "PER", "the Nautilus": "ship", "Bergen": "LOC", "the Beagle": "ship"}
+    types |= {"the Pequod": "ship"}
     for words, name in types.items():
         work.set_note(work.mentions.index(words), "type", name)
     assert [*map(likeliest, ("the Hispaniola", "Max", "Paris"))] == ["ship", "PER", "LOC"]

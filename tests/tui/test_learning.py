@@ -8,6 +8,7 @@ FIRST = (
     "Today Ada bought a mill. Bo laughed. Tom left. Today he sold a boat. "
     "Mia sang. Eve wept. Today she found a key."
 )
+THRICE = "Today Ada bought a mill. Today Tom sold a boat. Today Mia sang."
 SECOND = "Today Lena painted a door. Max slept. Today he lost a coin."
 
 
@@ -29,13 +30,15 @@ async def corrected(folder, **options):
 
 
 async def test_a_correction_changes_the_text_to_come_and_undo_takes_that_back(tmp_path):
-    path = written(tmp_path, "first.txt", "Today Ada bought a mill. Today Tom sold a boat.")
+    path = written(tmp_path, "first.txt", THRICE)
     async with opened(path) as person:
-        assert todays(person) == 2
         await person.press("d")
-        assert todays(person) == 0 and len(person.session.annotation.history.done) == 1
+        await person.press("space")
+        assert person.current == "Today"
+        await person.press("d")
+        assert todays(person) == 0 and len(person.session.annotation.history.done) == 3
         await person.press("u")
-        assert todays(person) == 2
+        assert person.current == "Today"
         await person.press("d")
         mentions = person.mentions
     async with opened(path) as person:
@@ -43,10 +46,11 @@ async def test_a_correction_changes_the_text_to_come_and_undo_takes_that_back(tm
 
 
 async def test_what_is_on_screen_stays(tmp_path):
-    path = written(tmp_path, "first.txt", "Today Ada bought a mill. Today Tom sold a boat.")
+    path = written(tmp_path, "first.txt", THRICE)
     async with opened(path) as person:
         person.screen.text.everything = True
-        await person.press("escape d")
+        for keys in ("escape d", "space", "d"):
+            await person.press(keys)
         assert todays(person) == 1
 
 
