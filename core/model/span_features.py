@@ -8,8 +8,8 @@ from corefmap.core.document.vectors import WORD_WIDTH
 from corefmap.core.model.layer import Vector, word_signs
 from corefmap.core.model.spans import Indices
 
-_SHORT = 128  # the width of a head word's vector, and of the signs for the words at the edges
-_EDGES, _HEAD, _WORDS = 0.19, 1.7 / WORD_WIDTH**0.5, 0.35 / _SHORT**0.5
+_SHORT = 128  # the width to which each vector is folded
+_EDGE, _END, _HEAD, _BESIDE, _AFTER_HEAD, _WORDS = 0.15, 1.5, 1.7, 2.0, 2.0, 0.35 / _SHORT**0.5
 
 
 def span_features(
@@ -22,7 +22,10 @@ def span_features(
     words: Sequence[str],
 ) -> Vector:
     """For spans of a sentence. `scores` is [first, last], and the last three have a row a word."""
-    half, own = edges.shape[1] // 2, scores[first, last]
+    own = scores[first, last]
+    starts, ends = (_folded(half) * _EDGE for half in np.hsplit(edges, 2))
+    short = np.pad(_folded(vectors) / WORD_WIDTH**0.5, ((0, 1), (0, 0)))  # the last row is no word
+    sums = short.cumsum(0)
     signs = word_signs([*words, ""], 4 * _SHORT).reshape(-1, 4, _SHORT)
     around = signs[first, 0] + signs[last, 1] + signs[first - 1, 2] + signs[last + 1, 3]
     shape = [
@@ -33,14 +36,22 @@ def span_features(
         np.log1p(last - first) / 2,
     ]
     columns = [
-        edges[first, :half] * _EDGES,
-        edges[last, half:] * _EDGES,
-        vectors.reshape(len(vectors), -1, _SHORT).sum(1)[heads] * _HEAD,
+        starts[first] + short[first] * _END,
+        ends[last] + short[last] * _END,
+        short[heads] * _HEAD,
+        short[first - 1] * _BESIDE,
+        short[last + 1] * _BESIDE,
+        (sums[last] - sums[heads]) * (_AFTER_HEAD / np.sqrt((last - heads).clip(1)))[:, None],
         around * _WORDS,
         np.array(shape).T / 2,
         np.array(_rivals(first, last, scores)).T,
     ]
     return np.hstack(columns, dtype=np.float32)
+
+
+def _folded(vectors: Vector) -> Vector:
+    """Shorter, with about the same products. Each step of learning costs the width squared."""
+    return vectors.reshape(len(vectors), -1, _SHORT).sum(1)
 
 
 def _rivals(first: Indices, last: Indices, scores: Vector) -> list[Vector]:

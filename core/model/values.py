@@ -18,7 +18,7 @@ _SIGNS = 96
 _CHAIN_FEATURES = len(_SENTENCES_BACK) + 5
 _WIDTH = len(TYPES) + MENTION_WIDTH + _SIGNS + sum(_CATEGORIES.values()) + _CHAIN_FEATURES
 # The scale of a feature says how far its weight may move.
-_VECTOR, _WORD, _CATEGORY, _CHAIN = 0.1, 1 / _SIGNS**0.5, 0.15, 1.0
+_VECTOR, _WORD, _CATEGORY, _CHAIN = 0.06, 0.7 / _SIGNS**0.5, 0.15, 1.0
 _POOLED = 12  # mentions of an entity that speak for its type
 _SURE = 0.6  # a likelier type than this is named; otherwise the type is unknown
 _BLOCK = 256  # entities at a time

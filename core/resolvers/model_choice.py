@@ -44,7 +44,7 @@ def team_weights(layer: LearnedLayer, folder: Path, lang: str) -> weights.Resolv
     info = read_info(folder)
     name = info.name if folder == model_folder(info.name, lang) else str(folder.resolve())
     names = {"model": [name, info.version, lang], "layer": [str(LAYER_FORMAT), *layer.parts]}
-    arrays = {}
+    arrays = {"trust": np.array([part.trust for part in layer.parts.values()], np.float32)}
     for number, part in enumerate(layer.parts.values()):
         tables: dict[str, Mapping[Any, Any]] = {"weights": part.weights, "wordings": part.wordings}
         for kind, table in tables.items():
@@ -62,6 +62,7 @@ def _saved_layer(file: weights.ResolverWeights) -> LearnedLayer:
             name: LayerPart(
                 dict(table(f"weights {number}")),
                 {int(key): float(odds) for key, odds in table(f"wordings {number}")},
+                file.arrays["trust"].item(number),
             )
             for number, name in enumerate(file.names["layer"][1:])
         }
