@@ -19,7 +19,9 @@ from corefmap.core.formats.write_back import distinct_names
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"  # for a single column, in which nobody quotes a comma
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS, _TITLE_ROWS = 100_000, 100, 12
-_VALUE = re.compile(r"[-+]?[\d.,/:-]*\d|.*\w \S+ .*[.!…][\"'”’]?", re.DOTALL)  # and so no name
+_LONGEST_NAME = 25  # words
+_NUMBER = re.compile(r"[-+]?\d[\d.,/:-]*")
+_SENTENCE_END = re.compile(r"[.!…][\"'”’]?\Z")
 _QUOTED = r'"(?:[^"]++|"")*+"'
 
 
@@ -152,13 +154,19 @@ def _header_row(table: Sequence[list[str]]) -> int | None:
     counts = [sum(bool(cell.strip()) for cell in row) for row in table]
     usual = max(Counter(counts).items(), key=lambda each: (each[1], each[0]))[0]
     for number, row in enumerate(table[:_TITLE_ROWS]):
-        has_values = any(_VALUE.fullmatch(cell.strip()) for cell in row)
         is_title = counts[number] == 1 < usual and bool(row[0]) and (len(row) > 1 or number > 0)
         if any(map(is_usual_name, row)) and not is_title:
             return number
         if counts[number] >= usual > 1 or (usual == 2 == len(row) and not row[0]):
-            return None if has_values else number
-    return None if any(_VALUE.fullmatch(cell.strip()) for cell in table[0]) else 0
+            return None if any(map(_is_value, row)) else number
+    return None if any(map(_is_value, table[0])) else 0
+
+
+def _is_value(cell: str) -> bool:
+    """A number or a sentence, which is no name of a column. A survey's question may be one."""
+    words = cell.split()
+    is_sentence = len(words) > 1 and (_SENTENCE_END.search(words[-1]) or len(words) > _LONGEST_NAME)
+    return bool(is_sentence or _NUMBER.fullmatch(cell.strip()))
 
 
 def _names(header: Sequence[str]) -> list[str]:

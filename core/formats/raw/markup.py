@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -39,6 +40,7 @@ _FURNITURE = _names(
     "footer menu nav navbar navbox search sidebar site-footer site-header skip-link toc"
 )
 _MENU_LINKS = 0.95  # the share of a list's letters that are links, if it is a menu
+_NOTE_PIECES = 8  # a number and its brackets may each have an element
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _CLOSING = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
@@ -60,8 +62,9 @@ def add_page(root: Element, builder: ProseBuilder, with_lines: bool = True) -> N
     """Without what surrounds the text. With no paragraphs of its own, it keeps its line breaks."""
     is_fragment = next(root.iter("head", *_BLOCKS), None) is None
     main = root.xpath("(//main|//*[@role='main'])[not(ancestor::main|ancestor::*[@role='main'])]")
-    for part in [each for each in main if _size(each)] or [root]:
-        add_words(part, builder, is_fragment, with_lines, frozenset(_furniture(part)))
+    sizes = _sizes(root)
+    for part in [each for each in main if sizes[each].letters] or [root]:
+        add_words(part, builder, is_fragment, with_lines, frozenset(_furniture(part, sizes)))
 
 
 def add_words(
@@ -129,29 +132,43 @@ def _is_no_prose(element: Element, style: str) -> bool:
 def _is_note_number(element: Element) -> bool:
     """A raised number that is a link."""
     inner = element.find("a" if element.tag == "sup" else "sup")
-    return inner is not None and bool(_NOTE_NUMBER.fullmatch("".join(element.itertext())))
+    words = "" if inner is None else "".join(islice(element.itertext(), _NOTE_PIECES))
+    return bool(_NOTE_NUMBER.fullmatch(words))
 
 
-def _size(element: Element) -> int:
-    return sum(len(text.strip()) for text in element.itertext())
+class _ElementSize(NamedTuple):
+    """How much text an element holds."""
+
+    letters: int
+    linked: int  # those inside links
 
 
-def _furniture(root: Element) -> Iterator[Element]:
+def _sizes(root: Element) -> dict[Element, _ElementSize]:
+    sizes: dict[Element, _ElementSize] = {}
+    for element in reversed(list(root.iter())):
+        letters, linked = len((element.text or "").strip()), 0
+        for child in element:
+            letters += sizes[child].letters + len((child.tail or "").strip())
+            linked += sizes[child].linked
+        if element.tag in _NO_PROSE or not isinstance(element.tag, str):  # or a comment
+            letters = linked = 0
+        sizes[element] = _ElementSize(letters, letters if element.tag == "a" else linked)
+    return sizes
+
+
+def _furniture(root: Element, sizes: dict[Element, _ElementSize]) -> Iterator[Element]:
     """Menus and the like. What holds most of the words is the text, whatever it is called."""
-    unseen = sum(map(_size, root.iter("script", "style")))
-    most = (_size(root) - unseen) // 2
-    for element in root.xpath(
-        ".//*[@id or @class or @role]|.//header|.//footer|.//aside|.//ul|.//ol"
-    ):
-        if _is_furniture(element) and _size(element) <= most:
+    for element in root.iterdescendants("*"):
+        size = sizes[element]
+        if 2 * size.letters <= sizes[root].letters and _is_furniture(element, size):
             yield element
 
 
-def _is_furniture(element: Element) -> bool:
-    if not _FURNITURE.isdisjoint(_labels(element, "class", "id", "role")):
+def _is_furniture(element: Element, size: _ElementSize) -> bool:
+    if element.attrib and not _FURNITURE.isdisjoint(_labels(element, "class", "id", "role")):
         return True
     if element.tag in ("ul", "ol"):
-        return sum(map(_size, element.iter("a"))) >= _MENU_LINKS * _size(element)
+        return size.linked >= _MENU_LINKS * size.letters
     if element.tag not in ("header", "footer", "aside") or element.get("epub:type"):
         return False
     inside = element.iterancestors("article", "blockquote", "figure", "main", "section")

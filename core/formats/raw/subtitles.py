@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from warnings import catch_warnings
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document.turns import GIVEN_TURNS, LABEL, may_be_name
@@ -17,13 +18,13 @@ from corefmap.core.formats.raw.prose import PARAGRAPH, SPACE, ProseBuilder, repo
 _PAUSE, _LONG_PAUSE = 2_000, 10_000  # milliseconds that end a turn: after a sentence, and anywhere
 _USUAL_FRAME_RATE = 25
 _STOP = re.compile(r"[.!?…。！？][\"'”’»)]*$")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^>\n]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]++([^<>\n]*+)>")
 _ESCAPED_VOICE = re.compile(r"&lt;(/v|v[ .][^&<>\n]{1,80})(?:&gt;|>)")  # as SubRip gives it
 _TAG = re.compile(r"<[^<>]*>")
 _STYLE = re.compile(r"\{\\[^{}]*\}")
 _CHANGE = re.compile(r"(?:[-–—](?!\d)|>>+)\s*")  # another person speaks
 _NAME_IN_BRACKETS = re.compile(r"\[([^\[\]]{1,40})\](?::\s*|\s+(?=[^\s\[]))")
-_SOUND = re.compile(r"\[[^\[\]]*\]|\([^()a-z]*[A-Z]{2}[^()a-z]*\)|^\([^()]*\)$|[♪♫]")
+_SOUND = re.compile(r"\[[^\[\]]*\]|\([A-Z]{2}[^()a-z]*+\)|^\([^()]*\)$|[♪♫]")
 _WORD = re.compile(r"[^\W\d]+")
 
 
@@ -95,7 +96,8 @@ def _styled_cues(file: DecodedFile) -> Iterator[_Cue]:
     import pysubs2
 
     faults = pysubs2.Pysubs2Error, ValueError, LookupError, TypeError, OverflowError
-    with reporting_damage(file.path, "subtitles", *faults):
+    # It warns of faults in margins and layers, which do not bear on the words.
+    with reporting_damage(file.path, "subtitles", *faults), catch_warnings(action="ignore"):
         if file.text.lstrip()[0] == "{":
             text = re.sub(r"\A\s*\{[01]\}\{[01]\}[\d.]+\s", "", file.text)  # the frame rate
             events = pysubs2.SSAFile.from_string(text, "microdvd", _USUAL_FRAME_RATE)

@@ -23,7 +23,7 @@ from corefmap.core.formats.raw.prose import ProseBuilder, reporting_damage
 from corefmap.core.formats.registry import stem
 
 MAX_ROWS = 1_000_000
-_SAMPLE_ROWS = 100
+_SAMPLE_ROWS, _BATCH_ROWS = 100, 1_000
 _PARQUET = b"PAR1"
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"')
 _HTML = re.compile(r"<br ?/?>|</(?:p|a|b|i|em|strong|span|div|li)>", re.IGNORECASE)
@@ -125,9 +125,17 @@ def _parquet_rows(data: bytes, path: Path, most: int) -> list[Row]:
         table = pl.scan_parquet(io.BytesIO(data))
         kept = (name for name, kind in table.collect_schema().items() if "Binary" not in str(kind))
         table = table.select(pl.selectors.by_name(*kept)).head(most)
+        # A value that many rows share is stored once, so its size must be counted for each.
+        texts = pl.selectors.string(include_categorical=True).cast(pl.String)
+        sizes = table.select(texts.str.len_bytes().cast(pl.Int64).sum()).collect(engine="streaming")
+        _refuse_large(sum(sizes.row(0)) if sizes.width else 0, path)
         size, rows = 0, list[Row]()
-        for batch in table.collect_batches(chunk_size=1_000):
-            if (size := size + batch.estimated_size()) > MAX_BYTES:
-                raise CorefmapError("this unpacks to more than 1 GB", "split it", path)
-            rows += msgspec.json.decode(batch.write_json())
+        for batch in table.collect_batches(chunk_size=_BATCH_ROWS):
+            _refuse_large(size := size + len(content := batch.write_json()), path)
+            rows += msgspec.json.decode(content)
     return rows
+
+
+def _refuse_large(size: int, path: Path) -> None:
+    if size > MAX_BYTES:
+        raise CorefmapError("this unpacks to more than 1 GB", "split it", path)

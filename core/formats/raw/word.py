@@ -9,31 +9,38 @@ from docx.opc.exceptions import OpcError
 from docx.opc.package import OpcPackage
 from docx.oxml import parse_xml
 from docx.oxml.exceptions import XmlchemyError
-from docx.oxml.ns import qn
+from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.draft import refuse_too_many
 from corefmap.core.formats.input_files import open_zip
 from corefmap.core.formats.raw import gutenberg
 from corefmap.core.formats.raw.prose import PARAGRAPH, ProseBuilder, reporting_damage
 
 _NOTES = RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES
 _FAULTS = OpcError, XmlchemyError, etree.LxmlError, KeyError, ValueError, TypeError, AttributeError
-_PARAGRAPH, _TEXT, _RUN, _BOX, _VALUE = map(qn, ("w:p", "w:t", "w:r", "w:txbxContent", "w:val"))
+_PARAGRAPH, _TEXT, _BOX = map(qn, ("w:p", "w:t", "w:txbxContent"))
 _BREAKS = qn("w:br"), qn("w:cr")
 _CHARACTERS = {qn("w:tab"): " ", qn("w:ptab"): " ", qn("w:noBreakHyphen"): "-"}
-_LEFT_OUT = {
-    *map(qn, ("w:del", "w:moveFrom", "w:rt", "w:pPr", "w:rPr")),
+_LEFT_OUT = (
+    *map(qn, ("w:del", "w:moveFrom", "w:rt", "w:tabs")),
     "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",  # a second copy
-}
-_HIDDEN, _STYLE = f"{qn('w:rPr')}/{qn('w:vanish')}", f"{qn('w:pPr')}/{qn('w:pStyle')}"
-_JOINED = f"{qn('w:pPr')}/{qn('w:rPr')}/{qn('w:del')}"  # the paragraph's end was deleted
+)
+_W = {"w": nsmap["w"]}
+_HIDDEN = etree.XPath(
+    ".//w:vanish[not(@w:val='0' or @w:val='false' or @w:val='off')]/../parent::w:r", namespaces=_W
+)
+_CONTENTS = etree.XPath(".//w:pStyle[starts-with(@w:val, 'TOC')]/../parent::w:p", namespaces=_W)
+_WITH_DELETED_END = etree.XPath(".//w:del/parent::w:rPr/../parent::w:p", namespaces=_W)
+_COUNT_PARAGRAPHS = etree.XPath("count(descendant::w:p)", namespaces=_W)
 
 
 def read(path: Path) -> list[Snapshot]:
     builder = ProseBuilder(path)
     for part in _parts(path):
+        refuse_too_many(int(_COUNT_PARAGRAPHS(part)), path)
         waiting = [part]
         for element in waiting:
             waiting += _add(element, builder)
@@ -58,15 +65,17 @@ def _parts(path: Path) -> list[Any]:
 
 def _add(root: Any, builder: ProseBuilder) -> Iterator[Any]:
     """Yields the text boxes that it passes, which would cut a sentence in two."""
-    walk = etree.iterwalk(root, events=("start", "end"))
+    unseen, joined = {*_HIDDEN(root), *_CONTENTS(root)}, set(_WITH_DELETED_END(root))
+    tags = {_PARAGRAPH, _TEXT, _BOX, *_BREAKS, *_CHARACTERS, *_LEFT_OUT, *(e.tag for e in unseen)}
+    walk = etree.iterwalk(root, events=("start", "end"), tag=tags)
     for event, element in walk:
         tag = element.tag
         if event == "end":
-            if tag == _PARAGRAPH and element.find(_JOINED) is None:
+            if tag == _PARAGRAPH and element not in joined:
                 builder.gap(PARAGRAPH)
         elif tag == _TEXT:
             builder.add(element.text or "")
-        elif tag in _LEFT_OUT or _is_unseen(element):
+        elif tag in _LEFT_OUT or element in unseen:
             walk.skip_subtree()
         elif tag in _BREAKS:
             builder.line_break()
@@ -75,12 +84,3 @@ def _add(root: Any, builder: ProseBuilder) -> Iterator[Any]:
         elif tag == _BOX and element is not root:
             walk.skip_subtree()
             yield element
-
-
-def _is_unseen(element: Any) -> bool:
-    """Hidden words, and the lines of a table of contents."""
-    if element.tag == _RUN:
-        mark = element.find(_HIDDEN)
-        return mark is not None and mark.get(_VALUE) not in ("0", "false", "off")
-    style = element.find(_STYLE) if element.tag == _PARAGRAPH else None
-    return style is not None and style.get(_VALUE, "").upper().startswith("TOC")

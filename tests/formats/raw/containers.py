@@ -64,8 +64,8 @@ def printed(lines):
     return "\n".join(shown).encode()
 
 
-def pdf(*pages, packed=False):
-    """Of pages' commands, which may be `packed` already."""
+def pdf(*pages):
+    """Of each page's commands."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
@@ -73,7 +73,7 @@ def pdf(*pages, packed=False):
         b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
     ]
     for page in pages:
-        stream = page if packed else zlib.compress(page)
+        stream = zlib.compress(page)
         objects += [
             b"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
             % (len(objects) + 2),

@@ -159,7 +159,7 @@ def test_the_project_names_the_column_and_work_stays_on_its_own(corefmap, folder
 )
 def test_grep_gives_the_line_of_the_container(corefmap, folder, name, line):
     put(folder, name, CONTAINED[name])
-    (hit,) = json.loads(corefmap("grep", "brother", folder, "--text", "--json").out)["hits"]
+    (hit,) = json.loads(corefmap("grep", "brother", folder, "--json").out)["hits"]
     assert hit["line"] == line
 
 
@@ -167,7 +167,8 @@ def test_resolve_keeps_rows_apart_and_speakers_with_their_words(corefmap, folder
     put(folder, "rows.csv", ROWS)
     cue = "\n00:0{0}.000 --> 00:0{0}.900\n<v {1}>The {2} is old.\n"
     put(folder, "talk.vtt", f"WEBVTT\n{cue.format(1, 'Ana', 'mill')}{cue.format(2, 'Bo', 'boat')}")
-    assert corefmap("resolve", folder, out := tmp_path / "out.jsonlines", "--jobs", 1).status == 0
+    out = tmp_path / "out.jsonlines"
+    assert corefmap("resolve", folder, out, "--jobs", 1).status == 0
     rows = [json.loads(line) for line in out.read_text().splitlines()]
     assert [(row["doc_key"], row.get("stars")) for row in rows] == [
         ("mill", "4"),

@@ -61,3 +61,10 @@ def test_a_scan_is_refused_and_a_scanned_page_is_reported(tmp_path):
     (snapshot,) = formats.read(put(tmp_path, "a.pdf", pdf(PAGE, b"", PICTURE)))
     assert snapshot.document.text == STORY
     assert "1 page with a picture and no text, first page 3" in snapshot.problems[0].message
+
+
+def test_a_page_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("corefmap.core.formats.raw.pdf.MAX_BYTES", 150 << 20)
+    assert text_of(tmp_path, "a.pdf", pdf(PAGE)) == STORY
+    with pytest.raises(CorefmapError, match="cannot be read within"):
+        text_of(tmp_path, "a.pdf", pdf((PAGE + b" ") * 200_000))
