@@ -18,7 +18,7 @@ import numpy as np
 from corefmap.core.resolvers.interface import ResolverSettings
 from tests.bench import novels
 from tests.bench.app import copy_of
-from tests.tui.driving import opened
+from tests.tui.driving import Person, opened
 
 SIZES = (80, 24), (200, 50)
 CURSOR = "l l l l l l j j j j j j " * 4 + "h h h h k k k k " * 2
@@ -85,7 +85,7 @@ def main():
     parser.add_argument("--resolver", default="default")
     parser.add_argument("--only", default="", help="the rows with these words in their name")
     parser.add_argument("--folder", type=Path, help="keep the generated novel here between runs")
-    asked = parser.parse_args()
+    asked, Person.patience = parser.parse_args(), None  # the model reads the whole novel first
     with tempfile.TemporaryDirectory() as scratch:
         journal = novels.journal(asked.folder or Path(scratch), asked.tokens)
         path = Path(copy_of(journal, Path(scratch)))

@@ -16,6 +16,8 @@ class StrictApp(CorefmapApp):
 
 
 class Person:
+    patience = 120  # seconds that background work may take
+
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
 
@@ -36,7 +38,7 @@ class Person:
         await self.press(" ".join("space" if key == " " else key for key in text))
 
     async def rest(self):
-        async with asyncio.timeout(120):
+        async with asyncio.timeout(self.patience):
             while True:
                 drawn = asyncio.Event()
                 self.app.call_later(self.app.call_later, drawn.set)

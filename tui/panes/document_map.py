@@ -49,7 +49,7 @@ class DocumentMapPane(MapPane):
         return self.mapping.node_stats()
 
     def require(self) -> NodeStats:
-        if self._busy or self._awaited():
+        if self._behind() or self._awaited():
             raise NotReady
         if (node_stats := self.node_stats()) is None or self._failed:
             raise CorefmapError("there is no map", self.activity())
@@ -114,7 +114,7 @@ class DocumentMapPane(MapPane):
         if not self.mapping.ready:
             return
         state, placed_links = self._state, self.mapping.placed_links
-        if self._moved and state.focus == "matrix" and not self._busy and not self._awaited():
+        if self._moved and state.focus == "matrix" and not self._behind() and not self._awaited():
             self.show_link()
         self._moved &= self.focused
         link = state.cursor.link
@@ -141,6 +141,15 @@ class DocumentMapPane(MapPane):
         ends = links.earlier, links.later
         return [((ends[0].item(n), ends[1].item(n)), odd.item(n)) for n in places[:count].tolist()]
 
+    def _behind(self) -> bool:
+        """Whether keys must wait for the work under way. A long text's last map serves meanwhile."""
+        serves = self._long and self.mapping.ready and not self._retraining
+        return self._busy and not serves
+
+    @property
+    def _long(self) -> bool:
+        return len(self._session.document.text) >= _SOON
+
     def _awaited(self) -> bool:
         """Whether keys must wait for the analysis. On a long text they do not."""
         session, document = self._session, self._session.document
@@ -150,7 +159,7 @@ class DocumentMapPane(MapPane):
             return False
         if self.mapping.placed_links is None:
             return True
-        if len(document.text) < _SOON:
+        if not self._long:
             extent = self.mapping.extent
             return not (session.suggestions_current and extent and extent.whole)
         return False
@@ -174,7 +183,7 @@ class DocumentMapPane(MapPane):
     def _mentions_are_changing(self) -> bool:
         """In a long text, to place links after each edit of a mention would slow the next keys."""
         order, now = self._session.annotation.order, time.monotonic()
-        if self._state.focus != "text" or len(self._session.document.text) < _SOON:
+        if self._state.focus != "text" or not self._long:
             return False
         if order is not self._changed[0]:
             self._changed = order, now
