@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
@@ -35,6 +35,15 @@ def read(path: Path, format: str | None = None, text_column: str = "") -> list[S
             raise CorefmapError(f"{found.title} can only be written", "name its source", path)
         choice = (format or "").partition(":")[2] or text_column * (found.name == "table")
         return found.reader.read(path, choice) if choice else found.reader.read(path)
+
+
+def read_suggestions(path: Path) -> list[Snapshot]:
+    """As `read`, but a resolver's chains where a file has them beside the gold ones."""
+    snapshots = read(path)
+    if all(each.document.format == "jsonlines" for each in snapshots):
+        with suppress(CorefmapError):
+            return read(path, "predicted")
+    return snapshots
 
 
 def write(

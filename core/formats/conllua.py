@@ -10,8 +10,8 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Span, Tokens, Trees
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.conllu.nodes import ID, MISC, NodeTable, scan, trees
-from corefmap.core.formats.conllu.reader import NEWDOC, documents_in, preamble
-from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
+from corefmap.core.formats.conllu.reader import NEWDOC, documents_in, preamble, refuse_too_many_rows
+from corefmap.core.formats.draft import Draft, DraftMention, lay_out, with_problems
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.registry import stem
 
@@ -64,10 +64,10 @@ def _as_conllu(line: str, cells: _Cells) -> str:
 
 def _document(content: str, names: list[str], path: Path, first_line: int) -> Snapshot:
     lines = content.split("\n")
-    refuse_too_many(len(lines) - content.count("\n#") - content.count("\n\n"), path, first_line)
+    refuse_too_many_rows(content, path, first_line)
     cells = [_cells(line, names) for line in lines]
-    nodes = scan(list(map(_as_conllu, lines, cells)))
-    if len(nodes.stray) > len(nodes.rows):
+    nodes = scan("\n".join(map(_as_conllu, lines, cells)))
+    if len(nodes.stray) > len(nodes):
         cause = "this is not CoNLL-UA, in which a word has a number and then its columns"
         raise CorefmapError(cause, "name its format with --from", path, first_line + nodes.stray[0])
     draft = Draft(path)
@@ -155,7 +155,7 @@ def _add_mentions(
         found.fields = {key: value for key, value in values.items() if key not in _OWN_KEYS}
         head = re.split("[,-]", values.get("min", ""))[-1]
         inside = (token for span in spans for token in tokens.covering(span))
-        found.head = next((tokens.word(t)[0] for t in inside if nodes.rows[t][ID] == head), None)
+        found.head = next((tokens.word(t)[0] for t in inside if nodes.cell(t, ID) == head), None)
         draft.found.append(found)
         markable.found = found
 

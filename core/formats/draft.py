@@ -115,7 +115,7 @@ class Draft:
             mentions.append(Mention(number, found.spans, found.head))
             chains.setdefault(found.chain, []).append(found)
         non_referring = [found.id for found in chains.pop(None, [])]
-        names = {name for found in self.found if found.fields for name in found.fields}
+        names = set[str]().union(*[found.fields for found in self.found if found.fields])
         shared = sorted(filter(is_of_entity, names))
         return Snapshot(
             document,

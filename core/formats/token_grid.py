@@ -1,7 +1,7 @@
 """Mentions as runs of whole tokens, which is how most formats want them."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class TokenGrid:
         lasts = (self.tokens.starts.searchsorted(edges[:, 1]) - 1).tolist()
         runs = zip(firsts, lasts, strict=True)
         self.runs: dict[int, list[Run]] = {
-            mention.id: [run for run in [next(runs) for _ in mention.spans] if run[0] <= run[1]]
+            mention.id: [run for run in islice(runs, len(mention.spans)) if run[0] <= run[1]]
             for mention in snapshot.mentions
         }
         wordless = [id for id, runs in self.runs.items() if not runs]

@@ -1,8 +1,9 @@
 """Comparing a snapshot with the file that it came from, so that only edits are written."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from typing import Any
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats.draft import DraftMention
@@ -13,20 +14,24 @@ def model_name(snapshot: Snapshot) -> str:
     return " ".join(snapshot.made_with.split()) if snapshot.machine_made else ""
 
 
-def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
-    def content(each: Snapshot) -> list[object]:
-        return [
-            (each.machine_made, model_name(each)),
-            {mention.id: (mention.spans, mention.head) for mention in each.mentions},
-            {frozenset(entity.mentions): entity.notes() for entity in each.entities},
-            dict(each.attributes),
-            set(each.relations),
-            set(map(frozenset, each.different)),
-            set(each.non_referring),
-            dict(each.unsure),
-        ]
+_COMPARED: dict[str, Callable[[Any], object]] = {
+    "mentions": lambda mentions: {each.id: (each.spans, each.head) for each in mentions},
+    "entities": lambda entities: {frozenset(each.mentions): each.notes() for each in entities},
+    "attributes": dict,
+    "relations": set,
+    "different": lambda pairs: set(map(frozenset, pairs)),
+    "non_referring": set,
+    "unsure": dict,
+}
 
-    return content(snapshot) == content(original)
+
+def unedited(snapshot: Snapshot, original: Snapshot) -> bool:
+    def same(name: str) -> bool:
+        own, other = getattr(snapshot, name), getattr(original, name)
+        return own is other or _COMPARED[name](own) == _COMPARED[name](other)
+
+    own, other = ((s.machine_made, model_name(s), len(s.mentions)) for s in (snapshot, original))
+    return own == other and all(map(same, _COMPARED))
 
 
 def inherited_ids(snapshot: Snapshot, found: Sequence[DraftMention]) -> dict[int, str]:

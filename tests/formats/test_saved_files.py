@@ -1,6 +1,6 @@
 """Files as people save them give the same chains, or a message that names the cause."""
 
-import gzip
+import lzma
 
 import pytest
 
@@ -106,7 +106,7 @@ def test_a_file_that_may_not_be_windows_1252_is_reported(tmp_path, data, cause):
     [
         ("Ada sang.".encode("utf-16-le"), "with a byte order mark"),
         (b"%PDF-1.7 x", "a PDF"),
-        (gzip.compress(b"x", mtime=0), "compressed"),
+        (lzma.compress(b"x"), "compressed"),
         (bytes(range(256)), "not text"),
     ],
 )

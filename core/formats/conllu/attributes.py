@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from urllib.parse import quote
 
 from corefmap.core.annotation.snapshot import Entity, Snapshot
@@ -64,27 +65,62 @@ class AttributeWriter:
         self._source_fields = EntityFields(original.document.source["fields"])
         self._wanted = mention_fields(grid.snapshot, fields.attributes)
         self._was = {id: entity for entity in original.entities for id in entity.mentions}
-        # A source may use types and labels that CorefUD does not allow. Those stay as they are.
-        labels = (self._source_fields.values(each.label) for each in found)
-        self._own_types = {values.get("etype") for values in labels}
         self._own_labels = {relation.label for relation in original.relations}
 
-    def attributes(self, ids: list[str], losses: Losses) -> dict[int, Attributes]:
-        """By token, for entities with these ids."""
-        snapshot = self._grid.snapshot
+    @cached_property
+    def _own_types(self) -> set[str | None]:
+        """A source may use types and labels that CorefUD does not allow. Those stay as they are."""
+        return {self._source_fields.values(each.label).get("etype") for each in self._found}
+
+    def changes(self, ids: list[str]) -> tuple[set[int], set[int]]:
+        """The mentions whose brackets stay as they are, and the tokens where others had theirs."""
+        snapshot, found = self._grid.snapshot, self._found
         mentions = {mention.id: mention for mention in snapshot.mentions}
+        unchanged = set()
+        for entity, id in zip(snapshot.entities, ids, strict=True):
+            for number in entity.mentions:
+                if number < len(found) and (old := found[number]).chain == id:
+                    mention, was = mentions[number], self._was[number]
+                    if (
+                        (old.spans, old.head) == (mention.spans, mention.head)
+                        and (was.type, was.name) == (entity.type, entity.name)
+                        and (old.fields or {}) == self._wanted.get(number, {})
+                        and len(old.spans) == 1
+                    ):
+                        unchanged.add(number)
+        spans = (span for old in found if old.id not in unchanged for span in old.spans)
+        covered = map(self._grid.tokens.covering, spans)
+        return unchanged, {token for each in covered for token in (each[0], each[-1])}
+
+    def attributes(
+        self, ids: list[str], unchanged: set[int], stale: set[int], links: dict[int, Attributes]
+    ) -> dict[int, Attributes]:
+        """For entities with these ids: of the `stale` tokens, and of all that changes reach."""
+        snapshot = self._grid.snapshot
+        changed = {
+            mention.id: mention for mention in snapshot.mentions if mention.id not in unchanged
+        }
+        due = {
+            *stale,
+            *links,
+            *(token for id in changed for run in self._grid.runs[id] for token in run),
+        }
         runs: list[tuple[Run, str, str]] = []
         for entity, id in zip(snapshot.entities, ids, strict=True):
             for mention in entity.mentions:
-                values = self._values(mentions[mention], entity, id)
                 parts = self._grid.runs[mention]
-                for number, run in enumerate(parts, 1):
-                    values["eid"] = f"{id}[{number}/{len(parts)}]" if len(parts) > 1 else id
-                    label = "-".join([values.get(name, "") for name in self._fields.names])
-                    runs.append((run, self._as_written(label.rstrip("-"), mention), values["eid"]))
-        result = {token: {"Entity": marks} for token, marks in brackets(runs).items()}
-        self._add_links(result, ids, losses)
-        return result
+                if mention in changed:
+                    values = self._values(changed[mention], entity, id)
+                    for number, run in enumerate(parts, 1):
+                        values["eid"] = f"{id}[{number}/{len(parts)}]" if len(parts) > 1 else id
+                        label = "-".join([values.get(name, "") for name in self._fields.names])
+                        runs.append(
+                            (run, self._as_written(label.rstrip("-"), mention), values["eid"])
+                        )
+                elif not due.isdisjoint(parts[0]):
+                    runs.append((parts[0], self._found[mention].label, id))
+        marks = brackets(runs)
+        return {token: {"Entity": marks.get(token, []), **links.get(token, {})} for token in due}
 
     def _as_written(self, label: str, mention: int) -> str:
         """Some files keep the hyphens of empty last fields."""
@@ -157,8 +193,10 @@ class AttributeWriter:
         losses.respell("bridging label", label, written)
         return f":{_escaped(written)}" if written else ""
 
-    def _add_links(self, result: dict[int, Attributes], ids: list[str], losses: Losses) -> None:
+    def links(self, ids: list[str], stale: Iterable[int], losses: Losses) -> dict[int, Attributes]:
+        """By token. Those that are `stale` lose the links that they have."""
         snapshot = self._grid.snapshot
+        result: dict[int, Attributes] = {token: {name: [] for name in KINDS} for token in stale}
         entities = zip(snapshot.entities, ids, strict=True)
         id_of = {mention: id for entity, id in entities for mention in entity.mentions}
         links = {}
@@ -179,11 +217,12 @@ class AttributeWriter:
             if name == "SplitAnte" and members[anaphor] < 2:
                 losses.drop(1, "lone split antecedent")
             else:
-                result[token].setdefault(name, []).append(link)
+                result.setdefault(token, {}).setdefault(name, []).append(link)
+        return result
 
 
 def with_attributes(line: str, wanted: Attributes, fields: EntityFields) -> str:
-    """The line itself if it says as much already. Other attributes keep their places."""
+    """The line itself if it says as much already. Attributes that are not named stay."""
     row = columns(line)
     items = [item for item in row[MISC].split("|") if item != "_" and not OLD_ATTRIBUTE.match(item)]
 
@@ -191,9 +230,9 @@ def with_attributes(line: str, wanted: Attributes, fields: EntityFields) -> str:
         parts = mark.strip("()").split("-")
         return parts[min(fields.id, len(parts) - 1)]
 
-    for name in ("Entity", *KINDS):
+    for name in (name for name, marks in wanted.items() if marks or name in row[MISC]):
         places = [n for n, item in enumerate(items) if item.startswith(f"{name}=")]
-        values, marks = [items[n].partition("=")[2] for n in places], wanted.get(name, [])
+        values, marks = [items[n].partition("=")[2] for n in places], wanted[name]
         if name == "Entity":
             written = ["".join(mark) for mark in BRACKET.findall("".join(values))]
             same = sorted(written, key=entity) == sorted(marks, key=entity)

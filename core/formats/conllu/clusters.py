@@ -18,12 +18,12 @@ def read_clusters(
     nodes: NodeTable, text: str, tokens: Tokens, draft: Draft, first_line: int
 ) -> None:
     described: list[tuple[DraftMention, dict[str, str]]] = []
-    for token, row in enumerate(nodes.rows):
-        if "ClusterId" not in row[MISC]:
+    for token, misc in enumerate(nodes.column(MISC)):
+        if "ClusterId" not in misc:
             continue
         line, sentence = first_line + nodes.lines[token], tokens.sentence_around(token)
-        for values in _mentions_on(row[MISC]):
-            span = values.get("MentionSpan", row[ID])
+        for values in _mentions_on(misc):
+            span = values.get("MentionSpan", nodes.cell(token, ID))
             parts = [_tokens_of(part, nodes, sentence) for part in span.split(",")]
             if not all(parts) or not values.get("ClusterId"):
                 draft.report(f"MentionSpan={span} lacks its words or its cluster; left out", line)
@@ -53,7 +53,7 @@ def _tokens_of(part: str, nodes: NodeTable, sentence: range) -> range:
     """For `3-5` or `4.1`. Empty if the sentence has no such words."""
 
     def position(token: int) -> tuple[int, int]:
-        return _position(nodes.rows[token][ID])
+        return _position(nodes.cell(token, ID))
 
     first, last = _position(part.partition("-")[0]), _position(part.rpartition("-")[2])
     if first[0] < 0 or last[0] > position(sentence[-1])[0]:

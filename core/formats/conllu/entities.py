@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from corefmap.core.document import Tokens
+from msgspec import Struct
+
+from corefmap.core.document import Span, Tokens
 from corefmap.core.formats.conllu.nodes import ID, MISC, NodeTable
 from corefmap.core.formats.draft import Draft, DraftMention
 from corefmap.core.formats.mention_fields import Fields
@@ -25,6 +26,15 @@ NAME_KEY, TYPE_KEY = "name", "custom_type"  # in the field `other`
 _OWN_FIELDS = ("eid", "etype", "head", "other", "identity", "minspan")  # all others are attributes
 
 
+class _BracketValues(NamedTuple):
+    """What an opening bracket says of its mention."""
+
+    type: str
+    name: str
+    fields: Fields
+    head: str
+
+
 class EntityFields:
     """The parts of an opening bracket, in the order that `# global.Entity` declares."""
 
@@ -33,6 +43,7 @@ class EntityFields:
         self.names = [older.get(name, name) for name in (declared or DEFAULT_FIELDS).split("-")]
         self.id = self.names.index("eid")
         self.attributes = [name for name in self.names if name not in _OWN_FIELDS]
+        self._described: dict[str, _BracketValues] = {}
 
     def values(self, label: str) -> dict[str, str]:
         return dict(zip(self.names, label.split("-", len(self.names) - 1), strict=False))
@@ -44,8 +55,25 @@ class EntityFields:
             for key, _, value in (item.partition(":") for item in other.split(",")):
                 if key and value and key not in (NAME_KEY, TYPE_KEY):
                     found.setdefault(unquote(key), value)
-        escaped = any("%" in value for value in found.values())
+        escaped = "%" in "".join(found.values())
         return {name: unquote(value) for name, value in found.items()} if escaped else found
+
+    def described(self, label: str) -> _BracketValues:
+        """For a label without its id. Many mentions of a file have the same one."""
+        if (known := self._described.get(label)) is None:
+            values = self.values(label)
+            about = entity_type(values), entity_name(values), self.attribute_values(values)
+            known = self._described[label] = _BracketValues(*about, values.get("head", ""))
+        return known
+
+    def split_id(self, label: str) -> tuple[str, str]:
+        """The entity's id, and the label without it."""
+        if not self.id:
+            id, hyphen, rest = label.partition("-")
+            return id, hyphen + rest
+        values = self.values(label)
+        id = values.get("eid", label).partition("-")[0]
+        return id, "-".join("" if name == "eid" else value for name, value in values.items())
 
 
 def _other(values: dict[str, str], key: str) -> str:
@@ -68,19 +96,21 @@ def head_lines(nodes: NodeTable, parts: Sequence[tuple[int, int]]) -> list[int]:
     """The lines of a mention's nodes, among which `head` counts. Parts end inclusively."""
     lines = []
     for first, last in parts:
-        top, bottom = (bisect_left(nodes.hidden, nodes.lines[n]) for n in (first, last))
-        lines += sorted(nodes.lines[first : last + 1] + nodes.hidden[top:bottom])
+        own = nodes.lines[first : last + 1]
+        if own[-1] - own[0] > last - first:
+            top, bottom = bisect_left(nodes.hidden, own[0]), bisect_left(nodes.hidden, own[-1])
+            own = sorted(own + nodes.hidden[top:bottom])
+        lines += own
     return lines
 
 
-@dataclass
-class _OpenMention:
+class _OpenMention(Struct, gc=False):
     """A mention whose last bracket has not been read yet."""
 
-    values: dict[str, str]
     label: str
+    without_id: str
     first: int
-    parts: list[tuple[int, int]] = field(default_factory=list)
+    parts: tuple[tuple[int, int], ...] = ()  # the earlier ones, if it is discontinuous
     found: DraftMention | None = None
 
 
@@ -99,16 +129,18 @@ class EntityReader:
 
     def read(self) -> None:
         links = []
-        for token, row in enumerate(self._nodes.rows):
-            misc = row[MISC]
-            if "Entity=" in misc or "<" in misc:
-                for attribute, value in ATTRIBUTE.findall(misc):
-                    if attribute == "Entity":
-                        self._brackets(value, token)
-                    elif "<" in value or "ClusterId" not in misc:
-                        links += [(token, attribute, link) for link in value.split(",")]
+        marked = enumerate(self._nodes.column(MISC))
+        for token, misc in [(n, misc) for n, misc in marked if "Entity=" in misc or "<" in misc]:
+            for item in misc.split("|"):
+                if item.startswith("Entity="):
+                    self._brackets(item.removeprefix("Entity="), token)
+                elif "<" in misc and (given := ATTRIBUTE.match(item)):
+                    old_style = "<" not in item and "ClusterId" in misc
+                    links += [
+                        (token, given[1], link) for link in given[2].split(",") if not old_style
+                    ]
         for token, row in self._nodes.multiwords:
-            if ATTRIBUTE.search(row[MISC]) and token < len(self._nodes.rows):
+            if ATTRIBUTE.search(row[MISC]) and token < len(self._nodes):
                 self._report(f"the brackets of {row[ID]} must stand on its words; left out", token)
         for stacks, fault in (
             (self._opened, "is never closed"),
@@ -130,12 +162,11 @@ class EntityReader:
         for opens, label, closes in BRACKET.findall(value):
             key = label
             if opens or label not in self._opened:
-                values = self._fields.values(label)
-                key = values.get("eid", label).partition("-")[0]
+                key, rest = self._fields.split_id(label)
                 if opens and not key:
                     self._report(f"'({label}' has no entity id; left out", token)
                 elif opens:
-                    self._brackets_in_order.append(opened := _OpenMention(values, label, token))
+                    self._brackets_in_order.append(opened := _OpenMention(label, rest, token))
                     self._opened.setdefault(key, []).append(opened)
             if closes and self._opened.get(key):
                 self._close(key, self._opened[key].pop(), token)
@@ -156,21 +187,23 @@ class EntityReader:
                     return
                 opened = waiting.pop(position)
             if index < total:
-                opened.parts.append(part)
+                opened.parts += (part,)
                 self._unfinished.setdefault((key, index + 1, total), []).append(opened)
                 return
-        opened.parts.append(part)
-        spans = tuple([(self._starts[first], self._ends[last]) for first, last in opened.parts])
-        values = opened.values
-        found = DraftMention(spans, key, self._line(opened.first), label=opened.label)
-        found.type, found.name = entity_type(values), entity_name(values)
-        found.fields = self._fields.attribute_values(values)
-        if values.get("head"):
-            found.head = self._head(values["head"], opened)
-        opened.found = found
+        spans: tuple[Span, ...] = ((self._starts[part[0]], self._ends[token]),)
+        if opened.parts:
+            spans = (*((self._starts[a], self._ends[b]) for a, b in opened.parts), *spans)
+        type, name, fields, head = self._fields.described(opened.without_id)
+        offset = self._head(head, opened, (*opened.parts, part)) if head else None
+        line = self._first_line + self._nodes.lines[opened.first]
+        opened.found = DraftMention(
+            spans, key, line, offset, type, name, None, opened.label, -1, fields
+        )
 
-    def _head(self, index: str, opened: _OpenMention) -> int | None:
-        lines = head_lines(self._nodes, opened.parts)
+    def _head(
+        self, index: str, opened: _OpenMention, parts: Sequence[tuple[int, int]]
+    ) -> int | None:
+        lines = head_lines(self._nodes, parts)
         if not (index.isdecimal() and len(index) < 10 and 1 <= int(index) <= len(lines)):
             self._report(f"head '{index}' is no word of its mention; ignored", opened.first)
             return None
@@ -183,7 +216,7 @@ class EntityReader:
     def _relate(self, links: list[tuple[int, str, str]]) -> None:
         """A link names entities. It is tied to the mention on its line, and the nearest before."""
         chains: dict[object, list[DraftMention]] = {}
-        for found in sorted(self._draft.found, key=lambda found: found.spans[0][0]):
+        for found in self._draft.found:  # in the order in which they start
             chains.setdefault(found.chain, []).append(found)
         for token, attribute, link in links:
             antecedent, _, rest = link.partition("<")

@@ -4,16 +4,25 @@ import re
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.document import Document
+from corefmap.core.document import Document, Tokens
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.conllu.clusters import read_clusters
 from corefmap.core.formats.conllu.entities import EntityFields, EntityReader
 from corefmap.core.formats.conllu.nodes import DEPS, ID, MISC, NodeTable, scan, trees
-from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many, with_problems
+from corefmap.core.formats.draft import (
+    MAX_TOKENS,
+    Draft,
+    DraftMention,
+    lay_out,
+    refuse_too_many,
+    with_problems,
+)
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.mention_fields import WITH_ATTRIBUTES
 from corefmap.core.formats.registry import stem
@@ -34,10 +43,32 @@ _TREEBANK = re.compile(r"([a-z]{2,3})_\w+-(?:coref)?ud-")
 class ConlluDocument:
     """A document as it was read, with what is needed to write it back."""
 
-    draft: Draft
-    document: Document  # without trees
-    nodes: NodeTable
-    found: list[DraftMention]  # by mention id, once the draft is finished
+    snapshot: Snapshot  # of which the document has only its text and its source
+    nodes: NodeTable  # without cells
+    found: list[DraftMention]  # by mention id
+
+    @property
+    def source(self) -> dict[str, Any]:
+        return self.snapshot.document.source
+
+
+# For as long as the tokens that were read are in use, writing them needs no second parse.
+_READ: WeakKeyDictionary[Tokens, ConlluDocument] = WeakKeyDictionary()
+
+
+def as_read(document: Document) -> ConlluDocument:
+    known = _READ.get(document.tokens)
+    return known if known and known.source is document.source else parse(document.source)
+
+
+def parse(source: dict[str, Any]) -> ConlluDocument:
+    draft, document, nodes = _parse(source, EntityFields(source["fields"]))
+    return _for_writing(draft.finish(document), nodes, draft)
+
+
+def _for_writing(snapshot: Snapshot, nodes: NodeTable, draft: Draft) -> ConlluDocument:
+    bare = Document("", snapshot.document.text, source=snapshot.document.source)
+    return ConlluDocument(replace(snapshot, document=bare), replace(nodes, cells=[]), draft.found)
 
 
 def preamble(content: str) -> str:
@@ -56,7 +87,7 @@ def read(path: Path) -> list[Snapshot]:
         WITH_ATTRIBUTES: True,
     }
     treebank = _TREEBANK.match(path.name)
-    snapshots, line, fields = [], 1, ""
+    snapshots, line, fields, fields_named = [], 1, "", cache(EntityFields)
     for part in documents_in(content):
         top = preamble(part)
         if declared := DECLARATION.search(top) or ("Entity" in part and DECLARATION.search(part)):
@@ -66,17 +97,19 @@ def read(path: Path) -> list[Snapshot]:
                 raise CorefmapError(
                     cause, remedy, path, line + part.count("\n", 0, declared.start())
                 )
-        parsed = parse({"content": part, "fields": fields, **shared}, path, line)
-        given = trees(parsed.nodes, parsed.draft, line)
+        source = {"content": part, "fields": fields, **shared}
+        draft, document, nodes = _parse(source, fields_named(fields), path, line)
+        given = trees(nodes, draft, line)
         newdoc, language = NEWDOC.search(top), _LANGUAGE.search(top) or treebank
         document = replace(
-            parsed.document,
+            document,
             name=(newdoc and (newdoc[1] or "").strip()) or stem(path),
             trees=given,
-            analysed=len(parsed.document.text) if len(given) and parsed.found else 0,
+            analysed=len(document.text) if len(given) and draft.found else 0,
             lang=language[1] if language else None,
         )
-        snapshots.append(parsed.draft.finish(document))
+        snapshots.append(draft.finish(document))
+        _READ[document.tokens] = _for_writing(snapshots[-1], nodes, draft)
         line += part.count("\n")
     return with_problems(snapshots, file.problems)
 
@@ -94,31 +127,32 @@ def documents_in(content: str) -> list[str]:
     return [content[a:b] for a, b in zip(starts, [*starts[1:], len(content)], strict=True)]
 
 
-def parse(
+def _parse(
     source: dict[str, Any],
+    fields: EntityFields,
     path: Path | None = None,
     first_line: int = 1,
     heading: Collection[int] = (),
-) -> ConlluDocument:
+) -> tuple[Draft, Document, NodeTable]:
     content = source["content"]
-    lines = content.split("\n")
-    refuse_too_many(len(lines) - content.count("\n#") - content.count("\n\n"), path, first_line)
-    nodes = scan(lines, heading)
-    if len(nodes.stray) > len(nodes.rows) + len(nodes.hidden):
+    refuse_too_many_rows(content, path, first_line)
+    nodes = scan(content, heading)
+    if len(nodes.stray) > len(nodes) + len(nodes.hidden):
         cause = "this is not CoNLL-U, in which a word has a number and 9 more columns"
         remedy = "name its format with --from, or change its extension"
         raise CorefmapError(cause, remedy, path, first_line + nodes.stray[0])
     mark = MARK.search(preamble(content))
     draft = Draft(path, machine_made=bool(mark), made_with=(mark and mark[1]) or "")
+    lines = content.split("\n") if nodes.stray else []
     for number in nodes.stray:
         message = f"not a word with 10 columns, so left out: {lines[number].strip()[:60]}"
         draft.report(message, first_line + number)
     words = nodes.words()
     text, tokens = lay_out(words, nodes.sentences, nodes.gaps(words))
-    entities = EntityReader(nodes, tokens, EntityFields(source["fields"]), draft, first_line)
+    entities = EntityReader(nodes, tokens, fields, draft, first_line)
     entities.read()
     if entities.hidden_heads and not heading:
-        return parse(source, path, first_line, entities.hidden_heads)
+        return _parse(source, fields, path, first_line, entities.hidden_heads)
     draft.with_attributes = WITH_ATTRIBUTES in source
     if "ClusterId" in content:
         read_clusters(nodes, text, tokens, draft, first_line)
@@ -128,12 +162,18 @@ def parse(
     document = Document(
         "", text, tokens, speakers=speakers, zeros=nodes.zeros, format="conllu", source=source
     )
-    return ConlluDocument(draft, document, nodes, draft.found)
+    return draft, document, nodes
+
+
+def refuse_too_many_rows(content: str, path: Path | None, line: int) -> None:
+    if len(content) > MAX_TOKENS:
+        others = content.count("\n#") + content.count("\n\n")
+        refuse_too_many(content.count("\n") + 1 - others, path, line)
 
 
 def _report_other_coreference(nodes: NodeTable, draft: Draft, first_line: int) -> None:
-    for row, number in zip(nodes.rows, nodes.lines, strict=True):
-        if row[MISC] != "_" and (other := _OTHER_COREFERENCE.search(row[MISC])):
+    for misc, number in zip(nodes.column(MISC), nodes.lines, strict=True):
+        if misc != "_" and (other := _OTHER_COREFERENCE.search(misc)):
             remedy = "only CorefUD's Entity= is" if other[1] else "--from conll reads such brackets"
             draft.report(f"'{other[1] or other[2]}' is not read; {remedy}", first_line + number)
             return
@@ -143,11 +183,11 @@ def zero_dependencies(document: Document) -> dict[int, set[tuple[int, str]]]:
     """For each zero, its enhanced dependencies as (parent token, relation). The root is -1."""
     if not document.zeros:
         return {}
-    rows = parse(document.source).nodes.rows
+    nodes = _parse(document.source, EntityFields(document.source["fields"]))[2]
     result = {}
     for zero in document.zeros:
         sentence = document.tokens.sentence_around(zero)
-        position = {"0": -1} | {rows[token][ID]: token for token in sentence}
-        edges = (edge.partition(":") for edge in rows[zero][DEPS].split("|"))
+        position = {"0": -1} | {nodes.cell(token, ID): token for token in sentence}
+        edges = (edge.partition(":") for edge in nodes.cell(zero, DEPS).split("|"))
         result[zero] = {(position[head], dep) for head, _, dep in edges if head in position}
     return result

@@ -4,17 +4,20 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats.conllu.attributes import AttributeWriter, with_attributes
-from corefmap.core.formats.conllu.entities import ATTRIBUTE, DEFAULT_FIELDS, EntityFields
-from corefmap.core.formats.conllu.nodes import MISC, scan
+from corefmap.core.formats.conllu.entities import DEFAULT_FIELDS, EntityFields
+from corefmap.core.formats.conllu.nodes import scan
 from corefmap.core.formats.conllu.reader import (
     DECLARATION,
     MACHINE_MADE,
     MARK,
     NEWDOC,
     ConlluDocument,
+    as_read,
     parse,
     preamble,
 )
@@ -32,6 +35,7 @@ from corefmap.core.formats.write_back import (
 )
 
 _SENTENCE_ID = re.compile(r"(?m)^(#[ \t]*sent_id[ \t]*=[ \t]*)(\S+)")
+_MARKED = re.compile("Entity=|Bridge=|Split(?:Ante)?=|ClusterId")
 _PLAIN_ID = re.compile(r"[^-()\s]+")
 
 
@@ -42,17 +46,20 @@ class _OutputDocument:
     snapshot: Snapshot
     name: str
     parsed: ConlluDocument
-    original: Snapshot
 
     @classmethod
     def of(cls, snapshot: Snapshot, name: str) -> "_OutputDocument":
         document = snapshot.document
-        parsed = parse(document.source) if document.format == "conllu" else None
+        parsed = as_read(document) if document.format == "conllu" else None
         # An earlier version showed fewer empty nodes of CorefUD 0.x, and its journals keep that.
-        if parsed is None or parsed.document.text != document.text:
+        if parsed is None or parsed.snapshot.document.text != document.text:
             content = "\n".join(plain_lines(document, name))
             parsed = parse({"content": content, "fields": "", "file": None})
-        return cls(snapshot, name, parsed, parsed.draft.finish(parsed.document))
+        return cls(snapshot, name, parsed)
+
+    @property
+    def original(self) -> Snapshot:
+        return self.parsed.snapshot
 
     @property
     def fields(self) -> str:
@@ -62,13 +69,13 @@ class _OutputDocument:
         """
         given = len(self.parsed.found)
         replaced = self.snapshot.machine_made and all(m.id >= given for m in self.snapshot.mentions)
-        return "" if replaced and self.snapshot.mentions else self.parsed.document.source["fields"]
+        return "" if replaced and self.snapshot.mentions else self.parsed.source["fields"]
 
     @property
     def file(self) -> int | None:
-        return self.parsed.document.source["file"]
+        return self.parsed.source["file"]
 
-    @property
+    @cached_property
     def chains(self) -> set[str]:
         return {str(found.chain) for found in self.parsed.found}
 
@@ -78,17 +85,17 @@ def write(snapshots: Sequence[Snapshot], losses: Losses) -> dict[str, bytes]:
     outputs = [
         _OutputDocument.of(snapshot, name) for snapshot, name in zip(snapshots, names, strict=True)
     ]
-    outputs = [each for each in outputs if each.parsed.nodes.rows or each.file is not None]
+    outputs = [each for each in outputs if each.parsed.nodes or each.file is not None]
     losses.drop(len(snapshots) - len(outputs), "empty document")
     if not outputs:
         return {}
     one_source = outputs[0].file is not None and len({output.file for output in outputs}) == 1
     common = _common_fields(outputs)
-    fresh = fresh_ids("e", {chain for output in outputs for chain in output.chains})
+    fresh = fresh_ids("e", {id for output in outputs for id in output.chains})
     owners: dict[str, int | None] = {}
     parts, in_force, sentence_ids = [], "", set[str]()
     for output in outputs:
-        content = output.parsed.document.source["content"]
+        content = output.parsed.source["content"]
         fields = output.fields if one_source else common
         by_document = "GRP" in fields.split("-")
         clashing = {
@@ -121,7 +128,7 @@ def _common_fields(outputs: list[_OutputDocument]) -> str:
         return declared[0]
     names = [name for fields in (DEFAULT_FIELDS, *declared) for name in EntityFields(fields).names]
     for output in outputs:  # an attribute that outlives its brackets keeps its field
-        if not output.fields and (source_fields := output.parsed.document.source["fields"]):
+        if not output.fields and (source_fields := output.parsed.source["fields"]):
             used = {name for fields in output.snapshot.attributes.values() for name in fields}
             names += [name for name in EntityFields(source_fields).attributes if name in used]
     return "-".join(dict.fromkeys(names))
@@ -157,7 +164,7 @@ def _with_room(fields: str, output: _OutputDocument) -> str:
     if "etype" not in names and any(entity.type for entity in snapshot.entities):
         fields += "-etype"
     declared = EntityFields(fields).attributes
-    used = (name for each in mention_fields(snapshot, declared).values() for name in each)
+    used = chain.from_iterable(mention_fields(snapshot, declared).values())
     named = "identity" not in names and any(entity.name for entity in snapshot.entities)
     if "other" not in names and (named or not set(used).issubset(declared)):
         fields += "-other"
@@ -182,23 +189,31 @@ def _edited(
     old_style = [found for found in output.parsed.found if not found.label]
     losses.note(bool(old_style), "document", "rewrote {} of CorefUD 0.x with Entity brackets")
     clashing = clashing | {id for id in output.chains if not _PLAIN_ID.fullmatch(id)}
-    lines, nodes = output.parsed.document.source["content"].split("\n"), output.parsed.nodes
+    lines, nodes = output.parsed.source["content"].split("\n"), output.parsed.nodes
     joins = _crossed_breaks(grid, output.original)
     losses.note(len(joins), "sentence break", "removed {} inside a mention")
     if joins or grid.cut:
         lines = reshaped(lines, nodes, grid, joins)
-        nodes = scan(lines, nodes.heading)
+        nodes = scan("\n".join(lines), nodes.heading)
     kept = inherited_ids(grid.snapshot, output.parsed.found)
     ids = [
         kept[index] if index in kept and kept[index] not in clashing else next(fresh)
         for index in range(len(grid.snapshot.entities))
     ]
-    wanted = AttributeWriter(grid, nodes, fields, output.original, output.parsed.found).attributes(
-        ids, losses
-    )
-    for token, (row, number) in enumerate(zip(nodes.rows, nodes.lines, strict=True)):
-        if token in wanted or ATTRIBUTE.search(row[MISC]) or "ClusterId" in row[MISC]:
-            lines[number] = with_attributes(lines[number], wanted.get(token, {}), fields)
+    writer = AttributeWriter(grid, nodes, fields, output.original, output.parsed.found)
+    original, relations = output.original, grid.snapshot.relations
+    same_fields = fields.names == EntityFields(output.parsed.source["fields"]).names
+    marked = (token for token, number in enumerate(nodes.lines) if _MARKED.search(lines[number]))
+    if same_fields and not (joins or grid.cut or old_style or original.problems):
+        unchanged, stale = writer.changes(ids)
+        ends = (id for each in relations for id in (each.anaphor, each.antecedent))
+        stay = set(relations) == set(original.relations) and unchanged.issuperset(ends)
+        linked = (token for token, number in enumerate(nodes.lines) if "<" in lines[number])
+        links = {} if stay else writer.links(ids, linked, losses)
+    else:
+        unchanged, stale, links = set(), set(), writer.links(ids, marked, losses)
+    for token, wanted in writer.attributes(ids, unchanged, stale, links).items():
+        lines[nodes.lines[token]] = with_attributes(lines[nodes.lines[token]], wanted, fields)
     return "\n".join(lines)
 
 

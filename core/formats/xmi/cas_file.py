@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -166,7 +166,10 @@ class CasFile:
 
     def add(self, type: str, features: dict[str, str]) -> CasRecord:
         if self._ids is None:
-            taken = (int(id) for id in self.by_id if id.isdecimal() and len(id) < 18)
+            members = (v.features.get("members", "").split() for v in self.by_type.get(_VIEW, ()))
+            taken = (
+                int(id) for id in chain(self.by_id, *members) if id.isdecimal() and len(id) < 18
+            )
             self._ids = count(max(taken, default=0) + 1)
         given = {name: value for name, value in features.items() if value}
         record = CasRecord(type, {ID: str(next(self._ids)), **given}, place=len(self.records))
