@@ -47,6 +47,7 @@ class Annotation:
         self.cast_notes: Mapping[str, Mapping[NoteName, str]] = {}
         self._step: UndoStep | None = None
         self._order: MentionOrder | None = None
+        self._changed: set[int] = set()  # ids of the mentions that `_order` does not hold rightly
         self._rows: ChainRows | None = None
 
     @classmethod
@@ -55,8 +56,10 @@ class Annotation:
 
     @property
     def order(self) -> MentionOrder:
-        if self._order is None:
-            self._order = MentionOrder.of(self.facts.mentions, self.chains.columns())
+        if self._order is None or self._changed:
+            mentions, columns = self.facts.mentions, self.chains.columns()
+            self._order = MentionOrder.of(mentions, columns, self._order, self._changed)
+            self._changed = set()
         return self._order
 
     @property
@@ -226,5 +229,5 @@ class Annotation:
         self.version += 1
         self._rows = None
         if isinstance(edit, Place | Remove):
-            self._order = None
+            self._changed.add(edit.mention.id if isinstance(edit, Place) else edit.id)
         return self.chains.apply(edit, stamp)

@@ -1,5 +1,6 @@
 """The annotation as arrays with one row a mention, in text order."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.document import IntArray, Mention
+
+_FEW = 64  # changed mentions, up to which mending a list is quicker than making it anew
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,15 +27,30 @@ class MentionOrder:
     row_of: IntArray  # by id; -1 for an id that is not in use
 
     @classmethod
-    def of(cls, mentions: dict[int, Mention], columns: IntArray) -> "MentionOrder":
+    def of(
+        cls,
+        mentions: dict[int, Mention],
+        columns: IntArray,
+        earlier: "MentionOrder | None" = None,
+        changed: Collection[int] = (),
+    ) -> "MentionOrder":
+        """`changed` holds the ids that were added, removed or resized since an `earlier` order."""
         starts, ends, chains, _ = columns
-        ids = np.flatnonzero(chains >= 0).astype(np.int32)
-        key = (starts[ids].astype(np.int64) << 32) - ends[ids]
-        ids = ids[np.argsort(key, kind="stable")]
+        ids = np.flatnonzero(chains >= 0)
+        ids = ids.take(((starts.astype(np.int64) << 32) - ends).take(ids).argsort(kind="stable"))
         row_of = np.full(len(chains), -1, np.int32)
-        row_of[ids] = np.arange(len(ids))
-        in_order = list(map(mentions.__getitem__, ids.tolist()))
-        return cls(in_order, ids, starts[ids], ends[ids], np.maximum.accumulate(ends[ids]), row_of)
+        row_of[ids] = np.arange(len(ids), dtype=np.int32)
+        if earlier is None or len(changed) > _FEW:
+            in_order = list(map(mentions.__getitem__, ids.tolist()))
+        else:
+            in_order = earlier.mentions.copy()
+            for row in reversed(_rows_among(earlier.row_of, changed)):
+                del in_order[row]
+            for row in _rows_among(row_of, changed):
+                in_order.insert(row, mentions[ids.item(row)])
+        starts, ends = starts.take(ids), ends.take(ids)
+        reach = np.maximum.accumulate(ends)
+        return cls(in_order, ids.astype(np.int32), starts, ends, reach, row_of)
 
     def __len__(self) -> int:
         return len(self.mentions)
@@ -44,6 +62,11 @@ class MentionOrder:
     def overlapping(self, start: int, end: int) -> NDArray[np.intp]:
         first = int(self.reach.searchsorted(np.int32(start), "right"))
         return np.flatnonzero(self.ends[first : self.starting_from(end)] > start) + first
+
+
+def _rows_among(row_of: IntArray, ids: Collection[int]) -> list[int]:
+    """Of the ids that are in use, in order."""
+    return sorted(row for id in ids if id < len(row_of) and (row := row_of.item(id)) >= 0)
 
 
 @dataclass(frozen=True, eq=False)

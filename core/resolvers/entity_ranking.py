@@ -46,7 +46,7 @@ def suggestions(
     found = [
         Suggestion(nearest, weight / total, reason(place))
         for nearest, weight, place in zip(
-            _nearest(row, chains, entities[top]),
+            _nearest(row, chains, antecedents[places[best[top]]]),
             pooled[top].tolist(),
             places[best[top]].tolist(),
             strict=True,
@@ -66,10 +66,12 @@ def with_first_choice(choice: Suggestion, ranked: list[Suggestion]) -> list[Sugg
     return sorted([choice, *scaled], key=lambda suggestion: -suggestion.confidence)
 
 
-def _nearest(row: int, chains: IntArray, entities: IntArray) -> list[int]:
-    last = np.empty(chains[:row].max(initial=0) + 2, np.int32)  # the last place is for chain -1
-    last[chains[:row]] = np.arange(row)
-    return last[entities].tolist()
+def _nearest(row: int, chains: IntArray, antecedents: IntArray) -> list[int]:
+    """The last row before `row` in the chain of each antecedent."""
+    return [
+        each + (chains[each:row] == chains.item(each)).nonzero()[0].item(-1)
+        for each in antecedents.tolist()
+    ]
 
 
 def best_links(earlier: IntArray, later: IntArray, scores: Weights, least: float) -> IntArray:

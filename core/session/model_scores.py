@@ -10,10 +10,10 @@ from corefmap.core.model.layer import TYPE, LayerPart, LearnedLayer
 from corefmap.core.session.session import Session
 
 
-def scores_version(session: Session) -> Hashable:
-    """Changes whenever the model would answer differently about the same mentions."""
+def scores_version(session: Session, token: int) -> Hashable:
+    """Changes whenever the model would give other spans or types in the sentence of a token."""
     suggestions = session.suggestions
-    return session.document.vectors, suggestions and (suggestions.layer, suggestions.kept)
+    return session.document.vectors, suggestions and suggestions.layer_at(token)
 
 
 def span_confidences(session: Session, tokens: range) -> NDArray[np.float32] | None:

@@ -1,5 +1,6 @@
 """The reading pass: for each mention in turn, pick its entity from a ranked list."""
 
+import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
@@ -18,7 +19,7 @@ from corefmap.core.session.choices import (
     Guess,
     Offer,
 )
-from corefmap.core.session.session import Session
+from corefmap.core.session.session import Session, Suggestions
 from corefmap.core.session.span_choices import SpanChoices, sentence_at
 from corefmap.core.session.unmarked_antecedents import unmarked_choices
 
@@ -26,6 +27,7 @@ CHOICES = 9
 _AHEAD = 16  # mentions that one key may accept: as many as a small screen can explain
 _LINKS_AHEAD = 8
 _REMEMBERED = 512
+_SLICE = 0.002  # seconds of work between two keys, after which a waiting key gets its turn
 _SURE_LINK = 0.95  # under this first choice, unmarked words are offered too
 _LIKELY = 0.1  # and they come after the choices that have this confidence
 _SURE_TYPE = 0.75  # a wrong type is worse than none, since it is easy to accept
@@ -43,9 +45,10 @@ class ReadingPass:
         self.extensions: list[Extension] = []  # add entities from outside the document
         self.offer_by_letters: Callable[[str], Offer | None] = lambda letters: None
         self.types: Callable[[], Sequence[str]] = tuple  # those that may be suggested
-        self._version: object = None
+        self._ranked_by: Suggestions | None = None
         self._ranked: LRUCache[Hashable, list[Choice]] = LRUCache(_REMEMBERED)
         self._types: LRUCache[Hashable, str] = LRUCache(_REMEMBERED)
+        self._work_ahead: tuple[object, Iterator[object]] = None, iter(())
 
     def next_unsettled(self, after: int = -1) -> int | None:
         """The first one after a row. In a text that is all analysed, the search wraps around."""
@@ -140,7 +143,9 @@ class ReadingPass:
             or session.annotation.entity_note(session.id(row), "type")
         ):
             return ""
-        key = session.annotation.order.mentions[row], model_scores.scores_version(session)
+        assert session.suggestions
+        version = model_scores.scores_version(session, session.suggestions.table.first.item(row))
+        key = session.annotation.order.mentions[row], version
         if key not in self._types:
             name, confidence = next(iter(model_scores.likely_types(session, row)), ("", 0.0))
             self._types[key] = name if confidence >= _SURE_TYPE else ""
@@ -177,21 +182,16 @@ class ReadingPass:
             found[each] = Guess(choice, entity, self.span_confidence(each), kind)
         return found
 
-    def look_ahead(self, row: int) -> None:
-        """Work out in advance what a step to either side, or accepting the sentence, will show."""
-        if self.by_recency or not self._session.suggestions_current or not self.ready(row):
-            return
-        accepted = self._chains()
-        following = self.next_unsettled(max(dict(self._ahead(row, accepted)), default=row))
-        if following is not None and self.ready(following):
-            for each, choice in self._ahead(following, accepted):
-                self.span_confidence(each)
-                if choice.is_new:
-                    self.suggested_type(each)
-        for near in (row + 1, row - 1):
-            if 0 <= near < len(self._session) and self.ready(near):
-                self.choices(near)
-                self.guesses(near)
+    def look_ahead(self, row: int) -> bool:
+        """Work out a little of what the next key will show, and say whether there is more."""
+        session = self._session
+        if self.by_recency or not session.suggestions_current or not self.ready(row):
+            return False
+        state = row, session.annotation.version, session.suggestions
+        if state != self._work_ahead[0]:
+            self._work_ahead = state, self._next_frames(row)
+        end = time.perf_counter() + _SLICE
+        return any(time.perf_counter() > end for _ in self._work_ahead[1])
 
     def accept(self, guesses: dict[int, Guess]) -> None:
         """Take some guesses, which are the first of those for a row, in one action."""
@@ -202,6 +202,20 @@ class ReadingPass:
         with session.act(what, row, "suggestion"):
             for each, guess in guesses.items():
                 self._apply(each, guess)
+
+    def _next_frames(self, row: int) -> Iterator[object]:
+        """Fills the caches, piece by piece, for accepting the sentence and for a step aside."""
+        accepted, last = self._chains(), row
+        for last, _ in self._ahead(row, accepted):
+            yield last
+        starts = [(self.next_unsettled(last), accepted)]
+        starts += [(near, self._chains()) for near in (row + 1, row - 1)]
+        for start, chains in starts:
+            if start is not None and 0 <= start < len(self._session) and self.ready(start):
+                yield self._rank(start, chains)
+                for each, choice in self._ahead(start, chains):
+                    yield self.span_confidence(each)
+                    yield choice.is_new and self.suggested_type(each)
 
     def _apply(self, row: int, guess: Guess) -> None:
         session, choice = self._session, guess.choice
@@ -263,9 +277,8 @@ class ReadingPass:
             ranked = [*(Choice(r) for r in recent if chains[r] not in barred), Choice(None)]
         else:
             assert session.suggestions, "see `ready`"
-            version = session.suggestions, model_scores.scores_version(session)
-            if version != self._version:
-                self._version, self._ranked = version, LRUCache(_REMEMBERED)
+            if session.suggestions is not self._ranked_by:
+                self._ranked_by, self._ranked = session.suggestions, LRUCache(_REMEMBERED)
             key = row, hash(chains[:row].tobytes()), barred
             if key not in self._ranked:
                 known = chains[: len(session.suggestions.order)]

@@ -304,7 +304,10 @@ class Session:
                 ranking = LayeredRanking(ranking, layer)
             if near is not None and order.ends[near] <= document.analysed:
                 ranking.rank(near, chains)
-            return Suggestions(order, table, ranking, document, layer)
+            suggestions = Suggestions(order, table, ranking, document, layer)
+            if previous and previous.document is document:
+                return replace(suggestions, kept=previous.kept)
+            return suggestions
 
         return work
 

@@ -68,7 +68,8 @@ class SpanChoices:
     def other_spans(self, row: int) -> list[SpanChoice]:
         """The likeliest other words for a mention. They have its head, or much of its words.
 
-        Words that somebody has deleted or corrected are not among them.
+        Left out are words that somebody has deleted or corrected, those that are rather another
+        mention's, and "Ada and Bo" for "Ada".
         """
         document, mention = self._session.document, self._session.annotation.order.mentions[row]
         sentence = sentence_at(document, mention.start)
@@ -76,11 +77,14 @@ class SpanChoices:
         if scores is None or (head := head_token(document, mention)) not in sentence:
             return []
         scores[head - sentence.start + 1 :] = scores[:, : head - sentence.start] = 0
-        found = []
+        annotation, found = self._session.annotation, []
         for choice in self._best(sentence, scores, 3 * _OTHER_SPANS):
             other = Mention(0, (choice.span,))
-            alike = overlap(mention, other) >= _ALIKE or head_token(document, other) == head
-            if alike and other.spans not in self._session.annotation.facts.ever_marked:
+            if (own_head := head_token(document, other)) == head:
+                alike = other.end <= mention.end or not _adds_conjunct(document, mention, other)
+            else:
+                alike = overlap(mention, other) >= _ALIKE and not self._heads_any(own_head)
+            if alike and other.spans not in annotation.facts.ever_marked:
                 found.append(choice)
         return found[:_OTHER_SPANS]
 
@@ -99,8 +103,13 @@ class SpanChoices:
                 found[row] = overlap(marked, other)
         return max(found, key=found.__getitem__, default=None)
 
+    def _heads_any(self, token: int) -> bool:
+        document, order = self._session.document, self._session.annotation.order
+        around = order.overlapping(*document.tokens.word(token)).tolist()
+        return any(head_token(document, order.mentions[row]) == token for row in around)
+
     def _scores(self, sentence: range) -> NDArray[np.float32] | None:
-        key = sentence, model_scores.scores_version(self._session)
+        key = sentence, model_scores.scores_version(self._session, sentence.start)
         if key not in self._scored:
             self._scored[key] = (
                 model_scores.span_confidences(self._session, sentence) if sentence else None
@@ -138,10 +147,16 @@ def _are_rivals(document: Document, one: Mention, other: Mention) -> bool:
     outer, inner = sorted((one, other), key=lambda mention: mention.order)
     if inner.end > outer.end:
         return True
-    head = head_token(document, outer)
-    if head != head_token(document, inner):
+    if head_token(document, outer) != head_token(document, inner):
         return False
-    trees, rest = document.trees, document.tokens.covering((inner.end, outer.end))
-    if rest.stop > len(trees):  # without a tree, any words after the inner one may be a conjunct
+    rest = document.tokens.covering((inner.end, outer.end))
+    if rest.stop > len(document.trees):  # without a tree, any later words may be a conjunct
         return not rest
-    return not any(trees.deps[t] == "conj" and t + trees.heads[t] == head for t in rest)
+    return not _adds_conjunct(document, inner, outer)
+
+
+def _adds_conjunct(document: Document, inner: Mention, outer: Mention) -> bool:
+    trees, head = document.trees, head_token(document, inner)
+    rest = document.tokens.covering((inner.end, outer.end))
+    parsed = range(rest.start, min(rest.stop, len(trees)))
+    return any(trees.deps[t] == "conj" and t + trees.heads[t] == head for t in parsed)

@@ -4,7 +4,7 @@ import numpy as np
 
 from corefmap.core.annotation.crossings import crossed_by
 from corefmap.core.document.messages import counted, quote
-from corefmap.core.session import entities, model_scores
+from corefmap.core.session import entities
 from corefmap.core.session.choices import DOUBTFUL, Choice
 from corefmap.core.session.prompts import SpanPrompt
 from corefmap.core.session.reading_pass import CHOICES
@@ -38,7 +38,6 @@ class ChoicesPane:
             ready,
             state.reading.more_to_come,
             session.suggestions,
-            model_scores.scores_version(session),
             session.lacks_model,
             session.downloading,
         )

@@ -24,6 +24,8 @@ INDENT = "  "
 
 Position = tuple[int, int]
 """A block, and a line of it."""
+Marked = tuple[tuple[tuple[Span, ...], bool], ...]
+"""The spans of a block's mentions, each with whether it crosses another."""
 
 
 class WrappedLine(NamedTuple):
@@ -66,6 +68,7 @@ class LineWrapper:
         self._width = 0
         self._block = lru_cache(_KEPT_BLOCKS)(self._wrapped_block)
         self._kinds = lru_cache(_KEPT_BLOCKS)(self._bracket_kinds)
+        self._wrapped = lru_cache(_KEPT_BLOCKS)(lambda *inputs: list(self._wrap(*inputs)))
 
     def prepare(self, order: MentionOrder, width: int) -> None:
         if order is not self._order or width != self._width:
@@ -113,14 +116,19 @@ class LineWrapper:
         return bracket_kinds(self._order, rows.tolist())
 
     def _wrapped_block(self, block: int) -> list[WrappedLine]:
-        return list(self._wrap(block))
+        """An edit of the mentions leaves the lines of all other blocks as they are."""
+        assert self._order is not None
+        rows = self._order.overlapping(self._starts[block], self._starts[block + 1]).tolist()
+        crossing, mentions = self._kinds(block), self._order.mentions
+        marked = tuple([(mentions[row].spans, row in crossing) for row in rows])
+        return self._wrapped(block, self._width, marked)
 
-    def _wrap(self, block: int) -> Iterator[WrappedLine]:
-        prefix, count = self._prefixes[block][: self._width // 2], 0
+    def _wrap(self, block: int, width: int, marked: Marked) -> Iterator[WrappedLine]:
+        prefix, count = self._prefixes[block][: width // 2], 0
         start = end = self._starts[block]
         used = None  # until the line has a word
-        for first, last, size in self._words(start, self._starts[block + 1]):
-            if used is not None and used + (first > end) + size > self._width:
+        for first, last, size in self._words(start, self._starts[block + 1], width, marked):
+            if used is not None and used + (first > end) + size > width:
                 yield WrappedLine((block, count), start, end, prefix)
                 prefix, count, used = "", count + 1, None
             if used is None:
@@ -130,21 +138,21 @@ class LineWrapper:
             end = last
         yield WrappedLine((block, count), start, end, prefix)
 
-    def _words(self, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+    def _words(
+        self, start: int, end: int, width: int, marked: Marked
+    ) -> Iterator[tuple[int, int, int]]:
         """With the width that each needs. One too wide for a line comes in single characters."""
-        assert self._order is not None
         marks: Counter[int] = Counter()
-        crossing = self._kinds(self._block_at(start))
-        for row in self._order.overlapping(start, end).tolist():
-            for first, last in self._order.mentions[row].spans:
+        for spans, crosses in marked:
+            for first, last in spans:
                 marks[first] += 1
-                marks[last - 1] += 1 + self._letters + (row in crossing)
+                marks[last - 1] += 1 + self._letters + crosses
         offsets = sorted((offset for offset in marks if offset >= start), reverse=True)
         for word in _WORD.finditer(self._text, start, end):
             size = width_of(word[0])
             while offsets and offsets[-1] < word.end():
                 size += marks[offsets.pop()]
-            if size <= self._width * 2 // 3:
+            if size <= width * 2 // 3:
                 yield *word.span(), size
             else:
                 for offset in range(*word.span()):

@@ -113,14 +113,14 @@ class BaseScreen:
             ]
         status = Line(" ").extend(self.status(width - 2)).fit(width)
         status.styles = [f"bar {style}" for style in status.styles]
-        frame = [status, *self.body(width, height - 2), self._footer(width)]
+        frame = [status, *self.body(width, height - 2), self.footer(width)]
         notice = ("waiting for the analysis; ctrl+c drops the keys typed ahead", "dim")
         if said := self.ui.message or (notice if self.ui.waiting else None):
             lines = paragraph(said[0], width - 2, said[1] or "strong")[:_MESSAGE_LINES]
             frame[height - len(lines) :] = [Line(" ").extend(line).fit(width) for line in lines]
         return frame
 
-    def _footer(self, width: int) -> Line:
+    def footer(self, width: int) -> Line:
         contexts, keymap = self.contexts, self.ui.keymap
         if self._footer_cache[0] != (contexts, width):
             hinted = [each for each in keymap.offered(contexts) if each.hint and keymap.keys(each)]

@@ -4,8 +4,8 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from functools import cached_property
-from itertools import compress, count
-from operator import is_not
+from itertools import chain, compress, count
+from operator import indexOf, is_
 
 import numpy as np
 
@@ -203,7 +203,7 @@ def describe(
 
 def _shared(a: Iterable[Mention], b: Iterable[Mention], most: int) -> int:
     """How many mentions two sequences start with in common."""
-    return next(compress(range(most), map(is_not, a, b)), most)
+    return min(indexOf(chain(map(is_, a, b), [False]), False), most)
 
 
 def _described(mentions: Sequence[Mention], discourse: Discourse) -> IntArray:

@@ -31,7 +31,7 @@ from corefmap.core.resolvers.reasons import reason_for_link, reason_for_new
 
 _FEW, _MANY = 8, 64  # rows at a time: for a key, and for a whole text
 ENTITY_WIDTH = 96  # of the entity head's hidden layer
-_BLOCKS_KEPT = 32
+_ROWS_KEPT = 256
 _LINKS_AT_A_TIME = 2048
 # A long text is resolved in stretches that do not wait for each other. Each goes through some
 # rows before it again, to learn who is there.
@@ -62,6 +62,7 @@ class LinkBlock(NamedTuple):
 
     start: int
     candidates: IntArray  # [row, candidate], nearest first and then NONE
+    features: Floats  # [row, feature]
     comparisons: Floats
     vectors: Floats
     scores: Floats
@@ -109,7 +110,7 @@ class NeuralRanking:
         self._encoded = LazyRows.by_mention(
             table, f"{resolver.scheme} vectors", width, self._encode
         )
-        self._blocks: LRUCache[int, LinkBlock] = LRUCache(_BLOCKS_KEPT)
+        self._blocks: LRUCache[int, LinkBlock] = LRUCache(_ROWS_KEPT)  # by row
         self._lock = Lock()
 
     def __len__(self) -> int:
@@ -139,7 +140,7 @@ class NeuralRanking:
         logits = np.empty(len(earlier), np.float32)
         for start in range(0, len(earlier), _LINKS_AT_A_TIME):
             part = slice(start, start + _LINKS_AT_A_TIME)
-            _, _, _, coreferent, _ = self._links(earlier[part, None], later[part])
+            *_, coreferent, _ = self._links(earlier[part, None], later[part])
             logits[part] = coreferent[:, 0]
         return sigmoid(logits)
 
@@ -151,13 +152,16 @@ class NeuralRanking:
         return entity_ranking.chains_of(len(rows), spread(work, stretches, self._resolver.jobs))
 
     def block_of(self, row: int) -> LinkBlock:
-        start = row - row % _FEW
         with self._lock:
-            block = self._blocks.get(start)
+            block, is_first = self._blocks.get(row), not self._blocks
         if block is None:
-            block = self.block(start, _FEW)
+            start, size = row - row % _FEW, _FEW
+            if is_first:  # a key that changed a mention waits, and shows the rest of one sentence
+                sentences = self._table.sentence[row : row + 2 * _FEW]
+                start, size = row, int(np.count_nonzero(sentences <= sentences[0]))
+            block = self.block(start, size)
             with self._lock:
-                self._blocks[start] = block
+                self._blocks.update(dict.fromkeys(range(start, start + len(block.scores)), block))
         return block
 
     def block(self, start: int, size: int) -> LinkBlock:
@@ -168,8 +172,9 @@ class NeuralRanking:
         keys = self._encoded[listed][:, -SEARCH_WIDTH:]
         scores += np.take_along_axis(queries @ keys.T, places, 1)
         candidates = np.take_along_axis(shortlist, best_candidates(shortlist, scores), 1)
-        comparisons, vectors, scores, _, context = self._links(np.maximum(candidates, 0), rows)
-        return LinkBlock(start, candidates, comparisons, vectors, scores, context)
+        *outputs, _, context = self._links(np.maximum(candidates, 0), rows)
+        own, comparisons, vectors, scores = outputs
+        return LinkBlock(start, candidates, own, comparisons, vectors, scores, context)
 
     def scored_entities(
         self,
@@ -194,7 +199,7 @@ class NeuralRanking:
         corrections = self._corrections.of(row, candidates[kept], members, antecedents, chains)
         scores, features = scores[0] + corrections, None
         if layer is not None:
-            own = self._features.of(np.array([row], np.int32)).repeat(len(members), 0)
+            own = block.features[place, None].repeat(len(members), 0)
             plain = np.array([np.ones_like(scores), scores.clip(-8, 8) / 4]).T
             compared = block.comparisons[place, likeliest]
             # The scale of a feature says how far its weight may move.
@@ -209,17 +214,17 @@ class NeuralRanking:
         return (wording_key(own, strings[code]) for code in codes[antecedents].tolist())
 
     def _links(self, earlier: IntArray, later: IntArray) -> list[Floats]:
-        """The comparisons, and then the link head's outputs."""
+        """The features of the later rows, the comparisons, and then the link head's outputs."""
         rows, places = _distinct(np.hstack([later, earlier.ravel()]), len(self._table))
-        comparisons = self._comparisons.of(earlier, later)
+        features, comparisons = self._features.of(rows), self._comparisons.of(earlier, later)
         outputs = self._model.links(
             np.ascontiguousarray(self._encoded[rows][:, :MENTION_WIDTH]),
-            self._features.of(rows),
+            features,
             places[len(later) :].reshape(earlier.shape),
             places[: len(later)],
             comparisons,
         )
-        return [comparisons, *outputs]
+        return [features[places[: len(later)]], comparisons, *outputs]
 
     def _encode(self, rows: IntArray) -> Floats:
         return np.hstack(encoded_mentions(self._model, self._table, rows, self._conventions)[:3])
