@@ -58,9 +58,12 @@ class LetterPool:
         self._numbers = dict.fromkeys(CAPITALS, 1)  # below these, none is free
         self._free: dict[str, str] = {}
 
-    def copy(self) -> "LetterPool":
-        pool = LetterPool(*self._taken)
-        pool._numbers, pool._free = dict(self._numbers), dict(self._free)
+    def without(self, letters: Container[str]) -> "LetterPool":
+        """A copy that does not give out these either."""
+        for capital in CAPITALS:
+            self._next(capital)
+        pool = LetterPool(*self._taken, letters)
+        pool._numbers = dict(self._numbers)
         return pool
 
     def take(self, initials: str) -> str:
@@ -122,6 +125,7 @@ class EntityLetters:
         self._own: dict[int, Letter] = {}  # by chain number
         self._shared: dict[int, Letter] = {}
         self._foreseen: dict[int, Letter] = {}  # by the id of a mention that is still alone
+        self._promised: dict[int, Letter] = {}  # the new ones of those; they outlast an edit
         self._numbers: IntArray | None = None  # each mention id's chain at the last sync
         self._version: object = None
         self._pool_version: object = ()
@@ -167,20 +171,25 @@ class EntityLetters:
     def foresee(self, guesses: Mapping[int, Guess]) -> None:
         """Lone mentions get the letters that they will have if these guesses, by row, are accepted.
 
-        It holds until the next call or edit.
+        It holds until the next call or edit. While a letter is foreseen, no other entity gets it.
         """
         self.sync()
         self._foreseen, pool, colours = {}, None, None
+        if guesses:
+            ids = {self._session.id(e.entity) for e in guesses.values() if e.entity is not None}
+            self._promised = {id: each for id, each in self._promised.items() if id in ids}
         for row, guess in guesses.items():
             entity, offer = guess.entity, guess.choice.offer
             if offer and offer.colour is not None:
                 self._foreseen[self._session.id(row)] = Letter(offer.letters, offer.colour)
             elif entity is not None and not self.letter(entity):
-                if pool is None or colours is None:
-                    pool, colours = self._pool.copy(), self._colours()
-                letter = self.letter(row) or self._resting([entity, row])
-                letter = letter or self._new([entity, row], 2, pool, colours)
-                self._foreseen[self._session.id(entity)] = letter
+                id = self._session.id(entity)
+                letter = self.letter(row) or self._resting([entity, row]) or self._promised.get(id)
+                if letter is None:
+                    if pool is None or colours is None:
+                        pool, colours = self._unpromised(), self._colours(guesses)
+                    letter = self._promised[id] = self._new([entity, row], 2, pool, colours)
+                self._foreseen[id] = letter
 
     def sync(self) -> None:
         """Follow the edits since the last call, and record what that changed."""
@@ -203,6 +212,7 @@ class EntityLetters:
         if self._pool_version != version[1]:
             self._pool_version, changed = version[1], chains.members
             self._pool = LetterPool(self._stored, cast.taken if cast else ())
+            self._promised = {id: each for id, each in self._promised.items() if self._usable(each)}
             self._own = {chain: each for chain, each in self._own.items() if self._usable(each)}
         needy = (c for c in changed if len(chains.members.get(c, ())) > 1 and c not in self._own)
         self._give([chain for chain in needy if chain not in self._shared], before is None)
@@ -258,16 +268,17 @@ class EntityLetters:
             return
         members, row_of = self._annotation.chains.members, self._annotation.order.row_of
         rows = {chain: sorted(row_of[list(members[chain])].tolist()) for chain in chains}
-        colours = self._colours()
+        pool, colours = self._unpromised(), self._colours({})
         for chain in sorted(chains, key=lambda c: (-len(rows[c]) * opening, rows[c][1])):
             own = rows[chain]
-            letter = self._resting(own)
-            if letter is None:
-                letter = self._new(own, _NAMING_MENTIONS if opening else 2, self._pool, colours)
-                if foreseen := self._foreseen.get(self._session.id(own[0])):
-                    letter = letter._replace(colour=foreseen.colour)
+            promised = self._promised.pop(self._session.id(own[0]), None)
+            letter = self._resting(own) or promised
+            letter = letter or self._new(own, _NAMING_MENTIONS if opening else 2, pool, colours)
             colours[np.add(own, _NEAR)] = letter.colour
             self._keep(chain, letter)
+
+    def _unpromised(self) -> LetterPool:
+        return self._pool.without({letter.text for letter in self._promised.values()})
 
     def _resting(self, rows: Sequence[int]) -> Letter | None:
         """A letter that one of the mentions still carries from an earlier chain."""
@@ -291,12 +302,19 @@ class EntityLetters:
         colours[np.add(rows, _NEAR)] = colour
         return Letter(text, colour)
 
-    def _colours(self) -> IntArray:
+    def _colours(self, guesses: Mapping[int, Guess]) -> IntArray:
         """Of each row, `COLOURS` for none, with a margin of `_NEAR` rows at both ends."""
         numbers, letters = self._annotation.rows.number, self._own | self._shared
         by_chain = np.full(numbers.max() + 1, COLOURS, np.int32)
         by_chain[list(letters)] = [letter.colour % COLOURS for letter in letters.values()]
-        return np.pad(by_chain[numbers], _NEAR, constant_values=COLOURS)
+        colours = np.pad(by_chain[numbers], _NEAR, constant_values=COLOURS)
+        for row, guess in guesses.items():
+            if guess.entity is not None:
+                letter = self.letter(guess.entity) or self._promised.get(
+                    self._session.id(guess.entity)
+                )
+                colours[row + _NEAR] = letter.colour % COLOURS if letter else COLOURS
+        return colours
 
     def _keep(self, chain: int, letter: Letter) -> None:
         members, order = self._annotation.chains.members[chain], self._annotation.order

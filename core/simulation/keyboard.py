@@ -34,5 +34,6 @@ class Keyboard:
         self.letters.sync()
         if len(self.session):
             self.session.current_suggestions()
-            if self._learning and (row := self.steps.cursor.row) is not None:
-                self._learning.update(self.steps.reading.shown_end(row))
+            self.letters.foresee(self.steps.reading.guesses(self.steps.row))  # as each frame does
+            if self._learning:
+                self._learning.update(self.steps.reading.shown_end(self.steps.row))

@@ -120,3 +120,14 @@ def test_after_any_edits_the_next_sitting_shows_the_same_letters():
         assert [letter is None for letter in now] == (rows.size == 1).tolist()
         assert len({each.text for each in now if each}) == len(set(rows.chain[rows.size > 1]))
         assert all_of(session, EntityLetters(session)) == now
+
+
+def test_a_letter_that_was_foreseen_does_not_go_to_an_entity_that_is_linked_first():
+    session, letters = lettered("[Abe]1 met [Ada]2 . [He] knew [her] .")
+    letters.foresee({2: Guess(Choice(None), None), 3: Guess(Choice(1), 1)})
+    ada = letters.letter(1)
+    do(session, letters, linking.pick, 2, 0)
+    letters.foresee({3: Guess(Choice(1), 1)})
+    assert letters.letter(1) == ada and letters.of(0) not in ("", ada.text)
+    do(session, letters, linking.pick, 3, 1)
+    assert letters.letter(1) == ada
