@@ -76,7 +76,10 @@ class Speech:
         for near, introduces in self._found.people_near(utterance, _PEOPLE_NEAR):
             rows += [row for row in self._rows([near]) if settled[row] or introduces]
         by_chain = {int(chain[row]): row for row in reversed(rows) if chain[row] >= 0}
-        return sorted(by_chain.values(), key=rows.index)
+        titles = {row: entities.title(self._session, row) for row in by_chain.values()}
+        known = {title for row, title in titles.items() if settled[row]}
+        listed = (row for row, title in titles.items() if settled[row] or title not in known)
+        return sorted(listed, key=rows.index)
 
     def assign(self, utterance: "Utterance", speaker: int, addressee: int | None) -> None:
         """One action. A "you" that was linked to somebody else than the addressee stays there."""
@@ -193,29 +196,39 @@ class Speech:
         rows = self._rows(_party(utterance, role).rows)
         if (voice := self._voice(utterance, role)) is not None:
             return Participant(voice, True)
-        if decided := [row for row in rows if self._session.annotation.rows.settled[row]]:
+        if decided := list(filter(self._names_somebody, rows)):
             return Participant(decided[0], True)
-        if guessed := [row for row in rows if row in guesses]:
-            entity = guesses[guessed[0]].entity
-            return Participant(guessed[0] if entity is None else entity, False)
+        for row in filter(guesses.__contains__, rows):
+            if (entity := guesses[row].entity) is not None:
+                return Participant(entity, False)
+            if not entities.is_pronoun(self._session, row):
+                return Participant(row, False)
         return None
+
+    def _names_somebody(self, row: int) -> bool:
+        """Whether a mention is settled, and is more than a pronoun that stands alone."""
+        rows = self._session.annotation.rows
+        lone_pronoun = rows.size[row] == 1 and entities.is_pronoun(self._session, row)
+        return bool(rows.settled[row]) and not lone_pronoun
 
     def _known(self, utterance: "Utterance", role: Role) -> int | None:
         """Who has a role, going by the utterance alone."""
         if (voice := self._voice(utterance, role)) is not None:
             return voice
-        party, settled = _party(utterance, role), self._session.annotation.rows.settled
+        party = _party(utterance, role)
         rows = self._rows([self._found.same_name(party.named, party.named), *party.rows])
-        own = (row for row in self._rows(party.rows) if settled[row])
+        own = filter(self._names_somebody, self._rows(party.rows))
         return next(own, rows[0] if rows and party.named >= 0 else None)
 
     def _implied(self, utterance: "Utterance", role: Role) -> Iterator[int]:
         """In a conversation, the roles change hands with each turn."""
-        turn: Utterance | None = utterance
+        found, turn = self._found, utterance
         for _ in range(_TURNS_BACK):
-            if turn and (row := self._known(turn, role)) is not None:
+            if (row := self._known(turn, role)) is not None:
                 yield row
-            turn, role = self._found.before(turn), _other(role)
+            if (before := found.before(turn)) is None or not found.converse(before, turn):
+                return
+            turn, role = before, _other(role)
 
     def _open_or_alike(self, utterance: "Utterance", role: Role) -> list[int]:
         """The pronouns of a role, but for those that a person gave to a third party."""

@@ -91,3 +91,23 @@ async def test_narration_has_no_speaker_and_blind_work_suggests_none(tmp_path):
         assert "nobody speaks here" in person.lines[-1] and "→" not in person.lines[1]
         await go_to(person, "I")
         assert "? → ?" in person.lines[1]
+
+
+async def test_quotations_in_the_news_are_not_said_to_each_other(tmp_path):
+    news = (
+        '"The bridge is unsafe," Helen Okafor said.\n\nThe report came out in March.\n\n'
+        '"The steel is rotten," Tomas Vidal said.\n'
+    )
+    async with opened(talk(tmp_path, news)) as person:
+        await settle(person, "Helen Okafor", "Tomas Vidal")
+        await go_to(person, "The steel")
+        assert "Tomas Vidal → ? " in person.lines[1]
+
+
+async def test_a_name_after_you_is_the_addressee(tmp_path):
+    text = 'Ruth met Walter and Nora.\n\n"This came for you, Walter," Ruth said.\n'
+    async with opened(talk(tmp_path, text)) as person:
+        await person.press("space")
+        await go_to(person, "you")
+        await person.press("enter")
+        assert chain_of(person, "Walter") == ["Walter", "you"]

@@ -124,6 +124,12 @@ class Utterances:
         earlier, own = paragraphs.searchsorted(edges, "right").tolist()
         return own == earlier + 1 and start - paragraphs.item(own - 1) < _INDENT
 
+    def converse(self, before: Utterance, utterance: Utterance) -> bool:
+        """Whether two are said to each other. In the news, quotations merely follow each other."""
+        if utterance.kind != "quotation" or self.follows_at_once(utterance, before):
+            return True
+        return self.is_addressed(before) or self.is_addressed(utterance)
+
     def is_pronoun(self, row: int) -> bool:
         return bool(self.table.kind.item(row) == Kind.PRONOUN)
 
@@ -257,7 +263,9 @@ class Utterances:
         common = common_words(self._discourse.lang, words.text)
         greeted = before[-1].lower() in common.greetings | common.closings
         apart = greeted or before[-1][-1] in _ASIDE
-        return (after in _ASIDE or not after.strip()) and apart and (known or greeted)
+        after_you = row > 0 and table.person.item(row - 1) == 2
+        after_you = after_you and words.text[table.end.item(row - 1) : start].strip() == ","
+        return (after in _ASIDE or not after.strip()) and apart and (known or greeted or after_you)
 
     def _told(self, tag: int) -> int:
         """The "Bo" of "Ada said to Bo" and of "Ada asked Bo"."""
