@@ -1,9 +1,11 @@
 """What chains are called, and how one is found among many. A chain is named by any of its rows."""
 
+from functools import partial
+
 import numpy as np
 
 from corefmap.core.annotation.snapshot import Relation
-from corefmap.core.document import IntArray
+from corefmap.core.document import Document, IntArray, Mention
 from corefmap.core.document.messages import quote
 from corefmap.core.session.letters import EntityLetters
 from corefmap.core.session.session import Session
@@ -18,17 +20,17 @@ def title(session: Session, row: int) -> str:
     if name := annotation.entity_note(session.id(row), "name"):
         return name
     if annotation.rows.size[row] == 1:
-        return session.wording(row)
+        return _naming_words(session, row)
     return best_wording(session, annotation.rows.members(row)[:_LOOKED_AT].tolist())
 
 
 def best_wording(session: Session, rows: list[int]) -> str:
     """The words of the first name among some mentions, else of a description, else a pronoun."""
-    known, mentions = session.name_ranks, session.annotation.order.mentions
-    for row in rows:
-        if mentions[row] not in known:
-            known[mentions[row]] = _name_rank(session, row)
-    return session.wording(max(rows, key=lambda row: known[mentions[row]]))
+    return _naming_words(session, max(rows, key=partial(_name_rank, session)))
+
+
+def is_pronoun(session: Session, row: int) -> bool:
+    return not _name_rank(session, row)
 
 
 def quoted(session: Session, row: int) -> str:
@@ -37,8 +39,15 @@ def quoted(session: Session, row: int) -> str:
 
 def _name_rank(session: Session, row: int) -> int:
     """2 for a name, 1 for a description, 0 for a pronoun."""
+    known, mention = session.name_ranks, session.annotation.order.mentions[row]
+    if (rank := known.get(mention)) is None:
+        rank = known[mention] = _rank_by_tags(session, row)
+    return rank
+
+
+def _rank_by_tags(session: Session, row: int) -> int:
     mention, document = session.annotation.order.mentions[row], session.document
-    tokens = document.tokens.covering(mention.spans[0])
+    tokens = _naming_tokens(document, mention)
     tags = document.trees.pos[tokens.start : tokens.stop]
     if not tags:
         words = session.wording(row).split()
@@ -47,6 +56,27 @@ def _name_rank(session: Session, row: int) -> int:
     if tags[0] == tags[-1] == "PROPN":
         return 2
     return int(tags not in (["PRON"], ["DET"]))
+
+
+def _naming_words(session: Session, row: int) -> str:
+    mention, document = session.annotation.order.mentions[row], session.document
+    wording = session.wording(row)
+    tokens = _naming_tokens(document, mention) if "," in wording else None
+    if tokens and (end := document.tokens.span(tokens)[1]) < mention.spans[0][1]:
+        return document.wording(Mention(0, ((mention.start, end),)))
+    return wording
+
+
+def _naming_tokens(document: Document, mention: Mention) -> range:
+    """Of "Ada Lind, who owns the mill", those before the comma."""
+    tokens, trees = document.tokens.covering(mention.spans[0]), document.trees
+    for token in range(tokens.start + 2, min(tokens.stop, len(trees))):
+        relative = (
+            trees.pos[token] == "PRON" and trees.deps[token + trees.heads[token]][:3] == "acl"
+        )
+        if relative and document.text[slice(*document.tokens.word(token - 1))] == ",":
+            return range(tokens.start, token - 1)
+    return tokens
 
 
 def relations(session: Session, row: int) -> list[Relation]:

@@ -9,7 +9,7 @@ from corefmap.core.session.reading_steps import ReadingSteps
 from corefmap.core.session.span_choices import SpanChoice, sentence_at
 
 _SIDEWAYS = {"left": -1, "up": -1, "right": 1, "down": 1}
-_PAUSES = frozenset(",;.")  # no mention starts or ends with one, so they get no label
+_PAUSES = frozenset(",;.")  # no mention starts with one, and few end with one
 
 
 class KeyPrompt:
@@ -72,7 +72,7 @@ class SpanPrompt(KeyPrompt):
         return {span: label[0] for label, span in self.targets.items()}
 
     @staticmethod
-    def is_labelled(document: Document, word: Span) -> bool:
+    def may_start(document: Document, word: Span) -> bool:
         return document.text[slice(*word)] not in _PAUSES
 
     def answer(self, key: str) -> bool:
@@ -102,9 +102,14 @@ class SpanPrompt(KeyPrompt):
 
     def _show(self) -> None:
         document = self._steps.session.document
-        words = map(document.tokens.word, self.sentence)
-        labelled = [word for word in words if self.is_labelled(document, word)]
-        self.targets = dict(zip(labels(len(labelled), LETTERS), labelled, strict=True))
+        words = list(map(document.tokens.word, self.sentence))
+        pauses = {word for word in words if not self.may_start(document, word)}
+        words.sort(key=pauses.__contains__)  # so that the words have the easiest labels
+        self.targets = {
+            label: word
+            for label, word in zip(labels(len(words), LETTERS), words, strict=True)
+            if word not in pauses or (self.selected and word > self.selected)
+        }
         self.region = document.tokens.span(self.sentence)
         self.runners_up = (
             [] if self.selected else self._steps.reading.spans.runners_up(self.sentence)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from corefmap.core.annotation import linking, marking
+from corefmap.core.annotation.crossings import cross
+from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.document import Mention, Span
 from corefmap.core.document.heads import NOMINAL, head_among
 from corefmap.core.language.features.categories import Definiteness, Gender, Kind, Number, Pronoun
@@ -56,15 +58,17 @@ def unmarked_choices(session: Session, spans: SpanChoices, row: int) -> list[Cho
             else (),
         }
         for reason, each in kinds.items():
-            for span in each:
+            for span in (_not_crossing(annotation.order, span) for span in each):
                 if span[1] <= start and marking.mention_at(annotation, (span,)) is None:
                     found[span] = (spans.confidence(span) or 1e-6) * _PER_SENTENCE**back, reason
         if not sentence.start:
             break
         offset = int(document.tokens.starts[sentence.start - 1])
-    best = sorted(found, key=lambda span: (-found[span][0], -span[1]))[:_OFFERED]
-    offers = (UnmarkedSpan(span, document.wording(Mention(0, (span,)))) for span in best)
-    return [Choice(None, None, found[offer.span][1], offer) for offer in offers]
+    choices: dict[str, Choice] = {}  # a clause with its full stop and without it is one choice
+    for span in sorted(found, key=lambda span: (-found[span][0], -span[1])):
+        offer = UnmarkedSpan(span, document.wording(Mention(0, (span,))))
+        choices.setdefault(offer.title.rstrip(" .!?"), Choice(None, None, found[span][1], offer))
+    return list(choices.values())[:_OFFERED]
 
 
 def may_refer_to(session: Session, row: int) -> tuple[bool, bool]:
@@ -81,6 +85,14 @@ def may_refer_to(session: Session, row: int) -> tuple[bool, bool]:
     return bool(plural), bool(
         singular and scheme_named(session.options.resolver.scheme).all_classes
     )
+
+
+def _not_crossing(order: MentionOrder, span: Span) -> Span:
+    """Where the tree would cut a mention in two, the mention is taken to be right."""
+    words = Mention(0, (span,))
+    near = (order.mentions[row] for row in order.overlapping(*span).tolist())
+    joined = [words, *(each for each in near if cross(words, each))]
+    return min(each.start for each in joined), max(each.end for each in joined)
 
 
 def _coordinations(tree: Tree, scheme: Scheme) -> Iterator[Span]:

@@ -57,7 +57,7 @@ class SpanRepair:
         (start, end), tokens = spans[0], document.tokens.covering(spans[0])
         edges = [document.tokens.word(token) for token in (*tokens[:1], *tokens[-1:])]
         whole_words = len(spans) == 1 and edges and (edges[0][0], edges[1][1]) == (start, end)
-        if not (whole_words and all(SpanPrompt.is_labelled(document, word) for word in edges)):
+        if not (whole_words and SpanPrompt.may_start(document, edges[0])):
             self._select(spans)
             return
         prompt = SpanPrompt(self._steps)

@@ -32,7 +32,7 @@ async def test_the_entity_list_counts_filters_names_and_types(tmp_path):
         await answer(person, "N", "Bo [/b] Lind")
         await answer(person, "T", "pe")
         row = next(line for line in person.lines if "▸" in line)
-        assert "2   B  Bo [/b] Lind" in row and "person" in row
+        assert "2×  B  Bo [/b] Lind" in row and "person" in row
         await person.press("enter")
         assert person.current == "Bo"
 

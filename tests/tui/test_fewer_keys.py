@@ -193,3 +193,37 @@ async def test_choices_near_nothing_are_faint_and_equal_names_are_told_apart():
 async def test_the_list_says_that_it_does_not_count_on_guesses_that_were_passed():
     async with reading(LONG, "j j") as person:
         assert "2 mentions before it unsettled" in person.display
+
+
+async def test_a_full_stop_gets_a_label_once_the_first_word_is_chosen():
+    async with reading("It rained . [That] hurt .", "o left") as person:
+        assert person.styled("label") == ["a", "s"] and "Esc cancel" in person.lines[-1]
+        await person.press("a d")
+        assert person.current == "It rained ."
+
+
+FAMILY = (
+    "PROPN/nsubj/5 CCONJ/cc/2 PRON/nmod:poss/1 NOUN/conj/-3 PROPN/dep/1 VERB/root/0 PUNCT/punct/-1"
+    " PRON/nsubj/1 VERB/root/0 PUNCT/punct/-1"
+)
+
+
+async def test_an_unmarked_coordination_does_not_cut_a_mention_in_two():
+    async with reading("[Ada]1 and [her son Bo]2 sang . [They] left .", trees=FAMILY) as person:
+        await person.press("2")
+        assert person.chains == [["Ada and her son Bo", "They"]]
+
+
+async def test_other_words_are_neither_a_coordination_nor_another_mention_s(spans):
+    spans.update({"Ada and her son": 0.4, "Ada and her son Bo": 0.4, "her son": 0.2})
+    async with reading("[Ada] and [her son Bo] sang . They left .", ",", trees=FAMILY) as person:
+        assert "no other words" in person.lines[-1]
+
+
+async def test_the_list_names_an_entity_without_its_relative_clause_or_its_pronoun():
+    trees = (
+        "PROPN/nsubj/5 PUNCT/punct/2 PRON/nsubj/1 VERB/acl:relcl/-3 PUNCT/punct/-1 VERB/root/0"
+        " PUNCT/punct/-1 PRON/nsubj/1 VERB/root/0 PUNCT/punct/-1 PRON/nsubj/1 VERB/root/0"
+    )
+    async with reading("[Ada , who sang]1 , left . [She]1 ran . [She] fell", trees=trees) as person:
+        assert choices(person)[0].split()[:-1] == ["↵", "A", "Ada"]

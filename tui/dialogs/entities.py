@@ -55,11 +55,8 @@ class EntityList(DocumentDialog):
         annotation, id = self.session.annotation, self.session.id(item)
         rows = annotation.rows
         chosen = "●" if self.state.chosen_chains & annotation.chains.chain(id) else " "
-        line = (
-            Line(f"{rows.size[item]:>5,} ", "dim")
-            .add(f"{chosen} ", "key")
-            .extend(self._names.line(item))
-        )
+        count = Line(f"{rows.size[item]:>5,}×", "dim")  # a bare number would look like a key
+        line = count.add(f"{chosen} ", "key").extend(self._names.line(item))
         forms = dict.fromkeys(map(self.session.wording, rows.members(item)[:40].tolist()))
         others = [
             form

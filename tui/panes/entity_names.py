@@ -15,7 +15,7 @@ class EntityNames:
         self._drawn = lru_cache(256)(self._draw)
 
     def line(self, row: int, alone: bool = False) -> Line:
-        """Unless `alone`, the mention's own words follow if they differ. Do not change the line."""
+        """Unless `alone`, the mention's own words follow if they say more. Do not change it."""
         session = self._state.session
         return self._drawn(row, alone, (self._state.letters.version, session.document.analysed))
 
@@ -24,6 +24,7 @@ class EntityNames:
         title, wording = entities.title(state.session, row), state.session.wording(row)
         line = Line(f"{state.letters.of(row):<2} ", style)
         line.add(title, "" if style == "alone" else style)
-        if not alone and wording.casefold() != title.casefold():
+        known = f" {wording} ".casefold() in f" {title} ".casefold()
+        if not (alone or known or entities.is_pronoun(state.session, row)):
             line.add(f", {wording}", "dim")
         return line
