@@ -19,7 +19,7 @@ from corefmap.core.model.spans import Indices, all_spans, without_crossing, with
 
 _RUNNERS_UP = 9
 # Log odds. No type is sought for an unlikely span, and no layer lifts a hopeless one.
-_CERTAIN, _UNLIKELY, _HOPELESS, _IMPOSSIBLE = 5, -6, -13, -20
+_CERTAIN, _LIKELY, _UNLIKELY, _HOPELESS, _IMPOSSIBLE = 5, -1, -6, -13, -20
 _SUREST = 8  # log odds that a learned layer starts from, either way
 _LEAST_TYPE_ODDS = -1  # below even, since deleting a mention takes fewer keys than adding one
 _CANDIDATES = 6  # for each token of a sentence, besides the token itself
@@ -87,6 +87,8 @@ class ScoredSpans:
         wanted = np.eye(size, dtype=np.bool_)
         best = np.argsort(-scores, kind="stable")[: _CANDIDATES * size]
         wanted[first[best], last[best]] |= scores[best] > _HOPELESS
+        likely = np.pad(grid > _LIKELY, 1)  # a project may draw each of these one token off
+        wanted |= likely[:-2, 1:-1] | likely[2:, 1:-1] | likely[1:-1, :-2] | likely[1:-1, 2:]
         wanted[[a for a, _ in also], [b for _, b in also]] = True
         kept = np.flatnonzero(wanted[first, last])
         first, last, places = first[kept], last[kept], own[kept]
