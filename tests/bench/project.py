@@ -3,6 +3,7 @@
 python -m tests.bench.project [FOLDER]
 
 A folder that is named is filled once and kept, so that later runs take less than a minute.
+In brackets is the processor time of the app's main thread, which a busy machine hardly changes.
 """
 
 import os
@@ -95,23 +96,30 @@ def grep(folder, environment, *arguments):
     return f"{wall:.2f} s ({processor:.2f} s of processor), {done.stderr.decode().splitlines()[-1]}"
 
 
+def busy(terminal):
+    """Seconds for which the app's main thread has run."""
+    return int(Path(f"/proc/{terminal.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
+
 def keys(terminal, label, pressed):
     times = []
     for key in pressed:
         while terminal.read(0.05):
             pass
-        times.append(terminal.answer(key, quiet=0)[0] * 1000)
+        before = busy(terminal)
+        times.append((terminal.answer(key, quiet=0)[0], busy(terminal) - before))
+    (median, own_median), (high, own_high) = np.percentile(times, [50, 95], axis=0) * 1000
     print(
-        "{}: median {:.0f} ms, 95th percentile {:.0f} ms".format(
-            label, *np.percentile(times, [50, 95])
-        )
+        f"{label}: median {median:.0f} ms ({own_median:.0f}), "
+        f"95th percentile {high:.0f} ms ({own_high:.0f})"
     )
 
 
 def until(terminal, pressed, words):
-    start = time.perf_counter()
+    start, before = (time.perf_counter(), busy(terminal)) if pressed else (terminal.started, 0)
     terminal.send(pressed)
-    return terminal.started + terminal.wait_for(words, timeout=300) - start
+    seconds = terminal.started + terminal.wait_for(words, timeout=300) - start
+    return f"{seconds:.2f} s ({busy(terminal) - before:.2f})"
 
 
 def main(home):
@@ -124,7 +132,7 @@ def main(home):
         each.unlink()
     path = folder / f"d{OPENED}.txt"
     with Terminal(COREFMAP, path, "--as", "ana", environment=environment) as terminal:
-        print(f"a document, from the shell: {terminal.wait_for(path.name):.2f} s")
+        print(f"a document, from the shell: {until(terminal, '', path.name)}")
         terminal.wait_for("new entity", timeout=60)
         time.sleep(3)
         keys(terminal, "reading", "\r" * 60 + "u" * 10 + " " * 5)
@@ -139,7 +147,7 @@ def main(home):
         time.sleep(1)
         for words in ("to read", "checking"):
             terminal.wait_for(words, timeout=300, absent=True)
-        print(f"the cast view: {until(terminal, '&', ' members'):.2f} s")
+        print(f"the cast view: {until(terminal, '&', ' members')}")
         keys(terminal, "in it", "jjjjGkkkk/mar\x7f\x7f\x7f\r")
         terminal.answer("\x1b")
         terminal.answer("f")
@@ -147,8 +155,8 @@ def main(home):
         terminal.wait_for("hits in")
         keys(terminal, "among its hits", "\rjjjjGkkkk")
         terminal.answer("\x1b")
-        print(f"a document, from the list: {until(terminal, chr(13), 'Who is'):.2f} s")
-        print(f"the next one: {until(terminal, ')', 'document 2 of'):.2f} s")
+        print(f"a document, from the list: {until(terminal, chr(13), 'Who is')}")
+        print(f"the next one: {until(terminal, ')', 'document 2 of')}")
 
 
 if __name__ == "__main__":
