@@ -1,7 +1,7 @@
 """The hits of a query in the documents of a folder."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -31,6 +31,7 @@ _LETTER = (
     r"(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}])[\p{L}\p{M}\p{N}]"
 )
 _INSIDE_WORD = rf"(?<={_LETTER}){_LETTER}"
+_NO_ENTITY = EntityFacts()
 _is_inside_word = regex.compile(_INSIDE_WORD).match
 
 
@@ -81,7 +82,7 @@ class ShownVersion:
         return self.version.column(MentionColumn.ENTITY)
 
     def entity(self, row: int) -> EntityFacts:
-        return self.entities[0 if row == NO_ROW else self._described[row]]
+        return _NO_ENTITY if row == NO_ROW else self.entities[self._described[row]]
 
     def attributes(self, row: int) -> dict[str, str]:
         """Those of a mention and of its entity."""
@@ -233,7 +234,3 @@ class Search:
 
 def _fits(value: str, asked: str) -> bool:
     return bool(value) if asked == ANY_VALUE else value.casefold() == asked.casefold()
-
-
-def with_hits(results: Iterable[DocumentHits]) -> list[DocumentHits]:
-    return [each for each in results if each.hits]

@@ -54,7 +54,7 @@ class Header(Event, frozen=True, tag="corefmap journal"):
     @property
     def source_name(self) -> str:
         """Empty if a command wrote the journal, or wrote the journal that it started from."""
-        name = Path(self.source).name
+        name = self.source.rpartition("/")[2]
         return "" if name.endswith(SUFFIX) else name
 
     @classmethod

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from corefmap.core.project.search_index import SearchIndex
 
 _BOLD, _DIM, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[0m"
+_RARELY = 500_000  # new objects between collections; a large index and cast have about as many
 
 
 def command(
@@ -65,12 +66,13 @@ def command(
     """
     from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores
-    from corefmap.core.project.concordance import Search, with_hits
+    from corefmap.core.project.concordance import Search
     from corefmap.core.project.indexed_document import SeveralVersions
     from corefmap.core.project.project_cast import cast_of
     from corefmap.core.project.query import ANY_VALUE, EVERYBODY, Query, pattern_of
     from corefmap.core.project.search_index import SearchIndex
 
+    gc.set_threshold(_RARELY)
     if everybody and annotator:
         raise CorefmapError("--everybody and --as exclude each other", "leave one of them out")
     if not path.exists():
@@ -86,13 +88,17 @@ def command(
         pass
     gc.freeze()  # the collector would go through the whole index again and again
     versions, failures = _versions(index, search.query.annotator)
-    results = with_hits(search.results(versions))
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    count, documents, records = 0, set[int](), list[dict[str, object]]()
+    for found in (each for each in search.results(versions) if each.hits):
+        count += len(found.hits)
+        documents.add(id(found.shown.document))
+        if json:
+            records += _as_json(index, found, width)
+        else:
+            sys.stdout.write("".join(_lines(index, found, width, everybody, colour)))
     if json:
-        print_json({"hits": [hit for each in results for hit in _as_json(index, each, width)]})
-    else:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        for each in results:
-            sys.stdout.write("".join(_lines(index, each, width, everybody, colour)))
+        print_json({"hits": records})
     sys.stdout.flush()
     for notice in index.notices:
         warn(Problem(notice, path))
@@ -104,10 +110,6 @@ def command(
     if undecided:
         many = counted(len(undecided), "document")
         warn(f"left out {many} with several versions: add --as NAME, or --everybody")
-    count, documents = (
-        sum(len(each.hits) for each in results),
-        {id(r.shown.document) for r in results},
-    )
     inside = ", all inside words" * (search.partial and not partial and count > 0)
     warn(f"{counted(count, 'hit')} in {counted(len(documents), 'document')}{inside}")
     raise typer.Exit(2 if failures else 0)
@@ -155,17 +157,19 @@ def _lines(
     file, text = printable(str(index.root / os.fsdecode(shown.document.lines_in))), shown.text
     bold, dim, plain = (_BOLD, _DIM, _PLAIN) if colour else ("", "", "")
     by = f"by:{shown.version.label}" * (named and bool(shown.version.label))
+    endings: dict[object, str] = {}  # most hits share theirs with others
+    columns = [places for _, places in shown.attribute_columns.values()]
     for hit, line in zip(found.hits, text.lines_of(each.start for each in found.hits), strict=True):
         start, end, row = hit.start, hit.end, hit.row
-        before, after = _context(text.text, start, end, width)
-        said = by
-        if row != NO_ROW:
+        key = row != NO_ROW and (shown.chains[row], *[places[row] for places in columns])
+        if key not in endings:
             kind, attributes = shown.entity(row).type, shown.attributes(row).items()
             about = shown.title(row), kind and f"type:{kind}", *map("=".join, attributes), by
-            said = " ".join(filter(None, about))
+            said = printable(" ".join(filter(None, about)))
+            endings[key] = f"\t{dim}{said}{plain}" if said else ""
+        before, after = _context(text.text, start, end, width)
         words = f"{printable(before)}{bold}[{printable(shown.words((start, end)))}]{plain}"
-        ending = f"\t{dim}{printable(said)}{plain}" if said else ""
-        yield f"{file}:{line}: {words}{printable(after)}{ending}\n"
+        yield f"{file}:{line}: {words}{printable(after)}{endings[key]}\n"
 
 
 def _as_json(
