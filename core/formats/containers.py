@@ -69,6 +69,11 @@ CONTAINER_SIGNATURES = (
         r'\A(?s:.){0,500}<meta name="generator" content="corefmap',
         remedy="name the file that it was made from",
     ),
+    FormatSignature(
+        "a file inside a Markdown code fence",
+        r"\A\s*```\w*\n(?:(?!```).*\n)*+```\s*\Z",
+        remedy="delete its first and last line",
+    ),
     # The cells of a table and the lines of a subtitle may hold any markup.
     FormatSignature("a table", r"\S", "table", extensions=(".csv",)),
     FormatSignature("a table", r'\t|\A"?(?i:text)"?$', "table", extensions=(".tsv",)),

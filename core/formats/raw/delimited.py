@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import compress, islice
 from statistics import mean
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from corefmap.core.formats.write_back import distinct_names
 _SEPARATORS = "\t,;|"
 _NO_SEPARATOR = "\x1f"  # for a single column, in which nobody quotes a comma
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS, _TITLE_ROWS = 100_000, 100, 12
+_UNNAMED = "column_"
 _LONGEST_NAME = 25  # words
 _NUMBER = re.compile(r"[-+]?\d[\d.,/:-]*")
 _SENTENCE_END = re.compile(r"[.!…][\"'”’]?\Z")
@@ -61,12 +62,21 @@ def rows(file: DecodedFile, most: int) -> Iterator[tuple[int, Row]]:
             truncate_ragged_lines=True,
             n_rows=most + 1,
         )
-    for *cells, beyond in frame[1:].fill_null("").iter_rows():
+    frame = frame[1:].fill_null("")
+    # A separator at the end of each line makes a column with no name and no content.
+    kept = [
+        not name.startswith(_UNNAMED) or any(frame[:, n]) for n, name in enumerate(layout.names)
+    ]
+    names = list(compress(layout.names, kept))
+    for *cells, beyond in frame.iter_rows():
         if beyond.strip():
             cause = f"this row has more cells than the {width} columns of the table"
             remedy = f"put quotation marks around a text that has {layout.separator!r} in it"
             raise CorefmapError(cause, remedy, file.path, line)
-        yield line, dict(zip(layout.names, cells, strict=True))
+        yield (
+            line,
+            dict(zip(names, (cell.strip(" ") for cell in compress(cells, kept)), strict=True)),
+        )
         line += 1 + "".join(cells).count("\n")
 
 
@@ -170,4 +180,4 @@ def _is_value(cell: str) -> bool:
 
 
 def _names(header: Sequence[str]) -> list[str]:
-    return distinct_names([name.strip() or f"column_{n}" for n, name in enumerate(header, 1)])
+    return distinct_names([name.strip() or f"{_UNNAMED}{n}" for n, name in enumerate(header, 1)])

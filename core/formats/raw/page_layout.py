@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from corefmap.core.document.turns import LABEL
 from corefmap.core.formats.raw.prose import PARAGRAPH, SPACE, Prose, ProseBuilder
 
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?[^\w.]*")
@@ -149,7 +150,8 @@ def _ends_paragraph(lines: Sequence[PrintedLine], number: int, leading: float) -
     letter = (following.right - following.left) / len(following.text)
     needed = letter * (len(following.text.split(maxsplit=1)[0]) + 3)
     had_room = line.right + needed < max(each.right for each in _column(lines, number))
-    return stops + is_indented + had_room >= 2
+    names_speaker = LABEL.match(following.text) is not None
+    return stops + is_indented + had_room + names_speaker >= 2
 
 
 def _column(lines: Sequence[PrintedLine], number: int) -> Iterator[PrintedLine]:

@@ -51,6 +51,8 @@ class Prose(NamedTuple):
     ) -> list[Snapshot]:
         """As the one document of a file."""
         refuse_oversize(self.text, path)
+        if not self.text:
+            problems = [*problems, Problem("no text was found in this file", path)]
         source[CONTAINER] = container
         document = Document(stem(path), self.text, source=source, file_lines=self.lines)
         return [Snapshot(document, problems=list(problems))]

@@ -71,8 +71,9 @@ def test_an_archive_is_limited_and_never_unpacked_to_disk(tmp_path, monkeypatch,
         (zipped({"content.xml": ""}), "an OpenDocument file"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "before 2007.*save it as .docx"),
         ('<!doctype html><meta name="generator" content="corefmap">', "to show an annotation"),
+        ('```json\n{"text": "Bo rowed."}\n```\n', "code fence"),
     ],
-    ids=["xlsx", "odt", "doc", "our page"],
+    ids=["xlsx", "odt", "doc", "our page", "fence"],
 )
 def test_a_container_with_no_reader_is_refused_by_name(tmp_path, content, cause):
     with pytest.raises(CorefmapError, match=cause):

@@ -125,3 +125,8 @@ def test_project_gutenberg(tmp_path, book, text):
 def test_the_wrapping_is_taken_off_another_container_too(tmp_path):
     pages = (f"<p>{each}</p>" for each in f"{START}Bo rowed.{END}".split("\n\n"))
     assert text_of(tmp_path, "a.epub", zipped(epub_members(*pages))) == "Bo rowed.\n"
+
+
+def test_a_page_that_only_a_script_fills_is_reported(tmp_path):
+    (snapshot,) = formats.read(put(tmp_path, "a.html", "<div id=app></div><script>go()</script>"))
+    assert "no text was found" in snapshot.problems[0].message

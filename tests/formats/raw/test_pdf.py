@@ -68,3 +68,9 @@ def test_a_page_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
     assert text_of(tmp_path, "a.pdf", pdf(PAGE)) == STORY
     with pytest.raises(CorefmapError, match="cannot be read within"):
         text_of(tmp_path, "a.pdf", pdf((PAGE + b" ") * 200_000))
+
+
+def test_a_printed_transcript_keeps_its_turns(tmp_path):
+    lines = "Ana: I row a boat.", "Bo: I swim a lot.", "Ana: Do you now?"
+    (snapshot,) = formats.read(put(tmp_path, "a.pdf", pdf(page(*lines))))
+    assert [turn.speaker for turn in snapshot.document.turns] == ["Ana", "Bo", "Ana"]

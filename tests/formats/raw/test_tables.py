@@ -117,3 +117,8 @@ def test_exports_keep_the_other_cells_or_count_them(tmp_path):
     assert comments in (tmp_path / "b.conllu").read_text()
     (loss,) = formats.write(snapshots, tmp_path / "b.conll")
     assert "dropped 3 table cells" in loss.message
+
+
+def test_spaces_and_a_last_separator_are_no_part_of_the_cells(tmp_path):
+    (document,) = read(tmp_path, "text, area,\nBo rowed., north,\n")
+    assert columns_of(document) == {"area": "north"}
