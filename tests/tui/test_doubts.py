@@ -31,6 +31,8 @@ async def test_one_key_makes_the_better_choice_and_undo_brings_the_doubt_back(tm
         assert "[he] may" not in person.display
         await person.press("u")
         assert (person.current, "[he] may" in person.display) == ("he", True)
+        await person.press("enter")
+        assert (person.current, person.screen.dialog) == ("he", None)
 
 
 async def test_a_mention_that_is_given_a_third_entity_is_not_doubted_again(tmp_path):

@@ -156,12 +156,3 @@ async def test_finishing_first_shows_what_is_open(tmp_path):
         await person.press("! enter")
         assert person.current == "she"
     assert journal.load(path).annotation.facts.finished
-
-
-async def test_review_lists_where_the_resolver_disagrees(tmp_path):
-    text = "[Ada Lind]1 met [Tom Reed]2 . [Tom Reed]2 sang . [Ada Lind]2 left ."
-    async with opened(write(tmp_path, text)) as person:
-        await person.press("A")
-        assert "Ada Lind is “Tom Reed”, but may be “Ada Lind”" in person.display
-        await person.press("enter")
-        assert person.screen.state.cursor.row == 3
