@@ -56,6 +56,9 @@ def command(
         bool | None,
         typer.Option(help="Propose mentions in raw text. Default: yes.", show_default=False),
     ] = None,
+    learning: Annotated[
+        bool, typer.Option(help="Let your corrections change the next suggestions.")
+    ] = True,
     suggestions: SuggestionOptions,
     format: From = None,
     theme: Theme = None,
@@ -90,6 +93,7 @@ def command(
         scheme_asked=asked.scheme is not None,
         proposals=defaults.proposals if proposals is None else proposals,
         flags=asked.flags if proposals is None else asked.flags | {"proposals"},
+        learns=learning,
     )
     run(screen_of(path, options, format), config)
 
