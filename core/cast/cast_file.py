@@ -3,8 +3,10 @@
 import os
 import re
 import stat
+import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +22,7 @@ SUFFIX = ".cast.jsonl"
 # Also `ana.cast (1).jsonl`, as a browser or a sync service names a second copy.
 CAST_NAME = re.compile(r"(?P<annotator>[^.].*)\.cast(\W[^.]*)?\.jsonl", re.IGNORECASE)
 _VERSION = 1
+_CLOCK_STEP = 3 * 10**9  # nanoseconds; some file systems keep times in steps of two seconds
 _CONFLICT_MARKS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 
 
@@ -89,8 +92,16 @@ _decode = msgspec.json.Decoder(CastLine).decode
 
 def cast_files(folder: Path) -> list[Path]:
     with suppress(OSError):
-        return sorted(folder / name for name in os.listdir(folder) if CAST_NAME.fullmatch(name))
+        changed = folder.stat().st_mtime_ns
+        at_rest = time.time_ns() - changed > _CLOCK_STEP  # else a new file may not change the time
+        return _listed(folder, changed) if at_rest else _listed.__wrapped__(folder, changed)
     return []
+
+
+@lru_cache(4)
+def _listed(folder: Path, changed: int) -> list[Path]:
+    """It is asked for once a document, and the folder may have thousands."""
+    return sorted(folder / name for name in os.listdir(folder) if CAST_NAME.fullmatch(name))
 
 
 def read_lines(data: bytes, path: Path, first: int = 1) -> tuple[list[CastLine], list[Problem]]:
