@@ -94,7 +94,10 @@ class ScoredSpans:
         first, last, places = first[kept], last[kept], own[kept]
         words = [document.text[slice(*document.tokens.word(token))] for token in sentence]
         edges, vectors = self.edges[low : low + size], document.vectors.of(np.array(sentence))
-        features = span_features(first, last, self.heads(places) - low, grid, edges, vectors, words)
+        heads, typed = self.heads(places) - low, scores[kept] > _UNLIKELY
+        types = np.zeros((len(kept), len(TYPES)), np.float32)
+        types[typed] = _types(document, vectors, np.array([first, last, heads]).T[typed])
+        features = span_features(first, last, heads, types, grid, edges, vectors, words)
         extents = list(zip(first.tolist(), last.tolist(), strict=True))
         wordings = [wording_key(*words[a : b + 1]) for a, b in extents]
         bounded = np.tanh(scores[kept] / _SUREST) * _SUREST
@@ -139,9 +142,9 @@ def scored_spans(
     known = {model_type(name) for name in types}
     if known and None not in known:
         places = np.flatnonzero(scores > _UNLIKELY)
-        ends = words[np.array([first[places], last[places], scored.heads(places)]).T]
-        odds = model.mentions(ends.reshape(-1, 3 * WORD_WIDTH), conventions_for("gum", "en"))[-1]
-        share = type_shares(odds)[:, [name in known for name in TYPES]].sum(1).clip(1e-3, 1 - 1e-5)
+        ends = np.array([first[places], last[places], scored.heads(places)]).T
+        shares = _types(document, words, ends)[:, [name in known for name in TYPES]]
+        share = shares.sum(1).clip(1e-3, 1 - 1e-5)
         scores[places] = np.minimum(scores[places], np.log(share / (1 - share)) - _LEAST_TYPE_ODDS)
     if layer and SPANS in layer.parts:
         starts = document.tokens.sentences
@@ -150,6 +153,13 @@ def scored_spans(
         candidates = (scored.candidates(document, each) for each in sentences)
         scored = scored.rescored(candidates, layer.parts[SPANS])
     return scored
+
+
+def _types(document: Document, words: Vector, ends: Indices) -> Vector:
+    """The confidences of `TYPES`. A row of `ends` has a span's first, last and head word."""
+    assert document.vectors
+    head, vectors = load_model(document.vectors.model).mentions, words[ends]
+    return type_shares(head(vectors.reshape(-1, 3 * WORD_WIDTH), conventions_for("gum", "en"))[-1])
 
 
 def runners_up(

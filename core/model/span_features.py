@@ -10,18 +10,20 @@ from corefmap.core.model.spans import Indices
 
 _SHORT = 128  # the width to which each vector is folded
 _EDGE, _END, _HEAD, _BESIDE, _AFTER_HEAD, _WORDS = 0.15, 1.5, 1.7, 2.0, 2.0, 0.35 / _SHORT**0.5
+_TYPE = 3.0  # large, since projects so often take or leave whole types
 
 
 def span_features(
     first: Indices,
     last: Indices,
     heads: Indices,
+    types: Vector,
     scores: Vector,
     edges: Vector,
     vectors: Vector,
     words: Sequence[str],
 ) -> Vector:
-    """For spans of a sentence. `scores` is [first, last], and the last three have a row a word."""
+    """`scores` is [first, last]. What is before it has a row a span, the rest a row a word."""
     own = scores[first, last]
     starts, ends = (_folded(half) * _EDGE for half in np.hsplit(edges, 2))
     short = np.pad(_folded(vectors) / WORD_WIDTH**0.5, ((0, 1), (0, 0)))  # the last row is no word
@@ -33,6 +35,7 @@ def span_features(
         own.clip(-10, 10) / 5,
         own.clip(0, 10) / 5,
         first == last,
+        heads == last,
         np.log1p(last - first) / 2,
     ]
     columns = [
@@ -43,6 +46,7 @@ def span_features(
         short[last + 1] * _BESIDE,
         (sums[last] - sums[heads]) * (_AFTER_HEAD / np.sqrt((last - heads).clip(1)))[:, None],
         around * _WORDS,
+        types * _TYPE,
         np.array(shape).T / 2,
         np.array(_rivals(first, last, scores)).T,
     ]
@@ -68,5 +72,7 @@ def _rivals(first: Indices, last: Indices, scores: Vector) -> list[Vector]:
         most(ending_later, 0)[first - 1, last + 1] * inside,
         *(starts.take(token, mode="clip") for token in (first, last + 1, last + 2)),
         starts[first - 1],
+        *(2 * liking[first + step, last] for step in (-1, 1)),
+        *(2 * liking[first, last + step] for step in (-1, 1)),
         *(ends[token] for token in (last, first - 1, last + 1)),
     ]
