@@ -46,10 +46,10 @@ class FolderEntries:
             files = only
             if files is None:
                 files = self.folder.files()
-                self.passed_over = self.folder.index.passed_over
-                self.passed_over_names = list(self.folder.index.passed_over_files)
+                self._note_passed_over()
                 yield files
             yield from self.folder.survey({file: known.get(file, []) for file in files})
+            self._note_passed_over()  # an export shows only when it is read
 
         self._survey = BatchedJob(self._ui.background, survey(), self._take, self._finish)
 
@@ -57,6 +57,10 @@ class FolderEntries:
         if self._survey:
             self._survey.stop()
         self._remember()
+
+    def _note_passed_over(self) -> None:
+        self.passed_over = self.folder.index.passed_over
+        self.passed_over_names = list(self.folder.index.passed_over_files)
 
     def _take(self, batch: list[_Found]) -> None:
         for found in batch:
