@@ -190,13 +190,19 @@ def test_a_project_gives_the_curated_version_or_else_the_only_one(tmp_path):
 
 def test_several_versions_need_a_name(tmp_path):
     project = {name: data for name, data in PROJECT.items() if "curation" not in name}
-    with pytest.raises(CorefmapError, match=r"two\.txt is not curated, .* by ana, bo; .*:ana"):
+    with pytest.raises(CorefmapError, match=r"two\.txt is not curated, .* by ana, bo; .*--as NAME"):
         read_zip(tmp_path, project)
     (by_bo,) = read_zip(tmp_path, project, "inception:bo")
     assert (by_bo.document.format, chains(by_bo)) == ("webanno", STORY_CHAINS)
     assert "left out 1 document" in by_bo.problems[0].message
     with pytest.raises(CorefmapError, match="cy has no work here; choose from ana, bo"):
         read_zip(tmp_path, project, "inception:cy")
+
+
+def test_a_command_takes_the_name_as_for_our_own_journals(tmp_path, corefmap):
+    (tmp_path / "a.zip").write_bytes(zipped(PROJECT))
+    assert corefmap("convert", tmp_path / "a.zip", tmp_path / "a.json", "--as", "ana").status == 0
+    assert [len(each.entities) for each in formats.read(tmp_path / "a.json")] == [3, 4]
 
 
 def test_a_project_in_no_known_format_says_how_to_export_it(tmp_path):

@@ -81,7 +81,7 @@ def _default(document: str, people: list[str], path: Path) -> str:
     if CURATED in worked or len(worked) == 1:
         return CURATED if CURATED in worked else worked[0]
     cause = f"{document} is not curated, and has versions by {', '.join(worked)}"
-    raise CorefmapError(cause, f"choose one, as with --from inception:{worked[0]}", path)
+    raise CorefmapError(cause, "choose one with --as NAME, or --from inception:NAME", path)
 
 
 def _read_member(archive: ZipArchive, member: str, name: str, path: Path) -> Snapshot:
