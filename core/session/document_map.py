@@ -1,7 +1,7 @@
 """The map of one open document, in step with its annotation, its mentions and its analysis."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,6 +58,7 @@ class PlacedLinks:
     placement: Placement
     kept: NDArray[np.bool_] | None  # which of the links placed before come first in this pool
     possible: NDArray[np.intp]  # the links of the pool that are not unlikely, the likeliest first
+    weighed: bool  # the entities of its open mentions were ranked, if it has any
     extras: dict[str, Values]  # planes that came with the map; only a folder's has any
 
 
@@ -75,6 +76,8 @@ class DocumentMap:
         self.settings = MapSettings(likely_only=key is not None or not session.options.blind)
         self.shared: TrainedMap | None = None  # a folder's map, in place of the document's own
         self.planes: dict[str, Values] = {}  # that come with the shared map
+        self.weighs = True  # ranking entities makes sweeps more precise, but takes much longer
+        self.report: Callable[[float], object] = lambda share: None  # from the working thread
         self.placed_links: PlacedLinks | None = None
         self._node_counts: NodeCounts | None = None
         self._node_stats: NodeStats | None = None
@@ -114,6 +117,8 @@ class DocumentMap:
             return None
         settings, planes, scope = self.settings, self.planes, self._scope(now)
         trained_map, trained = self.shared, now
+        if old and self.weighs and not old.weighed:
+            old = None
         if old and not trained_map and old.placement.trained_map.settings is settings:
             suits = old.trained.serves(now) and now.mentions <= 2 * old.trained.mentions
             if suits or hold_still:
@@ -126,6 +131,10 @@ class DocumentMap:
             if waits or suggestions.order is base.suggestions.order:
                 return None
         source = self._source(suggestions, scope)
+        weighed = self.weighs or source.undecided is None
+        if not weighed:
+            source = replace(source, undecided=None)
+        weighed &= base is None or base.weighed
 
         def work() -> PlacedLinks:
             if base:
@@ -140,7 +149,16 @@ class DocumentMap:
             possible = np.flatnonzero(confidence >= _POSSIBLE * (self.key is None))
             possible = possible[np.argsort(-confidence[possible], kind="stable")]
             return PlacedLinks(
-                suggestions, described, trained, pool, by_mention, placed, kept, possible, planes
+                suggestions,
+                described,
+                trained,
+                pool,
+                by_mention,
+                placed,
+                kept,
+                possible,
+                weighed,
+                planes,
             )
 
         return work
@@ -252,11 +270,13 @@ class DocumentMap:
             return LinkSource(table, scope)
         # A folder's nodes were made for the figures of the ranker alone.
         ranking = None if self.shared else suggestions.ranking
-        undecided = None
-        if ranking and not self.machine_made:  # in review, a link is judged by its two ends alone
-            undecided = (chains[0] == rows) & np.hstack([~own.settled, False])[rows]
+        undecided = (chains[0] == rows) & np.hstack([~own.settled, False])[rows]
+        # In review, a link is judged by its two ends alone.
+        weighs = ranking and not self.machine_made and undecided.any()
         scheme = self.session.options.resolver.scheme
-        return LinkSource(table, scope, scheme, ranking, chains, undecided)
+        return LinkSource(
+            table, scope, scheme, ranking, chains, undecided if weighs else None, self.report
+        )
 
     def _support(self) -> NDArray[np.float32]:
         rows, likely = self.session.annotation.rows, self.likely_links()

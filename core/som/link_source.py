@@ -1,6 +1,6 @@
 """Which links of a document go on a map, and how likely each is to be coreferent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -67,6 +67,7 @@ class LinkSource:
     ranking: Ranking | None = None  # of the document's resolver
     chains: Sequence[IntArray] = ()  # annotations, by row, whose own links are wanted too
     undecided: NDArray[np.bool_] | None = None  # the rows that the first of those leaves open
+    report: Callable[[float], object] = lambda share: None  # is told how far the work has come
 
     def blocks(self, fresh: NDArray[np.bool_] | None = None) -> Iterator[ScoredLinks]:
         """With `fresh`, only the links that have an end among those rows."""
@@ -79,6 +80,7 @@ class LinkSource:
                 links = self._scored(earlier, later)
                 if guessed is not None:
                     self._weigh_entities(links, guessed)
+                    self.report(later.item(-1) / len(self.table))
                 links = self._chosen(links)
                 if fresh is not None:
                     links = links.chosen(fresh[links.earlier] | fresh[links.later])

@@ -17,47 +17,69 @@ from corefmap.core.project.files import documents
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import Session, SessionOptions, sweeps
 from corefmap.core.session.document_map import DocumentMap
-from corefmap.core.session.links import LinkSet
-from corefmap.core.som.som import COLUMNS, NODES, ROWS, distinct, train
+from corefmap.core.som.link_types import LINK_TYPES
+from corefmap.core.som.link_vectors import NAMES, types_of, weighted
+from corefmap.core.som.som import COLUMNS, NODES, ROWS, Som, distinct, train
+from corefmap.core.som.trained_map import MapSettings, TrainedMap
+from tests.bench.sweeps import unlinked
 
-LINKS = 50_000
+LINKS, TYPE_WEIGHT = 50_000, 8
 
 
 def timed(work):
-    start = time.perf_counter()
+    start = time.process_time()
     result = work()
-    return time.perf_counter() - start, result
+    return time.process_time() - start, result
 
 
 def ours(vectors):
     rows, place = distinct(vectors)
     som = train(vectors[rows], np.bincount(place).astype(float))
-    return som, som.nodes_of(vectors[rows])[place]
+    som.nodes_of(vectors[rows]).take(place)
+    return som
 
 
 def stock(vectors):
     som = MiniSom(ROWS, COLUMNS, vectors.shape[1], random_seed=0)
     som.pca_weights_init(vectors)
-    som.train(vectors, len(vectors), random_order=True)
+    som.train(vectors, max(len(vectors), LINKS), random_order=True)
     return som, [som.winner(vector) for vector in vectors]
 
 
-def against_minisom(snapshots):
-    print(f"{LINKS:,} links at equal weighting; errors are quantisation / topographic")
-    for snapshot in sorted(snapshots, key=lambda each: -len(each.mentions))[:3]:
+def compared(name, vectors, make):
+    fast, som = min((timed(make) for _ in range(3)), key=lambda each: each[0])
+    slow, (peer, _) = timed(lambda: stock(vectors))
+    print(
+        f"  {name[:26]:26} ours {fast * 1000:3.0f} ms, %.3f / %.2f;" % som.errors(vectors),
+        f"MiniSom {slow * 1000:4.0f} ms, {peer.quantization_error(vectors):.3f} /",
+        f"{peer.topographic_error(vectors):.2f}",
+    )
+
+
+def free_maps(snapshots):
+    print(f"a free map of {LINKS:,} links at equal weight; errors are quantisation / topographic")
+    for snapshot in snapshots:
         table = describe(replace(snapshot.document, lang="en"), snapshot.mentions)
         later, earlier = (np.resize(rows, LINKS) for rows in np.tril_indices(len(table), -1))
         vectors = link_features(table, earlier, later)
-        fast, (som, _) = min(
-            (timed(lambda v=vectors: ours(v)) for _ in range(3)), key=lambda t: t[0]
-        )
-        slow, (peer, _) = timed(lambda v=vectors: stock(v))
-        print(
-            f"  {snapshot.document.name:26} ours {fast * 1000:3.0f} ms, %.3f / %.2f;"
-            % som.errors(vectors),
-            f"MiniSom {slow * 1000:.0f} ms, {peer.quantization_error(vectors):.3f} /",
-            f"{peer.topographic_error(vectors):.2f}; {slow / fast:.0f} times faster",
-        )
+        compared(snapshot.document.name, vectors, lambda v=vectors: ours(v))
+
+
+def default_maps(snapshots):
+    """Both maps get the type of a link as a column, weighted so that it decides on the node."""
+    print("the default map of the likely links")
+    columns = np.eye(len(LINK_TYPES), dtype=np.float32) * TYPE_WEIGHT
+
+    def in_regions(pool):
+        som = TrainedMap.trained(MapSettings(), pool.vectors, pool.counts()).som
+        return Som(np.hstack([som.weights, columns[som.classes]]), som.ridges)
+
+    for snapshot in snapshots:
+        mapping = DocumentMap(unlinked(snapshot))
+        mapping.update()
+        pool = mapping.placed_links.pool
+        vectors = np.hstack([weighted(pool.vectors, NAMES), columns[types_of(pool.vectors)]])
+        compared(snapshot.document.name, vectors[pool.vector], lambda p=pool: in_regions(p))
 
 
 def one_long_text(snapshots, mentions=30_000):
@@ -78,7 +100,7 @@ def one_long_text(snapshots, mentions=30_000):
 
 
 def on_a_long_text(snapshot):
-    options = SessionOptions(resolver=ResolverSettings("nearest"))
+    options = SessionOptions(resolver=ResolverSettings("ranker"))
     session = Session(snapshot.document, Annotation.imported(snapshot), options)
     session.current_suggestions()
     mapping = DocumentMap(session)
@@ -93,10 +115,12 @@ def on_a_long_text(snapshot):
     print(f"  counts after an edit, 95th percentile: {np.percentile(times, 95) * 1000:.2f} ms")
     everything = mapping.links(range(NODES))
     chosen = np.random.default_rng(0).choice(len(everything), 10_000, replace=False)
-    links = LinkSet(everything.order, everything.earlier[chosen], everything.later[chosen])
+    links = everything.at(chosen)
     for same in (True, False):
-        looking, sweep = timed(lambda s=same: sweeps.preview(session, links, s))
-        doing, _ = timed(lambda s=sweep: (sweeps.apply(session, s), mapping.node_stats()))
+        looking, sweep = timed(sweeps.preview(session.annotation, links, same))
+        doing, _ = timed(
+            lambda s=sweep, same=same: (sweeps.apply(session, s.groups, same), mapping.node_stats())
+        )
         print(
             f"  sweep of 10,000 links as {'same' if same else 'different'}:",
             f"preview {looking * 1000:.0f} ms, labelling and counts {doing * 1000:.0f} ms",
@@ -108,5 +132,7 @@ def on_a_long_text(snapshot):
 if __name__ == "__main__":
     gum = Path(os.environ["COREFMAP_DATA"], "coref", "en", "gum")
     found = [snapshot for _, snapshot in documents(gum / "dev")]
-    against_minisom(found)
+    largest = sorted(found, key=lambda each: -len(each.mentions))[:3]
+    default_maps(largest)
+    free_maps(largest)
     on_a_long_text(one_long_text(found))

@@ -8,6 +8,7 @@ from corefmap.core.annotation import linking, marking
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.session import SessionOptions
 from corefmap.core.session.document_map import SHORT, DocumentMap
+from corefmap.core.som.link_vectors import NAMES
 from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, PlaneTerm
 from corefmap.core.som.som import NODES
 from corefmap.core.som.trained_map import MapSettings
@@ -194,3 +195,40 @@ def test_retraining_keeps_the_tallies_of_the_links_that_stay():
 def test_a_text_without_links_has_an_empty_map():
     for marked in ("Nothing here.", "[Ada] sang."):
         assert not of_all_links(bench_of(marked)).update().sizes.any()
+
+
+def test_a_map_without_the_type_still_names_every_node():
+    mapping = DocumentMap(bench_of(TALE))
+    mapping.settings = MapSettings(features=NAMES[:-1], likely_only=False)
+    node_stats = mapping.update()
+    assert node_stats.trained_map.som.classes is None
+    assert sorted(node for each in node_stats.regions for node in each.nodes) == list(range(NODES))
+    assert node_stats.region_of(mapping.node_of((1, 7))).name == "same words"
+
+
+def test_entities_are_ranked_only_once_that_is_wanted_and_only_for_open_mentions():
+    mapping = DocumentMap(bench_of(TALE, RANKER))
+    mapping.weighs = False
+    mapping.update()
+    before = mapping.links(range(NODES)).confidence
+    assert not mapping.placed_links.weighed and mapping.pending_placement() is None
+    mapping.weighs = True
+    mapping.update()
+    assert mapping.placed_links.weighed
+    assert sorted(mapping.links(range(NODES)).confidence) != sorted(before)
+    for annotated in (STRAY, machine_made(STRAY)):
+        mapping = DocumentMap(bench_of(annotated, RANKER))
+        mapping.weighs = False
+        mapping.update()
+        mapping.weighs = True
+        assert mapping.pending_placement() is None
+
+
+def test_a_map_survives_the_loss_of_its_last_mention():
+    session = bench_of("[Ada] sang.")
+    mapping = DocumentMap(session)
+    mapping.update()
+    with session.act("delete") as annotation:
+        marking.delete(annotation, session.id(0))
+    mapping.settings = MapSettings(likely_only=False)
+    assert not len(mapping.pending_placement()().pool)

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from minisom import MiniSom
 
-from corefmap.core.som.link_vectors import NAMES, WIDTH
+from corefmap.core.som.layout import types_of_nodes
+from corefmap.core.som.link_types import LINK_TYPES
+from corefmap.core.som.link_vectors import CONFIDENCE, NAMES, TYPE, TYPE_COLUMNS, WIDTH
 from corefmap.core.som.som import COLUMNS, NODES, ROWS, distinct, train
 from corefmap.core.som.trained_map import OFF_MAP, MapSettings, TrainedMap
 
@@ -93,3 +95,48 @@ def test_features_that_were_left_out_part_no_links():
     )
     nodes = trained_map.nodes_of(vectors)
     assert len(set(nodes.tolist())) == 4 and nodes.max() < NODES
+
+
+def typed(types, confidence, seed=0):
+    """Vectors with random features."""
+    vectors = scattered(len(types), WIDTH, seed) * with_features(*NAMES[:-2])
+    vectors[:, NAMES.index(CONFIDENCE)] = confidence
+    vectors[np.arange(len(types)), TYPE_COLUMNS.start + np.array(types)] = 1
+    return vectors
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_each_type_that_occurs_gets_one_rectangle_with_room_for_its_name(seed):
+    chance = np.random.default_rng(seed)
+    amounts = 10 ** chance.uniform(0, 4, len(LINK_TYPES)) * (chance.random(len(LINK_TYPES)) < 0.6)
+    grid = types_of_nodes(amounts).reshape(ROWS, COLUMNS)
+    assert set(grid.ravel()) == set(np.flatnonzero(amounts))
+    for each in np.unique(grid):
+        height, width = np.ptp(np.nonzero(grid == each), axis=1) + 1
+        assert (grid == each).sum() == height * width and height >= 2 and width >= 3
+
+
+def test_a_link_lies_in_the_region_of_its_type_and_likelier_ones_to_the_right():
+    chance = np.random.default_rng(0)
+    types, odds = chance.integers(len(LINK_TYPES), size=3000), np.exp(chance.uniform(-2, 5, 3000))
+    confidence = np.round(odds / (1 + odds) * 64) / 64
+    vectors = typed(types, confidence)
+    trained_map = TrainedMap.trained(MapSettings(), vectors, np.ones(3000, int))
+    nodes = trained_map.nodes_of(vectors)
+    assert (trained_map.som.classes[nodes] == types).all()
+    for each in range(len(LINK_TYPES)):
+        columns = nodes[types == each] % COLUMNS
+        means = [confidence[types == each][columns == x].mean() for x in np.unique(columns)]
+        assert means == sorted(means)
+
+
+def test_a_link_of_a_type_that_training_never_saw_still_gets_a_node():
+    trained_map = TrainedMap.trained(MapSettings(), typed([0] * 9, 0.5), np.ones(9, int))
+    assert trained_map.nodes_of(typed([5], 0.5))[0] < NODES
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_type_alone_makes_a_map():
+    vectors = typed([0, 0, 3], 0.5)
+    nodes = TrainedMap.trained(MapSettings(features=(TYPE,)), vectors, np.ones(3, int)).nodes_of
+    assert len(set(nodes(vectors).tolist())) == 2

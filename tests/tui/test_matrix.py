@@ -173,7 +173,9 @@ async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_mo
         assert max(map(len, person.styled("solid"))) == 7 * 3
         assert glyphs(person, "doubt").count("!") > 2 * 7
         await person.press("f")
-        assert person.screen.state.cursor.link[1] == 10 and "is in Bo, but fits Ada" in person.display
+        assert (
+            person.screen.state.cursor.link[1] == 10 and "is in Bo, but fits Ada" in person.display
+        )
         await person.press("> f")
         assert person.chains == [["Ada"] * 8, ["Bo"] * 7] and "no mention strays" in person.display
         await person.press("v")
@@ -190,6 +192,24 @@ async def test_collapsed_chains_are_shaded_by_likelihood_and_merged_or_kept_apar
         assert "no two chains look alike" in person.display and "×" in glyphs(person, "different")
         await person.press("u f y")
         assert person.chains == [["Ada"] * 5, ["the dog"] * 5] and "one chain" in person.display
+
+
+async def test_the_earlier_mention_of_a_link_can_be_moved_too(tmp_path):
+    async with plain(
+        tmp_path, "[Bo]2 sang. [Ada]2 left. [She]1 saw [her]1 dog.", "m j <"
+    ) as person:
+        assert person.chains == [["Ada", "She", "her"]]
+        await person.press("u")
+        assert person.chains == [["Bo", "Ada"], ["She", "her"]]
+
+
+async def test_escape_leads_from_every_view_back_to_single_links(tmp_path):
+    async with plain(tmp_path, STRAY, "m") as person:
+        for key in "vepZ":
+            await person.press(key)
+            assert not person.screen.matrix.scans
+            await person.press("escape")
+            assert person.screen.matrix.scans
 
 
 async def test_the_timeline_shows_who_appears_where_and_leads_there(tmp_path):
@@ -225,40 +245,7 @@ async def test_a_conflict_is_shown_from_any_view(tmp_path):
 @pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 50)])
 @pytest.mark.parametrize("marked", [TALE, STRAY, "[a]1 [b]1"])
 async def test_every_view_takes_every_key_at_any_size(tmp_path, size, marked):
-    keys = [
-        "v",
-        "v",
-        "e",
-        "e",
-        "p",
-        "p",
-        "z",
-        "z",
-        "Z",
-        "f",
-        "f",
-        "j",
-        "j",
-        "k",
-        "l",
-        "l",
-        "h",
-        "G",
-        "g",
-        "L",
-        "y",
-        "n",
-        ">",
-        "u",
-        "u",
-        "enter",
-        "]",
-        ".",
-        "*",
-        "#",
-        "}",
-        "%",
-    ]
+    keys = [*"vveeppzzZffjjkllhGgLyn<>uu].*#}%", "enter", "escape"]
     chance = random.Random(0)
     async with plain(tmp_path, marked, "m", size) as person:
         for key in chance.choices(keys, k=50):

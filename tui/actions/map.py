@@ -35,7 +35,7 @@ def previous_sweep(map: MapPane) -> None:
 
 def _offer_sweep(map: MapPane, step: int) -> None:
     """The bands with nothing to do are passed over."""
-    node_stats, keymap = map.require(), map.ui.keymap
+    node_stats, keymap = map.require_sure(), map.ui.keymap
     regions = node_stats.sweepable()[::step]
     at = regions.index(map.offered) + 1 if map.offered in regions else 0
     region = next(filter(map.has_work, regions[at:] + regions[:at]), None)

@@ -30,7 +30,9 @@ class DocumentMapPane(MapPane):
         self.mapping = DocumentMap(state.session, state.key_chains)
         if state.key_chains is not None:
             self.plane = (PlaneTerm(AGAINST_KEY),)
+        self.mapping.weighs, self.mapping.report = not self._long, self._report
         self._busy = self._failed = False
+        self._progress = ""
         self._retraining = False  # the nodes are about to be replaced
         self._followed: object = None  # the cursor and the links for which `node` was chosen
         self._moved = False  # the map's cursor has left the node of the shared cursor's link
@@ -55,6 +57,12 @@ class DocumentMapPane(MapPane):
             raise CorefmapError("there is no map", self.activity())
         return node_stats
 
+    def require_sure(self) -> NodeStats:
+        node_stats, placed_links = self.require(), self.mapping.placed_links
+        if placed_links and not placed_links.weighed:
+            raise NotReady
+        return node_stats
+
     def scope(self) -> str:
         placed_links, kind = self.mapping.placed_links, self.settings.kind
         scope = placed_links.pool.scope if placed_links else "likely"
@@ -68,7 +76,7 @@ class DocumentMapPane(MapPane):
             return "The text could not be analysed; reopen it to try again."
         if len(self._session) < 2:
             return "Links appear with the second mention."
-        return "mapping…" if self._busy or not self.mapping.ready else ""
+        return f"mapping…{self._progress}" if self._busy or not self.mapping.ready else ""
 
     def example(self, link: Link, odd: bool) -> LinkExample:
         annotation, style = self._session.annotation, self._state.style
@@ -109,6 +117,7 @@ class DocumentMapPane(MapPane):
 
     def sync(self) -> None:
         """Called after each key and each piece of background work."""
+        self.mapping.weighs |= self.focused  # a reader who never comes here should not pay for it
         self._start_due_work()
         super().sync()
         if not self.mapping.ready:
@@ -142,7 +151,7 @@ class DocumentMapPane(MapPane):
         return [((ends[0].item(n), ends[1].item(n)), odd.item(n)) for n in places[:count].tolist()]
 
     def _behind(self) -> bool:
-        """Whether keys must wait for the work under way. A long text's last map serves meanwhile."""
+        """Whether keys must wait for the work under way. In a long text the last map serves."""
         serves = self._long and self.mapping.ready and not self._retraining
         return self._busy and not serves
 
@@ -190,7 +199,13 @@ class DocumentMapPane(MapPane):
             self.ui.background.refresh_after(_QUIET * 1.1)
         return now - self._changed[1] < _QUIET
 
+    def _report(self, share: float) -> None:
+        if self._long:
+            self._progress = f" {share:.0%}"
+            self.ui.background.refresh()
+
     def _adopt(self, placed_links: PlacedLinks) -> None:
+        self._progress = ""
         self.mapping.adopt(placed_links)
         self._count()
 

@@ -54,6 +54,10 @@ class MapPane:
         """The node statistics once it is up to date. Until then this raises `NotReady`."""
         raise NotImplementedError
 
+    def require_sure(self) -> NodeStats:
+        """Like `require`, but also wait for the best figures on which nodes are sure."""
+        return self.require()
+
     def scope(self) -> str:
         """Which links the map holds, in a few words."""
         raise NotImplementedError
