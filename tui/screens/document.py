@@ -74,9 +74,9 @@ class DocumentScreen(BaseScreen):
         super().sync()
 
     def look_ahead(self) -> bool:
-        if (row := self.state.cursor.row) is not None:
-            self.state.reading.look_ahead(row)
-        return self.learning_worker.step()
+        row = self.state.cursor.row
+        more = row is not None and self.state.reading.look_ahead(row)
+        return more or self.learning_worker.step()
 
     def list_links(self) -> None:
         NodeLinkList(self.state, self.map, self.text_panes).open()
@@ -144,6 +144,12 @@ class DocumentScreen(BaseScreen):
 
     def status(self, width: int) -> Line:
         return status_line(self.state, width)
+
+    def footer(self, width: int) -> Line:
+        """While a question is open, the usual keys do not work."""
+        if self.state.prompt or self.text.jump.prompt:
+            return Line(" ").add("Esc", "key").add(" cancel", "dim").fit(width)
+        return super().footer(width)
 
     def body(self, width: int, height: int) -> list[Line]:
         panes = Painters(
