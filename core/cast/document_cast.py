@@ -19,14 +19,13 @@ from corefmap.core.cast.cast_file import (
     Member,
     Reversal,
 )
-from corefmap.core.cast.names import SAME_NAME, likeness, name_in, words_of
+from corefmap.core.cast.names import SAME_NAME, first_name_in, likeness, name_in, words_of
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session.letters import COLOURS, Letter, free_letter
 from corefmap.core.session.session import Session
 
 _OTHERS, _LONGEST_OTHER = 8, 40  # wordings of a member that are recorded, and their code points
-_NAMING = 12  # mentions from the start of a chain, in which a name is looked for
 _UNSEEN = 0.1  # documents that count against a member's usual value
 
 
@@ -145,9 +144,9 @@ class DocumentCast:
     def name_of(self, id: int) -> str:
         """The name that a chain was given, or else the first one in its early mentions."""
         annotation, document = self._annotation, self._session.document
-        rows = annotation.rows.members(annotation.order.row_of[id])[:_NAMING].tolist()
-        names = (name_in(document, annotation.order.mentions[row]) for row in rows)
-        return annotation.entity_note(id, "name") or next(filter(None, names), "")
+        rows = annotation.rows.members(annotation.order.row_of[id])
+        chain = (annotation.order.mentions[row] for row in rows)
+        return annotation.entity_note(id, "name") or first_name_in(document, chain)
 
     def namesakes(self, name: str) -> list[Member]:
         """The members that are called just so, in the cast or in another document."""

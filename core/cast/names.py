@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from corefmap.core.document import Document, Mention
@@ -17,6 +18,7 @@ SAME_NAME, PART_OF_NAME = 1.0, 0.5
 _PARTICLE = re.compile(r"of|d[aeiu]|del(la)?|v[ao]n|[dt]e[nr]|zu|l[ae]|al|bin|[-.]")
 _POSSESSIVE = re.compile(r"\s?['’]s?$")
 _WORD = re.compile(r"\w+")
+_NAMING = 12  # mentions from the start of a chain, in which a name is looked for
 _LONGEST = 80  # code points; a mention beyond that is searched no further than this from its head
 
 
@@ -95,6 +97,11 @@ def name_in(document: Document, mention: Mention) -> str:
         return ""
     name = text[max(start, spans[first][0]) : min(end, spans[last][1])]
     return _POSSESSIVE.sub("", " ".join(name.split())).strip("_*")
+
+
+def first_name_in(document: Document, chain: Iterable[Mention]) -> str:
+    """The first name among the early mentions of a chain."""
+    return next(filter(None, (name_in(document, each) for each in islice(chain, _NAMING))), "")
 
 
 def _extent(words: Sequence[str], head: int, document: Document) -> tuple[int, int]:

@@ -13,10 +13,10 @@ import msgspec
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming
 from corefmap.core.formats.journal.fingerprint import Signature, signature
-from corefmap.core.formats.journal.lines import valid_text
 from corefmap.core.formats.output_files import atomic
 from corefmap.core.formats.toml_file import TomlFile
 from corefmap.core.language.project_settings import PROJECT_FILE, ProjectSettings
+from corefmap.core.project.document_names import document_key, file_of
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.project_file import project_of, project_root
@@ -32,7 +32,7 @@ _INTRODUCTION = f"""\
 
 def assignment_key(project: ProjectSettings, source: Path, part: str = "") -> str:
     """A document's name in the file."""
-    return valid_text(os.path.relpath(source, project.root) + f" › {part}" * bool(part))
+    return document_key(project.root or Path(), source, part)
 
 
 def stored_assignment(project: ProjectSettings) -> Assignment:
@@ -79,7 +79,7 @@ def present_assignment(
                 work[assignment_key(project, file, document.part)] = _begun(document)
         except (OSError, CorefmapError):  # it keeps its people until it can be read again
             own = assignment_key(project, file)
-            keys = (key for key in stored.documents if key.partition(" › ")[0] == own)
+            keys = (key for key in stored.documents if file_of(key) == own)
             work |= {key: BegunWork(stored.documents[key]) for key in keys}
     return assign(stored, team.annotators, team.overlap, work)
 

@@ -1,6 +1,5 @@
 """The documents of a folder, or of a file that holds many, with everybody's progress on them."""
 
-import hashlib
 import os
 import threading
 from collections import defaultdict
@@ -12,7 +11,6 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from platformdirs import user_cache_path
 
 from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
@@ -22,11 +20,13 @@ from corefmap.core.formats.journal.fingerprint import Fingerprint, Signature, si
 from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import atomic
+from corefmap.core.project.document_names import with_part
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument, SeveralVersions
 from corefmap.core.project.opening import open_document
 from corefmap.core.project.progress import Progress
 from corefmap.core.project.project_file import project_of
+from corefmap.core.project.result_cache import cache_file
 from corefmap.core.project.source_cache import SourceCache
 from corefmap.core.session import Session, SessionOptions
 
@@ -78,8 +78,7 @@ class Folder:
         self._own = options.annotator or ""
         naming.check_annotator(naming.own_name(self._own))
         reading = f"{format}\n{project_of(path).text_column}"
-        key = os.fsencode(f"{_CACHE_VERSION}\n{path.resolve()}\n{self._own}\n{reading}")
-        self._cache = user_cache_path("corefmap") / "folders" / hashlib.sha256(key).hexdigest()
+        self._cache = cache_file("folders", _CACHE_VERSION, path.resolve(), self._own, reading)
 
     @property
     def index(self) -> FolderIndex:
@@ -94,7 +93,7 @@ class Folder:
     def title(self, entry: FolderEntry) -> str:
         if entry.part and self.root != self.path:
             return entry.part
-        return os.fsdecode(entry.file) + (f" › {entry.part}" if entry.part else "")
+        return with_part(os.fsdecode(entry.file), entry.part)
 
     def own(self, entry: FolderEntry) -> FileStatus:
         """What opening the document shows."""

@@ -1,12 +1,11 @@
 """The cast of the project that a file belongs to."""
 
-import os
 from pathlib import Path
 
 from corefmap.core.cast.cast import Cast, cast_in
 from corefmap.core.cast.document_cast import DocumentCast
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.journal.lines import valid_text
+from corefmap.core.project.document_names import document_key
 from corefmap.core.project.project_file import project_of
 from corefmap.core.session import Session
 
@@ -17,11 +16,6 @@ def cast_of(path: Path) -> Cast | None:
     return cast_in(project.root) if project.root and project.cast else None
 
 
-def document_key(cast: Cast, source: Path, part: str = "") -> str:
-    """How a cast's files name a document."""
-    return valid_text(os.path.relpath(source, cast.root)) + f" › {part}" * bool(part)
-
-
 def join_cast(session: Session, source: Path, part: str = "", adds: bool = True) -> None:
     """Let an open document know its project's entities and, if it `adds`, add its own to them."""
     try:
@@ -30,5 +24,7 @@ def join_cast(session: Session, source: Path, part: str = "", adds: bool = True)
         session.notices.append(str(error))
         return
     if cast:
-        own = DocumentCast(cast, session, document_key(cast, source, part), source.stat(), adds)
+        own = DocumentCast(
+            cast, session, document_key(cast.root, source, part), source.stat(), adds
+        )
         session.notices += [*map(str, cast.problems[:1]), *own.kept_apart()[: not session.locked]]

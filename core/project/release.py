@@ -13,6 +13,7 @@ from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.project.adjudication import usual_folder
 from corefmap.core.project.assignment_file import assignment_key, stored_assignment
+from corefmap.core.project.document_names import with_part
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument, SourceChanged
 from corefmap.core.project.project_file import project_of
@@ -59,8 +60,7 @@ class ReleaseSelection:
             try:
                 self.ready.append(self._ready(document))
             except (_Unready, OSError, CorefmapError) as error:
-                part = f" › {document.part}" * bool(document.part)
-                self.left_out[place + part] = self._reason(error)
+                self.left_out[with_part(place, document.part)] = self._reason(error)
 
     def _reason(self, error: Exception) -> str:
         if isinstance(error, SourceChanged):

@@ -26,6 +26,12 @@ class _CachedResult(msgspec.Struct):
     result: msgspec.Raw
 
 
+def cache_file(folder: str, *key: object) -> Path:
+    """In the user's own cache folder. Its name gives nothing of the key away."""
+    name = hashlib.sha256(os.fsencode("\n".join(map(str, key)))).hexdigest()
+    return user_cache_path("corefmap") / folder / name
+
+
 def files_state(index: FolderIndex, source: Path) -> FilesState:
     """The name, size and time of a source and of its journals."""
     found = ((file.name, file.stat()) for file in (source, *index.journals_of(source)))
@@ -64,5 +70,4 @@ class ResultCache(Generic[T]):
             write_bytes(file, msgspec.json.encode(cached), overwrite=True, like=source)
 
     def _file(self, source: Path, annotator: str | None) -> Path:
-        key = hashlib.sha256(os.fsencode(f"{source.absolute()}\n{annotator}")).hexdigest()
-        return user_cache_path("corefmap") / self.folder / f"{key}.json"
+        return cache_file(self.folder, source.absolute(), annotator).with_suffix(".json")

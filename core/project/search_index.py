@@ -1,6 +1,5 @@
 """The documents of a folder, kept ready for searching in the user's cache folder."""
 
-import hashlib
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +9,6 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-from platformdirs import user_cache_path
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
@@ -27,6 +25,7 @@ from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.listing import folder_state
 from corefmap.core.project.project_file import project_of
+from corefmap.core.project.result_cache import cache_file
 from corefmap.core.project.searchable import (
     LinedText,
     Refusal,
@@ -75,8 +74,9 @@ class SearchIndex:
         self._format, self._stored = format, stored
         self._known: dict[bytes, SearchableFile] = {}
         self._folder: _FolderRow | None = None
-        key = os.fsencode(f"{_VERSION}\n{path.resolve()}\n{format}\n{project_of(path).text_column}")
-        self._store = user_cache_path("corefmap") / "search" / hashlib.sha256(key).hexdigest()
+        self._store = cache_file(
+            "search", _VERSION, path.resolve(), format, project_of(path).text_column
+        )
 
     @property
     def documents(self) -> list[SearchableDocument]:

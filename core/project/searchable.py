@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Raw, Struct, msgpack
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.cast.names import name_in
+from corefmap.core.cast.names import first_name_in
 from corefmap.core.document import Document, Span
 from corefmap.core.document.heads import head_word
 from corefmap.core.formats.journal.fingerprint import Signature
@@ -20,7 +20,6 @@ from corefmap.core.formats.journal.fingerprint import Signature
 Attributes = dict[str, tuple[list[str], memoryview]]
 """For each name its values, of which the first is "", and each mention's place among them."""
 NO_ROW = -1
-_NAMING = 12  # mentions from the start of a chain, in which a name is looked for
 # A line of a format with one token a line. It is no comment, and no range or part of tokens.
 _TOKEN_LINE = {
     "conll": re.compile(r"\s*[^#\s]"),
@@ -71,8 +70,8 @@ class SearchableVersion(Struct, frozen=True, array_like=True, gc=False):
         chains, described = [NO_ROW] * len(mentions), [0] * len(mentions)
         entities = {EntityFacts(): 0}
         for entity in snapshot.entities:
-            names = (name_in(document, mentions[rows[id]]) for id in entity.mentions[:_NAMING])
-            name = entity.name or next(filter(None, names), "")
+            own = (mentions[rows[id]] for id in entity.mentions)
+            name = entity.name or first_name_in(document, own)
             facts = EntityFacts(name, entity.type, entity.cast, entity.settled)
             for id in entity.mentions:
                 chains[rows[id]] = rows[entity.mentions[0]]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from corefmap.core.document.pairing import pair_documents
-from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.registry import stem
@@ -34,8 +33,7 @@ def team_journals(index: FolderIndex, names: Collection[str] = ()) -> list[TeamJ
     known = sorted({name for _, versions in found for name in versions})
     for name in names:
         if known and not any(_is_among(each, [name]) for each in known):
-            remedy = f"choose from {', '.join(known)}"
-            raise CorefmapError(f"{name} has no work here", remedy, index.path)
+            raise no_work(name, known, index.path)
     if len(names) > 1:
         found = [(d, {n: v for n, v in own.items() if _is_among(n, names)}) for d, own in found]
     return [(d, own) for d, own in found if not names or any(_is_among(n, names) for n in own)]
