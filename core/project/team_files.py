@@ -9,6 +9,7 @@ from corefmap.core.document.pairing import pair_documents
 from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.registry import stem
+from corefmap.core.project.files import no_work
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.team import AnnotatorWork, SharedDocument
