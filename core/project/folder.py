@@ -21,6 +21,7 @@ from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import atomic
 from corefmap.core.project.document_names import with_part
+from corefmap.core.project.exports import ExportFinder
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument, SeveralVersions
 from corefmap.core.project.opening import open_document
@@ -136,12 +137,17 @@ class Folder:
         self, known: dict[bytes, list[FolderEntry]]
     ) -> Iterator[tuple[bytes, list[FolderEntry]]]:
         """The entries of each file, afresh. A file is parsed only if it has changed."""
+        with self._indexing:
+            exports = ExportFinder(self.index)
         for file, old in known.items():
             path = self.root / os.fsdecode(file)
             try:
                 entries = self._read(file, path, old)
                 with self._indexing:
                     documents = self.index.documents_of(path)
+                    if len(exports.among(documents)) == len(documents):
+                        self.index.pass_over(path, "an export of work in this folder")
+                        documents = []
                 earlier = {entry.part: entry.journals for entry in old}
                 entries = [
                     self._with_journals(entry, document, earlier.get(entry.part, {}))
