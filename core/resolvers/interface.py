@@ -1,7 +1,7 @@
 """What every resolver offers. Mentions are named by their row in the table, in text order."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -25,6 +25,7 @@ class ResolverSettings:
     name: str = DEFAULT_RESOLVER
     lang: str | None = None
     scheme: str = DEFAULT_SCHEME
+    _: KW_ONLY
     types: tuple[str, ...] = ()  # a project's own entity types
     mention_types: tuple[str, ...] = ()  # only mentions of these types are proposed
     singletons: bool | None = None  # whether they are wanted; None leaves it to the scheme

@@ -168,7 +168,7 @@ def main():
         folder, scheme = CORPORA[corpus]
         golds = list(dev(data, folder))
         for name in arguments.resolver or ["default"]:
-            settings = ResolverSettings(name, folder[:2], scheme, arguments.model)
+            settings = ResolverSettings(name, folder[:2], scheme, model=arguments.model)
             row = figures(golds, settings, corpus not in WITHOUT_SINGLETONS)
             print("|", " | ".join([corpus, f"`{name}`", *row]), "|", flush=True)
             if arguments.errors:
