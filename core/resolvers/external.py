@@ -17,7 +17,8 @@ from corefmap.core.document.pairing import pair_documents
 from corefmap.core.document.same_text import line_up_loosely
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.losses import without_proposals
-from corefmap.core.formats.registry import by_extension, stem
+from corefmap.core.formats.recognition import listed_format
+from corefmap.core.formats.registry import stem
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable, describe
 from corefmap.core.language.schemes import Scheme, scheme_named
@@ -45,14 +46,18 @@ class ExternalOutput:
 
 @lru_cache(4)
 def _read(file: Path, modified: int) -> list[Snapshot]:
-    return list(map(without_proposals, formats.read(file)))
+    return list(map(without_proposals, formats.read_suggestions(file)))
 
 
 def _counterpart(path: Path, document: Document) -> Snapshot:
     """In a folder, files named like the document are tried first."""
     files = [path]
     if path.is_dir():
-        known = (file for file in path.rglob("*") if by_extension(file) and file.suffix != ".txt")
+        known = (
+            f
+            for f in path.rglob("*")
+            if f.is_file() and (kind := listed_format(f)) and not kind.raw
+        )
         files = sorted(known, key=lambda file: (stem(file) != document.name, file))
     for file in files:
         snapshots = _read(file, file.stat().st_mtime_ns)
