@@ -7,7 +7,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-LAYER_FORMAT = 4  # grows whenever the features of a layer change
+LAYER_FORMAT = 5  # grows whenever the features of a layer change
 # The parts of a layer. That of an attribute is named like the note that stores it.
 SPANS, LINKS, TYPE = "spans", "links", "type"
 SCORE = ""  # the only value of spans and links

@@ -6,6 +6,7 @@ import numpy as np
 
 from corefmap.core.annotation.snapshot import OF_MENTION
 from corefmap.core.document import IntArray
+from corefmap.core.language.features.categories import Gender, Kind, Number
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.model.conventions import TYPES, conventions_for, model_type
 from corefmap.core.model.graphs import load_model
@@ -18,7 +19,7 @@ _SIGNS = 96
 _CHAIN_FEATURES = len(_SENTENCES_BACK) + 5
 _WIDTH = len(TYPES) + MENTION_WIDTH + _SIGNS + sum(_CATEGORIES.values()) + _CHAIN_FEATURES
 # The scale of a feature says how far its weight may move.
-_VECTOR, _WORD, _CATEGORY, _CHAIN = 0.06, 0.7 / _SIGNS**0.5, 0.15, 1.0
+_VECTOR, _WORD, _CATEGORY, _CHAIN = 0.06, 0.7 / _SIGNS**0.5, 0.5, 1.1
 _POOLED = 12  # mentions of an entity that speak for its type
 _SURE = 0.6  # a likelier type than this is named; otherwise the type is unknown
 _BLOCK = 256  # entities at a time
@@ -39,15 +40,15 @@ def value_features(
     heads = (table.strings[code] for code in table.lemma[rows].tolist())
     kinds = [np.eye(count)[getattr(table, name)[rows]] for name, count in _CATEGORIES.items()]
     history = np.zeros((len(rows), _CHAIN_FEATURES))
-    history[:, 0] = _CATEGORY  # for how common each value is
-    for place, row in enumerate(() if of_entities else rows.tolist()):
-        history[place, 1:] = _history(table, row, chains)
+    history[:, 0] = 0.5  # for how common each value is
+    for place, row in enumerate(rows.tolist()):
+        history[place, 1:] = (_whole_chain if of_entities else _history)(table, row, chains)
     columns = [
         types,
         encoded.vectors * _VECTOR,
         word_signs(heads, _SIGNS) * _WORD,
         np.hstack(kinds) * _CATEGORY,
-        history * _CHAIN,
+        history * (_CATEGORY if of_entities else _CHAIN),
     ]
     return np.hstack(columns, dtype=np.float32)
 
@@ -95,6 +96,21 @@ def _pooled_types(table: MentionTable, firsts: IntArray, chains: IntArray) -> Ve
     starts = np.cumsum([0, *map(len, members[:-1])])
     totals = np.add.reduceat(shares * shares.max(1, keepdims=True) ** 4, starts)
     return totals / totals.sum(1, keepdims=True)
+
+
+def _whole_chain(table: MentionTable, first: int, chains: IntArray) -> list[bool]:
+    """Which genders an entity's words show, whether it speaks, and how large it is."""
+    later = np.flatnonzero(chains[first : len(table)] == chains[first])
+    own = first + later[: _POOLED if chains[first] >= 0 else 1]
+    genders = table.gender[own]
+    return [
+        *(each in genders for each in (Gender.MASCULINE, Gender.FEMININE, Gender.NEUTER)),
+        1 in table.person[own],
+        Number.PLURAL in table.number[own],
+        Kind.NAME in table.kind[own],
+        len(own) > 1,
+        len(own) == _POOLED,
+    ]
 
 
 def _history(table: MentionTable, row: int, chains: IntArray) -> list[bool]:
