@@ -142,9 +142,14 @@ def mentions_at(places):
 
 @given(SPANS, SPANS, SPANS)
 def test_reusing_rows_gives_the_same_table(kept, removed, added):
-    mentions = mentions_at(kept | added)
-    fresh = describe(MILL, mentions)
-    reused = describe(MILL, mentions, describe(MILL, mentions_at(kept | removed)))
+    earlier = describe(MILL, mentions_at(kept | removed))
+    assert len(earlier.next_string) == len(earlier.next_lemma)  # what is worked out is carried over
+    same = {mention: mention for mention in earlier.mentions}
+    mentions = [same.get(mention, mention) for mention in mentions_at(kept | added)]
+    fresh, reused = describe(MILL, mentions), describe(MILL, mentions, earlier)
+    for name in ("next_string", "next_lemma"):
+        rows = (getattr(table, name).clip(max=len(mentions)) for table in (reused, fresh))
+        assert np.array_equal(*rows)
     assert strings(reused, reused.string) == strings(fresh, fresh.string)
     assert np.array_equal(reused.values[:20], fresh.values[:20])
 

@@ -18,13 +18,10 @@ from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.language.tree import Tree
 
 _FIELDS = len(fields(Phrase))
-_OWN_COLUMNS = (
-    "sentence",
-    "paragraph",
-    "quotation",
-    "speaker",
-    "addressee",
-)  # rest on no other row
+# These rest on no other row.
+_OWN_COLUMNS = ("sentence", "paragraph", "quotation", "speaker", "addressee")
+_FEW = 16  # changed rows, up to which mending a column of rows is quicker than making it anew
+_NO_NEXT = 1 << 30
 
 
 class Serials:
@@ -198,6 +195,15 @@ def describe(
     for name in _OWN_COLUMNS:
         if name in vars(previous):
             setattr(table, name, spliced(getattr(previous, name), getattr(part, name)))
+    edited = slice(before, len(old) - after)
+    for name in ("string", "lemma") if len(changed) + len(old[edited]) <= _FEW else ():
+        if (following := vars(previous).get(f"next_{name}")) is not None:
+            moved = (following >= edited.stop) * np.int32(len(mentions) - len(old))
+            following = spliced(following + moved, rows)
+            for code in {*getattr(previous, name)[edited].tolist(), *getattr(part, name).tolist()}:
+                alike = np.flatnonzero(getattr(table, name) == code)
+                following[alike] = np.hstack([alike[1:], _NO_NEXT])
+            setattr(table, f"next_{name}", following)
     return table
 
 
@@ -234,6 +240,6 @@ def _next_alike(codes: IntArray) -> IntArray:
     """The next row with each row's code, or a number past any row."""
     keys = np.sort(codes.astype(np.int64) << 32 | np.arange(len(codes)))
     rows, alike = keys & 0xFFFFFFFF, keys[1:] >> 32 == keys[:-1] >> 32
-    found = np.full(len(codes), 1 << 30, np.int32)
+    found = np.full(len(codes), _NO_NEXT, np.int32)
     found[rows[:-1][alike]] = rows[1:][alike]
     return found

@@ -59,12 +59,11 @@ class Shortlists:
     def __init__(self, comparisons: Comparisons) -> None:
         self.table = comparisons.table
         self._antecedents = Antecedents(self.table, _WINDOW)
-        self._distant: dict[int, IntArray] = {}
+        self._distant: tuple[range, IntArray] = range(0), np.empty(0, np.int32)
 
     def of(self, rows: IntArray) -> tuple[IntArray, Floats]:
         """For each of some consecutive rows, earlier rows (or NONE) and their features' scores."""
-        pages = range(int(rows[0]) // _PAGE, int(rows[-1]) // _PAGE + 1)
-        distant = np.vstack([self._page(page) for page in pages])[rows - pages.start * _PAGE]
+        distant = self._distant_matches(range(rows.item(0), rows.item(-1) + 1))
         window = rows[:, None] - np.arange(1, _WINDOW + 1, dtype=np.int32)
         shortlist = np.hstack([np.maximum(window, NONE), distant])
         nominal = is_nominal(self.table, rows)[:, None]
@@ -73,11 +72,15 @@ class Shortlists:
             scores += np.array(_WEIGHTS[name], np.float32)[nominal] * values
         return shortlist, scores
 
-    def _page(self, page: int) -> IntArray:
-        if page not in self._distant:
-            rows = range(len(self.table))[page * _PAGE :][:_PAGE]
-            self._distant[page] = self._antecedents.distant(rows)
-        return self._distant[page]
+    def _distant_matches(self, rows: range) -> IntArray:
+        """The first rows are looked up by themselves, since a key may be waiting for them."""
+        known, found = self._distant
+        if rows.start < known.start or rows.stop > known.stop:
+            first = rows.start - rows.start % _PAGE
+            stop = max(rows.stop, min(first + _PAGE, len(self.table)))
+            known = range(first, stop) if known else rows
+            self._distant = known, found = known, self._antecedents.distant(known)
+        return found[rows.start - known.start : rows.stop - known.start]
 
     def _features(self, shortlist: IntArray, rows: IntArray) -> Columns:
         """Each is shaped like `shortlist`."""
