@@ -25,11 +25,8 @@ def main():
     [gold] = formats.read(next((Path(os.environ["COREFMAP_DATA"]) / "long").glob("*.conll")))
     document, detected = Simulation(detect=True).analysed(gold.document)
     print(f"{'mentions':>9}{'keys':>9}{'seconds':>9}{'ms a key':>10}")
-    for share in (32, 16, 8, 4):
-        simulation, end = (
-            Simulation(detect=True),
-            len(document.text) // share,
-        )
+    for share in (16, 8, 4, 2):
+        simulation, end = Simulation(detect=True), len(document.text) // share
         start = time.process_time()
         proposals = [mention for mention in detected if mention.end <= end]
         simulation.play_analysed(beginning(gold, end), document, proposals)
