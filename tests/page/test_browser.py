@@ -76,7 +76,7 @@ def test_pointing_lights_a_chain_everywhere_and_a_click_keeps_it(show):
     page.hover("mark >> text=she")
     assert changed(page, before) == ["Ada", "her", "she"]
     assert page.inner_text(".entities .lit .name") == "Ada"
-    assert page.get_attribute(".overlay", "d") == "M2 0.5h1M4 0.5h1M4 2.5h1"
+    assert page.locator(".overlay").last.get_attribute("d") == "M2 0.5h1M4 0.5h1M4 2.5h1"
     assert page.locator(".map .lit").count() == 2
     assert "3 of 3" in page.inner_text("#status")
     page.hover("h1")

@@ -33,7 +33,7 @@ function mentionsOf(source) {
 function light(source) {
   if (source === shown) return;
   for (const each of lit) each.classList.remove("lit");
-  if (shown) drawInPictures(shown.closest("section"), [], "");
+  if (shown) drawInPictures(shown, [], "");
   shown = source;
   lit = [];
   bar.classList.toggle("busy", source !== null);
@@ -44,11 +44,9 @@ function light(source) {
   const { chain, dot } = source.dataset;
   const line = chain && section.querySelector(`.entities [data-chain="${chain}"]`);
   const colour = line ? line.classList[0] : "";
-  const nodes = new Set(mentions.map((each) => each.dataset.node));
-  const dots = all(section, "[data-dot]").filter((each) => nodes.has(each.dataset.dot));
-  lit = [...mentions, ...dots, ...(line ? [line] : [])];
+  lit = line ? [...mentions, line] : mentions;
   for (const each of lit) each.classList.add("lit");
-  drawInPictures(section, dot || mentions.length < 2 ? [] : mentions, colour);
+  drawInPictures(source, mentions, colour);
 
   const part = (selector) => (line ? line.querySelector(selector).textContent : "");
   const firsts = firstPieces(mentions).filter((each) => sideOf(each) === sideOf(source));
@@ -73,27 +71,48 @@ function sideOf(element) {
   return isDiff && element.closest(".part > p:nth-child(even)") ? 1 : 0;
 }
 
-// The overlay has the chain's cells. In a diff it veils all the others, so that these keep the
-// colours that tell missed from wrong.
-function drawInPictures(section, mentions, colour) {
-  const svg = section.querySelector(".matrix svg");
-  if (!svg) return;
+// The overlays have the chain's cells, paler where a block holds few of its links. In a diff
+// one veils all other cells instead, so that these keep the colours that tell missed from wrong.
+function drawInMatrix(svg, mentions, colour) {
   const size = Number(svg.dataset.size);
+  const overlays = all(svg, ".overlay");
   const counts = [0, 1].map(() => new Array(size).fill(0));
   for (const each of mentions) if (each.dataset.row) counts[sideOf(each)][each.dataset.row]++;
-  let path = "";
+  const most = Math.max(...counts[0]);
+  const paths = overlays.map(() => "");
   for (let y = 0; y < size && mentions.length; y++) {
-    const covered = (x) => counts.some((own) => own[y] && own[x] > (x === y)) !== isDiff;
-    for (let x = y; x < size; x++) {
-      const start = x;
-      while (x < size && covered(x)) x++;
-      if (x > start) path += `M${start} ${y + 0.5}h${x - start}`;
+    const shade = (x) => {
+      const [ours, theirs] = counts.map((own) => own[y] * (own[x] - (x === y)));
+      return isDiff ? (ours || theirs ? 0 : paths.length) : Math.ceil((paths.length * Math.sqrt(ours)) / most);
+    };
+    for (let x = y, start = y; x < size; start = x) {
+      while (++x < size && shade(x) === shade(start));
+      if (shade(start)) paths[shade(start) - 1] += `M${start} ${y + 0.5}h${x - start}`;
     }
   }
-  svg.querySelector(".overlay").setAttribute("d", path);
+  overlays.forEach((each, place) => each.setAttribute("d", paths[place]));
   svg.querySelector(".cells").classList.toggle("faded", mentions.length > 0);
-  svg.querySelector(".overlay").setAttribute("class", `overlay ${colour}`);
-  section.querySelector(".map svg").setAttribute("class", colour);
+  svg.setAttribute("class", colour);
+}
+
+// A dot gets a ring, which is fainter the fewer of these mentions have their link there.
+function drawInMap(svg, mentions, colour) {
+  const counts = {};
+  for (const { dataset } of mentions) if (dataset.node) counts[dataset.node] = (counts[dataset.node] ?? 0) + 1;
+  const most = Math.max(...Object.values(counts));
+  for (const each of all(svg, "[data-dot]")) {
+    const count = counts[each.dataset.dot];
+    each.classList.toggle("lit", count > 0);
+    if (count) each.style.setProperty("--share", 0.15 + (0.85 * count) / most);
+  }
+  svg.setAttribute("class", colour);
+}
+
+function drawInPictures(source, mentions, colour) {
+  const [matrix, map] = all(source.closest("section"), "figure > svg");
+  if (!matrix) return;
+  drawInMatrix(matrix, source.dataset.dot || mentions.length < 2 ? [] : mentions, colour);
+  drawInMap(map, mentions, colour);
 }
 
 function hold(source) {
