@@ -31,6 +31,18 @@ def test_a_pronoun_does_not_draw_another_noun_into_an_entity(text, lowered):
     assert (corrected(text)[0] < 0) == lowered
 
 
+@pytest.mark.parametrize(
+    ("text", "lowered"),
+    [
+        ("Lift [the old lid]a and drop [the lid]a . Fit [the new lid]b .", True),
+        ("Lift [the old lid]a . Wipe [the red lid]a .", False),
+        ("Lift [the red lid]a . Wipe [the red and white lid]a .", False),
+    ],
+)
+def test_opposite_adjectives_keep_two_things_apart(text, lowered):
+    assert (corrected(text)[0] < 0) == lowered
+
+
 def test_a_relative_is_not_the_person_whose_relative_he_is():
     example = story("[Rosa]a waved . [She]a left . [[Her]a son]b stayed .").example
     candidates, members = np.array([1, 0], np.int32), np.ones((1, 2), np.float32)

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ class Lexicon:
     designators: frozenset[str] = frozenset()
     speech_verbs: frozenset[str] = frozenset()
     stopwords: frozenset[str] = frozenset()
+    contrasts: tuple[tuple[str, ...], ...] = ()
     endings: tuple[str, ...] = ()
     female_endings: tuple[str, ...] = ()
 
@@ -57,6 +58,15 @@ class Lexicon:
             if lemma.endswith(ending) and len(lemma) - len(ending) >= 3:
                 return lemma[: -len(ending)]
         return lemma
+
+    @cached_property
+    def opposites(self) -> dict[str, set[str]]:
+        """For the stem of an adjective, those that cannot describe the same thing."""
+        found: dict[str, set[str]] = {}
+        for group in self.contrasts:
+            for stem in (stems := set(map(self.stem, group))):
+                found.setdefault(stem, set()).update(stems - {stem})
+        return found
 
 
 def _pronoun(description: str) -> PronounEntry:
@@ -97,6 +107,9 @@ def lexicon(lang: str | None) -> Lexicon:
         designators=frozenset(listed("designators")),
         speech_verbs=frozenset(listed("speech_verbs")),
         stopwords=frozenset(listed("stopwords")),
+        contrasts=tuple(
+            tuple(group.split()) for group in data.get("words", {}).get("contrasts", ())
+        ),
         endings=tuple(sorted(listed("endings"), key=len, reverse=True)),
         female_endings=tuple(listed("female_endings")),
     )

@@ -17,6 +17,7 @@ _SPEAKER = 6.0
 _I_IS_NOT_YOU = 3.0
 _THROUGH_A_PRONOUN = 2.0
 _NOT_ITS_OWNER = 3.0
+_CONTRAST = 6.0
 
 
 class Corrections:
@@ -44,6 +45,8 @@ class Corrections:
             # Any noun fits an "it". If the entity has other nouns, they must speak for the link.
             nouns = table.kind[candidates] != Kind.PRONOUN.value
             alike = table.lemma[candidates] == table.lemma.item(row)
+            if contrasted := self._contrasted(row, candidates, alike):
+                found -= _CONTRAST * members[:, contrasted].any(1)
             others = (members @ nouns > 0) & (members @ alike == 0)
             pronoun = (table.kind[likeliest] == Kind.PRONOUN.value) & (table.person[likeliest] == 3)
             if table.subject.item(row) == NONE:  # but "it is a mill" says so outright
@@ -58,6 +61,22 @@ class Corrections:
             nearest = _nearest(members, persons * (same_voice & (persons < 3)))
             found -= _I_IS_NOT_YOU * (nearest == 3 - person)
         return found
+
+    def _contrasted(self, row: int, candidates: IntArray, alike: np.ndarray) -> list[int]:
+        """The places of the candidates that are to a row as "the old lid" is to "the new lid"."""
+        table = self._table
+        words = table.discourse.words
+
+        def modifiers(row: int) -> set[str]:
+            return set(map(words.stem, table.strings[table.core.item(row)].split()[:-1]))
+
+        own = modifiers(row)
+        if not (
+            opposites := {each for stem in own for each in words.opposites.get(stem, ())} - own
+        ):
+            return []
+        places = alike.nonzero()[0].tolist()
+        return [place for place in places if modifiers(candidates.item(place)) & opposites]
 
     def _possessor(self, row: int) -> int:
         """The row of the "his" or "her" with which a mention begins, or NONE."""
