@@ -17,6 +17,7 @@ from corefmap.core.formats.output_files import atomic
 from corefmap.core.formats.toml_file import TomlFile
 from corefmap.core.language.project_settings import PROJECT_FILE, ProjectSettings
 from corefmap.core.project.document_names import document_key, file_of
+from corefmap.core.project.exports import ExportFinder
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.project_file import project_of, project_root
@@ -71,11 +72,14 @@ def present_assignment(
     if not (project.root and team.annotators) or (same_team and stored.documents.keys() >= {*keys}):
         return stored
     index, work = FolderIndex(project.root, cache=sources), {}
+    exports = ExportFinder(index)
     for file in index.files:
         if naming.is_journal(file) or project_root(file) != project.root:
             continue
         try:
-            for document in index.documents_of(file):
+            documents = index.documents_of(file)
+            left_out = set(exports.among(documents))
+            for document in (each for each in documents if each not in left_out):
                 work[assignment_key(project, file, document.part)] = _begun(document)
         except (OSError, CorefmapError):  # it keeps its people until it can be read again
             own = assignment_key(project, file)

@@ -20,6 +20,7 @@ from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.parallel import spread
 from corefmap.core.progress import ProgressReporter, silently
+from corefmap.core.project.exports import ExportFinder
 from corefmap.core.project.files import read_error
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
@@ -49,6 +50,7 @@ class SearchableFile(Struct, frozen=True, array_like=True, gc=False):
     inputs: FileStates  # the source is the first
     documents: list[SearchableDocument] = []
     refusal: Refusal | None = None
+    exports: int = 0  # documents that are left out, since they were made from work in the folder
 
 
 _decode_file = msgspec.msgpack.Decoder(SearchableFile).decode
@@ -97,10 +99,12 @@ class SearchIndex:
             due = [
                 (each, msgspec.msgpack.encode(self._known.get(source)))
                 for source, each in inputs.items()
-                if source not in self._known or self._known[source].inputs != each
+                if source not in self._known
+                or self._known[source].inputs != each
+                or self._known[source].exports
             ]
             jobs = jobs if len(due) >= _WORTH_WORKERS else 1
-            read = spread(partial(_read_file, index, self.root), due, jobs)
+            read = spread(partial(_read_file, index, ExportFinder(index), self.root), due, jobs)
             unsaved: dict[bytes, bytes] = {}
             for done, row in enumerate(progress(read, "Indexing", len(due)) if due else (), 1):
                 file = _decode_file(row)
@@ -110,6 +114,8 @@ class SearchIndex:
                     self._save(unsaved)
                     unsaved = {}
                 yield done, len(due)
+            for source in (each for each in inputs if self._known[each].exports):
+                index.pass_over(self.root / os.fsdecode(source), "an export of work in this folder")
             folder = _FolderRow(states, list(inputs), [each.message for each in index.passed_over])
             self._save(
                 unsaved | {_WHOLE: msgspec.msgpack.encode(folder)},
@@ -187,7 +193,9 @@ def _remove_orphans(folder: Path) -> None:
             link.unlink(missing_ok=True)
 
 
-def _read_file(index: FolderIndex, root: Path, due: tuple[FileStates, bytes]) -> bytes:
+def _read_file(
+    index: FolderIndex, finder: ExportFinder, root: Path, due: tuple[FileStates, bytes]
+) -> bytes:
     """A source's state and its earlier row come in, and its new row goes out, from any process."""
     inputs, earlier = due[0], msgspec.msgpack.decode(due[1], type=SearchableFile | None)
     name = next(iter(inputs))
@@ -198,14 +206,17 @@ def _read_file(index: FolderIndex, root: Path, due: tuple[FileStates, bytes]) ->
         found = index.documents_of(path)
         sources = [document.source_snapshot() for document in found]
         firsts = _first_lines(path, sources)
+        exports = set(finder.among(found))
         for document, source, first in zip(found, sources, firsts, strict=True):
+            if document in exports:
+                continue
             reader = _VersionReader(
                 document, source, first, root, inputs, known.get(document.part, ())
             )
             documents.append(reader.searchable())
     except (OSError, CorefmapError) as error:
         return msgspec.msgpack.encode(SearchableFile(inputs, [], _refusal(error, path, root)))
-    return msgspec.msgpack.encode(SearchableFile(inputs, documents))
+    return msgspec.msgpack.encode(SearchableFile(inputs, documents, None, len(exports)))
 
 
 def _first_lines(path: Path, sources: Sequence[Snapshot]) -> Iterator[int]:

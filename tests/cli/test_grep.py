@@ -106,9 +106,9 @@ def test_several_versions_are_an_error_unless_one_or_all_are_asked_for(corefmap,
 def test_only_what_has_changed_is_read_again(hits, folder, monkeypatch):
     read, reading = [], search_index._read_file
 
-    def noted(index, root, due):
+    def noted(index, finder, root, due):
         read.append(next(iter(due[0])))
-        return reading(index, root, due)
+        return reading(index, finder, root, due)
 
     hits("Ada", folder)
     monkeypatch.setattr(search_index, "_read_file", noted)

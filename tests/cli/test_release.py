@@ -69,6 +69,15 @@ def test_a_project_without_singletons_releases_none(corefmap, texts):
     assert (counts["entities"], counts["singletons"]) == (2, 0)
 
 
+def test_an_export_in_the_project_is_neither_searched_nor_assigned(corefmap, texts):
+    (texts / "corefmap.toml").write_text(TEAM.format(1))
+    document(texts, "mill", ana="aeamm")
+    before = corefmap("grep", "mill", texts).out, corefmap("stats", texts).out
+    assert corefmap("convert", texts, texts / "all.jsonlines").status == 0
+    found = corefmap("grep", "mill", texts)
+    assert (found.out, corefmap("stats", texts).out) == before and "all.jsonlines" in found.err
+
+
 def test_only_ready_documents_are_released_and_each_other_has_its_reason(corefmap, texts):
     (texts / "corefmap.toml").write_text(TEAM.format(2))
     document(texts, "agreed", ana="aeamm", bo="aeamm")
