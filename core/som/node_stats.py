@@ -21,7 +21,7 @@ Values = NDArray[np.float64]
 Counts = NDArray[np.intp]
 
 ODD = "odd links"
-AGAINST_KEY = "differs from the key"
+AGAINST_KEY = "differences from the key"
 FOLDER_SHARE = "share of same in the folder"
 _HIGH = 0.8  # of a plane's highest value
 _MOST, _FEW = 0.85, 0.15  # a feature's mean above or below these describes a node

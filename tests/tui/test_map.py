@@ -210,7 +210,7 @@ async def test_against_a_key_the_map_says_which_links_the_response_gets_wrong():
     key, response = texts.snapshot(STRAY.replace("[Ada]2", "[Ada]1")), texts.snapshot(STRAY)
     screen = DiffScreen([diff(key, response)], SessionOptions(resolver=PLAIN))
     async with showing(screen, (160, 44), keys="s i") as person:
-        assert "differs from the key" in person.display
+        assert "differences from the key" in person.display
         assert re.search(r"same \w+ +\d+ +2 +0 +\d+%", person.display)
         await person.press("enter enter")
         assert "missed" in "".join(person.styled("chosen"))

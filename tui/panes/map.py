@@ -168,7 +168,7 @@ class MapPane:
             self._top = max(0, min(self._top, ROWS - room))
             lines = lines[self._top :]
         elif spare:
-            legend = flowed(grid.legend(), inner, "   ")[:1] * (spare > 2)
+            legend = flowed(grid.legend(), inner, " " * (2 + (inner > 80)))[:1] * (spare > 2)
             spare -= len(legend)
             about = [] if cursor is None else self._about(node_stats, inner, spare)
             lines += [*about, *[Line()] * spare][:spare] + legend

@@ -224,7 +224,7 @@ class MatrixPane:
         if axis.strays[link[1]]:
             note = self._note(axis, link)
         elif (main := self._overview.main_chain) is not None:
-            note.add(" · mostly ", "dim").add(self._title(main, 20), self._state.style(main))
+            note.add(" · ", "dim").add(self._title(main, 20), self._state.style(main))
         return lines, self._overview.legend(), note
 
     def _detail(self, link: Link, width: int) -> str:
@@ -249,7 +249,7 @@ class MatrixPane:
             made = same[link[0]] == same[link[1]]
             if right == made:
                 return Line(f"{'same' if right else 'different'} in both", "dim")
-            return Line(f"same in the {'key' if right else 'response'} only", "doubt")
+            return Line(f"same in the {'key' if right else 'response'} only", "warning")
         if self.view == "text":
             for confidence in self.grid.confidences.of([link] if cell == Cell.OPEN else []):
                 note.add(f", {_share(confidence)} as a pair{self._in_the_list(link)}", "dim")
@@ -263,7 +263,7 @@ class MatrixPane:
         if axis.strays[link[1]] and confidence and same[link[0]] != same[link[1]]:
             room = max(6, (self._size[0] - 26) // 3)
             words, own = Line(session.wording(link[1])).clip(room), self._title(link[1], room)
-            note = Line(f"“{words}” is in {own}, but fits {self._title(link[0], room)}", "doubt")
+            note = Line(f"“{words}” is in {own}, but fits {self._title(link[0], room)}", "warning")
             return note.add(f" {_share(confidence)}", "dim")
         return note.add(f", {_share(confidence)} likely" * (confidence > 0), "dim")
 

@@ -169,7 +169,8 @@ class CellGrid:
                 name = chain_name(state, row, side - 1)
             else:
                 name = Line(f"{state.letters.of(row):<2} {session.wording(row)[:side]}", style)
-            self._rows[place] = name.fit(side - 1).add(" !"[axis.strays.item(row)], "doubt"), body
+            mark = Line("!", "doubt") if axis.strays.item(row) else Line(" ")
+            self._rows[place] = name.fit(side - 1).extend(mark), body
 
     def _codes(self, axis: Axis, down: NDArray[np.intp], across: NDArray[np.intp]) -> _Codes:
         state, annotation = self._state, self._session.annotation

@@ -22,10 +22,11 @@ _GLYPHS = [
 ]
 _OPEN, _DIFFERENT, _FLAGGED, _CONFLICT, _CHAIN = range(1, 6)  # then one for each main chain
 _TOLD_APART = 8  # of the largest chains in view
+_STRAYS = 12  # the clearest; more would hide the blocks
 _DENSE = 0.25  # of a chain's densest block, from which a block is filled
 
 _MainChains = tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.bool_]]
-"""Some chains; which of them has most links in each block, or -1; and whether those are many."""
+"""Some chains; which has most links in each block for its size, or -1; and whether those are many."""
 
 
 class _Page(NamedTuple):
@@ -95,10 +96,16 @@ class MatrixOverview:
             across = np.minimum(across + steps[1] // 2, len(axis) - 1)
             chains, best, dense = self._squares(middles, axis.rows[across])
             codes = np.where(best >= 0, _CHAIN + best, _OPEN)
+            short = 3 * annotation.rows.size[middles] < steps[0]  # several chains share the line
+            on_diagonal = across // steps[0] == down[:, None] // steps[0]
+            codes[short] = np.where(on_diagonal, _DIFFERENT, _OPEN)[short]
+            middles = np.where(short, -1, middles)
             ends = np.array(cells.conflicts(annotation), np.intp).reshape(-1, 2).T
             conflict = _holding(axis, *ends, blocks, shape)
         if (flagged := axis.flagged) and (axis.view != "text" or state.key_chains is not None):
-            codes[_holding(axis, flagged.earlier, flagged.later, blocks, shape)] = _FLAGGED
+            most = _STRAYS if state.key_chains is None else None
+            ends = np.array([flagged.earlier[:most], flagged.later[:most]])
+            codes[_holding(axis, ends[0], ends[1], blocks, shape)] = _FLAGGED
         codes[conflict] = _CONFLICT
         blue = np.zeros(shape, np.bool_)
         if selected := state.selected_links:
@@ -131,7 +138,9 @@ class MatrixOverview:
         numbers = rows.number[chains]
         down, across = (cells.spread(rows.number, blocks[n], numbers, shape[n]) for n in (0, 1))
         links = down[:, :, None] * across[:, None, :]
-        best, most = links.argmax(axis=0), links.max(axis=0)
+        # By their links alone, the main figure of a novel would hide all the others.
+        best = (links / rows.size[chains][:, None, None].astype(np.float32)).argmax(axis=0)
+        most = np.take_along_axis(links, best[None], 0)[0]
         dense = most >= _DENSE * links.max(axis=(1, 2))[best]
         return chains, np.where(most > 0, best, -1), dense
 
@@ -177,6 +186,8 @@ class MatrixOverview:
                 side
             )
         rows, row = self._state.session.annotation.rows, middles.item(y)
+        if row < 0:
+            return Line("   shorter chains" * (not y or middles.item(y - 1) >= 0), "dim").fit(side)
         if rows.size[row] == 1 or (y and rows.number[middles[y - 1]] == rows.number[row]):
             return Line(" " * side)
         return chain_name(self._state, row, side - 1).add(" ")
