@@ -37,8 +37,10 @@ class GuessPrompt(KeyPrompt):
 
     question = "accept up to which? type its label"
 
-    def __init__(self, steps: ReadingSteps) -> None:
+    def __init__(self, steps: ReadingSteps, furthest: int | None = None) -> None:
+        """It accepts no guess from the row `furthest` on, whatever the answer."""
         super().__init__(steps)
+        self._furthest = None if furthest is None else steps.session.id(furthest)
         later = [row for row in steps.reading.guesses(steps.row) if row > steps.row]
         if not later:
             raise CorefmapError("there is no later guess in this sentence", "decide this mention")
@@ -50,8 +52,9 @@ class GuessPrompt(KeyPrompt):
         return next(label for label, id in self._ids.items() if id == self._steps.session.id(row))
 
     def answer(self, key: str) -> bool:
-        if (row := self._steps.session.row(self._ids.get(key))) is not None:
-            self._steps.accept(row)
+        row, furthest = map(self._steps.session.row, (self._ids.get(key), self._furthest))
+        if row is not None:
+            self._steps.accept(row if furthest is None else min(row, furthest))
         return False
 
 

@@ -88,10 +88,11 @@ async def test_a_label_accepts_the_guesses_before_it_in_one_step():
         assert "0 of 7 mentions" in person.lines[0]
 
 
-async def test_no_key_accepts_a_guess_that_is_off_the_page():
-    text = "[Ada] met [Bo] " + "very " * 200 + "near [town] ."
-    async with reading(text, "space", (80, 24)) as person:
-        assert person.current == "town" and "2 of 3 mentions" in person.lines[0]
+@pytest.mark.parametrize("keys", ["space", ".", "y d"])
+async def test_no_key_accepts_a_guess_that_is_off_the_page(keys):
+    text = "[Ada] met [Bo] " + "very " * 200 + "near [town] and [sea] ."
+    async with reading(text, keys, (80, 24)) as person:
+        assert person.current == "town" and "2 of 4 mentions" in person.lines[0]
 
 
 async def test_an_apostrophe_and_a_letter_pick_an_entity():

@@ -43,15 +43,17 @@ def accept_to_doubt(state: DocumentState, text: TextPane) -> None:
 
 def _accept(state: DocumentState, text: TextPane, until: int | None) -> None:
     """It stops early at a guess that is off the page."""
+    stops = (row for row in (until, _first_off_page(state, text)) if row is not None)
+    with state.announcing_step():
+        state.steps.accept(min(stops, default=None))
+
+
+def _first_off_page(state: DocumentState, text: TextPane) -> int | None:
+    """Of the guesses after the current mention. A guess is drawn at its last word."""
     document, mentions = state.session.document, state.session.annotation.order.mentions
     shown = set(text.words_on_screen())
-    for row in state.reading.guesses(state.row):
-        hidden = row > state.row and words.before(document, mentions[row].end) not in shown
-        if hidden or row == until:
-            until = row
-            break
-    with state.announcing_step():
-        state.steps.accept(until)
+    later = (row for row in state.reading.guesses(state.row) if row > state.row)
+    return next((r for r in later if words.before(document, mentions[r].end) not in shown), None)
 
 
 @command(
@@ -60,9 +62,9 @@ def _accept(state: DocumentState, text: TextPane, until: int | None) -> None:
     "accept up to any guess of the sentence: type its label",
     hint="up to",
 )
-def accept_to_label(state: DocumentState) -> None:
+def accept_to_label(state: DocumentState, text: TextPane) -> None:
     if _guesses_shown(state):
-        state.prompt = GuessPrompt(state.steps)
+        state.prompt = GuessPrompt(state.steps, _first_off_page(state, text))
 
 
 def _guesses_shown(state: DocumentState) -> bool:
