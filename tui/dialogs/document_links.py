@@ -1,6 +1,6 @@
 """The links of a document's map with their text: to look through, or as the preview of a sweep."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from corefmap.core.annotation import cells
 from corefmap.core.document.messages import counted
@@ -12,7 +12,6 @@ from corefmap.tui.dialogs.document import DocumentDialog
 from corefmap.tui.dialogs.sweep import ListedGroup, LongListDialog, SweepPreview
 from corefmap.tui.panes.document_map import DocumentMapPane
 from corefmap.tui.render.line import Line, joined
-from corefmap.tui.screens.layout import Painter
 from corefmap.tui.state.document import DocumentState
 
 # Each cursor key shows another part of the text, and sends the two lines of the list that changed.
@@ -27,7 +26,12 @@ class NodeLinkList(LongListDialog, DocumentDialog):
     own_contexts = ("links",)
     tall = True
 
-    def __init__(self, state: DocumentState, map: DocumentMapPane, paint_text: Painter) -> None:
+    def __init__(
+        self,
+        state: DocumentState,
+        map: DocumentMapPane,
+        paint_text: Callable[[int, int], list[Line]],
+    ) -> None:
         DocumentDialog.__init__(self, state)
         self._map, self._paint_text = map, paint_text
         self._links, self._odd = map.mapping.odd_first(map.chosen())
