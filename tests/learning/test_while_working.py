@@ -143,6 +143,33 @@ def test_an_attribute_is_suggested_once_it_has_been_set_a_few_times():
     assert suggested == right[last:] == ["no", "no", "yes", "no"]
 
 
+def test_an_entitys_attribute_is_learned_from_its_whole_chain():
+    sex = Attribute("sex", on="entity", values=("She", "He"))
+    names = [
+        "Okafor",
+        "Reeve",
+        "Nair",
+        "Lind",
+        "Haas",
+        "Moreau",
+        "Quinn",
+        "Abara",
+        "Silva",
+        "Novak",
+    ]
+    pronouns = dict(zip(names, ["She", "He", "He", "She", "He"] * 2, strict=True))
+    text = " ".join(f"{name} arrived. {pronoun} sat." for name, pronoun in pronouns.items())
+    work = Work(text, project=ProjectSettings(attributes=(sex,)))
+    while work.unfinished:
+        work.do(work.steps.pick, Choice(None if work.current in names else work.steps.row - 1))
+    work.do(work.steps.cursor.go, 0)
+    for name in names[:7]:
+        work.set_note(work.mentions.index(name), sex.note, pronouns[name])
+    rows = map(work.mentions.index, names[7:])
+    suggested = [model_scores.likely_values(work.session, row, sex)[0][0] for row in rows]
+    assert suggested == ["He", "She", "He"]
+
+
 def test_only_the_types_that_count_are_proposed():
     people = ResolverSettings(lang="en", mention_types=("people",), types=("people",))
     wanted = ["Ada", "She", "Tom", "He", "Mia", "She", "Max", "He"]

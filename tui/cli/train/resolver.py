@@ -52,11 +52,14 @@ def command(
     from corefmap.core.formats.output_files import most_private, refuse_existing, write_bytes
     from corefmap.core.formats.protection import refuse_sources
     from corefmap.core.language.languages import language_of
+    from corefmap.core.language.pipeline.imports import leave_out_pytorch
     from corefmap.core.parallel import cores
     from corefmap.core.resolvers.resolving import analyser_for
     from corefmap.core.training.resolvers import regression, texts
 
     settings = suggestions.settings()
+    if suggestions.pipeline is None:
+        leave_out_pytorch()
     if settings.weights and not suggestions.model:  # a project's own model is made anew
         settings = replace(settings, weights=None)
     if settings.weights and not settings.neural:
