@@ -1,7 +1,6 @@
 """The documents of a file or a folder as a command reads them: each from its journal or source."""
 
 import os
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -12,15 +11,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.cast.cast import Cast
-from corefmap.core.document import Document
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import naming, versions_in
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
-from corefmap.core.formats.raw import CONTAINER
-from corefmap.core.formats.recognition import format_of
+from corefmap.core.formats.recognition import format_of, listed_format
 from corefmap.core.formats.registry import FORMATS, format_named
+from corefmap.core.project.exports import ExportFinder, letters
 from corefmap.core.project.index import FolderIndex, first_few
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.project_cast import cast_of
@@ -58,6 +56,8 @@ class DocumentReader:
         """`with_journals` reads a named file as the app shows it, with the work on it."""
         self.on_load: JournalListener | None = None
         self.path, self.annotator = path, annotator
+        if annotator and not format and _has_version_by(path, annotator):
+            format, annotator, self.annotator = f"inception:{annotator}", None, None
         is_journal = format and format_named(format).name == "journal"
         self._format = "journal" if is_journal else format
         self._cache = SourceCache(None if is_journal else format)
@@ -106,12 +106,12 @@ class DocumentReader:
             found = [self.index.document_of(file)]
         else:
             found = self.index.documents_of(file)
-        if self.path.is_dir() and (exports := set(filter(self._is_export, found))):
+        if exports := set(self._export_finder.among(found)):
             self._exports += (f"{each.name} ({file.name})" for each in found if each in exports)
             found = [each for each in found if each not in exports]
         read = list(filter(None, (self._read_document(each, text_only) for each in found)))
         for source, snapshot, _ in read:
-            name, text = snapshot.document.name, hash(_letters(snapshot.document))
+            name, text = snapshot.document.name, hash(letters(snapshot.document))
             if (first := self._first_source.setdefault((name, text), source)) != source:
                 files = (os.path.relpath(each, self.index.root) for each in (first, source))
                 self._repeated.append(f"{name} ({', '.join(files)})")
@@ -142,24 +142,8 @@ class DocumentReader:
         return notices
 
     @cached_property
-    def _journals_by_name(self) -> dict[str, list[Path]]:
-        return self.index.journals_by_name()
-
-    def _is_export(self, document: IndexedDocument) -> bool:
-        """Whether nobody works on it, and somebody does on the same text in another format."""
-        if not self._journals_by_name or any(each.has_work for each in document.journals):
-            return False
-        with suppress(OSError, CorefmapError):  # reading it reports that
-            own = document.source_snapshot().document
-            journals = self._journals_by_name.get(own.name, ())
-            return any(
-                each.has_work
-                and _kind(theirs := each.document()) != _kind(own)
-                and _letters(theirs) == _letters(own)
-                for journal in journals
-                for each in versions_in(journal)
-            )
-        return False
+    def _export_finder(self) -> ExportFinder:
+        return ExportFinder(self.index)
 
     def _read_document(self, document: IndexedDocument, text_only: bool) -> InputDocument | None:
         source = document.source
@@ -241,13 +225,12 @@ class DocumentReader:
                 yield f"read as it is, without the edits in {first_few(paths)}; {remedy}"
 
 
-def _kind(document: Document) -> tuple[str, str | None]:
-    return document.format, document.source.get(CONTAINER)
-
-
-def _letters(document: Document) -> str:
-    """Its text as every format keeps it."""
-    return unicodedata.normalize("NFC", "".join(document.text.split()))
+def _has_version_by(path: Path, annotator: str) -> bool:
+    """Whether it is the archive of another tool's project, with no work of ours beside it."""
+    if path.suffix.lower() != ".zip" or listed_format(path) is not FORMATS["inception"]:
+        return False
+    in_archive = annotator in FORMATS["inception"].reader.annotators(path)
+    return in_archive and not FolderIndex(path).journals_of(path)
 
 
 def no_documents(folder: Path, passed_over: Iterable[Problem] = ()) -> CorefmapError:
