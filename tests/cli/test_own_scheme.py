@@ -119,7 +119,7 @@ def test_an_export_beside_the_work_is_not_read_as_another_document(tmp_path, cor
     assert [name for name, _ in read(tmp_path)].count("mill") == 1
     assert ("mill", [(0, 1)]) in read(tmp_path)
     assert (
-        "passed over 1 export of work in this folder: mill (a.conllu)"
+        "passed over 2 exports of work in this folder: mill (a.conllu), barn"
         in corefmap("stats", tmp_path).err
     )
 
