@@ -19,6 +19,7 @@ from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.formats.raw import CONTAINER
 from corefmap.core.formats.recognition import format_of
 from corefmap.core.project.assignment_file import assignment_notices
+from corefmap.core.project.document_names import with_part
 from corefmap.core.project.guidelines import guidelines_notices
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
@@ -92,7 +93,7 @@ def open_document(
     session.notices += [*notices, *assignment_notices(document, options.annotator)]
     if not index.cache.format and (skipped := _markup_left_in(document, session)):
         session.notices.append(f"{skipped} is shown as plain text, because the work on it began so")
-    title = document.source.name + f" › {document.part}" * bool(document.part)
+    title = with_part(document.source.name, document.part)
     join_cast(_ready(session, title, options), document.source, document.part)
     return session
 
