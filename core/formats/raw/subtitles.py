@@ -84,7 +84,7 @@ def _timed_cues(file: DecodedFile, problems: list[Problem]) -> Iterator[_Cue]:
     for issue in captions.parse_issues:
         message = f"left out what is no subtitle: {issue.message.lower()}"
         problems.append(Problem(message, file.path, issue.line + skipped))
-    for caption in captions:
+    for caption in captions.captions:
         pieces = ["", *_VOICE.split(_ESCAPED_VOICE.sub(r"<\1>", caption.raw_text))]
         plain = [html.unescape(_TAG.sub("", each)) for each in pieces]
         parts = list(zip(plain[::2], plain[1::2], strict=True))
