@@ -1,19 +1,18 @@
 """Questions that a key of the reading pass asks, and that the next one or two keys answer."""
 
-from corefmap.core.document import Document, Span
+from corefmap.core.document import Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session.choices import Choice
 from corefmap.core.session.labels import LETTERS, labels
 from corefmap.core.session.letters import EntityLetters
 from corefmap.core.session.reading_steps import ReadingSteps
-from corefmap.core.session.span_choices import SpanChoice, sentence_at
+from corefmap.core.session.span_choices import SpanChoice, is_pause, sentence_at
 
 _SIDEWAYS = {"left": -1, "up": -1, "right": 1, "down": 1}
-_PAUSES = frozenset(",;.")  # no mention starts with one, and few end with one
 
 
 class KeyPrompt:
-    """A question on the screen. Any key that is no answer ends it, and does nothing else."""
+    """A question on the screen. Any key that is no answer ends it, and changes nothing."""
 
     question = ""
     selected: Span | None = None  # words that are part of the answer so far
@@ -55,6 +54,10 @@ class GuessPrompt(KeyPrompt):
         row, furthest = map(self._steps.session.row, (self._ids.get(key), self._furthest))
         if row is not None:
             self._steps.accept(row if furthest is None else min(row, furthest))
+        elif len(key) == 1:
+            raise CorefmapError(
+                f"no guess has the label {key}", "nothing is accepted, so ask again"
+            )
         return False
 
 
@@ -74,10 +77,6 @@ class SpanPrompt(KeyPrompt):
     def labels(self) -> dict[Span, str]:
         return {span: label[0] for label, span in self.targets.items()}
 
-    @staticmethod
-    def may_start(document: Document, word: Span) -> bool:
-        return document.text[slice(*word)] not in _PAUSES
-
     def answer(self, key: str) -> bool:
         document = self._steps.session.document
         if key in _SIDEWAYS:
@@ -94,6 +93,10 @@ class SpanPrompt(KeyPrompt):
             return False
         self.targets = {label[1:]: word for label, word in self.targets.items() if label[0] == key}
         if (word := self.targets.get("")) is None:
+            if not self.targets and len(key) == 1:
+                raise CorefmapError(
+                    f"no word has the label {key}", "nothing is marked, so ask again"
+                )
             return bool(self.targets)
         if self.selected:
             edges = (*self.selected, *word)
@@ -106,7 +109,7 @@ class SpanPrompt(KeyPrompt):
     def _show(self) -> None:
         document = self._steps.session.document
         words = list(map(document.tokens.word, self.sentence))
-        pauses = {word for word in words if not self.may_start(document, word)}
+        pauses = {word for word in words if is_pause(document, word)}
         words.sort(key=pauses.__contains__)  # so that the words have the easiest labels
         self.targets = {
             label: word

@@ -36,6 +36,11 @@ def sentence_at(document: Document, offset: int) -> range:
     return sentence[(token - sentence.start) // _LONGEST * _LONGEST :][:_LONGEST]
 
 
+def is_pause(document: Document, word: Span) -> bool:
+    """No mention starts with such a mark, and few end with one."""
+    return document.text[slice(*word)] in (",", ";", ".")
+
+
 def overlap(one: Mention, other: Mention) -> float:
     """The share of the text from the first start to the last end that lies in both."""
     starts, ends = (one.start, other.start), (one.end, other.end)
@@ -117,14 +122,12 @@ class SpanChoices:
         return self._scored[key]
 
     def _unmarked(self, sentence: range) -> NDArray[np.float32] | None:
-        """A copy of the scores, with zeros for the spans that are mentions."""
+        """A copy of the scores, with zeros for the spans that are mentions or cannot be."""
         if (scores := self._scores(sentence)) is None:
             return None
-        scores, tokens, order = (
-            scores.copy(),
-            self._session.document.tokens,
-            self._session.annotation.order,
-        )
+        document, order = self._session.document, self._session.annotation.order
+        scores, tokens = scores.copy(), document.tokens
+        scores[[is_pause(document, tokens.word(token)) for token in sentence]] = 0
         for row in range(*map(order.starting_from, tokens.span(sentence))):
             covered = tokens.covering(order.mentions[row].spans[0])
             if covered and covered.stop <= sentence.stop:

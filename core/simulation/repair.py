@@ -7,6 +7,7 @@ from corefmap.core.document import Span
 from corefmap.core.document.alignment import Spans
 from corefmap.core.session import words
 from corefmap.core.session.prompts import SpanPrompt
+from corefmap.core.session.span_choices import is_pause
 from corefmap.core.session.words import Selection
 from corefmap.core.simulation.keyboard import Keyboard
 
@@ -57,7 +58,7 @@ class SpanRepair:
         (start, end), tokens = spans[0], document.tokens.covering(spans[0])
         edges = [document.tokens.word(token) for token in (*tokens[:1], *tokens[-1:])]
         whole_words = len(spans) == 1 and edges and (edges[0][0], edges[1][1]) == (start, end)
-        if not (whole_words and SpanPrompt.may_start(document, edges[0])):
+        if not whole_words or is_pause(document, edges[0]):
             self._select(spans)
             return
         prompt = SpanPrompt(self._steps)

@@ -85,7 +85,7 @@ async def test_a_label_accepts_the_guesses_before_it_in_one_step():
         await person.press("f")
         assert person.current == "Di" and "4 of 7 mentions" in person.lines[0]
         await person.press("u y escape y z")
-        assert "0 of 7 mentions" in person.lines[0]
+        assert "0 of 7 mentions" in person.lines[0] and "no guess has the label z" in person.display
 
 
 @pytest.mark.parametrize("keys", ["space", ".", "y d"])
