@@ -8,6 +8,7 @@ from corefmap.core import formats
 from corefmap.core.annotation import linking, marking
 from corefmap.core.annotation.edits import Finish
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.raw.columns import columns_of
 from corefmap.core.project.files import documents, sources_in
 from corefmap.core.project.folder import Folder
 from corefmap.core.project.index import FolderIndex
@@ -128,8 +129,7 @@ def test_work_follows_its_row_and_exports_have_the_present_cells(corefmap, folde
     assert corefmap("release", folder, tmp_path / "out", "--to", "jsonlines").status == 0
     (released,) = (tmp_path / "out").glob("*.jsonlines")
     assert json.loads(released.read_text())["stars"] == "5"
-    assert corefmap("convert", folder, tmp_path / "all.json").status == 0
-    assert [row["stars"] for row in json.loads((tmp_path / "all.json").read_text())] == [*"534"]
+    assert [columns_of(each.document)["stars"] for _, each in documents(folder)] == [*"534"]
 
 
 def test_the_project_names_the_column_and_work_stays_on_its_own(corefmap, folder):
