@@ -77,6 +77,10 @@ def _document(content: str, names: list[str], path: Path, first_line: int) -> Sn
     text, tokens = lay_out(words, nodes.sentences, nodes.gaps(words))
     rows = [(first_line + number, cells[number]) for number in nodes.lines]
     markables = _markables(rows, tokens, draft)
+    if not markables and (place := content.find("(EntityID=")) >= 0:
+        line = first_line + content.count("\n", 0, place)
+        cause = "the mentions are not in the column IDENTITY"
+        raise CorefmapError(cause, "mend the line global.columns", path, line)
     for _, values in _notes(rows, "NOM_SEM"):
         if markable := markables.get(values.get("markableid", "")):
             markable.values = values | markable.values

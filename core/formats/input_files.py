@@ -26,7 +26,7 @@ _ENCODINGS = (
 _UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80")
 _BINARY = {
     b"%PDF-": "a PDF",
-    ZIP_START: "a zip, Word or EPUB file",
+    ZIP_START: "a zip archive",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
     b"PAR1\x15": "a Parquet table",
     GZIP_START: "compressed",
@@ -94,7 +94,9 @@ def binary_kind(start: bytes) -> str:
 
 def refuse_binary(start: bytes, path: Path) -> None:
     if kind := binary_kind(start):
-        remedy = "unpack it" if kind == "compressed" else "save its text as UTF-8"
+        remedy = (
+            "unpack it" if kind in ("compressed", "a zip archive") else "save its text as UTF-8"
+        )
         raise CorefmapError(f"this is {kind}, not text", remedy, path)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from corefmap.core.document import Span
+
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -21,6 +23,18 @@ class Utf16Offsets:
 
     def point(self, units: int) -> int:
         return units - bisect_left(self._units, units)
+
+
+def is_whole_words(text: str, span: Span) -> bool:
+    """Where few mentions are, their offsets count something else, or the text was changed."""
+    start, end = span
+    cuts = any(0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in span)
+    return not (cuts or text[start].isspace() or text[end - 1].isspace())
+
+
+def has_spaces(text: str) -> bool:
+    """Whether its script puts spaces between words."""
+    return re.search(r"[^\W\u2e80-\U0010ffff] \w", text[:10_000]) is not None
 
 
 def utf8_points(text: str) -> Callable[[int], int]:

@@ -97,7 +97,11 @@ SIGNATURES = (
     ),
     FormatSignature("SACR", r'\{[\w-]+:\w+="[^"\n]{0,200}"[ ,]|^#TOKENIZATION-TYPE:\d', "sacr"),
     FormatSignature("BookNLP", r"\A\s*(?:COREF\tstart_token|paragraph_ID\t)", "booknlp"),
-    FormatSignature("GAP", r'\A\s*"?ID"?\t"?Text"?\t"?Pronoun"?\t', "gap"),
+    FormatSignature(
+        "GAP",
+        r'(?i)\A(?:.*\n){0,5}?(?=.*\bA-offset\b).*(?<![^\t,;"\n]) ?Pronoun-offset ?(?![^\t,;"\n])',
+        "gap",
+    ),
     # Annotation that has no reader.
     FormatSignature(
         "one file of an MMAX2 project on its own",

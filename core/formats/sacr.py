@@ -13,7 +13,7 @@ from corefmap.core.formats.text_builder import PARAGRAPH, TextBuilder
 
 _PROPERTY = r'([\w-]+)=(?:"([^"\n]*)"|(\w+))'
 _MARKUP = re.compile(
-    rf"\{{(?P<chain>[\w-]+)(?::(?P<properties>(?:{_PROPERTY},?)*+))?(?:\s|$)|[{{}}]"
+    rf"\{{(?P<chain>\w[\w\u0300-\u036f-]*+)(?::(?P<properties>(?:{_PROPERTY},?)*+))?(?:\s|$)|[{{}}]"
 )
 _COMMENT = re.compile(r"#|\*{5,}\s*$")
 _TEXT_ID = re.compile(r"#\s*text_?id\s*:(.*)", re.IGNORECASE)

@@ -11,7 +11,8 @@ def named_rows(
 ) -> Iterator[tuple[int, list[str]]]:
     """Each line's number, and its cells in those columns. A cell that it lacks is empty."""
     lines = ((n, line) for n, line in enumerate(content.split("\n"), 1) if line.strip())
-    first, header = next(lines, (1, ""))
+    key = needed[1].lower()  # a title may stand above the header
+    first, header = next(((n, line) for n, line in lines if key in line.lower()), (1, ""))
     names = [name.strip().strip('"').lower() for name in header.split("\t")]
     if missing := [name for name in needed if name.lower() not in names]:
         cause, remedy = (

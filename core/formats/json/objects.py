@@ -118,6 +118,8 @@ def format_name(content: str, path: Path) -> str:
             return "jsonlines" if by_tokens else "json"
         if each.has_words:
             return "jsonlines"
+        if each.starts("clusters", rb"\[\s*\[\s*\["):
+            raise each.error("this has clusters, and neither their text nor their words")
     return ""
 
 

@@ -1,6 +1,5 @@
 """JSON with a text and clusters of character offsets, as fastcoref and many scripts write it."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,7 +17,7 @@ from corefmap.core.formats.json.cluster_lists import as_fields, describe, listed
 from corefmap.core.formats.json.objects import CLUSTER_KEYS, REMEDY, JsonObject, objects
 from corefmap.core.formats.losses import FIELDS, Losses, without_mentions
 from corefmap.core.formats.mention_fields import ENTITY_PREFIX
-from corefmap.core.formats.offset_units import Utf16Offsets, utf8_points
+from corefmap.core.formats.offset_units import Utf16Offsets, has_spaces, is_whole_words, utf8_points
 from corefmap.core.formats.plain_tokens import with_plain_tokens
 from corefmap.core.formats.registry import stem
 from corefmap.core.formats.write_back import distinct_names, unedited
@@ -140,8 +139,7 @@ def _fits(text: str, span: Span, wording: str | None) -> bool:
         return False
     if wording is not None:
         return "".join(text[start:end].split()) == "".join(wording.split())
-    cuts = any(0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in span)
-    return not (cuts or text[start].isspace() or text[end - 1].isspace())
+    return is_whole_words(text, span)
 
 
 def _unit(
@@ -164,7 +162,7 @@ def _unit(
             if not any(misfits(other := counting(point, last))):
                 draft.report(f"read the offsets as {unit}, with their ends {ends}", given.line)
                 return other
-    spaced = re.search(r"\w \w", text[:1000]) or mentions[0].wording is not None
+    spaced = has_spaces(text) or mentions[0].wording is not None
     if spaced and 2 * (count := sum(misfits(usual))) > len(mentions) > 2:
         cause = f"{count} of {len(mentions)} mentions do not match the text at their offsets"
         raise given.error(cause, "give offsets of characters, or put the tokens in 'sentences'")
