@@ -1,6 +1,7 @@
 """What chains are called, and how one is found among many. A chain is named by any of its rows."""
 
-from functools import partial
+from functools import cached_property, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -105,17 +106,46 @@ def nearest(chains: IntArray, count: int) -> list[int]:
     return list(found.values())
 
 
+class _FoldedWordings:
+    """The words of each mention, by id. After an edit, only those that changed are read again."""
+
+    def __init__(self) -> None:
+        self._edges = np.zeros((2, 0), np.int32)
+        self._words = np.empty(0, object)
+
+    def of(self, session: Session) -> list[str]:
+        """By row, each after a blank and without case."""
+        order, text = session.annotation.order, session.document.text
+        if (missing := len(order.row_of) - len(self._words)) > 0:
+            self._edges = np.pad(self._edges, ((0, 0), (0, missing)))
+            self._words = np.pad(self._words, (0, missing))
+        edges = np.array([order.starts, order.ends])
+        changed = (self._edges[:, order.ids] != edges).any(0)
+        ids, spans = order.ids[changed], zip(*edges[:, changed].tolist(), strict=True)
+        self._edges[:, ids] = edges[:, changed]
+        self._words[ids] = np.array([f" {text[a:b]}".casefold() for a, b in spans], object)
+        return self._words[order.ids].tolist()
+
+
+_WORDINGS: WeakKeyDictionary[Session, _FoldedWordings] = WeakKeyDictionary()
+
+
 class EntitySearch:
     """Finds entities by a few typed letters. True until the next edit."""
 
     def __init__(self, session: Session, letters: EntityLetters | None = None) -> None:
         self._session, self._letters = session, letters
-        annotation, text = session.annotation, session.document.text
-        spans = zip(annotation.order.starts.tolist(), annotation.order.ends.tolist(), strict=True)
-        self._words = [f" {text[start:end]}".casefold() for start, end in spans]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        annotation = self._session.annotation
+        words = _WORDINGS.setdefault(self._session, _FoldedWordings()).of(self._session)
         for name in ("name", "type"):
-            for id, value in annotation.facts.notes[name].items():
-                self._words[annotation.order.row_of[id]] += f" {value.casefold()}"
+            notes = annotation.facts.notes[name]
+            rows = annotation.order.row_of[list(notes)].tolist()
+            for row, value in zip(rows, notes.values(), strict=True):
+                words[row] += f" {value.casefold()}"
+        return words
 
     def matching(self, query: str, near: int | None = None) -> list[int]:
         """One row for each entity with a mention, name or type that holds every word of the query.
@@ -128,14 +158,15 @@ class EntitySearch:
         rows = self._session.annotation.rows
         hits = np.flatnonzero(rows.chain >= 0).tolist()
         for word in query.casefold().split():
-            hits = [row for row in hits if word in self._words[row]]
+            words = self._words
+            hits = [row for row in hits if word in words[row]]
         found = np.array(hits, np.intp)
         if near is None:
             found = found[np.lexsort((rows.chain[found], -rows.size[found]))]
         else:
             found = np.concatenate([found[found < near][::-1], found[found > near]])
         if begun := "".join(f" {word}" for word in query.casefold().split()):
-            wordings = [self._words[row] for row in found.tolist()]
+            wordings = map(self._words.__getitem__, found.tolist())
             worse = [0 if each == begun else 1 if begun in each else 2 for each in wordings]
             found = found[np.argsort(worse, kind="stable")]
         found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
