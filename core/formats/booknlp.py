@@ -21,7 +21,7 @@ def read(path: Path) -> list[Snapshot]:
         words, entities = companion(path, ".tokens", "BookNLP's file of words"), path
     text, tokens, places = _read_words(words)
     file = decode_lines(entities)
-    draft = Draft(entities, machine_made=True, made_with="BookNLP")
+    draft = Draft(entities, machine_made=True, made_with="BookNLP", first_line=1)
     starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
     rows = named_rows(file.text, entities, ("COREF", "start_token", "end_token"), ("prop", "cat"))
     for line, (chain, start, end, kind, type) in rows:

@@ -70,7 +70,7 @@ def _document(content: str, names: list[str], path: Path, first_line: int) -> Sn
     if len(nodes.stray) > len(nodes):
         cause = "this is not CoNLL-UA, in which a word has a number and then its columns"
         raise CorefmapError(cause, "name its format with --from", path, first_line + nodes.stray[0])
-    draft = Draft(path)
+    draft = Draft(path, first_line=first_line)
     for number in nodes.stray:
         draft.report(f"not a word, so left out: {lines[number].strip()[:60]}", first_line + number)
     words = nodes.words()

@@ -85,6 +85,8 @@ class Draft:
     machine_made: bool = False
     made_with: str = ""
     with_attributes: bool = True  # false for a journal that began without them
+    # Where a text's lines are not those of its file: the line of the file on which it starts.
+    first_line: int | None = None
 
     def report(self, message: str, line: int | None) -> None:
         self.problems.append(Problem(message, self.path, line))
@@ -117,6 +119,11 @@ class Draft:
         non_referring = [found.id for found in chains.pop(None, [])]
         names = set[str]().union(*[found.fields for found in self.found if found.fields])
         shared = sorted(filter(is_of_entity, names))
+        if self.first_line:
+            marked = ((found.spans[0][0], found.line) for found in self.found if found.line)
+            document = replace(
+                document, file_lines=[*dict([(0, self.first_line), *marked]).items()]
+            )
         return Snapshot(
             document,
             mentions,

@@ -30,7 +30,7 @@ def _passage(cells: list[str], path: Path, line: int) -> Snapshot:
     given = [(unquoted(rest[n]).strip(), whole_number(rest[n + 1])) for n in (0, 2, 4)]
     if not text.startswith(*given[0]):
         text = unquoted(text)
-    draft, mentions = Draft(path), dict[int, DraftMention]()
+    draft, mentions = Draft(path, first_line=line), dict[int, DraftMention]()
     for chain, (words, start) in enumerate(given):
         if words and start >= 0 and text.startswith(words, start):
             mentions[chain] = DraftMention(((start, start + len(words)),), chain, line)

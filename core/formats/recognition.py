@@ -124,6 +124,8 @@ SIGNATURES = (
 def format_of(path: Path) -> Format:
     """Refuses, by name, a format that has no reader. Anything unknown is plain text."""
     named = by_extension(path)
+    if named and named.name == "journal" and unpacked_name(path) != path:
+        return FORMATS["journal.gz"]
     if named and named.name in ("journal", "mmax"):
         return named
     if path.is_fifo() or path.is_char_device():  # a look at its start would use that up
@@ -172,6 +174,8 @@ def listed_format(path: Path) -> Format | None:
 
 def why_no_source(path: Path) -> str:
     """Why a file in a folder is passed over, or "". It looks into few kinds of file."""
+    if by_extension(path) is FORMATS["journal"]:
+        return "a gzipped journal; unpack it, or name it alone"
     if unpacked_name(path).suffix.lower() not in _SHARED_EXTENSIONS:
         return "" if by_extension(path) else "no format has this extension; name one with --from"
     try:

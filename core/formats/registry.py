@@ -19,6 +19,7 @@ FORMATS = {
             "journal",
             aliases=("coref.jsonl",),
         ),
+        Format("journal.gz", "a gzipped journal", (), "gzipped_journal"),
         Format("text", "plain text", (".txt",), "text", "text", raw=True, aliases=("txt",)),
         Format(
             "webanno",

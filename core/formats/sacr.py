@@ -22,7 +22,7 @@ _NUMBERED = re.compile(r"[A-Z]?\d+")  # the name of a chain that nobody has name
 
 def read(path: Path) -> list[Snapshot]:
     file = decode_lines(path)
-    draft, text, name = Draft(path), TextBuilder(), ""
+    draft, text, name = Draft(path, first_line=1), TextBuilder(), ""
     opened: list[tuple[int, DraftMention | None]] = []  # None for a brace that is only text
     in_paragraph = False
     for number, line in enumerate([*file.text.split("\n"), ""], 1):

@@ -49,7 +49,7 @@ def read(path: Path) -> list[Snapshot]:
         for part in _cut(content, _PART):
             number = _PART.search(part)
             suffix = f"_{int(number[1])}" if number and int(number[1]) else ""
-            reader = _CorefReader(Draft(path), line, tokenised=bool(number))
+            reader = _CorefReader(Draft(path, first_line=line), line, tokenised=bool(number))
             snapshots.append(reader.read(part, name + suffix, path))
             line += part.count("\n")
     return with_problems(snapshots, file.problems)

@@ -80,7 +80,8 @@ class _TeiReader:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         name, outer = tag.rpartition(":")[2], self._opened[-1] if self._opened else None
         if name in _DOCUMENTS:
-            self.texts.append(_TeiText(attributes.get("xml:id", ""), Draft(self._path)))
+            draft = Draft(self._path, first_line=self.parser.line)
+            self.texts.append(_TeiText(attributes.get("xml:id", ""), draft))
         hidden = name in _NOT_READ or (name in _UNCORRECTED and outer and outer.name == "choice")
         begins = name == "text" and outer is not None and outer.name in _DOCUMENTS
         shown = begins or bool(outer and outer.shown and not hidden)

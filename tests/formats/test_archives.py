@@ -39,6 +39,13 @@ def test_a_name_that_ends_in_gz_is_written_gzipped(tmp_path, name):
     assert chains(formats.read(tmp_path / name)[0]) == STORY_CHAINS
 
 
+def test_a_gzipped_journal_is_read_when_it_is_named(tmp_path, corefmap):
+    formats.write([load(tmp_path, STORIES["conll"])], journal := tmp_path / "a.coref.jsonl")
+    (packed := tmp_path / "b.coref.jsonl.gz").write_bytes(gzip.compress(journal.read_bytes()))
+    assert corefmap("show", packed).out == corefmap("show", journal).out != ""
+    assert "a gzipped journal; unpack it" in corefmap("stats", tmp_path).err
+
+
 def test_a_file_that_is_cut_short_is_refused(tmp_path):
     for name, data in (
         ("a.conllu.gz", gzip.compress(CONLLU.encode())),

@@ -1,18 +1,25 @@
 """The formats that are only read: SGML, SACR, TEI, BookNLP, CoNLL-UA and GAP."""
 
+import json
+
 import pytest
 
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Relation
+from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
+from corefmap.core.resolvers.external import output_for
 from tests.formats.samples import (
     BOOKNLP,
     CONLLUA,
     GAP,
+    JSON_DIALECTS,
     MUC,
+    OFFSETS,
     ONTONOTES,
     OTHER_STORIES,
     SACR,
+    STORIES,
     STORY_CHAINS,
     TEI,
     TEXT,
@@ -40,6 +47,21 @@ def test_each_gives_the_story_without_its_markup(tmp_path, story, line_end, enco
 @pytest.mark.parametrize("content", [MUC, ONTONOTES, SACR, TEI, CONLLUA])
 def test_the_content_shows_the_format(tmp_path, content):
     assert chains(load(tmp_path, {"a.txt": content})) == STORY_CHAINS
+
+
+@pytest.mark.parametrize(("story", "line"), [("muc", 8), ("sacr", 4), ("conllua", 10)])
+def test_grep_names_the_line_of_the_file(tmp_path, corefmap, story, line):
+    path = save(tmp_path, OTHER_STORIES[story])
+    assert f"{path.name}:{line}: " in corefmap("grep", "She", path).out
+
+
+@pytest.mark.parametrize("story", [*OTHER_STORIES, "json", "xmi", *JSON_DIALECTS])
+def test_each_gives_its_chains_as_suggestions_for_the_plain_text(tmp_path, story):
+    files = (OTHER_STORIES | STORIES).get(story) or {"a.json": json.dumps(JSON_DIALECTS[story])}
+    save(tmp_path, files)
+    output = output_for(tmp_path, Document("mill", TEXT))
+    found = zip(output.chains.tolist(), (list(m.spans[0]) for m in output.mentions), strict=True)
+    assert sorted(found) == [(n, span) for n, cluster in enumerate(OFFSETS) for span in cluster]
 
 
 def test_muc_gives_heads_and_a_document_for_each_doc(tmp_path):

@@ -66,7 +66,7 @@ def _parse(given: JsonObject) -> Snapshot:
         raise given.error("the document has no text")
     refuse_oversize(text, given.path)
     draft = Draft(given.path, machine_made=bool(given.get("machine_made", bool)))
-    draft.made_with = given.get("model", str) or ""
+    draft.made_with, draft.first_line = given.get("model", str) or "", given.line
     if _STRINGS in given.values:
         draft.machine_made, draft.made_with = True, draft.made_with or "fastcoref"
     clusters = list(_clusters(given))

@@ -53,6 +53,7 @@ def read_decoded(file: DecodedFile, name: str, type_system: str = "") -> Snapsho
 def parse(source: dict[str, Any], path: Path, name: str = "") -> XmiDocument:
     cas, mark = CasFile(source["content"], path), MARK.search(source["content"])
     draft = Draft(path, machine_made=bool(mark), made_with=unquote((mark and mark[1]) or ""))
+    draft.first_line = 1
     layers = LayerReader(cas, draft)
     if package := package_in(cas):
         read_entities(cas, package, draft)

@@ -47,9 +47,11 @@ def command(
 ) -> None:
     """Write documents in another format, and say what it could not hold.
 
-    The extension names the format: .conllu (CorefUD), .conll (CoNLL-2012), .jsonlines, .ann
-    (brat), .tsv (WebAnno), .coref.jsonl (journal), .txt, and .parquet or .csv for training
-    pairs. MMAX2's .mmax is only read. --to resolved writes the text with names for its anaphors.
+    The extension names the format: .conllu (CorefUD), .conll (CoNLL-2012), .jsonlines, .json
+    (character offsets), .xmi or .zip (UIMA, as for INCEpTION), .ann (brat), .tsv (WebAnno),
+    .coref.jsonl (journal), .txt, .html for a page to read in a browser, and .parquet or .csv for
+    training pairs. Add .gz to pack it. --to resolved writes the text with names for its anaphors.
+    The input may also be SGML, TEI, SACR, MMAX2, CoNLL-UA, GAP, or another resolver's output.
 
     Example: corefmap convert story.coref.jsonl story.conllu
     """
