@@ -1,9 +1,13 @@
 """A table has a document in each row, which keeps the other cells."""
 
+import csv
 import datetime
+import io
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from corefmap.core import formats
 from corefmap.core.errors import CorefmapError
@@ -122,3 +126,16 @@ def test_exports_keep_the_other_cells_or_count_them(tmp_path):
 def test_spaces_and_a_last_separator_are_no_part_of_the_cells(tmp_path):
     (document,) = read(tmp_path, "text, area,\nBo rowed., north,\n")
     assert columns_of(document) == {"area": "north"}
+
+
+CELLS = st.text("ab \"',;\t|\n#é", max_size=8)
+
+
+@settings(max_examples=20)
+@given(st.lists(st.tuples(CELLS, CELLS, CELLS), min_size=1, max_size=5), st.sampled_from(",;\t"))
+def test_any_cells_come_back_as_a_spreadsheet_wrote_them(tmp_path_factory, cells, separator):
+    rows = [(first, f"{text}x{text}", last) for first, text, last in cells]
+    csv.writer(file := io.StringIO(), delimiter=separator).writerows([("a", "text", "b"), *rows])
+    found = read(tmp_path_factory.getbasetemp(), file.getvalue())
+    back = [(columns_of(each)["a"], each.text, columns_of(each)["b"]) for each in found]
+    assert back == [tuple(cell.strip(" ") for cell in row) for row in rows]
