@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.document import IntArray
+from corefmap.core.session import sweeps
 from corefmap.core.session.chain_links import support
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.core.session.node_counts import GONE, LinksByMention, NodeCounts, States
@@ -214,9 +215,7 @@ class DocumentMap:
 
     def has_work(self, region: Region) -> bool:
         """Whether a sweep of its sure nodes might settle a mention."""
-        links, states, _ = self._rows(self._members(region.sure))
-        unsettled = ~self.session.annotation.rows.settled[links.later]
-        return bool((unsettled & (states != Cell.DIFFERENT)).any())
+        return sweeps.may_settle(self.session.annotation, self.links(region.sure))
 
     def odd_first(self, nodes: Collection[int]) -> tuple[LinkSet, NDArray[np.bool_]]:
         """Those links, and which are odd: the oddest first, and then the others in text order."""

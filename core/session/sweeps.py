@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corefmap.core.annotation import Annotation, cells, linking
 from corefmap.core.annotation.cells import Cell
@@ -20,9 +21,7 @@ from corefmap.core.session.links import LinkSet
 from corefmap.core.session.session import Session
 
 MOST_OPEN = 100_000  # links in one sweep of one document
-# One wrong pronoun would make a whole run of mentions wrong. So a pronoun's link never joins two
-# groups of this many mentions; the reading pass asks about it.
-_RUN = 3
+_VERY_LIKELY = 0.96
 
 
 class GroupMember(NamedTuple):
@@ -87,6 +86,15 @@ def preview(annotation: Annotation, links: LinkSet, same: bool) -> Callable[[], 
     return work
 
 
+def may_settle(annotation: Annotation, links: LinkSet) -> bool:
+    """Whether a *same* sweep has anything to do. This is much quicker than its preview."""
+    rows, earlier, later = annotation.rows, links.earlier, links.later
+    states = cells.verdicts(annotation, earlier, later)
+    long = np.minimum(rows.size[earlier], rows.size[later]) >= _long_runs(links)
+    withheld = (states == Cell.OPEN) & links.pronominal & (long | (rows.chain[later] < later))
+    return bool((~rows.settled[later] & (states != Cell.DIFFERENT) & ~withheld).any())
+
+
 def apply(
     session: Session, groups: Collection[Group], same: bool, what: str = "", batch: str = ""
 ) -> None:
@@ -106,6 +114,15 @@ def summary(groups: Collection[Group], same: bool) -> str:
         return f"{counted(sum(group.links for group in groups), 'link')} as different"
     mentions = counted(sum(len(group.members) for group in groups), "mention")
     return f"{mentions} in {counted(len(groups), 'group')}"
+
+
+def _long_runs(links: LinkSet) -> NDArray[np.intp]:
+    """For each pronoun's link, the size of two groups that it may no longer join.
+
+    One wrong pronoun would make a whole run of mentions wrong, so the reading pass asks about it.
+    For the same reason, such a link is never a mention's second link back.
+    """
+    return np.where(links.confidence > _VERY_LIKELY, 3, 2)
 
 
 class _Merging:
@@ -154,11 +171,11 @@ def _joining(links: LinkSet, rows: ChainRows, apart: list[Pair]) -> tuple[list[G
     taken: list[tuple[int, int, int]] = []
     best: dict[int, float] = {}  # the confidence of each later mention's likeliest link
     ends = links.earlier.tolist(), links.later.tolist(), links.confidence.tolist()
-    weak = links.pronominal.tolist()
-    withheld = 0
-    for a, b, earlier, later, confidence, is_weak in zip(*numbers, *ends, weak, strict=True):
+    limits, withheld = (_long_runs(links) * links.pronominal).tolist(), 0
+    for a, b, earlier, later, confidence, limit in zip(*numbers, *ends, limits, strict=True):
         a, b = merging.root(a), merging.root(b)
-        if is_weak and a != b and min(merging.sizes[a], merging.sizes[b]) >= _RUN:
+        linked = later in best or rows.chain.item(later) < later
+        if limit and a != b and (linked or min(merging.sizes[a], merging.sizes[b]) >= limit):
             withheld += 1
         elif merging.join(a, b):
             taken.append((a, earlier, later))

@@ -71,6 +71,7 @@ class LinkType:
     band: str
     test: Callable[[_LinkEnds], Values]
     by_distance: bool = False  # whether distance says much about such links
+    mixed: bool = False  # it holds what is left over, which is less often right than it seems
 
     @property
     def name(self) -> str:
@@ -98,9 +99,9 @@ LINK_TYPES = (
         ("same head", "same head", "head"), _NOUNS, lambda x: x.nominal & x.same(x.table.lemma)
     ),
     LinkType(("other words", "other words", "other"), _NOUNS, lambda x: x.nominal),
-    LinkType(("noun → pronoun", "noun → he", "N→he"), _NOUNS, lambda x: ~x.pronouns[1]),
+    LinkType(("noun → pronoun", "noun → he", "N→he"), _NOUNS, lambda x: ~x.pronouns[1], mixed=True),
     LinkType(("I → I, you → you", "I → I", "I→I"), _SPEECH, _LinkEnds.same_voice),
-    LinkType(("I/you → someone", "I/you → ?", "I→?"), _SPEECH, lambda x: x.voices[1]),
+    LinkType(("I/you → someone", "I/you → ?", "I→?"), _SPEECH, lambda x: x.voices[1], mixed=True),
     LinkType(
         ("who/which → noun", "who → noun", "who"),
         _SPEECH,
@@ -111,7 +112,13 @@ LINK_TYPES = (
     ),
     LinkType(("he/she → person", "he → person", "he→N"), _PRONOUNS, _LinkEnds.to_a_person, True),
     LinkType(("it/they → noun", "it → noun", "it→N"), _PRONOUNS, lambda x: ~x.pronouns[0], True),
-    LinkType(("other pronouns", "pronouns", "pron."), _PRONOUNS, lambda x: x.pronouns[1], True),
+    LinkType(
+        ("other pronouns", "pronouns", "pron."),
+        _PRONOUNS,
+        lambda x: x.pronouns[1],
+        True,
+        mixed=True,
+    ),
 )
 
 

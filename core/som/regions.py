@@ -9,7 +9,8 @@ from corefmap.core.som.link_types import LINK_TYPES, PRONOUN_BANDS, LinkType
 from corefmap.core.som.link_vectors import CONFIDENCE, TYPE_COLUMNS, column
 from corefmap.core.som.som import NODES, TOUCHING, Som
 
-_SURE = 0.92  # a node's mean confidence
+_SURE, _SURE_IF_MIXED = 0.9, 0.97  # a node's mean confidence
+_HELD_BACK = 0.4  # of the pronouns' likely links, the least likely first
 # By the least mean of the feature "sentence closeness".
 _DISTANCES = (0.95, "same sentence"), (0.7, "last sentence"), (0.3, ""), (0, "far back")
 
@@ -58,15 +59,16 @@ def _names(link_type: LinkType, closeness: float) -> tuple[str, ...]:
 def _sure(
     confidence: NDArray[np.float64], sizes: NDArray[np.intp], types: NDArray[np.intp]
 ) -> set[int]:
-    """A node of pronouns must also reach the median of the pronouns' likely links.
+    """The nodes with a high confidence, less the lower ones among those of the pronouns.
 
     Where a model is sure of nearly every pronoun, it is too sure.
     """
     pronouns = np.array([each.band in PRONOUN_BANDS for each in LINK_TYPES])[types]
     likely = pronouns & (confidence >= 0.5)
     ranked = np.flatnonzero(likely)[np.argsort(confidence[likely])]
-    below = sizes[ranked].cumsum() < sizes[ranked].sum() / 2
-    return set(np.flatnonzero(confidence >= _SURE).tolist()) - set(ranked[below].tolist())
+    below = sizes[ranked].cumsum() < sizes[ranked].sum() * _HELD_BACK
+    least = np.where([each.mixed for each in LINK_TYPES], _SURE_IF_MIXED, _SURE)[types]
+    return set(np.flatnonzero(confidence >= least).tolist()) - set(ranked[below].tolist())
 
 
 def _main_types(

@@ -38,7 +38,7 @@ def unlinked(gold):
 def swept(session, gold):
     """The counts of mentions: all, settled, and rightly settled."""
     mapping, annotation = DocumentMap(session), session.annotation
-    regions = filter(mapping.has_work, mapping.update().sweepable())
+    regions = filter(mapping.has_work, mapping.update().sweepable() * 2)  # `]` wraps around
     for _, region in zip(range(SWEEPS), regions, strict=False):
         groups = sweeps.preview(annotation, mapping.links(region.sure), True)().groups
         sweeps.apply(session, groups, True)

@@ -132,3 +132,13 @@ def test_a_large_sweep_leaves_every_link_as_the_chains_say():
     swept(session, links_of(session, *everything[::9]), False)
     expected = [Cell.OPEN if n % 9 else Cell.DIFFERENT for n in range(len(everything))]
     assert states(session, links_of(session, *everything)).tolist() == expected
+
+
+def test_a_pronoun_joins_by_its_likeliest_link_alone_also_in_a_later_sweep():
+    session = bench_of("[Bo] met [Al]. [He] sang.")
+    links = links_of(session, (0, 2), (1, 2), confidence=[0.99, 0.98], pronominal=True)
+    assert sweeps.may_settle(session.annotation, links)
+    sweeps.apply(session, sweeps.preview(session.annotation, links, True)().groups, True)
+    assert session.annotation.rows.members(2).tolist() == [0, 2]
+    assert not sweeps.may_settle(session.annotation, links)
+    assert not sweeps.preview(session.annotation, links, True)().groups
