@@ -37,13 +37,13 @@ def _reporting_damage(path: Path) -> Iterator[None]:
 
 def gunzip(data: bytes, path: Path, most: int | None = None) -> bytes:
     """All of the content, or its first `most` bytes. For those, the start of `data` will do."""
-    blocks, size = [], 0
-    with _reporting_damage(path), gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+    blocks, size, packed = [], 0, io.BytesIO(data)
+    with _reporting_damage(path), gzip.GzipFile(fileobj=packed) as file:
         if most is not None:
             return file.read(most)
         while block := file.read(_BLOCK):
             blocks.append(block)
-            _refuse_past_limit(size := size + len(block), len(data), path)
+            _refuse_past_limit(size := size + len(block), packed.tell(), path)
     return b"".join(blocks)
 
 

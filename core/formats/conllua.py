@@ -18,7 +18,7 @@ from corefmap.core.formats.registry import stem
 _CONLLU = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 _USUAL = [*_CONLLU, "IDENTITY", "BRIDGING", "DISCOURSE_DEIXIS", "REFERENCE", "NOM_SEM"]
 _DECLARATION = re.compile(r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)")
-_BRACKET = re.compile(r"\(([^()]*)(\)?)|([^()]*)\)")
+_BRACKET = re.compile(r"\(([^()]*)(\)?)|(?<![^()])([^()]*+)\)")
 _NON_REFERRING = re.compile(r"(?i).*[-_]pseudo")
 _OWN_KEYS = ("entityid", "markableid", "min", "elementof", "entity_type")
 _Cells = dict[str, str]

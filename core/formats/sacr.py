@@ -11,7 +11,7 @@ from corefmap.core.formats.plain_tokens import with_plain_tokens
 from corefmap.core.formats.registry import stem
 from corefmap.core.formats.text_builder import PARAGRAPH, TextBuilder
 
-_PROPERTY = r'([\w-]+)=(?:"([^"\n]*)"|(\w+))'
+_PROPERTY = r'([\w-]++)=(?:"([^"\n]*)"|(\w+))'
 _MARKUP = re.compile(
     rf"\{{(?P<chain>\w[\w\u0300-\u036f-]*+)(?::(?P<properties>(?:{_PROPERTY},?)*+))?(?:\s|$)|[{{}}]"
 )

@@ -24,7 +24,7 @@ from corefmap.core.formats.registry import stem
 from corefmap.core.formats.text_builder import LINE, PARAGRAPH, TextBuilder
 
 _VALUE = r"""(?:"((?:\\"|[^"<>])*+)"|'([^'<>]*)'|([^\s"'<>]+))"""
-_ATTRIBUTE = re.compile(rf"([\w-]+)\s*=\s*{_VALUE}")
+_ATTRIBUTE = re.compile(rf"(?<![\w-])([\w-]++)\s*+=\s*{_VALUE}")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*+)((?:\s[^<>]*+)?)/?>|<[?!][^<>]*+>")
 _DOCUMENT = re.compile(r"(?i)<DOC[\s>]")
 _PART = re.compile(r"""(?i)<TEXT\s+PARTNO\s*=\s*["']?(\d{1,6})""")

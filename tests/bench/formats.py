@@ -1,11 +1,13 @@
 """Reading and writing GUM train against Udapi, then each command on ever longer documents.
 
-python -m tests.bench.formats [udapi|sizes]
+python -m tests.bench.formats [udapi|sizes|readers]
 """
 
+import re
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import udapi
@@ -19,7 +21,7 @@ UDAPI_SCRIPT = """import sys, udapi
 document = udapi.Document(sys.argv[1])
 document.coref_entities
 document.store_conllu(sys.argv[2])"""
-OUTPUTS = (".conllu", ".conll", ".jsonlines", ".ann", ".tsv", ".coref.jsonl")
+OUTPUTS = (".conllu", ".conll", ".jsonlines", ".json", ".xmi", ".ann", ".tsv", ".coref.jsonl")
 
 
 def best(work, runs=5):
@@ -88,7 +90,40 @@ def sizes(folder):
         print(f"  convert to .parquet: {shown(pairs)}")
 
 
+def inline(snapshot, opening, closing):
+    """Its text with marks around the mentions, which must nest."""
+    chain = {id: n for n, entity in enumerate(snapshot.entities) for id in entity.mentions}
+    pieces = [re.sub("[<>&{}#]", "_", letter) for letter in snapshot.document.text]
+    for mention in reversed(snapshot.mentions):
+        pieces[mention.start] = opening % chain[mention.id] + pieces[mention.start]
+        pieces[mention.end - 1] += closing
+    return "".join(pieces)
+
+
+def readers(folder):
+    """Processor time in one process, for each format that came from another tool."""
+    litbank = [snapshot for _, snapshot in documents(DATA / "coref/en/litbank")] * 2
+    for tokens in (20_000, 200_000):
+        snapshot, times = joined(litbank, tokens), {}
+        tagged = inline(snapshot, '<COREF ID="%d">', "</COREF>")
+        marked = inline(snapshot, '<rs ref="#e%d">', "</rs>")
+        for name, content in {
+            "muc.sgml": tagged,
+            "ontonotes.coref": f'<DOC DOCNO="a">\n<TEXT PARTNO="000">\n{tagged}</TEXT></DOC>',
+            "a.sacr": inline(snapshot, "{M%d ", "}"),
+            "tei.xml": f"<TEI><text><p>{marked}</p></text></TEI>",
+        }.items():
+            (folder / name).write_text(content)
+        for name in ("a.json", "a.xmi", "a.xmi.gz", "a.zip"):
+            write = partial(formats.write, [snapshot], folder / name, overwrite=True)
+            times[f"write {name}"] = best(write, 1)
+        for path in sorted(folder.iterdir()):
+            if "typesystem" not in path.name:
+                times[f"read {path.name}"] = best(partial(formats.read, path), 1)
+        print(f"{tokens:,} tokens:", ", ".join(f"{name} {s:.2f} s" for name, s in times.items()))
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["udapi", "sizes"]:
+    for name in sys.argv[1:] or ["udapi", "sizes", "readers"]:
         with tempfile.TemporaryDirectory() as temporary:
-            {"udapi": against_udapi, "sizes": sizes}[name](Path(temporary))
+            {"udapi": against_udapi, "sizes": sizes, "readers": readers}[name](Path(temporary))
