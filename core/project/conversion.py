@@ -23,7 +23,7 @@ class Preparation:
 
     def analyses(self, snapshot: Snapshot) -> bool:
         document = snapshot.document
-        raw = document.format == "text" and self.target not in ("text", "brat")
+        raw = document.format == "text" and self.target not in ("text", "brat", "json")
         return (raw or (self.analyse and not len(document.trees))) and not document.fully_analysed
 
     def ready(
