@@ -161,6 +161,6 @@ def own_journals(journal: Path, options: SessionOptions) -> Iterator[Path]:
 
 
 if __name__ == "__main__":
-    os.nice(19)
+    os.nice(5)  # any nicer, and on a busy server it would never end
     leave_out_pytorch()
     pickle.load(sys.stdin.buffer).rebuild()
