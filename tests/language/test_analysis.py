@@ -71,6 +71,11 @@ def test_a_footnote_number_stays_with_its_sentence():
     ]
 
 
+def test_a_sentence_ends_after_a_short_word_that_is_no_abbreviation():
+    text = '"So am I," answered the boy. "I hate it here," cried the girl, cf. Lind and vol. II.'
+    assert [each.split()[-2] for each in sentences(text)] == ["boy", "II"]
+
+
 def test_no_sentence_ends_after_a_title_or_before_a_speech_tag():
     text = "“Who is there?” asked Mrs. Hale. Nobody answered Dr.\nLind."
     assert sentences(text) == ["“ Who is there ? ” asked Mrs. Hale .", "Nobody answered Dr. Lind ."]

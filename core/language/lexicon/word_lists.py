@@ -47,6 +47,7 @@ class Lexicon:
     titles: frozenset[str] = frozenset()
     designators: frozenset[str] = frozenset()
     speech_verbs: frozenset[str] = frozenset()
+    abbreviations: frozenset[str] = frozenset()
     stopwords: frozenset[str] = frozenset()
     contrasts: tuple[tuple[str, ...], ...] = ()
     endings: tuple[str, ...] = ()
@@ -106,6 +107,7 @@ def lexicon(lang: str | None) -> Lexicon:
         titles=frozenset(listed("titles")),
         designators=frozenset(listed("designators")),
         speech_verbs=frozenset(listed("speech_verbs")),
+        abbreviations=frozenset(listed("abbreviations")),
         stopwords=frozenset(listed("stopwords")),
         contrasts=tuple(
             tuple(group.split()) for group in data.get("words", {}).get("contrasts", ())

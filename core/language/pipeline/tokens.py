@@ -1,7 +1,7 @@
 """Raw text to tokens, and the places where a sentence must, may or may not start."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from corefmap.core.document import Document, IntArray
 from corefmap.core.document.paragraphs import lines_of, paragraph_starts
-from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.lexicon.word_lists import Lexicon, lexicon
 
 MUST, MAY, NEVER = 1, 0, -1  # spaCy's values for the start of a sentence
 
@@ -52,13 +52,13 @@ def paragraph_tokens(document: Document) -> IntArray:
 
 def sentence_marks(document: Document, parsed: bool) -> IntArray:
     """MUST, MAY or NEVER for each token. Only a parser, if there is one, is left a choice."""
-    starts, words, titles = document.tokens.starts, document.words, lexicon(document.lang).titles
+    starts, words, lists = document.tokens.starts, document.words, lexicon(document.lang)
     text = document.text[: document.tokens.ends[-1]] if words else ""
     marks = np.full(len(starts) + 1, NEVER, np.int32)
     for ending in _ENDING.finditer(text):
         token = int(starts.searchsorted(np.int32(ending.start()), "right")) - 1
         letter = _LETTER.search(text, ending.end(), ending.end() + 8)
-        mark = _mark(words, token, ending[1] or ending[2], letter[0] if letter else "", titles)
+        mark = _mark(words, token, ending[1] or ending[2], letter[0] if letter else "", lists)
         if mark == MAY and not parsed:
             plain_end = words[token][0] in ".!?…" and not (letter and letter[0].islower())
             mark = MUST if plain_end else NEVER
@@ -87,16 +87,17 @@ def with_sentences(document: Document) -> Document:
     return replace(document, tokens=replace(tokens, sentences=sentences), speakers=speakers)
 
 
-def _mark(words: Sequence[str], token: int, sign: str, letter: str, titles: Collection[str]) -> int:
+def _mark(words: Sequence[str], token: int, sign: str, letter: str, lists: Lexicon) -> int:
     """For the place after the `sign` that ends `token`; `letter` is the next in the text."""
     if sign in "。！？؟।":
         return MUST
     before = words[token - 1] if words[token] == sign and token else words[token][:-1]
     if sign != ".":
         return NEVER if letter.islower() else MAY
-    if words[token] != sign and before.lower() in titles:
+    if before in lists.abbreviations or (words[token] != sign and before.lower() in lists.titles):
         return NEVER
-    ordinary = words[token] == sign and len(before) > 3 and before.isalpha() and before.islower()
+    surely_word = len(before) > (1 if lists.abbreviations and before not in lists.titles else 3)
+    ordinary = words[token] == sign and surely_word and before.isalpha() and before.islower()
     return MUST if ordinary and letter.isupper() else MAY
 
 
