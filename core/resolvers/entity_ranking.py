@@ -89,4 +89,5 @@ def chains_of(size: int, links: Iterable[IntArray]) -> IntArray:
         chains[block[:, 1]] = block[:, 0]
     while not np.array_equal(roots := chains[chains], chains):
         chains = roots
-    return chains
+    _, firsts, places = np.unique(chains, True, True)  # an antecedent may come later
+    return firsts[places].astype(np.int32)

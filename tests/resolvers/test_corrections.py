@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from corefmap.core.language.features.utterances import Utterances
 from corefmap.core.resolvers.neural.corrections import Corrections
 from tests.resolvers.stories import story
 
@@ -14,7 +15,9 @@ def corrected(bracketed):
     members = (chains == np.unique(chains)[:, None]).astype(np.float32)
     likeliest = candidates[members.argmax(1)]
     return (
-        Corrections(example.table).of(row, candidates, members, likeliest, example.chains).tolist()
+        Corrections(Utterances(example.table))
+        .of(row, candidates, members, likeliest, example.chains)
+        .tolist()
     )
 
 
@@ -46,7 +49,9 @@ def test_opposite_adjectives_keep_two_things_apart(text, lowered):
 def test_a_relative_is_not_the_person_whose_relative_he_is():
     example = story("[Rosa]a waved . [She]a left . [[Her]a son]b stayed .").example
     candidates, members = np.array([1, 0], np.int32), np.ones((1, 2), np.float32)
-    scores = Corrections(example.table).of(2, candidates, members, candidates[:1], example.chains)
+    scores = Corrections(Utterances(example.table)).of(
+        2, candidates, members, candidates[:1], example.chains
+    )
     assert scores[0] < -3
 
 

@@ -41,3 +41,12 @@ def test_a_tag_after_a_quotation_tells_who_is_not_spoken_to():
     )
     assert ["Inspector Hale", "him", "he"] in chains
     assert any(chain[-2:] == ["you", "I"] for chain in chains)
+
+
+def test_i_follows_a_tag_that_comes_after_it():
+    chains = resolved(
+        'A girl met a boy and his brother. "I am hungry," she said. "So am I," answered the boy. '
+        '"I hate it here," cried the girl. "But I will stay near you," the brother explained.'
+    )
+    assert ["A girl", "I", "she", "I", "the girl", "you"] in chains
+    assert ["a boy", "his", "I", "the boy"] in chains

@@ -7,7 +7,6 @@ import numpy as np
 from corefmap.core.document import IntArray
 from corefmap.core.language.features.categories import Gender, Kind, Number
 from corefmap.core.language.features.phrases import NONE
-from corefmap.core.language.features.table import MentionTable
 from corefmap.core.language.features.utterances import Utterances
 from corefmap.core.resolvers.arrays import Floats
 from corefmap.core.resolvers.neural.speaker_clues import speaker_clues
@@ -23,8 +22,8 @@ _CONTRAST = 6.0
 class Corrections:
     """`members` is [entity, candidate], and the candidates come nearest first."""
 
-    def __init__(self, table: MentionTable) -> None:
-        self._table, self._utterances = table, Utterances(table)
+    def __init__(self, utterances: Utterances) -> None:
+        self._table, self._utterances = utterances.table, utterances
 
     def of(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from threading import Lock
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from corefmap.core.document import IntArray
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.features.utterances import Utterance, Utterances
 from corefmap.core.model.catalogue import SMALL_FOLDER
 from corefmap.core.model.conventions import conventions_for
 from corefmap.core.model.graphs import load_model
@@ -105,7 +106,8 @@ class NeuralRanking:
         self._comparisons = Comparisons(table)
         self._shortlists = Shortlists(self._comparisons)
         self._features, self._profiles = MentionFeatures(table), EntityProfiles(table)
-        self._corrections = Corrections(table)
+        self.utterances = Utterances(table)
+        self._corrections = Corrections(self.utterances)
         width = MENTION_WIDTH + 2 * SEARCH_WIDTH
         self._encoded = LazyRows.by_mention(
             table, f"{resolver.scheme} vectors", width, self._encode
@@ -240,16 +242,41 @@ def _distinct(rows: IntArray, size: int) -> tuple[IntArray, np.ndarray]:
     return distinct, places[rows]
 
 
+def _tagged_quotation(utterances: Utterances, row: int) -> Utterance | None:
+    """That of an "I" or a "you", if a verb of speech nearby names the speaker."""
+    table = utterances.table
+    found = table.person.item(row) < 3 and table.quotation.item(row) and utterances.of(row)
+    if found and utterances.has_sure_tag(found) and 0 != found.speaker.named - row < _MANY:
+        return found
+    return None
+
+
 def _best_links(resolver: NeuralResolver, table: MentionTable, rows: range) -> IntArray:
-    """Rows of (earlier, later). The ranking is made here, so that its memory goes with it."""
+    """Rows of (antecedent, mention). The ranking is made here, so that its memory goes with it."""
     ranking = NeuralRanking(resolver, table)
+    block = lru_cache(2)(partial(ranking.block, size=_MANY))
     chains, links = np.arange(rows.stop, dtype=np.int32), []
+    waiting: dict[int, list[tuple[int, Utterance]]] = {}
+
+    def link(row: int, antecedent: int, now: int) -> None:
+        chains[row] = row if antecedent == row else chains[antecedent]
+        if now in rows:
+            links.append((antecedent, row))
+
+    def best(row: int, barred: Collection[int] = ()) -> int:
+        own = block(row - row % _MANY)
+        antecedents, scores, _ = ranking.scored_entities(own, row, chains, barred, resolver.layer)
+        return [*antecedents.tolist(), row][scores.argmax()]
+
     for row in range(max(0, rows.start - _RUN_UP), rows.stop):
-        if row % _MANY == 0:
-            block = ranking.block(row, _MANY)
-        antecedents, scores, _ = ranking.scored_entities(block, row, chains, (), resolver.layer)
-        if (best := scores.argmax()) < len(antecedents):
-            chains[row] = chains[antecedents[best]]
-            if row in rows:
-                links.append((antecedents[best], row))
+        # The "I" and "you" of a quotation wait until it is known who the "he" of "he said" is.
+        if utterance := _tagged_quotation(ranking.utterances, row):
+            waiting.setdefault(max(row, utterance.speaker.named), []).append((row, utterance))
+            chains[row] = NONE
+        else:
+            link(row, best(row), row)
+        for pronoun, utterance in waiting.pop(row, ()):
+            tag = utterance.speaker.named
+            speaks = pronoun in utterance.speaker.pronouns
+            link(pronoun, tag if speaks else best(pronoun, [chains.item(tag)]), row)
     return np.array(links, np.int32).reshape(-1, 2)
