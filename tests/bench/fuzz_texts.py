@@ -5,10 +5,10 @@ The members of an archive and the commands of a PDF's page are mutated, and so a
     python -m tests.bench.fuzz_texts [SECONDS_A_FORMAT] [SEED]
 """
 
+import os
 import random
 import sys
 import tempfile
-import time
 import traceback
 from collections import Counter
 from pathlib import Path
@@ -29,6 +29,11 @@ SEEDS = CONTAINED | {
 }
 MEMBERS = {"mill.docx": WORD, "mill.epub": EPUB}
 SLOW = 0.5  # seconds for one small file, once its libraries are loaded
+
+
+def _clock() -> float:
+    """Processor seconds, with those of the process that reads a PDF."""
+    return sum(os.times()[:4])
 
 
 def variant(name: str, chance: random.Random) -> bytes:
@@ -63,8 +68,8 @@ def main(seconds: float = 3, seed: float = 0) -> None:
         with tempfile.TemporaryDirectory() as folder:
             put(Path(folder), "other.txt", "Bo rowed.")
             formats.read(put(Path(folder), name, SEEDS[name]))
-            stop = time.process_time() + seconds
-            while (start := time.process_time()) < stop:
+            stop = _clock() + seconds
+            while (start := _clock()) < stop:
                 path = put(Path(folder), name, data := variant(name, chance))
                 try:
                     exercise(path, chance)
@@ -77,7 +82,7 @@ def main(seconds: float = 3, seed: float = 0) -> None:
                     place = next(f for f in reversed(frames) if "site-packages" not in f.filename)
                     if outcomes["UNCLEAN"] <= 5:
                         print(f"{place.filename}:{place.lineno}: {error!r:.100} in {data!r:.300}")
-                outcomes["SLOW"] += time.process_time() - start > SLOW
+                outcomes["SLOW"] += _clock() - start > SLOW
         print(name, dict(+outcomes), flush=True)
 
 
