@@ -14,7 +14,7 @@ from corefmap.core.formats.journal.lines import Header
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.registry import by_extension
 from corefmap.core.project.indexed_document import IndexedDocument
-from corefmap.core.project.listing import BRAT_TEXT, FolderListing, home_folder, in_order
+from corefmap.core.project.listing import COMPANION, FolderListing, home_folder, in_order
 from corefmap.core.project.matching import JournalMatcher, has_same_bytes, is_read_alike
 from corefmap.core.project.source_cache import SourceCache
 
@@ -135,7 +135,7 @@ class FolderIndex:
     @property
     def passed_over_files(self) -> dict[str, str]:
         """The reason for each, by its path from the folder."""
-        listed = (each for each in self._passed_over.items() if each[1] != BRAT_TEXT)
+        listed = (each for each in self._passed_over.items() if each[1] != COMPANION)
         return {os.path.relpath(path, self.root): reason for path, reason in listed}
 
     @property

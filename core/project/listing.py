@@ -23,7 +23,8 @@ _ABOUT = re.compile(
 )
 _SET_ASIDE = re.compile(r".*\.coref.*\.jsonl\.(torn|old\d*)")  # by corefmap itself
 _PROJECT_FILES = ("corefmap.toml", "assignments.toml")
-BRAT_TEXT = "the text of a brat file"  # it is read with that file, so it needs no notice
+_READ_WITH = {".txt": ".ann", ".tokens": ".entities"}  # of brat and of BookNLP
+COMPANION = "read with another file"  # so it needs no notice
 
 
 @dataclass
@@ -188,13 +189,11 @@ def _is_file(entry: os.DirEntry[str]) -> bool:
 
 
 def _reason_to_pass_over(path: Path, present: set[Path]) -> str:
-    format = by_extension(path)
     if path.name[0] == ".":
         return "hidden"
     if _ABOUT.fullmatch(path.name):
         return "about the folder, by the name"
-    if format and format.name == "text":
-        standoff = unpacked_name(path).with_suffix(".ann")
-        if standoff in present or standoff.with_suffix(".ann" + GZIP) in present:
-            return BRAT_TEXT
+    main = _READ_WITH.get((plain := unpacked_name(path)).suffix.lower())
+    if main and not present.isdisjoint(plain.with_suffix(each) for each in (main, main + GZIP)):
+        return COMPANION
     return why_no_source(path)

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import CorefmapError
-from corefmap.core.formats.input_files import companions, decode
+from corefmap.core.formats.input_files import binary_kind, companions, decode, read_content
 from corefmap.core.formats.journal import moves, naming
 from corefmap.core.formats.journal.fingerprint import Signature, signature
 from corefmap.core.formats.journal.lines import valid_text
@@ -222,7 +222,8 @@ def _read_file(
 def _first_lines(path: Path, sources: Sequence[Snapshot]) -> Iterator[int]:
     """The line of a file on which each of its documents begins."""
     contents = [each.document.source.get("content", "") for each in sources]
-    text = decode(path).text if any(contents) and not naming.is_journal(path) else ""
+    is_text = not naming.is_journal(path) and not binary_kind(read_content(path, 8))
+    text = decode(path).text if any(contents) and is_text else ""
     line, at = 1, 0
     for content in contents:
         if (start := text.find(content, at)) >= 0:
