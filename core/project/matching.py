@@ -161,7 +161,8 @@ class JournalMatcher:
             return len(words & theirs) / max(len(words | theirs), 1)
 
         namesakes = [part for part, each in parts.items() if each.name == version.header.name]
-        for candidates in (namesakes, parts):
+        # A table's short rows are often alike, and a deleted one must not pass for its neighbour.
+        for candidates in (namesakes, () if version.container == "table" else parts):
             best = max(candidates, key=likeness, default=None)
             if best is not None and likeness(best) >= _SIMILAR:
                 return best
