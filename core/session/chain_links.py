@@ -24,26 +24,27 @@ def support(links: LinkSet, rows: ChainRows, ends: RowArray) -> NDArray[np.float
     return best
 
 
-def strays(likely: LinkSet, rows: ChainRows) -> LinkSet:
-    """For each annotated mention that fits another chain far better, its link there.
+def strays(likely: LinkSet, rows: ChainRows) -> tuple[LinkSet, RowArray]:
+    """For each annotated mention that fits another chain far better, its link there; and its row.
 
-    The clearest case comes first.
+    The clearest case comes first. Either end of a link may be the one that is out of place.
     """
-    earlier, later = likely.earlier, likely.later
-    own, held = support(likely, rows, later)[later], support(likely, rows, earlier)[later]
-    anaphor = rows.chain[later] < later
+    back, held = support(likely, rows, likely.later), support(likely, rows, likely.earlier)
+    anaphor = rows.chain < np.arange(len(rows.chain))
     # A mention that later ones of its chain point to is less out of place. So is a first one,
     # which has no link back to lack.
-    score = _log_odds(likely.confidence) / 2 - _log_odds(own) - _log_odds(held) / 3 - 2 * ~anaphor
-    found = np.flatnonzero(
-        (score >= _STRAY)
-        & (likely.confidence > own)
-        & (anaphor | (rows.marked[later] & (likely.confidence >= 0.5)))
-        & (rows.chain[earlier] >= 0)
-    )
+    loose = -_log_odds(back) - _log_odds(held) / 3 - 2 * ~anaphor
+    earlier, later, confidence = likely.earlier, likely.later, likely.confidence
+    crossing = (rows.number[earlier] != rows.number[later]) & (rows.chain[earlier] >= 0)
+    by_earlier = anaphor[earlier] & (loose[earlier] > loose[later]) & (confidence >= 0.5)
+    blamed = np.where(by_earlier, earlier, later)
+    score = _log_odds(confidence) / 2 + loose[blamed]
+    annotated = anaphor[blamed] | (rows.marked[blamed] & (confidence >= 0.5))
+    found = np.flatnonzero(crossing & annotated & (score >= _STRAY) & (confidence > back[blamed]))
     found = found[np.argsort(-score[found], kind="stable")]
-    found = found[np.sort(np.unique(later[found], return_index=True)[1])]
-    return likely.at(found[: max(_LEAST_LISTED, len(rows.chain) // _MENTIONS_PER_STRAY)])
+    found = found[np.sort(np.unique(blamed[found], return_index=True)[1])]
+    found = found[: max(_LEAST_LISTED, len(rows.chain) // _MENTIONS_PER_STRAY)]
+    return likely.at(found), blamed[found]
 
 
 def _log_odds(confidence: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -76,9 +77,13 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     pairs = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
     _, best, pair = np.unique(pairs, return_index=True, return_inverse=True)
     smaller = np.minimum(rows.size[one[best]], rows.size[other[best]])
-    confidence = (np.bincount(pair, links.confidence, len(best)) / smaller).astype(np.float32)
+    # A link to a mention that is out of place in its own chain says little about that chain.
+    first = rows.chain == np.arange(len(rows.chain))
+    belongs = np.where(first, 1, np.minimum(1, 0.3 + 1.4 * support(likely, rows, likely.later)))
+    trusted = (links.confidence * belongs[links.earlier]).astype(np.float32)
+    confidence = (np.bincount(pair, trusted, len(best)) / smaller).astype(np.float32)
     begins = links.later == other
-    np.maximum.at(confidence, pair[begins], links.confidence[begins])
+    np.maximum.at(confidence, pair[begins], trusted[begins])
     chosen = replace(links.at(best), confidence=np.minimum(confidence, np.float32(_SUREST)))
     # To merge two long chains mends more than to take in a single mention.
     promise = confidence * (3 - 1 / smaller)

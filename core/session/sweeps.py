@@ -63,6 +63,7 @@ class Sweep:
     otherwise: int = 0  # links with the opposite label, now or after the likelier ones
     already: int = 0  # links that need nothing more
     withheld: int = 0  # pronouns' links that would join two groups
+    machine_made: bool = False  # it confirms a machine's links, so each mention must be shown
 
 
 def preview(annotation: Annotation, links: LinkSet, same: bool) -> Callable[[], Sweep]:
@@ -75,13 +76,14 @@ def preview(annotation: Annotation, links: LinkSet, same: bool) -> Callable[[], 
     if same:  # a machine's links are there, but nobody has seen them
         due |= agree & ~rows.settled[links.later]
     already, apart = int((agree & ~due).sum()), list(annotation.chains.apart)
+    machine_made = same and bool(annotation.facts.machine_mentions)
 
     def work() -> Sweep:
         chosen = links.at(np.flatnonzero(due))
         groups, withheld = _joining(chosen, rows, apart) if same else (_separating(chosen, rows), 0)
         groups.sort(key=lambda group: (-len(group.members), -group.links, group.members[0].span))
         otherwise = len(links) - already - withheld - sum(group.links for group in groups)
-        return Sweep(groups, otherwise, already, withheld)
+        return Sweep(groups, otherwise, already, withheld, machine_made)
 
     return work
 

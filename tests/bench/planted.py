@@ -53,13 +53,13 @@ def found(gold, document, chance):
     session = Session(document, Annotation.imported(snapshot))
     mapping, rows, ids = DocumentMap(session), session.annotation.rows, session.annotation.order.ids
     mapping.update()
-    strays = chain_links.strays(mapping.likely_links(), rows)
+    _, strays = chain_links.strays(mapping.likely_links(), rows)
     odd, _ = mapping.odd_first(range(NODES))
     alike = chain_links.between_chains(mapping.likely_links(), rows)
     firsts = (ids[rows.chain[ends[:STOPS]]].tolist() for ends in (alike.earlier, alike.later))
     return np.array(
         [
-            len(moved & {*ids[strays.earlier[:STOPS]], *ids[strays.later[:STOPS]]}) / MOVED,
+            len(moved & {*ids[strays[:STOPS]]}) / MOVED,
             len(moved & {*ids[odd.earlier[:STOPS]], *ids[odd.later[:STOPS]]}) / MOVED,
             pieces in map(set, zip(*firsts, strict=True)),
         ]

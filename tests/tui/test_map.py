@@ -16,7 +16,7 @@ from corefmap.tui.config import Config
 from corefmap.tui.panes.map_names import placed_names
 from corefmap.tui.render.theme import theme_names
 from corefmap.tui.screens.diff import DiffScreen
-from tests.session.mapped import PLAIN, RANKER, STRAY, TALE
+from tests.session.mapped import PLAIN, RANKER, STRAY, TALE, machine_made
 from tests.tui import texts
 from tests.tui.driving import opened, showing
 
@@ -55,8 +55,9 @@ async def test_one_key_switches_between_the_likely_links_and_all(tmp_path):
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 50)])
 async def test_every_region_is_named_and_the_node_shows_examples(tmp_path, size):
-    async with tale(tmp_path, "s o", size) as person:
+    async with tale(tmp_path, "s G", size) as person:
         written = " ".join(person.styled("region"))
+        await person.press("o")
         for region in person.screen.map.node_stats().regions:
             assert any(set(name.split()) <= set(written.split()) for name in region.names)
         assert re.search(r"open .*\[{}\].*\[{}\]".format(*person.link), person.display)
@@ -67,7 +68,12 @@ def test_names_stay_inside_their_regions_and_apart(size):
     chance, (width, height) = random.Random(0), size
     types = [(node // 3 + chance.randrange(2)) % len(LINK_TYPES) for node in range(NODES)]
     regions = tuple(
-        Region(each.names, each.band, frozenset(n for n in range(NODES) if types[n] == number), frozenset())
+        Region(
+            each.names,
+            each.band,
+            frozenset(n for n in range(NODES) if types[n] == number),
+            frozenset(),
+        )
         for number, each in enumerate(LINK_TYPES)
     )
     cells = []
@@ -157,14 +163,34 @@ async def test_one_mention_of_a_group_can_be_left_out(tmp_path):
 
 async def test_a_sweep_takes_only_the_groups_that_were_on_the_screen(tmp_path):
     async with tale(tmp_path, f"{SAME_WORDS} y", (80, 24), CROWD) as person:
-        assert "19 not seen yet" in person.display
+        assert "19 groups not seen" in person.display
         await person.press("G")
         await person.press("y")
         assert settled(person) == len(person.chains) == 22
         await person.press("u a y enter")
-        assert person.chains == [] and "8 not seen yet" in person.display
+        assert person.chains == [] and "8 groups not seen" in person.display
         await person.press("enter enter")
         assert settled(person) == 30
+
+
+async def test_a_sweep_settles_a_machines_mention_only_once_it_was_listed(tmp_path):
+    path = tmp_path / "system.coref.jsonl"
+    path.write_bytes(journal.dumps(machine_made(" ".join(f"[Ada]1 sang n{n}." for n in range(30)))))
+    async with opened(path, (80, 24), keys=f"{SAME_WORDS} y", resolver=PLAIN) as person:
+        listed = len(re.findall(r"│ +│ .*\[Ada\]", person.display))
+        await person.press("y")
+        assert 5 < listed < 30 and settled(person) == listed - 1
+        await person.press("u a y enter enter")
+        assert settled(person) == 0
+        await person.press("enter")
+        assert settled(person) == 29
+
+
+async def test_escape_closes_an_opened_group_before_the_preview(tmp_path):
+    async with tale(tmp_path, f"{SAME_WORDS} y l escape") as person:
+        assert "Ada ×3" in person.display
+        await person.press("escape")
+        assert not person.screen.ui.dialogs
 
 
 async def test_a_key_selects_the_sure_nodes_of_one_region_after_another(data, tmp_path):

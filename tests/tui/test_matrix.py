@@ -174,7 +174,8 @@ async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_mo
         assert glyphs(person, "doubt").count("!") > 2 * 7
         await person.press("f")
         assert (
-            person.screen.state.cursor.link[1] == 10 and "is in Bo, but fits Ada" in person.display
+            person.screen.state.cursor.link[1] == 10
+            and "in B “Bo”, but fits A “Ada”" in person.display
         )
         await person.press("> f")
         assert person.chains == [["Ada"] * 8, ["Bo"] * 7] and "no mention strays" in person.display
@@ -182,12 +183,23 @@ async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_mo
         assert person.screen.matrix.shown().tolist() == list(range(15))
 
 
+async def test_a_stray_whose_link_is_judged_different_is_dismissed(tmp_path):
+    async with plain(tmp_path, STRAY, "m v f n f") as person:
+        assert "no mention strays" in person.display
+
+
+async def test_zoomed_out_by_chain_each_of_the_largest_chains_has_its_own_line(tmp_path):
+    marked = "[Ada]1 sang. " * 200 + "[Bo]2 wept. " * 3 + "[Cy]3 ran. " * 2
+    async with plain(tmp_path, marked, "m v", (80, 24)) as person:
+        assert re.search(r"A  Ada +200(.|\n)*B  Bo +3.*\n.*C  Cy +2", person.display)
+
+
 async def test_collapsed_chains_are_shaded_by_likelihood_and_merged_or_kept_apart(tmp_path):
     marked = "[Ada]1 met [the dog]2. " * 3 + "[Ada]3 fed [the dog]2. " * 2
     async with plain(tmp_path, marked, "m e") as person:
         assert len(person.screen.matrix.shown()) == 3 and glyphs(person, "likely")
         await person.press("f")
-        assert "Ada × Ada" in person.display and "likely to be one entity" in person.display
+        assert "“Ada” and " in person.display and "likely to be one entity" in person.display
         await person.press("n f")
         assert "no two chains look alike" in person.display and "×" in glyphs(person, "different")
         await person.press("u f y")

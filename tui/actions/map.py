@@ -15,6 +15,7 @@ from corefmap.tui.dialogs.map import PlaneDialog, RegionDialog, RetrainDialog
 from corefmap.tui.dialogs.sweep import SweepPreview
 from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.map_nodes import LABELS
+from corefmap.tui.panes.matrix import MatrixPane
 from corefmap.tui.state.document import DocumentState
 
 context("links", "Links of the map", LIST)
@@ -202,12 +203,10 @@ def toggle_all(dialog: RetrainDialog) -> None:
     dialog.toggle_all()
 
 
-def _on_listed_link(
-    judge: Callable[[DocumentState], None], step: int
-) -> Callable[[DocumentState, NodeLinkList], None]:
-    def run(state: DocumentState, dialog: NodeLinkList) -> None:
-        if dialog.item is not None:
-            judge(state)  # the cursor is on the highlighted link
+def _on_listed_link(judge: Callable[..., None], step: int) -> Callable[..., None]:
+    def run(state: DocumentState, matrix: MatrixPane, dialog: NodeLinkList) -> None:
+        if dialog.item is not None:  # the cursor is on the highlighted link
+            judge(state, *[matrix] * (judge in (move, move_earlier)))
             dialog.move(step)
 
     return run

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from corefmap.core.errors import CorefmapError
-from corefmap.core.session import entities, open_links, row_scan
+from corefmap.core.session import open_links, row_scan
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.tui.actions import PANE
 from corefmap.tui.actions.mentions import detach_row
@@ -11,6 +11,7 @@ from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.judgements import WhyDialog
 from corefmap.tui.panes.document_map import DocumentMapPane
 from corefmap.tui.panes.matrix import MatrixPane
+from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
 
 _ON_LINKS = """
@@ -48,17 +49,22 @@ def retract(state: DocumentState) -> None:
 
 
 @command("matrix.move", ">", "move the later mention, alone, to the earlier one's entity")
-def move(state: DocumentState) -> None:
-    link = state.link
-    state.cursor.go_to_link(link)
-    _reporting(state, lambda: row_scan.move(state.session, link[1], link[0]))
+def move(state: DocumentState, matrix: MatrixPane) -> None:
+    _move_mention(state, matrix, *state.link[::-1])
 
 
 @command("matrix.move_earlier", "<", "move the earlier mention, alone, to the later one's entity")
-def move_earlier(state: DocumentState) -> None:
-    link = state.link
-    state.cursor.go_to_link(link)
-    _reporting(state, lambda: row_scan.move(state.session, *link))
+def move_earlier(state: DocumentState, matrix: MatrixPane) -> None:
+    _move_mention(state, matrix, *state.link)
+
+
+def _move_mention(state: DocumentState, matrix: MatrixPane, row: int, to: int) -> None:
+    state.cursor.go_to_link(state.link)
+    what = f"moved {state.session.quoted(row)} to "
+    row_scan.move(state.session, row, to)
+    matrix.placed.add(state.session.id(row))
+    state.letters.sync()
+    state.ui.say(what + matrix.named(row))
 
 
 def _judge(state: DocumentState, verdict: bool | None) -> None:
@@ -189,17 +195,34 @@ def next_likely(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) 
 @command("blocks.next_stray", "f", "next mention that fits another chain better", hint="find stray")
 def next_stray(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
     def how_to_mend(link: Link) -> str:
-        stray, entity = state.session.quoted(link[1]), entities.quoted(state.session, link[0])
-        return f"{state.ui.keymap.label('matrix.move')} moves {stray} to {entity}"
+        label, (stray, other) = state.ui.keymap.label, matrix.stray_of(link) or link[::-1]
+        keys = [label("matrix.move"), label("matrix.move_earlier")][:: 1 if stray > other else -1]
+        return (
+            f"{keys[0]} moves {_short(state, stray)} to {matrix.named(other, 18)}, "
+            f"{keys[1]} moves {_short(state, other)} instead, {label('matrix.different')} neither"
+        )
 
     _go_to_suspect(state, matrix, map, "no mention strays", how_to_mend)
 
 
 @command("chains.next_alike", "f", "next two chains that may be one entity", hint="find alike")
 def next_alike(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -> None:
-    same, different = (state.ui.keymap.label(f"matrix.{name}") for name in ("same", "different"))
-    keys = f"{same} merges the two, {different} keeps them apart"
-    _go_to_suspect(state, matrix, map, "no two chains look alike", lambda _: keys)
+    def how_to_mend(link: Link) -> str:
+        label, sizes = state.ui.keymap.label, state.session.annotation.rows.size[list(link)]
+        ends = zip(("move_earlier", "move"), link, sizes, strict=True)
+        moves = [
+            f"{label(f'matrix.{name}')} moves only {_short(state, row)}"
+            for name, row, size in ends
+            if size > 1 and sizes.min() > 1
+        ]
+        merges = f"{label('matrix.same')} merges {sizes[0]:,} and {sizes[1]:,} mentions"
+        return ", ".join([merges, *moves, f"{label('matrix.different')} keeps them apart"])
+
+    _go_to_suspect(state, matrix, map, "no two chains look alike", how_to_mend)
+
+
+def _short(state: DocumentState, row: int) -> str:
+    return f"“{Line(state.session.wording(row)).clip(14)}”"
 
 
 def _likely_links(state: DocumentState, map: DocumentMapPane) -> LinkSet | None:
@@ -226,7 +249,7 @@ def _go_to_suspect(
     link, left = found
     state.cursor.go_to_link(link)
     words = [how_to_mend(link)] if how_to_mend and not state.session.locked else []
-    state.ui.say("; ".join([*words, f"{left:,} more to see" if left else "this is the last"]))
+    state.ui.say("; ".join([*words, f"{left:,} more" if left else "the last"]))
 
 
 @command("matrix.in_text_order", "escape", "back to single links in the order of the text")
@@ -311,7 +334,7 @@ def _by_confidence(state: DocumentState, certain: bool) -> None:
         state.cursor.go_to_link(link)
 
 
-@command("matrix.zoom", "z", "zoom out, and from the whole document back in", hint="zoom")
+@command("matrix.zoom", "z", "zoom out; from the whole document, back to single links", hint="zoom")
 def zoom_out(matrix: MatrixPane) -> None:
     matrix.zoom_by(1)
 

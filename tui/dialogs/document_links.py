@@ -116,7 +116,7 @@ class DocumentSweepPreview(SweepPreview):
         sweeps.apply(session, [group for _, group in groups], self.same)
         settled = counted(int(session.annotation.rows.settled.sum()) - before, "mention")
         what = sweeps.summary([group for _, group in groups], self.same)
-        state.ui.say(f"swept {what}" + f"; {settled} settled" * self.same, "good")
+        state.ui.say(f"settled {settled}" if self.same else f"swept {what}", "good")
         self._map.selected = frozenset()
         if (row := state.cursor.row) is not None and session.annotation.rows.settled[row]:
             state.go_on(row)

@@ -51,8 +51,9 @@ class ListedGroup:
     group: Group
     text: str  # of its document
     document: Any = None  # whatever a folder knows it by
+    in_full: bool = False  # each mention is always listed, and must have been on the screen
     left_out: set[int] = field(default_factory=set)  # mention ids
-    shown: set[int] = field(default_factory=set)  # its lines that have been on the screen
+    shown: set[tuple[int, int]] = field(default_factory=set)  # the member and line of its items
 
     def wording(self, member: GroupMember) -> str:
         return " ".join(self.text[slice(*member.span)].split())
@@ -83,7 +84,18 @@ class ListedGroup:
 
     @property
     def seen(self) -> bool:
-        return len(self.shown) == len(self.lines)
+        return len(self.shown) == len(self.lines) + len(self.group.members) * self.in_full
+
+    @property
+    def accepted(self) -> Group | None:
+        """As much of it as has been seen and kept."""
+        if not self.in_full:
+            return self.kept if self.seen else None
+        unseen = (m.id for n, m in enumerate(self.group.members) if (n, 0) not in self.shown)
+        return self.group.without({*self.left_out, *unseen})
+
+    def unseen(self, member: int, line: int) -> bool:
+        return (member < 0 or self.in_full) and (member, line) not in self.shown
 
 
 class _Item(NamedTuple):
@@ -124,7 +136,7 @@ class SweepPreview(LongListDialog):
 
     def listed(self, sweep: Sweep, text: str, document: Any = None) -> list[ListedGroup]:
         """The slow part of `add`, for another thread."""
-        groups = [ListedGroup(group, text, document) for group in sweep.groups]
+        groups = [ListedGroup(group, text, document, sweep.machine_made) for group in sweep.groups]
         for listed in groups if self.same else ():
             _ = listed.lines
         return groups
@@ -133,6 +145,7 @@ class SweepPreview(LongListDialog):
         for number, listed in enumerate(groups, len(self.groups)):
             lines = len(listed.lines) if self.same else 1
             self._items += [_Item(number, -1, line) for line in range(lines)]
+            self._items += self._members(number, listed) if listed.in_full else []
         self.groups += groups
         self._totals.update(
             otherwise=sweep.otherwise,
@@ -174,10 +187,10 @@ class SweepPreview(LongListDialog):
         if self.item is not None and self.same:
             number = self.item.number
             self.close_group()
-            at = bisect_left(self._items, (number + 1,))
-            members = range(len(self.groups[number].group.members))
-            self._items[at:at] = [_Item(number, member) for member in members]
-            self._opened = number
+            if not (listed := self.groups[number]).in_full:
+                at = bisect_left(self._items, (number + 1,))
+                self._items[at:at] = self._members(number, listed)
+                self._opened = number
             self._go_to(_Item(number, 0))
 
     def close_group(self) -> None:
@@ -188,6 +201,12 @@ class SweepPreview(LongListDialog):
             ]
             self._opened = None
             self._go_to(_Item(item.number if item else number, -1))
+
+    def dismiss(self) -> None:
+        if self._opened is None:
+            super().dismiss()
+        else:
+            self.close_group()
 
     def toggle(self) -> None:
         if (item := self.item) is None:
@@ -203,11 +222,7 @@ class SweepPreview(LongListDialog):
 
     def confirm(self) -> None:
         """Enter turns to the groups that have not been shown, for as long as there are any."""
-        unseen = (
-            item
-            for item in self._items
-            if item.member < 0 and item.line not in self.groups[item.number].shown
-        )
+        unseen = (item for item in self._items if self.groups[item.number].unseen(*item[1:]))
         if self._totals["unseen"]:
             self.query = ""
             self._go_to(next(unseen))
@@ -216,7 +231,7 @@ class SweepPreview(LongListDialog):
             self.finish()
 
     def finish(self) -> None:
-        kept = ((each, each.kept) for each in self.groups if not self.same or each.seen)
+        kept = ((each, each.accepted if self.same else each.kept) for each in self.groups)
         if not (chosen := [(listed, group) for listed, group in kept if group]):
             key = self.ui.keymap.label("list.close")
             raise CorefmapError("this sweep would label no link", f"{key} closes it")
@@ -237,7 +252,7 @@ class SweepPreview(LongListDialog):
             first = key.add(f" settles {settles}. Each ").add("■", "same").add(" is one entity.")
             if totals["unseen"]:
                 first = Line(f"{settles}. ").add(self.ui.keymap.label("list.choose"), "key")
-                first.add(f" shows more: {totals['unseen']:,} not seen yet.")
+                first.add(f" shows more: {counted(totals['unseen'], 'group')} not seen in full.")
         notes = (
             (totals["left out"], "{} left out", "group", "strong"),
             (totals["otherwise"], "{} against other decisions", "link", "warning"),
@@ -293,8 +308,8 @@ class SweepPreview(LongListDialog):
         super().paint(width, height - lower)  # it finds the lines in view, which the header counts
         for item in self.items[self._top : self._top + self.page]:
             listed = self.groups[item.number]
-            if self.same and item.member < 0 and item.line not in listed.shown:
-                listed.shown.add(item.line)
+            if self.same and listed.unseen(item.member, item.line):
+                listed.shown.add((item.member, item.line))
                 self._totals["unseen"] -= listed.seen
         self._painted = True
         lines = super().paint(width, height - lower)
@@ -316,12 +331,16 @@ class SweepPreview(LongListDialog):
             words += [Line(word) for word in listed.text[end : end + inner].split()]
             lines = flowed(words, inner)
         else:
-            shown = members[:: -(-len(members) // _CONTEXTS)]
+            count = min(len(members), height - 2)
+            shown = [members[n * len(members) // count] for n in range(count)]
             lines = [self._in_context(listed, member, inner) for member in shown]
-            detail = " · ".join(
-                filter(None, [detail, f"{len(shown)} of {len(members):,} mentions"])
-            )
+            key = self.ui.keymap.label("sweep.open")
+            some = f"only {count} of {len(members):,} mentions; {key} lists them all"
+            detail = " · ".join(filter(None, [detail, some * (count < len(members))]))
         return boxed(lines, width, height, "In the text", detail)
+
+    def _members(self, number: int, listed: ListedGroup) -> list[_Item]:
+        return [_Item(number, member) for member in range(len(listed.group.members))]
 
     def _in_context(self, listed: ListedGroup, member: GroupMember, width: int) -> Line:
         return in_context(listed.text, member.span, "strong", width, 0.55)

@@ -58,7 +58,7 @@ def _name(region: Region, nodes: set[int], width: int, height: int) -> list[Plac
             if len(name) <= stop - start:
                 return [PlacedName(y, (start + stop - len(name)) // 2, name, range(start, stop))]
         # A shorter name is better than one that hides the marks of a second line.
-        for y, start, stop in runs if name == region.names[-3] or height > 1 else ():
+        for y, start, stop in runs if name == region.names[-3] or height > 2 else ():
             for _, other_start, other_stop in (run for run in runs if run[0] == y + below):
                 left, right = max(start, other_start), min(stop, other_stop)
                 lines = name.replace(", ", ",\n").split("\n")

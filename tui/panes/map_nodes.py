@@ -84,6 +84,7 @@ class NodeGrid:
             for first in range(0, NODES, COLUMNS)
             for y in range(node_format.height)
         ]
+        self._unnamed = [Line().extend(line) for line in self._lines]
         if node_format.named:
             self._write_names()
 
@@ -94,6 +95,17 @@ class NodeGrid:
             cells = slice(column * width, (column + 1) * width)
             for y in range(row * height, (row + 1) * height):
                 lines[y] = line = Line().extend(lines[y])
+                if height == 1:  # a name would hide the nodes beside the cursor
+                    own = [
+                        n % COLUMNS
+                        for n in self._node_stats.region_of(cursor).nodes
+                        if n // COLUMNS == row
+                    ]
+                    part = slice(min(own) * width, (max(own) + 1) * width)
+                    line.cells[part], line.styles[part] = (
+                        self._unnamed[y].cells[part],
+                        self._unnamed[y].styles[part],
+                    )
                 line.styles[cells] = [style] * width
                 line.cells[cells] = [" " if c in "░▒▓▏" else c for c in line.cells[cells]]
         return lines
@@ -107,7 +119,7 @@ class NodeGrid:
             node_stats.odd_plane: ("as usual", "odd")
             if node_stats.key_counts is None
             else ("as in the key", "wrong"),
-        }.get(plane, ("0", "1"))
+        }.get(plane, ("no link has it", "all have it"))
         shades = Line(f"{low} ", "dim")
         for shade in map(self._shade, range(_SHADES)):
             shades.add(shade.fill * 2, shade.fill_style)

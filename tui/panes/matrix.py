@@ -1,6 +1,5 @@
 """The matrix pane: links in text order or by chain, chains against each other, or who is where."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -11,7 +10,8 @@ from corefmap.core.annotation.cells import Cell, RowArray
 from corefmap.core.annotation.chains import ordered
 from corefmap.core.session import chain_links, entities
 from corefmap.core.session.links import Link, LinkSet
-from corefmap.tui.panes.matrix_axis import Axis, Places, View
+from corefmap.tui.panes.matrix_axis import Axis, View
+from corefmap.tui.panes.matrix_blocks import Blocks
 from corefmap.tui.panes.matrix_cells import CellGrid
 from corefmap.tui.panes.matrix_choices import ChoiceGrid
 from corefmap.tui.panes.matrix_edges import CELL_WIDTH
@@ -57,6 +57,8 @@ class MatrixPane:
         self._visited: dict[View, list[int]] = defaultdict(list)  # suspects, by their mentions' ids
         self._painted: Link | None = None
         self._axis: tuple[object, Axis] | None = None
+        self._division: tuple[object, Blocks] | None = None
+        self.placed: set[int] = set()  # ids of mentions that a person moved here: no strays
         self.grid, self.timeline = CellGrid(state), Timeline(state)
         self._overview, self._choices = MatrixOverview(state), ChoiceGrid(state)
 
@@ -102,21 +104,33 @@ class MatrixPane:
             and (self._axis[1].place[list(link or ())] >= 0).all()
         ):
             return self._axis[1]
-        wanted, flagged = state.in_chosen_chains(), None
+        wanted, flagged, blamed = state.in_chosen_chains(), None, None
         if likely and state.key_chains is not None:
             flagged, likely = chain_links.against_key(likely, rows, state.key_chains), None
         elif likely and view == "chains":
             likely = chain_links.between_chains(likely, rows)
         elif likely:
-            flagged = chain_links.strays(likely, rows)
+            flagged, blamed = self._undismissed(*chain_links.strays(likely, rows))
         if view == "by chain" and wanted is None and (rows.size > 1).any():
             wanted = rows.size > 1
             if flagged:
                 wanted[flagged.earlier] = wanted[flagged.later] = True
         if wanted is not None:
             wanted[list(link or ())] = True
-        self._axis = inputs, Axis.of(view, rows, wanted, likely, flagged)
+        self._axis = inputs, Axis.of(view, rows, wanted, likely, flagged, blamed)
         return self._axis[1]
+
+    def _undismissed(self, links: LinkSet, strays: RowArray) -> tuple[LinkSet, RowArray]:
+        """Less the strays that were moved here, or whose link is judged different."""
+        ids, different = links.order.ids, self._session.annotation.facts.different
+        ends = (ids[each].tolist() for each in (links.earlier, links.later, strays))
+        kept = np.flatnonzero(
+            [
+                b not in different[a] and id not in self.placed
+                for a, b, id in zip(*ends, strict=True)
+            ]
+        )
+        return links.at(kept), strays[kept]
 
     def shown(self) -> RowArray:
         """The mentions that have a row and a column, in their order."""
@@ -124,22 +138,24 @@ class MatrixPane:
 
     def zoom_by(self, step: int) -> None:
         """The levels form a circle. One that would show no more than its neighbour is skipped."""
-        whole = self._steps("whole")[0]
-        levels = [zoom for zoom in ZOOMS if zoom != "blocks" or whole >= 16]
+        long = self.view == "text" and len(self.axis()) >= 16 * self._size[1]
+        levels = [zoom for zoom in ZOOMS if zoom != "blocks" or long]
         levels = levels[:2] if self.view == "chains" else levels
         now = levels.index(self.zoom) if self.zoom in levels else 0
         self._zooms[self.view] = levels[(now + step) % len(levels)]
 
     def stepped(self, link: Link, down: int, across: int, pages: bool = False) -> Link:
         """The cell so many steps away, where a step is what one character shows."""
-        axis, steps = self.axis(), self._steps(self.zoom)
-        if len(axis) < 2:
+        if len(axis := self.axis()) < 2:
             return link
         if pages:
-            steps = steps[0] * max(1, self._size[1] - 3), steps[1] * max(1, self._size[0] // 5)
+            down, across = down * max(1, self._size[1] - 3), across * max(1, self._size[0] // 5)
         row, column = axis.cell_of(link)
-        row = max(0, min(row + down * steps[0], len(axis) - 2))
-        column = max(1, min(column + across * steps[1], len(axis) - 1))
+        if self.close_up:
+            row, column = row + down, column + across
+        else:
+            row, column = self._blocks().stepped((row, column), (down, across))
+        row, column = max(0, min(row, len(axis) - 2)), max(1, min(column, len(axis) - 1))
         return axis.link_at((row, max(column, row + 1)) if down else (min(row, column - 1), column))
 
     def next_suspect(self) -> tuple[Link, int] | None:
@@ -155,7 +171,7 @@ class MatrixPane:
         if not suspects:
             return None
         ends, apart = np.array([suspects.earlier, suspects.later]), annotation.chains.apart
-        if apart:
+        if apart and self.view == "chains":
             ends = ends[
                 :, [ordered(*pair) not in apart for pair in annotation.rows.number[ends].T.tolist()]
             ]
@@ -180,6 +196,8 @@ class MatrixPane:
         ):
             self.view = "text"  # the cursor was sent to a conflict, which these views cannot show
         self._painted, title = link, _TITLES[self.view]
+        if (self.view, self.zoom) == ("text", "whole"):
+            title = "Matrix of the whole text"
         if link is None:
             lines = paragraph("Links appear with the second mention.", inner, "dim")
             return boxed(lines, width, height, title, focused=focused)
@@ -218,13 +236,10 @@ class MatrixPane:
             size = CELL_WIDTH if self.zoom == "cells" else 1
             lines = self.grid.lines(axis, cursor, size, *self._size)
             return lines, self.grid.legend(axis), self._note(axis, link)
-        steps = self._steps(self.zoom)
-        lines = self._overview.lines(axis, cursor, steps, *self._size)
-        note = Line(f"a cell is {steps[0]:,}×{steps[1]:,} links", "dim")
-        if axis.strays[link[1]]:
-            note = self._note(axis, link)
-        elif (main := self._overview.main_chain) is not None:
-            note.add(" · ", "dim").add(self._title(main, 20), self._state.style(main))
+        lines = self._overview.lines(axis, cursor, self._blocks(), *self._size)
+        note = self._note(axis, link)
+        if self.view == "text" and (main := self._overview.main_chain) is not None:
+            note = Line("here: ", "dim").add(self.named(main, 24), self._state.style(main))
         return lines, self._overview.legend(), note
 
     def _detail(self, link: Link, width: int) -> str:
@@ -233,8 +248,23 @@ class MatrixPane:
         room, place = max(4, (width - 8) // 2), self.axis().place
         ends = sorted(link, key=place.item)
         if self.view == "chains":
-            return " × ".join(self._title(end, room) for end in ends)
+            return " and ".join(self.named(end, room) for end in ends)
         return " × ".join(str(Line(self._session.wording(end)).clip(room)) for end in ends)
+
+    def named(self, row: int, width: int = 24) -> str:
+        """A chain's title after its letter, which tells two of one title apart."""
+        letter, title = self._state.letters.of(row), self._title(row, width)
+        return f"{letter} “{title}”".lstrip()
+
+    def stray_of(self, link: Link) -> tuple[int, int] | None:
+        """The end that is out of place, and the other end."""
+        strays, number = self.axis().strays, self._session.annotation.rows.number
+        if number[link[0]] == number[link[1]] or not strays[list(link)].any():
+            return None
+        flagged, blamed = self.axis().flagged, self.axis().blamed
+        assert flagged and blamed is not None
+        own = blamed[(flagged.earlier == link[0]) & (flagged.later == link[1])].tolist()
+        return (own[0], sum(link) - own[0]) if own else None
 
     def _title(self, row: int, width: int) -> str:
         return str(Line(entities.title(self._session, row)).clip(width))
@@ -260,11 +290,14 @@ class MatrixPane:
         confidence = axis.confidence(*np.array(cursor)[:, None]).item()
         if self.view == "chains" and confidence and cell != Cell.JUDGED_DIFFERENT:
             return Line(f"{_share(confidence)} likely to be one entity", "likely")
-        if axis.strays[link[1]] and confidence and same[link[0]] != same[link[1]]:
-            room = max(6, (self._size[0] - 26) // 3)
-            words, own = Line(session.wording(link[1])).clip(room), self._title(link[1], room)
-            note = Line(f"“{words}” is in {own}, but fits {self._title(link[0], room)}", "warning")
-            return note.add(f" {_share(confidence)}", "dim")
+        if ends := self.stray_of(link):
+            room, (stray, other) = max(6, (self._size[0] - 34) // 3), ends
+            words, alone = (
+                Line(session.wording(stray)).clip(room),
+                session.annotation.rows.size[stray] == 1,
+            )
+            place = "alone" if alone else f"in {self.named(stray, room)}"
+            return Line(f"“{words}” is {place}, but fits {self.named(other, room)}", "warning")
         return note.add(f", {_share(confidence)} likely" * (confidence > 0), "dim")
 
     def _in_the_list(self, link: Link) -> str:
@@ -275,17 +308,19 @@ class MatrixPane:
                 return f", {_share(choice.confidence)} in the list"
         return ""
 
-    def _steps(self, zoom: str) -> Places:
-        """Mentions to a character, down and across."""
-        if zoom in ZOOMS[:2]:
-            return 1, 1
+    def _blocks(self) -> Blocks:
+        """At the present zoom, which is not close up."""
         axis, (width, height) = self.axis(), self._size
-        room = height - 1, width - side_for(axis, width)
-        down, across = (math.ceil(len(axis) / max(1, cells)) for cells in room)
-        if zoom == "blocks":
-            down = math.isqrt(down)
-            return down, max(1, down // 2)
-        return down, max(across, down // 5)
+        room = max(2, height - 1), max(2, width - side_for(axis, width))
+        if self._division is None or self._division[0] != (axis, room, self.zoom):
+            if self.view == "by chain":
+                blocks = Blocks.by_chain(axis, self._session.annotation.rows, room)
+            else:
+                blocks = (Blocks.whole if self.zoom == "whole" else Blocks.of_equal_size)(
+                    axis, room
+                )
+            self._division = (axis, room, self.zoom), blocks
+        return self._division[1]
 
 
 def _share(confidence: float) -> str:

@@ -25,6 +25,7 @@ class Axis:
     place: RowArray  # of each mention of the document; -1 if it has none
     likely: LinkSet | None  # by which the views other than "text" are shaded
     flagged: LinkSet | None  # of strays, or against a key; the clearest first
+    blamed: RowArray | None  # the stray of each flagged link
 
     @classmethod
     def of(
@@ -34,12 +35,13 @@ class Axis:
         wanted: NDArray[np.bool_] | None,
         likely: LinkSet | None,
         flagged: LinkSet | None,
+        blamed: RowArray | None,
     ) -> "Axis":
         """`wanted` tells which mentions to show; None stands for all."""
         everyone = np.arange(len(chains.chain))
         rows = everyone if wanted is None else np.flatnonzero(wanted)
         if view == "text" and wanted is None:
-            return cls(view, rows, rows, likely, flagged)
+            return cls(view, rows, rows, likely, flagged, blamed)
         first = np.where(chains.chain < 0, everyone, chains.chain)
         if view == "by chain":  # the largest chain comes first
             rows = rows[
@@ -52,9 +54,8 @@ class Axis:
             rows = rows[np.argsort(-chains.size[rows], kind="stable")]
         place = np.full(len(everyone), -1)
         place[rows] = np.arange(len(rows))
-        return cls(
-            view, rows, place if view in ("text", "by chain") else place[first], likely, flagged
-        )
+        place = place if view in ("text", "by chain") else place[first]
+        return cls(view, rows, place, likely, flagged, blamed)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -86,10 +87,10 @@ class Axis:
 
     @cached_property
     def strays(self) -> NDArray[np.bool_]:
-        """For each mention, whether it is the later end of a flagged link."""
+        """For each mention, whether it is one."""
         found = np.zeros(len(self.place), np.bool_)
-        if self.flagged and self.view == "by chain":
-            found[self.flagged.later] = True
+        if self.blamed is not None and self.view == "by chain":
+            found[self.blamed] = True
         return found
 
     @cached_property

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import RowArray
 from corefmap.tui.panes.matrix_axis import Axis, Places
+from corefmap.tui.panes.matrix_blocks import Blocks
 from corefmap.tui.panes.matrix_edges import chain_name, scale
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.document import DocumentState
@@ -23,10 +24,10 @@ _GLYPHS = [
 _OPEN, _DIFFERENT, _FLAGGED, _CONFLICT, _CHAIN = range(1, 6)  # then one for each main chain
 _TOLD_APART = 8  # of the largest chains in view
 _STRAYS = 12  # the clearest; more would hide the blocks
-_DENSE = 0.25  # of a chain's densest block, from which a block is filled
+_DENSE = 0.15  # of a chain's densest block, from which a block is filled
 
 _MainChains = tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.bool_]]
-"""Some chains; which has most links in each block for its size, or -1; and whether those are many."""
+"""Some chains; which of them stands out in each block, or -1; and whether it has many links."""
 
 
 class _Page(NamedTuple):
@@ -55,16 +56,16 @@ class MatrixOverview:
         return self._page.legend
 
     def lines(
-        self, axis: Axis, cursor: Places, steps: Places, width: int, height: int
+        self, axis: Axis, cursor: Places, division: Blocks, width: int, height: int
     ) -> list[Line]:
         """The first line and the first columns hold the scales."""
         side = side_for(axis, width)
         size = max(1, height - 1), max(1, width - side)
-        y, x = cursor[0] // steps[0], cursor[1] // steps[1]
+        y, x = division.holding(cursor)
         corner = top, left = y - y % size[0], x - x % size[1]
-        inputs = axis, self._state.selected_links, steps, corner, size
+        inputs = axis, self._state.selected_links, division, corner, size
         if inputs != self._inputs:
-            self._inputs, self._page = inputs, self._draw(axis, steps, corner, size, side)
+            self._inputs, self._page = inputs, self._draw(axis, division, corner, size, side)
         lines, y, x = list(self._page.lines), y - top, x - left
         main = self._page.main.item(y, x)
         self.main_chain = None if main < 0 else main
@@ -75,31 +76,32 @@ class MatrixOverview:
             marked.cells[side + x] = "+"
         return lines
 
-    def _draw(self, axis: Axis, steps: Places, corner: Places, size: Places, side: int) -> _Page:
+    def _draw(self, axis: Axis, division: Blocks, corner: Places, size: Places, side: int) -> _Page:
         state, annotation = self._state, self._state.session.annotation
-        blocks = []
-        for step, first, count in zip(steps, corner, size, strict=True):
-            block = axis.place // step - first
-            blocks.append(np.where((axis.place >= 0) & (block >= 0) & (block < count), block, -1))
-        shape = int(blocks[0].max()) + 1, int(blocks[1].max()) + 1
-        down = (np.arange(shape[0]) + corner[0]) * steps[0]  # the first place of each block
-        across = (np.arange(shape[1]) + corner[1]) * steps[1]
-        middles = axis.rows[np.minimum(down + steps[0] // 2, len(axis) - 1)]
+        blocks, firsts, lasts = [], [], []
+        for starts, first, count in zip(division.starts, corner, size, strict=True):
+            stops = np.hstack([starts[1:], len(axis)])
+            firsts.append(starts[first : first + count])
+            lasts.append(stops[first : first + count] - 1)
+            of_place = np.full(len(axis) + 1, -1)  # the last is for a mention without a place
+            of_place[firsts[-1][0] : lasts[-1][-1] + 1] = np.repeat(
+                np.arange(len(firsts[-1])), lasts[-1] + 1 - firsts[-1]
+            )
+            blocks.append(of_place[axis.place])
+        down, across = firsts
+        shape = len(down), len(across)
         if axis.view == "text":
             chains, best, dense = self._main_chains(blocks, shape)
             counts = cells.overview(annotation, *blocks)
             codes = np.where(2 * counts.different >= counts.links, _DIFFERENT, _OPEN)
             codes = np.where(best >= 0, _CHAIN + best, codes)
-            codes *= down[:, None] < across + steps[1] - 1
+            codes *= down[:, None] < lasts[1]
             conflict = counts.conflict
         else:
-            across = np.minimum(across + steps[1] // 2, len(axis) - 1)
-            chains, best, dense = self._squares(middles, axis.rows[across])
+            chains, best, dense = self._squares(axis.rows[down], axis.rows[across])
             codes = np.where(best >= 0, _CHAIN + best, _OPEN)
-            short = 3 * annotation.rows.size[middles] < steps[0]  # several chains share the line
-            on_diagonal = across // steps[0] == down[:, None] // steps[0]
-            codes[short] = np.where(on_diagonal, _DIFFERENT, _OPEN)[short]
-            middles = np.where(short, -1, middles)
+            shared = down >= division.named if division.named else np.zeros(len(down), np.bool_)
+            codes[shared] = np.where(across >= division.named, _DIFFERENT, _OPEN)
             ends = np.array(cells.conflicts(annotation), np.intp).reshape(-1, 2).T
             conflict = _holding(axis, *ends, blocks, shape)
         if (flagged := axis.flagged) and (axis.view != "text" or state.key_chains is not None):
@@ -110,18 +112,18 @@ class MatrixOverview:
         blue = np.zeros(shape, np.bool_)
         if selected := state.selected_links:
             blue = _holding(axis, selected.earlier, selected.later, blocks, shape) & ~conflict
-        lines = [self._head(axis, across, side)]
+        lines = [self._head(axis, across, division.named, side)]
         filled = np.where(dense, codes, 0)
         for y in range(shape[0]):
             line = self._blocks(codes[y], dense[y], filled[y - 1].tolist() if y else [], chains)
             for x in np.flatnonzero(blue[y]).tolist():
                 line.styles[x] = line.styles[x].replace("solid", "") + " selected"
-            lines.append(self._label(axis, down.item(y), middles, y, side).extend(line))
+            lines.append(self._label(axis, down, y, division.named, side).extend(line))
         main = np.where(codes >= _CHAIN, np.hstack([chains, -1])[best], -1)
         return _Page(lines, main, self._legend(codes, main, axis.view == "text"))
 
     def _squares(self, down: RowArray, across: RowArray) -> _MainChains:
-        """By chain, each line and column stands for the chain of its middle mention."""
+        """By chain, each line and column stands for the chain of its first mention."""
         rows = self._state.session.annotation.rows
         same = (rows.number[down][:, None] == rows.number[across]) & (rows.size[across] > 1)
         chains, place = np.unique(rows.chain[down], return_inverse=True)
@@ -168,27 +170,28 @@ class MatrixOverview:
                 line.add("•" * length, f"field {style}")
         return line
 
-    def _head(self, axis: Axis, across: NDArray[np.intp], side: int) -> Line:
+    def _head(self, axis: Axis, across: NDArray[np.intp], named: int, side: int) -> Line:
         if axis.view == "text":
             starts = axis.rows[across[::10]].tolist()
             ticks = ((10 * n, Line(f"▏{row + 1:,}", "dim")) for n, row in enumerate(starts))
             return Line("mention", "dim").fit(side).extend(scale(ticks, len(across) + 4))
-        state, firsts = self._state, self._state.session.annotation.rows.chain[axis.rows[across]]
-        begins = np.flatnonzero(np.diff(firsts, prepend=-2))
-        wide = begins[np.diff(begins, append=len(firsts)) > 1].tolist()
-        rows = ((x, axis.rows.item(across[x])) for x in wide)
-        letters = ((x, Line(state.letters.of(row), state.style(row))) for x, row in rows)
-        return Line(" " * side).extend(scale(letters, len(across)))
+        state, rows = self._state, axis.rows[across[across < (named or len(axis))]]
+        begins = np.flatnonzero(np.diff(state.session.annotation.rows.number[rows], prepend=-1))
+        heads = [(x, Line(state.letters.of(row := rows.item(x)), state.style(row))) for x in begins]
+        heads += [(len(rows), Line("others", "dim"))] * (len(rows) < len(across))
+        line = Line()
+        for x, head in heads:  # letters may touch, since their colours part them
+            if x >= len(line):
+                line.fit(x).extend(head)
+        return Line(" " * side).extend(line)
 
-    def _label(self, axis: Axis, place: int, middles: RowArray, y: int, side: int) -> Line:
+    def _label(self, axis: Axis, down: NDArray[np.intp], y: int, named: int, side: int) -> Line:
+        rows, row = self._state.session.annotation.rows, axis.rows.item(down[y])
         if axis.view == "text":
-            return Line(f"{axis.rows.item(place) + 1:>{side - 1},} " * (y % 2 == 0), "dim").fit(
-                side
-            )
-        rows, row = self._state.session.annotation.rows, middles.item(y)
-        if row < 0:
-            return Line("   shorter chains" * (not y or middles.item(y - 1) >= 0), "dim").fit(side)
-        if rows.size[row] == 1 or (y and rows.number[middles[y - 1]] == rows.number[row]):
+            return Line(f"{row + 1:>{side - 1},} " * (y % 2 == 0), "dim").fit(side)
+        if 0 < named <= down[y]:
+            return Line("   others" * int(down[y] == named), "dim").fit(side)
+        if rows.size[row] == 1 or (y and rows.number[axis.rows[down[y - 1]]] == rows.number[row]):
             return Line(" " * side)
         return chain_name(self._state, row, side - 1).add(" ")
 
@@ -206,7 +209,10 @@ class MatrixOverview:
             if (codes == code).any()
         ]
         if not named:
-            return [Line("  ", "alone solid").add(" one chain", "dim"), *parts]
+            cursor = Line("+", "cursor").add(" cursor", "dim")
+            return [Line("  ", "alone solid").add(" one chain", "dim"), *parts, cursor]
+        many = Line(" ", "alone solid").add(" many, ", "dim").add("•").add(" few links of", "dim")
+        parts.append(many)
         chains, blocks = np.unique(main[main >= 0], return_counts=True)
         for row in chains[np.argsort(-blocks, kind="stable")][:_TOLD_APART].tolist():
             name = " ".join(str(chain_name(self._state, row, 16, counted=False)).split())

@@ -60,7 +60,7 @@ class Timeline:
         if 0 <= place - self.top < length:
             line = lines[1 + place - self.top] = Line().extend(lines[1 + place - self.top])
             line.styles[:side] = [f"{style} partner" for style in line.styles[:side]]
-            line.styles[x] = "cursor"
+            line.styles[x] = "cursor solid" if line.cells[x] != " " else "cursor"
         return lines
 
     def _stretches(self, rows: NDArray[np.intp] | int) -> NDArray[np.int64]:
