@@ -176,3 +176,10 @@ def test_resolve_keeps_rows_apart_and_speakers_with_their_words(corefmap, folder
         ("talk", None),
     ]
     assert list(formats.read(out)[2].document.speakers) == ["Ana", "Bo"]
+
+
+def test_work_on_a_deleted_row_does_not_pass_to_a_similar_one(folder):
+    rows = [f"{name},Zoë bought a {name}. She left it.\n" for name in ("mill", "boat", "barn")]
+    annotate(put(folder, "rows.csv", "id,text\n" + "".join(rows)))
+    put(folder, "rows.csv", "id,text\n" + "".join(rows[1:]))
+    assert sorted(work_in(folder)) == [("barn", 0), ("boat", 0), ("mill", 2)]
