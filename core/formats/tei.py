@@ -86,7 +86,7 @@ class _TeiReader:
         begins = name == "text" and outer is not None and outer.name in _DOCUMENTS
         shown = begins or bool(outer and outer.shown and not hidden)
         element = _OpenElement(
-            name, attributes, self.parser.line, 0, shown, outer and outer.entity_name
+            name, attributes, self.parser.line, 0, shown, outer.entity_name if outer else None
         )
         self._opened.append(element)
         self._declare(element, outer)

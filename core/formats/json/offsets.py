@@ -156,9 +156,13 @@ def _unit(
     usual = counting(int, 0)
     if given.get(_UNIT_KEY, str) == _OUR_UNIT or not any(misfits(usual)):
         return usual
-    units = {"code points": int, "UTF-16 units": Utf16Offsets(text).point}
+    units: dict[str, Callable[[int], int]] = {
+        "code points": int,
+        "UTF-16 units": Utf16Offsets(text).point,
+        "bytes of UTF-8": utf8_points(text),
+    }
     for last, ends in enumerate(("excluded", "included")):
-        for unit, point in (units | {"bytes of UTF-8": utf8_points(text)}).items():
+        for unit, point in units.items():
             if not any(misfits(other := counting(point, last))):
                 draft.report(f"read the offsets as {unit}, with their ends {ends}", given.line)
                 return other

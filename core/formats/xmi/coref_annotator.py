@@ -93,7 +93,8 @@ class EntityWriter:
                 self._write_mention(mentions[id], record, snapshot.attributes.get(id, {}))
                 owners[id] = record
         for found in (each for each in self._found if each.id not in mentions):
-            cas.removed |= {old := cas.by_id[found.label], *_parts(cas, old)}
+            old = cas.by_id[found.label]
+            cas.removed |= {old, *_parts(cas, old)}
         had_mentions = {cas.by_id[f.chain] for f in self._found if isinstance(f.chain, str)}
         cas.removed |= had_mentions - set(owners.values())
         self._write_groups(snapshot, owners, had_mentions)

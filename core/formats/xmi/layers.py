@@ -88,9 +88,9 @@ class LayerReader:
             feature, labels = self._labels(records)
             same = [label for label in labels if kind_of(label) == "same"]
             base = cas.by_id.get(records[0].features[SOURCE])
-            names = records[0].short_type + (base.short_type if base else "")
+            title = records[0].short_type + (base.short_type if base else "")
             is_other = kind_of(records[0].short_type) not in (None, "same")
-            if base and (same or (COREFERENCE.search(names) and not is_other)):
+            if base and (same or (COREFERENCE.search(title) and not is_other)):
                 label = Counter(same).most_common(1)[0][0] if same else ""
                 found.append(CasLayer(base.type, "", type, feature, label))
         for type, (first, *_) in cas.by_type.items():

@@ -33,8 +33,8 @@ def type_system(attributes: Iterable[str], given: Iterable[str]) -> bytes:
         with suppress(ElementTree.ParseError):
             for element in (other := ElementTree.fromstring(content)).iter():
                 element.tag = element.tag.rpartition("}")[2]
-            for type in other.iter("typeDescription"):
-                types.setdefault(type.findtext("name"), type)
+            for known_type in other.iter("typeDescription"):
+                types.setdefault(known_type.findtext("name"), known_type)
     (listed := _add(root, "types")).extend(types.values())
     own = dict.fromkeys(attributes, _STRING)
     for name, (above, features) in (
