@@ -44,8 +44,7 @@ def _parsed(document: Document) -> Snapshot | None:
             case "conllu":
                 from corefmap.core.formats.conllu import reader as conllu
 
-                parsed = conllu.parse(source)
-                return parsed.draft.finish(parsed.document)
+                return conllu.parse(source).snapshot
             case "webanno":
                 from corefmap.core.formats.webanno import reader as webanno
 
