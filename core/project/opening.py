@@ -9,6 +9,7 @@ from pathlib import Path
 
 from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import moves, naming, versions_in, writer
 from corefmap.core.formats.journal.fingerprint import file_digest
@@ -210,8 +211,8 @@ def _begin(document: IndexedDocument, snapshot: Snapshot, options: SessionOption
     session.proposes = not snapshot.mentions and options.proposals is not False
     session.problems = list(snapshot.problems)
     if snapshot.problems:
-        count = len(snapshot.problems)
-        session.notices.append(f"{count} problems in this file are among the findings")
+        count = counted(len(snapshot.problems), "problem")
+        session.notices.append(f"this file has {count}, listed among the findings")
     if path != (usual := next(naming.journal_paths(source, annotator, document.part))):
         session.notices.append(f"{usual.name} is another file's or person's: using {path.name}")
     return session
