@@ -6,12 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from corefmap.core.errors import CorefmapError
+from corefmap.core.formats.description import Format
 from corefmap.core.formats.export import file_names, render
 from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.output_files import atomic, most_private, refuse_existing
 from corefmap.core.formats.protection import refuse_hand_work, refuse_sources
-from corefmap.core.formats.registry import Format, by_extension
+from corefmap.core.formats.registry import by_extension
 from corefmap.core.project.data_card import DataCard
 
 CARD = "README.md"
