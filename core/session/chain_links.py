@@ -63,25 +63,24 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     """One link for each two chains that may be one entity, the most promising two first.
 
     Its confidence is that of the chains. Either the later chain begins with a likely link to the
-    other, or much of the smaller chain has such links.
+    other, or many mentions on both sides have such links.
     """
     one, other = rows.chain[likely.earlier], rows.chain[likely.later]
     crossing = np.flatnonzero((one != other) & (one >= 0) & (other >= 0))
     crossing = crossing[np.argsort(-likely.confidence[crossing], kind="stable")]
-    # Each mention of the smaller chain speaks once for each other chain, with its likeliest link.
-    by_later = rows.size[other[crossing]] <= rows.size[one[crossing]]
-    speakers = np.where(by_later, likely.later[crossing], likely.earlier[crossing])
-    voices = speakers.astype(np.int64) << 32 | np.where(by_later, one[crossing], other[crossing])
-    crossing = crossing[np.sort(np.unique(voices, return_index=True)[1])]
     links, one, other = likely.at(crossing), one[crossing], other[crossing]
     pairs = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
     _, best, pair = np.unique(pairs, return_index=True, return_inverse=True)
-    smaller = np.minimum(rows.size[one[best]], rows.size[other[best]])
-    # A link to a mention that is out of place in its own chain says little about that chain.
+    # A link of a mention that is out of place in its own chain says little about that chain.
     first = rows.chain == np.arange(len(rows.chain))
     belongs = np.where(first, 1, np.minimum(1, 0.3 + 1.4 * support(likely, rows, likely.later)))
-    trusted = (links.confidence * belongs[links.earlier]).astype(np.float32)
-    confidence = (np.bincount(pair, trusted, len(best)) / smaller).astype(np.float32)
+    trusted = (links.confidence * belongs[links.earlier] * belongs[links.later]).astype(np.float32)
+    # On each side, a mention counts once, with its likeliest link. The poorer side decides.
+    sides = np.where(one < other, [links.earlier, links.later], [links.later, links.earlier])
+    once = (np.unique(pair << 32 | side, return_index=True)[1] for side in sides)
+    sums = [np.bincount(pair[each], trusted[each], len(best)) for each in once]
+    smaller = np.minimum(rows.size[one[best]], rows.size[other[best]])
+    confidence = (np.minimum(*sums) / smaller).astype(np.float32)
     begins = links.later == other
     np.maximum.at(confidence, pair[begins], trusted[begins])
     chosen = replace(links.at(best), confidence=np.minimum(confidence, np.float32(_SUREST)))

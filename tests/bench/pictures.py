@@ -149,7 +149,9 @@ async def five_errors():
         picture(person, "map-odd-links")
         await person.press("escape x m v f")
         picture(person, "matrix-by-chain")
-        await person.press("> f > f > e f")
+        for _ in range(3):
+            await person.press(f"{person.lines[-1].strip()[0]} f")  # the key that it names first
+        await person.press("e f")
         for _ in range(3):
             if person.link != ("the new machine", "the machine"):
                 await person.press("f")

@@ -198,8 +198,8 @@ def next_stray(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -
         label, (stray, other) = state.ui.keymap.label, matrix.stray_of(link) or link[::-1]
         keys = [label("matrix.move"), label("matrix.move_earlier")][:: 1 if stray > other else -1]
         return (
-            f"{keys[0]} moves {_short(state, stray)} to {matrix.named(other, 18)}, "
-            f"{keys[1]} moves {_short(state, other)} instead, {label('matrix.different')} neither"
+            f"{keys[0]} moves {_end(state, link, stray)} to {matrix.named(other, 18)}, "
+            f"{keys[1]} moves {_end(state, link, other)} instead, {label('matrix.different')} neither"
         )
 
     _go_to_suspect(state, matrix, map, "no mention strays", how_to_mend)
@@ -211,17 +211,21 @@ def next_alike(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -
         label, sizes = state.ui.keymap.label, state.session.annotation.rows.size[list(link)]
         ends = zip(("move_earlier", "move"), link, sizes, strict=True)
         moves = [
-            f"{label(f'matrix.{name}')} moves only {_short(state, row)}"
+            f"{label(f'matrix.{name}')} moves {_end(state, link, row)}"
             for name, row, size in ends
-            if size > 1 and sizes.min() > 1
+            if size > 1
         ]
-        merges = f"{label('matrix.same')} merges {sizes[0]:,} and {sizes[1]:,} mentions"
-        return ", ".join([merges, *moves, f"{label('matrix.different')} keeps them apart"])
+        merges = f"{label('matrix.same')} merges all {sizes.sum():,}"
+        return ", ".join([merges, *moves, f"{label('matrix.different')} parts them"])
 
     _go_to_suspect(state, matrix, map, "no two chains look alike", how_to_mend)
 
 
-def _short(state: DocumentState, row: int) -> str:
+def _end(state: DocumentState, link: Link, row: int) -> str:
+    """One end of a link: by its words, or by its place if both have the same."""
+    earlier, later = (state.session.wording(end).casefold() for end in link)
+    if earlier == later:
+        return "the earlier" if row == link[0] else "the later"
     return f"“{Line(state.session.wording(row)).clip(14)}”"
 
 

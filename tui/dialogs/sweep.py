@@ -336,7 +336,9 @@ class SweepPreview(LongListDialog):
             lines = [self._in_context(listed, member, inner) for member in shown]
             key = self.ui.keymap.label("sweep.open")
             some = f"only {count} of {len(members):,} mentions; {key} lists them all"
-            detail = " · ".join(filter(None, [detail, some * (count < len(members))]))
+            detail = " · ".join(
+                filter(None, [detail, some * (count < len(members) and not listed.in_full)])
+            )
         return boxed(lines, width, height, "In the text", detail)
 
     def _members(self, number: int, listed: ListedGroup) -> list[_Item]:
