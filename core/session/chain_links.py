@@ -13,6 +13,7 @@ from corefmap.core.session.odd_links import same_in
 
 _STRAY = 2  # the least score of a stray, in log odds
 _LEAST_LISTED, _MENTIONS_PER_STRAY = 12, 25  # more would no longer stand out
+_SCATTERED = 0.6  # links from inside a chain may as well come from a few misplaced mentions
 _POSSIBLE, _SUREST = 0.1, 0.99  # that two chains are one
 
 
@@ -36,7 +37,7 @@ def strays(likely: LinkSet, rows: ChainRows) -> tuple[LinkSet, RowArray]:
     loose = -_log_odds(back) - _log_odds(held) / 3 - 2 * ~anaphor
     earlier, later, confidence = likely.earlier, likely.later, likely.confidence
     crossing = (rows.number[earlier] != rows.number[later]) & (rows.chain[earlier] >= 0)
-    by_earlier = anaphor[earlier] & (loose[earlier] > loose[later]) & (confidence >= 0.5)
+    by_earlier = anaphor[earlier] & (loose[earlier] > loose[later] + 2) & (confidence >= 0.5)
     blamed = np.where(by_earlier, earlier, later)
     score = _log_odds(confidence) / 2 + loose[blamed]
     annotated = anaphor[blamed] | (rows.marked[blamed] & (confidence >= 0.5))
@@ -80,7 +81,7 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     once = (np.unique(pair << 32 | side, return_index=True)[1] for side in sides)
     sums = [np.bincount(pair[each], trusted[each], len(best)) for each in once]
     smaller = np.minimum(rows.size[one[best]], rows.size[other[best]])
-    confidence = (np.minimum(*sums) / smaller).astype(np.float32)
+    confidence = (_SCATTERED * np.minimum(*sums) / smaller).astype(np.float32)
     begins = links.later == other
     np.maximum.at(confidence, pair[begins], trusted[begins])
     chosen = replace(links.at(best), confidence=np.minimum(confidence, np.float32(_SUREST)))

@@ -149,10 +149,10 @@ async def five_errors():
         picture(person, "map-odd-links")
         await person.press("escape x m v f")
         picture(person, "matrix-by-chain")
-        for _ in range(3):
-            await person.press(f"{person.lines[-1].strip()[0]} f")  # the key that it names first
+        for _ in range(5):
+            await person.press("> f" if person.link[1] in ("it", "he", "Jonas") else "f")
         await person.press("e f")
-        for _ in range(3):
+        for _ in range(6):
             if person.link != ("the new machine", "the machine"):
                 await person.press("f")
         assert person.link == ("the new machine", "the machine")

@@ -197,10 +197,9 @@ def next_stray(state: DocumentState, matrix: MatrixPane, map: DocumentMapPane) -
     def how_to_mend(link: Link) -> str:
         label, (stray, other) = state.ui.keymap.label, matrix.stray_of(link) or link[::-1]
         keys = [label("matrix.move"), label("matrix.move_earlier")][:: 1 if stray > other else -1]
-        return (
-            f"{keys[0]} moves {_end(state, link, stray)} to {matrix.named(other, 18)}, "
-            f"{keys[1]} moves {_end(state, link, other)} instead, {label('matrix.different')} neither"
-        )
+        first = f"{keys[0]} moves {_end(state, link, stray)} to {matrix.named(other, 18)}"
+        second = f"{keys[1]} moves {_end(state, link, other)} instead"
+        return f"{first}, {second}, {label('matrix.different')} neither"
 
     _go_to_suspect(state, matrix, map, "no mention strays", how_to_mend)
 

@@ -41,9 +41,8 @@ class Blocks:
         sizes, starts = np.diff(bounds), []
         weights = np.minimum(sizes, sizes[0])  # the shared lines must not take the screen
         for cells in room:
-            shares = 1 + np.diff(
-                -(-(cells - len(sizes)) * weights.cumsum() // weights.sum()), prepend=0
-            )
+            shares = 1 + (cells - len(sizes)) * weights // weights.sum()
+            shares[: cells - shares.sum()] += 1
             parts = zip(bounds.tolist(), sizes.tolist(), shares.tolist(), strict=False)
             starts.append(np.hstack([_divided(*part) for part in parts]))
         return cls((starts[0], starts[1]), bounds.item(count))
