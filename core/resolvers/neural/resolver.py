@@ -26,6 +26,7 @@ from corefmap.core.resolvers.model_choice import chosen_model
 from corefmap.core.resolvers.neural.candidates import Shortlists, best_candidates
 from corefmap.core.resolvers.neural.comparisons import Comparisons
 from corefmap.core.resolvers.neural.corrections import Corrections
+from corefmap.core.resolvers.neural.frequent_names import name_bearers
 from corefmap.core.resolvers.neural.mention_features import MentionFeatures
 from corefmap.core.resolvers.neural.profiles import EntityProfiles
 from corefmap.core.resolvers.reasons import reason_for_link, reason_for_new
@@ -150,7 +151,7 @@ class NeuralRanking:
         rows = range(len(self._table))
         # The first is done before any worker starts, so it is empty.
         stretches = [rows[:0], *(rows[start : start + _STRETCH] for start in rows[::_STRETCH])]
-        work = partial(_best_links, self._resolver, self._table)
+        work = partial(_best_links, self._resolver, self._table, name_bearers(self._table))
         return entity_ranking.chains_of(len(rows), spread(work, stretches, self._resolver.jobs))
 
     def block_of(self, row: int) -> LinkBlock:
@@ -251,11 +252,15 @@ def _tagged_quotation(utterances: Utterances, row: int) -> Utterance | None:
     return None
 
 
-def _best_links(resolver: NeuralResolver, table: MentionTable, rows: range) -> IntArray:
+def _best_links(
+    resolver: NeuralResolver, table: MentionTable, bearers: IntArray, rows: range
+) -> IntArray:
     """Rows of (antecedent, mention). The ranking is made here, so that its memory goes with it."""
     ranking = NeuralRanking(resolver, table)
     block = lru_cache(2)(partial(ranking.block, size=_MANY))
     chains, links = np.arange(rows.stop, dtype=np.int32), []
+    named = np.flatnonzero(bearers[: rows.stop] != NONE)
+    chains[named] = bearers[named]
     waiting: dict[int, list[tuple[int, Utterance]]] = {}
 
     def link(row: int, antecedent: int, now: int) -> None:
@@ -264,6 +269,10 @@ def _best_links(resolver: NeuralResolver, table: MentionTable, rows: range) -> I
             links.append((antecedent, row))
 
     def best(row: int, barred: Collection[int] = ()) -> int:
+        if NONE != bearers.item(row) < row:
+            return bearers.item(row)
+        if bearers.item(row) == row:  # not to another bearer, nor to whom another stretch knows
+            barred = {*chains[named[named < row]].tolist(), *chains[: rows.start].tolist()}
         own = block(row - row % _MANY)
         antecedents, scores, _ = ranking.scored_entities(own, row, chains, barred, resolver.layer)
         return [*antecedents.tolist(), row][scores.argmax()]
