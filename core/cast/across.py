@@ -13,12 +13,12 @@ from msgspec import structs
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.cast.cast import member_id
 from corefmap.core.cast.joining import JoinedText
-from corefmap.core.cast.names import name_in, parsed
 from corefmap.core.cast.related_texts import related_groups
 from corefmap.core.document import Document
 from corefmap.core.document.messages import counted
 from corefmap.core.language.analysis import Parser
 from corefmap.core.language.languages import language_of
+from corefmap.core.language.names import name_in, parsed
 from corefmap.core.parallel import spread
 from corefmap.core.progress import ProgressReporter, silently
 from corefmap.core.resolvers.resolving import Resolving

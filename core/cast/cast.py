@@ -23,8 +23,8 @@ from corefmap.core.cast.cast_file import (
     Member,
     Reversal,
 )
-from corefmap.core.cast.names import begins_words, words_of
 from corefmap.core.errors import Problem
+from corefmap.core.language.names import begins_words, words_of
 from corefmap.core.session.letters import free_letter
 
 Place = tuple[str, str]

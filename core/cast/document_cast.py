@@ -19,9 +19,9 @@ from corefmap.core.cast.cast_file import (
     Member,
     Reversal,
 )
-from corefmap.core.cast.names import SAME_NAME, first_name_in, likeness, name_in, words_of
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
+from corefmap.core.language.names import SAME_NAME, first_name_in, likeness, name_in, words_of
 from corefmap.core.session.letters import COLOURS, Letter, free_letter
 from corefmap.core.session.session import Session
 

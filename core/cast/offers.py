@@ -11,12 +11,12 @@ import numpy as np
 
 from corefmap.core.cast.cast_file import Member
 from corefmap.core.cast.document_cast import DocumentCast
-from corefmap.core.cast.names import SAME_NAME, likeness, name_in, parsed, words_of
 from corefmap.core.document import IntArray, Mention
 from corefmap.core.document.messages import quote
 from corefmap.core.document.natural_order import natural_key
 from corefmap.core.language.features.categories import PERSONAL_PRONOUNS, Gender
 from corefmap.core.language.lexicon.word_lists import lexicon
+from corefmap.core.language.names import SAME_NAME, likeness, name_in, parsed, words_of
 from corefmap.core.session.choices import Choice
 from corefmap.core.session.letters import EntityLetters, Letter
 from corefmap.core.session.reading_pass import ReadingPass

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from corefmap.core.cast.cast import Cast
 from corefmap.core.cast.cast_file import Member
-from corefmap.core.cast.names import words_of
+from corefmap.core.language.names import words_of
 from corefmap.core.project.concordance import ShownVersion
 from corefmap.core.project.searchable import MentionColumn
 

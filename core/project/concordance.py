@@ -12,8 +12,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corefmap.core.cast.cast import Cast
-from corefmap.core.cast.names import words_of
 from corefmap.core.document import Span
+from corefmap.core.language.names import words_of
 from corefmap.core.project.query import ANY_VALUE, EVERYBODY, Query
 from corefmap.core.project.searchable import (
     NO_ROW,

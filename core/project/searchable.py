@@ -12,10 +12,10 @@ from pathlib import Path
 from msgspec import Raw, Struct, msgpack
 
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.cast.names import first_name_in
 from corefmap.core.document import Document, Span
 from corefmap.core.document.heads import head_word
 from corefmap.core.formats.journal.fingerprint import Signature
+from corefmap.core.language.names import first_name_in
 
 Attributes = dict[str, tuple[list[str], memoryview]]
 """For each name its values, of which the first is "", and each mention's place among them."""

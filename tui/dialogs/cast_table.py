@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from corefmap.core.cast.cast_file import Amendment, Member
-from corefmap.core.cast.names import begins_words, words_of
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
+from corefmap.core.language.names import begins_words, words_of
 from corefmap.core.project import folder_actions
 from corefmap.core.project.cast_counts import CastCounts, CountedMember
 from corefmap.core.project.folder_actions import FolderAction

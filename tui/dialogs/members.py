@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from corefmap.core.cast.cast_file import Member
-from corefmap.core.cast.names import words_of
 from corefmap.core.cast.offers import MemberOffer
 from corefmap.core.document.messages import quote
+from corefmap.core.language.names import words_of
 from corefmap.core.session import entities
 from corefmap.tui.dialogs.entities import EntityPicker
 from corefmap.tui.dialogs.list_dialog import ListDialog

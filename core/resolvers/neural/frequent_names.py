@@ -8,11 +8,11 @@ from collections import Counter
 
 import numpy as np
 
-from corefmap.core.cast.names import likeness, name_in, parsed
 from corefmap.core.document import IntArray
 from corefmap.core.language.features.categories import Gender, Kind
 from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
+from corefmap.core.language.names import likeness, name_in, parsed
 
 _FREQUENT = 15  # mentions
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from corefmap.core.cast.names import PART_OF_NAME, SAME_NAME, likeness, name_in
 from corefmap.core.document import Trees
+from corefmap.core.language.names import PART_OF_NAME, SAME_NAME, likeness, name_in
 from tests.tui import texts
 
 
