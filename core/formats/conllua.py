@@ -10,8 +10,14 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Span, Tokens, Trees
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.conllu.nodes import ID, MISC, NodeTable, scan, trees
-from corefmap.core.formats.conllu.reader import NEWDOC, documents_in, preamble, refuse_too_many_rows
-from corefmap.core.formats.draft import Draft, DraftMention, lay_out, with_problems
+from corefmap.core.formats.conllu.reader import NEWDOC, documents_in, preamble
+from corefmap.core.formats.draft import (
+    Draft,
+    DraftMention,
+    lay_out,
+    refuse_too_many_rows,
+    with_problems,
+)
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.registry import stem
 

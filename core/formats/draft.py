@@ -25,6 +25,13 @@ def refuse_too_many(tokens: int, path: Path | None, line: int | None = None) -> 
         raise CorefmapError(cause, "split it into shorter documents", path, line)
 
 
+def refuse_too_many_rows(content: str, path: Path | None, line: int) -> None:
+    """For a format with a token a line."""
+    if len(content) > MAX_TOKENS:
+        others = content.count("\n#") + content.count("\n\n")
+        refuse_too_many(content.count("\n") + 1 - others, path, line)
+
+
 def refuse_oversize(text: str, path: Path) -> None:
     if len(text) > MAX_TOKENS:
         too_long = len(text) > MAX_CHARACTERS

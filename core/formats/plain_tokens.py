@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 
@@ -56,7 +56,7 @@ def with_plain_tokens(snapshot: Snapshot) -> Snapshot:
     """For a text that has mentions and no tokens. No sentence starts inside a mention."""
     text, mentions = snapshot.document.text, snapshot.mentions
     edges = chain.from_iterable(chain.from_iterable(m.spans for m in mentions))
-    tokens, _ = split_tokens(text, split_text(text), edges)
+    tokens, _ = split_tokens(text, split_text(text), np.fromiter(edges, np.int32))
     starts = np.array([mention.start for mention in mentions], np.int32)
     reach = np.array([0, *accumulate((mention.end for mention in mentions), max)])
     breaks = tokens.starts[tokens.sentences]
@@ -65,10 +65,9 @@ def with_plain_tokens(snapshot: Snapshot) -> Snapshot:
     return replace(snapshot, document=replace(snapshot.document, tokens=tokens))
 
 
-def split_tokens(text: str, tokens: Tokens, edges: Iterable[int]) -> tuple[Tokens, IntArray]:
+def split_tokens(text: str, tokens: Tokens, edges: IntArray) -> tuple[Tokens, IntArray]:
     """Cut tokens at the offsets that lie inside them. Also says which token each piece is from."""
-    cuts = np.unique(np.fromiter(edges, np.int32))
-    cuts = cuts[tokens.starts.searchsorted(cuts) > tokens.ends.searchsorted(cuts, "right")]
+    cuts = edges[tokens.starts.searchsorted(edges) > tokens.ends.searchsorted(edges, "right")]
     if not len(cuts):
         return tokens, np.arange(len(tokens), dtype=np.int32)
     starts, ends = np.union1d(tokens.starts, cuts), np.union1d(tokens.ends, cuts)

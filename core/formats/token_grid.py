@@ -1,7 +1,7 @@
 """Mentions as runs of whole tokens, which is how most formats want them."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -37,17 +37,18 @@ class TokenGrid:
         if not zeros and document.zeros:
             given = _without_tokens(given, list(document.zeros))
         spans = [span for mention in snapshot.mentions for span in mention.spans]
-        self.tokens, self.origins = split_tokens(document.text, given, chain.from_iterable(spans))
+        edges = np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 2)
+        self.tokens, self.origins = split_tokens(document.text, given, edges.ravel())
         self.cut: list[int] = np.flatnonzero(np.bincount(self.origins) > 1).tolist()
         losses.note(len(self.cut), "token", "split {} at the edge of a mention")
-        edges = np.array(spans, np.int32).reshape(-1, 2)
         firsts = self.tokens.ends.searchsorted(edges[:, 0], "right").tolist()
         lasts = (self.tokens.starts.searchsorted(edges[:, 1]) - 1).tolist()
         runs = zip(firsts, lasts, strict=True)
-        self.runs: dict[int, list[Run]] = {
-            mention.id: [run for run in islice(runs, len(mention.spans)) if run[0] <= run[1]]
-            for mention in snapshot.mentions
-        }
+        self.runs: dict[int, list[Run]] = {mention.id: [] for mention in snapshot.mentions}
+        owners = (mention.id for mention in snapshot.mentions for _ in mention.spans)
+        for id, run in zip(owners, runs, strict=True):
+            if run[0] <= run[1]:
+                self.runs[id].append(run)
         wordless = [id for id, runs in self.runs.items() if not runs]
         losses.drop(len(wordless), "zero mention")
         self.snapshot = without_mentions(snapshot, [*wordless, *snapshot.non_referring])

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -26,7 +26,7 @@ NAME_KEY, TYPE_KEY = "name", "custom_type"  # in the field `other`
 _OWN_FIELDS = ("eid", "etype", "head", "other", "identity", "minspan")  # all others are attributes
 
 
-class _BracketValues(NamedTuple):
+class _BracketValues(Struct, gc=False):
     """What an opening bracket says of its mention."""
 
     type: str
@@ -193,11 +193,11 @@ class EntityReader:
         spans: tuple[Span, ...] = ((self._starts[part[0]], self._ends[token]),)
         if opened.parts:
             spans = (*((self._starts[a], self._ends[b]) for a, b in opened.parts), *spans)
-        type, name, fields, head = self._fields.described(opened.without_id)
-        offset = self._head(head, opened, (*opened.parts, part)) if head else None
+        said = self._fields.described(opened.without_id)
+        head = self._head(said.head, opened, (*opened.parts, part)) if said.head else None
         line = self._first_line + self._nodes.lines[opened.first]
         opened.found = DraftMention(
-            spans, key, line, offset, type, name, None, opened.label, -1, fields
+            spans, key, line, head, said.type, said.name, None, opened.label, -1, said.fields
         )
 
     def _head(

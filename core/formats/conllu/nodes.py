@@ -106,7 +106,7 @@ class _NodeScanner:
     def add_words(self, lines: str) -> None:
         cells, count = lines.replace("\n", "\t").split("\t"), lines.count("\n") + 1
         ids, miscs = cells[ID::_WIDTH], list(map(str.rstrip, cells[MISC::_WIDTH]))
-        regular = len(cells) == _WIDTH * count and all(miscs) and all(map(str.isdecimal, ids))
+        regular = len(cells) == _WIDTH * count and all(miscs) and "".join(ids).isdecimal()
         if regular and "1" not in ids[1:]:
             cells[MISC::_WIDTH] = miscs
             self._add_tokens(cells, count)

@@ -16,11 +16,10 @@ from corefmap.core.formats.conllu.clusters import read_clusters
 from corefmap.core.formats.conllu.entities import EntityFields, EntityReader
 from corefmap.core.formats.conllu.nodes import DEPS, ID, MISC, NodeTable, scan, trees
 from corefmap.core.formats.draft import (
-    MAX_TOKENS,
     Draft,
     DraftMention,
     lay_out,
-    refuse_too_many,
+    refuse_too_many_rows,
     with_problems,
 )
 from corefmap.core.formats.input_files import decode_lines
@@ -163,12 +162,6 @@ def _parse(
         "", text, tokens, speakers=speakers, zeros=nodes.zeros, format="conllu", source=source
     )
     return draft, document, nodes
-
-
-def refuse_too_many_rows(content: str, path: Path | None, line: int) -> None:
-    if len(content) > MAX_TOKENS:
-        others = content.count("\n#") + content.count("\n\n")
-        refuse_too_many(content.count("\n") + 1 - others, path, line)
 
 
 def _report_other_coreference(nodes: NodeTable, draft: Draft, first_line: int) -> None:

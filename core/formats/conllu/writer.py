@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.formats.conllu.attributes import AttributeWriter, with_attributes
@@ -164,9 +163,9 @@ def _with_room(fields: str, output: _OutputDocument) -> str:
     if "etype" not in names and any(entity.type for entity in snapshot.entities):
         fields += "-etype"
     declared = EntityFields(fields).attributes
-    used = chain.from_iterable(mention_fields(snapshot, declared).values())
+    used = set[str]().union(*mention_fields(snapshot, declared).values())
     named = "identity" not in names and any(entity.name for entity in snapshot.entities)
-    if "other" not in names and (named or not set(used).issubset(declared)):
+    if "other" not in names and (named or not used.issubset(declared)):
         fields += "-other"
     if "head" not in names and _needs_heads(output):
         fields += "-head"

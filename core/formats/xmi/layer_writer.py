@@ -38,7 +38,7 @@ def _legal_feature(attribute: str) -> str:
     return name if free else f"x_{name}"
 
 
-class LayerWriter:
+class CasLayerWriter:
     """An entity goes to the layer of its first mention. A mention that stays keeps its record."""
 
     def __init__(

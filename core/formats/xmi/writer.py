@@ -13,7 +13,7 @@ from corefmap.core.formats.webanno.attributes import ATTRIBUTE_LAYER
 from corefmap.core.formats.write_back import model_name, unedited
 from corefmap.core.formats.xmi.cas_file import NOT_FEATURES, escaped, legal, namespace
 from corefmap.core.formats.xmi.coref_annotator import EntityWriter
-from corefmap.core.formats.xmi.layer_writer import LayerWriter
+from corefmap.core.formats.xmi.layer_writer import CasLayerWriter
 from corefmap.core.formats.xmi.layers import LINK
 from corefmap.core.formats.xmi.reader import MARK, TOKEN, parse
 from corefmap.core.formats.xmi.type_system import type_system
@@ -44,7 +44,7 @@ def dumps(snapshot: Snapshot, losses: Losses) -> tuple[bytes, list[str]]:
         if parsed.package:
             EntityWriter(cas, parsed.package, parsed.found, losses).write(snapshot)
         else:
-            LayerWriter(cas, parsed.layers, parsed.found, losses).write(snapshot)
+            CasLayerWriter(cas, parsed.layers, parsed.found, losses).write(snapshot)
         losses.note(cas.remove_dependent(), "other annotation", "dropped {} of deleted mentions")
         content = _marked(_in_utf8(cas.dumps()), snapshot)
     described = (r for r in cas.records if r.type == ATTRIBUTE_LAYER and r not in cas.removed)
