@@ -13,6 +13,7 @@ _LEAST = 8  # rows of the smaller half
 _SIDE_BY_SIDE = 70  # columns that two panes need
 _WITH_MAP, _WIDE = 100, 170  # columns from which the focused matrix has a small map; a named one
 _NAMED_MAP = 76  # columns in which the map's regions have their names
+_TALL_MAP = 24  # rows in which a node has two lines, so that names hide no marks
 _STRIP = 88  # columns of the text and the choices, above a matrix that has the full width
 _LEAST_MATRIX = 28  # columns; if the focused map leaves fewer, the matrix goes beside the text
 
@@ -44,6 +45,8 @@ def arrange(state: DocumentState, panes: Painters, width: int, height: int) -> l
         return [*_strip(panes, width), *panes.matrix(width, height - _LEAST)]
     smaller = height // 2 if height >= _ROOMY else max(_LEAST, height // 3)
     upper = height - smaller if state.focus == "text" and height < _ROOMY else smaller
+    if state.focus == "map" and height >= _TALL_MAP + _LEAST:
+        upper = min(upper, height - _TALL_MAP)
     lower = height - upper
     if width < _SIDE_BY_SIDE:
         below = panes.map if state.focus == "map" else panes.matrix
