@@ -108,7 +108,10 @@ LINK_TYPES = (
         lambda x: x.table.pronoun[x.later] == Pronoun.RELATIVE,
     ),
     LinkType(
-        ("he/she → he/she", "he → he", "he→he"), _PRONOUNS, lambda x: x.he_or_she.all(axis=0), True
+        ("he/she → he/she", "he → he", "he→he"),
+        _PRONOUNS,
+        lambda x: x.he_or_she[0] & x.he_or_she[1],
+        True,
     ),
     LinkType(("he/she → person", "he → person", "he→N"), _PRONOUNS, _LinkEnds.to_a_person, True),
     LinkType(("it/they → noun", "it → noun", "it→N"), _PRONOUNS, lambda x: ~x.pronouns[0], True),

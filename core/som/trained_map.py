@@ -59,7 +59,7 @@ class TrainedMap:
         pull = np.bincount(place, _rebalanced(vectors, counts), len(rows)).astype(np.float64)
         if not by_type:
             return cls(settings, train(seen[rows], pull, settings.seed))
-        kept_for = types_of_nodes(np.bincount(types[rows], pull))
+        kept_for = types_of_nodes(np.bincount(types[rows], pull).astype(np.float64))
         order = np.argsort(_promise(vectors[rows]), kind="stable")
         rows, pull = rows[order], pull[order]
         som = train_in_classes(seen[rows], pull, types[rows], kept_for, settings.seed)

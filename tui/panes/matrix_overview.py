@@ -103,7 +103,7 @@ class MatrixOverview:
             shared = down >= division.named if division.named else np.zeros(len(down), np.bool_)
             codes[shared] = np.where(across >= division.named, _DIFFERENT, _OPEN)
             ends = np.array(cells.conflicts(annotation), np.intp).reshape(-1, 2).T
-            conflict = _holding(axis, *ends, blocks, shape)
+            conflict = _holding(axis, ends[0], ends[1], blocks, shape)
         if (flagged := axis.flagged) and (axis.view != "text" or state.key_chains is not None):
             most = _STRAYS if state.key_chains is None else None
             ends = np.array([flagged.earlier[:most], flagged.later[:most]])
@@ -127,7 +127,7 @@ class MatrixOverview:
         rows = self._state.session.annotation.rows
         same = (rows.number[down][:, None] == rows.number[across]) & (rows.size[across] > 1)
         chains, place = np.unique(rows.chain[down], return_inverse=True)
-        return chains, np.where(same, place[:, None], -1), same
+        return chains.astype(np.intp), np.where(same, place[:, None], -1), same
 
     def _main_chains(self, blocks: list[RowArray], shape: tuple[int, ...]) -> _MainChains:
         rows = self._state.session.annotation.rows
@@ -177,7 +177,10 @@ class MatrixOverview:
             return Line("mention", "dim").fit(side).extend(scale(ticks, len(across) + 4))
         state, rows = self._state, axis.rows[across[across < (named or len(axis))]]
         begins = np.flatnonzero(np.diff(state.session.annotation.rows.number[rows], prepend=-1))
-        heads = [(x, Line(state.letters.of(row := rows.item(x)), state.style(row))) for x in begins]
+        heads = [
+            (x, Line(state.letters.of(row := rows.item(x)), state.style(row)))
+            for x in begins.tolist()
+        ]
         heads += [(len(rows), Line("others", "dim"))] * (len(rows) < len(across))
         line = Line()
         for x, head in heads:  # letters may touch, since their colours part them
