@@ -51,11 +51,11 @@ SCRIPTS = [
     ("matrix: cursor", "Jm", ("l" * 12 + "j" * 12) * 8),
     ("matrix: judge, undo", "", "yunul" * 30),
     ("matrix: cut the long chain, undo", "tg" + "]" * 40 + "m", "xu" * 25),
-    ("matrix: zoom to the whole", "", ["Z", "z", "y", "u"] * 5),
+    ("matrix: change the view", "", "vveeppZz" * 5),
     ("map: cursor", "s", "llljhhhjlllkhhhk" * 10),
     ("map: labels, select", "", "v  " * 10),
     ("map: planes", "p", "jjjjkkkk" * 4),
-    ("map: preview a sweep, do it, undo", "qo", "n\ru" * 3),
+    ("map: preview a sweep, do it, undo", "\r", "]yyu" * 3),
     ("lists: open and close", "t", ["E", "q", "C", "q", "X", "q", "Y", "q", "?", "q", "!", "q"]),
     ("lists: filter entities", "Je", "miss ben\x15" * 3),
     ("lists: search", "\x03/", "the lady\x15" * 3),
@@ -114,8 +114,6 @@ def keys(folder, tokens):
             terminal.answer(lead, patience=0.1)
             until_idle(terminal)
             row(name, [terminal.answer(key, patience=0.4) for key in timed])
-            if name == "map: cursor":  # in a run of map keys, the other panes follow the last one
-                row("map: cursor, one key at a time", [terminal.answer(k, 0.3) for k in timed[:32]])
         idle = sum(len(terminal.read(0.5)) for _ in range(6))
         print(f"bytes in 3 idle seconds: {idle}; memory: {megabytes(terminal.process.pid)} MB")
 
