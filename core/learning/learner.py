@@ -85,9 +85,10 @@ class PartLearner:
         if self._part is None:
             weights = dict(self.ridge.weights)
             if self._corrected < _WARM_UP and (SCORE in weights or self._start.weights):
+                share = np.float32(self._corrected / _WARM_UP)
                 for value, learned in weights.items():
                     start = self._start.weights.get(value, 0)
-                    weights[value] = start + (learned - start) * self._corrected / _WARM_UP
+                    weights[value] = start + (learned - start) * share
             trust = float(np.clip(self._votes[0] / self._votes[1], _LEAST_TRUST, 1))
             self._part = LayerPart(weights, dict(self._wordings), trust)
         return self._part
