@@ -33,6 +33,8 @@ class ChoicesPane:
                 self._runners_up(state.prompt, width - MARGIN), width, height, "Not marked"
             )
         row = state.cursor.row
+        if state.focus != "text" and (link := state.cursor.link):
+            row = link[1]  # the end that the text highlights
         ready = row is not None and state.reading.ready(row)
         progress = (
             ready,
@@ -101,7 +103,7 @@ class ChoicesPane:
         if self._session.annotation.rows.settled[row] or state.reading.by_recency:
             return []
         key = state.ui.keymap.label("text.other_span")
-        others = enumerate(state.steps.shown_other_spans(), 1)
+        others = enumerate(state.steps.shown_other_spans() if row == state.cursor.row else (), 1)
         lines = [self._lines.span(key * times, choice, width) for times, choice in others]
         confidence = state.reading.span_confidence(row)
         if confidence < DOUBTFUL or (
@@ -121,7 +123,7 @@ class ChoicesPane:
         if inputs != self._last_largest[0]:
             rows = self._session.annotation.rows
             chains = rows.firsts[rows.size[rows.firsts] > 1]
-            largest = np.sort(chains[np.argsort(-rows.size[chains], kind="stable")[: height - 1]])
+            largest = chains[np.argsort(-rows.size[chains], kind="stable")[: height - 1]]
             lines = [Line("┄┄ largest entities ".ljust(width, "┄"), "faint")] if len(chains) else []
             for row in largest.tolist():
                 line = Line("  ").extend(self._lines.names.line(row, alone=True))

@@ -214,8 +214,8 @@ In May [Tom Reed]3 brought [a new wheel]4, and [Ada Lind]1 paid for [the wheel]4
         TutorialLesson(
             "The map",
             "Press {document.map} for the map. It puts links that look alike together, in named "
-            "regions. Press {map.next_sweep} to select the links of one region that are most "
-            "likely to be the same.",
+            "regions. Press {map.next_sweep} to select the surest links of a row of regions: "
+            "first those between names.",
             done=lambda state: state.selected_links,
             shows="all",
         ),
