@@ -104,8 +104,11 @@ def on_a_long_text(snapshot):
     session = Session(snapshot.document, Annotation.imported(snapshot), options)
     session.current_suggestions()
     mapping = DocumentMap(session)
+    mapping.weighs = False
     seconds, node_stats = timed(mapping.update)
     print(f"{len(session):,} mentions: {node_stats.sizes.sum():,} links mapped in {seconds:.2f} s")
+    mapping.weighs = True
+    print(f"  again, with the entities ranked for sweeps: {timed(mapping.update)[0]:.1f} s")
     times = []
     for row in range(1, len(session), 60):
         with session.act("link") as annotation:
