@@ -27,9 +27,10 @@ def test_the_key_reference_is_the_command_table():
 
 
 async def test_own_keys_replace_the_usual_ones_in_the_footer_too(tmp_path):
-    own = load(tmp_path, 'entity_types = ["ship"]\n[keys.text]\nnew = ["z", "F2"]\n')
+    keys = '[keys.text]\nnew = ["z", "F2"]\nfind_entity = ["F3"]\n'
+    own = load(tmp_path, f'entity_types = ["ship"]\n{keys}')
     async with opened(write(tmp_path, MILL), config=own) as person:
-        assert "z new" in person.lines[-1]
+        assert "F3 find" in person.lines[-1]
         await person.press("n z f2 T")
         assert "2 of 7" in person.lines[0] and "ship" in person.display
 
