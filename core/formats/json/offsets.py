@@ -210,9 +210,10 @@ def _line(snapshot: Snapshot, name: str, alone: bool, losses: Losses) -> bytes:
     else:
         losses.drop_speakers(snapshot)
     losses.drop_extras(snapshot, (*FIELDS, "entity name", "entity type", "split antecedent"))
+    snapshot = without_mentions(snapshot, snapshot.non_referring)
     broken = [mention.id for mention in snapshot.mentions if len(mention.spans) > 1]
     losses.drop(len(broken), "discontinuous mention")
-    snapshot = without_mentions(snapshot, [*broken, *snapshot.non_referring])
+    snapshot = without_mentions(snapshot, broken)
     spans, entities = {m.id: m.spans[0] for m in snapshot.mentions}, snapshot.entities
     if key == CLUSTER_KEYS[-1] and not entities:
         with_members = True  # which tells an empty list of entities from one of names

@@ -78,9 +78,10 @@ class EntityWriter:
     def write(self, snapshot: Snapshot) -> None:
         cas, losses = self._cas, self._losses
         losses.drop_extras(snapshot, ("entity name", "split antecedent", "attribute value"))
+        snapshot = without_mentions(snapshot, snapshot.non_referring)
         broken = [m.id for m in snapshot.mentions if len(m.spans) > 2 and not self._has_surfaces]
         losses.drop(len(broken), "discontinuous mention")
-        snapshot = without_mentions(snapshot, [*broken, *snapshot.non_referring])
+        snapshot = without_mentions(snapshot, broken)
         mentions = {mention.id: mention for mention in snapshot.mentions}
         kept, colours = inherited_ids(snapshot, self._found), cycle(_COLOURS)
         owners: dict[int, CasRecord] = {}

@@ -52,9 +52,10 @@ class CasLayerWriter:
     def write(self, snapshot: Snapshot) -> None:
         losses, cas = self._losses, self._cas
         losses.drop_extras(snapshot, (*FIELDS, "entity name", "entity type", *_NOUNS.values()))
+        snapshot = without_mentions(snapshot, snapshot.non_referring)
         broken = [mention.id for mention in snapshot.mentions if len(mention.spans) > 1]
         losses.drop(len(broken), "discontinuous mention")
-        self._snapshot = snapshot = without_mentions(snapshot, [*broken, *snapshot.non_referring])
+        self._snapshot = snapshot = without_mentions(snapshot, broken)
         self._spans = {mention.id: mention.spans[0] for mention in snapshot.mentions}
         own = [name for layer in self._layers.values() for name in layer.attributes]
         self._fields = mention_fields(snapshot, own)
