@@ -11,6 +11,7 @@ from corefmap.core.annotation import marking
 from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.document import Span
 from corefmap.core.document.alignment import Spans
+from corefmap.core.document.messages import chance
 from corefmap.core.session.session import Session
 
 DoubtKind = Literal["link", "span", "extra", "missing"]
@@ -34,7 +35,7 @@ class Doubt(Struct, frozen=True, omit_defaults=True):
     @property
     def strength(self) -> str:
         """The chance of an error, as it is shown."""
-        return f"{min(1 - self.confidence, 0.99):.0%}"
+        return chance(1 - self.confidence)
 
     @property
     def key(self) -> tuple[str, Span]:

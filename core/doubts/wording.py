@@ -4,10 +4,9 @@ import numpy as np
 
 from corefmap.core.document import Mention, Span
 from corefmap.core.document.alignment import Spans
-from corefmap.core.document.messages import counted, quote
+from corefmap.core.document.messages import counted, on_one_line, quote
 from corefmap.core.doubts.doubt import Doubt, left_behind, rows_of
 from corefmap.core.session import entities
-from corefmap.core.session.citation import on_one_line
 from corefmap.core.session.session import Session
 
 _NAMING = 12  # mentions of a chain among which its name is looked for

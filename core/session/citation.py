@@ -5,6 +5,7 @@ from bisect import bisect_left
 from msgspec import Struct
 
 from corefmap.core.document import Document, Mention
+from corefmap.core.document.messages import on_one_line
 from corefmap.core.formats.token_grid import all_tokens
 
 _AROUND = 100  # code points on each side
@@ -37,8 +38,3 @@ class Citations:
             document.wording(mention),
             on_one_line(document.text[end : end + _AROUND]),
         )
-
-
-def on_one_line(text: str) -> str:
-    """Each run of white space becomes one blank, also at the edges."""
-    return " ".join(f".{text}.".split())[1:-1]

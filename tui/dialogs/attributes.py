@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from corefmap.core.annotation.attributes import Attribute, set_value, value_of
 from corefmap.core.annotation.edits import How
-from corefmap.core.document.messages import counted, quote
+from corefmap.core.document.messages import chance, counted, quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session import entities
 from corefmap.core.session.attribute_pass import AttributePass, attributes_of, undeclared_values
@@ -170,7 +170,7 @@ class AttributeDialog(DocumentDialog):
                 line.add(f"{choice} ✓", "good")
             elif choice == suggested:
                 line.add(choice, "strong").add(" ↵", "key")
-                line.add(f" {min(confidence, 0.99):.0%}", "dim").tint("chosen")
+                line.add(f" {chance(confidence)}", "dim").tint("chosen")
             else:
                 line.add(choice)
             choices.append(line)

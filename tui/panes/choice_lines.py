@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from corefmap.core.document import Mention, Span
+from corefmap.core.document.messages import chance, on_one_line
 from corefmap.core.session import entities, words
 from corefmap.core.session.choices import AS_ANNOTATED, UNLIKELY, Choice
 from corefmap.core.session.span_choices import SpanChoice
@@ -37,7 +38,7 @@ class ChoiceLines:
                 lines.append(line.fit(width))
                 continue
             style = "dim" if index else "warning" if choice.doubtful else "strong"
-            right = Line(f" {share(choice.confidence):>3}", style)
+            right = Line(f" {_share(choice.confidence):>3}", style)
             if choice.reason == AS_ANNOTATED:
                 right = Line("   ✓", "good")
             if reasons:
@@ -50,7 +51,7 @@ class ChoiceLines:
         """Spans differ at their edges, so a long one loses its middle."""
         wording = self._session.document.wording(Mention(0, (choice.span,)))
         unlikely = choice.confidence < UNLIKELY
-        right = Line(f"{note} {'' if unlikely else share(choice.confidence):>3}", "dim")
+        right = Line(f"{note} {'' if unlikely else chance(choice.confidence):>3}", "dim")
         line = Line(f"{key} ", self._key_style)
         shortened = _without_middle(wording, width - len(line) - len(right))
         line.extend(shortened.tint("faint") if unlikely else shortened)
@@ -116,20 +117,15 @@ class ChoiceLines:
         if span[1] - span[0] > room * 2 // 3:
             span = session.head(row)
         before = words.before(session.document, span[0]) or (span[0], span[0])
-        lead = Line(_flat(text[before[0] : span[0]]), "dim")
+        lead = Line(on_one_line(text[before[0] : span[0]]), "dim")
         if text[before[0]].isalnum() and len(lead) + span[1] - span[0] < room:
             line.extend(lead)
-        line.add(_flat(text[slice(*span)]), state.style(row))
-        return line.add(_flat(text[span[1] : span[1] + room]), "dim").clip(width)
+        line.add(on_one_line(text[slice(*span)]), state.style(row))
+        return line.add(on_one_line(text[span[1] : span[1] + room]), "dim").clip(width)
 
 
-def share(confidence: float | None) -> str:
-    return "" if confidence is None else f"{min(confidence, 0.99):.0%}"
-
-
-def _flat(text: str) -> str:
-    """On one line, with its blanks at either end."""
-    return " ".join(f".{text}.".split())[1:-1]
+def _share(confidence: float | None) -> str:
+    return "" if confidence is None else chance(confidence)
 
 
 def _without_middle(text: str, width: int) -> Line:

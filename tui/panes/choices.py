@@ -3,13 +3,13 @@
 import numpy as np
 
 from corefmap.core.annotation.crossings import crossed_by
-from corefmap.core.document.messages import counted, quote
+from corefmap.core.document.messages import chance, counted, quote
 from corefmap.core.session import entities
 from corefmap.core.session.choices import DOUBTFUL, Choice
 from corefmap.core.session.prompts import SpanPrompt
 from corefmap.core.session.reading_pass import CHOICES
 from corefmap.tui.panes.attribute_values import attribute_values
-from corefmap.tui.panes.choice_lines import WITH_REASONS, ChoiceLines, share
+from corefmap.tui.panes.choice_lines import WITH_REASONS, ChoiceLines
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph
 from corefmap.tui.state.document import DocumentState
@@ -110,7 +110,7 @@ class ChoicesPane:
             not first.doubtful and state.reading.guesses(row)[row].doubtful
         ):
             lines.append(Line("right words?", "warning"))
-            lines[-1].between(Line(f" {share(confidence):>3}", "warning"), width)
+            lines[-1].between(Line(f" {chance(confidence):>3}", "warning"), width)
         if waiting := state.reading.unsettled_before(row):
             lines += paragraph(f"{counted(waiting, 'mention')} before it unsettled", width, "dim")
         if first.reason and width < WITH_REASONS:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from corefmap.core.document import Span
+from corefmap.core.document.messages import on_one_line
 from corefmap.tui.render.line import Line, StyleName, joined
 
 
@@ -11,7 +12,7 @@ def in_context(text: str, span: Span, style: StyleName, width: int, lead: float 
     start, end = span
 
     def flat(first: int, last: int) -> str:
-        return " ".join(f".{text[max(0, first) : last]}.".split())[1:-1]
+        return on_one_line(text[max(0, first) : last])
 
     line = Line(flat(start - width, start), "dim").tail(int(width * lead))
     line.add(
