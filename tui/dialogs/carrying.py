@@ -97,12 +97,9 @@ class CarryPreview(ListDialog):
         span = start, start + len(text[start:end].rstrip())
         return line.extend(in_context(text, span, "good", width - len(line)))
 
-    def submit(self) -> None:
-        if self.typing:
-            self.typing = False
-        else:
-            self.close()
-            CarryOutput(self.ui, self._entries, self._source, self._then).open()
+    def activate(self) -> None:
+        self.close()
+        CarryOutput(self.ui, self._entries, self._source, self._then).open()
 
 
 def _run(arguments: list[str]) -> "subprocess.CompletedProcess[str]":

@@ -100,10 +100,8 @@ class CastTable(WaitingList):
         line.add("".join(f", {name}" for name in item.other_names[:6]), "dim")
         return self._laid_out(line, member.type, f"{item.mentions:,}", f"{item.documents:,}", width)
 
-    def submit(self) -> None:
-        if self.typing:
-            self.typing = False
-        elif self.item is not None:
+    def activate(self) -> None:
+        if self.item is not None:
             member = self.item.member
             whose = f" by:{EVERYBODY}" * (self.item.own < self.item.documents)
             self._search_for(f"entity:{member.letter or member.id}{whose}")

@@ -128,10 +128,8 @@ class DocumentTable(ListDialog):
             return order
         return f"your {self._own_count:,} first, {order}"
 
-    def submit(self) -> None:
-        if self.typing:
-            self.typing = False
-        elif entry := self.item:
+    def activate(self) -> None:
+        if entry := self.item:
             try:
                 self._open_entry(entry)
             except SourceChanged as changed:

@@ -68,11 +68,9 @@ class FolderDoubtDialog(DecisionList):
         words = cited.doubt.kind, cited.citation.text, cited.choice
         return " ".join([*words, self.doubts.folder.title(entry)])
 
-    def submit(self) -> None:
+    def activate(self) -> None:
         """The list stays, to come back to."""
-        if self.typing:
-            super().submit()
-        elif self.item is not None:
+        if self.item is not None:
             self._open_at(self.item.entry, self.item.cited.doubt.key[1])
 
     def cancel(self) -> None:

@@ -70,12 +70,6 @@ class GuidelinesDialog(ListDialog):
     def move(self, step: int) -> None:
         self.index = max(0, min(self.index + step, len(self.items) - self.page))
 
-    def submit(self) -> None:
-        if self.typing:
-            self.typing = False
-        else:
-            self.dismiss()
-
     def cancel(self) -> None:
         _last_top[self.ui] = 0 if self.query else self.index
 
@@ -90,8 +84,7 @@ class GuidelinesDialog(ListDialog):
         self.move(0)
         lines = list(self.items[self.index : self.index + self.page])
         if searching:
-            typed = self.field.line(inner - 2) if self.typing else Line(self.query, "strong")
-            lines.insert(0, Line("› ", "key").extend(typed))
+            lines.insert(0, self._query_line(inner))
         read = min(1, (self.index + self.page) / max(1, len(self.items)))
         return boxed(
             lines, width, height, self.title, self.detail(), True, Line(f"{read:.0%}", "dim")

@@ -119,7 +119,12 @@ class ListDialog:
     def submit(self) -> None:
         if self.typing and not self.prompt:
             self.typing = False
-        elif len(self.items):
+        else:
+            self.activate()
+
+    def activate(self) -> None:
+        """Enter was pressed, and not to end a filter."""
+        if len(self.items):
             self.close()
             self.choose(self.item)
 
@@ -153,9 +158,8 @@ class ListDialog:
         inner = width - MARGIN
         lines = self.header(inner)[: max(0, height - 4)]
         if self.typing or self.query:
-            typed = self.field.line(inner - 2) if self.typing else Line(self.query, "strong")
             hint = "" if self.query else f" {self.prompt}"
-            lines.insert(0, Line("› ", "key").extend(typed).add(hint, "dim"))
+            lines.insert(0, self._query_line(inner).add(hint, "dim"))
         self.page = room = max(1, height - 2 - len(lines))
         if not self._top <= self.index < self._top + room:
             self._top = self.index - room // 2
@@ -170,6 +174,10 @@ class ListDialog:
             Line(f"{self.index + 1:,} of {len(self.items):,}", "dim") if len(self.items) else None
         )
         return boxed(lines, width, height, self.title, self.detail(), True, note)
+
+    def _query_line(self, width: int) -> Line:
+        typed = self.field.line(width - 2) if self.typing else Line(self.query, "strong")
+        return Line("› ", "key").extend(typed)
 
     def _follow_field(self) -> None:
         if self.field.value != self.query:
