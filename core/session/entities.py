@@ -11,7 +11,7 @@ from corefmap.core.document.messages import quote
 from corefmap.core.session.letters import EntityLetters
 from corefmap.core.session.session import Session
 
-_LOOKED_AT = 12  # mentions from the start of a chain, in search of its best name
+NAMING_MENTIONS = 12  # mentions from the start of a chain, in search of its best name
 _PRONOUN_LENGTH = 4  # without tags, a shorter mention is taken for a pronoun
 
 
@@ -22,7 +22,7 @@ def title(session: Session, row: int) -> str:
         return name
     if annotation.rows.size[row] == 1:
         return _naming_words(session, row)
-    return best_wording(session, annotation.rows.members(row)[:_LOOKED_AT].tolist())
+    return best_wording(session, annotation.rows.members(row)[:NAMING_MENTIONS].tolist())
 
 
 def best_wording(session: Session, rows: list[int]) -> str:

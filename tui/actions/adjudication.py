@@ -60,7 +60,7 @@ def again(state: AdjudicationState) -> None:
     who, ids, _ = state.repeatable
     here = state.cursor.position
     state.decide(ids, who)
-    state.ui.say(state.session.annotation.history.done[-1].action.what)
+    state.say_last_action()
     if here.mention in ids:
         _go_on(state, state.session.annotation.order.starting_from(here.offset) - 1)
 

@@ -1,6 +1,5 @@
 """Commands for a text that has changed under somebody's work."""
 
-from corefmap.core.errors import CorefmapError
 from corefmap.tui.actions import LIST
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.carrying import CarryOutput, CarryPreview
@@ -19,8 +18,7 @@ def confirm(dialog: CarryPreview) -> None:
 
 @command("documents.carry", "C", "carry the work over to all texts that have changed")
 def carry_all(ui: UiState, entries: FolderEntries) -> None:
-    if entries.folder.options.read_only:
-        raise CorefmapError("this folder is read-only", "it was opened with --read-only")
+    entries.refuse_read_only()
     CarryOutput(ui, entries, entries.folder.path).open()
 
 

@@ -31,13 +31,13 @@ def want_doubts(state: DocumentState, doubts: DoubtState) -> None:
 @command("doubts.mend", "y", "yes: make the better choice", hint="mend")
 def mend(state: DocumentState, dialog: DoubtDialog) -> None:
     decisions.mend(state.session, _highlighted(dialog))
-    say_done(state)
+    state.say_last_action()
 
 
 @command("doubts.dismiss", "n", "no: keep it as it is, and do not list it again", hint="keep")
 def dismiss(state: DocumentState, dialog: DoubtDialog) -> None:
     decisions.dismiss(state.session, _highlighted(dialog))
-    say_done(state)
+    state.say_last_action()
 
 
 @command("doubts.move", "e", "neither: pick the mention's entity yourself", hint="other entity")
@@ -48,7 +48,7 @@ def move(state: DocumentState, dialog: DoubtDialog) -> None:
 
     def to_entity(entity: int) -> None:
         decisions.move(state.session, state.row, entity)
-        say_done(state)
+        state.say_last_action()
 
     EntityPicker(state, f"Who is {state.session.quoted(state.row)}?", to_entity).open()
 
@@ -56,10 +56,6 @@ def move(state: DocumentState, dialog: DoubtDialog) -> None:
 def _highlighted(dialog: DoubtDialog) -> Doubt:
     dialog.doubts.require_current()
     return dialog.deciding()
-
-
-def say_done(state: DocumentState) -> None:
-    state.ui.say(state.session.annotation.history.done[-1].action.what)
 
 
 @command("doubts.undo", "u", "undo", hint="undo")

@@ -28,12 +28,6 @@ def list_entities(state: DocumentState) -> None:
     EntityList(state).open()
 
 
-def _entity(state: DocumentState) -> int:
-    if state.session.annotation.rows.chain[state.row] < 0:
-        raise CorefmapError("a non-referring mention has no entity", "go to another")
-    return state.row
-
-
 @command("entity.name", "N", "name the entity", hint="name")
 def name(state: DocumentState) -> None:
     _describe(state, "name", [])
@@ -41,7 +35,7 @@ def name(state: DocumentState) -> None:
 
 @command("entity.type", "T", "give the entity a type", hint="type")
 def type_(state: DocumentState) -> None:
-    session, row = state.session, _entity(state)
+    session, row = state.session, state.referring_row
     in_use = sorted(set(session.annotation.facts.notes["type"].values()))
     types = list(session.options.project.types or dict.fromkeys([*state.reading.types(), *in_use]))
     likely = dict(model_scores.likely_types(session, row)) if state.reading.ready(row) else {}
@@ -50,7 +44,7 @@ def type_(state: DocumentState) -> None:
 
 def _describe(state: DocumentState, note: NoteName, suggestions: list[str]) -> None:
     session = state.session
-    id, title = session.id(_entity(state)), entities.quoted(session, state.row)
+    id, title = session.id(state.referring_row), entities.quoted(session, state.row)
 
     def answer(value: str) -> None:
         if note == "type" and value and session.options.project.types and value not in suggestions:
@@ -68,15 +62,15 @@ def _describe(state: DocumentState, note: NoteName, suggestions: list[str]) -> N
 def merge(state: DocumentState) -> None:
     def with_entity(other: int) -> None:
         row_scan.judge(state.session, (min(state.row, other), max(state.row, other)), True)
-        state.ui.say(state.session.annotation.history.done[-1].action.what)
+        state.say_last_action()
 
-    title = f"Merge {entities.quoted(state.session, _entity(state))} with"
+    title = f"Merge {entities.quoted(state.session, state.referring_row)} with"
     EntityOrMemberPicker(state, title, with_entity, lambda offer: join(state, offer.member)).open()
 
 
 @command("entity.split", "S", "split the entity: this mention and the later ones are another")
 def split(state: DocumentState) -> None:
-    session, row = state.session, _entity(state)
+    session, row = state.session, state.referring_row
     if session.annotation.rows.chain[row] == row:
         raise CorefmapError(
             "this is the entity's first mention", "go to the first one that differs"
@@ -90,7 +84,7 @@ def split(state: DocumentState) -> None:
     "entity.dissolve", "delete", "dissolve the chain: its mentions stay, unsettled", hint="dissolve"
 )
 def dissolve(state: DocumentState) -> None:
-    session, row = state.session, _entity(state)
+    session, row = state.session, state.referring_row
     with state.act(f"dissolve {entities.quoted(session, row)}", row) as annotation:
         linking.dissolve(annotation, session.id(row))
 
@@ -149,7 +143,7 @@ def _relate(state: DocumentState, kind: Literal["split", "bridge"], verb: str) -
         else:
             _set_relation(state, Relation(kind, session.id(state.row), session.id(other)), True)
 
-    EntityPicker(state, f"{session.quoted(_entity(state))} {verb}", to_entity).open()
+    EntityPicker(state, f"{session.quoted(state.referring_row)} {verb}", to_entity).open()
 
 
 def _set_relation(state: DocumentState, relation: Relation, on: bool) -> None:

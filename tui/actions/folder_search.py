@@ -7,6 +7,7 @@ from corefmap.core.cast.cast import batch_id, member_id
 from corefmap.core.cast.cast_file import Member
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
+from corefmap.core.language.project_settings import PROJECT_FILE
 from corefmap.core.project import folder_actions
 from corefmap.core.project.hit_changes import (
     AttributeSetting,
@@ -100,7 +101,7 @@ def set_attribute(dialog: FolderConcordance) -> None:
     dialog.require_hits()
     project = project_of(dialog.search.folder.path)
     if not project.attributes:
-        raise CorefmapError("this folder has no attributes", "declare them in corefmap.toml")
+        raise CorefmapError("this folder has no attributes", f"declare them in {PROJECT_FILE}")
 
     def ask_value(attribute: Attribute) -> None:
         def chosen(value: str) -> None:

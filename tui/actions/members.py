@@ -14,9 +14,7 @@ from corefmap.tui.state.document import DocumentState
 
 @command("entity.cast", "&", "say which member of the project's cast the entity is")
 def place_in_cast(state: DocumentState) -> None:
-    offers, session, row = _offers(state), state.session, state.row
-    if session.annotation.rows.chain[row] < 0:
-        raise CorefmapError("a non-referring mention has no entity", "go to another")
+    offers, session, row = _offers(state), state.session, state.referring_row
     offers.refresh()
     id, cast = session.id(row), offers.document_cast
     own, name = cast.member_of(id), cast.name_of(id)

@@ -120,7 +120,7 @@ def detach_row(state: DocumentState, row: int) -> None:
 def non_referring(state: DocumentState) -> None:
     annotation = state.session.annotation
     state.steps.set_non_referring(bool(annotation.rows.chain[state.row] >= 0))
-    state.ui.say(annotation.history.done[-1].action.what)
+    state.say_last_action()
 
 
 @command("text.unsure", "~", "mark the mention unsure, with a note, or clear that")

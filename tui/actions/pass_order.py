@@ -5,7 +5,7 @@ from corefmap.core.document.messages import counted
 from corefmap.core.doubts import decisions
 from corefmap.core.errors import CorefmapError
 from corefmap.tui.actions import LIST
-from corefmap.tui.actions.doubts import say_done, want_doubts
+from corefmap.tui.actions.doubts import want_doubts
 from corefmap.tui.actions.entities import merge
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.pass_order import ChainPass, OrderDialog
@@ -65,14 +65,14 @@ def mend_in_chain(state: DocumentState, dialog: ChainPass) -> None:
     if doubt is None:
         raise CorefmapError("the model does not doubt this mention", "go to one marked ?")
     decisions.mend(state.session, doubt)
-    say_done(state)
+    state.say_last_action()
 
 
 @command("chain_pass.new", "n", "the mention is another entity, of its own", hint="new")
 def new_entity(state: DocumentState, dialog: ChainPass) -> None:
     if dialog.shown():
         decisions.take_out(state.session, dialog.item)
-        say_done(state)
+        state.say_last_action()
 
 
 command("chain_pass.merge", "M", "merge the entity with another")(merge)

@@ -14,7 +14,6 @@ from corefmap.tui.render.theme import chain_style
 from corefmap.tui.state.document import DocumentState
 
 WITH_REASONS = 56  # columns from which each choice has its reason beside it
-_NAMING = 12  # mentions from the start of a chain, among which its title is looked for
 _KEY, _LETTER, _SHARE = 2, 3, 4  # columns
 
 
@@ -109,7 +108,8 @@ class ChoiceLines:
         """The mention that names an entity, or only its head word, between its neighbours."""
         session, state = self._session, self._state
         title, members = entities.title(session, row), session.annotation.rows.members(row)
-        row = next((m for m in members[:_NAMING].tolist() if session.wording(m) == title), row)
+        early = members[: entities.NAMING_MENTIONS].tolist()
+        row = next((m for m in early if session.wording(m) == title), row)
         text, mention = session.document.text, session.annotation.order.mentions[row]
         span: Span = mention.start, mention.end
         line = Line(f"{state.letters.of(row):<2} ", state.style(row))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.document.messages import counted
-from corefmap.core.errors import CorefmapError
 from corefmap.core.project.adjudication import AdjudicationCase
 from corefmap.core.project.project_cast import join_cast
 from corefmap.core.session import SessionOptions
 from corefmap.tui.panes.opinions import OpinionsPane
 from corefmap.tui.render.line import Line
+from corefmap.tui.screens.base import stepped_index
 from corefmap.tui.screens.document import DocumentScreen
 from corefmap.tui.state.adjudication import AdjudicationState
 from corefmap.tui.state.ui import UiState
@@ -42,10 +42,8 @@ class AdjudicationScreen(DocumentScreen):
 
     def turn_to(self, step: int) -> None:
         """Open the document that lies so many places ahead, or back if `step` is negative."""
-        cases, index = self.state.cases, self.state.index + step
-        if not 0 <= index < len(cases):
-            end = "last" if step > 0 else "first"
-            raise CorefmapError(f"this is the {end} document", "quit, or go the other way")
+        cases = self.state.cases
+        index = stepped_index(self.state.index, step, len(cases))
         self.confirm_leaving()
         cases[self.state.index].disputes = len(self.state.disputes.remaining())
         following = AdjudicationScreen(cases, index, self._options, self.ui)

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from corefmap.core.errors import CorefmapError
 from corefmap.tui.commands import Command
 from corefmap.tui.render.line import Line, joined, paragraph
 from corefmap.tui.state.ui import Dialog, KeyPress, PastedText, UiState
@@ -133,3 +134,11 @@ class BaseScreen:
             footer = Line(" ").extend(joined(hints, "  ")).fit(width)
             self._footer_cache = (contexts, width), footer
         return self._footer_cache[1]
+
+
+def stepped_index(index: int, step: int, count: int, noun: str = "document") -> int:
+    """For a screen that turns through `count` documents. It refuses to pass either end."""
+    if not 0 <= index + step < count:
+        end = "last" if step > 0 else "first"
+        raise CorefmapError(f"this is the {end} {noun}", "quit, or go the other way")
+    return index + step

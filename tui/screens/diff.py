@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from corefmap.core.document.messages import counted
-from corefmap.core.errors import CorefmapError
 from corefmap.core.evaluation.diff import SIDES, DocumentDiff
 from corefmap.core.session import SessionOptions
 from corefmap.tui.actions.table import all_commands
@@ -11,6 +10,7 @@ from corefmap.tui.panes.diff import difference_pane
 from corefmap.tui.panes.text import TextPane
 from corefmap.tui.render.box import beside
 from corefmap.tui.render.line import Line, joined
+from corefmap.tui.screens.base import stepped_index
 from corefmap.tui.screens.document import DocumentScreen
 from corefmap.tui.state.diff import DiffState
 from corefmap.tui.state.document import PANES
@@ -53,10 +53,8 @@ class DiffScreen(DocumentScreen):
 
     def turn_to(self, step: int) -> "DiffState":
         """Show the document that lies so many places ahead, or back if `step` is negative."""
-        state, index = self.state, self.state.index + step
-        if not 0 <= index < len(state.diffs):
-            end = "last" if step > 0 else "first"
-            raise CorefmapError(f"this is the {end} document", "quit, or go the other way")
+        state = self.state
+        index = stepped_index(state.index, step, len(state.diffs))
         following = DiffScreen(state.diffs, self._options, self.ui, state.names, self._back, index)
         following.state.focus = state.focus
         self.close()

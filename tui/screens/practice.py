@@ -11,6 +11,7 @@ from corefmap.core.project.practice import PracticeRound
 from corefmap.core.session import SessionOptions
 from corefmap.tui.dialogs.value_differences import ValueDifferenceList
 from corefmap.tui.render.line import Line
+from corefmap.tui.screens.base import stepped_index
 from corefmap.tui.screens.diff import DiffScreen
 from corefmap.tui.screens.document import DocumentScreen
 from corefmap.tui.state.document import DocumentState
@@ -95,9 +96,7 @@ class PracticeScreen(DocumentScreen):
         self.ui.say(self._result, "good")
 
     def turn_to(self, step: int) -> None:
-        if not 0 <= (index := self._index + step) < len(self._rounds):
-            end = "last" if step > 0 else "first"
-            raise CorefmapError(f"this is the {end} gold document", "quit, or go the other way")
+        index = stepped_index(self._index, step, len(self._rounds), "gold document")
         self.confirm_leaving()
         following = PracticeScreen(self._rounds, index, self._options, ui=self.ui)
         self.ui.exit_messages += self.close()

@@ -54,6 +54,13 @@ class DocumentState:
         return row
 
     @property
+    def referring_row(self) -> int:
+        """The current mention, for a command that needs its entity."""
+        if self.session.annotation.rows.chain[self.row] < 0:
+            raise CorefmapError("a non-referring mention has no entity", "go to another")
+        return self.row
+
+    @property
     def link(self) -> Link:
         """The current cell, for a command that needs one."""
         if not self.cursor.link_known:
@@ -88,6 +95,9 @@ class DocumentState:
             raise CorefmapError("there is no confidence to go by", remedy)
         if not self.reading.ready(self.row) or not self.session.suggestions_current:
             raise NotReady
+
+    def say_last_action(self) -> None:
+        self.ui.say(self.session.annotation.history.done[-1].action.what)
 
     @contextmanager
     def act(self, what: str, row: int | None = None) -> Iterator[Annotation]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from corefmap.core.errors import Problem
+from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.project.folder import Folder, FolderEntry
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.state.ui import UiState
@@ -29,6 +29,10 @@ class FolderEntries:
     @property
     def busy(self) -> bool:
         return running(self._survey)
+
+    def refuse_read_only(self) -> None:
+        if self.folder.options.read_only:
+            raise CorefmapError("this folder is read-only", "it was opened with --read-only")
 
     def check(self) -> None:
         """Look at all files, unless that has been done."""

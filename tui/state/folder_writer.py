@@ -32,8 +32,7 @@ class FolderWriter:
 
     def require_writable(self) -> None:
         """Refuse if the folder is read-only. Wait until the entries say what the journals hold."""
-        if self._folder.options.read_only:
-            raise CorefmapError("this folder is read-only", "it was opened with --read-only")
+        self._entries.refuse_read_only()
         if self._entries.busy:
             raise NotReady
 
