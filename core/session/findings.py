@@ -17,7 +17,7 @@ from corefmap.core.language.lexicon.word_lists import lexicon
 from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings
 from corefmap.core.session.violations import singletons, violations
 
-Kind = Literal[
+FindingKind = Literal[
     "conflict", "unsettled", "repeated", "crossing", "gender", "name", "scheme", "singleton"
 ]
 _LISTED = 20  # mentions that lack one attribute, above which they are one finding
@@ -27,7 +27,7 @@ _LISTED = 20  # mentions that lack one attribute, above which they are one findi
 class Finding:
     """One thing that a reviewer should look at."""
 
-    kind: Kind
+    kind: FindingKind
     message: str
     mentions: tuple[int, ...]  # ids: first the place to go to, then what it clashes with
 

@@ -8,7 +8,8 @@ from corefmap.tui.actions import LIST
 from corefmap.tui.actions.doubts import want_doubts
 from corefmap.tui.actions.entities import merge
 from corefmap.tui.commands import command, context
-from corefmap.tui.dialogs.pass_order import ChainPass, OrderDialog
+from corefmap.tui.dialogs.chain_pass import ChainPass
+from corefmap.tui.dialogs.pass_order import OrderDialog
 from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.doubts import DoubtState
 
@@ -61,7 +62,7 @@ def accept_page(state: DocumentState, dialog: ChainPass) -> None:
 
 @command("chain_pass.mend", "y", "make the better choice for a mention marked ?", hint="mend")
 def mend_in_chain(state: DocumentState, dialog: ChainPass) -> None:
-    doubt = dialog.doubts.by_mention.get(state.session.id(dialog.item)) if dialog.shown() else None
+    doubt = dialog.doubt_at(dialog.item) if dialog.shown() else None
     if doubt is None:
         raise CorefmapError("the model does not doubt this mention", "go to one marked ?")
     decisions.mend(state.session, doubt)

@@ -11,8 +11,8 @@ from corefmap.core.project.cast_counts import CastCounts, CountedMember
 from corefmap.core.project.folder_actions import FolderAction
 from corefmap.core.project.query import EVERYBODY
 from corefmap.tui.background import BatchedJob, running
-from corefmap.tui.dialogs.hits import WaitingList
 from corefmap.tui.dialogs.members import member_line
+from corefmap.tui.dialogs.waiting_lists import WaitingList
 from corefmap.tui.render.line import Line
 from corefmap.tui.state.folder_search import FolderSearch
 from corefmap.tui.state.folder_writer import FolderWriter

@@ -9,9 +9,8 @@ from corefmap.core.doubts.doubt import Doubt, rows_of
 from corefmap.core.doubts.ranked import MOST_LISTED
 from corefmap.core.doubts.wording import better_choice
 from corefmap.core.errors import CorefmapError
-from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.document import DocumentDialog
-from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.dialogs.waiting_lists import ShownList
 from corefmap.tui.render.line import Line, StyleName
 from corefmap.tui.state.document import DocumentState
 from corefmap.tui.state.doubts import DoubtState
@@ -30,24 +29,6 @@ def doubt_line(doubt: Doubt, words: str, style: StyleName, choice: str, width: i
     line.add("[", style).extend(Line(words, style).clip(room)).add("]", style).add(f" {choice}")
     fits = len(line) + len(doubt.reason) + 2 <= width
     return line.add(f"  {doubt.reason}" * fits, "dim")
-
-
-class ShownList(ListDialog):
-    """Knows what it last showed, so that keys typed ahead decide nothing unseen."""
-
-    _shown: tuple[object, Sequence[Any]] = None, ()
-
-    def paint(self, width: int, height: int) -> list[Line]:
-        lines = super().paint(width, height)
-        self._shown = (self._version, self.index), self.items[self._top : self._top + self.page]
-        return lines
-
-    def shown(self) -> Sequence[Any]:
-        """The items on the screen. The key waits for a frame if that is out of date."""
-        if self._shown[0] != (self._version, self.index):
-            self.ui.background.refresh()
-            raise NotReady
-        return self._shown[1]
 
 
 class DecisionList(ShownList):

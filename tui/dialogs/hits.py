@@ -21,14 +21,12 @@ from corefmap.core.project.hit_changes import (
 from corefmap.core.project.query import Query, parse_query
 from corefmap.core.project.searchable import NO_ROW
 from corefmap.tui.background import BatchedJob, running
-from corefmap.tui.commands import NotReady
-from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.dialogs.waiting_lists import WaitingList
 from corefmap.tui.render.excerpt import in_context
 from corefmap.tui.render.line import Line, flowed, joined, paragraph
 from corefmap.tui.render.theme import chain_style
 from corefmap.tui.state.folder_search import FolderSearch
 from corefmap.tui.state.folder_writer import FolderWriter
-from corefmap.tui.state.ui import PastedText
 
 OpenAt = Callable[[FolderEntry, Hit], None]
 _Part = TypeVar("_Part", DocumentHits, DocumentChange)
@@ -51,23 +49,6 @@ _TAGS = {
     HitOutcome.UNFIT: ("· skipped", "dim", "that this does not apply to"),
     HitOutcome.NOT_OWN: ("! not yours", "warning", "in other people's work"),
 }
-
-
-class WaitingList(ListDialog):
-    """A list that is made in the background. Keys that act on its items wait until it is whole."""
-
-    tall = True
-
-    @property
-    def reading(self) -> bool:
-        raise NotImplementedError
-
-    def takes(self, key: str | PastedText) -> bool:
-        if self.reading and not self.typing:
-            found = self.ui.keymap.find(self.contexts(), key) if isinstance(key, str) else None
-            if not (found and (found.id == "list.close" or found.context == "everywhere")):
-                raise NotReady
-        return super().takes(key)
 
 
 class _HitList(WaitingList, Generic[_Part]):

@@ -12,7 +12,8 @@ from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.cast_table import CastTable
 from corefmap.tui.dialogs.document_table import WHAT_NEXT, DocumentTable
 from corefmap.tui.dialogs.folder_links import FolderLinkList, FolderSweepPreview
-from corefmap.tui.dialogs.hits import FolderConcordance, WaitingList
+from corefmap.tui.dialogs.hits import FolderConcordance
+from corefmap.tui.dialogs.waiting_lists import WaitingList
 from corefmap.tui.panes.folder_map import FolderMapPane
 from corefmap.tui.panes.preview import PreviewPane
 from corefmap.tui.panes.progress import duration

@@ -9,7 +9,8 @@ import typer
 
 from corefmap.core.errors import CorefmapError
 from corefmap.tui.cli.commands.open import ConfigFile, Theme, configuration, run
-from corefmap.tui.cli.compared import (
+from corefmap.tui.cli.inputs import Force, Json
+from corefmap.tui.cli.key_and_response import (
     Key,
     KeyAs,
     ResponseAs,
@@ -19,8 +20,7 @@ from corefmap.tui.cli.compared import (
     counts_singletons,
     read_key,
 )
-from corefmap.tui.cli.inputs import Force, Json
-from corefmap.tui.cli.kinds import among
+from corefmap.tui.cli.repeatable_options import among
 from corefmap.tui.cli.report import print_json
 from corefmap.tui.render.printable import printable
 

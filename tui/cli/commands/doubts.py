@@ -10,7 +10,7 @@ import typer
 
 from corefmap.core.errors import CorefmapError
 from corefmap.tui.cli.inputs import As, From, Json
-from corefmap.tui.cli.kinds import among
+from corefmap.tui.cli.repeatable_options import among
 from corefmap.tui.cli.report import print_json, warn, with_progress
 from corefmap.tui.cli.resolver_options import SuggestionOptions, with_suggestion_options
 from corefmap.tui.render.printable import printable

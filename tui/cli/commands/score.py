@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from corefmap.tui.cli.compared import (
+from corefmap.tui.cli.inputs import Json
+from corefmap.tui.cli.key_and_response import (
     Key,
     KeyAs,
     ResponseFormat,
@@ -14,7 +15,6 @@ from corefmap.tui.cli.compared import (
     counts_singletons,
     read_key,
 )
-from corefmap.tui.cli.inputs import Json
 from corefmap.tui.cli.report import print_json, warn
 
 
