@@ -42,7 +42,7 @@ class AttributePass:
     def __init__(self, session: Session, row: int) -> None:
         self._session = session
         mentions = AnnotatedMentions.of_annotation(session.annotation)
-        project = replace(session.options.project, types=())  # T mends those
+        project = replace(session.options.project, types=())  # types have a command of their own
         self._questions = Violations(mentions, project)
         self.optional = not self._questions
         if self.optional and not all(each.required for each in project.attributes):

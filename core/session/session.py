@@ -133,9 +133,7 @@ class Session:
         self.problems: list[Problem] = []  # what the reader found wrong in the source
         self.proposes = True  # whether analysis adds mentions: not to a file that has its own
         self.suggestions: Suggestions | None = None  # the latest, which may be behind the document
-        self.layer: LearnedLayer | None = (
-            None  # learned from the annotator, for the next suggestions
-        )
+        self.layer: LearnedLayer | None = None  # learned so far, for the next suggestions
         self.suggestions_failed = False  # work then goes on without them
         self.awaits_vectors = False  # the encoder has yet to read the text at the cursor
         self.model = ""  # the name and version of the one that reads the text

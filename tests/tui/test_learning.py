@@ -48,7 +48,7 @@ async def test_a_correction_changes_the_text_to_come_and_undo_takes_that_back(tm
 async def test_what_is_on_screen_stays(tmp_path):
     path = written(tmp_path, "first.txt", THRICE)
     async with opened(path) as person:
-        person.screen.text.everything = True
+        person.screen.ui.layout.brackets = True
         for keys in ("escape d", "space", "d"):
             await person.press(keys)
         assert todays(person) == 1

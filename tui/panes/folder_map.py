@@ -17,7 +17,6 @@ from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.commands import NotReady
 from corefmap.tui.panes.map import MapPane
 from corefmap.tui.panes.map_examples import LinkExample
-from corefmap.tui.render.line import Line
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.ui import UiState
 
@@ -145,9 +144,6 @@ class FolderMapPane(MapPane):
             step = 1 if odd_first else max(1, len(places) // share)
             found += [folder_example(placed, places[n], odd[n] > 0) for n in chosen[::step][:share]]
         return found[:count]
-
-    def paint_with_examples(self, width: int, height: int) -> list[Line]:
-        return self.paint(width, height)
 
     def _place(self, entries: list[FolderEntry], contents: FolderMap | None) -> Iterator[_Result]:
         trained_map = (

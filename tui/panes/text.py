@@ -27,10 +27,9 @@ _LONGEST_SENTENCE = 1500  # code points to either side of the cursor that count 
 class TextPane:
     """The text around the cursor, with its mentions marked."""
 
-    def __init__(self, state: DocumentState, title: str = "Text") -> None:
-        self._state, self._session, self.title = state, state.session, title
+    def __init__(self, state: DocumentState) -> None:
+        self._state, self._session, self.title = state, state.session, "Text"
         self.jump = WordJump(state.session.document.text)
-        self.everything = False  # every mention has its brackets, whatever the layout says
         self.marks: dict[int, str] = {}  # by mention id: signs to draw after it
         self._wrapper = LineWrapper(state.session.document)
         self._wrapper.prepare(state.session.annotation.order, 76)
@@ -104,7 +103,7 @@ class TextPane:
             quoted.insert(len(quoted) * context_first, rule)
         self._shown = context + page
         if page:
-            all_marked = self.everything or state.ui.layout.brackets
+            all_marked = state.ui.layout.brackets
             self._marked_stretch = page[0].start, page[-1].end if all_marked else spot
         lines = quoted + lines if context_first else lines + quoted
         lines = lines[:room] + [Line()] * (room - len(lines)) + below
@@ -244,7 +243,7 @@ class TextPane:
 
     def _outside(self, row: int, passed: int) -> MentionStyle | None:
         """The look of a mention outside the current sentence. The cursor is at row `passed`."""
-        if self.everything or self._state.ui.layout.brackets:
+        if self._state.ui.layout.brackets:
             return self._styles.full(row)
         return self._styles.in_prose(row, row < passed)
 

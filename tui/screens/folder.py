@@ -49,9 +49,7 @@ class FolderScreen(BaseScreen):
         self._shows_map = False
         self._reported: list[str] = []  # what the person has been told was passed over
         self._totals: tuple[object, list[Line]] = None, []
-        self._listed_when_opened: list[
-            FolderEntry
-        ] = []  # the list as it stood when a document was opened
+        self._listed_when_opened: list[FolderEntry] = []  # when a document was last opened
         self._parsing: BatchedJob[object] | None = None
         self.documents.begin()
 
@@ -190,7 +188,7 @@ class FolderScreen(BaseScreen):
     def body(self, width: int, height: int) -> list[Line]:
         dialog = self.dialog
         if dialog is None:
-            return self.map.paint_with_examples(width, height)
+            return self.map.paint(width, height)
         if dialog is not self.documents or height < 18:
             return dialog.paint(width, height)
         entry = self.documents.item
