@@ -89,8 +89,8 @@ def command(
         results = [with_given_attributes(*pair, suggestions.project) for pair in pairs]
         if dropped := count_dropped(results, snapshots):
             warn(f"{out}: {dropped}")
-    for note in unknown_languages(settings, results):
-        warn(note)
+    for notice in unknown_languages(settings, results):
+        warn(notice)
     for note in output.write(results):
         warn(note)
     if batch:
