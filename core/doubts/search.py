@@ -153,7 +153,7 @@ class DoubtSearch:
         if self._scheme_asked or not (self._document.vectors and self._stretches):
             return self._settings.scheme
         state, runs = self._state, self._stretches[0]
-        marked = self._tokens_of(state, np.flatnonzero(~state.undecided).tolist())
+        marked = self._tokens_of(np.flatnonzero(~state.undecided).tolist())
         return nearest_scheme(self._divided, runs, marked, self._singletons)
 
     @cached_property
@@ -190,7 +190,7 @@ class DoubtSearch:
         document, state = self._divided, self._state
         if not document.vectors:
             return
-        marked = self._tokens_of(state, rows)
+        marked = self._tokens_of(rows)
         candidates = CandidateSpans.of(document, runs, marked, self.scheme)
         entities = {} if self._singletons else self._entities_of(candidates.likely(), rows)
         wanted = {span: each.linked for span, each in entities.items()}
@@ -215,11 +215,11 @@ class DoubtSearch:
         antecedent, reason, _ = entities[fault.tokens]
         return Doubt("missing", spans, confidence, antecedent, reason=reason)
 
-    def _tokens_of(self, state: AnnotationState, rows: Collection[int]) -> dict[range, int]:
+    def _tokens_of(self, rows: Collection[int]) -> dict[range, int]:
         """Each mention's row, by its tokens and by those of each of its parts."""
         covering, found = self._divided.tokens.covering, {}
         for row in rows:
-            mention = state.mentions[row]
+            mention = self._state.mentions[row]
             for span in {*mention.spans, (mention.start, mention.end)}:
                 if tokens := covering(span):
                     found[tokens] = row

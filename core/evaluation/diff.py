@@ -24,6 +24,7 @@ from corefmap.core.evaluation.scoring import MatchedChains, compare
 ErrorKind = Literal["missing", "extra", "span", "split", "merged"]
 KINDS: tuple[ErrorKind, ...] = get_args(ErrorKind)
 SIDES = "the key", "the response"
+_LONGEST_QUOTED = 48  # code points of a span
 
 
 @dataclass(frozen=True)
@@ -180,7 +181,7 @@ def _later_pieces(
                 yield ResponseError(kind, id, class_of[id], before, size)
 
 
-def _with_both_ends(words: str, longest: int = 48) -> str:
+def _with_both_ends(words: str) -> str:
     """Long spans differ at their edges, so it is the middle that gives way."""
-    half = longest // 2
-    return f"“{words if len(words) <= longest else f'{words[:half]}…{words[-half:]}'}”"
+    half = _LONGEST_QUOTED // 2
+    return f"“{words if len(words) <= _LONGEST_QUOTED else f'{words[:half]}…{words[-half:]}'}”"

@@ -38,7 +38,7 @@ class ListedError(NamedTuple):
 class PageSection:
     """`number` keeps its anchors apart from those of the page's other documents."""
 
-    def __init__(self, sides: Sequence[ShownAnnotation], number: int = 0) -> None:
+    def __init__(self, sides: Sequence[ShownAnnotation], number: int) -> None:
         self.sides, self.number = sides, number
         self.snapshot = sides[0].snapshot
         self.document = self.snapshot.document

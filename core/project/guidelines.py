@@ -86,10 +86,8 @@ def guidelines_notices(session: Session) -> list[str]:
         text = read_text(project.guidelines)
     except (OSError, CorefmapError):
         return [f"the guidelines, {project.guidelines.name}, cannot be read as text"]
-    notices, read = [], ReadGuidelines(project.guidelines, session.options.annotator or "")
+    read = ReadGuidelines(project.guidelines, session.options.annotator or "")
     if read.text() is None:
         read.remember(text)
-        notices.append("this project has guidelines: K shows them")
-    elif read.have_changed():
-        notices.append("the guidelines have changed: K shows what is new")
-    return notices
+        return ["this project has guidelines: K shows them"]
+    return ["the guidelines have changed: K shows what is new"] if read.have_changed() else []

@@ -15,13 +15,6 @@ from corefmap.core.formats.journal.versions import JournalVersion
 _MOST_FOLDERS = 500  # the folder above may be somebody's whole home
 
 
-def may_be_adjudication(version: JournalVersion) -> bool:
-    """In format 1, one in which there was nothing to decide does not say what it is."""
-    header = version.header
-    by_command = not (header.source or header.annotator or header.machine_made)
-    return version.adjudicated or (version.readable and header.adjudicated is None and by_command)
-
-
 class NearbyWork:
     """The journals below an adjudication's folder, and below the folder above that."""
 

@@ -3,6 +3,7 @@
 spaCy imports this through an entry point whenever any pipeline is made, so it imports little.
 """
 
+import re
 from dataclasses import dataclass
 
 from spacy.language import Language
@@ -27,9 +28,8 @@ class Component:
         resolved = corefmap.resolve(
             doc.text, lang=self.lang, model=self.model, scheme=self.scheme, threads=self.threads
         )
-        for key in [key for key in doc.spans if key.removeprefix(_PREFIX).isdigit()]:
-            if key.startswith(_PREFIX):
-                del doc.spans[key]
+        for key in [key for key in doc.spans if re.fullmatch(rf"{_PREFIX}\d+", key)]:
+            del doc.spans[key]
         taken: set[tuple[int, int]] = set()
         chains = (_spans(doc, entity, taken) for entity in resolved.entities)
         for number, chain in enumerate((c for c in chains if len(c) > (not self.singletons)), 1):

@@ -189,11 +189,11 @@ class Entity:
         """The name that a person or the file gave it, or else the best of its wordings."""
         from corefmap.core.page.chains import name_of
 
+        if self._entity.name:
+            return self._entity.name
         if len(self._mentions) == 1:
-            return self._entity.name or self._document._snapshot.document.wording(
-                self._mentions[0]._mention
-            )
-        return self._entity.name or name_of(self._document._session, self._entity)
+            return self._document._snapshot.document.wording(self._mentions[0]._mention)
+        return name_of(self._document._session, self._entity)
 
     @property
     def type(self) -> str | None:
