@@ -3,7 +3,6 @@
 import io
 import re
 import time
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
+from corefmap.core.document.alignment import letters
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.input_files import read_bytes
 from corefmap.core.formats.journal import replay, versions_in
@@ -24,11 +24,6 @@ from corefmap.core.project.indexed_document import IndexedDocument
 _TIME = re.compile(rb'"at": ?"([^"]{19})')
 _STEPS_A_SECOND = 8
 _KEPT = 0.9  # of the linked mentions; a format may have no place for the others
-
-
-def letters(document: Document) -> str:
-    """Its text as every format keeps it."""
-    return unicodedata.normalize("NFC", "".join(document.text.split()))
 
 
 class ExportFinder:

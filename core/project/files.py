@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from corefmap.core import formats
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.cast.cast import Cast
+from corefmap.core.document.alignment import letters
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.journal import naming, versions_in
@@ -18,7 +19,7 @@ from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.recognition import format_of, listed_format
 from corefmap.core.formats.registry import FORMATS, format_named
-from corefmap.core.project.exports import ExportFinder, letters
+from corefmap.core.project.exports import ExportFinder
 from corefmap.core.project.index import FolderIndex, first_few
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.project_cast import cast_of

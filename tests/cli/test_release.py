@@ -78,6 +78,18 @@ def test_an_export_in_the_project_is_neither_searched_nor_assigned(corefmap, tex
     assert (found.out, corefmap("stats", texts).out) == before and "all.jsonlines" in found.err
 
 
+def test_an_export_that_lost_the_empty_nodes_is_known_as_one(corefmap, texts):
+    words = [("1", "Ana", "Entity=(e1)"), ("1.1", "_", "Entity=(e1)"), ("2", "left", "_")]
+    rows = ("\t".join([id, word, *"_______", misc]) for id, word, misc in words)
+    (source := texts / "mill.conllu").write_text("\n".join(rows) + "\n\n")
+    session = open_session(source, SessionOptions(annotator="ana"))
+    with session.act("name") as annotation:
+        linking.set_entity_note(annotation, 0, "name", "Ana")
+    session.close()
+    assert corefmap("convert", texts, texts / "all.jsonlines").status == 0
+    assert "passed over 1 export" in corefmap("stats", texts).err
+
+
 def test_only_ready_documents_are_released_and_each_other_has_its_reason(corefmap, texts):
     (texts / "corefmap.toml").write_text(TEAM.format(2))
     document(texts, "agreed", ana="aeamm", bo="aeamm")
