@@ -21,6 +21,7 @@ from corefmap.core.formats.raw import CONTAINER
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 
+AN_EXPORT = "an export of work in this folder"  # why a file is passed over
 _TIME = re.compile(rb'"at": ?"([^"]{19})')
 _STEPS_A_SECOND = 8
 _KEPT = 0.9  # of the linked mentions; a format may have no place for the others

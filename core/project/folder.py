@@ -21,7 +21,7 @@ from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import atomic
 from corefmap.core.project.document_names import with_part
-from corefmap.core.project.exports import ExportFinder
+from corefmap.core.project.exports import AN_EXPORT, ExportFinder
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument, SeveralVersions
 from corefmap.core.project.opening import open_document
@@ -146,7 +146,7 @@ class Folder:
                 with self._indexing:
                     documents = self.index.documents_of(path)
                     if len(exports.among(documents)) == len(documents):
-                        self.index.pass_over(path, "an export of work in this folder")
+                        self.index.pass_over(path, AN_EXPORT)
                         documents = []
                 earlier = {entry.part: entry.journals for entry in old}
                 entries = [

@@ -14,6 +14,7 @@ from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.project.adjudication import usual_folder
 from corefmap.core.project.assignment_file import assignment_key, stored_assignment
 from corefmap.core.project.document_names import with_part
+from corefmap.core.project.exports import AN_EXPORT, ExportFinder
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument, SourceChanged
 from corefmap.core.project.project_file import project_of
@@ -49,11 +50,17 @@ class ReleaseSelection:
     left_out: dict[str, str] = field(default_factory=dict)  # the reason, by the document's place
     _changes: ChangeFinder = field(default_factory=ChangeFinder)
 
+    def __post_init__(self) -> None:
+        self._exports = ExportFinder(self.index)
+
     def add(self, file: Path) -> None:
         """One of the index's files."""
         place = str(file.relative_to(self.index.root))
         try:
             documents = self.index.documents_of(file)
+            if exports := set(self._exports.among(documents)):
+                self.index.pass_over(file, AN_EXPORT)
+                documents = [each for each in documents if each not in exports]
         except (OSError, CorefmapError) as error:
             self.left_out[place], documents = self._reason(error), []
         for document in documents:
@@ -94,7 +101,7 @@ class ReleaseSelection:
             raise _Unready(f"it has {counted(left, 'open dispute')}; {remedy}")
         if outdated := not self.annotator and self._changes.outdated(loaded, document):
             raise _Unready(outdated)
-        needed = len(_assigned(document)) or _overlap(document)
+        needed = _needed(document)
         if not result.finished and (read := _readers(loaded, works)) is not None and read < needed:
             raise _Unready(
                 f"it is adjudicated, but needs {counted(needed, 'annotator')}, and {read} read all "
@@ -104,11 +111,8 @@ class ReleaseSelection:
 
     def _alone(self, document: IndexedDocument) -> ReadyDocument:
         works = {name: _work(document, each) for name, each in document.versions.items()}
-        assigned = _assigned(document)
-        needed, finished = (
-            len(assigned) or _overlap(document),
-            [n for n in works if works[n].finished],
-        )
+        assigned, needed = _assigned(document), _needed(document)
+        finished = [name for name, work in works.items() if work.finished]
         if not works:
             raise _Unready("nobody has begun it")
         if len(finished) < needed:
@@ -144,8 +148,9 @@ def _assigned(document: IndexedDocument) -> list[str]:
     return stored.documents.get(key, []) if stored.overlap == project.team.overlap else []
 
 
-def _overlap(document: IndexedDocument) -> int:
-    return project_of(document.source).team.overlap
+def _needed(document: IndexedDocument) -> int:
+    """How many people must annotate it."""
+    return len(_assigned(document)) or project_of(document.source).team.overlap
 
 
 def _readers(loaded: LoadedJournal, works: SharedDocument) -> int | None:

@@ -20,7 +20,7 @@ from corefmap.core.formats.journal.naming import UNNAMED
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.parallel import spread
 from corefmap.core.progress import ProgressReporter, silently
-from corefmap.core.project.exports import ExportFinder
+from corefmap.core.project.exports import AN_EXPORT, ExportFinder
 from corefmap.core.project.files import read_error
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
@@ -115,7 +115,7 @@ class SearchIndex:
                     unsaved = {}
                 yield done, len(due)
             for source in (each for each in inputs if self._known[each].exports):
-                index.pass_over(self.root / os.fsdecode(source), "an export of work in this folder")
+                index.pass_over(self.root / os.fsdecode(source), AN_EXPORT)
             folder = _FolderRow(states, list(inputs), [each.message for each in index.passed_over])
             self._save(
                 unsaved | {_WHOLE: msgspec.msgpack.encode(folder)},

@@ -69,13 +69,14 @@ def test_a_project_without_singletons_releases_none(corefmap, texts):
     assert (counts["entities"], counts["singletons"]) == (2, 0)
 
 
-def test_an_export_in_the_project_is_neither_searched_nor_assigned(corefmap, texts):
+def test_an_export_in_the_project_is_not_searched_assigned_or_released(corefmap, texts):
     (texts / "corefmap.toml").write_text(TEAM.format(1))
     document(texts, "mill", ana="aeamm")
     before = corefmap("grep", "mill", texts).out, corefmap("stats", texts).out
     assert corefmap("convert", texts, texts / "all.jsonlines").status == 0
     found = corefmap("grep", "mill", texts)
     assert (found.out, corefmap("stats", texts).out) == before and "all.jsonlines" in found.err
+    assert released(corefmap, texts)["left_out"] == {}
 
 
 def test_an_export_that_lost_the_empty_nodes_is_known_as_one(corefmap, texts):
