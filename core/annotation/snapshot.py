@@ -91,6 +91,21 @@ class Snapshot:
     # Doubts that a person has looked at and found wrong, by their kind and their place.
     dismissed: frozenset[tuple[str, Span]] = frozenset()
 
+    def in_text_order(self) -> "Snapshot":
+        """For one that was put together in any order."""
+        mentions = sorted(self.mentions, key=lambda mention: mention.order)
+        row = {mention.id: number for number, mention in enumerate(mentions)}.__getitem__
+        entities = [
+            structs.replace(each, mentions=tuple(sorted(each.mentions, key=row)))
+            for each in self.entities
+        ]
+        return replace(
+            self,
+            mentions=mentions,
+            entities=sorted(entities, key=lambda entity: row(entity.mentions[0])),
+            non_referring=sorted(self.non_referring, key=row),
+        )
+
     def as_machine_made(self) -> "Snapshot":
         """With nothing settled, for another system's output that does not say what it is."""
         entities = [structs.replace(entity, settled=False) for entity in self.entities]

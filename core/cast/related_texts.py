@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from math import sqrt
 
 from corefmap.core.document import Document
+from corefmap.core.formats.links import UnionFind
 from corefmap.core.language.lexicon import word_vectors
 from corefmap.core.language.lexicon.word_lists import given_names, lexicon
 
@@ -24,16 +25,11 @@ def related_groups(documents: Sequence[Document]) -> list[list[int]]:
     """The places of the documents of each text, in order. They must have their tokens."""
     known = word_vectors.bundled()
     counted = list(map(_names, documents))
-    names, group = [weights for weights, _ in counted], list(range(len(documents)))
-
-    def first(place: int) -> int:
-        while group[place] != place:
-            group[place] = place = group[group[place]]
-        return place
+    names, texts = [weights for weights, _ in counted], UnionFind()
 
     def join(a: int, b: int) -> None:
         if (documents[a].lang, documents[a].raw) == (documents[b].lang, documents[b].raw):
-            group[first(b)] = first(a)
+            texts.join(a, b)
 
     latest: dict[str, list[int]] = defaultdict(list)
     for place, own in enumerate(names):
@@ -45,11 +41,11 @@ def related_groups(documents: Sequence[Document]) -> list[list[int]]:
         for name in own:
             latest[name].append(place)
     for place in range(1, len(documents) - 1):  # a chapter in which hardly anybody is named
-        if counted[place][1] < _FEW_NAMES and first(place - 1) == first(place + 1):
+        if counted[place][1] < _FEW_NAMES and texts.root(place - 1) == texts.root(place + 1):
             join(place - 1, place)
     groups = defaultdict(list)
     for place in range(len(documents)):
-        groups[first(place)].append(place)
+        groups[texts.root(place)].append(place)
     return list(groups.values())
 
 

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import pairwise
 from operator import iadd
 from typing import Any
 
@@ -63,6 +64,12 @@ class Tokens:
 
     def sentence_around(self, token: int) -> range:
         return self.sentence(self.sentence_of(token))
+
+    def sentences_in(self, tokens: range) -> list[range]:
+        """Some tokens, cut wherever a sentence starts."""
+        inner = self.sentences.searchsorted([tokens.start + 1, tokens.stop])
+        edges = [tokens.start, *self.sentences[slice(*inner)].tolist(), tokens.stop]
+        return [range(start, stop) for start, stop in pairwise(edges)]
 
     def word(self, token: int) -> Span:
         return int(self.starts[token]), int(self.ends[token])

@@ -7,7 +7,7 @@ told to mark the rest. Each span is judged by the layer as it would be without t
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, groupby, pairwise
+from itertools import compress, groupby
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -68,17 +68,17 @@ class CandidateSpans:
         cls, document: Document, runs: Sequence[range], marked: Collection[range], scheme: str
     ) -> "CandidateSpans":
         spans: list[range] = []
-        columns, starts = [], document.tokens.sentences
+        columns = []
         for run in runs:
             scored = scored_spans(document, run, scheme)
             given = _are_among(scored, marked)
-            inner = starts[slice(*starts.searchsorted([run.start + 1, run.stop]))].tolist()
-            for start, stop in pairwise([run.start, *inner, run.stop]):
+            for sentence in document.tokens.sentences_in(run):
+                start = sentence.start
                 first, last = (
                     each[given] + run.start - start for each in (scored.first, scored.last)
                 )
-                own = [(a, b) for a, b in zip(first, last, strict=True) if 0 <= a < stop - start]
-                found = scored.candidates(document, range(start, stop), own)
+                own = [(a, b) for a, b in zip(first, last, strict=True) if 0 <= a < len(sentence)]
+                found = scored.candidates(document, sentence, own)
                 kept = given[found.places] | (found.scores > _CONSIDERED)
                 spans += (range(start + a, start + b + 1) for a, b in compress(found.extents, kept))
                 scores = found.scores[kept].clip(-_SURE, _SURE)

@@ -153,10 +153,8 @@ def _spans_in_base(version: AlignedAnnotation, id: int) -> Spans:
 def _side(
     document: Document, mentions: Mapping[int, Mention], chains: Iterable[Sequence[int]]
 ) -> Snapshot:
-    in_order = sorted(mentions.values(), key=lambda mention: mention.order)
-    place = {mention.id: number for number, mention in enumerate(in_order)}.__getitem__
-    entities = [Entity(tuple(sorted(chain, key=place))) for chain in chains]
-    return Snapshot(document, in_order, sorted(entities, key=lambda e: place(e.mentions[0])))
+    entities = [Entity(tuple(chain)) for chain in chains]
+    return Snapshot(document, list(mentions.values()), entities).in_text_order()
 
 
 def _unpaired(

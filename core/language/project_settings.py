@@ -10,6 +10,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.input_files import read_text
 
 PROJECT_FILE = "corefmap.toml"
+ASSIGNMENTS_FILE = "assignments.toml"  # beside it
 
 
 @dataclass(frozen=True)

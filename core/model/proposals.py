@@ -147,9 +147,7 @@ def scored_spans(
         share = shares.sum(1).clip(1e-3, 1 - 1e-5)
         scores[places] = np.minimum(scores[places], np.log(share / (1 - share)) - _LEAST_TYPE_ODDS)
     if layer and SPANS in layer.parts:
-        starts = document.tokens.sentences
-        inner = starts[slice(*starts.searchsorted([tokens.start + 1, tokens.stop]))].tolist()
-        sentences = (range(*pair) for pair in pairwise([tokens.start, *inner, tokens.stop]))
+        sentences = document.tokens.sentences_in(tokens)
         candidates = (scored.candidates(document, each) for each in sentences)
         scored = scored.rescored(candidates, layer.parts[SPANS])
     return scored

@@ -15,7 +15,7 @@ from corefmap.core.formats.journal import naming
 from corefmap.core.formats.journal.fingerprint import Signature, signature
 from corefmap.core.formats.output_files import atomic
 from corefmap.core.formats.toml_file import TomlFile
-from corefmap.core.language.project_settings import PROJECT_FILE, ProjectSettings
+from corefmap.core.language.project_settings import ASSIGNMENTS_FILE, PROJECT_FILE, ProjectSettings
 from corefmap.core.project.document_names import document_key, file_of
 from corefmap.core.project.exports import ExportFinder
 from corefmap.core.project.index import FolderIndex
@@ -24,7 +24,6 @@ from corefmap.core.project.project_file import project_of, project_root
 from corefmap.core.project.source_cache import SourceCache
 from corefmap.core.project.team_assignment import Assignment, BegunWork, assign
 
-ASSIGNMENTS_FILE = "assignments.toml"
 _INTRODUCTION = f"""\
 # Who annotates which document. corefmap adds new documents and new people to this file.
 # Change the names under [documents] as you like. Change the team itself in {PROJECT_FILE}.

@@ -23,7 +23,7 @@ from corefmap.core.formats.journal.lines import (
     first_lines,
 )
 from corefmap.core.formats.journal.replay import LoadedJournal
-from corefmap.core.project.changed_source import SourceChange, in_text_order
+from corefmap.core.project.changed_source import SourceChange
 from corefmap.core.project.progress import Progress
 from corefmap.core.project.recorded_work import record_line
 from corefmap.core.project.resuming import unreviewed_changes
@@ -64,13 +64,11 @@ def carried_journal(
     moved = {id: mention for id, mention in moved.items() if mention.id in present}
     first_id = max(facts.next_id, max(present, default=-1) + 1)
     new = _new_mentions(snapshot, change, [s for s in proposals if (s,) not in deleted], first_id)
-    snapshot = in_text_order(
-        replace(
-            snapshot,
-            mentions=[*snapshot.mentions, *new],
-            entities=[*snapshot.entities, *(Entity((each.id,), settled=False) for each in new)],
-        )
-    )
+    snapshot = replace(
+        snapshot,
+        mentions=[*snapshot.mentions, *new],
+        entities=[*snapshot.entities, *(Entity((each.id,), settled=False) for each in new)],
+    ).in_text_order()
     finished = facts.finished and not (change.adds_text or new)
     edits: list[Edit] = [
         *_review_flags(loaded, moved),

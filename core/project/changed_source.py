@@ -98,7 +98,7 @@ class SourceChange:
                 (kind, moved) for kind, span in old.dismissed for moved in self.spans((span,))
             ),
         )
-        return in_text_order(snapshot)
+        return snapshot.in_text_order()
 
     def merged(self, before: Snapshot, work: Snapshot, deleted: Collection[Spans]) -> Snapshot:
         """The changes from `before` to `work`, on top of the source's present annotation.
@@ -140,7 +140,7 @@ class SourceChange:
             voices={key: id for key, id in work.voices.items() if id in ids},
             letters={letter: given for letter, given in work.letters.items() if given[0] in ids},
         )
-        return in_text_order(snapshot)
+        return snapshot.in_text_order()
 
     def _whole_words(self, span: Span) -> Spans:
         """Among changed words the letters are only counted off, which may cut a word in two."""
@@ -197,18 +197,3 @@ def _three_way(before: Iterable[T], work: Iterable[T], source: Iterable[T]) -> l
     old, own = set(before), dict.fromkeys(work)
     kept = [item for item in source if item in own or item not in old]
     return list(dict.fromkeys([*kept, *(item for item in own if item not in old)]))
-
-
-def in_text_order(snapshot: Snapshot) -> Snapshot:
-    mentions = sorted(snapshot.mentions, key=lambda mention: mention.order)
-    row = {mention.id: number for number, mention in enumerate(mentions)}
-    entities = [
-        structs.replace(each, mentions=tuple(sorted(each.mentions, key=row.__getitem__)))
-        for each in snapshot.entities
-    ]
-    return replace(
-        snapshot,
-        mentions=mentions,
-        entities=sorted(entities, key=lambda entity: row[entity.mentions[0]]),
-        non_referring=sorted(snapshot.non_referring, key=row.__getitem__),
-    )

@@ -15,6 +15,7 @@ from corefmap.core.formats.journal.fingerprint import Signature
 from corefmap.core.formats.raw.folder_files import unwanted_containers
 from corefmap.core.formats.recognition import listed_format, why_no_source
 from corefmap.core.formats.registry import GZIP, by_extension, format_named, unpacked_name
+from corefmap.core.language.project_settings import ASSIGNMENTS_FILE, PROJECT_FILE
 from corefmap.core.project.project_file import project_of
 
 _ABOUT = re.compile(
@@ -22,7 +23,7 @@ _ABOUT = re.compile(
     r"|SOURCE\.txt|(README|LICEN[CS]E)[-_.].*"
 )
 _SET_ASIDE = re.compile(r".*\.coref.*\.jsonl\.(torn|old\d*)")  # by corefmap itself
-_PROJECT_FILES = ("corefmap.toml", "assignments.toml")
+_PROJECT_FILES = PROJECT_FILE, ASSIGNMENTS_FILE
 _READ_WITH = {".txt": ".ann", ".tokens": ".entities"}  # of brat and of BookNLP
 COMPANION = "read with another file"  # so it needs no notice
 
