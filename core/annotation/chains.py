@@ -13,6 +13,8 @@ from corefmap.core.annotation.edits import Edit, Flag, Judge, Place, Remove, Sta
 from corefmap.core.annotation.facts import Facts
 from corefmap.core.annotation.snapshot import Pair
 
+NON_REFERRING, LINK_SEEN = 2, 3  # standings in `Chains.columns`
+
 
 def ordered(a: int, b: int) -> Pair:
     return (a, b) if a < b else (b, a)
@@ -98,9 +100,9 @@ class Chains:
     def columns(self) -> NDArray[np.int32]:
         """Start, end, chain and standing, by id. The chain of an id that is not in use is -1.
 
-        The standing is 1 in a chain with a mark and 0 in one without, but 2 for a non-referring
-        mention, 3 where a link has been seen in a chain without a mark, and -1 where a machine's
-        link has not been seen in a chain with one.
+        The standing is 1 in a chain with a mark and 0 in one without, but `NON_REFERRING` for such
+        a mention, `LINK_SEEN` where a link has been seen in a chain without a mark, and -1 where a
+        machine's link has not been seen in a chain with one.
         """
         if (missing := self._facts.next_id - self._columns.shape[1]) > 0:
             self._columns = np.pad(self._columns, ((0, 0), (0, missing)), constant_values=-1)
@@ -116,10 +118,10 @@ class Chains:
             standings[stale] = np.fromiter(map(self.marks.get, numbers, repeat(0)), np.bool_)
             flags = self._facts.flags
             seen = list(self._stale & flags["seen"])
-            standings[seen] = np.where(standings[seen], 1, 3)
+            standings[seen] = np.where(standings[seen], 1, LINK_SEEN)
             if machine := self._facts.machine_mentions:
                 standings[[id for id in self._stale - flags["seen"] if id in machine]] *= -1
-            standings[list(self._stale & flags["non_referring"])] = 2
+            standings[list(self._stale & flags["non_referring"])] = NON_REFERRING
         self._placed, self._stale = set(), set()
         return self._columns
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from corefmap.core.annotation.chains import LINK_SEEN, NON_REFERRING
 from corefmap.core.document import IntArray, Mention
 
 _FEW = 64  # changed mentions, up to which mending a list is quicker than making it anew
@@ -88,8 +89,8 @@ class ChainRows:
         backwards = np.arange(len(index) - 1, -1, -1, dtype=np.int32)
         first[index[::-1]] = backwards  # the last write wins
         chain = first.take(index)
-        chain[standing == 2] = -1
-        linked = standing == 3  # only its link was seen, and a chain's first mention has none
+        chain[standing == NON_REFERRING] = -1
+        linked = standing == LINK_SEEN  # a chain's first mention has no link to be seen
         settled = (standing > 0) & ~(linked & (chain == backwards[::-1]))
         return cls(chain, sizes.take(index), settled, (standing != 0) & ~linked, number)
 

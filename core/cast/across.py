@@ -12,7 +12,7 @@ from msgspec import structs
 
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.cast.cast import member_id
-from corefmap.core.cast.joining import JoinedText
+from corefmap.core.cast.joined_text import JoinedText
 from corefmap.core.cast.related_texts import related_groups
 from corefmap.core.document import Document
 from corefmap.core.document.messages import counted

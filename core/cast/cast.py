@@ -27,7 +27,7 @@ from corefmap.core.errors import Problem
 from corefmap.core.language.names import begins_words, words_of
 from corefmap.core.session.letters import free_letter
 
-Place = tuple[str, str]
+_VersionKey = tuple[str, str]
 """A document, and the annotator in whose version of it a member appears."""
 
 
@@ -79,11 +79,13 @@ class Cast:
         self._amended: dict[str, Member] = {}
         self._into: dict[str, str] = {}
         self._merged: dict[str, list[str]] = {}  # the reverse of `_into`, at any depth
-        self._appearances: dict[str, dict[Place, Appearance]] = defaultdict(dict)  # by stored id
+        self._appearances: dict[str, dict[_VersionKey, Appearance]] = defaultdict(
+            dict
+        )  # by stored id
         self._by_word: dict[str, set[str]] = defaultdict(set)  # nothing is ever taken out
         self._unindexed: list[tuple[str, Iterable[str]]] = []  # ids with names
         self._read: dict[Path, tuple[int, int, bytes]] = {}  # bytes, lines, and the last of them
-        self._recorded_at: dict[Place, str] = {}
+        self._recorded_at: dict[_VersionKey, str] = {}
 
     def refresh(self) -> None:
         """Take in what anybody has written since the last call."""

@@ -53,7 +53,7 @@ class DocumentCast:
         self._nameless: set[str] = set()  # ids from a file, which are no members
         self._closed = False
         self.usage = lru_cache(4096)(partial(cast.usage, without=key))  # in the other documents
-        self._look()
+        self._find_members()
         self._record(counts=True)
         session.listeners.append(self)
 
@@ -101,7 +101,7 @@ class DocumentCast:
         self.cast.refresh()
         if self.cast.version != before:
             self.usage.cache_clear()
-            self._look()
+            self._find_members()
             self._annotation.version += 1
         return self.cast.version != before
 
@@ -190,7 +190,7 @@ class DocumentCast:
             actions = (each for each in self.cast.actions.values() if each.origin == origin)
             lines += [Reversal(each.batch, event.stamp, undone) for each in actions]
         self._amendments = []
-        self._look()
+        self._find_members()
         self._record(lines)
 
     def close(self) -> None:
@@ -265,7 +265,7 @@ class DocumentCast:
     def _origin(self, action: Action) -> str:
         return f"{self.key} {action.stamp.by} {action.stamp.at} {action.number}"
 
-    def _look(self) -> None:
+    def _find_members(self) -> None:
         annotation = self._annotation
         notes, self._stored = annotation.facts.notes["cast"], {}
         seen = set()
@@ -303,7 +303,7 @@ class DocumentCast:
                 self._notice = f"the cast is not saved, but the document is: {error.strerror}"
             except CorefmapError as error:
                 self._notice = f"the cast is not saved, but the document is: {error}"
-            self._look()
+            self._find_members()
 
     def _entering(self, now: str) -> list[Member]:
         """The members that only the journal has yet. Each keeps its letter if it can."""

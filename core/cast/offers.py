@@ -27,7 +27,7 @@ _EXPECTED = 60  # of those members, how many may be meant by a pronoun or a desc
 _SMALL_CAST = 100  # members
 _OFFERED = 4  # members for one mention
 _FILLED = 6  # a shorter list of choices is filled up with expected members
-_STRANGER = 0.02  # the weight of a member that is in no document nearby, where 1 is the likeliest
+_NOT_NEARBY = 0.02  # the weight of a member that is in no document nearby, where 1 is the likeliest
 # How likely it is that a mention is some member, by what speaks for that.
 _SAME, _SAME_BUT_FAR, _PART, _PART_BUT_FAR = 0.95, 0.55, 0.75, 0.2
 _PRONOUN, _HABIT, _ONCE, _UNKNOWN_NAME = 0.7, 0.6, 0.25, 0.1
@@ -69,7 +69,7 @@ class CastOffers:
     def __init__(self, cast: DocumentCast, session: Session) -> None:
         self.document_cast, self._cast, self._session = cast, cast.cast, session
         self._blind, self._usage = session.options.blind, cast.usage
-        self._forget()
+        self._reset_caches()
 
     @classmethod
     def joining(
@@ -102,7 +102,7 @@ class CastOffers:
     def refresh(self) -> None:
         """Take in what others have written."""
         if self.document_cast.refresh():
-            self._forget()
+            self._reset_caches()
 
     def with_letter(self, letter: str) -> MemberOffer | None:
         member = self._cast.members.get(self._cast.by_letter.get(letter.upper(), ""))
@@ -140,11 +140,8 @@ class CastOffers:
     @cached_property
     def expected(self) -> dict[str, float]:
         """The members of the documents nearby, likeliest first, with weights up to 1."""
-        cast, key, annotator = (
-            self._cast,
-            self.document_cast.key,
-            self._session.annotation.annotator,
-        )
+        cast, key = self._cast, self.document_cast.key
+        annotator = self._session.annotation.annotator
         keys = sorted({key, *cast.documents}, key=natural_key)
         at, weights = keys.index(key), defaultdict[str, float](float)
         for place in range(max(0, at - _NEAR), min(len(keys), at + _NEAR + 1)):
@@ -159,7 +156,7 @@ class CastOffers:
         ranked = sorted(weights.keys() & cast.members.keys(), key=lambda id: (-weights[id], id))
         return {id: weights[id] / weights[ranked[0]] for id in ranked}
 
-    def _forget(self) -> None:
+    def _reset_caches(self) -> None:
         self.__dict__.pop("expected", None)
         self._of_mention = lru_cache(1024)(self._find)
         self._of_name = lru_cache(1024)(self._named)
@@ -231,6 +228,7 @@ class CastOffers:
         return sorted(mixed, key=lambda choice: -(choice.confidence or 0.0))
 
     def _find(self, mention: Mention, analysed: bool) -> _Candidates:
+        """`analysed` is part of the cache's key, since a tree may change what counts as a name."""
         document = self._session.document
         if name := name_in(document, mention):
             return self._of_name(name)
@@ -252,7 +250,7 @@ class CastOffers:
             else:
                 certainty, reason = _PART if near else _PART_BUT_FAR, f"like {quote(used)}"
             habit = (names[used] / names.total()) ** 0.5
-            weight = fit**4 * habit * (self.expected.get(member.id, 0) + _STRANGER) ** 0.5
+            weight = fit**4 * habit * (self.expected.get(member.id, 0) + _NOT_NEARBY) ** 0.5
             weights[member.id], best = (weight, reason), max(best, certainty)
         if weights:
             return _Candidates(self._shares(weights, best), by_name=best > _SAME_BUT_FAR)

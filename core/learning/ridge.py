@@ -63,7 +63,7 @@ class Ridge:
         return features
 
 
-def joined(parts: list[Observations]) -> Observations:
+def _joined(parts: list[Observations]) -> Observations:
     features, targets, values = zip(*parts, strict=True)
     return Observations(
         np.vstack(features), np.hstack(targets), [value for part in values for value in part]
@@ -76,7 +76,7 @@ def _batches(parts: Iterable[Observations]) -> Iterable[Observations]:
     for part in parts:
         batch.append(part)
         if (rows := rows + len(part.targets)) >= _BATCH:
-            yield joined(batch)
+            yield _joined(batch)
             batch, rows = [], 0
     if batch:
-        yield joined(batch)
+        yield _joined(batch)

@@ -195,7 +195,7 @@ class FolderIndex:
             self._parts.pop(earlier, None)
         source = self._matcher.source_of(journal, header, self.first_place(journal))
         if source is None:
-            key = _document_key(journal, header)
+            key = _name_and_text(journal, header)
             if journal in self._places and key not in self._without_source:
                 return
             source = self._without_source.setdefault(key, journal)
@@ -307,7 +307,7 @@ def _holds_work(journal: Path) -> bool:
     return any(each.has_work or each.edited for each in versions_in(journal))
 
 
-def _document_key(journal: Path, header: Header | None) -> Hashable:
+def _name_and_text(journal: Path, header: Header | None) -> Hashable:
     """What journals of one document have in common when its source is gone."""
     with suppress(OSError, CorefmapError):
         if header:

@@ -51,10 +51,8 @@ class PracticeRound:
             content = first_lines(Header.of(bare, *origin), bare)
             writer.create(self.journal, content, self.source.stat()).close()
         session = resume(self.journal, options)
-        session.title, session.annotation.annotator = (
-            self.gold.document.name,
-            options.annotator or "",
-        )
+        session.title = self.gold.document.name
+        session.annotation.annotator = options.annotator or ""
         return session
 
     def _is_begun(self) -> bool:

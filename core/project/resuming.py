@@ -45,7 +45,7 @@ def resume(
             session.notices.append(f"read-only: {locked}")
         if file:
             if loaded.torn:
-                aside = _set_aside(loaded)
+                aside = _keep_torn_end(loaded)
                 session.notices.append(f"the last line was cut short: set aside in {aside}")
                 file.truncate(len(loaded.readable))
             file.write(loaded.readable[path.stat().st_size :])  # a line end, if only that was lost
@@ -139,7 +139,7 @@ def _other_model(options: SessionOptions, loaded: LoadedJournal) -> bool:
     return made.get("model", "") != chosen_model(settings).label
 
 
-def _set_aside(loaded: LoadedJournal) -> str:
+def _keep_torn_end(loaded: LoadedJournal) -> str:
     aside = loaded.path.with_name(f"{loaded.path.name}.torn")
     earlier = aside.read_bytes() if aside.exists() else b""
     write_bytes(aside, earlier + loaded.torn + b"\n", overwrite=True, like=loaded.path)

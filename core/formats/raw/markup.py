@@ -35,7 +35,7 @@ _APPARATUS = _names(
     "noteref pagebreak pageno pagenum pg-boilerplate screen-reader-text sr-only visually-hidden"
 )
 # Roles, ids and classes of what a site puts around each of its texts.
-_FURNITURE = _names(
+_BOILERPLATE = _names(
     "advertisement banner breadcrumb breadcrumbs catlinks complementary contentinfo cookie-banner "
     "footer menu nav navbar navbox search sidebar site-footer site-header skip-link toc"
 )
@@ -64,7 +64,7 @@ def add_page(root: Element, builder: ProseBuilder, with_lines: bool = True) -> N
     main = root.xpath("(//main|//*[@role='main'])[not(ancestor::main|ancestor::*[@role='main'])]")
     sizes = _sizes(root)
     for part in [each for each in main if sizes[each].letters] or [root]:
-        add_words(part, builder, is_fragment, with_lines, frozenset(_furniture(part, sizes)))
+        add_words(part, builder, is_fragment, with_lines, frozenset(_boilerplate(part, sizes)))
 
 
 def add_words(
@@ -156,16 +156,16 @@ def _sizes(root: Element) -> dict[Element, _ElementSize]:
     return sizes
 
 
-def _furniture(root: Element, sizes: dict[Element, _ElementSize]) -> Iterator[Element]:
+def _boilerplate(root: Element, sizes: dict[Element, _ElementSize]) -> Iterator[Element]:
     """Menus and the like. What holds most of the words is the text, whatever it is called."""
     for element in root.iterdescendants("*"):
         size = sizes[element]
-        if 2 * size.letters <= sizes[root].letters and _is_furniture(element, size):
+        if 2 * size.letters <= sizes[root].letters and _is_boilerplate(element, size):
             yield element
 
 
-def _is_furniture(element: Element, size: _ElementSize) -> bool:
-    if element.attrib and not _FURNITURE.isdisjoint(_labels(element, "class", "id", "role")):
+def _is_boilerplate(element: Element, size: _ElementSize) -> bool:
+    if element.attrib and not _BOILERPLATE.isdisjoint(_labels(element, "class", "id", "role")):
         return True
     if element.tag in ("ul", "ol"):
         return size.linked >= _MENU_LINKS * size.letters
