@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from corefmap.core.annotation.snapshot import Entity, Relation, Role, Snapshot
+from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot, SpeechRole
 from corefmap.core.document import Mention
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import Problem
@@ -109,7 +109,7 @@ def _commonest_mention(mention: TeamMention, id: int) -> Mention:
 
 def _voices(
     opinions: Opinions, ids: Mapping[TeamMention, int]
-) -> tuple[dict[tuple[int, Role], int], list[Problem]]:
+) -> tuple[dict[tuple[int, SpeechRole], int], list[Problem]]:
     """The speakers and addressees on which more than half of those who name one agree."""
     voices, problems = {}, []
     for (start, role), named in opinions.voices.items():

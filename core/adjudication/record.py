@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec import Struct, structs
 
-from corefmap.core.annotation.snapshot import Entity, Relation, Role, Snapshot
+from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot, SpeechRole
 from corefmap.core.document import Document, Mention, Span
 from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation, moved_voices
 from corefmap.core.evaluation.opinions import Opinions
@@ -23,7 +23,7 @@ class RecordedAnnotation(Struct, frozen=True, omit_defaults=True):
     unsure: dict[int, str] = {}
     unread: list[Span] = []
     attributes: dict[int, dict[str, str]] = {}
-    voices: list[tuple[int, Role, int]] = []
+    voices: list[tuple[int, SpeechRole, int]] = []
 
     @classmethod
     def of(cls, snapshot: Snapshot, unread: Sequence[Span] = ()) -> "RecordedAnnotation":

@@ -21,7 +21,7 @@ from corefmap.core.adjudication.record import AdjudicationRecord
 from corefmap.core.adjudication.rewriting import rewrite
 from corefmap.core.annotation import Annotation, linking
 from corefmap.core.annotation.edits import Finish
-from corefmap.core.annotation.snapshot import OF_MENTION, Entity, Relation, Role, Snapshot
+from corefmap.core.annotation.snapshot import OF_MENTION, Entity, Relation, Snapshot, SpeechRole
 from corefmap.core.document import Mention
 from corefmap.core.document.alignment import Spans
 from corefmap.core.evaluation.opinions import (
@@ -236,8 +236,10 @@ class _ThreeWayMerge:
             self._new.snapshot.attributes.get(self._in_new.get(id, -1), {}),
         )
 
-    def _voices(self) -> dict[tuple[int, Role], int]:
-        def with_our_ids(side: _Side, theirs: Mapping[int, int]) -> dict[tuple[int, Role], int]:
+    def _voices(self) -> dict[tuple[int, SpeechRole], int]:
+        def with_our_ids(
+            side: _Side, theirs: Mapping[int, int]
+        ) -> dict[tuple[int, SpeechRole], int]:
             ours = {their: our for our, their in theirs.items()}
             return {key: ours[id] for key, id in side.snapshot.voices.items() if id in ours}
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from corefmap.core.annotation.snapshot import Relation, Role
+from corefmap.core.annotation.snapshot import Relation, SpeechRole
 from corefmap.core.document import Mention, Span
 
 How = Literal["typed", "sweep", "suggestion", "import", "adjudication"]
@@ -82,7 +82,7 @@ class Voice(_Edit, frozen=True, tag="voice"):
     """Say who speaks a quotation or a turn, or to whom."""
 
     offset: int  # where it starts
-    role: Role
+    role: SpeechRole
     id: int | None  # a mention of that entity; None clears
 
 

@@ -26,8 +26,8 @@ from corefmap.core.annotation.snapshot import (
     OF_ENTITY,
     OF_MENTION,
     Relation,
-    Role,
     Snapshot,
+    SpeechRole,
 )
 from corefmap.core.document import Mention, Span
 
@@ -49,7 +49,7 @@ class Facts:
         self.notes: dict[NoteName, dict[int, str]] = {name: {} for name in _FIXED_NOTES}
         self.relations: dict[Relation, None] = {}
         # These two may name mentions that have been deleted.
-        self.voices: dict[tuple[int, Role], int] = {}  # by the offset of a quotation
+        self.voices: dict[tuple[int, SpeechRole], int] = {}  # by the offset of a quotation
         self.letters: dict[str, tuple[int, int]] = {}  # a mention's id and a colour's number
         # The mentions of a machine's unsettled entities, and whether each came alone.
         self.machine_mentions: dict[int, bool] = {}
@@ -209,7 +209,7 @@ class Facts:
         if not notes and not fixed:
             del self.notes[name]
 
-    def _voice(self, offset: int, role: Role, id: int | None) -> None:
+    def _voice(self, offset: int, role: SpeechRole, id: int | None) -> None:
         self.voices.pop((offset, role), None)
         if id is not None:
             self.voices[offset, role] = id

@@ -11,7 +11,7 @@ from corefmap.core.errors import Problem
 
 Pair = tuple[int, int]
 """Two mention ids."""
-Role = Literal["speaker", "addressee"]
+SpeechRole = Literal["speaker", "addressee"]
 
 # The names of the notes that hold a project's own attributes begin with one of these.
 OF_MENTION, OF_ENTITY = "mention.", "entity."
@@ -85,7 +85,7 @@ class Snapshot:
     # The project's own attributes of mentions: for a mention's id, values by name.
     attributes: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     # Where a person has said it: a mention's id, by the start of a quotation and its role there.
-    voices: Mapping[tuple[int, Role], int] = field(default_factory=dict)
+    voices: Mapping[tuple[int, SpeechRole], int] = field(default_factory=dict)
     # The letters that the app gave: for each, a mention of its entity and a colour's number.
     letters: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     # Doubts that a person has looked at and found wrong, by their kind and their place.

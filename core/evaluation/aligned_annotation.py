@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from corefmap.core.annotation.snapshot import Role, Snapshot
+from corefmap.core.annotation.snapshot import Snapshot, SpeechRole
 from corefmap.core.document import Document, Mention
 from corefmap.core.document.alignment import Alignment, Spans
 from corefmap.core.document.heads import head_word
@@ -66,7 +66,7 @@ class AlignedAnnotation:
         return {id: zero for id, zero in found if zero is not None} if nodes else {}
 
 
-def moved_voices(snapshot: Snapshot, alignment: Alignment) -> dict[tuple[int, Role], int]:
+def moved_voices(snapshot: Snapshot, alignment: Alignment) -> dict[tuple[int, SpeechRole], int]:
     """At the offsets of the base, if it has those quotations."""
     moved = ((alignment.offset(start), role, id) for (start, role), id in snapshot.voices.items())
     return {(start, role): id for start, role, id in moved if start is not None}

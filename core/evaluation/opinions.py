@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from corefmap.core.annotation.snapshot import OF_ENTITY, Entity, Role, Snapshot
+from corefmap.core.annotation.snapshot import OF_ENTITY, Entity, Snapshot, SpeechRole
 from corefmap.core.document import Document
 from corefmap.core.document.alignment import Spans
 from corefmap.core.document.same_text import line_up_loosely
@@ -171,9 +171,9 @@ class Opinions:
         return dict(sorted(notes.items(), key=lambda each: _text_order(each[0])))
 
     @cached_property
-    def voices(self) -> dict[tuple[int, Role], dict[int, TeamMention]]:
+    def voices(self) -> dict[tuple[int, SpeechRole], dict[int, TeamMention]]:
         """For the speaker or addressee of a quotation: a mention of it, by annotator."""
-        voices: dict[tuple[int, Role], dict[int, TeamMention]] = defaultdict(dict)
+        voices: dict[tuple[int, SpeechRole], dict[int, TeamMention]] = defaultdict(dict)
         for who, version in enumerate(self.versions):
             for key, id in moved_voices(version.snapshot, version.alignment).items():
                 if mention := self.at.get(version.spans.get(id, ())):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Action, Event, Flag, Judge, Voice
-from corefmap.core.annotation.snapshot import Role
+from corefmap.core.annotation.snapshot import SpeechRole
 from corefmap.core.document import IntArray
 from corefmap.core.session import entities
 from corefmap.core.session.choices import Choice, Guess, put_first
@@ -14,7 +14,7 @@ from corefmap.core.session.session import Session
 if TYPE_CHECKING:
     from corefmap.core.language.features.utterances import Party, Utterance, Utterances
 
-ROLES: tuple[Role, Role] = ("speaker", "addressee")
+ROLES: tuple[SpeechRole, SpeechRole] = ("speaker", "addressee")
 _SURE = 0.95  # the confidence in an "I" whose speaker a person has decided
 _TURNS_BACK = 6  # in which the people of a conversation are looked for
 _PEOPLE_NEAR = 200  # rows before an utterance in which other people are looked for
@@ -50,7 +50,7 @@ class Speech:
 
     def participants(
         self, utterance: "Utterance", guesses: Mapping[int, Guess]
-    ) -> dict[Role, Participant]:
+    ) -> dict[SpeechRole, Participant]:
         """For each role: what was set, else what its words were linked to, else a suggestion."""
         found = {r: each for r in ROLES if (each := self._by_own_words(utterance, r, guesses))}
         chain = self._session.annotation.rows.chain
@@ -63,7 +63,7 @@ class Speech:
         return found
 
     def candidates(
-        self, utterance: "Utterance", role: Role, guesses: Mapping[int, Guess]
+        self, utterance: "Utterance", role: SpeechRole, guesses: Mapping[int, Guess]
     ) -> list[int]:
         """One row for each entity that may have the role, likeliest first."""
         present = self.participants(utterance, guesses)
@@ -185,13 +185,13 @@ class Speech:
     def _place(self, id: int) -> int:
         return int(self._session.annotation.order.row_of[id])
 
-    def _voice(self, utterance: "Utterance", role: Role) -> int | None:
+    def _voice(self, utterance: "Utterance", role: SpeechRole) -> int | None:
         return self._session.row(
             self._session.annotation.facts.voices.get((utterance.spans[0][0], role))
         )
 
     def _by_own_words(
-        self, utterance: "Utterance", role: Role, guesses: Mapping[int, Guess]
+        self, utterance: "Utterance", role: SpeechRole, guesses: Mapping[int, Guess]
     ) -> Participant | None:
         rows = self._rows(_party(utterance, role).rows)
         if (voice := self._voice(utterance, role)) is not None:
@@ -211,7 +211,7 @@ class Speech:
         lone_pronoun = rows.size[row] == 1 and entities.is_pronoun(self._session, row)
         return bool(rows.settled[row]) and not lone_pronoun
 
-    def _known(self, utterance: "Utterance", role: Role) -> int | None:
+    def _known(self, utterance: "Utterance", role: SpeechRole) -> int | None:
         """Who has a role, going by the utterance alone."""
         if (voice := self._voice(utterance, role)) is not None:
             return voice
@@ -220,7 +220,7 @@ class Speech:
         own = filter(self._names_somebody, self._rows(party.rows))
         return next(own, rows[0] if rows and party.named >= 0 else None)
 
-    def _implied(self, utterance: "Utterance", role: Role) -> Iterator[int]:
+    def _implied(self, utterance: "Utterance", role: SpeechRole) -> Iterator[int]:
         """In a conversation, the roles change hands with each turn."""
         found, turn = self._found, utterance
         for _ in range(_TURNS_BACK):
@@ -230,7 +230,7 @@ class Speech:
                 return
             turn, role = before, _other(role)
 
-    def _open_or_alike(self, utterance: "Utterance", role: Role) -> list[int]:
+    def _open_or_alike(self, utterance: "Utterance", role: SpeechRole) -> list[int]:
         """The pronouns of a role, but for those that a person gave to a third party."""
         rows, pronouns = self._session.annotation.rows, self._rows(_party(utterance, role).pronouns)
         chains = [int(rows.chain[row]) for row in pronouns if rows.settled[row]]
@@ -258,9 +258,9 @@ class Speech:
             linking.pick_all(annotation, ids, entity)
 
 
-def _party(utterance: "Utterance", role: Role) -> "Party":
+def _party(utterance: "Utterance", role: SpeechRole) -> "Party":
     return utterance.speaker if role == "speaker" else utterance.addressee
 
 
-def _other(role: Role) -> Role:
+def _other(role: SpeechRole) -> SpeechRole:
     return ROLES[role == "speaker"]

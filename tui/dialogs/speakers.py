@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from corefmap.core.annotation.snapshot import Role
+from corefmap.core.annotation.snapshot import SpeechRole
 from corefmap.core.session import entities
 from corefmap.core.session.reading_pass import CHOICES
 from corefmap.tui.dialogs.entities import EntityList
@@ -29,7 +29,7 @@ class SpeakerPicker(EntityList):
         """With the row of the `speaker`, it asks for the addressee."""
         super().__init__(state)
         self._utterance, self._speaker = utterance, speaker
-        role: Role = "speaker" if speaker is None else "addressee"
+        role: SpeechRole = "speaker" if speaker is None else "addressee"
         row, speech = state.row, state.steps.speech
         guesses = state.reading.guesses(row) if state.reading.ready(row) else {}
         self._people = speech.candidates(utterance, role, guesses)

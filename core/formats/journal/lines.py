@@ -19,7 +19,7 @@ from corefmap.core.annotation.edits import (
     Undo,
     Withdrawal,
 )
-from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Role, Snapshot
+from corefmap.core.annotation.snapshot import Entity, Pair, Relation, Snapshot, SpeechRole
 from corefmap.core.document import Chunk, Document, Mention, Span
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal.naming import SUFFIX
@@ -98,7 +98,7 @@ class ImportLine(Event, frozen=True, tag="import"):
     unsure: dict[int, str] = {}
     deleted: list[tuple[Span, ...]] = []  # mentions that carried work has removed; they stay away
     attributes: dict[int, dict[str, str]] = {}
-    voices: list[tuple[int, Role, int]] = []
+    voices: list[tuple[int, SpeechRole, int]] = []
 
     def snapshot(self, document: Document) -> Snapshot:
         given = self.mentions, self.entities, self.different
