@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corefmap.core.document import Document, Span
+from corefmap.core.document.document import ZERO
 
 _WINDOWS = (24, 200, 2000)  # words searched for the place where two copies agree again
 _AGREEING_RUN = 3
@@ -65,11 +66,16 @@ class Alignment:
 def without_empty_nodes(document: Document) -> str:
     """The text with its empty nodes blanked out."""
     pieces, done = [], 0
-    for zero in document.zeros:
-        start, end = document.tokens.word(zero)
+    for start, end in _zero_spans(document):
         pieces += [document.text[done:start], " " * (end - start)]
         done = end
     return "".join([*pieces, document.text[done:]])
+
+
+def _zero_spans(document: Document) -> Iterator[Span]:
+    if document.zeros and not len(document.tokens):  # a journal's text, read without its analysis
+        return (found.span() for found in re.finditer(ZERO, document.text))
+    return map(document.tokens.word, document.zeros)
 
 
 def letters(document: Document) -> str:
@@ -161,8 +167,7 @@ def _zeros(
 ) -> Iterator[tuple[tuple[int, int], Span]]:
     """Each empty node's span, under the base's letter before it and its rank after that letter."""
     slot = (-2, 0)
-    for zero in document.zeros:
-        span = document.tokens.word(zero)
+    for span in _zero_spans(document):
         passed = int(offsets.searchsorted(span[0]))
         letter = int(in_base[passed - 1]) if passed else -1
         slot = letter, slot[1] + 1 if slot[0] == letter else 0

@@ -23,6 +23,8 @@ IntArray = NDArray[np.int32]
 
 PLAIN_WORD = re.compile(r"\w+|\S")
 """Stands in for a token where a text has none."""
+ZERO = "∅"
+"""Stands in the text for an empty node."""
 _RAW_FORMATS = ("text", "brat", "json", "xmi", "tei", "sacr", "sgml", "gap")
 
 

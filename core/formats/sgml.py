@@ -13,9 +13,9 @@ from pathlib import Path
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Tokens
+from corefmap.core.document.document import ZERO
 from corefmap.core.document.messages import counted
 from corefmap.core.document.paragraphs import BLANK_LINE
-from corefmap.core.formats.conllu.nodes import ZERO
 from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize, with_problems
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.links import LinkKind, add_links

@@ -26,3 +26,11 @@ def test_composed_and_combining_accents_are_the_same_text(ours, theirs):
         for word in ("Zoé", "Việt", "한글", "mill", "café"):
             moved = alignment.spans((span(alignment.other.text, theirs, word),))
             assert moved == (span(base.text, ours, word),)
+
+
+def test_empty_nodes_line_up_in_a_text_that_has_no_tokens():
+    base, other = (
+        Document("a", f"{text} ∅ they said", zeros=[15]) for text in (TEXT, f"So {TEXT}")
+    )
+    moved = line_up_loosely(base, other, ("a", "b")).spans((span(other.text, "NFC", "∅"),))
+    assert moved == (span(base.text, "NFC", "∅"),)

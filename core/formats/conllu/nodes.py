@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from corefmap.core.document import Trees
+from corefmap.core.document.document import ZERO
 from corefmap.core.formats.draft import Draft
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
-ZERO = "∅"
 _WIDTH = 10
 _NO_WORD = re.compile(r"\n(?:(#.*+(?:\n#.*+)*+)|(?![0-9]+\t).*+)")
 _RANGE = re.compile(r"(\d{1,9})-(\d{1,9})")
