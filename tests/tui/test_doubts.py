@@ -87,6 +87,9 @@ async def test_the_pass_by_chain_ends_with_the_mentions_that_are_alone(tmp_path)
     path = write(tmp_path, WRONG_LINK, machine_made=True)
     async with reviewed(path, keys="b 2") as person:
         await person.press("space")
+        dialog = person.screen.dialog
+        assert dialog.item == next(filter(dialog.doubt_at, dialog.items))
+        await person.press("g j j")
         assert person.current == "he"
         await person.press("y")
         assert TOM in person.chains
