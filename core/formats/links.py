@@ -9,6 +9,8 @@ from corefmap.core.annotation.snapshot import Entity
 from corefmap.core.formats.draft import Draft, DraftMention
 
 LinkKind = Literal["same", "different", "split", "bridge"]
+DraftLink = tuple[LinkKind, DraftMention, DraftMention, str]
+"""Its kind, its anaphor, its antecedent and its label."""
 
 _KINDS: tuple[tuple[LinkKind, str], ...] = (
     ("split", r"split|bridg\w*[:_-]aggr"),
@@ -48,10 +50,8 @@ class UnionFind:
         return a != b
 
 
-def add_links(
-    draft: Draft, links: Iterable[tuple[LinkKind, DraftMention, DraftMention, str]]
-) -> None:
-    """Each link leads from an anaphor to its antecedent. `same` joins their chains."""
+def add_links(draft: Draft, links: Iterable[DraftLink]) -> None:
+    """`same` joins the chains of its two ends."""
     chains = UnionFind()
     for kind, anaphor, antecedent, label in links:
         if anaphor is antecedent or anaphor.chain is None or antecedent.chain is None:

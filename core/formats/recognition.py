@@ -151,16 +151,14 @@ def format_of(path: Path) -> Format:
 
 def _json_format(path: Path) -> Format:
     """Its first line usually tells, and the rest of a corpus need not be read for that."""
-    from corefmap.core.formats.json.objects import REMEDY, format_name
+    from corefmap.core.formats.json.objects import format_name
 
     start, name = read_content(path, _JSON_BYTES), ""
     if len(start) == _JSON_BYTES:
         with suppress(CorefmapError):
             name = format_name(decode(path, start[: start.rfind(b"\n") + 1]).text, path)
     name = name or format_name(decode_lines(path).text, path)
-    if found := FORMATS.get(name or "table"):
-        return found
-    raise CorefmapError("this is JSON without chains", REMEDY, path)
+    return FORMATS[name or "table"]
 
 
 def listed_format(path: Path) -> Format | None:

@@ -18,7 +18,7 @@ from corefmap.core.document.messages import counted
 from corefmap.core.document.paragraphs import BLANK_LINE
 from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize, with_problems
 from corefmap.core.formats.input_files import decode_lines
-from corefmap.core.formats.links import LinkKind, add_links
+from corefmap.core.formats.links import DraftLink, add_links
 from corefmap.core.formats.plain_tokens import with_plain_tokens
 from corefmap.core.formats.registry import stem
 from corefmap.core.formats.text_builder import LINE, PARAGRAPH, TextBuilder
@@ -130,7 +130,7 @@ class _CorefReader:
 
     def _finish_mentions(self, text: str) -> None:
         by_id = {found.chain: found for found, _ in self.marked}
-        links: list[tuple[LinkKind, DraftMention, DraftMention, str]] = []
+        links: list[DraftLink] = []
         for found, given in self.marked:
             _narrow(found, given, text)
             for id in given.get("REF", "").split():

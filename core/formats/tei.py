@@ -11,7 +11,7 @@ from corefmap.core.document import Document
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize
 from corefmap.core.formats.input_files import read_content
-from corefmap.core.formats.links import LinkKind, add_links
+from corefmap.core.formats.links import DraftLink, add_links
 from corefmap.core.formats.plain_tokens import with_plain_tokens
 from corefmap.core.formats.registry import stem
 from corefmap.core.formats.text_builder import LINE, PARAGRAPH, TextBuilder
@@ -165,7 +165,7 @@ class _TeiReader:
         pointing = [(each, _targets(given)) for each, given in found.marked if each not in parts]
         firsts = {targets[0]: each for each, targets in reversed(pointing) if len(targets) == 1}
         firsts |= {id: each for id, each in by_id.items() if each not in parts}
-        links: list[tuple[LinkKind, DraftMention, DraftMention, str]] = []
+        links: list[DraftLink] = []
         groups = set()
         for mention, targets in pointing:
             if len(targets) == 1:

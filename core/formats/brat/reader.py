@@ -24,7 +24,7 @@ from corefmap.core.formats.brat.records import (
 )
 from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize, with_problems
 from corefmap.core.formats.input_files import companion, decode, decode_lines
-from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.links import DraftLink, LinkKind, add_links, kind_of
 from corefmap.core.formats.mention_fields import CAST, WITH_ATTRIBUTES
 from corefmap.core.formats.plain_tokens import with_plain_tokens
 from corefmap.core.formats.registry import stem
@@ -183,7 +183,7 @@ def _describe(good: list[BratRecord], found: dict[str, DraftMention], draft: Dra
 
 def _links(
     good: list[BratRecord], found: dict[str, DraftMention], draft: Draft
-) -> Iterator[tuple[LinkKind, DraftMention, DraftMention, str]]:
+) -> Iterator[DraftLink]:
     for record in good:
         if kind := _kind(record):
             ends = [found[id] for id in record.arguments if id in found]

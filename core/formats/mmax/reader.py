@@ -14,7 +14,7 @@ from corefmap.core.document import Document, Span, Tokens
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import Problem
 from corefmap.core.formats.draft import Draft, DraftMention, lay_out, refuse_too_many
-from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.links import DraftLink, LinkKind, add_links, kind_of
 from corefmap.core.formats.mmax.elements import XmlElement, read_elements
 from corefmap.core.formats.mmax.project_files import level_files, words_file
 from corefmap.core.formats.plain_tokens import split_text
@@ -29,7 +29,7 @@ _NON_REFERRING = ("pleonastic", "expletive", "non_referring", "non-referring", "
 _COREFERENCE_LEVEL = re.compile("coref|koref|primmark|secmark")
 _MENTION_LEVEL = re.compile("anaph|phrase|markable|mention|entit")
 
-_Link = tuple[LinkKind, DraftMention, DraftMention, str]
+_Link = DraftLink
 
 
 @dataclass(eq=False)

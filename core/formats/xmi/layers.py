@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from corefmap.core.document import Span
 from corefmap.core.document.messages import counted
 from corefmap.core.formats.draft import Draft, DraftMention
-from corefmap.core.formats.links import LinkKind, add_links, kind_of
+from corefmap.core.formats.links import DraftLink, LinkKind, add_links, kind_of
 from corefmap.core.formats.webanno.attributes import ATTRIBUTE_LAYER, NAME_FEATURES
 from corefmap.core.formats.webanno.layers import BUILT_IN, COREFERENCE, relation_kind
 from corefmap.core.formats.xmi.cas_file import NOT_FEATURES, CasFile, CasRecord
@@ -68,7 +68,7 @@ class LayerReader:
         records = [each for type in self.layers for each in cas.by_type.get(type, ())]
         for record in sorted(records, key=lambda record: record.place):
             self._add(record, self.layers[record.type])
-        links: list[tuple[LinkKind, DraftMention, DraftMention, str]] = []
+        links: list[DraftLink] = []
         for record in (each for each in records if self.layers[each.type].chain_type):
             if (found := self._found.get(record.id)) and (later := self._following(record)):
                 links.append(("same", later, found, ""))
@@ -141,9 +141,7 @@ class LayerReader:
             seen.add(id)
         return None
 
-    def _read_relations(
-        self, records: list[CasRecord]
-    ) -> list[tuple[LinkKind, DraftMention, DraftMention, str]]:
+    def _read_relations(self, records: list[CasRecord]) -> list[DraftLink]:
         type, name = records[0].type, records[0].short_type
         is_read = any(layer.relation_type == type for layer in self.layers.values()) or kind_of(
             name
