@@ -1,4 +1,4 @@
-"""Mentions from the span head: those that are proposed, and a sentence's runners-up."""
+"""Mentions from the span head: the score of every span, and those that are proposed."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -17,21 +17,12 @@ from corefmap.core.model.mentions import type_shares
 from corefmap.core.model.span_features import span_features
 from corefmap.core.model.spans import Indices, all_spans, without_crossing, without_halves
 
-_RUNNERS_UP = 9
 # Log odds. No type is sought for an unlikely span, and no layer lifts a hopeless one.
 _CERTAIN, _LIKELY, _UNLIKELY, _HOPELESS, _IMPOSSIBLE = 5, -1, -6, -13, -20
 _SUREST = 8  # log odds that a learned layer starts from, either way
 _LEAST_TYPE_ODDS = -1  # below even, since deleting a mention takes fewer keys than adding one
 _CANDIDATES = 6  # for each token of a sentence, besides the token itself
 _LONGEST = 800  # tokens that are scored at once
-_AROUND = 200  # tokens of an endless sentence, on each side, in which runners-up are sought
-
-
-class RunnerUp(NamedTuple):
-    """A span that is no mention so far, with the chance that it should be one."""
-
-    span: Span
-    confidence: float
 
 
 class SpanCandidates(NamedTuple):
@@ -158,22 +149,3 @@ def _types(document: Document, words: Vector, ends: Indices) -> Vector:
     assert document.vectors
     head, vectors = load_model(document.vectors.model).mentions, words[ends]
     return type_shares(head(vectors.reshape(-1, 3 * WORD_WIDTH), conventions_for("gum", "en"))[-1])
-
-
-def runners_up(
-    document: Document,
-    token: int,
-    marked: Collection[Span],
-    scheme: str,
-    layer: LearnedLayer | None = None,
-) -> list[RunnerUp]:
-    """The likeliest spans of a token's sentence that are not among the `marked` ones."""
-    if not document.vectors:
-        return []
-    sentence = document.tokens.sentence_around(token)
-    near = range(max(sentence.start, token - _AROUND), min(sentence.stop, token + _AROUND))
-    scored = scored_spans(document, near, scheme, layer)
-    best = np.argsort(-scored.scores, kind="stable")[: _RUNNERS_UP + len(marked)]
-    odds = np.exp(scored.scores[best] + load_model(document.vectors.model).info.least_odds)
-    found = map(RunnerUp, scored.spans(document, best), (odds / (1 + odds)).tolist())
-    return [each for each in found if each.span not in marked][:_RUNNERS_UP]

@@ -90,6 +90,7 @@ def _pieces(words: list[str], tokenizer: Tokenizer) -> list[list[int]]:
     encoding = tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
     pieces: list[list[int]] = [[] for _ in words]
     for word, id in zip(encoding.word_ids, encoding.ids, strict=True):
+        assert word is not None  # only a special token has no word
         pieces[word].append(id)
     return [ids[:_PIECES_PER_WORD] or [UNKNOWN] for ids in pieces]
 

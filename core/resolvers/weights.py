@@ -60,9 +60,8 @@ def read(path: Path) -> ResolverWeights:
         raise CorefmapError("this is not a resolver's model", RETRAIN, path) from error
     if about.version != _VERSION:
         raise CorefmapError("this model is for another version of corefmap", RETRAIN, path)
-    if about.resolver == DEFAULT_RESOLVER and about.names.get("layer", [])[:1] != [
-        str(LAYER_FORMAT)
-    ]:
+    layer_format = about.names.get("layer", [])[:1]
+    if about.resolver == DEFAULT_RESOLVER and layer_format != [str(LAYER_FORMAT)]:
         remedy = "make it anew with `corefmap train resolver CORPUS FILE --force`"
         raise CorefmapError("this model is of a kind that corefmap no longer has", remedy, path)
     return ResolverWeights(about.resolver, arrays, about.names)

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from corefmap.core import resolvers
+from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Mention, Trees
 from corefmap.core.document.heads import head_word
@@ -22,12 +23,12 @@ from corefmap.core.evaluation.scoring import score
 from corefmap.core.language.analysis import Parser
 from corefmap.core.language.features.categories import Kind
 from corefmap.core.model.graphs import Encoder
-from corefmap.core.model.proposals import runners_up
 from corefmap.core.model.values import entity_types
 from corefmap.core.project.files import documents
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.resolving import Resolving, analysed, analyser_for
-from corefmap.core.session import SessionOptions
+from corefmap.core.session import Session, SessionOptions
+from corefmap.core.session.span_choices import SpanChoices, sentence_at
 from corefmap.core.simulation.strategies import Simulation
 from corefmap.core.training.model.corpora import gap_questions
 from corefmap.core.training.resolvers.examples import annotated_table
@@ -108,6 +109,8 @@ def errors(golds, settings):
         table, chains = example.table, example.chains
         ranking, types = resolvers.load(settings).prepare(table), entity_types(table, chains)
         proposed = {each.spans[0] for each in proposals}
+        (annotation := Annotation()).propose(sorted(proposed))
+        choices = SpanChoices(Session(document, annotation, SessionOptions(resolver=settings)))
         for row, chain in enumerate(chains.tolist()):
             earlier = np.flatnonzero(chains[:row] == chain)
             kind = Kind(table.kind[row]).name.lower()
@@ -123,7 +126,7 @@ def errors(golds, settings):
             asked[kind] += 1
             wrong[kind] += len(earlier) > 0 if first is None else chains[first] != chain
             if (span := table.mentions[row].spans[0]) not in proposed:
-                listed = runners_up(document, int(table.first[row]), proposed, settings.scheme)
+                listed = choices.runners_up(sentence_at(document, span[0]))
                 spans = [each.span for each in listed]
                 others.update(
                     {"missed": 1, "in three": span in spans[:3], "in nine": span in spans}

@@ -7,13 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.model.analysis import Analyser
 from corefmap.core.model.catalogue import SMALL_FOLDER
-from corefmap.core.model.proposals import runners_up
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.resolving import Resolving
+from corefmap.core.session import Session
+from corefmap.core.session.span_choices import SpanChoices
 from tests.evaluation.bracketed import annotated, wordings
 
 ANALYSER = Analyser("en", SMALL_FOLDER)
@@ -60,7 +62,9 @@ def test_a_deleted_mention_is_the_first_runner_up_and_the_encoder_is_not_run(mon
     document, mentions = ANALYSER.analyse(Document("text", "The old miller sold a boat."))
     monkeypatch.setattr("corefmap.core.model.graphs.Encoder.words", None)
     miller, boat = (mention.spans[0] for mention in mentions)
-    best, *others = runners_up(document, 0, {boat}, "gum")
+    (annotation := Annotation()).propose([boat])
+    choices = SpanChoices(Session(document, annotation))
+    best, *others = choices.runners_up(document.tokens.sentence(0))
     assert best.span == miller
     assert best.confidence > 0.5 > others[0].confidence >= others[-1].confidence
     assert boat not in [each.span for each in others]

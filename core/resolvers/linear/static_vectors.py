@@ -26,9 +26,6 @@ class StaticVectors:
     def heads(self, rows: IntArray) -> Floats:
         return self._codes[self.table.word[rows]]
 
-    def governors(self, rows: IntArray) -> Floats:
-        return self._codes[self.table.governor_lemma[rows]]
-
     @cached_property
     def lemma_counts(self) -> IntArray:
         return np.bincount(self.table.lemma).astype(np.int32)

@@ -12,7 +12,7 @@ from corefmap.core.language.features.phrases import NONE
 from corefmap.core.language.features.table import MentionTable
 from corefmap.core.resolvers.antecedents import Antecedents
 from corefmap.core.resolvers.arrays import Floats
-from corefmap.core.resolvers.neural.comparisons import Columns, Comparisons
+from corefmap.core.resolvers.neural.comparisons import Columns
 
 CANDIDATES = 40
 _WINDOW = 300  # rows in which any mention may be chosen; beyond it, only one with shared words
@@ -56,8 +56,8 @@ def best_candidates(shortlist: IntArray, scores: Floats) -> np.ndarray:
 class Shortlists:
     """The earlier mentions from which each mention's candidates are chosen."""
 
-    def __init__(self, comparisons: Comparisons) -> None:
-        self.table = comparisons.table
+    def __init__(self, table: MentionTable) -> None:
+        self.table = table
         self._antecedents = Antecedents(self.table, _WINDOW)
         self._distant: tuple[range, IntArray] = range(0), np.empty(0, np.int32)
 

@@ -105,7 +105,7 @@ class NeuralRanking:
         self.temperature = self._model.info.temperature
         self._conventions = conventions_for(resolver.scheme, table.discourse.lang)
         self._comparisons = Comparisons(table)
-        self._shortlists = Shortlists(self._comparisons)
+        self._shortlists = Shortlists(table)
         self._features, self._profiles = MentionFeatures(table), EntityProfiles(table)
         self.utterances = Utterances(table)
         self._corrections = Corrections(self.utterances)

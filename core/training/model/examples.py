@@ -48,7 +48,7 @@ class TrainingExample:
 
     @cached_property
     def shortlists(self) -> Shortlists:
-        return Shortlists(self.comparisons)
+        return Shortlists(self.table)
 
     @cached_property
     def features(self) -> MentionFeatures:

@@ -50,9 +50,8 @@ class ModelRecipe:
     batches: int  # in a step
     without_trees: float = 0  # the share of gold texts that are shown as in a foreign language
     without_lexicon: float = 0  # and of those that keep their trees
-    masked: float = (
-        0  # the share of word pieces that are hidden, so that no text is learned by heart
-    )
+    # The share of word pieces that are hidden, so that no text is learned by heart.
+    masked: float = 0
 
 
 class Network(nn.Module):
