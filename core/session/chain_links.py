@@ -13,6 +13,7 @@ from corefmap.core.session.odd_links import same_in
 
 _STRAY = 2  # the least score of a stray, in log odds
 _LEAST_LISTED, _MENTIONS_PER_STRAY = 12, 25  # more would no longer stand out
+_FAINT = 0.3  # weaker links are most of the work, and make no two chains look alike
 _SCATTERED = 0.6  # links from inside a chain may as well come from a few misplaced mentions
 _POSSIBLE, _SUREST = 0.1, 0.99  # that two chains are one
 
@@ -67,7 +68,7 @@ def between_chains(likely: LinkSet, rows: ChainRows) -> LinkSet:
     other, or many mentions on both sides have such links.
     """
     one, other = rows.chain[likely.earlier], rows.chain[likely.later]
-    crossing = np.flatnonzero((one != other) & (one >= 0) & (other >= 0))
+    crossing = np.flatnonzero((one != other) & ((one | other) >= 0) & (likely.confidence >= _FAINT))
     crossing = crossing[np.argsort(-likely.confidence[crossing], kind="stable")]
     links, one, other = likely.at(crossing), one[crossing], other[crossing]
     pairs = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
