@@ -1,4 +1,6 @@
-from tests.tui.driving import opened
+from corefmap.tui.screens.base import SMALLEST
+from corefmap.tui.screens.tutorial import TutorialScreen
+from tests.tui.driving import opened, showing
 
 
 def number_of(person, name):
@@ -52,3 +54,10 @@ async def test_a_wrong_answer_is_named_until_it_is_undone_and_a_lesson_can_be_sk
             assert f"Not quite: {mistake}" in person.display
             await person.press("u")
             assert "Not quite" not in person.display
+
+
+async def test_the_lesson_on_the_matrix_fits_the_smallest_screen():
+    async with showing(TutorialScreen(1), SMALLEST) as person:
+        assert "Tom Reed" in person.display
+        await person.press(person.app.ui.keymap.label("document.matrix"))
+        assert "Matrix" in person.display

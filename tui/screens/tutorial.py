@@ -22,6 +22,7 @@ from corefmap.tui.state.layout import Layout
 from corefmap.tui.state.ui import UiState
 
 _SURE, _DOUBTFUL = 0.9, 0.55  # the confidence of a guess
+_LEAST_FOR_BOTH = 10  # rows in which the text and the matrix fit one above the other
 
 
 class TutorialScreen(DocumentScreen):
@@ -99,6 +100,8 @@ class TutorialScreen(DocumentScreen):
             )
         if shows == "text":
             return self.reading_panes(width, height)
+        if height < _LEAST_FOR_BOTH:
+            return super().body(width, height)
         upper = height * 2 // 5
         return [*self.reading_panes(width, upper), *self.matrix.paint(width, height - upper)]
 
