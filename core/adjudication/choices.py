@@ -7,7 +7,7 @@ from typing import Literal
 
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document.alignment import Spans
-from corefmap.core.evaluation.opinions import Labels, as_labels, rival_values, uncontradicted
+from corefmap.core.evaluation.label_values import Labels, as_labels, rival_values, uncontradicted
 
 
 @dataclass(frozen=True)

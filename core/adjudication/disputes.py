@@ -19,16 +19,15 @@ from corefmap.core.annotation.rows import MentionOrder
 from corefmap.core.annotation.snapshot import OF_MENTION, Relation
 from corefmap.core.document import IntArray, Mention
 from corefmap.core.document.alignment import Spans
+from corefmap.core.evaluation.label_values import Labels, as_labels
 from corefmap.core.evaluation.opinions import (
     ABSENT,
     NON_REFERRING,
     UNREAD,
-    Labels,
     Opinion,
     Opinions,
     TeamMention,
     TeamRelation,
-    as_labels,
 )
 
 _AHEAD_COUNTS = 4  # a later mention counts as so many times as far away as an earlier one

@@ -6,16 +6,8 @@ from collections.abc import Collection, Iterable
 from corefmap.core.adjudication.merging import MergedChain, merged_snapshot
 from corefmap.core.adjudication.relations import relation_votes
 from corefmap.core.annotation.snapshot import Snapshot
-from corefmap.core.evaluation.opinions import (
-    NON_REFERRING,
-    UNREAD,
-    Opinions,
-    TeamMention,
-    groups,
-    has_rivals,
-    rival_values,
-    uncontradicted,
-)
+from corefmap.core.evaluation.label_values import has_rivals, rival_values, uncontradicted
+from corefmap.core.evaluation.opinions import NON_REFERRING, UNREAD, Opinions, TeamMention, groups
 
 _Votes = tuple[int, ...]
 """A chain for each annotator."""

@@ -14,6 +14,7 @@ from corefmap.core.adjudication.merging import (
 from corefmap.core.adjudication.relations import relation_votes
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.errors import Problem
+from corefmap.core.evaluation.label_values import label_name
 from corefmap.core.evaluation.opinions import (
     ABSENT,
     NON_REFERRING,
@@ -21,7 +22,6 @@ from corefmap.core.evaluation.opinions import (
     Opinions,
     TeamMention,
     groups,
-    label_name,
 )
 
 _CANDIDATES = 32  # of the chains into which one annotator's chain has fallen, the first so many

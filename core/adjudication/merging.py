@@ -8,13 +8,8 @@ from corefmap.core.annotation.snapshot import Entity, Relation, Snapshot, Speech
 from corefmap.core.document import Mention
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import Problem
-from corefmap.core.evaluation.opinions import (
-    Opinions,
-    TeamMention,
-    TeamRelation,
-    distinct_labels,
-    uncontradicted,
-)
+from corefmap.core.evaluation.label_values import distinct_labels, uncontradicted
+from corefmap.core.evaluation.opinions import Opinions, TeamMention, TeamRelation
 
 _QUOTED = 80  # code points that are enough to show where a quotation starts
 

@@ -24,13 +24,8 @@ from corefmap.core.annotation.edits import Finish
 from corefmap.core.annotation.snapshot import OF_MENTION, Entity, Relation, Snapshot, SpeechRole
 from corefmap.core.document import Mention
 from corefmap.core.document.alignment import Spans
-from corefmap.core.evaluation.opinions import (
-    Opinions,
-    TeamMention,
-    as_labels,
-    rival_values,
-    uncontradicted,
-)
+from corefmap.core.evaluation.label_values import as_labels, rival_values, uncontradicted
+from corefmap.core.evaluation.opinions import Opinions, TeamMention
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value", bound=Hashable)

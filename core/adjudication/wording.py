@@ -5,7 +5,7 @@ from corefmap.core.adjudication.disputes import Disputes, Group
 from corefmap.core.annotation.snapshot import Relation
 from corefmap.core.document import Mention
 from corefmap.core.document.messages import quote
-from corefmap.core.evaluation.opinions import label_name
+from corefmap.core.evaluation.label_values import label_name
 from corefmap.core.session import Session, entities, words
 
 _LOOKED_AT = 60  # mentions of a chain, in search of its name

@@ -6,19 +6,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from corefmap.core.annotation.snapshot import OF_ENTITY, Entity, Snapshot, SpeechRole
+from corefmap.core.annotation.snapshot import Entity, Snapshot, SpeechRole
 from corefmap.core.document import Document
 from corefmap.core.document.alignment import Spans
 from corefmap.core.document.same_text import line_up_loosely
 from corefmap.core.evaluation.aligned_annotation import AlignedAnnotation, moved_voices
+from corefmap.core.evaluation.label_values import (
+    Labels,
+    as_labels,
+    has_rivals,
+    rival_values,
+)
 from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.formats.losses import without_mentions
 
 ABSENT, NON_REFERRING, UNREAD = -1, -2, -3
 """In place of a chain. Somebody who has not read a mention has no vote on it."""
-
-Labels = tuple[tuple[str, str], ...]
-"""Names and values in order: a mention's attributes, or the notes of an entity."""
 
 
 class Opinion(NamedTuple):
@@ -260,37 +263,3 @@ def groups(mentions: Iterable[TeamMention]) -> list[list[TeamMention]]:
     for mention in mentions:
         grouped[mention.chains].append(mention)
     return sorted(grouped.values(), key=len, reverse=True)
-
-
-def distinct_labels(values: Iterable[str]) -> list[str]:
-    """The different values among these. Case does not count, and nor does an empty one."""
-    spellings: dict[str, str] = {}
-    for value in filter(None, values):
-        spellings.setdefault(value.casefold(), value)
-    return list(spellings.values())
-
-
-def label_name(label: str) -> str:
-    """As a person knows it: an attribute of entities has a prefix only where it is stored."""
-    return label.removeprefix(OF_ENTITY)
-
-
-def as_labels(values: Mapping[str, str]) -> Labels:
-    return tuple(sorted(values.items()))
-
-
-def rival_values(said: Iterable[Iterable[tuple[str, str]]]) -> dict[str, list[str]]:
-    """From each annotator's labels: the different values of each label."""
-    values: dict[str, list[str]] = {}
-    for labels in said:
-        for label, value in labels:
-            values.setdefault(label, []).append(value)
-    return {label: distinct_labels(own) for label, own in values.items()} if values else values
-
-
-def has_rivals(values: Mapping[str, list[str]]) -> bool:
-    return any(len(own) > 1 for own in values.values())
-
-
-def uncontradicted(values: Mapping[str, list[str]]) -> dict[str, str]:
-    return {label: own[0] for label, own in values.items() if len(own) == 1}

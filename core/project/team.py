@@ -16,7 +16,8 @@ from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import Problem
-from corefmap.core.evaluation.opinions import Labels, Opinions
+from corefmap.core.evaluation.label_values import Labels
+from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.evaluation.unread import UnreadText
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.project.project_cast import cast_of
