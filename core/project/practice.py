@@ -108,4 +108,5 @@ def _without_answers(document: Document) -> Document:
     """The text, ready to get proposals. A corpus keeps its tokens and trees, but not its lines."""
     if document.raw:
         return Document(document.name, document.text, lang=document.lang)
-    return replace(document, analysed=0, source={})
+    # In the source's format, writers and scorers would look for those lines.
+    return replace(document, analysed=0, source={}, format="tokens")

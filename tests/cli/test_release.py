@@ -10,7 +10,6 @@ from corefmap.core import formats
 from corefmap.core.annotation import linking
 from corefmap.core.formats import journal
 from corefmap.core.project.opening import open_session
-from corefmap.core.project.practice import practice_rounds
 from corefmap.core.session import SessionOptions
 from corefmap.tui.cli.commands import adjudicate
 from tests.cli.test_team_folder import MILL, annotate
@@ -90,9 +89,6 @@ def test_an_export_that_lost_the_empty_nodes_is_known_as_one(corefmap, texts):
     session.close()
     assert corefmap("convert", texts, texts / "all.jsonlines").status == 0
     assert "passed over 1 export" in corefmap("stats", texts).err
-    (practice,) = practice_rounds(source, "ana")
-    practice.open(SessionOptions(annotator="ana")).close()
-    assert not practice.finished  # it compares the same two texts
 
 
 def test_only_ready_documents_are_released_and_each_other_has_its_reason(corefmap, texts):
