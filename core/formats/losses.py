@@ -85,6 +85,14 @@ def without_mentions(snapshot: Snapshot, ids: Collection[int]) -> Snapshot:
     )
 
 
+def writable_mentions(snapshot: Snapshot, losses: Losses, most: float = 1) -> Snapshot:
+    """The referring mentions that have at most so many spans. Those with more count as lost."""
+    snapshot = without_mentions(snapshot, snapshot.non_referring)
+    broken = [mention.id for mention in snapshot.mentions if len(mention.spans) > most]
+    losses.drop(len(broken), "discontinuous mention")
+    return without_mentions(snapshot, broken)
+
+
 def without_proposals(snapshot: Snapshot) -> Snapshot:
     """What the app proposed and nobody touched is not yet an annotation. A machine's output is."""
     if snapshot.machine_made:

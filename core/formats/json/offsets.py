@@ -15,7 +15,7 @@ from corefmap.core.formats.draft import Draft, DraftMention, refuse_oversize, wi
 from corefmap.core.formats.input_files import decode_lines
 from corefmap.core.formats.json.cluster_lists import as_fields, describe, listed, read_fields
 from corefmap.core.formats.json.objects import CLUSTER_KEYS, REMEDY, JsonObject, objects
-from corefmap.core.formats.losses import FIELDS, Losses, without_mentions
+from corefmap.core.formats.losses import FIELDS, Losses, writable_mentions
 from corefmap.core.formats.mention_fields import ENTITY_PREFIX
 from corefmap.core.formats.offset_units import Utf16Offsets, has_spaces, is_whole_words, utf8_points
 from corefmap.core.formats.plain_tokens import with_plain_tokens
@@ -210,10 +210,7 @@ def _line(snapshot: Snapshot, name: str, alone: bool, losses: Losses) -> bytes:
     else:
         losses.drop_speakers(snapshot)
     losses.drop_extras(snapshot, (*FIELDS, "entity name", "entity type", "split antecedent"))
-    snapshot = without_mentions(snapshot, snapshot.non_referring)
-    broken = [mention.id for mention in snapshot.mentions if len(mention.spans) > 1]
-    losses.drop(len(broken), "discontinuous mention")
-    snapshot = without_mentions(snapshot, broken)
+    snapshot = writable_mentions(snapshot, losses)
     spans, entities = {m.id: m.spans[0] for m in snapshot.mentions}, snapshot.entities
     if key == CLUSTER_KEYS[-1] and not entities:
         with_members = True  # which tells an empty list of entities from one of names

@@ -29,8 +29,6 @@ _NON_REFERRING = ("pleonastic", "expletive", "non_referring", "non-referring", "
 _COREFERENCE_LEVEL = re.compile("coref|koref|primmark|secmark")
 _MENTION_LEVEL = re.compile("anaph|phrase|markable|mention|entit")
 
-_Link = DraftLink
-
 
 @dataclass(eq=False)
 class _MarkableLevel:
@@ -71,7 +69,7 @@ def read(path: Path) -> list[Snapshot]:
     chosen = _mention_levels(others)
     draft = Draft(chosen[0].path if chosen else path)
     _report_unread([level for level in others if level not in chosen], bool(chosen), draft)
-    links: list[_Link] = []
+    links: list[DraftLink] = []
     known: dict[tuple[Span, ...], DraftMention] = {}  # from the levels before
     for level in chosen:
         for place, markable in enumerate(level.markables):
@@ -204,7 +202,9 @@ def _home(target: str, own: _MarkableLevel, levels: list[_MarkableLevel]) -> _Ma
     return next(iter(named or likely), None)
 
 
-def _pointers(level: _MarkableLevel, levels: list[_MarkableLevel], draft: Draft) -> Iterator[_Link]:
+def _pointers(
+    level: _MarkableLevel, levels: list[_MarkableLevel], draft: Draft
+) -> Iterator[DraftLink]:
     """A pointer with several targets is a split antecedent."""
     unread = Counter[str]()
     for place, mention in level.mentions.items():

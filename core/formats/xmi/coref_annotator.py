@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from itertools import cycle
+from math import inf
 
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.document import Mention
 from corefmap.core.formats.draft import Draft, DraftMention
-from corefmap.core.formats.losses import Losses, without_mentions
+from corefmap.core.formats.losses import Losses, writable_mentions
 from corefmap.core.formats.mention_fields import ENTITY_PREFIX, Fields
 from corefmap.core.formats.write_back import inherited_ids
 from corefmap.core.formats.xmi.cas_file import CasFile, CasRecord
@@ -78,10 +79,7 @@ class EntityWriter:
     def write(self, snapshot: Snapshot) -> None:
         cas, losses = self._cas, self._losses
         losses.drop_extras(snapshot, ("entity name", "split antecedent", "attribute value"))
-        snapshot = without_mentions(snapshot, snapshot.non_referring)
-        broken = [m.id for m in snapshot.mentions if len(m.spans) > 2 and not self._has_surfaces]
-        losses.drop(len(broken), "discontinuous mention")
-        snapshot = without_mentions(snapshot, broken)
+        snapshot = writable_mentions(snapshot, losses, inf if self._has_surfaces else 2)
         mentions = {mention.id: mention for mention in snapshot.mentions}
         kept, colours = inherited_ids(snapshot, self._found), cycle(_COLOURS)
         owners: dict[int, CasRecord] = {}

@@ -8,7 +8,7 @@ from xml.parsers import expat
 from corefmap.core.annotation.snapshot import Entity, Snapshot
 from corefmap.core.formats.draft import DraftMention
 from corefmap.core.formats.links import UnionFind, missing_links
-from corefmap.core.formats.losses import FIELDS, Losses, without_mentions
+from corefmap.core.formats.losses import FIELDS, Losses, writable_mentions
 from corefmap.core.formats.mention_fields import mention_fields
 from corefmap.core.formats.webanno.attributes import ATTRIBUTE_LAYER, feature_name
 from corefmap.core.formats.xmi.cas_file import NOT_FEATURES, CasFile, CasRecord
@@ -52,10 +52,7 @@ class CasLayerWriter:
     def write(self, snapshot: Snapshot) -> None:
         losses, cas = self._losses, self._cas
         losses.drop_extras(snapshot, (*FIELDS, "entity name", "entity type", *_NOUNS.values()))
-        snapshot = without_mentions(snapshot, snapshot.non_referring)
-        broken = [mention.id for mention in snapshot.mentions if len(mention.spans) > 1]
-        losses.drop(len(broken), "discontinuous mention")
-        self._snapshot = snapshot = without_mentions(snapshot, broken)
+        self._snapshot = snapshot = writable_mentions(snapshot, losses)
         self._spans = {mention.id: mention.spans[0] for mention in snapshot.mentions}
         own = [name for layer in self._layers.values() for name in layer.attributes]
         self._fields = mention_fields(snapshot, own)
