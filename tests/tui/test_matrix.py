@@ -136,9 +136,9 @@ async def test_the_matrix_narrows_to_chosen_chains(tmp_path):
     async with opened(write(tmp_path, "[Ada]1 [x]2 [She]1 [y]3 [z]4 [her]1 .")) as person:
         await person.press("* j j m l")
         assert person.link == ("Ada", "her")
-        assert person.screen.matrix.shown().tolist() == [0, 2, 5]
+        assert person.screen.matrix.axis().rows.tolist() == [0, 2, 5]
         await person.press("#")
-        assert len(person.screen.matrix.shown()) == 6
+        assert len(person.screen.matrix.axis().rows) == 6
 
 
 def plain(folder, marked, keys, size=(100, 36)):
@@ -169,7 +169,7 @@ async def test_one_key_goes_to_the_next_likely_link_and_judges_nothing_on_the_wa
 
 async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_moved(tmp_path):
     async with plain(tmp_path, STRAY, "m v", (100, 50)) as person:
-        assert person.screen.matrix.shown().tolist()[:8] == [1, 3, 5, 7, 9, 10, 12, 14]
+        assert person.screen.matrix.axis().rows.tolist()[:8] == [1, 3, 5, 7, 9, 10, 12, 14]
         assert max(map(len, person.styled("solid"))) == 7 * 3
         assert glyphs(person, "doubt").count("!") > 2 * 7
         await person.press("f")
@@ -180,7 +180,7 @@ async def test_by_chain_entities_are_blocks_and_a_stray_stands_out_and_can_be_mo
         await person.press("> f")
         assert person.chains == [["Ada"] * 8, ["Bo"] * 7] and "no mention strays" in person.display
         await person.press("v")
-        assert person.screen.matrix.shown().tolist() == list(range(15))
+        assert person.screen.matrix.axis().rows.tolist() == list(range(15))
 
 
 async def test_a_stray_whose_link_is_judged_different_is_dismissed(tmp_path):
@@ -197,7 +197,7 @@ async def test_zoomed_out_by_chain_each_of_the_largest_chains_has_its_own_line(t
 async def test_collapsed_chains_are_shaded_by_likelihood_and_merged_or_kept_apart(tmp_path):
     marked = "[Ada]1 met [the dog]2. " * 3 + "[Ada]3 fed [the dog]2. " * 2
     async with plain(tmp_path, marked, "m e") as person:
-        assert len(person.screen.matrix.shown()) == 3 and glyphs(person, "likely")
+        assert len(person.screen.matrix.axis().rows) == 3 and glyphs(person, "likely")
         await person.press("f")
         assert "“Ada” and " in person.display and "likely to be one entity" in person.display
         await person.press("n f")

@@ -9,7 +9,8 @@ from corefmap.core.session import entities, sweeps
 from corefmap.core.session.links import Link
 from corefmap.core.session.sweeps import Group, Sweep
 from corefmap.tui.dialogs.document import DocumentDialog
-from corefmap.tui.dialogs.sweep import ListedGroup, LongListDialog, SweepPreview
+from corefmap.tui.dialogs.list_dialog import LongListDialog
+from corefmap.tui.dialogs.sweep import ListedGroup, SweepPreview
 from corefmap.tui.panes.document_map import DocumentMapPane
 from corefmap.tui.render.line import Line, joined
 from corefmap.tui.state.document import DocumentState

@@ -15,7 +15,8 @@ from corefmap.core.project.folder_map import MappedDocument
 from corefmap.core.session.links import Link
 from corefmap.core.session.sweeps import Group, Sweep
 from corefmap.tui.background import BatchedJob
-from corefmap.tui.dialogs.sweep import ListedGroup, LongListDialog, SweepPreview
+from corefmap.tui.dialogs.list_dialog import LongListDialog
+from corefmap.tui.dialogs.sweep import ListedGroup, SweepPreview
 from corefmap.tui.panes.folder_map import FolderMapPane, folder_example
 from corefmap.tui.render.excerpt import in_context
 from corefmap.tui.render.line import Line

@@ -9,6 +9,8 @@ from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, paragraph
 from corefmap.tui.state.ui import PastedText, UiState
 
+_LONG = 3000  # items
+
 
 class ListDialog:
     """Items with a highlight, which typing filters. A subclass says what they are and mean."""
@@ -183,6 +185,21 @@ class ListDialog:
         if self.field.value != self.query:
             self._stepped = False
             self.retype(self.field.value)
+
+
+class LongListDialog(ListDialog):
+    """A list that may be very long. It is then filtered at Enter, and not at each letter."""
+
+    def retype(self, query: str) -> None:
+        if len(self.everything()) > _LONG:
+            self.query, self.index = query, 0
+        else:
+            super().retype(query)
+
+    def submit(self) -> None:
+        if self.typing:
+            self.reload()
+        super().submit()
 
 
 class PromptDialog(ListDialog):

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from corefmap.core.document.messages import counted
+from corefmap.core.document.messages import chance, counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.session.sweeps import Group, GroupMember, Sweep
 from corefmap.tui.commands import NotReady
-from corefmap.tui.dialogs.list_dialog import ListDialog
+from corefmap.tui.dialogs.list_dialog import LongListDialog
 from corefmap.tui.panes.map_examples import both_ends
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.excerpt import in_context
@@ -20,28 +20,7 @@ from corefmap.tui.state.ui import PastedText, UiState
 
 _WORDING = 32  # columns of one mention's words
 _WORDINGS = 48  # columns of a line of them, so that it is whole on a screen of 80
-_LONG = 3000  # items
 _CONTEXTS, _CONTEXT_WIDTH = 5, 100  # lines and columns, which are sent anew for each cursor key
-
-
-class LongListDialog(ListDialog):
-    """A list that may be very long. It is then filtered at Enter, and not at each letter."""
-
-    def retype(self, query: str) -> None:
-        if len(self.everything()) > _LONG:
-            self.query, self.index = query, 0
-        else:
-            super().retype(query)
-
-    def submit(self) -> None:
-        if self.typing:
-            self.typing = False
-            self.reload()
-        else:
-            self.confirm()
-
-    def confirm(self) -> None:
-        super().submit()
 
 
 @dataclass(eq=False)
@@ -114,7 +93,7 @@ class SweepPreview(LongListDialog):
     tall = True
 
     def __init__(self, ui: UiState, same: bool) -> None:
-        ListDialog.__init__(self, ui)
+        super().__init__(ui)
         self.same = same
         self.reading, self.empty = True, ""  # the list is still being made
         self.groups: list[ListedGroup] = []
@@ -220,7 +199,7 @@ class SweepPreview(LongListDialog):
         self._count(listed, 1)
         self.move(1)
 
-    def confirm(self) -> None:
+    def activate(self) -> None:
         """Enter turns to the groups that have not been shown, for as long as there are any."""
         unseen = (item for item in self._items if self.groups[item.number].unseen(*item[1:]))
         if self._totals["unseen"]:
@@ -274,7 +253,7 @@ class SweepPreview(LongListDialog):
             return lead.extend(self._in_context(listed, member, width - 13))
         mark = ("■ ", "same") if self.same else ("× ", "different")
         line = Line("  ") if item.line else Line(*mark) if listed.kept else Line("○ ", "strong")
-        share = f" {min(group.confidence, 0.99):4.0%}" * (group.confidence > 0 and not item.line)
+        share = f" {chance(group.confidence):>4}" * (group.confidence > 0 and not item.line)
         if not self.same:
             ends = [(member.span, "strong") for member in group.members]
             return (

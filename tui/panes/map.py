@@ -1,7 +1,7 @@
 """A map on the screen, with its cursor, selection and plane: a document's or a folder's."""
 
 from corefmap.core.annotation.cells import Cell
-from corefmap.core.document.messages import counted
+from corefmap.core.document.messages import chance, counted
 from corefmap.core.som.link_vectors import NAMES
 from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, NodeStats, Plane
 from corefmap.core.som.regions import Region, node_name
@@ -207,7 +207,7 @@ class MapPane:
             words = {Cell.OPEN: "open", Cell.SAME: "same", Cell.DIFFERENT: "different"}
             parts.append(Line(", ".join(f"{tally[c]:,} {words[c]}" for c in words if tally[c])))
         if self.suggests:
-            parts.append(Line(f"{min(node_stats.confidence[node], 0.99):.0%} likely"))
+            parts.append(Line(f"{chance(node_stats.confidence[node])} likely"))
         own_plane = self.plane not in ((), LIKELIHOOD_PLANE, node_stats.odd_plane)
         if own_plane and (value := node_stats.values(self.plane)[node]) >= 0:
             parts.append(Line(f"plane {value:.2f}"))

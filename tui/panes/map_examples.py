@@ -42,7 +42,7 @@ def both_ends(text: str, ends: list[tuple[Span, StyleName]], width: int) -> Line
     """One excerpt with both mentions, less the middle of it if they are far apart."""
     (first, _), (second, _) = ends
     if second[0] < first[1]:  # one lies inside the other
-        return link_line(Line(), text, ends, width)
+        return link_line(text, ends, width)
 
     def words(start: int, end: int) -> str:
         return re.sub(r"\s+", " ", text[max(0, start) : end])

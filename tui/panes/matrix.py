@@ -8,6 +8,7 @@ import numpy as np
 from corefmap.core.annotation import cells
 from corefmap.core.annotation.cells import Cell, RowArray
 from corefmap.core.annotation.chains import ordered
+from corefmap.core.document.messages import chance
 from corefmap.core.session import chain_links, entities
 from corefmap.core.session.links import Link, LinkSet
 from corefmap.tui.panes.matrix_axis import Axis, View
@@ -46,9 +47,7 @@ _WITH_LEGEND = 9  # lines from which one goes to the legend
 class MatrixPane:
     """The link matrix around the cursor, in one view and at one zoom level."""
 
-    def __init__(
-        self, state: DocumentState, likely_links: Callable[[], LinkSet | None] = lambda: None
-    ) -> None:
+    def __init__(self, state: DocumentState, likely_links: Callable[[], LinkSet | None]) -> None:
         """`likely_links` gives the map's, which shade the views by chain."""
         self._state, self._session, self._likely_links = state, state.session, likely_links
         self.view: View = "text"
@@ -131,10 +130,6 @@ class MatrixPane:
             ]
         )
         return links.at(kept), strays[kept]
-
-    def shown(self) -> RowArray:
-        """The mentions that have a row and a column, in their order."""
-        return self.axis().rows
 
     def zoom_by(self, step: int) -> None:
         """The levels form a circle. One that would show no more than its neighbour is skipped."""
@@ -282,14 +277,14 @@ class MatrixPane:
             return Line(f"same in the {'key' if right else 'response'} only", "warning")
         if self.view == "text":
             for confidence in self.grid.confidences.of([link] if cell == Cell.OPEN else []):
-                note.add(f", {_share(confidence)} as a pair{self._in_the_list(link)}", "dim")
+                note.add(f", {chance(confidence)} as a pair{self._in_the_list(link)}", "dim")
             return note
         cursor = axis.cell_of(link)
         if self.view == "chains" and cursor[0] == cursor[1]:
             return Line("one chain", "same")
         confidence = axis.confidence(*np.array(cursor)[:, None]).item()
         if self.view == "chains" and confidence and cell != Cell.JUDGED_DIFFERENT:
-            return Line(f"{_share(confidence)} likely to be one entity", "likely")
+            return Line(f"{chance(confidence)} likely to be one entity", "likely")
         if ends := self.stray_of(link):
             room, (stray, other) = max(6, (self._size[0] - 34) // 3), ends
             words, alone = (
@@ -298,14 +293,14 @@ class MatrixPane:
             )
             place = "alone" if alone else f"in {self.named(stray, room)}"
             return Line(f"“{words}” is {place}, but fits {self.named(other, room)}", "warning")
-        return note.add(f", {_share(confidence)} likely" * (confidence > 0), "dim")
+        return note.add(f", {chance(confidence)} likely" * (confidence > 0), "dim")
 
     def _in_the_list(self, link: Link) -> str:
         """The list of choices weighs whole entities against each other, so its figure differs."""
         reading, chain = self._state.reading, self._session.annotation.rows.number
         for choice in reading.choices(link[1]) if reading.ready(link[1]) else ():
             if choice.row is not None and choice.confidence and chain[choice.row] == chain[link[0]]:
-                return f", {_share(choice.confidence)} in the list"
+                return f", {chance(choice.confidence)} in the list"
         return ""
 
     def _blocks(self) -> Blocks:
@@ -321,7 +316,3 @@ class MatrixPane:
                 )
             self._division = (axis, room, self.zoom), blocks
         return self._division[1]
-
-
-def _share(confidence: float) -> str:
-    return f"{min(confidence, 0.99):.0%}"

@@ -13,7 +13,13 @@ from corefmap.core.session import entities
 from corefmap.core.session.confidences import Confidences
 from corefmap.core.session.odd_links import same_in
 from corefmap.tui.panes.matrix_axis import Axis, Places
-from corefmap.tui.panes.matrix_edges import chain_name, column_head, staggered, tiers_for
+from corefmap.tui.panes.matrix_edges import (
+    chain_name,
+    column_head,
+    row_name_width,
+    staggered,
+    tiers_for,
+)
 from corefmap.tui.render.line import Line, StyleName
 from corefmap.tui.state.document import DocumentState
 
@@ -102,7 +108,7 @@ class CellGrid:
 
     def lines(self, axis: Axis, cursor: Places, size: int, width: int, height: int) -> list[Line]:
         state = self._state
-        side = max(9, min(26, width * 2 // 5)) if size > 1 else max(9, min(16, width // 5))
+        side = row_name_width(width) if size > 1 else max(9, min(16, width // 5))
         tiers = 1 if size == 1 else tiers_for(height)
         down, across = self._window(
             len(axis), cursor, max(1, height - tiers), max(1, (width - side) // size)

@@ -1,10 +1,12 @@
 """The matrix beside the reading pass. Its rows and figures are those of the list of choices."""
 
+from corefmap.core.document.messages import chance
 from corefmap.core.session.choices import AS_ANNOTATED, Choice
 from corefmap.tui.panes.matrix_edges import (
     CELL_WIDTH,
     chain_name,
     column_head,
+    row_name_width,
     staggered,
     tiers_for,
 )
@@ -33,7 +35,7 @@ class ChoiceGrid:
 
     def _draw(self, row: int, choices: list[Choice], width: int, height: int) -> list[Line]:
         state, annotation = self._state, self._session.annotation
-        side, tiers = max(9, min(26, width * 2 // 5)), min(3, tiers_for(height))
+        side, tiers = row_name_width(width), min(3, tiers_for(height))
         count = max(1, min((width - side) // CELL_WIDTH, _MOST_COLUMNS))
         if not self._left + count // 3 <= row < self._left + count:
             self._left = row - (count // 2 if row > self._left + count // 2 else count - 1)
@@ -71,7 +73,7 @@ class ChoiceGrid:
             if column == row and choice.reason == _NEARBY:
                 line.add("   ", "chosen")
             elif column == row:
-                share = "?" if choice.confidence is None else f"{min(choice.confidence, 0.99):.0%}"
+                share = "?" if choice.confidence is None else chance(choice.confidence)
                 own = choice.reason == AS_ANNOTATED
                 line.add(f"{'✓' if own else share:^3}", "chosen good" if own else "chosen strong")
             elif choice.row is not None and rows.number[column] == chain:

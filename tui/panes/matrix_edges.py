@@ -17,6 +17,10 @@ def chain_name(state: DocumentState, row: int, width: int, counted: bool = True)
     return name.between(Line(f" {size:,}" * (counted and size > 1), "dim"), width)
 
 
+def row_name_width(width: int) -> int:
+    return max(9, min(26, width * 2 // 5))
+
+
 def tiers_for(height: int) -> int:
     """Lines for the names of the columns."""
     return 2 if height < 11 else 3 if height < 20 else 4

@@ -22,8 +22,8 @@ def in_context(text: str, span: Span, style: StyleName, width: int, lead: float 
     return line.add(flat(end, end + width), "dim").fit(width)
 
 
-def link_line(lead: Line, text: str, ends: Iterable[tuple[Span, StyleName]], width: int) -> Line:
+def link_line(text: str, ends: Iterable[tuple[Span, StyleName]], width: int) -> Line:
     """Both mentions of a link in their contexts."""
-    half = (width - len(lead) - 3) // 2
+    half = (width - 3) // 2
     before = 0.35 if half > 40 else 0.2
-    return lead.extend(joined((in_context(text, *end, half, before) for end in ends), " │ "))
+    return joined((in_context(text, *end, half, before) for end in ends), " │ ")
