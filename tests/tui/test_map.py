@@ -232,6 +232,13 @@ async def test_an_odd_link_is_found_listed_first_and_mended(tmp_path):
         assert "no link on this map is odd" in person.display
 
 
+async def test_the_theme_can_be_changed_while_odd_links_shade_the_map(tmp_path):
+    async with tale(tmp_path, "s d", marked=STRAY, resolver=RANKER) as person:
+        for _ in theme_names():
+            await person.press("%")
+            assert "shaded by odd links" in person.display
+
+
 async def test_against_a_key_the_map_says_which_links_the_response_gets_wrong():
     key, response = texts.snapshot(STRAY.replace("[Ada]2", "[Ada]1")), texts.snapshot(STRAY)
     screen = DiffScreen([diff(key, response)], SessionOptions(resolver=PLAIN))

@@ -31,9 +31,10 @@ class FrameWidget(Widget):
         self._adopt(theme)
 
     def use_theme(self, theme: Theme) -> None:
+        """The next frame is drawn whole, since the last one may have roles that the theme lacks."""
         if theme is not self._theme:
             self._adopt(theme)
-            self.refresh()
+            self.frame = []
 
     def show(self, frame: list[Line], write: Callable[[str], None]) -> None:
         """All lines of a frame are as wide as the terminal."""
