@@ -9,6 +9,7 @@ from corefmap.core.evaluation.additive import Additive
 from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.project.assignment_file import assignment_key, present_assignment
+from corefmap.core.project.exports import ExportFinder
 from corefmap.core.project.index import FolderIndex
 from corefmap.core.project.indexed_document import IndexedDocument
 from corefmap.core.project.progress import Progress
@@ -55,10 +56,13 @@ class TeamWorkload:
         self._index, self._project = index, project_of(index.path)
         self._known: dict[JournalVersion, Workload] = {}
         self._documents: list[IndexedDocument] = []
+        exports = ExportFinder(index)
         for file in index.files:
             with suppress(OSError, CorefmapError):  # whoever reads the documents reports it
                 if self._project.team.annotators or index.journals_of(file):
-                    self._documents += index.documents_of(file)
+                    documents = index.documents_of(file)
+                    left_out = set(exports.among(documents))
+                    self._documents += (each for each in documents if each not in left_out)
 
     @property
     def undecided(self) -> list[IndexedDocument]:

@@ -7,6 +7,8 @@ import pytest
 from corefmap.core import formats
 from corefmap.core.annotation import linking
 from corefmap.core.project.folder import Folder
+from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.workload import TeamWorkload
 from corefmap.core.session import SessionOptions
 from tests.formats.samples import Editor
 from tests.project.folders import listed
@@ -42,3 +44,12 @@ def test_a_copy_of_the_source_and_another_persons_chains_stay(folder):
     formats.write([editor.snapshot], folder / "other.jsonlines")
     assert [name for name, _ in read(folder)].count("mill") == 3
     assert len(titles(folder)) == 5
+
+
+def test_an_export_counts_in_no_workload_though_its_name_was_once_assigned(folder):
+    (folder / "corefmap.toml").write_text('[team]\nannotators = ["ana"]\n')
+    write_source(export := folder / "out.jsonlines", "mill")
+    assert TeamWorkload(FolderIndex(folder)).by_person()["ana"].assigned == 3
+    (journal,) = folder.rglob("*.coref.jsonl")
+    formats.write(formats.read(journal), export, overwrite=True)
+    assert TeamWorkload(FolderIndex(folder)).by_person()["ana"].assigned == 2
