@@ -102,6 +102,17 @@ def test_an_edit_changes_only_the_records_that_it_reaches(tmp_path):
     assert notes == []
 
 
+@pytest.mark.parametrize("layer", ["Thing", "Referent"])
+def test_a_span_layer_is_still_read_and_linked_after_its_last_relation_is_gone(tmp_path, layer):
+    editor = Editor(load(tmp_path, {"a.xmi": XMI_RELATIONS.replace("Referent", layer)}))
+    exported(editor.delete("She").delete("its").snapshot, path := tmp_path / "b.xmi")
+    (back,) = formats.read(path)
+    assert chains(back) == [["Zoë Lind"], ["the mill"], ["its wheel"]]
+    assert (back.relations, back.problems) == ([Relation("bridge", 2, 1, "part")], [])
+    written, _ = exported(Editor(back).move("the mill", "Zoë Lind").snapshot, tmp_path / "c.xmi")
+    assert 'Governor="4" Dependent="2" label="coref"' in written and "<?corefmap" not in written
+
+
 def test_a_chain_goes_on_past_a_link_that_covers_no_text(tmp_path):
     content = XMI_CHAINS.replace('begin="26" end="29"', 'begin="26" end="99" next="6"')
     snapshot = load(tmp_path, {"a.xmi": content})

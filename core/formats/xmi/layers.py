@@ -1,7 +1,9 @@
 """Reading the layers of INCEpTION and WebAnno: chains, and spans with relations between them."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
 
 from corefmap.core.document import Span
 from corefmap.core.document.messages import counted
@@ -17,6 +19,8 @@ TYPE, NAME = "referenceType", "identity"  # also in the layer of attributes
 SOURCE, TARGET = "Governor", "Dependent"
 OF_LINKS = ("next", "referenceRelation")
 _TYPE_FEATURES = (TYPE, "entity", "etype", "type", "value")
+# Without a relation of coreference, no record shows that a layer holds mentions. This does.
+LAYER_MARK = re.compile(r"<\?corefmap layer (\w+\.[\w.]+) (\w+\.[\w.]+) (\w*)=([^\s?]*)\?>\n?")
 
 
 @dataclass(eq=False)
@@ -31,6 +35,11 @@ class CasLayer:
     type_feature: str = ""
     name_feature: str = ""
     attributes: list[str] = field(default_factory=list)  # its other features
+
+    @property
+    def mark(self) -> str:
+        label = f"{self.label_feature}={quote(self.label, safe='')}"
+        return f"<?corefmap layer {self.type} {self.relation_type} {label}?>\n"
 
 
 @dataclass
@@ -61,10 +70,14 @@ class LayerReader:
         self.relations: list[CasRelation] = []
         self._found: dict[str, DraftMention] = {}
 
-    def read(self) -> None:
+    def read(self, content: str) -> None:
         cas = self._cas
         relation_types = [t for t, each in cas.by_type.items() if SOURCE in each[0].features]
-        self._find_layers(relation_types)
+        marked = [
+            CasLayer(type, "", relation_type, feature, unquote(label))
+            for type, relation_type, feature, label in LAYER_MARK.findall(content)
+        ]
+        self._find_layers(relation_types, marked)
         records = [each for type in self.layers for each in cas.by_type.get(type, ())]
         for record in sorted(records, key=lambda record: record.place):
             self._add(record, self.layers[record.type])
@@ -77,12 +90,13 @@ class LayerReader:
         add_links(self._draft, links)
         self._read_attributes()
 
-    def _find_layers(self, relation_types: list[str]) -> None:
+    def _find_layers(self, relation_types: list[str], marked: list[CasLayer]) -> None:
         cas, found = self._cas, list[CasLayer]()
         for type, records in cas.by_type.items():
             if type.endswith("Chain") and "first" in records[0].features:
                 found.append(chain_layer(f"{type.removesuffix('Chain')}Link", type))
         found += [chain_layer()] * (LINK in cas.by_type)
+        found += marked
         for type in (each for each in relation_types if not each.startswith(BUILT_IN)):
             records = cas.by_type[type]
             feature, labels = self._labels(records)

@@ -58,7 +58,7 @@ def parse(source: dict[str, Any], path: Path, name: str = "") -> XmiDocument:
     if package := package_in(cas):
         read_entities(cas, package, draft)
     else:
-        layers.read()
+        layers.read(source["content"])
     languages = (
         r.features.get("language", "") for type in ABOUT for r in cas.by_type.get(type, ())
     )

@@ -6,15 +6,16 @@ from pathlib import Path
 from urllib.parse import quote
 
 from corefmap.core.annotation.snapshot import Snapshot
+from corefmap.core.formats.links import kind_of
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.offset_units import Utf16Offsets
 from corefmap.core.formats.token_grid import TokenGrid
 from corefmap.core.formats.webanno.attributes import ATTRIBUTE_LAYER
 from corefmap.core.formats.write_back import model_name, unedited
-from corefmap.core.formats.xmi.cas_file import NOT_FEATURES, escaped, legal, namespace
+from corefmap.core.formats.xmi.cas_file import NOT_FEATURES, CasFile, escaped, legal, namespace
 from corefmap.core.formats.xmi.coref_annotator import EntityWriter
 from corefmap.core.formats.xmi.layer_writer import CasLayerWriter
-from corefmap.core.formats.xmi.layers import LINK
+from corefmap.core.formats.xmi.layers import LAYER_MARK, LINK, CasLayer
 from corefmap.core.formats.xmi.reader import MARK, TOKEN, parse
 from corefmap.core.formats.xmi.type_system import type_system
 
@@ -46,7 +47,8 @@ def dumps(snapshot: Snapshot, losses: Losses) -> tuple[bytes, list[str]]:
         else:
             CasLayerWriter(cas, parsed.layers, parsed.found, losses).write(snapshot)
         losses.note(cas.remove_dependent(), "other annotation", "dropped {} of deleted mentions")
-        content = _marked(_in_utf8(cas.dumps()), snapshot)
+        unlinked = [each for each in parsed.layers.layers.values() if _is_unlinked(each, cas)]
+        content = _marked(_in_utf8(cas.dumps()), snapshot, unlinked)
     described = (r for r in cas.records if r.type == ATTRIBUTE_LAYER and r not in cas.removed)
     names = dict.fromkeys(name for record in described for name in record.features)
     return content, [name for name in names if name not in NOT_FEATURES]
@@ -56,13 +58,19 @@ def _in_utf8(content: bytes) -> bytes:
     return re.sub(rb"""\A(\s*<\?xml[^>]*encoding=["'])(?!(?i:utf-8))[\w-]+""", rb"\1UTF-8", content)
 
 
-def _marked(content: bytes, snapshot: Snapshot) -> bytes:
-    content = re.sub(MARK.pattern.encode(), b"", content)
-    if not snapshot.machine_made:
-        return content
+def _is_unlinked(layer: CasLayer, cas: CasFile) -> bool:
+    """Whether it is a span layer that has no relation left with a label for coreference."""
+    kept = (r for r in cas.records if r.type == layer.relation_type and r not in cas.removed)
+    labels = (record.features.get(layer.label_feature, "") for record in kept)
+    return bool(layer.relation_type) and "same" not in map(kind_of, labels)
+
+
+def _marked(content: bytes, snapshot: Snapshot, unlinked: list[CasLayer]) -> bytes:
+    content = LAYER_MARK.sub("", MARK.sub("", content.decode())).encode()
     model = f" by {quote(model_name(snapshot), safe='')}" if model_name(snapshot) else ""
-    mark = f"<?corefmap machine-made{model}?>\n".encode()
-    return _DECLARATION.sub(lambda found: found[0] + mark, content, count=1)
+    marks = f"<?corefmap machine-made{model}?>\n" * snapshot.machine_made
+    marks += "".join(layer.mark for layer in unlinked)
+    return _DECLARATION.sub(lambda found: found[0] + marks.encode(), content, count=1)
 
 
 def _plain(snapshot: Snapshot, losses: Losses) -> str:
