@@ -35,7 +35,8 @@ _METADATA = re.compile(
 )
 _INLINE = ("COREF", "ENAMEX", "TIMEX", "NUMEX", "B", "I", "EM")
 _OWN_ATTRIBUTES = ("ID", "REF", "TYPE", "MIN", "S_OFF", "E_OFF")
-_TRACE = re.compile(r"\*(?:[A-Za-z?]{1,4}\*)?(?:-\d+)?")
+# The treebanks' null elements. Any other *word* is the writer's emphasis.
+_TRACE = re.compile(r"\*(?:(?:T|U|\?|NOT|RNR|ICH|EXP|PPA|PRO|pro|OP)\*)?(?:-\d+)?")
 _ESCAPES = {"-AMP-": "&", "-LAB-": "<", "-RAB-": ">"}
 _BY_ZERO = re.compile(r"[\d%$.-].*|to|from|percent|degrees?")
 

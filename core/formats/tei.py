@@ -21,6 +21,11 @@ _DOCUMENTS = ("TEI", "TEI.2")
 # With the type of entity that each stands for.
 _MENTIONS = {"rs": "", "name": "", "persName": "person", "orgName": "organization"}
 _MENTIONS |= {"placeName": "place", "geogName": "place", "objectName": "object"}
+_ENTITY_NAMES = tuple(_MENTIONS)
+_MENTIONS |= dict.fromkeys(("forename", "surname", "addName", "roleName"), "person")
+_MENTIONS |= dict.fromkeys(
+    ("settlement", "district", "region", "country", "bloc", "geogFeat"), "place"
+)
 _ENTITIES = {"person": "person", "personGrp": "person", "place": "place", "org": "organization"}
 _ENTITIES |= {"object": "object", "event": "event", "role": "person"}
 _BLOCKS = "p ab head div lg sp u list table front body back titlePart castList dateline closer"
@@ -28,8 +33,10 @@ _LINES = "l item row speaker castItem salute signed byline docAuthor trailer lab
 _GAPS = dict.fromkeys(_BLOCKS.split(), PARAGRAPH) | dict.fromkeys(_LINES.split(), LINE)
 _GAPS |= dict.fromkeys(("s", "cell", "stage"), " ")
 _BREAKS = ("lb", "pb", "cb")
-_NOT_READ = ("note", "fw", "del", "figDesc", "desc", "rdg", "index", "listPerson", "listPlace")
-_UNCORRECTED = ("sic", "orig", "abbr")  # in a <choice>
+_NOT_READ = ("note", "fw", "del", "figDesc", "desc", "rdg", "index")
+_LISTS = ("listPerson", "listPlace", "listOrg", "listObject", "listEvent")
+_UNCORRECTED = ("sic", "orig", "abbr", "am")  # in a <choice>
+_JOINED_LEFT = ("left", "both", "overlap")
 _POINTERS = ("ref", "key", "corresp", "sameAs")
 _NO_ATTRIBUTES = (*_POINTERS, "type", "next", "prev", "part", "rend", "rendition", "style", "facs")
 
@@ -44,6 +51,7 @@ class _OpenElement:
     mark: int
     shown: bool  # its words are part of the text
     entity_name: list[str] | None = None  # gathers the words of an entity's name
+    chosen: bool = False  # one of the readings in this <choice> has been taken
 
 
 @dataclass
@@ -82,7 +90,10 @@ class _TeiReader:
         if name in _DOCUMENTS:
             draft = Draft(self._path, first_line=self.parser.line)
             self.texts.append(_TeiText(attributes.get("xml:id", ""), draft))
-        hidden = name in _NOT_READ or (name in _UNCORRECTED and outer and outer.name == "choice")
+        hidden = name in _NOT_READ or name in _LISTS
+        if outer and outer.name == "choice":
+            hidden = outer.chosen or name in _UNCORRECTED
+            outer.chosen |= not hidden
         begins = name == "text" and outer is not None and outer.name in _DOCUMENTS
         shown = begins or bool(outer and outer.shown and not hidden)
         element = _OpenElement(
@@ -95,7 +106,9 @@ class _TeiReader:
         text = self.texts[-1].text
         if name in _BREAKS and attributes.get("break") == "no":
             text.join()
-        apart = name in _BREAKS or (name == "w" and self._after_word and "join" not in attributes)
+        join = attributes.get("join", "left" if name == "pc" else "no")
+        is_next_word = name in ("w", "pc") and self._after_word and join not in _JOINED_LEFT
+        apart = name in _BREAKS or is_next_word
         text.separate(" " if apart else _gap(name))
         if name in _MENTIONS or "who" in attributes:
             element.mark = text.mark()
@@ -104,7 +117,9 @@ class _TeiReader:
         """An entity's name is the first one in it. A <role> is its own name."""
         if element.name in _ENTITIES and (id := element.attributes.get("xml:id")):
             self._types[id] = _ENTITIES[element.name]
-        named = element if element.name == "role" else outer if element.name in _MENTIONS else None
+        named = (
+            element if element.name == "role" else outer if element.name in _ENTITY_NAMES else None
+        )
         id = named.attributes.get("xml:id") if named else None
         if id in self._types and id not in self._names:
             element.entity_name = self._names[id] = []

@@ -86,6 +86,12 @@ def test_ontonotes_has_parts_zeros_and_appositions(tmp_path):
     assert problems(second) == [(None, "not read: 1 tag of the type APPOS")]
 
 
+def test_ontonotes_loses_its_traces_and_keeps_emphasis(tmp_path):
+    words = "It is *very* hard *PRO*-1 to go *T*-2 *?* ."
+    content = f'<DOC DOCNO="a">\n<TEXT PARTNO="000">\n{words}\n</TEXT>\n</DOC>'
+    assert load(tmp_path, {"a.coref": content}).document.text == "It is *very* hard to go .\n"
+
+
 def test_sacr_gives_names_and_properties(tmp_path):
     snapshot = load(tmp_path, {"a.sacr": SACR})
     assert [entity.name for entity in snapshot.entities] == ["Zoë Lind", "", ""]
@@ -120,6 +126,28 @@ def test_several_pointers_make_a_group_and_next_joins_parts(tmp_path):
 def test_tei_without_mentions_is_raw_text(tmp_path):
     document = load(tmp_path, tei("<p><w>Bo</w><w>rowed</w><pc>.</pc></p><p>Hm.</p>")).document
     assert (document.text, document.format) == ("Bo rowed.\n\nHm.\n", "text")
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ('<w>Bo</w><w join="right">can</w><w>not</w><w join="no">row</w>', "Bo cannot row"),
+        ('<w>Bo</w><pc join="right">(</pc><w>he</w><w join="left">r</w><pc>)</pc>', "Bo (her)"),
+        ("a <choice><unclear>mill</unclear><unclear>hill</unclear></choice>", "a mill"),
+        ("Bo <choice><am>7</am><ex>and</ex></choice> Al", "Bo and Al"),
+        ("Bo<listOrg><org><orgName>Mills</orgName></org></listOrg>", "Bo"),
+    ],
+)
+def test_tei_gives_one_reading_with_its_spaces(tmp_path, body, text):
+    assert load(tmp_path, tei(body)).document.text.strip() == text
+
+
+def test_each_kind_of_name_in_tei_is_a_mention_if_it_points_to_an_entity(tmp_path):
+    body = """<surname ref="#a">Lind</surname> left <settlement key="l">Lund</settlement>.
+        <rs ref="#a">She</rs> missed <rs key="l">it</rs> in <country>Peru</country>."""
+    snapshot = load(tmp_path, tei(body))
+    assert chains(snapshot) == [["Lind", "She"], ["Lund", "it"]]
+    assert [entity.type for entity in snapshot.entities] == ["person", "place"]
 
 
 def test_booknlp_opens_from_either_file_and_needs_both(tmp_path):
