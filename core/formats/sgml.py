@@ -31,7 +31,8 @@ _PART = re.compile(r"""(?i)<TEXT\s+PARTNO\s*=\s*["']?(\d{1,6})""")
 _NAME = re.compile(r"""(?i)<DOC(?:NO|ID)>([^<]*)|<DOC\s[^<>]*?(?:DOCNO|ID)\s*=\s*"([^"@]*)""")
 # What MUC's wire services put around a story. Such a field is text only if it has a mention.
 _METADATA = re.compile(
-    r"(?i)<(DOCNO|DOCID|STORYID|SLUG|DATE|NWORDS|TRAILER|DD|SO|CO|IN|GV|AN)(?:\s[^<>]*)?>[^<]*</\1>"
+    r"(?i)<(DOCNO|DOCID|STORYID|SLUG|DATE|NWORDS|TRAILER|CODER|DD|SO|CO|IN|GV|AN)"
+    r"(?:\s[^<>]*)?>[^<]*</\1>"
 )
 _INLINE = ("COREF", "ENAMEX", "TIMEX", "NUMEX", "B", "I", "EM")
 _OWN_ATTRIBUTES = ("ID", "REF", "TYPE", "MIN", "S_OFF", "E_OFF")

@@ -72,6 +72,11 @@ def test_muc_gives_heads_and_a_document_for_each_doc(tmp_path):
     assert problems(lake) == [(20, 'REF="9" names no mention; left out')]
 
 
+def test_the_fields_around_a_story_are_no_text(tmp_path):
+    content = MUC.replace("</DOCNO>", "</DOCNO><CODER> ab </CODER><SLUG fv=x> BC-MILL </SLUG>")
+    assert content != MUC and load(tmp_path, {"a.sgm": content}).document.text.startswith("Zoë")
+
+
 def test_ontonotes_has_parts_zeros_and_appositions(tmp_path):
     part = """<TEXT PARTNO="001">
 <COREF ID="7" TYPE="IDENT" E_OFF="6">Lund-based</COREF> AT-AMP-T rose from 0 to 5 .
