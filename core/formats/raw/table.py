@@ -1,7 +1,8 @@
 """A table with a text a row: CSV, TSV, JSON or Parquet. Each row is a document."""
 
-import io
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -17,13 +18,14 @@ from corefmap.core.formats.draft import refuse_oversize, with_problems
 from corefmap.core.formats.input_files import DecodedFile, decode, read_content
 from corefmap.core.formats.json.objects import objects
 from corefmap.core.formats.limits import MAX_BYTES
-from corefmap.core.formats.raw import CONTAINER, delimited
+from corefmap.core.formats.raw import CONTAINER, delimited, parquet_process
 from corefmap.core.formats.raw.columns import COLUMNS, TEXT_COLUMN, Row, id_column, text_column
 from corefmap.core.formats.raw.prose import ProseBuilder, reporting_damage
 from corefmap.core.formats.registry import stem
 
 MAX_ROWS = 1_000_000
-_SAMPLE_ROWS, _BATCH_ROWS = 100, 1_000
+_SAMPLE_ROWS = 100
+_RAISED = re.compile(r"(?m)^[\w.]+(?:Error|Exception): (.*)")  # at the end of a traceback
 _PARQUET = b"PAR1"
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"')
 _HTML = re.compile(r"<br ?/?>|</(?:p|a|b|i|em|strong|span|div|li)>", re.IGNORECASE)
@@ -117,25 +119,13 @@ def _json_rows(file: DecodedFile) -> _Numbered:
 
 
 def _parquet_rows(data: bytes, path: Path, most: int) -> list[Row]:
-    """With the values of JSON, which a journal can hold. Pictures and other bytes are left out."""
-    import polars as pl
-
-    faults = pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError
-    with reporting_damage(path, "a Parquet table", *faults):
-        table = pl.scan_parquet(io.BytesIO(data))
-        kept = (name for name, kind in table.collect_schema().items() if "Binary" not in str(kind))
-        table = table.select(pl.selectors.by_name(*kept)).head(most)
-        # A value that many rows share is stored once, so its size must be counted for each.
-        texts = pl.selectors.string(include_categorical=True).cast(pl.String)
-        sizes = table.select(texts.str.len_bytes().cast(pl.Int64).sum()).collect(engine="streaming")
-        _refuse_large(sum(sizes.row(0)) if sizes.width else 0, path)
-        size, rows = 0, list[Row]()
-        for batch in table.collect_batches(chunk_size=_BATCH_ROWS):
-            _refuse_large(size := size + len(content := batch.write_json()), path)
-            rows += msgspec.json.decode(content)
-    return rows
-
-
-def _refuse_large(size: int, path: Path) -> None:
-    if size > MAX_BYTES:
+    """With the values of JSON, which a journal can hold."""
+    command = [sys.executable, "-P", parquet_process.__file__, str(most), str(MAX_BYTES)]
+    done = subprocess.run(command, input=data, capture_output=True)
+    if done.returncode == parquet_process.TOO_LARGE:
         raise CorefmapError("this unpacks to more than 1 GB", "split it", path)
+    with reporting_damage(path, "a Parquet table", ValueError, msgspec.DecodeError):
+        if done.returncode:
+            raised = _RAISED.findall(done.stderr.decode(errors="replace"))
+            raise ValueError(raised[-1] if raised else "polars stopped while reading it")
+        return [row for line in done.stdout.splitlines() for row in msgspec.json.decode(line)]

@@ -139,3 +139,11 @@ def test_any_cells_come_back_as_a_spreadsheet_wrote_them(tmp_path_factory, cells
     found = read(tmp_path_factory.getbasetemp(), file.getvalue())
     back = [(columns_of(each)["a"], each.text, columns_of(each)["b"]) for each in found]
     assert back == [tuple(cell.strip(" ") for cell in row) for row in rows]
+
+
+def test_a_damaged_parquet_table_gives_our_error_and_nothing_else(tmp_path, capfd):
+    data = bytearray(parquet({"id": [1, 2], "text": [BO, AL]}))
+    data[data.rindex(b"\x04text\x15") + 8] ^= 1  # a negative count of values: polars panics
+    with pytest.raises(CorefmapError, match="cannot be read as a Parquet table"):
+        read(tmp_path, bytes(data), "a.parquet")
+    assert capfd.readouterr().err == ""
