@@ -24,16 +24,19 @@ from corefmap.core.formats.registry import FORMATS
 from corefmap.core.project.statistics import CorpusStatistics
 from corefmap.core.session.findings import findings
 from corefmap.tui.cli.chain_text import bracketed
-from tests.formats.samples import GAP, JSON_DIALECTS, OTHER_STORIES, STORIES, save
+from tests.formats.samples import GAP, JSON_DIALECTS, OTHER_STORIES, STORIES, save, zipped
 from tests.formats.test_brat import BY_TYPE
 from tests.formats.test_conllu import RICH
 from tests.formats.test_round_trips import edited
+from tests.formats.test_xmi import PROJECT
 
 SEEDS = (
     STORIES
     | OTHER_STORIES
     | {name: {"a.json": json.dumps(each)} for name, each in JSON_DIALECTS.items()}
     | {
+        "zip": {"a.zip": zipped(PROJECT).decode("latin-1")},
+        "zip-members": {name: text for name, text in PROJECT.items() if isinstance(text, str)},
         "gap": {"a.tsv": GAP},
         "conllu-rich": {"a.conllu": RICH},
         "brat-by-type": {"a.ann": BY_TYPE, "a.txt": STORIES["brat"]["mill.txt"]},
@@ -66,6 +69,16 @@ def mutated(text: str, chance: random.Random) -> str:
         parts[place] = chance.choice(["", piece, own + piece, other, own + other, own * 2])
         text = "".join(parts[: place + 1] if chance.random() < 0.03 else parts)
     return text
+
+
+def saved(folder: Path, name: str, files: dict[str, str]) -> Path:
+    """A zip archive is damaged in its bytes, or packed soundly around damaged members."""
+    if name == "zip-members":
+        files = {"a.zip": zipped(files).decode("latin-1")}
+    if "a.zip" not in files:
+        return save(folder, files)
+    (path := folder / "a.zip").write_bytes(files["a.zip"].encode("latin-1", "replace"))
+    return path
 
 
 def exercise(path: Path, chance: random.Random) -> None:
@@ -114,9 +127,8 @@ def main(seconds: str = "10", seed: str = "0", *names: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
             while time.process_time() < stop:
                 target = chance.choice(list(files))
-                path = save(
-                    Path(folder), files | {target: (text := mutated(files[target], chance))}
-                )
+                text = mutated(files[target], chance)
+                path = saved(Path(folder), name, files | {target: text})
                 try:
                     exercise(path, chance)
                     outcomes["read"] += 1
