@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -42,12 +41,12 @@ def lay_out(
     words: Sequence[str], sentences: Sequence[int], gaps: dict[int, str] | None = None
 ) -> tuple[str, Tokens]:
     """Join words into a text, a sentence a line. `gaps` overrides what follows single words."""
-    after = [" "] * len(words)
+    pieces = [" "] * (2 * len(words))  # each word, and what follows it
+    pieces[::2] = words
     for first in sentences:
-        after[first - 1] = "\n"
+        pieces[2 * first - 1] = "\n"
     for token, gap in (gaps or {}).items():
-        after[token] = gap
-    pieces = list(chain.from_iterable(zip(words, after, strict=True)))
+        pieces[2 * token + 1] = gap
     lengths = np.fromiter(map(len, pieces), np.int32, len(pieces))
     ends = lengths.cumsum(dtype=np.int32)[::2].copy()
     return "".join(pieces), Tokens(ends - lengths[::2], ends, np.array(sentences, np.int32))

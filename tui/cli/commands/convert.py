@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -55,12 +56,18 @@ def command(
 
     Example: corefmap convert story.coref.jsonl story.conllu
     """
-    from corefmap.core.formats.losses import without_proposals
-    from corefmap.core.output.conversion import Conversion, ConversionOptions
+    if source.is_file():
+        gc.disable()  # the modules and the rows of one file all stay until the end
+    try:
+        from corefmap.core.formats.losses import without_proposals
+        from corefmap.core.output.conversion import Conversion, ConversionOptions
 
-    options = ConversionOptions(lang, pipeline, named_scheme, analyse, window)
-    conversion = Conversion(named, to, force, options, with_progress)
-    opened = list(read_opened([source], from_, annotator))
+        options = ConversionOptions(lang, pipeline, named_scheme, analyse, window)
+        conversion = Conversion(named, to, force, options, with_progress)
+        opened = list(read_opened([source], from_, annotator))
+        gc.freeze()
+    finally:
+        gc.enable()
     if machine_made:
         opened = [
             each._replace(snapshot=without_proposals(each.snapshot).as_machine_made())
