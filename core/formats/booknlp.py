@@ -45,7 +45,7 @@ def _read_words(path: Path) -> tuple[str, Tokens, dict[int, int]]:
     sentences, gaps, places = [], {}, {}
     before = ("", "", "")
     for line, cells in named_rows(content, path, _WORD_COLUMNS, _LAYOUT_COLUMNS):
-        id, word, sentence, paragraph, onset, offset = cells
+        id, word, sentence, paragraph, onset, offset = map(str.strip, cells)
         if (number := whole_number(id)) < 0:
             raise CorefmapError("this word has no number", "mend the line", path, line)
         if words and paragraph != before[1]:
@@ -55,5 +55,5 @@ def _read_words(path: Path) -> tuple[str, Tokens, dict[int, int]]:
         if not words or (sentence, paragraph) != before[:2]:
             sentences.append(len(words))
         places[number], before = len(words), (sentence, paragraph, offset)
-        words.append(word.strip() or "_")
+        words.append(word or "_")
     return *lay_out(words, sentences, gaps), places

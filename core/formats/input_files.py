@@ -150,9 +150,9 @@ def read_text(path: Path) -> str:
     return decode(path).text
 
 
-def decode_lines(path: Path, may_be_empty: bool = False) -> DecodedFile:
+def decode_lines(path: Path, may_be_empty: bool = False, data: bytes | None = None) -> DecodedFile:
     """For a format made of lines. Afterwards each of them ends in LF or CRLF."""
-    file = decode(path)
+    file = decode(path, data)
     if not may_be_empty and (not file.text or file.text.isspace()):
         raise CorefmapError("the file is empty", "check the export that made it", path)
     return file if "\n" in file.text else file._replace(text=file.text.replace("\r", "\n"))

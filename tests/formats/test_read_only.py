@@ -164,6 +164,11 @@ def test_booknlp_opens_from_either_file_and_needs_both(tmp_path):
         load(tmp_path, {"b.entities": BOOKNLP["mill.entities"]})
 
 
+def test_spaces_at_the_ends_of_booknlp_s_lines_change_nothing(tmp_path):
+    files = {name: content.replace("\n", " \n") for name, content in BOOKNLP.items()}
+    assert load(tmp_path, files).document.text == TEXT
+
+
 def test_conllua_gives_heads_types_and_bridging(tmp_path):
     snapshot = load(tmp_path, {"a.conllu": CONLLUA})
     assert (head(snapshot, 0), snapshot.entities[0].type) == ("Lind", "person")

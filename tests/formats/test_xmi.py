@@ -1,6 +1,7 @@
 """UIMA XMI: INCEpTION's layers, CorefAnnotator's entities, and both in zip archives."""
 
 import io
+import unicodedata
 import zipfile
 from dataclasses import replace
 
@@ -130,6 +131,12 @@ def test_control_characters_of_xml_1_1_are_read_and_written_back(tmp_path):
     assert "mill. She" in written and "replaced 1 control character" in notes[0]
 
 
+def test_a_text_whose_accents_were_decomposed_is_refused(tmp_path):
+    written, _ = exported(load(tmp_path, STORIES["conll"]), tmp_path / "a.xmi")
+    with pytest.raises(CorefmapError, match="its offsets no longer fit"):
+        load(tmp_path, {"b.xmi": unicodedata.normalize("NFD", written)})
+
+
 def test_an_entity_declaration_is_refused(tmp_path):
     content = XMI_CHAINS.replace("<xmi:XMI", '<!DOCTYPE x [<!ENTITY a "b">]>\n<xmi:XMI', 1)
     with pytest.raises(CorefmapError, match=":2: the XML entity 'a' is not expanded"):
@@ -197,6 +204,11 @@ def read_zip(folder, members, format=None):
 def test_a_project_gives_the_curated_version_or_else_the_only_one(tmp_path):
     found = [(each.document.name, chains(each)) for each in read_zip(tmp_path, PROJECT)]
     assert found == [("one", STORY_CHAINS), ("two", STORY_CHAINS)]
+
+
+def test_a_member_may_end_its_lines_with_carriage_returns(tmp_path):
+    (snapshot,) = read_zip(tmp_path, {"annotation/a.txt/bo.tsv": WEBANNO.replace("\n", "\r")})
+    assert chains(snapshot) == STORY_CHAINS
 
 
 def test_several_versions_need_a_name(tmp_path):

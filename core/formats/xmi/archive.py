@@ -14,7 +14,7 @@ from corefmap.core.errors import CorefmapError, Problem
 from corefmap.core.formats.archives import ZipArchive
 from corefmap.core.formats.draft import with_problems
 from corefmap.core.formats.export import file_names
-from corefmap.core.formats.input_files import decode, open_zip
+from corefmap.core.formats.input_files import decode_lines, open_zip
 from corefmap.core.formats.losses import Losses
 from corefmap.core.formats.registry import by_extension, stem
 from corefmap.core.formats.webanno import reader as webanno
@@ -86,7 +86,7 @@ def _default(document: str, people: list[str], path: Path) -> str:
 
 def _read_member(archive: ZipArchive, member: str, name: str, path: Path) -> Snapshot:
     """Messages name the member as if the archive were a folder."""
-    file = decode(path / member.lstrip("/"), archive.read(member))
+    file = decode_lines(path / member.lstrip("/"), data=archive.read(member))
     if member.lower().removesuffix(".gz").endswith(".tsv"):
         snapshot = webanno.read_decoded(file)
         return replace(snapshot, document=replace(snapshot.document, name=name))

@@ -1,6 +1,7 @@
 """Reading one XMI file."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,10 @@ import numpy as np
 
 from corefmap.core.annotation.snapshot import Snapshot
 from corefmap.core.document import Document, Tokens
+from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.draft import Draft, DraftMention, with_problems
 from corefmap.core.formats.input_files import DecodedFile, decode_lines
+from corefmap.core.formats.offset_units import Utf16Offsets
 from corefmap.core.formats.plain_tokens import split_text, with_plain_tokens
 from corefmap.core.formats.registry import stem
 from corefmap.core.formats.xmi.cas_file import CasFile
@@ -42,6 +45,7 @@ def read(path: Path) -> list[Snapshot]:
 def read_decoded(file: DecodedFile, name: str, type_system: str = "") -> Snapshot:
     source = {"content": file.text} | ({"type_system": type_system} if type_system else {})
     parsed = parse(source, file.path, name)
+    _refuse_recomposed(parsed.cas, file.path)
     snapshot, tokens = parsed.snapshot, _tokens(parsed.cas)
     if len(tokens) and all(tokens.covering(span) for m in snapshot.mentions for span in m.spans):
         snapshot = replace(snapshot, document=replace(snapshot.document, tokens=tokens))
@@ -67,6 +71,16 @@ def parse(source: dict[str, Any], path: Path, name: str = "") -> XmiDocument:
     )
     document = Document(name, cas.text, lang=lang, format="xmi", source=source)
     return XmiDocument(draft.finish(document), cas, draft.found, package, layers)
+
+
+def _refuse_recomposed(cas: CasFile, path: Path) -> None:
+    """A program that composes or decomposes accents moves the text away from its offsets."""
+    stated = {r.features.get("end") for type in ABOUT for r in cas.by_type.get(type, ())}
+    texts = (cas.text, *(unicodedata.normalize(form, cas.text) for form in ("NFC", "NFD")))
+    own, *others = (str(Utf16Offsets(text).units(len(text))) for text in texts)
+    if own not in stated and stated.intersection(others):
+        cause = "the accents of this text were encoded anew, so its offsets no longer fit"
+        raise CorefmapError(cause, "export the file again", path)
 
 
 def _tokens(cas: CasFile) -> Tokens:
