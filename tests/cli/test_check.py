@@ -33,5 +33,5 @@ def test_an_unreadable_file_does_not_hide_the_others(corefmap, tmp_path):
     save(tmp_path, {"a.jsonlines": "oops", "b.conll": CONLL.replace("(7)", "(7")})
     result = corefmap("check", tmp_path)
     assert result.status == 2
-    assert "a.jsonlines:1: this is not jsonlines" in result.err
+    assert "a.jsonlines:1: this is not JSON with chains" in result.err
     assert "b.conll:9:" in result.out

@@ -30,7 +30,8 @@ def test_diff_counts_errors_by_kind_and_by_class(corefmap, folders):
     )
 
 
-def test_diff_prints_each_error_in_its_context_and_can_be_narrowed(corefmap, folders):
+def test_diff_prints_each_error_in_its_context_and_can_be_narrowed(corefmap, folders, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
     result = corefmap("diff", "gold/d0.coref.jsonl", "bad/d0.coref.jsonl", "--kind", "merged")
     assert result.status == 0
     assert result.out.splitlines()[:2] == [

@@ -70,7 +70,7 @@ def test_a_broken_file_is_reported_and_the_rest_are_ranked(corefmap, folder):
     (folder / "scan.txt").write_bytes(b"%PDF-1.7")
     result = corefmap("rank", folder)
     assert (result.status, result.out.splitlines()[1].split()[0]) == (0, "b.txt")
-    assert "scan.txt: this is a PDF" in result.err
+    assert "scan.txt: this cannot be read as a PDF" in result.err
 
 
 def test_a_faulty_model_stops_the_command(corefmap, folder):

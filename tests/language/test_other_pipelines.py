@@ -42,7 +42,7 @@ async def test_a_treebank_in_any_language_gets_suggestions_and_a_map(czech):
         await person.press("G enter")
         assert person.chains == [["Božena", "Božena"]]
         await person.press("s")
-        assert "node " in person.display
+        assert "same name · 1 same" in person.display
         assert "· cs ·" in person.display
 
 

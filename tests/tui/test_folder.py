@@ -39,7 +39,7 @@ async def test_a_folder_lists_progress_and_previews_the_highlighted_document(tmp
     async with opened_folder(tmp_path, "") as person:
         assert "4 documents · 1 broken · 6 of 12 mentions settled" in person.lines[0]
         assert "100%" in person.lines[3] and "50%" in person.lines[4]
-        assert "broken: this is a PDF" in person.lines[5]
+        assert "broken: this cannot be read as a PDF" in person.lines[5]
         await person.press("j")
         assert "[Bo] met [Cy]. Bo waved to him." in person.display
         await person.press("j enter")
