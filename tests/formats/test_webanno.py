@@ -55,6 +55,16 @@ def test_other_layers_survive_an_edit(tmp_path):
     assert changed_lines(WEBANNO, text) == ["2-3 37-40 its PRP$ person[1]|*[3] *->1-3|*->3-1"]
 
 
+def test_a_span_layer_is_still_read_and_linked_after_its_last_relation_is_gone(tmp_path):
+    content = WEBANNO_RELATIONS.replace("Referent", "Thing").replace("Coref", "Link")
+    editor = Editor(load(tmp_path, {"a.tsv": content})).delete("She").delete("its")
+    exported(editor.snapshot, path := tmp_path / "b.tsv")
+    (back,) = formats.read(path)
+    assert (chains(back), back.problems) == ([["Zoë Lind"], ["the mill"], ["its wheel"]], [])
+    exported(Editor(back).move("the mill", "Zoë Lind").snapshot, path := tmp_path / "c.tsv")
+    assert chains(formats.read(path)[0]) == [["Zoë Lind", "the mill"], ["its wheel"]]
+
+
 def test_relations_are_written_back_as_relations(tmp_path):
     editor = Editor(load(tmp_path, STORIES["webanno-relations"])).add("mended", to="She")
     text, _ = exported(editor.snapshot, tmp_path / "b.tsv")

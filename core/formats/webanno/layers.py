@@ -58,8 +58,11 @@ def relation_kind(label: str, layer: str) -> LinkKind | None:
     return kind_of(label) or ("same" if label.lower() in _LOOSELY_SAME else None)
 
 
-def mention_layers(tsv: TsvFile) -> list[MentionLayer]:
-    """The first is the likeliest, and takes new entities."""
+def mention_layers(tsv: TsvFile, all_layers: bool) -> list[MentionLayer]:
+    """The first is the likeliest, and takes new entities.
+
+    Journals from before `all_layers` hold only that one, so the others must stay as they are.
+    """
 
     def likeliest(kind: str) -> list[TsvLayer]:
         layers = (layer for layer in tsv.layers if layer.kind == kind)
@@ -68,6 +71,7 @@ def mention_layers(tsv: TsvFile) -> list[MentionLayer]:
     found = [MentionLayer(layer) for layer in likeliest("CH") if len(layer.columns) > 1]
     spans = {f"BT_{layer.name}": layer for layer in likeliest("SP")}
     relations = [layer for layer in likeliest("RL") if layer.features]
+    unlinked = []  # as after the last link has been deleted
     for relation in relations:
         base = relation.features[-1]
         labels = {label for row in tsv.rows for label in items(row.cells[relation.columns[0]])}
@@ -75,8 +79,10 @@ def mention_layers(tsv: TsvFile) -> list[MentionLayer]:
         if links and base in spans:
             others = (r for r in relations if r is not relation and r.features[-1] == base)
             found.append(MentionLayer(spans.pop(base), [relation, *others]))
+        elif base in spans and all(map(kind_of, labels)) and not kind_of(relation.short_name):
+            unlinked += [MentionLayer(spans[base], [relation])] * (BUILT_IN not in relation.name)
     named = (MentionLayer(layer) for layer in spans.values() if COREFERENCE.search(layer.name))
-    return found or list(named)[:1]
+    return (found or list(named)[:1] or unlinked[:1]) if all_layers else (found or list(named))[:1]
 
 
 def report_unread(tsv: TsvFile, layers: list[MentionLayer], draft: Draft) -> None:

@@ -58,8 +58,7 @@ def read_decoded(file: DecodedFile) -> Snapshot:
 def parse(source: dict[str, Any], path: Path) -> WebAnnoDocument:
     draft = Draft(path, with_attributes=WITH_ATTRIBUTES in source)
     tsv = load(source["content"], draft)
-    # Journals from before `all_layers` hold only the first, so the others must stay as they are.
-    layers = mention_layers(tsv)[: None if "all_layers" in source else 1]
+    layers = mention_layers(tsv, "all_layers" in source)
     for layer in layers:
         if layer.layer.kind == "CH":
             _read_chain_layer(tsv, layer, draft)
