@@ -82,8 +82,8 @@ async def accept_all(person):
 
 
 async def screenshot():
-    async with opened(Path("lighthouse.txt"), (120, 36)) as person:
-        await person.press("space " * 7)
+    async with opened(Path("lighthouse.txt"), (156, 34)) as person:
+        await person.press("space " * 10 + "enter")
         picture(person, "screenshot")
 
 
