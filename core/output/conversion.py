@@ -12,9 +12,9 @@ from corefmap.core.formats.losses import Losses, without_mentions, without_propo
 from corefmap.core.formats.output_files import atomic, refuse_existing
 from corefmap.core.formats.protection import refuse_sources
 from corefmap.core.language.project_settings import PROJECT_FILE
+from corefmap.core.output.preparation import Preparation
 from corefmap.core.output.target import OutputTarget, files_of, most_private_of
 from corefmap.core.progress import ProgressReporter, silently
-from corefmap.core.project.conversion import Preparation
 from corefmap.core.project.files import InputDocument
 from corefmap.core.project.project_file import project_of
 from corefmap.core.project.project_options import asked_settings

@@ -10,7 +10,7 @@ from corefmap.core.formats.export import refuse_undecided, target_format
 from corefmap.core.formats.output_files import most_private, refuse_existing
 from corefmap.core.formats.protection import refuse_sources
 from corefmap.core.formats.registry import by_extension
-from corefmap.core.project.conversion import stems
+from corefmap.core.output.preparation import stems
 from corefmap.core.project.files import InputDocument
 
 

@@ -25,7 +25,7 @@ def _by_sentence(document: Document) -> list[Sentence]:
 
 def _by_line(document: Document) -> list[Sentence]:
     """An aligner splits plain text at line ends and blanks, whatever our tokeniser does."""
-    if document.format not in ("text", "brat"):
+    if not document.raw:
         return _by_sentence(document)
     lines: list[Sentence] = [[]]
     for match in re.finditer(r"\n|\S+", document.text.rstrip()):

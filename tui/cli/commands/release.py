@@ -83,7 +83,7 @@ def command(
 def _prepared(document: "ReadyDocument", target: str, losses: "Losses") -> "ReadyDocument":
     """As its project has it, and with tokens: work may be finished before the analysis is."""
     from corefmap.core.formats.losses import without_mentions, without_proposals
-    from corefmap.core.project.conversion import Preparation
+    from corefmap.core.output.preparation import Preparation
     from corefmap.core.project.project_file import project_of
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.core.session.violations import singletons
