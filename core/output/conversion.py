@@ -16,8 +16,8 @@ from corefmap.core.output.preparation import Preparation
 from corefmap.core.output.target import OutputTarget, files_of, most_private_of
 from corefmap.core.progress import ProgressReporter, silently
 from corefmap.core.project.files import InputDocument
-from corefmap.core.project.project_file import project_of
-from corefmap.core.project.project_options import asked_settings
+from corefmap.core.project.settings.project_file import project_of
+from corefmap.core.project.settings.project_options import asked_settings
 
 _TABLES = ("parquet", "csv")
 

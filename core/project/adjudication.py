@@ -28,15 +28,15 @@ from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.output_files import most_private, write_bytes
 from corefmap.core.formats.registry import by_extension, stem
 from corefmap.core.formats.write_back import distinct_names
-from corefmap.core.project.carried_journal import carried_journal
-from corefmap.core.project.carrying import set_aside
-from corefmap.core.project.changed_source import SourceChange
-from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.carry.carried_journal import carried_journal
+from corefmap.core.project.carry.carrying import set_aside
+from corefmap.core.project.carry.changed_source import SourceChange
+from corefmap.core.project.index.index import FolderIndex
 from corefmap.core.project.opening import open_journal
-from corefmap.core.project.project_file import project_root
-from corefmap.core.project.recorded_work import last_record, origin_of, record_line
-from corefmap.core.project.team import SharedDocument, opinions_on
-from corefmap.core.project.team_access import let_team_write, make_team_folder
+from corefmap.core.project.settings.project_file import project_root
+from corefmap.core.project.team.recorded_work import last_record, origin_of, record_line
+from corefmap.core.project.team.team import SharedDocument, opinions_on
+from corefmap.core.project.team.team_access import let_team_write, make_team_folder
 from corefmap.core.session import Session, SessionOptions
 
 

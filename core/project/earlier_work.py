@@ -25,7 +25,7 @@ from corefmap.core.model.analysis import Analyser
 from corefmap.core.model.folder import read_info
 from corefmap.core.model.layer import LAYER_FORMAT
 from corefmap.core.model.proposals import sentence_runs
-from corefmap.core.project.listing import FolderListing, home_folder
+from corefmap.core.project.index.listing import FolderListing, home_folder
 from corefmap.core.session import Session, SessionOptions
 from corefmap.core.session.learning import FIRST_DOCUMENT, Learning, starting_layer
 

@@ -19,14 +19,14 @@ from corefmap.core.formats.journal.replay import LoadedJournal
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.recognition import format_of, listed_format
 from corefmap.core.formats.registry import FORMATS, format_named
-from corefmap.core.project.exports import ExportFinder
-from corefmap.core.project.index import FolderIndex, first_few
-from corefmap.core.project.indexed_document import IndexedDocument
-from corefmap.core.project.project_cast import cast_of
-from corefmap.core.project.source_cache import SourceCache
+from corefmap.core.project.index.exports import ExportFinder
+from corefmap.core.project.index.index import FolderIndex, first_few
+from corefmap.core.project.index.indexed_document import IndexedDocument
+from corefmap.core.project.index.source_cache import SourceCache
+from corefmap.core.project.settings.project_cast import cast_of
 
 if TYPE_CHECKING:
-    from corefmap.core.project.recorded_work import ChangeFinder
+    from corefmap.core.project.team.recorded_work import ChangeFinder
 
 JournalListener = Callable[[JournalVersion, LoadedJournal], None]
 """Is shown each journal that is replayed, so that it need not be replayed again."""
@@ -188,7 +188,7 @@ class DocumentReader:
 
     @cached_property
     def _changes(self) -> "ChangeFinder":
-        from corefmap.core.project.recorded_work import ChangeFinder
+        from corefmap.core.project.team.recorded_work import ChangeFinder
 
         return ChangeFinder()
 

@@ -19,16 +19,16 @@ from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.output_files import write_bytes
 from corefmap.core.formats.raw import CONTAINER
 from corefmap.core.formats.recognition import format_of
-from corefmap.core.project.assignment_file import assignment_notices
-from corefmap.core.project.document_names import with_part
-from corefmap.core.project.guidelines import guidelines_notices
-from corefmap.core.project.index import FolderIndex
-from corefmap.core.project.indexed_document import IndexedDocument
-from corefmap.core.project.project_cast import join_cast
-from corefmap.core.project.project_file import project_of
-from corefmap.core.project.project_options import options_at
+from corefmap.core.project.index.index import FolderIndex
+from corefmap.core.project.index.indexed_document import IndexedDocument
+from corefmap.core.project.index.source_cache import SourceCache
 from corefmap.core.project.resuming import OutdatedAnalysis, resume
-from corefmap.core.project.source_cache import SourceCache
+from corefmap.core.project.settings.document_names import with_part
+from corefmap.core.project.settings.guidelines import guidelines_notices
+from corefmap.core.project.settings.project_cast import join_cast
+from corefmap.core.project.settings.project_file import project_of
+from corefmap.core.project.settings.project_options import options_at
+from corefmap.core.project.team.assignment_file import assignment_notices
 from corefmap.core.session.finishing import finished_notices
 from corefmap.core.session.session import Session, SessionOptions
 

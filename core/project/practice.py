@@ -13,13 +13,13 @@ from corefmap.core.formats.journal.fingerprint import file_digest
 from corefmap.core.formats.journal.lines import Header, first_lines
 from corefmap.core.formats.journal.versions import JournalVersion
 from corefmap.core.formats.losses import without_proposals
-from corefmap.core.project.carrying import set_aside
-from corefmap.core.project.index import FolderIndex
-from corefmap.core.project.indexed_document import IndexedDocument
-from corefmap.core.project.project_file import project_of, project_root
-from corefmap.core.project.project_options import options_at
+from corefmap.core.project.carry.carrying import set_aside
+from corefmap.core.project.index.index import FolderIndex
+from corefmap.core.project.index.indexed_document import IndexedDocument
 from corefmap.core.project.resuming import resume
-from corefmap.core.project.team import AnnotatorWork
+from corefmap.core.project.settings.project_file import project_of, project_root
+from corefmap.core.project.settings.project_options import options_at
+from corefmap.core.project.team.team import AnnotatorWork
 from corefmap.core.session import Session, SessionOptions
 
 _FOLDER = ".practice"  # hidden, so that no command takes its journals for the team's work

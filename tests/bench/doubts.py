@@ -20,7 +20,7 @@ from corefmap.core.document import Mention
 from corefmap.core.doubts.doubt import one_a_mention
 from corefmap.core.doubts.search import AnnotationState, DoubtSearch
 from corefmap.core.project.files import documents
-from corefmap.core.project.source_doubts import read_by_the_model
+from corefmap.core.project.folder.source_doubts import read_by_the_model
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import Session
 from corefmap.tui.cli.tables import print_table

@@ -21,7 +21,7 @@ from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.export import render
 from corefmap.core.formats.losses import Losses, without_mentions
 from corefmap.core.formats.registry import FORMATS
-from corefmap.core.project.statistics import CorpusStatistics
+from corefmap.core.project.release.statistics import CorpusStatistics
 from corefmap.core.session.findings import findings
 from corefmap.tui.cli.chain_text import bracketed
 from tests.formats.samples import GAP, JSON_DIALECTS, OTHER_STORIES, STORIES, save, zipped

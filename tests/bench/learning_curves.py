@@ -16,8 +16,8 @@ import numpy as np
 
 from corefmap.core import resolvers
 from corefmap.core.evaluation.metrics import Scores, score_chains
-from corefmap.core.project.committee import disagreement
-from corefmap.core.project.priority import Priority
+from corefmap.core.project.folder.committee import disagreement
+from corefmap.core.project.folder.priority import Priority
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.resolvers.linear import pairs, ranker, resolver
 from corefmap.core.training.resolvers.examples import annotated_table

@@ -16,10 +16,10 @@ from pathlib import Path
 from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Finish
 from corefmap.core.formats import journal
-from corefmap.core.project import assignment_file
-from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.index.index import FolderIndex
 from corefmap.core.project.opening import open_document
-from corefmap.core.project.project_file import project_of
+from corefmap.core.project.settings.project_file import project_of
+from corefmap.core.project.team import assignment_file
 from corefmap.core.session import SessionOptions
 from corefmap.tui.cli import main
 

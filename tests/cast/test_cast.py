@@ -9,7 +9,7 @@ from corefmap.core.annotation import linking
 from corefmap.core.cast.cast import Cast
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import journal
-from corefmap.core.project.project_cast import cast_of
+from corefmap.core.project.settings.project_cast import cast_of
 from corefmap.core.session.choices import Choice
 from tests.cast.projects import annotate, annotating, project, shared
 

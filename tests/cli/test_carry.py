@@ -13,7 +13,7 @@ from corefmap.core.annotation.edits import Dismiss, Finish, Voice
 from corefmap.core.document import Chunk, Trees
 from corefmap.core.formats import journal
 from corefmap.core.project.opening import open_session
-from corefmap.core.project.team import AnnotatorWork
+from corefmap.core.project.team.team import AnnotatorWork
 from corefmap.core.session import SessionOptions
 from corefmap.core.session.session import AnalysisResult
 from tests.evaluation.bracketed import annotated

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from corefmap.core.project import source_doubts
+from corefmap.core.project.folder import source_doubts
 from tests.session.stories import EXTRA, MISSING, RIGHT, WRONG_LINK, WRONG_SPAN, write
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from corefmap.core import formats
 from corefmap.core.annotation import linking
-from corefmap.core.project import search_index
+from corefmap.core.project.search import search_index
 from tests.cast.projects import annotate, annotating, project
 from tests.tui import texts
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from corefmap.core import formats
-from corefmap.core.project.committee import Committee, disagreement
-from corefmap.core.project.index import FolderIndex
-from corefmap.core.project.priority import Priority, cached_priorities
+from corefmap.core.project.folder.committee import Committee, disagreement
+from corefmap.core.project.folder.priority import Priority, cached_priorities
+from corefmap.core.project.index.index import FolderIndex
 from tests.evaluation.bracketed import annotated
 
 PLAIN = "Bread costs money. Rain fell on Monday. Paris has museums."

@@ -13,7 +13,7 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.annotation.snapshot import Entity
 from corefmap.core.evaluation.opinions import Opinions
 from corefmap.core.project.opening import open_session
-from corefmap.core.project.team_files import short_names
+from corefmap.core.project.team.team_files import short_names
 from corefmap.core.session import SessionOptions
 from corefmap.core.session.reading_pass import Choice, ReadingPass
 from tests.evaluation.bracketed import annotated, chains, wordings

@@ -6,9 +6,9 @@ import pytest
 
 from corefmap.core import formats
 from corefmap.core.annotation import linking
-from corefmap.core.project.folder import Folder
-from corefmap.core.project.index import FolderIndex
-from corefmap.core.project.workload import TeamWorkload
+from corefmap.core.project.folder.folder import Folder
+from corefmap.core.project.index.index import FolderIndex
+from corefmap.core.project.team.workload import TeamWorkload
 from corefmap.core.session import SessionOptions
 from tests.formats.samples import Editor
 from tests.project.folders import listed

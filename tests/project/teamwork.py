@@ -4,7 +4,7 @@ import json
 
 from corefmap.core.annotation import linking
 from corefmap.core.project.files import documents
-from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.index.index import FolderIndex
 from corefmap.core.project.opening import open_document
 from corefmap.core.session import SessionOptions
 

@@ -5,8 +5,8 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefmap.core.project.split import parse_shares, part_for
-from corefmap.core.project.team_assignment import Assignment, BegunWork, assign
+from corefmap.core.project.release.split import parse_shares, part_for
+from corefmap.core.project.team.team_assignment import Assignment, BegunWork, assign
 
 TEAM = ["ana", "bo", "cy", "di", "ed"]
 

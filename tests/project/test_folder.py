@@ -8,8 +8,8 @@ from corefmap.core.annotation import linking
 from corefmap.core.annotation.edits import Stamp
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import replay
-from corefmap.core.project.folder import Folder, FolderEntry
-from corefmap.core.project.progress import Progress, time_spent
+from corefmap.core.project.folder.folder import Folder, FolderEntry
+from corefmap.core.project.index.progress import Progress, time_spent
 from corefmap.core.session import SessionOptions
 from tests.project.folders import listed, write_documents
 from tests.project.teamwork import work, write_source

@@ -9,8 +9,8 @@ from corefmap.core import formats
 from corefmap.core.annotation import marking
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import moves
-from corefmap.core.project.folder import Folder
-from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.folder.folder import Folder
+from corefmap.core.project.index.index import FolderIndex
 from corefmap.core.project.opening import open_session
 from corefmap.core.session import SessionOptions
 from tests.formats.samples import CONLL, STORIES, Editor, save

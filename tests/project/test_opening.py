@@ -9,8 +9,8 @@ from corefmap.core.annotation import linking, marking
 from corefmap.core.document import Chunk
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats import journal
-from corefmap.core.project.folder import Folder
-from corefmap.core.project.index import FolderIndex
+from corefmap.core.project.folder.folder import Folder
+from corefmap.core.project.index.index import FolderIndex
 from corefmap.core.project.opening import open_session
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions

@@ -8,8 +8,8 @@ import pytest
 from corefmap.core.annotation.attributes import Attribute
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.project_settings import NO_PROJECT, ProjectSettings, TeamSettings
-from corefmap.core.project.project_file import project_of
-from corefmap.core.project.project_options import options_at
+from corefmap.core.project.settings.project_file import project_of
+from corefmap.core.project.settings.project_options import options_at
 from corefmap.core.resolvers.interface import ResolverSettings
 from corefmap.core.session import SessionOptions
 

@@ -1,8 +1,8 @@
 import sys
 
 from corefmap.core.project.files import documents
+from corefmap.core.project.folder.source_doubts import read_by_the_model
 from corefmap.core.project.opening import open_session
-from corefmap.core.project.source_doubts import read_by_the_model
 from corefmap.core.session import SessionOptions
 from corefmap.tui.screens.document import DocumentScreen
 from tests.session.stories import MISSING, RIGHT, WRONG_LINK, write

@@ -5,7 +5,7 @@ import pytest
 from corefmap.core import formats
 from corefmap.core.formats import journal
 from corefmap.core.formats.losses import without_proposals
-from corefmap.core.project.team import AnnotatorWork
+from corefmap.core.project.team.team import AnnotatorWork
 from tests.session.stories import RIGHT, write
 from tests.tui.driving import chains_of, opened
 

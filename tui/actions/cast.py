@@ -6,7 +6,7 @@ from collections.abc import Callable
 from corefmap.core.cast.cast_file import Amendment, Member
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project.hit_changes import Relinking, chains_to_merge
+from corefmap.core.project.search.hit_changes import Relinking, chains_to_merge
 from corefmap.core.session.letters import CAPITALS
 from corefmap.tui.actions import LIST
 from corefmap.tui.actions.folder_search import ask_type

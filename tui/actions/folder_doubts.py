@@ -5,7 +5,7 @@ from collections.abc import Callable
 from corefmap.core.document import Span
 from corefmap.core.doubts import decisions
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project.folder import FolderEntry
+from corefmap.core.project.folder.folder import FolderEntry
 from corefmap.tui.actions import LIST
 from corefmap.tui.commands import NotReady, command, context
 from corefmap.tui.dialogs.folder_doubts import FolderDoubtDialog

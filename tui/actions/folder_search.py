@@ -8,15 +8,15 @@ from corefmap.core.cast.cast_file import Member
 from corefmap.core.document.messages import quote
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.project_settings import PROJECT_FILE
-from corefmap.core.project import folder_actions
-from corefmap.core.project.hit_changes import (
+from corefmap.core.project.folder import folder_actions
+from corefmap.core.project.search.hit_changes import (
     AttributeSetting,
     CastEntry,
     MentionDeletion,
     Relinking,
     Retyping,
 )
-from corefmap.core.project.project_file import project_of
+from corefmap.core.project.settings.project_file import project_of
 from corefmap.tui.actions import LIST
 from corefmap.tui.commands import command, context
 from corefmap.tui.dialogs.hits import ChangePreview, FolderConcordance

@@ -3,7 +3,7 @@
 from corefmap.core.adjudication.summary import DisputedMention, NotedMention
 from corefmap.core.document.messages import quote
 from corefmap.core.evaluation.alpha import Alpha
-from corefmap.core.project.agreement import TeamAgreement
+from corefmap.core.project.team.agreement import TeamAgreement
 from corefmap.tui.cli.tables import F1_HEADER, f1_cells, percent, print_table
 from corefmap.tui.render.printable import printable
 

@@ -12,7 +12,7 @@ from corefmap.tui.cli.report import warn, with_progress
 if TYPE_CHECKING:
     from corefmap.core.annotation.snapshot import Snapshot
     from corefmap.core.project.files import InputDocument, JournalListener
-    from corefmap.core.project.index import FolderIndex
+    from corefmap.core.project.index.index import FolderIndex
 
 From = Annotated[
     str | None,

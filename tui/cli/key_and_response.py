@@ -42,7 +42,7 @@ KeyAs = Annotated[
 
 
 def counts_singletons(key: Path, asked: bool | None) -> bool:
-    from corefmap.core.project.project_file import project_of
+    from corefmap.core.project.settings.project_file import project_of
 
     return project_of(key).singletons is not False if asked is None else asked
 

@@ -85,7 +85,7 @@ class SuggestionOptions:
 
     def settings(self) -> ResolverSettings:
         """Checked, so that a mistake is refused before any long work."""
-        from corefmap.core.project.project_options import asked_settings
+        from corefmap.core.project.settings.project_options import asked_settings
 
         return asked_settings(
             self.project,
@@ -124,7 +124,7 @@ def with_suggestion_options(
             own = {each.name: arguments.pop(each.name) for each in shared}
             suggestions = SuggestionOptions(**own)
             if in_project:
-                from corefmap.core.project.project_options import one_project
+                from corefmap.core.project.settings.project_options import one_project
 
                 given = arguments[next(iter(inspect.signature(command).parameters))]
                 named = given if isinstance(given, list) else [given]

@@ -12,7 +12,7 @@ from corefmap.tui.cli.inputs import read_opened, report_passed_over, report_prob
 from corefmap.tui.cli.report import warn, with_progress
 
 if TYPE_CHECKING:
-    from corefmap.core.project.team import AnnotatorWork, SharedDocument
+    from corefmap.core.project.team.team import AnnotatorWork, SharedDocument
 
 Annotations = Annotated[
     list[Path],
@@ -37,7 +37,7 @@ _Team = tuple[dict[str, str], list["SharedDocument"]]
 
 def read_team(paths: Sequence[Path], annotators: Sequence[str] = ()) -> _Team:
     """Only the documents that two or more have annotated."""
-    from corefmap.core.project import team
+    from corefmap.core.project.team import team
 
     for path in paths:
         if not path.exists():
@@ -59,8 +59,8 @@ def read_team(paths: Sequence[Path], annotators: Sequence[str] = ()) -> _Team:
 
 
 def _all_in(path: Path, annotators: Sequence[str]) -> _Team:
-    from corefmap.core.project.index import FolderIndex
-    from corefmap.core.project.team_files import load_versions, team_journals
+    from corefmap.core.project.index.index import FolderIndex
+    from corefmap.core.project.team.team_files import load_versions, team_journals
 
     index = FolderIndex(path)
     found = team_journals(index, annotators)
@@ -74,8 +74,8 @@ def _all_in(path: Path, annotators: Sequence[str]) -> _Team:
 def _each_apart(paths: Sequence[Path], annotators: Sequence[str]) -> _Team:
     """Each branch of a forked journal counts as an annotator."""
     from corefmap.core.formats.journal import naming, versions_in
-    from corefmap.core.project.team import AnnotatorWork
-    from corefmap.core.project.team_files import match_up, short_names
+    from corefmap.core.project.team.team import AnnotatorWork
+    from corefmap.core.project.team.team_files import match_up, short_names
 
     given, works = {}, {}
     for name, path in zip(short_names(paths), paths, strict=True):
@@ -93,7 +93,7 @@ def _each_apart(paths: Sequence[Path], annotators: Sequence[str]) -> _Team:
 
 
 def _in_file(path: Path) -> list["AnnotatorWork"]:
-    from corefmap.core.project.team import AnnotatorWork
+    from corefmap.core.project.team.team import AnnotatorWork
 
     works = [AnnotatorWork(each.file, each.snapshot) for each in read_opened([path])]
     if not any(work.snapshot.mentions for work in works):
@@ -102,8 +102,8 @@ def _in_file(path: Path) -> list["AnnotatorWork"]:
 
 
 def _in_folder(path: Path, annotators: Sequence[str]) -> list["AnnotatorWork"]:
-    from corefmap.core.project.index import FolderIndex
-    from corefmap.core.project.team_files import own_work
+    from corefmap.core.project.index.index import FolderIndex
+    from corefmap.core.project.team.team_files import own_work
 
     index = FolderIndex(path)
     documents = (d for f in with_progress(index.files, "Reading") for d in index.documents_of(f))

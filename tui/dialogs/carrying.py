@@ -7,7 +7,7 @@ from pathlib import Path
 from corefmap.core.document.alignment import Difference
 from corefmap.core.document.messages import counted
 from corefmap.core.parallel import COMMAND
-from corefmap.core.project.indexed_document import SourceChanged
+from corefmap.core.project.index.indexed_document import SourceChanged
 from corefmap.tui.commands import NotReady
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.excerpt import in_context
@@ -71,7 +71,7 @@ class CarryPreview(ListDialog):
     def __init__(
         self, ui: UiState, entries: FolderEntries, changed: SourceChanged, then: Callable[[], None]
     ) -> None:
-        from corefmap.core.project.carrying import text_change
+        from corefmap.core.project.carry.carrying import text_change
 
         super().__init__(ui)
         self._entries, self._source, self._then = entries, changed.document.source, then

@@ -6,10 +6,10 @@ from corefmap.core.cast.cast_file import Amendment, Member
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.language.names import begins_words, words_of
-from corefmap.core.project import folder_actions
-from corefmap.core.project.cast_counts import CastCounts, CountedMember
-from corefmap.core.project.folder_actions import FolderAction
-from corefmap.core.project.query import EVERYBODY
+from corefmap.core.project.folder import folder_actions
+from corefmap.core.project.folder.folder_actions import FolderAction
+from corefmap.core.project.search.cast_counts import CastCounts, CountedMember
+from corefmap.core.project.search.query import EVERYBODY
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.dialogs.members import member_line
 from corefmap.tui.dialogs.waiting_lists import WaitingList

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from corefmap.core.document.messages import counted
-from corefmap.core.project.folder import FolderEntry
-from corefmap.core.project.index import first_few
-from corefmap.core.project.indexed_document import SourceChanged
-from corefmap.core.project.progress import Progress
+from corefmap.core.project.folder.folder import FolderEntry
+from corefmap.core.project.index.index import first_few
+from corefmap.core.project.index.indexed_document import SourceChanged
+from corefmap.core.project.index.progress import Progress
 from corefmap.tui.dialogs.carrying import CarryPreview
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.panes.progress import annotators_of, duration, percent

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from corefmap.core.document import Span
-from corefmap.core.project.folder import FolderEntry
+from corefmap.core.project.folder.folder import FolderEntry
 from corefmap.core.session.citation import Citation
 from corefmap.tui.dialogs.doubts import DecisionList, doubt_line
 from corefmap.tui.render.excerpt import in_context

@@ -8,10 +8,10 @@ import numpy as np
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project import folder_sweep
-from corefmap.core.project.folder import FolderEntry
-from corefmap.core.project.folder_actions import failure_message
-from corefmap.core.project.folder_map import MappedDocument
+from corefmap.core.project.folder import folder_sweep
+from corefmap.core.project.folder.folder import FolderEntry
+from corefmap.core.project.folder.folder_actions import failure_message
+from corefmap.core.project.folder.folder_map import MappedDocument
 from corefmap.core.session.links import Link
 from corefmap.core.session.sweeps import Group, Sweep
 from corefmap.tui.background import BatchedJob

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.input_files import read_text
-from corefmap.core.project.guidelines import ReadGuidelines, changes, paragraphs
+from corefmap.core.project.settings.guidelines import ReadGuidelines, changes, paragraphs
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, width_of

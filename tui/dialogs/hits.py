@@ -8,18 +8,18 @@ from typing import Generic, TypeVar
 from corefmap.core.cast.cast_file import Amendment
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project import folder_actions
-from corefmap.core.project.concordance import DocumentHits, Hit, Search, ShownVersion
-from corefmap.core.project.folder import FolderEntry
-from corefmap.core.project.hit_changes import (
+from corefmap.core.project.folder import folder_actions
+from corefmap.core.project.folder.folder import FolderEntry
+from corefmap.core.project.search.concordance import DocumentHits, Hit, Search, ShownVersion
+from corefmap.core.project.search.hit_changes import (
     ChangePlan,
     DocumentChange,
     HitChange,
     HitOutcome,
     Retyping,
 )
-from corefmap.core.project.query import Query, parse_query
-from corefmap.core.project.searchable import NO_ROW
+from corefmap.core.project.search.query import Query, parse_query
+from corefmap.core.project.search.searchable import NO_ROW
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.dialogs.waiting_lists import WaitingList
 from corefmap.tui.render.excerpt import in_context

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from corefmap.core.errors import Problem
 from corefmap.core.formats.draft import REPEATED_SPAN
-from corefmap.core.project.guidelines import ReadGuidelines
+from corefmap.core.project.settings.guidelines import ReadGuidelines
 from corefmap.core.session.findings import Finding, findings
 from corefmap.core.session.violations import under_earlier_guidelines
 from corefmap.tui.dialogs.document import DocumentDialog

@@ -7,9 +7,9 @@ import numpy as np
 from corefmap.core.annotation.cells import Cell
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project import folder_map
-from corefmap.core.project.folder import DocumentKey, FileStatus, FolderEntry
-from corefmap.core.project.folder_map import MOST_LINKS, FolderMap, MappedDocument
+from corefmap.core.project.folder import folder_map
+from corefmap.core.project.folder.folder import DocumentKey, FileStatus, FolderEntry
+from corefmap.core.project.folder.folder_map import MOST_LINKS, FolderMap, MappedDocument
 from corefmap.core.som.node_stats import NodeStats
 from corefmap.core.som.regions import Region
 from corefmap.core.som.trained_map import MapSettings, TrainedMap

@@ -7,7 +7,7 @@ from corefmap.core.annotation import Annotation
 from corefmap.core.document import Document
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project.folder import Folder, FolderEntry
+from corefmap.core.project.folder.folder import Folder, FolderEntry
 from corefmap.tui.panes.progress import annotators_of, duration, percent
 from corefmap.tui.render.box import MARGIN, boxed
 from corefmap.tui.render.line import Line, flowed, paragraph

@@ -1,7 +1,7 @@
 """How far the work on a document is, in words."""
 
-from corefmap.core.project.folder import FileStatus, FolderEntry
-from corefmap.core.project.progress import Progress
+from corefmap.core.project.folder.folder import FileStatus, FolderEntry
+from corefmap.core.project.index.progress import Progress
 
 
 def duration(seconds: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corefmap.core.adjudication.disputes import Disputes
 from corefmap.core.document.messages import counted
 from corefmap.core.project.adjudication import AdjudicationCase
-from corefmap.core.project.project_cast import join_cast
+from corefmap.core.project.settings.project_cast import join_cast
 from corefmap.core.session import SessionOptions
 from corefmap.tui.panes.opinions import OpinionsPane
 from corefmap.tui.render.line import Line

@@ -4,8 +4,8 @@ from corefmap.core.annotation import marking
 from corefmap.core.document import Span
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project.concordance import Hit
-from corefmap.core.project.folder import Folder, FolderEntry
+from corefmap.core.project.folder.folder import Folder, FolderEntry
+from corefmap.core.project.search.concordance import Hit
 from corefmap.core.session.links import Link
 from corefmap.tui.background import BatchedJob
 from corefmap.tui.commands import NotReady

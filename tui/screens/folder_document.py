@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from corefmap.core.project.folder import FolderEntry
+from corefmap.core.project.folder.folder import FolderEntry
 from corefmap.tui.screens.document import DocumentScreen
 from corefmap.tui.state.document import DocumentState
 

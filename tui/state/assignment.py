@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal import naming
-from corefmap.core.project import assignment_file
-from corefmap.core.project.folder import DocumentKey, FolderEntry
-from corefmap.core.project.project_file import project_of
-from corefmap.core.project.team_assignment import Assignment
+from corefmap.core.project.folder.folder import DocumentKey, FolderEntry
+from corefmap.core.project.settings.project_file import project_of
+from corefmap.core.project.team import assignment_file
+from corefmap.core.project.team.team_assignment import Assignment
 from corefmap.tui.state.folder_entries import FolderEntries
 from corefmap.tui.state.ui import UiState
 

@@ -13,9 +13,9 @@ from corefmap.core.doubts.doubt import WORTH_A_LOOK, Doubt, is_open
 from corefmap.core.doubts.wording import better_choice
 from corefmap.core.errors import CorefmapError
 from corefmap.core.parallel import COMMAND
-from corefmap.core.project import folder_actions
-from corefmap.core.project.folder import DocumentKey, FolderEntry
-from corefmap.core.project.folder_actions import ReversalPlan
+from corefmap.core.project.folder import folder_actions
+from corefmap.core.project.folder.folder import DocumentKey, FolderEntry
+from corefmap.core.project.folder.folder_actions import ReversalPlan
 from corefmap.core.session import Session
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.state.folder_entries import FolderEntries

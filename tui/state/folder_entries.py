@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from corefmap.core.errors import CorefmapError, Problem
-from corefmap.core.project.folder import Folder, FolderEntry
+from corefmap.core.project.folder.folder import Folder, FolderEntry
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.state.ui import UiState
 

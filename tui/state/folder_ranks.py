@@ -7,7 +7,7 @@ from itertools import groupby
 
 from corefmap.core.errors import CorefmapError
 from corefmap.core.parallel import COMMAND
-from corefmap.core.project.folder import DocumentKey, Folder, FolderEntry
+from corefmap.core.project.folder.folder import DocumentKey, Folder, FolderEntry
 from corefmap.tui.background import Background, BatchedJob, running
 
 _Score = tuple[DocumentKey, float]
@@ -59,7 +59,7 @@ class FolderRanks:
         self, process: "subprocess.Popen[str]", entries: list[FolderEntry]
     ) -> Iterator[_Score]:
         """The command keeps each result in its cache as soon as it has it."""
-        from corefmap.core.project.priority import cached_priorities
+        from corefmap.core.project.folder.priority import cached_priorities
 
         folder = self._folder
         waiting = everything = [list(own) for _, own in groupby(entries, lambda entry: entry.file)]

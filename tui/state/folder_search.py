@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from corefmap.core.cast.cast import Cast
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.journal.naming import UNNAMED
-from corefmap.core.project.concordance import ShownVersion, versions_to_read
-from corefmap.core.project.folder import Folder, FolderEntry
-from corefmap.core.project.folder_actions import FolderAction
-from corefmap.core.project.hit_changes import DocumentChange, HitChange, apply_change
-from corefmap.core.project.project_cast import cast_of
-from corefmap.core.project.search_index import SearchIndex
-from corefmap.core.project.searchable import SearchableDocument, SearchableVersion
+from corefmap.core.project.folder.folder import Folder, FolderEntry
+from corefmap.core.project.folder.folder_actions import FolderAction
+from corefmap.core.project.search.concordance import ShownVersion, versions_to_read
+from corefmap.core.project.search.hit_changes import DocumentChange, HitChange, apply_change
+from corefmap.core.project.search.search_index import SearchIndex
+from corefmap.core.project.search.searchable import SearchableDocument, SearchableVersion
+from corefmap.core.project.settings.project_cast import cast_of
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.state.folder_writer import FolderWriter
 from corefmap.tui.state.ui import UiState

@@ -5,9 +5,9 @@ from functools import partial
 
 from corefmap.core.document.messages import counted
 from corefmap.core.errors import CorefmapError
-from corefmap.core.project import folder_actions
-from corefmap.core.project.folder import FolderEntry
-from corefmap.core.project.folder_actions import FolderAction, ReversalPlan
+from corefmap.core.project.folder import folder_actions
+from corefmap.core.project.folder.folder import FolderEntry
+from corefmap.core.project.folder.folder_actions import FolderAction, ReversalPlan
 from corefmap.tui.background import BatchedJob, running
 from corefmap.tui.commands import NotReady
 from corefmap.tui.state.folder_entries import FolderEntries

@@ -160,7 +160,7 @@ class Document:
     def _analysed(self) -> texts.Document:
         from corefmap.core.language.analysis import Parser
         from corefmap.core.language.languages import language_of
-        from corefmap.core.project.project_file import project_of
+        from corefmap.core.project.settings.project_file import project_of
 
         with public_call(), using_models():
             document, project = self._snapshot.document, project_of(self._opened.source)

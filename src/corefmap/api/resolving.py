@@ -70,7 +70,11 @@ def resolve(
     from corefmap.core.cast.across import AcrossDocuments
     from corefmap.core.parallel import cores
     from corefmap.core.project.given_attributes import count_dropped, with_given_attributes
-    from corefmap.core.project.project_options import asked_settings, one_project, unknown_languages
+    from corefmap.core.project.settings.project_options import (
+        asked_settings,
+        one_project,
+        unknown_languages,
+    )
     from corefmap.core.resolvers.resolving import Resolving
 
     if threads is not None and threads < 1:

@@ -30,7 +30,7 @@ def score(
     from corefmap.core.evaluation.matching import Match, Zeros
     from corefmap.core.evaluation.scored_response import ScoredResponse, too_few_documents
     from corefmap.core.formats.export import refuse_open_disputes
-    from corefmap.core.project.project_file import project_of
+    from corefmap.core.project.settings.project_file import project_of
 
     for name, value, known in (("match", match, Match), ("zeros", zeros, Zeros)):
         if value not in get_args(known):

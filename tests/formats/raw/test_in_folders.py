@@ -10,9 +10,9 @@ from corefmap.core.annotation.edits import Finish
 from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.raw.columns import columns_of
 from corefmap.core.project.files import documents, sources_in
-from corefmap.core.project.folder import Folder
-from corefmap.core.project.index import FolderIndex
-from corefmap.core.project.indexed_document import SourceChanged
+from corefmap.core.project.folder.folder import Folder
+from corefmap.core.project.index.index import FolderIndex
+from corefmap.core.project.index.indexed_document import SourceChanged
 from corefmap.core.project.opening import open_document
 from corefmap.core.session import SessionOptions
 from tests.formats.raw.containers import CONTAINED, STORY, put

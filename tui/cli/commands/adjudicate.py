@@ -13,7 +13,7 @@ from corefmap.tui.cli.report import warn, with_progress
 from corefmap.tui.cli.team import Annotations, Annotators, read_team
 
 if TYPE_CHECKING:
-    from corefmap.core.project.team import SharedDocument
+    from corefmap.core.project.team.team import SharedDocument
     from corefmap.core.session import SessionOptions
     from corefmap.tui.screens.base import BaseScreen
 

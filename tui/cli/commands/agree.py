@@ -22,7 +22,7 @@ def command(
 
     Example: corefmap agree ana.conll bo.conll
     """
-    from corefmap.core.project.agreement import TeamAgreement
+    from corefmap.core.project.team.agreement import TeamAgreement
     from corefmap.tui.cli.agreement_report import print_agreement
 
     names, documents = read_team(paths, annotators or ())

@@ -10,7 +10,7 @@ from corefmap.tui.cli.report import warn
 from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
-    from corefmap.core.project.carried_journal import CarryReport
+    from corefmap.core.project.carry.carried_journal import CarryReport
 
 
 def command(
@@ -26,9 +26,9 @@ def command(
 
     Example: corefmap carry texts/
     """
-    from corefmap.core.project.carrying import carry, outdated_journals
+    from corefmap.core.project.carry.carrying import carry, outdated_journals
     from corefmap.core.project.files import read_error
-    from corefmap.core.project.index import FolderIndex
+    from corefmap.core.project.index.index import FolderIndex
 
     index, outdated, failed = FolderIndex(path), [], False
     for file in index.files:

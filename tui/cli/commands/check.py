@@ -29,7 +29,7 @@ def command(
     """
     from corefmap.core.document.messages import counted
     from corefmap.core.formats.journal.branches import ForkedJournal
-    from corefmap.core.project.project_file import project_of
+    from corefmap.core.project.settings.project_file import project_of
     from corefmap.core.session.violations import under_earlier_guidelines
 
     found: list[dict[str, Any]] = []

@@ -18,7 +18,7 @@ from corefmap.tui.render.printable import printable
 if TYPE_CHECKING:
     from corefmap.core.doubts.cited import CitedDoubt, DocumentDoubts
     from corefmap.core.project.files import DocumentReader
-    from corefmap.core.project.source_doubts import SourceSearch
+    from corefmap.core.project.folder.source_doubts import SourceSearch
 
 
 @with_suggestion_options(
@@ -50,7 +50,7 @@ def command(
     """
     from corefmap.core.doubts.doubt import DOUBT_KINDS
     from corefmap.core.project.files import DocumentReader
-    from corefmap.core.project.source_doubts import SourceSearch
+    from corefmap.core.project.folder.source_doubts import SourceSearch
 
     asked = bool(suggestions.scheme or suggestions.project.scheme)
     kinds = among(kinds, DOUBT_KINDS, "kind of doubt")

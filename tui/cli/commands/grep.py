@@ -13,8 +13,8 @@ from corefmap.tui.cli.report import print_json, warn, with_progress
 from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
-    from corefmap.core.project.concordance import DocumentHits, ShownVersion
-    from corefmap.core.project.search_index import SearchIndex
+    from corefmap.core.project.search.concordance import DocumentHits, ShownVersion
+    from corefmap.core.project.search.search_index import SearchIndex
 
 _BOLD, _DIM, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[0m"
 _RARELY = 500_000  # new objects between collections; a large index and cast have about as many
@@ -66,11 +66,11 @@ def command(
     """
     from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores
-    from corefmap.core.project.concordance import Search
-    from corefmap.core.project.indexed_document import SeveralVersions
-    from corefmap.core.project.project_cast import cast_of
-    from corefmap.core.project.query import ANY_VALUE, EVERYBODY, Query, pattern_of
-    from corefmap.core.project.search_index import SearchIndex
+    from corefmap.core.project.index.indexed_document import SeveralVersions
+    from corefmap.core.project.search.concordance import Search
+    from corefmap.core.project.search.query import ANY_VALUE, EVERYBODY, Query, pattern_of
+    from corefmap.core.project.search.search_index import SearchIndex
+    from corefmap.core.project.settings.project_cast import cast_of
 
     gc.set_threshold(_RARELY)
     if everybody and annotator:
@@ -119,10 +119,10 @@ def _versions(
     index: "SearchIndex", annotator: str | None
 ) -> tuple[list["ShownVersion"], list[CorefmapError]]:
     from corefmap.core.formats.journal.naming import is_journal
-    from corefmap.core.project.concordance import ShownVersion, versions_to_read
     from corefmap.core.project.files import no_documents, no_work
-    from corefmap.core.project.project_cast import cast_of
-    from corefmap.core.project.query import EVERYBODY
+    from corefmap.core.project.search.concordance import ShownVersion, versions_to_read
+    from corefmap.core.project.search.query import EVERYBODY
+    from corefmap.core.project.settings.project_cast import cast_of
 
     if not index.files:
         raise no_documents(index.path)
@@ -151,7 +151,7 @@ def _context(text: str, start: int, end: int, width: int) -> tuple[str, str]:
 def _lines(
     index: "SearchIndex", found: "DocumentHits", width: int, named: bool, colour: bool
 ) -> Iterator[str]:
-    from corefmap.core.project.searchable import NO_ROW
+    from corefmap.core.project.search.searchable import NO_ROW
 
     shown = found.shown
     file, text = printable(str(index.root / os.fsdecode(shown.document.lines_in))), shown.text
@@ -176,7 +176,7 @@ def _as_json(
     index: "SearchIndex", found: "DocumentHits", width: int
 ) -> Iterator[dict[str, object]]:
     from corefmap.core.formats.journal.lines import valid_text
-    from corefmap.core.project.searchable import NO_ROW
+    from corefmap.core.project.search.searchable import NO_ROW
 
     shown = found.shown
     file = valid_text(str(index.root / os.fsdecode(shown.document.lines_in)))

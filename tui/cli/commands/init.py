@@ -25,8 +25,8 @@ def command(
     Example: corefmap init novel/ --lang en --scheme litbank
     """
     from corefmap.core.formats.journal.branches import shell_word
-    from corefmap.core.project.new_project import begin_project
-    from corefmap.core.project.project_file import project_root
+    from corefmap.core.project.settings.new_project import begin_project
+    from corefmap.core.project.settings.project_file import project_root
 
     outer = project_root(folder)
     made = begin_project(folder, lang, scheme and scheme_named(scheme).name)

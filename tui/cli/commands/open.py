@@ -115,9 +115,9 @@ def configuration(path: Path | None, theme: str | None) -> "Config":
 def screen_of(
     path: Path | None, options: "SessionOptions", format: str | None = None
 ) -> "BaseScreen":
-    from corefmap.core.project.folder import Folder
+    from corefmap.core.project.folder.folder import Folder
     from corefmap.core.project.opening import ManyDocuments, open_session
-    from corefmap.core.project.project_options import options_at
+    from corefmap.core.project.settings.project_options import options_at
     from corefmap.tui.screens.document import DocumentScreen
 
     def folder_screen(folder: Folder, ui: "UiState | None" = None) -> "FolderScreen":

@@ -49,9 +49,9 @@ def command(
     from corefmap.core.output.target import OutputTarget
     from corefmap.core.parallel import cores
     from corefmap.core.project.given_attributes import with_given_attributes
-    from corefmap.core.project.project_file import project_of
-    from corefmap.core.project.project_options import one_project
     from corefmap.core.project.projection import Projection, paired, projected
+    from corefmap.core.project.settings.project_file import project_of
+    from corefmap.core.project.settings.project_options import one_project
     from corefmap.core.projection import pharaoh
     from corefmap.core.resolvers.resolving import Resolving
 

@@ -30,9 +30,9 @@ def command(
     """
     from corefmap.core.document.messages import counted
     from corefmap.core.parallel import cores, spread
-    from corefmap.core.project.committee import Committee
     from corefmap.core.project.files import DocumentReader
-    from corefmap.core.project.priority import Priority, cached_priorities
+    from corefmap.core.project.folder.committee import Committee
+    from corefmap.core.project.folder.priority import Priority, cached_priorities
     from corefmap.tui.cli.tables import print_table
 
     committee = Committee(suggestions.settings(), suggestions.pipeline, everything)

@@ -13,7 +13,7 @@ from corefmap.tui.render.printable import printable
 
 if TYPE_CHECKING:
     from corefmap.core.formats.losses import Losses
-    from corefmap.core.project.release import ReadyDocument
+    from corefmap.core.project.release.release import ReadyDocument
 
 
 def command(
@@ -42,12 +42,12 @@ def command(
     from corefmap.core.document.messages import counted
     from corefmap.core.formats.export import target_format
     from corefmap.core.formats.losses import Losses
-    from corefmap.core.project import release_folder
-    from corefmap.core.project.data_card import DataCard
-    from corefmap.core.project.index import FolderIndex
-    from corefmap.core.project.project_file import project_of
-    from corefmap.core.project.release import ReleaseSelection
-    from corefmap.core.project.split import parse_shares, part_for
+    from corefmap.core.project.index.index import FolderIndex
+    from corefmap.core.project.release import release_folder
+    from corefmap.core.project.release.data_card import DataCard
+    from corefmap.core.project.release.release import ReleaseSelection
+    from corefmap.core.project.release.split import parse_shares, part_for
+    from corefmap.core.project.settings.project_file import project_of
 
     format, shares = target_format(out, to), parse_shares(split) if split else {"corpus": 1.0}
     project = project_of(folder)
@@ -84,7 +84,7 @@ def _prepared(document: "ReadyDocument", target: str, losses: "Losses") -> "Read
     """As its project has it, and with tokens: work may be finished before the analysis is."""
     from corefmap.core.formats.losses import without_mentions, without_proposals
     from corefmap.core.output.preparation import Preparation
-    from corefmap.core.project.project_file import project_of
+    from corefmap.core.project.settings.project_file import project_of
     from corefmap.core.resolvers.interface import ResolverSettings
     from corefmap.core.session.violations import singletons
 

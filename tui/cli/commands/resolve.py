@@ -51,7 +51,7 @@ def command(
     from corefmap.core.parallel import cores
     from corefmap.core.project.batch import ResolveBatch
     from corefmap.core.project.given_attributes import count_dropped, with_given_attributes
-    from corefmap.core.project.project_options import unknown_languages
+    from corefmap.core.project.settings.project_options import unknown_languages
     from corefmap.core.resolvers.resolving import Resolving
 
     settings = suggestions.settings()

@@ -7,8 +7,8 @@ from corefmap.tui.cli.inputs import As, From, Json, read_opened
 from corefmap.tui.cli.report import print_json, warn
 
 if TYPE_CHECKING:
-    from corefmap.core.project.statistics import CorpusStatistics
-    from corefmap.core.project.workload import TeamWorkload, Workload
+    from corefmap.core.project.release.statistics import CorpusStatistics
+    from corefmap.core.project.team.workload import TeamWorkload, Workload
 
 _COLUMNS = ("sentences", "tokens", "mentions", "nested_mentions", "entities", "singletons")
 _IF_ANY = ("non_referring", "unsettled_chains", "proposed")
@@ -30,7 +30,7 @@ def command(
 
     Example: corefmap stats corpus/ --per-document
     """
-    from corefmap.core.project.statistics import CorpusStatistics
+    from corefmap.core.project.release.statistics import CorpusStatistics
 
     team = _team(paths[0], format) if len(paths) == 1 and paths[0].is_dir() else None
     if team and team.undecided and not annotator:
@@ -61,7 +61,7 @@ def command(
 
 def _team(folder: Path, format: str | None) -> "TeamWorkload":
     from corefmap.core.project.files import DocumentReader
-    from corefmap.core.project.workload import TeamWorkload
+    from corefmap.core.project.team.workload import TeamWorkload
 
     return TeamWorkload(DocumentReader(folder, format).index)
 
@@ -69,7 +69,7 @@ def _team(folder: Path, format: str | None) -> "TeamWorkload":
 def _print_only_people(team: "TeamWorkload", folder: Path, json: bool) -> None:
     """There is no one corpus to count yet. Only in a team's project is that no error."""
     from corefmap.core.document.messages import counted
-    from corefmap.core.project.project_file import project_of
+    from corefmap.core.project.settings.project_file import project_of
 
     first, people = team.undecided[0], team.by_person()
     if json:

@@ -1,0 +1,1 @@
+"""Moving work onto a source that has changed."""

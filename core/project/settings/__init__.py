@@ -1,0 +1,1 @@
+"""`corefmap.toml`, and the guidelines and the cast that go with it."""
