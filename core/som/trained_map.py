@@ -10,7 +10,7 @@ from corefmap.core.som.layout import types_of_nodes
 from corefmap.core.som.link_vectors import CONFIDENCE, NAMES, TYPE, column, types_of, weighted
 from corefmap.core.som.som import NODES, Nodes, Som, Vectors, distinct, train, train_in_classes
 
-LinkScope = Literal["all", "nominal–nominal", "nominal–pronoun"]
+MappedKinds = Literal["all", "nominal–nominal", "nominal–pronoun"]
 OFF_MAP = NODES  # the node of a link that is not of the map's kind
 
 # Few links are coreferent, and by their number alone they would get hardly a node. So the links
@@ -27,7 +27,7 @@ _AGREEMENT_FEATURES = *_MATCH_FEATURES, "number agreement", "gender agreement", 
 class MapSettings:
     """Which links and features a map is trained on."""
 
-    kind: LinkScope = "all"
+    kind: MappedKinds = "all"
     features: tuple[str, ...] = NAMES
     seed: int = 0
     likely_only: bool = True  # or else all links, as far as the text is short enough

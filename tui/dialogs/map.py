@@ -9,7 +9,7 @@ from corefmap.core.som.link_vectors import CONFIDENCE, NAMES, TYPE
 from corefmap.core.som.node_stats import LIKELIHOOD_PLANE, Plane, PlaneTerm
 from corefmap.core.som.regions import Region
 from corefmap.core.som.som import ROWS
-from corefmap.core.som.trained_map import LinkScope
+from corefmap.core.som.trained_map import MappedKinds
 from corefmap.tui.dialogs.list_dialog import ListDialog
 from corefmap.tui.panes.map import LABELLED_WIDTH, MapPane
 from corefmap.tui.render.box import beside
@@ -154,7 +154,7 @@ class RetrainDialog(ListDialog):
         self.index = self.everything().index(map.settings.kind)
 
     def everything(self) -> Sequence[str]:
-        return [*get_args(LinkScope), *NAMES, _OTHER_START]
+        return [*get_args(MappedKinds), *NAMES, _OTHER_START]
 
     def detail(self) -> str:
         settings = self._settings
@@ -190,7 +190,7 @@ class RetrainDialog(ListDialog):
 
     def choose(self, item: str) -> None:
         """Enter on a kind of link takes that kind."""
-        if item in get_args(LinkScope):
+        if item in get_args(MappedKinds):
             self.toggle()
         self._map.retrain(self._settings)
 
