@@ -152,8 +152,8 @@ class EntitySearch:
 
         With `near`, entities come by their distance from that row, earlier ones first, each as its
         closest mention; else the largest come first, each as its first mention. Before either, a
-        mention that is the query goes first, and then one with a word that begins with it. An
-        entity whose letter was typed, as a capital, leads the list.
+        mention that is the query goes first, and then one with a word that begins with it; of
+        these, lone unsettled ones go last. An entity whose letter was typed, as a capital, leads.
         """
         rows = self._session.annotation.rows
         hits = np.flatnonzero(rows.chain >= 0).tolist()
@@ -168,7 +168,8 @@ class EntitySearch:
         if begun := "".join(f" {word}" for word in query.casefold().split()):
             wordings = map(self._words.__getitem__, found.tolist())
             worse = [0 if each == begun else 1 if begun in each else 2 for each in wordings]
-            found = found[np.argsort(worse, kind="stable")]
+            lone = ~rows.settled[found] & (rows.size[found] == 1)
+            found = found[np.lexsort((worse, lone, np.equal(worse, 2)))]
         found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
         if near is None:
             found = rows.chain[found].astype(np.intp)

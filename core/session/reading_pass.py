@@ -151,7 +151,8 @@ class ReadingPass:
             self._types[key] = name if confidence >= _SURE_TYPE else ""
         return self._types[key] if self._types[key] in self.types() else ""
 
-    def take(self, row: int, choice: Choice, how: How = "typed") -> None:
+    def take(self, row: int, choice: Choice, how: How = "typed", settle: bool = False) -> None:
+        """With `settle`, the mention is settled even if the entity that it joins is not."""
         session = self._session
         if choice.offer:
             what = f"{session.quoted(row)} is {quote(choice.offer.title)}"
@@ -160,8 +161,10 @@ class ReadingPass:
         else:
             what = f"{session.quoted(row)} is {entities.quoted(session, choice.row)}"
         guess = Guess(choice, None, type=self.suggested_type(row) if choice.is_new else "")
-        with session.act(what, row, how):
+        with session.act(what, row, how) as annotation:
             self._apply(row, guess)
+            if settle and not annotation.chains.settled(id := session.id(row)):
+                linking.settle_in_place(annotation, id)
 
     def take_ranked(self, row: int, index: int) -> bool:
         """Take a choice by its place in the list; False if the list is shorter."""

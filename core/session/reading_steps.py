@@ -45,7 +45,7 @@ class ReadingSteps:
 
     def pick(self, choice: Choice) -> None:
         id = self.session.id(self.row)
-        self.reading.take(self.row, choice)
+        self.reading.take(self.row, choice, settle=True)
         self._go_on(id, id)
 
     def accept(self, until: int | None = None) -> None:

@@ -1,6 +1,7 @@
 """Who speaks a quotation, a turn or a letter, and to whom. Its "I" and "you" follow them."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from corefmap.core.annotation import linking
@@ -18,6 +19,11 @@ ROLES: tuple[SpeechRole, SpeechRole] = ("speaker", "addressee")
 _SURE = 0.95  # the confidence in an "I" whose speaker a person has decided
 _TURNS_BACK = 6  # in which the people of a conversation are looked for
 _PEOPLE_NEAR = 200  # rows before an utterance in which other people are looked for
+# These stand for the thing that is owned, as in "take mine", or for its owner: "a friend of mine".
+_INDEPENDENT_POSSESSIVES = frozenset(
+    {"mine", "yours", "thine", "meins", "deins", "meinige", "meinigen", "deinige", "deinigen"}
+    | {"mijne", "jouwe", "uwe"}
+)
 
 
 class Participant(NamedTuple):
@@ -51,9 +57,14 @@ class Speech:
     def participants(
         self, utterance: "Utterance", guesses: Mapping[int, Guess]
     ) -> dict[SpeechRole, Participant]:
-        """For each role: what was set, else what its words were linked to, else a suggestion."""
+        """For each role: what was set, else what its words were linked to, else a suggestion.
+
+        The two are never one entity: what is settled wins, and else the speaker.
+        """
         found = {r: each for r in ROLES if (each := self._by_own_words(utterance, r, guesses))}
         chain = self._session.annotation.rows.chain
+        if len({chain[each.row] for each in found.values()}) < len(found):
+            del found[min(reversed(ROLES), key=lambda role: found[role].settled)]
         for role in () if self._session.options.blind else ROLES:
             taken = {chain[each.row] for each in found.values()}
             for row in () if role in found else self._implied(utterance, role):
@@ -106,7 +117,8 @@ class Speech:
         if session.options.blind or session.suggestions_failed:
             return ranked
         utterance = self._found.of(row)  # what is ranked has the same rows in the table
-        role = utterance and next((r for r in ROLES if row in _party(utterance, r).pronouns), None)
+        roles = (r for r in ROLES if utterance and row in self._party(utterance, r).pronouns)
+        role = next(roles, None)
         if not (utterance and role):
             return ranked
         decided = self._voice(utterance, role)
@@ -118,6 +130,8 @@ class Speech:
             and self._found.has_sure_tag(utterance)
         ):
             decided = tag if session.annotation.rows.settled[tag] else None
+        if decided is None and role == "addressee":
+            return self._without_speaker(utterance, chains, ranked)
         if decided is None or decided == row or chains[decided] < 0:
             return ranked
         earlier = (chains[:row] == chains[decided]).nonzero()[0]
@@ -147,7 +161,8 @@ class Speech:
             return
         if not rows.settled[tag] or rows.chain[tag] < 0:
             return
-        pronouns = {session.id(row): row for row in self._rows(utterance.speaker.pronouns)}
+        speaker = self._party(utterance, "speaker")
+        pronouns = {session.id(row): row for row in self._rows(speaker.pronouns)}
         left = {chains.of.get(edit.a + edit.b - id) for edit in judged if edit.same is None}
         decided_now = {max(edit.a, edit.b, key=self._place) for edit in judged if edit.same}
         following = [
@@ -182,6 +197,27 @@ class Speech:
         rows = (session.row(mentions[row].id) for row in table_rows if row >= 0)
         return [r for r in rows if r is not None and session.annotation.rows.chain[r] >= 0]
 
+    def _party(self, utterance: "Utterance", role: SpeechRole) -> "Party":
+        """Without "mine" and "yours", which are left to the annotator."""
+        party = utterance.speaker if role == "speaker" else utterance.addressee
+        table = self._found.table
+        words = (table.document.wording(table.mentions[row]).lower() for row in party.pronouns)
+        pairs = zip(party.pronouns, words, strict=True)
+        return party._replace(pronouns=[r for r, w in pairs if w not in _INDEPENDENT_POSSESSIVES])
+
+    def _without_speaker(
+        self, utterance: "Utterance", chains: IntArray, ranked: list[Choice]
+    ) -> list[Choice]:
+        """The first choice for a "you" is not the one whom the tag names, as in "said Sam"."""
+        if len(ranked) < 2 or ranked[0].row is None or not self._found.has_sure_tag(utterance):
+            return ranked
+        speaker = self._known(utterance, "speaker")
+        if speaker is None or chains[speaker] != chains[ranked[0].row]:
+            return ranked
+        among_others = sum(each.confidence or 0 for each in ranked[1:]) or 1
+        confidence = min(_SURE, (ranked[1].confidence or 0) / among_others)
+        return put_first(replace(ranked[1], confidence=confidence), ranked, chains)
+
     def _place(self, id: int) -> int:
         return int(self._session.annotation.order.row_of[id])
 
@@ -193,7 +229,7 @@ class Speech:
     def _by_own_words(
         self, utterance: "Utterance", role: SpeechRole, guesses: Mapping[int, Guess]
     ) -> Participant | None:
-        rows = self._rows(_party(utterance, role).rows)
+        rows = self._rows(self._party(utterance, role).rows)
         if (voice := self._voice(utterance, role)) is not None:
             return Participant(voice, True)
         if decided := list(filter(self._names_somebody, rows)):
@@ -215,7 +251,7 @@ class Speech:
         """Who has a role, going by the utterance alone."""
         if (voice := self._voice(utterance, role)) is not None:
             return voice
-        party = _party(utterance, role)
+        party = self._party(utterance, role)
         rows = self._rows([self._found.same_name(party.named, party.named), *party.rows])
         own = filter(self._names_somebody, self._rows(party.rows))
         return next(own, rows[0] if rows and party.named >= 0 else None)
@@ -232,7 +268,10 @@ class Speech:
 
     def _open_or_alike(self, utterance: "Utterance", role: SpeechRole) -> list[int]:
         """The pronouns of a role, but for those that a person gave to a third party."""
-        rows, pronouns = self._session.annotation.rows, self._rows(_party(utterance, role).pronouns)
+        rows, pronouns = (
+            self._session.annotation.rows,
+            self._rows(self._party(utterance, role).pronouns),
+        )
         chains = [int(rows.chain[row]) for row in pronouns if rows.settled[row]]
         usual = max(chains, key=chains.count, default=None)
         return [row for row in pronouns if not rows.settled[row] or rows.chain[row] == usual]
@@ -256,10 +295,6 @@ class Speech:
                 linking.detach(annotation, id)
         if ids:
             linking.pick_all(annotation, ids, entity)
-
-
-def _party(utterance: "Utterance", role: SpeechRole) -> "Party":
-    return utterance.speaker if role == "speaker" else utterance.addressee
 
 
 def _other(role: SpeechRole) -> SpeechRole:

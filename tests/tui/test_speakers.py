@@ -111,3 +111,40 @@ async def test_a_name_after_you_is_the_addressee(tmp_path):
         await go_to(person, "you")
         await person.press("enter")
         assert chain_of(person, "Walter") == ["Walter", "you"]
+
+
+STATION = """\
+Nora Vale met Sam Holt at the station. She had lost a suitcase.
+
+"I left my ticket in it," she said.
+
+"You can take mine," said Sam. "I will walk."
+
+Nora and Sam laughed. They went to a cafe, and he bought her a coffee.
+"""
+
+
+async def test_a_correction_by_typing_finds_the_known_entity_who_then_is_not_addressed(tmp_path):
+    async with opened(
+        talk(tmp_path, STATION), keys="space space enter enter enter enter"
+    ) as person:
+        assert person.current == "she"
+        await person.press("e")
+        await choose(person, "Sam")
+        assert chain_of(person, "Sam Holt") == ["Sam Holt", "I", "my", "she"]
+        assert person.current == "You"
+        assert "Sam Holt? → " in person.lines[1] and person.lines[1].count("Sam") == 1
+        assert "‹You›S" not in person.display
+        await person.press('"')
+        await choose(person, "sam")
+        await choose(person, "nora")
+        assert "You" in chain_of(person, "Nora Vale")
+        assert person.current == "mine" and not any("mine" in chain for chain in person.chains)
+
+
+async def test_a_mention_is_settled_by_picking_a_later_proposal(tmp_path):
+    async with opened(talk(tmp_path, "She smiled. Greta had won.\n")) as person:
+        await person.press("e")
+        await choose(person, "greta")
+        assert person.chains == [["She", "Greta"]]
+        assert person.session.annotation.rows.settled[0]

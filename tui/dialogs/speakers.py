@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from corefmap.core.annotation.snapshot import SpeechRole
 from corefmap.core.session import entities
+from corefmap.core.session.choices import other_entities
 from corefmap.core.session.reading_pass import CHOICES
 from corefmap.tui.dialogs.entities import EntityList
 from corefmap.tui.render.line import Line
@@ -41,7 +42,12 @@ class SpeakerPicker(EntityList):
             self.title = f"To whom does {entities.quoted(self.session, speaker)} speak?"
 
     def find(self) -> Sequence[int]:
-        return self.matching(self.state.row) if self.query else self._people
+        if not self.query:
+            return self._people
+        found = self.matching(self.state.row)
+        if self._speaker is None:
+            return found
+        return other_entities(self.session, found, self._speaker)
 
     def sync(self) -> None:
         """Analysis adds mentions only after those that are listed, so their rows hold."""
