@@ -143,3 +143,9 @@ async def test_a_mention_is_deleted_while_the_matrix_is_hidden(tmp_path):
         await person.press("F d")
         person.screen.look_ahead()
         assert person.mentions == ["Ada", "Bo"]
+
+
+async def test_marking_a_phrase_waits_for_the_parser(tmp_path):
+    (path := tmp_path / "mill.txt").write_text("Ada Lind owns a mill.\n")
+    async with opened(path, keys="V", proposals=False) as person:
+        assert person.mentions == ["Ada Lind"]

@@ -22,6 +22,7 @@ def select(state: DocumentState) -> None:
 
 @command("text.add", "V", "mark the noun phrase at the current word")
 def add_phrase(state: DocumentState) -> None:
+    _require_analysis(state, state.cursor.word[1])
     scheme = SCHEMES[state.session.options.resolver.scheme]
     _add(state, (words.noun_phrase(state.session.document, state.cursor.word, scheme),))
 
@@ -39,11 +40,16 @@ def add_word(state: DocumentState) -> None:
 )
 def add_other(state: DocumentState) -> None:
     session = state.session
-    if not session.suggestions_failed and (
-        session.awaits_vectors or state.cursor.word[1] > session.document.analysed
-    ):
+    if session.awaits_vectors and not session.suggestions_failed:
         raise NotReady
+    _require_analysis(state, state.cursor.word[1])
     state.prompt = SpanPrompt(state.steps)
+
+
+def _require_analysis(state: DocumentState, end: int) -> None:
+    """Wait until the text is parsed up to an offset."""
+    if end > state.session.document.analysed and not state.session.suggestions_failed:
+        raise NotReady
 
 
 def _add(state: DocumentState, spans: tuple[Span, ...]) -> None:
@@ -97,6 +103,7 @@ def shrink(state: DocumentState) -> None:
 
 def _to_phrase(state: DocumentState, larger: bool) -> None:
     mention = state.session.annotation.order.mentions[state.row]
+    _require_analysis(state, mention.end)
     phrase = words.phrase(state.session.document, (mention.start, mention.end), larger)
     _resize(state, state.row, (phrase,))
 
@@ -195,6 +202,7 @@ def select_smaller(state: DocumentState) -> None:
 
 def _select_phrase(state: DocumentState, larger: bool) -> None:
     document, selection = state.session.document, _selection(state)
+    _require_analysis(state, selection.span[1])
     state.selection = selection.over(document, words.phrase(document, selection.span, larger))
 
 
