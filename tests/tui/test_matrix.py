@@ -1,5 +1,6 @@
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -263,3 +264,9 @@ async def test_every_view_takes_every_key_at_any_size(tmp_path, size, marked):
         for key in chance.choices(keys, k=50):
             await person.press(f"m {key}")
             assert {len(line) for line in person.frame} == {size[0]}
+
+
+async def test_going_to_a_conflict_shows_the_text_even_after_a_full_screen():
+    sample = Path(__file__).parents[2] / "sample_docs/find_the_conflict.coref.jsonl"
+    async with opened(sample, keys="F c", read_only=True, blind=True) as person:
+        assert "Matrix" in person.display and "came to see" in person.display

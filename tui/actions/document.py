@@ -80,6 +80,7 @@ def next_conflict(state: DocumentState) -> None:
     here = state.link if state.focus == "matrix" else (-1, -1)
     index = next((i for i, link in enumerate(conflicts) if link > here), 0)
     state.cursor.go_to_link(conflicts[index])
+    state.ui.layout.maximised = False  # a conflict is judged by the text
     state.focus, key = "matrix", state.ui.keymap.label
     state.ui.say(
         f"conflict {index + 1} of {len(conflicts)}: {key('matrix.why')} shows why, "
