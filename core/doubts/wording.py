@@ -26,6 +26,8 @@ def better_choice(session: Session, doubt: Doubt, sure: bool = False) -> str:
     entity = None if antecedent is None else entities.quoted(session, antecedent)
     if row is None:
         return f"{be} a mention" + f" of {entity}" * bool(entity)
+    if antecedent is not None and entity == session.quoted(row):
+        entity = f"the {'earlier' if antecedent < row else 'later'} {entity}"
     said = f"and {counted(later, 'later mention')} " * bool(later)
     said += f"{refer} to {entity}" if entity else f"{be} a new entity"
     if not len(staying := left_behind(session, doubt)):

@@ -77,9 +77,7 @@ class _Checks:
         """A machine's chains are all unsettled, which is worth saying only once."""
         chains = [entity.mentions for entity in self._snapshot.entities if not entity.settled]
         if chains and self._snapshot.machine_made:
-            message = (
-                f"unsettled: {counted(len(chains), 'machine-made chain')} that nobody has checked"
-            )
+            message = "unsettled: the machine-made chains are not all checked yet"
             yield Finding("unsettled", message, tuple(chain[0] for chain in chains))
             return
         for chain in chains:

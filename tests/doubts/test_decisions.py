@@ -73,3 +73,10 @@ def test_a_dismissed_doubt_is_closed_until_that_is_undone(session):
         mend(session, doubt)
     session.undo()
     assert is_open(session, doubt)
+
+
+def test_an_entity_with_the_mention_s_own_words_is_told_apart_from_it():
+    given = snapshot("[Jonas]1 met [Elias]2 at noon, and [Jonas]2 left.")
+    session = Session(given.document, Annotation.imported(given))
+    doubt = Doubt("link", given.mentions[2].spans, 0.1, given.mentions[0].spans)
+    assert better_choice(session, doubt) == "may refer to the earlier “Jonas”, not to “Elias”"

@@ -150,7 +150,7 @@ async def test_finishing_first_shows_what_is_open(tmp_path):
     path = write(tmp_path, "[he]1 saw [she]1 and [it] .")
     async with opened(path) as person:
         await person.press("D")
-        assert "2 still open" in person.display and "finished" not in person.lines[0]
+        assert "2 findings" in person.display and "finished" not in person.lines[0]
         await person.press("y")
         assert "finished" in person.lines[0]
         await person.press("! enter")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from corefmap.core.document.messages import counted
 from corefmap.core.errors import Problem
 from corefmap.core.formats.draft import REPEATED_SPAN
 from corefmap.core.project.settings.guidelines import ReadGuidelines
@@ -81,7 +82,7 @@ class FinishDialog(FindingList):
     def detail(self) -> str:
         kinds = {each.kind for each in self.items if isinstance(each, Finding)}
         note = "; finishing deletes the singletons" * ("singleton" in kinds)
-        return f"{len(self.items):,} still open{note}" if self.items else ""
+        return f"{counted(len(self.items), 'finding')}{note}" if self.items else ""
 
 
 class UnsureList(DocumentDialog):

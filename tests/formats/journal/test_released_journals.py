@@ -57,6 +57,7 @@ def test_the_sample_with_its_import_its_trees_and_its_one_conflict():
     loaded = journal.load(Path(__file__).parents[3] / "sample_docs/find_the_conflict.coref.jsonl")
     assert not loaded.damage and len(loaded.document.trees) == len(loaded.document.tokens)
     assert len(loaded.annotation.order) == 54 and len(loaded.annotation.chains.conflicts) == 1
+    assert not loaded.snapshot().adjudicated
 
 
 @pytest.fixture
