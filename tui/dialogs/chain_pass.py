@@ -121,10 +121,10 @@ class ChainPass(DocumentDialog, ShownList):
         self._turn_page(0)
 
     def _turn_page(self, top: int) -> None:
-        """The highlight goes to the page's first doubt, so that it is explained."""
+        """The highlight goes to the page's strongest doubt, so that it is explained."""
         page = enumerate(self.items[top : top + self.page], top)
-        doubted = (index for index, row in page if self.doubt_at(row))
-        self._top, self.index = top, next(doubted, top)
+        doubted = ((doubt.confidence, at) for at, row in page if (doubt := self.doubt_at(row)))
+        self._top, self.index = top, min(doubted, default=(1, top))[1]
         self.move(0)
 
     def _anchor(self) -> int | None:

@@ -7,8 +7,7 @@ import msgspec
 from corefmap.api.calls import public_call, report
 from corefmap.api.files import Documents, as_documents
 from corefmap.core.errors import CorefmapError
-
-_SAMPLES = 5000  # for intervals, as in the command
+from corefmap.core.evaluation import SAMPLES
 
 
 def score(
@@ -50,6 +49,6 @@ def score(
         if not any(snapshot.mentions for _, snapshot in responses):
             report(["the response has no mentions"])
         report([*respellings(comparisons), *too_few_documents(len(keys)) * intervals])
-        samples = _SAMPLES * (intervals and len(keys) > 1)
+        samples = SAMPLES * (intervals and len(keys) > 1)
         scored = ScoredResponse("", comparisons, per_document, by_class, samples)
     return msgspec.json.decode(msgspec.json.encode(scored.as_json()))

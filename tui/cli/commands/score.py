@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from corefmap.core.evaluation import SAMPLES
 from corefmap.tui.cli.inputs import Json
 from corefmap.tui.cli.key_and_response import (
     Key,
@@ -48,7 +49,7 @@ def command(
     samples: Annotated[
         int,
         typer.Option(metavar="N", min=100, max=100_000, help="For intervals and the paired test."),
-    ] = 5000,
+    ] = SAMPLES,
     response_format: ResponseFormat = None,
     annotators: Annotated[
         list[str] | None,
