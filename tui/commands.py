@@ -1,6 +1,7 @@
 """The one command table: keys, palette, footer, help and the key reference come from it."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -104,6 +105,12 @@ class Keymap:
             return f"{names[0]}-{names[-1]}"
         names += [f":{name}" for name in self.commands[id].vim_names[:1]]
         return " ".join(names if every else names[:1])
+
+    def with_keys(self, text: str) -> str:
+        """With a command's key wherever its id stands in braces."""
+        return re.sub(
+            r"\{([\w.]+)\}", lambda m: self.label(m[1]) if m[1] in self.commands else m[0], text
+        )
 
     def label_in_series(self, id: str, place: int) -> str:
         """Empty where the series has fewer keys."""

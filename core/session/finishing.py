@@ -22,8 +22,9 @@ def finished_notices(session: Session) -> list[str]:
     if not session.annotation.facts.finished or not project.root or session.locked:
         return []
     if Violations(AnnotatedMentions.of_annotation(session.annotation), project):
-        return ["this finished document departs from the project's scheme: ! shows where"]
-    earlier = "this document was finished under earlier guidelines: D confirms it"
+        departs = "this finished document departs from the project's scheme"
+        return [departs + ": {document.findings} shows where"]
+    earlier = "this document was finished under earlier guidelines: {document.finish} confirms it"
     return [] if is_confirmed(session) else [earlier]
 
 

@@ -129,7 +129,7 @@ class Session:
         self.machine_made = machine_made
         self.title = document.name
         self.locked = "it was opened with --read-only" if self.options.read_only else ""
-        self.notices: list[str] = []  # what the person should be told on opening
+        self.notices: list[str] = []  # to be told on opening; {a command's id} stands for its key
         self.problems: list[Problem] = []  # what the reader found wrong in the source
         self.proposes = True  # whether analysis adds mentions: not to a file that has its own
         self.suggestions: Suggestions | None = None  # the latest, which may be behind the document

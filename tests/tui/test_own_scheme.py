@@ -113,7 +113,7 @@ async def test_the_guidelines_are_one_key_away_and_a_change_is_told_until_it_is_
     story.with_name("GUIDELINES.md").write_text(GUIDELINES.replace("things", "people"))
     for _ in range(2):
         async with opened(story, blind=True) as person:
-            assert "the guidelines have changed" in person.display
+            assert "the guidelines have changed: K shows" in person.display
     async with working(story) as person:
         await person.press("K")
         assert "- - Ships are things." in person.display

@@ -52,6 +52,8 @@ class DocumentScreen(BaseScreen):
         return DocumentScreen(DocumentState(session, UiState()))
 
     def start(self) -> None:
+        if said := self.ui.message:  # the notices: a first screen is made before the keys are known
+            self.ui.message = self.ui.keymap.with_keys(said[0]), said[1]
         self.analysis_worker.start(self.ui.background)
         self.learning_worker.start()
 

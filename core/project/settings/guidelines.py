@@ -89,5 +89,6 @@ def guidelines_notices(session: Session) -> list[str]:
     read = ReadGuidelines(project.guidelines, session.options.annotator or "")
     if read.text() is None:
         read.remember(text)
-        return ["this project has guidelines: K shows them"]
-    return ["the guidelines have changed: K shows what is new"] if read.have_changed() else []
+        return ["this project has guidelines: {text.guidelines} shows them"]
+    changed = "the guidelines have changed: {text.guidelines} shows what is new"
+    return [changed] if read.have_changed() else []

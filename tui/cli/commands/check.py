@@ -60,7 +60,7 @@ def command(
         for finding in found:
             print(printable(str(Problem(finding["message"], finding["file"], finding["line"]))))
         for where in earlier:
-            warn(f"{where['file']}: finished under earlier guidelines; open it, and D confirms it")
+            warn(f"{where['file']}: finished under earlier guidelines; open it and finish it again")
         if documents:
             warn(f"{counted(len(found), 'finding')} in {counted(documents, 'document')}")
     raise typer.Exit(2 if unreadable else 1 if found else 0)
