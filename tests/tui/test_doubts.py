@@ -88,7 +88,8 @@ async def test_the_pass_by_chain_ends_with_the_mentions_that_are_alone(tmp_path)
     async with reviewed(path, keys="b 2") as person:
         await person.press("space")
         dialog = person.screen.dialog
-        assert dialog.item == next(filter(dialog.doubt_at, dialog.items))
+        doubts = filter(None, map(dialog.doubt_at, dialog.items))
+        assert dialog.doubt_at(dialog.item).confidence == min(each.confidence for each in doubts)
         await person.press("g j j")
         assert person.current == "he"
         await person.press("y")
