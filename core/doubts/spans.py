@@ -101,8 +101,9 @@ class CandidateSpans:
         # Below this score only marked spans were kept, which would teach that low scores are good.
         outlying = self.scores <= _CONSIDERED
         scores = _held_out_scores(self.scores, self.features, self.marked, weights * ~outlying)
-        # Where many are that low, they are the file's convention.
-        scores[outlying] *= min(1, _FEW_OUTLYING * self.marked.sum() / max(outlying.sum(), 1))
+        # So the layer knows nothing of them. Where they are many, they are the file's convention.
+        rare = min(1, _FEW_OUTLYING * self.marked.sum() / max(outlying.sum(), 1))
+        scores[outlying] = self.scores[outlying] * rare
         sentence_of = self.document.tokens.sentence_of
         for _, places in groupby(range(len(scores)), lambda n: sentence_of(self.spans[n].start)):
             given, others = dict[range, float](), dict[range, float]()
