@@ -169,7 +169,7 @@ class EntitySearch:
             wordings = map(self._words.__getitem__, found.tolist())
             worse = [0 if each == begun else 1 if begun in each else 2 for each in wordings]
             lone = ~rows.settled[found] & (rows.size[found] == 1)
-            found = found[np.lexsort((worse, lone, np.equal(worse, 2)))]
+            found = found[np.lexsort((np.array(worse), lone, np.equal(worse, 2)))]
         found = found[np.sort(np.unique(rows.chain[found], return_index=True)[1])]
         if near is None:
             found = rows.chain[found].astype(np.intp)
