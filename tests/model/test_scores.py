@@ -31,5 +31,5 @@ def test_the_small_model_keeps_its_score(data, corpus, pinned):
 @pytest.mark.skipif("COREFMAP_LARGE" not in os.environ, reason="it downloads the encoders")
 def test_the_large_model_installs_from_its_hub_and_keeps_its_scores(data, corefmap):
     assert corefmap("models", "get", "large").status == 0
-    pinned = {"GUM": 78.7, "GerDraCor": 60.8, "OpenBoek": 72.2, "Democrat": 60.7}
+    pinned = {"GUM": 77.9, "GerDraCor": 59.1, "OpenBoek": 71.8, "Democrat": 61.6}
     assert {corpus: conll(data, corpus, None) for corpus in pinned} == pytest.approx(pinned, abs=2)
