@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -62,7 +62,8 @@ class Utterances:
 
     def __init__(self, table: MentionTable) -> None:
         self.table, self._discourse = table, table.discourse
-        self.numbered = lru_cache(64)(self._numbered)
+        # A cache of a bound method would be a cycle, which the app's frozen heap never frees.
+        self._known: dict[tuple[UtteranceKind, int], Utterance] = {}
 
     def at(self, offset: int) -> Utterance | None:
         """The innermost one around an offset. Its tag and the words between its parts count too."""
@@ -176,9 +177,11 @@ class Utterances:
         starts[0] = 0
         return starts, codes[firsts]
 
-    def _numbered(self, kind: UtteranceKind, number: int) -> Utterance:
-        make = {"quotation": self._quotation, "turn": self._turn, "letter": self._letter}[kind]
-        return make(number)
+    def numbered(self, kind: UtteranceKind, number: int) -> Utterance:
+        if (kind, number) not in self._known:
+            make = {"quotation": self._quotation, "turn": self._turn, "letter": self._letter}[kind]
+            self._known[kind, number] = make(number)
+        return self._known[kind, number]
 
     def _quotation(self, number: int) -> Utterance:
         table, turn = self.table, self._discourse.turns[number]
