@@ -119,6 +119,22 @@ def write_back(snapshot, path: Path) -> None:
     assert lost or len(back.mentions) == len(snapshot.mentions), "mentions came or went"
 
 
+def counted_trial(exercise, path, chance, outcomes):
+    """Counts how a file fares. For the first five unclean failures, returns place and error."""
+    try:
+        exercise(path, chance)
+        outcomes["read"] += 1
+    except CorefmapError:
+        outcomes["refused"] += 1
+    except Exception as error:
+        outcomes["UNCLEAN"] += 1
+        frames = traceback.extract_tb(error.__traceback__)
+        place = next(f for f in reversed(frames) if "site-packages" not in f.filename)
+        if outcomes["UNCLEAN"] <= 5:
+            return f"{place.filename}:{place.lineno}: {error!r:.100}"
+    return None
+
+
 def main(seconds: str = "10", seed: str = "0", *names: str) -> None:
     chance = random.Random(seed)
     for name in names or SEEDS:
@@ -129,18 +145,9 @@ def main(seconds: str = "10", seed: str = "0", *names: str) -> None:
                 target = chance.choice(list(files))
                 text = mutated(files[target], chance)
                 path = saved(Path(folder), name, files | {target: text})
-                try:
-                    exercise(path, chance)
-                    outcomes["read"] += 1
-                except CorefmapError:
-                    outcomes["refused"] += 1
-                except Exception as error:
-                    outcomes["UNCLEAN"] += 1
-                    frames = traceback.extract_tb(error.__traceback__)
-                    place = next(f for f in reversed(frames) if "site-packages" not in f.filename)
-                    if outcomes["UNCLEAN"] <= 5:
-                        new = set(text.split("\n")) - set(files[target].split("\n"))
-                        print(f"{place.filename}:{place.lineno}: {error!r:.100} after {new!r:.400}")
+                if failure := counted_trial(exercise, path, chance, outcomes):
+                    new = set(text.split("\n")) - set(files[target].split("\n"))
+                    print(f"{failure} after {new!r:.400}")
         print(name, dict(outcomes), flush=True)
 
 

@@ -9,16 +9,14 @@ import os
 import random
 import sys
 import tempfile
-import traceback
 from collections import Counter
 from pathlib import Path
 
 from corefmap.core import formats
-from corefmap.core.errors import CorefmapError
 from corefmap.core.formats.export import render
 from corefmap.core.formats.losses import Losses
 from corefmap.core.project.files import sources_in
-from tests.bench.fuzz import WRITERS, mutated
+from tests.bench.fuzz import WRITERS, counted_trial, mutated
 from tests.formats.raw.containers import CONTAINED, EPUB, PAGE, WORD, parquet, pdf, put, zipped
 
 SEEDS = CONTAINED | {
@@ -71,17 +69,8 @@ def main(seconds: float = 3, seed: float = 0) -> None:
             stop = _clock() + seconds
             while (start := _clock()) < stop:
                 path = put(Path(folder), name, data := variant(name, chance))
-                try:
-                    exercise(path, chance)
-                    outcomes["read"] += 1
-                except CorefmapError:
-                    outcomes["refused"] += 1
-                except Exception as error:
-                    outcomes["UNCLEAN"] += 1
-                    frames = traceback.extract_tb(error.__traceback__)
-                    place = next(f for f in reversed(frames) if "site-packages" not in f.filename)
-                    if outcomes["UNCLEAN"] <= 5:
-                        print(f"{place.filename}:{place.lineno}: {error!r:.100} in {data!r:.300}")
+                if failure := counted_trial(exercise, path, chance, outcomes):
+                    print(f"{failure} in {data!r:.300}")
                 outcomes["SLOW"] += _clock() - start > SLOW
         print(name, dict(+outcomes), flush=True)
 
